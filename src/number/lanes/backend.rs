@@ -1,0 +1,79 @@
+//! What a back end supplies so that [`Lanes`](super::Lanes) can be a `Real`.
+
+use core::fmt::Debug;
+
+use super::LaneMask;
+use crate::number::operation::{Binary, Comparison, Constants, Logic, Unary};
+use crate::number::{Blend, Primitive, Sealed};
+
+/// The lanes of one number type, as a back end holds them.
+pub trait Register<T: Primitive>: Copy + Debug + Send + Sync + 'static {
+    const CONSTANTS: Constants<Self>;
+}
+
+impl<T: Primitive, const WIDTH: usize> Register<T> for [T; WIDTH] {
+    const CONSTANTS: Constants<Self> =
+        crate::number::operation::map_constants!(T, |value| [value; WIDTH]);
+}
+
+/// Where [`Lanes`](super::Lanes) run: an instruction set, or the recorder of a GPU kernel.
+///
+/// The trait is sealed, and only this crate calls its items.
+#[allow(missing_docs)]
+pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
+    type Register<T: Primitive>: Register<T>;
+    /// One truth value a lane, whatever the width of the numbers compared.
+    type Mask: Copy + Debug + Send + Sync + 'static;
+
+    const TRUE: Self::Mask;
+    const FALSE: Self::Mask;
+
+    fn splat<T: Primitive>(value: T) -> Self::Register<T>;
+    fn unary<T: Primitive>(operation: Unary, a: Self::Register<T>) -> Self::Register<T>;
+    fn binary<T: Primitive>(
+        operation: Binary,
+        a: Self::Register<T>,
+        b: Self::Register<T>,
+    ) -> Self::Register<T>;
+    /// `a * b + c`, rounded once.
+    fn fused<T: Primitive>(
+        a: Self::Register<T>,
+        b: Self::Register<T>,
+        c: Self::Register<T>,
+    ) -> Self::Register<T>;
+    fn compare<T: Primitive>(
+        comparison: Comparison,
+        a: Self::Register<T>,
+        b: Self::Register<T>,
+    ) -> Self::Mask;
+    fn select<T: Primitive>(
+        mask: Self::Mask,
+        if_true: Self::Register<T>,
+        if_false: Self::Register<T>,
+    ) -> Self::Register<T>;
+    /// Casts by value, as `as` does.
+    fn convert<A: Primitive, B: Primitive>(a: Self::Register<A>) -> Self::Register<B>;
+    /// Casts by bits, between types of one width.
+    fn reinterpret<A: Primitive, B: Primitive>(a: Self::Register<A>) -> Self::Register<B>;
+
+    fn logic(operation: Logic, a: Self::Mask, b: Self::Mask) -> Self::Mask;
+    fn select_mask(mask: Self::Mask, if_true: Self::Mask, if_false: Self::Mask) -> Self::Mask;
+
+    fn branch<V: Blend<Mask = LaneMask<Self>>>(
+        mask: LaneMask<Self>,
+        if_true: impl FnOnce() -> V,
+        if_false: impl FnOnce() -> V,
+    ) -> V;
+    fn keep_or<V: Blend<Mask = LaneMask<Self>>>(
+        mask: LaneMask<Self>,
+        usual: V,
+        rare: impl FnOnce() -> V,
+    ) -> V;
+    fn outlined<V>(formula: impl FnOnce() -> V) -> V;
+    fn repeat_while<V: Blend<Mask = LaneMask<Self>>>(
+        limit: u32,
+        state: V,
+        condition: impl Fn(V) -> LaneMask<Self>,
+        step: impl Fn(V) -> V,
+    ) -> V;
+}

@@ -1,0 +1,219 @@
+//! Back ends that run on the CPU: plain code for every operation, which an instruction set
+//! overrides where it has a faster way.
+
+use core::fmt::Debug;
+
+use bytemuck::Pod;
+
+use super::{Backend, LaneMask, Register};
+use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::{Blend, Mask, Primitive, Sealed};
+
+/// Builds an `$I::Array<$T>` from an expression in the lane's index.
+macro_rules! each_lane {
+    ($I:ty, $T:ty, |$lane:ident| $value:expr) => {{
+        let mut lanes = <<$I as Isa>::Array<$T> as Register<$T>>::CONSTANTS.zero;
+        let mut $lane = 0;
+        while $lane < <$I as Isa>::WIDTH {
+            lanes[$lane] = $value;
+            $lane += 1;
+        }
+        lanes
+    }};
+}
+
+/// An instruction set. A `try_` method returns `None` to get the plain code.
+pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
+    /// The number of lanes, which divides 16.
+    const WIDTH: usize;
+    /// `[T; WIDTH]`.
+    type Array<T: Primitive>: Register<T> + Pod + core::ops::IndexMut<usize, Output = T>;
+    type Flags: Copy + Debug + Send + Sync + 'static;
+
+    const ALL: Self::Flags;
+    const NONE: Self::Flags;
+
+    /// Returns lane `i` in bit `i`, with the other bits clear.
+    fn flags_to_bits(flags: Self::Flags) -> u16;
+    /// Reads lane `i` from bit `i`.
+    fn flags_from_bits(bits: u16) -> Self::Flags;
+    fn combine_flags(operation: Logic, a: Self::Flags, b: Self::Flags) -> Self::Flags;
+
+    /// Calls `code` in a function of its own that may use this instruction set.
+    fn enter<V>(code: impl FnOnce() -> V) -> V;
+
+    #[inline(always)]
+    fn try_unary<T: Primitive>(_: Unary, _: Self::Array<T>) -> Option<Self::Array<T>> {
+        None
+    }
+
+    #[inline(always)]
+    fn try_binary<T: Primitive>(_: Binary, _: [Self::Array<T>; 2]) -> Option<Self::Array<T>> {
+        None
+    }
+
+    #[inline(always)]
+    fn try_fused<T: Primitive>(_: [Self::Array<T>; 3]) -> Option<Self::Array<T>> {
+        None
+    }
+
+    #[inline(always)]
+    fn try_compare<T: Primitive>(_: Comparison, _: [Self::Array<T>; 2]) -> Option<Self::Flags> {
+        None
+    }
+
+    #[inline(always)]
+    fn try_select<T: Primitive>(_: Self::Flags, _: [Self::Array<T>; 2]) -> Option<Self::Array<T>> {
+        None
+    }
+}
+
+#[inline(always)]
+fn any<I: Isa>(mask: LaneMask<I>) -> bool {
+    I::flags_to_bits(mask.0) != 0
+}
+
+#[inline(always)]
+fn all<I: Isa>(mask: LaneMask<I>) -> bool {
+    I::flags_to_bits(mask.0) == u16::MAX >> (16 - I::WIDTH)
+}
+
+// Unoptimized builds give every inlined temporary its own stack slot, so there these stay calls.
+impl<I: Isa> Backend for I {
+    type Register<T: Primitive> = I::Array<T>;
+    type Mask = I::Flags;
+
+    const TRUE: I::Flags = I::ALL;
+    const FALSE: I::Flags = I::NONE;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn splat<T: Primitive>(value: T) -> I::Array<T> {
+        each_lane!(I, T, |lane| value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn unary<T: Primitive>(operation: Unary, a: I::Array<T>) -> I::Array<T> {
+        match I::try_unary::<T>(operation, a) {
+            Some(result) => result,
+            None => each_lane!(I, T, |lane| T::unary(operation, a[lane])),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn binary<T: Primitive>(operation: Binary, a: I::Array<T>, b: I::Array<T>) -> I::Array<T> {
+        match I::try_binary::<T>(operation, [a, b]) {
+            Some(result) => result,
+            None => each_lane!(I, T, |lane| T::binary(operation, a[lane], b[lane])),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fused<T: Primitive>(a: I::Array<T>, b: I::Array<T>, c: I::Array<T>) -> I::Array<T> {
+        match I::try_fused::<T>([a, b, c]) {
+            Some(result) => result,
+            None => each_lane!(I, T, |lane| T::fused(a[lane], b[lane], c[lane])),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn compare<T: Primitive>(comparison: Comparison, a: I::Array<T>, b: I::Array<T>) -> I::Flags {
+        if let Some(flags) = I::try_compare::<T>(comparison, [a, b]) {
+            return flags;
+        }
+        let (mut bits, mut lane) = (0, 0);
+        while lane < I::WIDTH {
+            bits |= (comparison.apply(a[lane], b[lane]) as u16) << lane;
+            lane += 1;
+        }
+        I::flags_from_bits(bits)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn select<T: Primitive>(mask: I::Flags, a: I::Array<T>, b: I::Array<T>) -> I::Array<T> {
+        if let Some(result) = I::try_select::<T>(mask, [a, b]) {
+            return result;
+        }
+        let bits = I::flags_to_bits(mask);
+        each_lane!(I, T, |lane| T::blend(bits >> lane & 1 != 0, a[lane], b[lane]))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn convert<A: Primitive, B: Primitive>(a: I::Array<A>) -> I::Array<B> {
+        each_lane!(I, B, |lane| a[lane].convert())
+    }
+
+    #[inline(always)]
+    fn reinterpret<A: Primitive, B: Primitive>(a: I::Array<A>) -> I::Array<B> {
+        bytemuck::cast(a)
+    }
+
+    #[inline(always)]
+    fn logic(operation: Logic, a: I::Flags, b: I::Flags) -> I::Flags {
+        I::combine_flags(operation, a, b)
+    }
+
+    #[inline(always)]
+    fn select_mask(mask: I::Flags, if_true: I::Flags, if_false: I::Flags) -> I::Flags {
+        let [mask, if_true, if_false] =
+            [LaneMask::<I>(mask), LaneMask(if_true), LaneMask(if_false)];
+        ((mask & if_true) | (!mask & if_false)).0
+    }
+
+    #[inline(always)]
+    fn branch<V: Blend<Mask = LaneMask<I>>>(
+        mask: LaneMask<I>,
+        if_true: impl FnOnce() -> V,
+        if_false: impl FnOnce() -> V,
+    ) -> V {
+        // Each arm appears once, so that nested branches do not multiply the code.
+        let first = if any(mask) { Some(if_true()) } else { None };
+        match first {
+            Some(first) if all(mask) => first,
+            _ => {
+                let second = if_false();
+                match first {
+                    Some(first) => mask.select(first, second),
+                    None => second,
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn keep_or<V: Blend<Mask = LaneMask<I>>>(
+        mask: LaneMask<I>,
+        usual: V,
+        rare: impl FnOnce() -> V,
+    ) -> V {
+        if all(mask) {
+            usual
+        } else {
+            core::hint::cold_path();
+            mask.select(usual, I::enter(rare))
+        }
+    }
+
+    #[inline(always)]
+    fn outlined<V>(formula: impl FnOnce() -> V) -> V {
+        I::enter(formula)
+    }
+
+    #[inline(always)]
+    fn repeat_while<V: Blend<Mask = LaneMask<I>>>(
+        mut limit: u32,
+        mut state: V,
+        condition: impl Fn(V) -> LaneMask<I>,
+        step: impl Fn(V) -> V,
+    ) -> V {
+        while limit > 0 {
+            // A lane that has stopped keeps its state, so its condition stays false.
+            let running = condition(state);
+            if !any(running) {
+                break;
+            }
+            state = running.select(step(state), state);
+            limit -= 1;
+        }
+        state
+    }
+}

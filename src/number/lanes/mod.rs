@@ -1,0 +1,212 @@
+//! Many elements as one number.
+
+mod backend;
+pub(crate) mod isa;
+mod mask;
+mod operators;
+mod portable;
+
+use core::fmt;
+
+pub use backend::Backend;
+pub(crate) use backend::Register;
+pub use mask::LaneMask;
+pub use portable::Portable;
+
+use super::operation::{Binary, Comparison, Constants, Unary};
+use super::{
+    Blend, Float, Int, Integer, Kind, Mask, Number, Primitive, Real, Scalar, Sealed, Signed, Splat,
+};
+
+/// The same component of many elements, computed together.
+///
+/// This is the number that a `fuse!` body works on. It has the operators of `T`, takes a plain
+/// `T` on either side, and gives the bits that `T` would in every lane. `B` says where it runs.
+#[derive(Clone, Copy)]
+pub struct Lanes<T: Primitive, B: Backend = Portable>(pub(crate) B::Register<T>);
+
+impl<T: Primitive, B: Backend> Lanes<T, B> {
+    const CONSTANTS: Constants<B::Register<T>> = B::Register::<T>::CONSTANTS;
+
+    #[inline(always)]
+    fn unary(self, operation: Unary) -> Self {
+        Self(B::unary::<T>(operation, self.0))
+    }
+
+    #[inline(always)]
+    fn binary(self, operation: Binary, other: impl Splat<Self>) -> Self {
+        Self(B::binary::<T>(operation, self.0, other.into_lanes().0))
+    }
+
+    #[inline(always)]
+    fn compare(self, comparison: Comparison, other: impl Splat<Self>) -> LaneMask<B> {
+        LaneMask(B::compare::<T>(comparison, self.0, other.into_lanes().0))
+    }
+
+    /// Returns the smaller operand in each lane. A NaN is ignored.
+    #[inline(always)]
+    pub fn min(self, other: impl Splat<Self>) -> Self {
+        self.min_num(other.into_lanes())
+    }
+
+    /// Returns the larger operand in each lane. A NaN is ignored.
+    #[inline(always)]
+    pub fn max(self, other: impl Splat<Self>) -> Self {
+        self.max_num(other.into_lanes())
+    }
+}
+
+impl<T: Primitive, B: Backend> fmt::Debug for Lanes<T, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<T: Primitive, B: Backend> From<T> for Lanes<T, B> {
+    #[inline(always)]
+    fn from(value: T) -> Self {
+        Self::splat(value)
+    }
+}
+
+impl<T: Primitive, B: Backend> Splat<Lanes<T, B>> for T {
+    #[inline(always)]
+    fn into_lanes(self) -> Lanes<T, B> {
+        Lanes::splat(self)
+    }
+}
+
+impl<T: Primitive, B: Backend> Sealed for Lanes<T, B> {}
+
+impl<T: Primitive, B: Backend> Scalar for Lanes<T, B> {
+    const ZERO: Self = Self(Self::CONSTANTS.zero);
+}
+
+impl<T: Primitive, B: Backend> Blend for Lanes<T, B> {
+    type Mask = LaneMask<B>;
+
+    #[inline(always)]
+    fn blend(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
+        Self(B::select::<T>(mask.0, if_true.0, if_false.0))
+    }
+}
+
+impl<T: Primitive, B: Backend> Number for Lanes<T, B> {
+    type Element = T;
+    type Quad = [Self; 4];
+
+    const ONE: Self = Self(Self::CONSTANTS.one);
+    const MIN: Self = Self(Self::CONSTANTS.min);
+    const MAX: Self = Self(Self::CONSTANTS.max);
+
+    #[inline(always)]
+    fn splat(value: T) -> Self {
+        Self(B::splat(value))
+    }
+
+    #[inline(always)]
+    fn cmpeq(self, other: impl Splat<Self>) -> LaneMask<B> {
+        self.compare(Comparison::Equal, other)
+    }
+
+    #[inline(always)]
+    fn cmplt(self, other: impl Splat<Self>) -> LaneMask<B> {
+        self.compare(Comparison::Less, other)
+    }
+
+    #[inline(always)]
+    fn cmple(self, other: impl Splat<Self>) -> LaneMask<B> {
+        self.compare(Comparison::LessOrEqual, other)
+    }
+
+    #[inline(always)]
+    fn into_raw(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn from_raw(raw: Self) -> Self {
+        raw
+    }
+}
+
+impl<T: Primitive + Signed, B: Backend> Signed for Lanes<T, B> {
+    const NEG_ONE: Self = Self(Self::CONSTANTS.neg_one);
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.unary(Unary::Abs)
+    }
+
+    #[inline(always)]
+    fn signum(self) -> Self {
+        // A float's zero has a sign, which its reciprocal shows; NaN fails both tests.
+        let signed = match T::KIND {
+            Kind::Float => self.cmpeq(Self::ZERO).select(Self::ONE / self, self),
+            _ => self,
+        };
+        let not_positive = signed.cmplt(Self::ZERO).select(Self::NEG_ONE, self);
+        signed.cmpgt(Self::ZERO).select(Self::ONE, not_positive)
+    }
+}
+
+impl<T: Int, B: Backend> Integer for Lanes<T, B> {
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn wrapping_sub(self, other: Self) -> Self {
+        self - other
+    }
+
+    #[inline(always)]
+    fn wrapping_mul(self, other: Self) -> Self {
+        self * other
+    }
+
+    #[inline(always)]
+    fn bit_count(self) -> Self {
+        self.unary(Unary::BitCount)
+    }
+
+    #[inline(always)]
+    fn leading_zero_count(self) -> Self {
+        self.unary(Unary::LeadingZeros)
+    }
+
+    #[inline(always)]
+    fn reversed_bits(self) -> Self {
+        self.unary(Unary::ReverseBits)
+    }
+}
+
+impl<T: Float, B: Backend> Real for Lanes<T, B> {
+    type Bits = Lanes<T::Bits, B>;
+    type Int = Lanes<T::Int, B>;
+
+    const NAN: Self = Self(Self::CONSTANTS.nan);
+    const INFINITY: Self = Self(Self::CONSTANTS.infinity);
+    const NEG_INFINITY: Self = Self(Self::CONSTANTS.neg_infinity);
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        self.unary(Unary::Sqrt)
+    }
+
+    #[inline(always)]
+    fn mul_add(self, factor: Self, addend: Self) -> Self {
+        Self(B::fused::<T>(self.0, factor.0, addend.0))
+    }
+
+    #[inline(always)]
+    fn to_bits(self) -> Self::Bits {
+        Lanes(B::reinterpret::<T, T::Bits>(self.0))
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: Self::Bits) -> Self {
+        Self(B::reinterpret::<T::Bits, T>(bits.0))
+    }
+}

@@ -1,0 +1,73 @@
+//! Rust's operators on lanes, with a plain number allowed on either side.
+
+use core::ops::*;
+
+use super::{Backend, Lanes};
+use crate::number::operation::{Binary, Logic, Unary};
+use crate::number::{Int, Number, Primitive, Signed, Splat};
+
+macro_rules! forward_operators {
+    ($Bound:ident $plain:tt: $($Trait:ident $name:ident $Assign:ident $assign:ident $operation:expr;)+) => {$(
+        impl<T: $Bound, B: Backend, R: Splat<Self>> $Trait<R> for Lanes<T, B> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $name(self, other: R) -> Self {
+                self.binary($operation, other)
+            }
+        }
+
+        impl<T: $Bound, B: Backend, R: Splat<Self>> $Assign<R> for Lanes<T, B> {
+            #[inline(always)]
+            fn $assign(&mut self, other: R) {
+                *self = self.binary($operation, other);
+            }
+        }
+
+        forward_operators!(@left $Trait $name $plain);
+    )+};
+    (@left $Trait:ident $name:ident [$($T:ty)+]) => {$(
+        impl<B: Backend> $Trait<Lanes<$T, B>> for $T {
+            type Output = Lanes<$T, B>;
+
+            #[inline(always)]
+            fn $name(self, other: Lanes<$T, B>) -> Lanes<$T, B> {
+                Lanes::splat(self).$name(other)
+            }
+        }
+    )+};
+}
+forward_operators! {
+    Primitive [f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize]:
+    Add add AddAssign add_assign Binary::Add;
+    Sub sub SubAssign sub_assign Binary::Sub;
+    Mul mul MulAssign mul_assign Binary::Mul;
+    Div div DivAssign div_assign Binary::Div;
+}
+forward_operators! {
+    Int [i8 i16 i32 i64 isize u8 u16 u32 u64 usize]:
+    Rem rem RemAssign rem_assign Binary::Rem;
+    BitAnd bitand BitAndAssign bitand_assign Binary::Logic(Logic::And);
+    BitOr bitor BitOrAssign bitor_assign Binary::Logic(Logic::Or);
+    BitXor bitxor BitXorAssign bitxor_assign Binary::Logic(Logic::Xor);
+    Shl shl ShlAssign shl_assign Binary::Shl;
+    Shr shr ShrAssign shr_assign Binary::Shr;
+}
+
+impl<T: Primitive + Signed, B: Backend> Neg for Lanes<T, B> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        self.unary(Unary::Neg)
+    }
+}
+
+impl<T: Int, B: Backend> Not for Lanes<T, B> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self.unary(Unary::Not)
+    }
+}

@@ -1,0 +1,62 @@
+//! Lanes as plain arrays, for any CPU.
+
+use super::isa::Isa;
+use super::{LaneMask, Lanes};
+use crate::number::operation::Logic;
+use crate::number::{Primitive, Sealed};
+
+/// The back end of `Lanes<T>`: 16 lanes in plain code, which runs on any CPU.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Sealed for Portable {}
+
+impl Isa for Portable {
+    const WIDTH: usize = 16;
+    type Array<T: Primitive> = [T; 16];
+    type Flags = u16;
+
+    const ALL: u16 = u16::MAX;
+    const NONE: u16 = 0;
+
+    #[inline(always)]
+    fn flags_to_bits(flags: u16) -> u16 {
+        flags
+    }
+
+    #[inline(always)]
+    fn flags_from_bits(bits: u16) -> u16 {
+        bits
+    }
+
+    #[inline(always)]
+    fn combine_flags(operation: Logic, a: u16, b: u16) -> u16 {
+        operation.apply(a, b)
+    }
+
+    #[inline(never)]
+    fn enter<V>(code: impl FnOnce() -> V) -> V {
+        code()
+    }
+}
+
+impl<T: Primitive> Lanes<T> {
+    /// Puts `values[i]` in lane `i`.
+    #[inline(always)]
+    pub const fn from_array(values: [T; 16]) -> Self {
+        Self(values)
+    }
+
+    /// Returns each lane's value.
+    #[inline(always)]
+    pub const fn to_array(self) -> [T; 16] {
+        self.0
+    }
+}
+
+impl LaneMask {
+    /// Returns each lane's value.
+    pub fn to_array(self) -> [bool; 16] {
+        core::array::from_fn(|lane| self.0 >> lane & 1 != 0)
+    }
+}

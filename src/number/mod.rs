@@ -1,0 +1,50 @@
+//! The numbers that formulas are written over.
+//!
+//! A function generic over [`Real`] runs unchanged on one `f32` or `f64`, on SIMD [`Lanes`], and
+//! on a GPU, and gives the same bits on each. It cannot use `if` on a value, because the elements
+//! in a set of lanes may disagree: comparisons give a [`Mask`], which selects or branches.
+//!
+//! ```
+//! use alinea::number::{Mask, Real};
+//!
+//! #[inline(always)]
+//! fn leaky<T: Real>(x: T) -> T {
+//!     x.cmplt(T::ZERO).select(x * T::from_f64(0.25), x)
+//! }
+//! assert_eq!(leaky(-2.0_f32), -0.5);
+//! ```
+//!
+//! | trait | adds | implemented by |
+//! | --- | --- | --- |
+//! | [`Scalar`] | can be a vector's element | everything below |
+//! | [`Mask`] | logic, selection, branches and loops | `bool`, [`LaneMask`] |
+//! | [`Number`] | arithmetic, comparisons, casts | floats, integers, their lanes |
+//! | [`Signed`] | negation | floats, signed integers, their lanes |
+//! | [`Integer`] | bit operations, remainder | integers, their lanes |
+//! | [`Real`] | roots, rounding, elementary functions | floats, their lanes |
+//! | [`Primitive`], [`Int`], [`Float`] | `PartialOrd`, bytes, constants | single values only |
+
+mod arithmetic;
+pub(crate) mod exponent;
+mod float;
+mod int;
+pub(crate) mod lanes;
+mod mask;
+pub(crate) mod operation;
+mod primitive;
+pub(crate) mod quad;
+mod real;
+mod rounding;
+mod scalar;
+
+pub use arithmetic::{Integer, Number, Signed};
+pub use float::{Float, FloatFormat};
+pub use int::Int;
+pub use lanes::{Backend, LaneMask, Lanes, Portable};
+pub use mask::{Mask, repeat_while};
+pub use primitive::{Cast, Kind, Primitive};
+pub use quad::single_value_instructions;
+pub use real::Real;
+pub use scalar::{Blend, Scalar, Splat};
+
+pub(crate) use scalar::Sealed;
