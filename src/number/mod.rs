@@ -25,6 +25,7 @@
 //! | [`Primitive`], [`Int`], [`Float`] | `PartialOrd`, bytes, constants | single values only |
 
 mod arithmetic;
+pub(crate) mod elementary;
 pub(crate) mod exponent;
 mod float;
 mod int;

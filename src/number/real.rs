@@ -1,5 +1,6 @@
 //! The trait that formulas are generic over.
 
+use super::elementary::{inverse_trigonometric, trigonometric};
 use super::{FloatFormat, Integer, Number, Scalar, Signed, Splat, exponent, rounding};
 
 /// `f32`, `f64`, or lanes of either. Every method gives the same bits on each of them.
@@ -131,5 +132,54 @@ pub trait Real: Signed<Element: FloatFormat> {
     #[inline(always)]
     fn ldexp(self, power: Self::Int) -> Self {
         exponent::ldexp(self, power)
+    }
+
+    /// Returns the sine and the cosine of an angle in radians; NaN for an infinite one.
+    #[inline(always)]
+    fn sin_cos(self) -> (Self, Self) {
+        trigonometric::sin_cos(self)
+    }
+
+    /// Returns the sine of an angle in radians; NaN for an infinite one.
+    #[inline(always)]
+    fn sin(self) -> Self {
+        self.sin_cos().0
+    }
+
+    /// Returns the cosine of an angle in radians; NaN for an infinite one.
+    #[inline(always)]
+    fn cos(self) -> Self {
+        self.sin_cos().1
+    }
+
+    /// Returns the tangent of an angle in radians; NaN for an infinite one.
+    #[inline(always)]
+    fn tan(self) -> Self {
+        trigonometric::tan(self)
+    }
+
+    /// Returns the arcsine, from -π/2 to π/2; NaN outside -1 to 1.
+    #[inline(always)]
+    fn asin(self) -> Self {
+        inverse_trigonometric::asin(self)
+    }
+
+    /// Returns the arccosine, from 0 to π; NaN outside -1 to 1.
+    #[inline(always)]
+    fn acos(self) -> Self {
+        inverse_trigonometric::acos(self)
+    }
+
+    /// Returns the arctangent, from -π/2 to π/2.
+    #[inline(always)]
+    fn atan(self) -> Self {
+        inverse_trigonometric::atan(self)
+    }
+
+    /// Returns the angle of the point (`x`, `self`), from -π to π. At the origin the signs of the
+    /// zeros choose among ±0 and ±π.
+    #[inline(always)]
+    fn atan2(self, x: impl Splat<Self>) -> Self {
+        inverse_trigonometric::atan2(self, x.into_lanes())
     }
 }

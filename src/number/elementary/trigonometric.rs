@@ -1,0 +1,149 @@
+//! Sine, cosine and tangent.
+
+use core::f64::consts::{FRAC_2_PI, TAU};
+
+use super::polynomial::Polynomial;
+use super::precision::{Double, by_width, exact_product, nearest_whole, ordered_sum, sign_bit};
+use crate::number::{Integer, Mask, Number, Real, Signed};
+
+// With z = r² and |r| <= π/4: sin r = r + r z SIN(z), cos r = 1 - z/2 + z² COS(z), and
+// tan r = r + r z TAN(z).
+const SIN: Polynomial<3, 6> = Polynomial {
+    single: [-0.16666655, 0.008332155, -0.00019514454],
+    double: [
+        -0.1666666666666663,
+        0.008333333333321976,
+        -0.00019841269829471317,
+        2.755731357907571e-06,
+        -2.5050740935547067e-08,
+        1.5895822938833632e-10,
+    ],
+};
+const COS: Polynomial<3, 6> = Polynomial {
+    single: [0.041666646, -0.0013887308, 2.4432233e-05],
+    double: [
+        0.041666666666666595,
+        -0.0013888888888872856,
+        2.480158728872329e-05,
+        -2.755731414119048e-07,
+        2.0875695531720382e-09,
+        -1.1358255118457182e-11,
+    ],
+};
+const TAN: Polynomial<7, 14> = Polynomial {
+    single: [
+        0.3333335,
+        0.13332652,
+        0.054061364,
+        0.021274427,
+        0.010856597,
+        6.240119e-05,
+        0.0043900274,
+    ],
+    double: [
+        0.33333333333332754,
+        0.13333333333417527,
+        0.053968253925277127,
+        0.021869489642362093,
+        0.008863218694072226,
+        0.003592293323139505,
+        0.0014547321624085096,
+        0.0005951734311581407,
+        0.0002220588982415924,
+        0.00013718767360355028,
+        -2.7321128491209055e-05,
+        9.031320679330428e-05,
+        -4.534216557248716e-05,
+        2.097544820868341e-05,
+    ],
+};
+
+// π/2 as a sum. All parts but the last are short, so their products with a count of quarter
+// turns are exact.
+const QUARTER_TURN_F32: [f32; 4] = [1.5708008, -4.4703484e-06, 1.589433e-08, -1.0746346e-12];
+const QUARTER_TURN_F64: [f64; 4] =
+    [1.570796325802803, 9.92093629470503e-10, -4.97899623147991e-17, -1.9034889620193266e-25];
+/// 1/2π as a sum.
+const TURNS_PER_RADIAN: [f64; 2] = [0.15915494309189535, -9.839338337591243e-18];
+
+/// An angle as `head + tail + quarter_turns * π/2`. Only the count's last two bits are kept right.
+type Reduced<T> = (T, T, <T as Real>::Bits);
+
+/// The angle below which [`subtract_quarter_turns`] loses nothing, even beside a zero.
+#[inline(always)]
+fn near_limit<T: Real>() -> T {
+    by_width(2048.0, 67_108_864.0)
+}
+
+#[inline(always)]
+fn subtract_quarter_turns<T: Real>(angle: T) -> Reduced<T> {
+    let (count, count_bits) = nearest_whole(angle * T::from_f64(FRAC_2_PI));
+    let (single, double) = (QUARTER_TURN_F32, QUARTER_TURN_F64);
+    let exact =
+        (angle - count * by_width(single[0], double[0])) - count * by_width(single[1], double[1]);
+    let (head, tail) = ordered_sum(exact, count * by_width(-single[2], -double[2]));
+    (head, tail - count * by_width(single[3], double[3]), count_bits)
+}
+
+/// Removes whole turns from an `f64` angle of any size, working to twice its precision.
+#[inline(always)]
+fn subtract_turns<T: Real>(angle: T) -> T {
+    let (turns, error) = exact_product(angle, T::from_f64(TURNS_PER_RADIAN[0]));
+    let rest = error + angle * T::from_f64(TURNS_PER_RADIAN[1]);
+    let fraction = (turns - turns.round_ties_even()) + (rest - rest.round_ties_even());
+    (fraction - fraction.round_ties_even()) * T::from_f64(TAU)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn reduce_far<T: Real>(magnitude: T) -> Reduced<T> {
+    let wide: Double<T> = magnitude.cast_into();
+    let near = wide.abs().cmplt(near_limit::<Double<T>>());
+    let wide = near.branch(
+        #[inline(always)]
+        || wide,
+        #[inline(always)]
+        || subtract_turns(wide),
+    );
+    let (head, tail, quarter_turns) = subtract_quarter_turns(wide);
+    let narrow: T = (head + tail).cast_into();
+    (narrow, ((head - narrow.cast_into()) + tail).cast_into(), quarter_turns.cast_into())
+}
+
+#[inline(always)]
+fn reduce<T: Real>(magnitude: T) -> Reduced<T> {
+    let near = !magnitude.cmpge(near_limit::<T>());
+    near.keep_or(
+        subtract_quarter_turns(magnitude),
+        #[inline(always)]
+        move || reduce_far(magnitude),
+    )
+}
+
+#[inline(always)]
+fn is_even<I: Integer>(count: I) -> I::Mask {
+    (count & I::ONE).cmpeq(I::ZERO)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn sin_cos<T: Real>(angle: T) -> (T, T) {
+    let (r, tail, quarter_turns) = reduce(angle.abs());
+    let z = r * r;
+    let sin = (r + (r * z * SIN.at(z) + tail)).to_bits();
+    let cos = (T::ONE - ((z * T::from_f64(0.5) + r * tail) - z * z * COS.at(z))).to_bits();
+    // Chosen as integers, which a single value does with no jump to mispredict.
+    let (sin, cos) = is_even(quarter_turns).select((sin, cos), (cos, sin));
+    let to_sign = 8 * size_of::<T::Element>() as u32 - 2;
+    let sin_sign = (quarter_turns.shl_by(to_sign) ^ angle.to_bits()) & sign_bit::<T>();
+    let cos_sign = quarter_turns.wrapping_add(T::Bits::ONE).shl_by(to_sign) & sign_bit::<T>();
+    (T::from_bits(sin ^ sin_sign), T::from_bits(cos ^ cos_sign))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn tan<T: Real>(angle: T) -> T {
+    let (r, tail, quarter_turns) = reduce(angle.abs());
+    let z = r * r;
+    let (tan, error) = ordered_sum(r, r * z * TAN.at(z) + (tail + tail * z));
+    let cot = tan.recip();
+    let unsigned = is_even(quarter_turns).select(tan, cot * (cot * error) - cot);
+    T::from_bits(unsigned.to_bits() ^ (angle.to_bits() & sign_bit::<T>()))
+}
