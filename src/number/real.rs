@@ -1,18 +1,27 @@
 //! The trait that formulas are generic over.
 
-use super::elementary::{inverse_trigonometric, trigonometric};
+use core::f64::consts::PI;
+use core::ops::{Rem, RemAssign};
+
+use super::elementary::{
+    exponential, hyperbolic, inverse_trigonometric, logarithm, power, remainder, steps,
+    trigonometric,
+};
 use super::{FloatFormat, Integer, Number, Scalar, Signed, Splat, exponent, rounding};
 
 /// `f32`, `f64`, or lanes of either. Every method gives the same bits on each of them.
 ///
 /// On a concrete `f32` or `f64`, `x.sin()` finds the method of `std` first, whose last bit may
 /// differ by platform. Write `Real::sin(x)` to get this one.
+///
+/// The elementary functions are within 2 ulp for `f32` and 4 ulp for `f64`, and treat zeros,
+/// infinities and NaN as `std` does. `%` is exact.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a floating-point number",
     label = "this needs `f32`, `f64`, or lanes of either",
     note = "convert an integer vector first, with `.cast::<f32>()`"
 )]
-pub trait Real: Signed<Element: FloatFormat> {
+pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     /// The unsigned integer of the same width.
     type Bits: Integer<Mask = Self::Mask>;
     /// The signed integer of the same width.
@@ -181,5 +190,181 @@ pub trait Real: Signed<Element: FloatFormat> {
     #[inline(always)]
     fn atan2(self, x: impl Splat<Self>) -> Self {
         inverse_trigonometric::atan2(self, x.into_lanes())
+    }
+
+    /// Converts degrees to radians.
+    #[inline(always)]
+    fn to_radians(self) -> Self {
+        self * Self::from_f64(PI / 180.0)
+    }
+
+    /// Converts radians to degrees.
+    #[inline(always)]
+    fn to_degrees(self) -> Self {
+        self * Self::from_f64(180.0 / PI)
+    }
+
+    /// Returns `e^self`.
+    #[inline(always)]
+    fn exp(self) -> Self {
+        exponential::exp(self)
+    }
+
+    /// Returns `2^self`, exactly for a whole `self`.
+    #[inline(always)]
+    fn exp2(self) -> Self {
+        exponential::exp2(self)
+    }
+
+    /// Returns `e^self - 1`, accurately near zero too.
+    #[inline(always)]
+    fn exp_m1(self) -> Self {
+        exponential::exp_m1(self)
+    }
+
+    /// Returns the natural logarithm; -∞ for zero and NaN below.
+    #[inline(always)]
+    fn ln(self) -> Self {
+        logarithm::ln(self)
+    }
+
+    /// Returns `ln(1 + self)`, accurately near zero too; -∞ for -1 and NaN below.
+    #[inline(always)]
+    fn ln_1p(self) -> Self {
+        logarithm::ln_1p(self)
+    }
+
+    /// Returns the logarithm to base 2; -∞ for zero and NaN below.
+    #[inline(always)]
+    fn log2(self) -> Self {
+        logarithm::log2(self)
+    }
+
+    /// Returns the logarithm to base 10; -∞ for zero and NaN below.
+    #[inline(always)]
+    fn log10(self) -> Self {
+        logarithm::log10(self)
+    }
+
+    /// Returns `self^power`: NaN for a negative `self` unless `power` is whole, and 1 whenever
+    /// `self` is 1 or `power` is 0.
+    #[inline(always)]
+    fn powf(self, power: impl Splat<Self>) -> Self {
+        power::powf(self, power.into_lanes())
+    }
+
+    /// Returns `self^power`, as accurately as [`powf`](Self::powf); 1 whenever `power` is 0.
+    #[inline(always)]
+    fn powi(self, power: i32) -> Self {
+        power::powi(self, power)
+    }
+
+    /// Returns the cube root, which has the sign of `self`.
+    #[inline(always)]
+    fn cbrt(self) -> Self {
+        power::cbrt(self)
+    }
+
+    /// Returns `sqrt(self² + other²)` with no overflow or underflow on the way. An infinite
+    /// operand gives infinity, even beside NaN.
+    #[inline(always)]
+    fn hypot(self, other: impl Splat<Self>) -> Self {
+        power::hypot(self, other.into_lanes())
+    }
+
+    /// Returns the hyperbolic sine.
+    #[inline(always)]
+    fn sinh(self) -> Self {
+        hyperbolic::sinh(self)
+    }
+
+    /// Returns the hyperbolic cosine.
+    #[inline(always)]
+    fn cosh(self) -> Self {
+        hyperbolic::cosh(self)
+    }
+
+    /// Returns the hyperbolic tangent.
+    #[inline(always)]
+    fn tanh(self) -> Self {
+        hyperbolic::tanh(self)
+    }
+
+    /// Returns the inverse hyperbolic sine.
+    #[inline(always)]
+    fn asinh(self) -> Self {
+        hyperbolic::asinh(self)
+    }
+
+    /// Returns the inverse hyperbolic cosine; NaN below 1.
+    #[inline(always)]
+    fn acosh(self) -> Self {
+        hyperbolic::acosh(self)
+    }
+
+    /// Returns the inverse hyperbolic tangent; ±∞ at ±1 and NaN beyond.
+    #[inline(always)]
+    fn atanh(self) -> Self {
+        hyperbolic::atanh(self)
+    }
+
+    /// Returns `self - self.trunc()`, which is negative below zero; NaN for infinity.
+    #[inline(always)]
+    fn fract(self) -> Self {
+        self - self.trunc()
+    }
+
+    /// Returns GLSL's `fract`, `self - self.floor()`: at least 0 and always below 1; NaN for
+    /// infinity.
+    #[inline(always)]
+    fn fract_gl(self) -> Self {
+        remainder::fract_gl(self)
+    }
+
+    /// Returns the whole quotient that leaves [`rem_euclid`](Self::rem_euclid).
+    #[inline(always)]
+    fn div_euclid(self, divisor: impl Splat<Self>) -> Self {
+        remainder::div_euclid(self, divisor.into_lanes())
+    }
+
+    /// Returns the remainder that is not negative; NaN for a zero `divisor` or an infinite `self`.
+    ///
+    /// As in `std`, it may round up to `|divisor|`. [`modulo`](Self::modulo) never does.
+    #[inline(always)]
+    fn rem_euclid(self, divisor: impl Splat<Self>) -> Self {
+        remainder::rem_euclid(self, divisor.into_lanes())
+    }
+
+    /// Returns GLSL's `mod`: the remainder with the sign of `divisor`, always short of `divisor`
+    /// itself, for a quotient of any size. A zero `divisor` or an infinite `self` gives NaN.
+    #[inline(always)]
+    fn modulo(self, divisor: impl Splat<Self>) -> Self {
+        remainder::modulo(self, divisor.into_lanes())
+    }
+
+    /// Returns the least float above `self`; NaN and +∞ stay.
+    #[inline(always)]
+    fn next_up(self) -> Self {
+        steps::next_up(self)
+    }
+
+    /// Returns the greatest float below `self`; NaN and -∞ stay.
+    #[inline(always)]
+    fn next_down(self) -> Self {
+        -(-self).next_up()
+    }
+
+    /// Returns 0 where `x` is below the edge `self`, and 1 elsewhere, for NaN too.
+    #[inline(always)]
+    fn step(self, x: impl Splat<Self>) -> Self {
+        steps::step(self, x.into_lanes())
+    }
+
+    /// Returns `3t² - 2t³`, where `t` rises from 0 at `start` to 1 at `end` and is clamped.
+    ///
+    /// The edges may come in either order. Equal edges give a [`step`](Self::step); NaN stays.
+    #[inline(always)]
+    fn smoothstep(self, start: impl Splat<Self>, end: impl Splat<Self>) -> Self {
+        steps::smoothstep(self, start.into_lanes(), end.into_lanes())
     }
 }

@@ -3,7 +3,7 @@
 use core::f64::consts::FRAC_PI_2;
 
 use super::polynomial::Polynomial;
-use super::precision::{by_width, exact_product, ordered_sum};
+use super::precision::{by_width, ordered_sum, twice_root_error};
 use crate::number::{Mask, Real};
 
 // With z = t²: atan t = t + t z ATAN(z) up to 1, and asin t = t + t z ASIN(z) up to 1/2.
@@ -104,9 +104,7 @@ fn smaller_angle<T: Real>(x: T) -> (T, T, T::Mask) {
     // acos x = 2 asin sqrt((1 - x) / 2)
     let z = small.select(x * x, half - half * magnitude);
     let root = z.sqrt();
-    let (square, error) = exact_product(root, root);
-    let root_error = ((z - square) - error) / (root + T::epsilon() * T::epsilon());
-    let (head, tail) = small.select((magnitude, T::ZERO), (root + root, root_error));
+    let (head, tail) = small.select((magnitude, T::ZERO), (root + root, twice_root_error(z, root)));
     (head, head * z * ASIN.at(z) + tail, small)
 }
 

@@ -1,6 +1,12 @@
 //! The elementary functions, built from operations that every back end rounds alike.
 
+pub mod exponential;
+pub mod hyperbolic;
 pub mod inverse_trigonometric;
+pub mod logarithm;
 mod polynomial;
+pub mod power;
 mod precision;
+pub mod remainder;
+pub mod steps;
 pub mod trigonometric;

@@ -28,6 +28,21 @@ pub fn nearest_whole<T: Real>(x: T) -> (T, T::Bits) {
     (shifted - shift, shifted.to_bits())
 }
 
+/// Returns `2^exponent`, for a whole `exponent` in the range of normal floats.
+#[inline(always)]
+pub fn power_of_two<T: Real>(exponent: T) -> T {
+    // The last bits of 1/ε count in ones, which spares a cast that AVX2 lacks for `f64`.
+    let counter = T::epsilon().recip() + T::from_i64(T::Element::MAX_EXPONENT as i64);
+    T::from_bits((exponent + counter).to_bits().shl_by(T::Element::FRACTION_BITS))
+}
+
+/// Brings `x` within `-bound` and `bound`. NaN stays.
+#[inline(always)]
+pub fn within<T: Real>(x: T, bound: T) -> T {
+    let capped = bound.cmplt(x).select(bound, x);
+    capped.cmplt(-bound).select(-bound, capped)
+}
+
 /// Returns the rounded sum and what it lacks. `large` must be zero or have the higher exponent.
 #[inline(always)]
 pub fn ordered_sum<T: Real>(large: T, small: T) -> (T, T) {
@@ -35,11 +50,16 @@ pub fn ordered_sum<T: Real>(large: T, small: T) -> (T, T) {
     (sum, (large - sum) + small)
 }
 
+/// Returns `x` cut to its first `count` binary digits.
+#[inline(always)]
+pub fn leading_digits<T: Real>(x: T, count: u32) -> T {
+    T::from_bits(x.to_bits() & T::Bits::MAX.shl_by(T::Element::FRACTION_BITS + 1 - count))
+}
+
 /// Returns the upper half of the digits of `x`, and the rest.
 #[inline(always)]
 pub fn halves<T: Real>(x: T) -> (T, T) {
-    let dropped = T::Element::FRACTION_BITS / 2 + 1;
-    let upper = T::from_bits(x.to_bits() & T::Bits::MAX.shl_by(dropped));
+    let upper = leading_digits(x, T::Element::FRACTION_BITS.div_ceil(2));
     (upper, x - upper)
 }
 
@@ -50,4 +70,12 @@ pub fn exact_product<T: Real>(a: T, b: T) -> (T, T) {
     let ((a_upper, a_lower), (b_upper, b_lower)) = (halves(a), halves(b));
     let error = (a_upper * b_upper - product) + a_upper * b_lower + a_lower * b_upper;
     (product, error + a_lower * b_lower)
+}
+
+/// Returns twice what the rounded `root` of `square` lacks. `square` is zero or far above ε⁴.
+#[inline(always)]
+pub fn twice_root_error<T: Real>(square: T, root: T) -> T {
+    let (upper, lower) = halves(root);
+    let residue = (square - upper * upper) - lower * (root + upper);
+    residue / (root + T::epsilon() * T::epsilon())
 }

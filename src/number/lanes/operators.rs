@@ -3,8 +3,9 @@
 use core::ops::*;
 
 use super::{Backend, Lanes};
+use crate::number::elementary::remainder;
 use crate::number::operation::{Binary, Logic, Unary};
-use crate::number::{Int, Number, Primitive, Signed, Splat};
+use crate::number::{Int, Kind, Number, Primitive, Signed, Splat};
 
 macro_rules! forward_operators {
     ($Bound:ident $plain:tt: $($Trait:ident $name:ident $Assign:ident $assign:ident $operation:expr;)+) => {$(
@@ -46,13 +47,38 @@ forward_operators! {
 }
 forward_operators! {
     Int [i8 i16 i32 i64 isize u8 u16 u32 u64 usize]:
-    Rem rem RemAssign rem_assign Binary::Rem;
     BitAnd bitand BitAndAssign bitand_assign Binary::Logic(Logic::And);
     BitOr bitor BitOrAssign bitor_assign Binary::Logic(Logic::Or);
     BitXor bitxor BitXorAssign bitxor_assign Binary::Logic(Logic::Xor);
     Shl shl ShlAssign shl_assign Binary::Shl;
     Shr shr ShrAssign shr_assign Binary::Shr;
 }
+
+impl<T: Primitive, B: Backend, R: Splat<Self>> Rem<R> for Lanes<T, B> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn rem(self, other: R) -> Self {
+        // No back end has a float remainder. The casts only name the type that `T` already is.
+        let other = other.into_lanes();
+        if const { !matches!(T::KIND, Kind::Float) } {
+            self.binary(Binary::Rem, other)
+        } else if const { size_of::<T>() == size_of::<f32>() } {
+            remainder::truncated(self.cast::<f32>(), other.cast::<f32>()).cast_into()
+        } else {
+            remainder::truncated(self.cast::<f64>(), other.cast::<f64>()).cast_into()
+        }
+    }
+}
+
+impl<T: Primitive, B: Backend, R: Splat<Self>> RemAssign<R> for Lanes<T, B> {
+    #[inline(always)]
+    fn rem_assign(&mut self, other: R) {
+        *self = *self % other;
+    }
+}
+
+forward_operators!(@left Rem rem [f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize]);
 
 impl<T: Primitive + Signed, B: Backend> Neg for Lanes<T, B> {
     type Output = Self;

@@ -1,0 +1,10 @@
+//! The elementary functions: accuracy, special values, and equal bits in lanes.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod accuracy;
+mod exact;
+mod functions;
+mod inputs;
+mod reference;
