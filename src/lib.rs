@@ -1,12 +1,35 @@
+//! GLM-style vectors, matrices and quaternions, with the same bits on SSE, AVX and CUDA.
 #![no_std]
 #![cfg_attr(target_arch = "nvptx64", feature(core_intrinsics), allow(internal_features))]
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
-//! alinea
 
 #[cfg(feature = "std")]
 extern crate std;
 
+// Each group imports only from those above it.
+mod forward;
 pub mod number;
 
+pub mod layout;
+
+mod alias;
+mod align_to;
+pub mod camera;
+pub mod matrix;
+mod quaternion;
+pub mod transform;
+pub mod vector;
+
+mod interop;
+
+pub use alias::*;
+pub use align_to::{AlignTo, Alignable};
+#[cfg(feature = "aligned")]
+pub use layout::Aligned;
+pub use layout::{Layout, Packed, SmallLayout};
+pub use matrix::Matrix;
 pub use number::{Float, Real};
+pub use quaternion::Quaternion;
+pub use transform::Affine;
+pub use vector::Vector;

@@ -119,6 +119,7 @@ pub(super) use impl_number;
 /// The items of [`Primitive`] that forward to `as`. `$widen` loses nothing of `$T`.
 macro_rules! primitive_casts {
     ($T:ty, $widen:ident) => {
+        #[allow(clippy::cast_nan_to_int, reason = "no integer offers this constant")]
         const CONSTANTS: Constants<Self> = Constants {
             zero: 0 as $T,
             one: 1 as $T,

@@ -2,49 +2,51 @@
 
 use super::Number;
 
-/// Four numbers operated on together. Each lane rounds as the scalar operation does.
-pub trait Quad<T: Copy>: Copy {
+/// Numbers operated on side by side. Each lane rounds as the scalar operation does.
+pub trait Lanewise<T>: Copy {
+    fn splat(value: T) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    fn div(self, other: Self) -> Self;
+}
+
+/// Exactly four numbers, with no padding between or after them.
+pub trait Quad<T: Copy>: Lanewise<T> {
     /// Whether this is a hardware register, where an unused lane costs nothing.
     const IS_REGISTER: bool;
 
     fn from_array(lanes: [T; 4]) -> Self;
     fn to_array(self) -> [T; 4];
-    fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
-    fn mul(self, other: Self) -> Self;
-    fn div(self, other: Self) -> Self;
-
-    #[inline(always)]
-    fn splat(value: T) -> Self {
-        Self::from_array([value; 4])
-    }
 
     #[inline(always)]
     fn shuffle<const A: usize, const B: usize, const C: usize, const D: usize>(self) -> Self {
         let lanes = self.to_array();
         Self::from_array([lanes[A], lanes[B], lanes[C], lanes[D]])
     }
-
-    /// Returns `(x + z) + (y + w)` in every lane.
-    #[inline(always)]
-    fn sum(self) -> Self {
-        let pairs = self.add(self.shuffle::<2, 3, 0, 1>());
-        pairs.add(pairs.shuffle::<1, 0, 3, 2>())
-    }
 }
 
 macro_rules! forward_to_each_lane {
     ($($name:ident $operator:tt),+) => {$(
         #[inline(always)]
-        fn $name(self, other: Self) -> Self {
-            [
-                self[0] $operator other[0],
-                self[1] $operator other[1],
-                self[2] $operator other[2],
-                self[3] $operator other[3],
-            ]
+        fn $name(mut self, other: Self) -> Self {
+            let mut i = 0;
+            while i < N {
+                self[i] $operator other[i];
+                i += 1;
+            }
+            self
         }
     )+};
+}
+
+impl<T: Number, const N: usize> Lanewise<T> for [T; N] {
+    #[inline(always)]
+    fn splat(value: T) -> Self {
+        [value; N]
+    }
+
+    forward_to_each_lane!(add +=, sub -=, mul *=, div /=);
 }
 
 impl<T: Number> Quad<T> for [T; 4] {
@@ -59,8 +61,6 @@ impl<T: Number> Quad<T> for [T; 4] {
     fn to_array(self) -> Self {
         self
     }
-
-    forward_to_each_lane!(add +, sub -, mul *, div /);
 }
 
 cfg_select! {
@@ -81,6 +81,13 @@ cfg_select! {
                     #[inline(always)]
                     fn to_array(self) -> [$T; 4] {
                         <$Wide>::to_array(self)
+                    }
+                }
+
+                impl Lanewise<$T> for $Wide {
+                    #[inline(always)]
+                    fn splat(value: $T) -> Self {
+                        <$Wide>::from_array([value; 4])
                     }
 
                     forward_to_wide!(@operators add +, sub -, mul *, div /);

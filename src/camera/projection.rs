@@ -1,0 +1,130 @@
+//! Projections: from view space to clip space.
+
+use super::{ClipSpace, DepthRange, Handedness};
+use crate::layout::SmallLayout;
+use crate::matrix::Matrix;
+use crate::number::{Mask, Real};
+
+/// Returns `(a, b)` such that a point at distance `d` gets the depth `a + b / d`.
+#[inline(always)]
+fn perspective_depth<T: Real>(near: T, far: T, range: DepthRange) -> (T, T) {
+    let (endless, reversed_endless) = (far.cmpeq(T::INFINITY), near.cmpeq(T::INFINITY));
+    let span = far - near;
+    let far_share = endless.select(T::ONE, far / span);
+    let b = reversed_endless.select(far, -near * far_share);
+    match range {
+        DepthRange::ZeroToOne => (far_share, b),
+        DepthRange::NegativeOneToOne => {
+            let finite = reversed_endless.select(T::NEG_ONE, (far + near) / span);
+            (endless.select(T::ONE, finite), b + b)
+        }
+    }
+}
+
+impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
+    /// Adapts a projection that looks along +z, with y up, to `clip`.
+    #[inline(always)]
+    fn oriented(columns: [[T; 4]; 4], clip: ClipSpace) -> Self {
+        let mut matrix = Self::from_cols_array_2d(&columns);
+        // Subtracting from zero, unlike negating, leaves no -0 behind.
+        if clip.handedness == Handedness::Right {
+            matrix[2] = Self::ZERO[2] - matrix[2];
+        }
+        if clip.y_down {
+            for column in 0..4 {
+                matrix[column].y = T::ZERO - matrix[column].y;
+            }
+        }
+        matrix
+    }
+
+    #[inline(always)]
+    fn pinhole(scale: [T; 2], shift: [T; 2], near: T, far: T, clip: ClipSpace) -> Self {
+        let (zero, (a, b)) = (T::ZERO, perspective_depth(near, far, clip.depth));
+        let columns = [
+            [scale[0], zero, zero, zero],
+            [zero, scale[1], zero, zero],
+            [shift[0], shift[1], a, T::ONE],
+            [zero, zero, b, zero],
+        ];
+        Self::oriented(columns, clip)
+    }
+
+    /// Returns a perspective projection. `vertical_fov` is in radians, `aspect_ratio` is width
+    /// over height, and `near` and `far` are positive distances.
+    ///
+    /// `far` may be infinite. Exchange `near` and `far` for reversed depth. Equal distances, or a
+    /// zero angle or ratio, give elements that are not finite.
+    #[inline(always)]
+    #[must_use]
+    pub fn perspective(vertical_fov: T, aspect_ratio: T, near: T, far: T, clip: ClipSpace) -> Self {
+        let (sin, cos) = (vertical_fov * T::from_f64(0.5)).sin_cos();
+        let zoom = cos / sin;
+        Self::pinhole([zoom / aspect_ratio, zoom], [T::ZERO; 2], near, far, clip)
+    }
+
+    /// Returns a [`perspective`](Self::perspective) projection with no far plane.
+    #[inline(always)]
+    #[must_use]
+    pub fn perspective_infinite(
+        vertical_fov: T,
+        aspect_ratio: T,
+        near: T,
+        clip: ClipSpace,
+    ) -> Self {
+        Self::perspective(vertical_fov, aspect_ratio, near, T::INFINITY, clip)
+    }
+
+    /// Returns a [`perspective`](Self::perspective) projection with no far plane, and depth 1 at
+    /// `near`.
+    #[inline(always)]
+    #[must_use]
+    pub fn perspective_infinite_reverse(
+        vertical_fov: T,
+        aspect_ratio: T,
+        near: T,
+        clip: ClipSpace,
+    ) -> Self {
+        Self::perspective(vertical_fov, aspect_ratio, T::INFINITY, near, clip)
+    }
+
+    /// Returns the perspective projection through a rectangle on the near plane.
+    ///
+    /// `far` may be infinite. An empty rectangle or range gives elements that are not finite.
+    #[inline(always)]
+    #[must_use]
+    pub fn frustum(left: T, right: T, bottom: T, top: T, near: T, far: T, clip: ClipSpace) -> Self {
+        let (width, height) = (right - left, top - bottom);
+        let scale = [(near + near) / width, (near + near) / height];
+        Self::pinhole(scale, [-(right + left) / width, -(top + bottom) / height], near, far, clip)
+    }
+
+    /// Returns the parallel projection of a box; `near` and `far` are distances along the view.
+    ///
+    /// An empty box gives elements that are not finite.
+    #[inline(always)]
+    #[must_use]
+    pub fn orthographic(
+        left: T,
+        right: T,
+        bottom: T,
+        top: T,
+        near: T,
+        far: T,
+        clip: ClipSpace,
+    ) -> Self {
+        let (zero, two) = (T::ZERO, T::from_f64(2.0));
+        let (width, height, span) = (right - left, top - bottom, far - near);
+        let (depth_scale, depth_shift) = match clip.depth {
+            DepthRange::ZeroToOne => (span.recip(), -near / span),
+            DepthRange::NegativeOneToOne => (two / span, -(far + near) / span),
+        };
+        let columns = [
+            [two / width, zero, zero, zero],
+            [zero, two / height, zero, zero],
+            [zero, zero, depth_scale, zero],
+            [-(right + left) / width, -(top + bottom) / height, depth_shift, T::ONE],
+        ];
+        Self::oriented(columns, clip)
+    }
+}

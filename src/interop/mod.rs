@@ -1,0 +1,7 @@
+//! Other crates' traits, and `From` between the layouts.
+
+#[cfg(feature = "approx")]
+mod approx;
+#[cfg(feature = "aligned")]
+mod layouts;
+mod plain_data;

@@ -1,0 +1,97 @@
+//! Adjugates and determinants in closed form, up to 4x4.
+
+use super::{Matrix, build_matrix};
+use crate::layout::Layout;
+use crate::number::Real;
+use crate::number::quad::Quad;
+use crate::vector::product::cross;
+use crate::vector::{Vector, build_vector};
+
+/// Returns a row with its lanes exchanged in each of the three ways that move every lane.
+///
+/// For each lane these list the other three columns in an even order, so a cofactor is a triple
+/// product with no sign to mend.
+#[inline(always)]
+fn other_columns<T: Copy, Q: Quad<T>>(row: Q) -> [Q; 3] {
+    [row.shuffle::<1, 0, 3, 2>(), row.shuffle::<2, 3, 0, 1>(), row.shuffle::<3, 2, 1, 0>()]
+}
+
+#[inline(always)]
+fn minors<T: Copy, Q: Quad<T>>(a: [Q; 3], b: [Q; 3]) -> [Q; 3] {
+    [
+        a[1].mul(b[2]).sub(a[2].mul(b[1])),
+        a[2].mul(b[0]).sub(a[0].mul(b[2])),
+        a[0].mul(b[1]).sub(a[1].mul(b[0])),
+    ]
+}
+
+#[inline(always)]
+fn expand<T: Copy, Q: Quad<T>>(row: [Q; 3], minors: [Q; 3]) -> Q {
+    row[0].mul(minors[0]).add(row[1].mul(minors[1])).add(row[2].mul(minors[2]))
+}
+
+impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
+    /// Returns the adjugate times `scale(determinant)`, and the determinant, for `N <= 4`.
+    #[inline(always)]
+    pub(super) fn scaled_adjugate(&self, scale: impl Fn(T) -> T) -> (Self, T) {
+        if const { N == 4 } {
+            self.scaled_adjugate4(scale)
+        } else if const { N == 3 && Vector::<T, N, L>::FILLS_REGISTER } {
+            self.scaled_adjugate3::<T::Quad>(scale)
+        } else if const { N == 3 } {
+            self.scaled_adjugate3::<[T; 4]>(scale)
+        } else if const { N == 2 } {
+            let [a, b, c, d] = [self[0][0], self[0][1], self[1][0], self[1][1]];
+            let determinant = a * d - b * c;
+            (Self::from_cols_slice(&[d, -b, -c, a]) * scale(determinant), determinant)
+        } else {
+            (Self::IDENTITY * scale(self[0][0]), self[0][0])
+        }
+    }
+
+    #[inline(always)]
+    fn scaled_adjugate3<Q: Quad<T>>(&self, scale: impl Fn(T) -> T) -> (Self, T) {
+        let [a, b, c]: [Q; 3] = [self[0].to_quad(), self[1].to_quad(), self[2].to_quad()];
+        let rows = [cross(b, c), cross(c, a), cross(a, b)];
+        let determinant = self[2].dot(Vector::from_quad(rows[2]));
+        let factor = Q::splat(scale(determinant));
+        let transposed: Self = build_matrix!(|r| Vector::from_quad(rows[r].mul(factor)));
+        (transposed.transpose(), determinant)
+    }
+
+    #[inline(always)]
+    fn scaled_adjugate4(&self, scale: impl Fn(T) -> T) -> (Self, T) {
+        let rows = self.transpose();
+        let x = other_columns(rows[0].to_quad::<T::Quad>());
+        let y = other_columns(rows[1].to_quad::<T::Quad>());
+        let z = other_columns(rows[2].to_quad::<T::Quad>());
+        let w = other_columns(rows[3].to_quad::<T::Quad>());
+        let (upper, lower) = (minors(x, y), minors(z, w));
+        // The cofactors of the second and fourth rows lack their minus sign until the end.
+        let cofactors = [expand(y, lower), expand(x, lower), expand(w, upper), expand(z, upper)];
+        let cofactors: Self = build_matrix!(|r| Vector::from_quad(cofactors[r]));
+        // Along the last row, a translation takes no part in an affine matrix's determinant.
+        let negated = rows[3].dot(cofactors[3]);
+        let factor = scale(-negated);
+        let factors: Vector<T, 4> = build_vector!(|r| if r % 2 == 0 { factor } else { -factor });
+        (build_matrix!(|r| cofactors[r] * factors[r]), -negated)
+    }
+
+    /// Returns the sum of the magnitudes of the determinant's terms, for `N <= 4`.
+    #[inline(always)]
+    pub(super) fn determinant_terms(&self) -> T {
+        // Indexed by a set of rows: the sum for those rows and as many leading columns.
+        let mut sums = [T::ZERO; 16];
+        sums[0] = T::ONE;
+        for rows in 1..1_usize << N {
+            let column = self[rows.count_ones() as usize - 1];
+            for row in 0..N {
+                if rows >> row & 1 == 1 {
+                    let term = column[row].abs() * sums[rows ^ (1 << row)];
+                    sums[rows] += term;
+                }
+            }
+        }
+        sums[(1 << N) - 1]
+    }
+}

@@ -1,0 +1,184 @@
+//! Column-major matrices of any shape, scalar and layout.
+
+mod cofactor;
+mod construct;
+mod convert;
+pub(crate) mod elimination;
+mod fields;
+mod inverse;
+mod operators;
+pub(crate) mod product;
+
+pub use fields::{Axes2, Axes3, Axes4};
+
+use core::fmt::{self, Debug, Display, Formatter};
+
+use crate::forward::value_traits;
+use crate::layout::{Layout, Packed};
+use crate::number::{Blend, Mask, Number, Real, Scalar};
+use crate::vector::{Vector, build_vector, display_list};
+
+/// `C` columns of `R` values of `T`, each a [`Vector`] in the layout `L`. Most code names an alias
+/// such as [`Mat4`](crate::Mat4).
+///
+/// Vectors are columns, so `a * b * v` applies `b` first. `m[c]` is a column, and `m[c][r]` an
+/// element. With 2, 3 or 4 columns, they are also the fields `x_axis` to `w_axis`.
+#[repr(C)]
+pub struct Matrix<T: Scalar, const C: usize, const R: usize, L: Layout<T, R> = Packed> {
+    columns: [Vector<T, R, L>; C],
+}
+
+/// Builds a matrix from an expression in the column's index. See [`build_vector`].
+macro_rules! build_matrix {
+    (|$c:ident| $column:expr) => {{
+        let mut columns = [$crate::Vector::ZERO; _];
+        let mut $c = 0;
+        while $c < $crate::vector::count(&columns) {
+            columns[$c] = $column;
+            $c += 1;
+        }
+        $crate::Matrix::from_columns(columns)
+    }};
+}
+pub(crate) use build_matrix;
+
+impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
+    /// Returns the matrix with these columns.
+    #[inline(always)]
+    #[must_use]
+    pub const fn from_columns(columns: [Vector<T, R, L>; C]) -> Self {
+        Self { columns }
+    }
+
+    /// Borrows the columns.
+    #[inline(always)]
+    #[must_use]
+    pub const fn columns(&self) -> &[Vector<T, R, L>; C] {
+        &self.columns
+    }
+
+    /// Returns a column. Panics unless `index < C`.
+    #[inline(always)]
+    #[must_use]
+    #[track_caller]
+    pub const fn col(&self, index: usize) -> Vector<T, R, L> {
+        self.columns[index]
+    }
+
+    /// Borrows a column mutably. Panics unless `index < C`.
+    #[inline(always)]
+    #[must_use]
+    #[track_caller]
+    pub const fn col_mut(&mut self, index: usize) -> &mut Vector<T, R, L> {
+        &mut self.columns[index]
+    }
+
+    /// Returns a row. Panics unless `index < R`.
+    #[inline(always)]
+    #[must_use]
+    #[track_caller]
+    pub const fn row(&self, index: usize) -> Vector<T, C, L>
+    where
+        L: Layout<T, C>,
+    {
+        build_vector!(|c| self.columns[c].as_array()[index])
+    }
+
+    /// Returns the matrix whose columns are the rows of `self`.
+    #[inline(always)]
+    #[must_use]
+    pub const fn transpose(&self) -> Matrix<T, R, C, L>
+    where
+        L: Layout<T, C>,
+    {
+        build_matrix!(|r| self.row(r))
+    }
+}
+
+impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
+    /// Tests whether no element is infinite or NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_finite(&self) -> T::Mask {
+        let columns: Vector<T::Mask, C> = build_vector!(|c| self.columns[c].is_finite());
+        columns.all()
+    }
+
+    /// Tests whether any element is NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_nan(&self) -> T::Mask {
+        let columns: Vector<T::Mask, C> = build_vector!(|c| self.columns[c].is_nan());
+        columns.any()
+    }
+
+    /// Tests whether every element is within `max_abs_diff` of `other`'s. NaN never is.
+    #[inline(always)]
+    #[must_use]
+    pub fn abs_diff_eq(&self, other: Self, max_abs_diff: T) -> T::Mask {
+        let columns: Vector<T::Mask, C> =
+            build_vector!(|c| self.columns[c].abs_diff_eq(other.columns[c], max_abs_diff));
+        columns.all()
+    }
+}
+
+value_traits!(
+    [T: Scalar, const C: usize, const R: usize, L: Layout<T, R>] Matrix<T, C, R, L>,
+    |m| &m.columns
+);
+
+impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Default for Matrix<T, C, R, L> {
+    /// Returns the identity.
+    #[inline(always)]
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Blend for Matrix<T, C, R, L> {
+    type Mask = T::Mask;
+
+    #[inline(always)]
+    fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
+        Self { columns: mask.select(if_true.columns, if_false.columns) }
+    }
+}
+
+impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> core::ops::Index<usize>
+    for Matrix<T, C, R, L>
+{
+    type Output = Vector<T, R, L>;
+
+    /// Borrows a column. Panics unless `index < C`.
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, index: usize) -> &Vector<T, R, L> {
+        &self.columns[index]
+    }
+}
+
+impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> core::ops::IndexMut<usize>
+    for Matrix<T, C, R, L>
+{
+    #[inline(always)]
+    #[track_caller]
+    fn index_mut(&mut self, index: usize) -> &mut Vector<T, R, L> {
+        &mut self.columns[index]
+    }
+}
+
+impl<T: Scalar + Display, const C: usize, const R: usize, L: Layout<T, R>> Display
+    for Matrix<T, C, R, L>
+{
+    /// Writes the list of columns.
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        display_list(&self.columns, f)
+    }
+}
+
+impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Debug for Matrix<T, C, R, L> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Mat{C}x{R}")?;
+        self.columns.fmt(f)
+    }
+}

@@ -1,0 +1,105 @@
+//! Operators. `*` composes rotations, or applies one to a vector.
+
+use core::ops::{Index, IndexMut};
+
+use super::Quaternion;
+use crate::forward::{assignments, fold, for_left_scalars, operator, prefix_operator};
+use crate::layout::{Layout, SmallLayout};
+use crate::number::{Backend, Float, Lanes, Number, Scalar, Signed};
+use crate::vector::Vector;
+
+impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
+    /// Returns the Hamilton product `self * other`, which applies `other` first.
+    #[inline(always)]
+    #[must_use]
+    pub fn mul_quat(self, other: Self) -> Self {
+        let (plus, minus) = (T::ONE, T::NEG_ONE);
+        let [x, y, z, w] = self.to_array();
+        let other = other.xyzw;
+        let times_i = other.wzyx() * Vector::from_array([plus, minus, plus, minus]);
+        let times_j = other.zwxy() * Vector::from_array([plus, plus, minus, minus]);
+        let times_k = other.yxwz() * Vector::from_array([minus, plus, plus, minus]);
+        Self::from_vec4((other * w + times_i * x) + (times_j * y + times_k * z))
+    }
+}
+
+impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
+    /// Rotates `vector`; the same as `self * vector`. `self` must have length 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn mul_vec3(self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        let axis = self.xyz();
+        let twist = (axis + axis).cross(vector);
+        (vector + twist * self.w) + axis.cross(twist)
+    }
+}
+
+operator!([T: Signed, L: Layout<T, 4>] Mul mul
+    |a: Quaternion<T, L>, b: Quaternion<T, L>| -> Quaternion<T, L> { a.mul_quat(b) }
+);
+operator!([T: Signed, L: SmallLayout<T>] Mul mul
+    |q: Quaternion<T, L>, v: Vector<T, 3, L>| -> Vector<T, 3, L> { q.mul_vec3(v) }
+);
+operator!([T: Number, L: Layout<T, 4>] Add add
+    |a: Quaternion<T, L>, b: Quaternion<T, L>| -> Quaternion<T, L> { Self::from_vec4(a.xyzw + b.xyzw) }
+);
+operator!([T: Number, L: Layout<T, 4>] Sub sub
+    |a: Quaternion<T, L>, b: Quaternion<T, L>| -> Quaternion<T, L> { Self::from_vec4(a.xyzw - b.xyzw) }
+);
+
+macro_rules! by_a_scalar {
+    ($([$($generics:tt)*] $Right:ty => $T:ty: $Trait:ident $name:ident $operator:tt;)+) => {$(
+        operator!([$($generics)*, L: Layout<$T, 4>] $Trait $name
+            |q: Quaternion<$T, L>, scalar: $Right| -> Quaternion<$T, L> {
+                Self::from_vec4(q.xyzw $operator scalar)
+            }
+        );
+    )+};
+}
+by_a_scalar! {
+    [T: Number] T => T: Mul mul *;
+    [T: Number] T => T: Div div /;
+    [P: Float, B: Backend] P => Lanes<P, B>: Mul mul *;
+    [P: Float, B: Backend] P => Lanes<P, B>: Div div /;
+}
+
+macro_rules! scalar_on_the_left {
+    ([$($generics:tt)*] $Left:ty => $T:ty) => {
+        operator!([$($generics)* L: Layout<$T, 4>] Mul mul
+            |scalar: $Left, q: Quaternion<$T, L>| -> Quaternion<$T, L> { q * scalar }
+        );
+    };
+}
+for_left_scalars!(scalar_on_the_left, Float: f32 f64);
+
+prefix_operator!([T: Signed, L: Layout<T, 4>] Neg neg |q: Quaternion<T, L>| Self::from_vec4(-q.xyzw));
+
+assignments!(
+    [T: Number, L: Layout<T, 4>] Quaternion<T, L>:
+    AddAssign add_assign Add add,
+    SubAssign sub_assign Sub sub,
+    MulAssign mul_assign Mul mul,
+    DivAssign div_assign Div div
+);
+
+fold!([T: Number, L: Layout<T, 4>] Sum sum: Quaternion<T, L> = Self::ZERO, +);
+fold!([T: Signed, L: Layout<T, 4>] Product product: Quaternion<T, L> = Self::IDENTITY, *);
+
+impl<T: Scalar, L: Layout<T, 4>> Index<usize> for Quaternion<T, L> {
+    type Output = T;
+
+    /// Borrows x, y, z or w. Panics unless `index < 4`.
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, index: usize) -> &T {
+        &self.xyzw[index]
+    }
+}
+
+impl<T: Scalar, L: Layout<T, 4>> IndexMut<usize> for Quaternion<T, L> {
+    #[inline(always)]
+    #[track_caller]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        &mut self.xyzw[index]
+    }
+}

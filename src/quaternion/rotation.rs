@@ -1,0 +1,91 @@
+//! Rotations from axes, angles and matrices, and back to a matrix.
+
+use super::Quaternion;
+use crate::layout::SmallLayout;
+use crate::matrix::Matrix;
+use crate::number::{Mask, Real};
+use crate::vector::Vector;
+
+impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
+    /// Returns the rotation by `angle` radians about `axis`, which must have length 1.
+    ///
+    /// It is counter-clockwise when the axis points at the viewer, in right-handed coordinates.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_axis_angle(axis: Vector<T, 3, L>, angle: T) -> Self {
+        let (sin, cos) = (angle * T::from_f64(0.5)).sin_cos();
+        Self::from_vec4((axis * sin).extend(cos))
+    }
+
+    #[inline(always)]
+    fn about_coordinate_axis(axis: usize, angle: T) -> Self {
+        let mut rotation = Self::ZERO;
+        (rotation[axis], rotation[3]) = (angle * T::from_f64(0.5)).sin_cos();
+        rotation
+    }
+
+    /// Returns the rotation by `angle` radians about x, which turns y towards z.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_rotation_x(angle: T) -> Self {
+        Self::about_coordinate_axis(0, angle)
+    }
+
+    /// Returns the rotation by `angle` radians about y, which turns z towards x.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_rotation_y(angle: T) -> Self {
+        Self::about_coordinate_axis(1, angle)
+    }
+
+    /// Returns the rotation by `angle` radians about z, which turns x towards y.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_rotation_z(angle: T) -> Self {
+        Self::about_coordinate_axis(2, angle)
+    }
+
+    /// Returns the rotation that `matrix` performs, half turns included.
+    ///
+    /// The matrix must have no scale, shear or mirror.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_mat3(matrix: &Matrix<T, 3, 3, L>) -> Self {
+        let [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = matrix.to_cols_array_2d();
+        // Each candidate is the answer times four times one of its parts. The tests pick a part of
+        // at least a half, which is safe to divide by.
+        let (below, above) = (T::ONE - zz, T::ONE + zz);
+        let (difference, sum) = (xx - yy, xx + yy);
+        let [x, y, z, w] = [below + difference, below - difference, above - sum, above + sum];
+        let by_x = (x, [x, xy + yx, xz + zx, yz - zy]);
+        let by_y = (y, [xy + yx, y, yz + zy, zx - xz]);
+        let by_z = (z, [xz + zx, yz + zy, z, xy - yx]);
+        let by_w = (w, [yz - zy, zx - xz, xy - yx, w]);
+        let x_or_y = difference.cmpge(T::ZERO).select(by_x, by_y);
+        let z_or_w = sum.cmple(T::ZERO).select(by_z, by_w);
+        let (four_squares, parts) = zz.cmple(T::ZERO).select(x_or_y, z_or_w);
+        Self::from_array(parts) * (T::from_f64(0.5) / four_squares.sqrt())
+    }
+
+    /// Returns the rotation in the upper left 3x3 of `matrix`. See [`from_mat3`](Self::from_mat3).
+    #[inline(always)]
+    #[must_use]
+    pub fn from_mat4(matrix: &Matrix<T, 4, 4, L>) -> Self {
+        Self::from_mat3(&matrix.resize())
+    }
+}
+
+impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
+    /// Returns the matrix of `rotation`, which must have length 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_quat(rotation: Quaternion<T, L>) -> Self {
+        let [x, y, z, w] = rotation.to_array();
+        let [x2, y2, z2] = [x + x, y + y, z + z];
+        Self::from_cols_array_2d(&[
+            [T::ONE - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2],
+            [x * y2 - w * z2, T::ONE - (x * x2 + z * z2), y * z2 + w * x2],
+            [x * z2 + w * y2, y * z2 - w * x2, T::ONE - (x * x2 + y * y2)],
+        ])
+    }
+}

@@ -1,0 +1,177 @@
+//! Transforms in three dimensions.
+
+use super::Affine;
+use super::plane::homogeneous_constructors;
+use crate::layout::SmallLayout;
+use crate::matrix::Matrix;
+use crate::number::Real;
+use crate::quaternion::Quaternion;
+use crate::vector::Vector;
+
+impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
+    /// Returns the upper left 3x3 of `matrix`.
+    #[inline(always)]
+    #[must_use]
+    pub const fn from_mat4(matrix: Matrix<T, 4, 4, L>) -> Self {
+        matrix.resize()
+    }
+
+    /// Returns the rotation by `angle` radians about `axis`, which must have length 1.
+    ///
+    /// It is counter-clockwise when the axis points at the viewer, in right-handed coordinates.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_axis_angle(axis: Vector<T, 3, L>, angle: T) -> Self {
+        let (sin, cos) = angle.sin_cos();
+        let along = axis * (T::ONE - cos);
+        let [x, y, z] = (axis * sin).to_array();
+        let turn = Self::from_cols_array_2d(&[[cos, z, -y], [-z, cos, x], [y, -x, cos]]);
+        Self::from_cols(along * axis.x, along * axis.y, along * axis.z) + turn
+    }
+
+    #[inline(always)]
+    fn turning(from: usize, towards: usize, angle: T) -> Self {
+        let (sin, cos) = angle.sin_cos();
+        let mut matrix = Self::IDENTITY;
+        (matrix[from][from], matrix[from][towards]) = (cos, sin);
+        (matrix[towards][from], matrix[towards][towards]) = (-sin, cos);
+        matrix
+    }
+
+    /// Returns the rotation by `angle` radians about x, which turns y towards z.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_rotation_x(angle: T) -> Self {
+        Self::turning(1, 2, angle)
+    }
+
+    /// Returns the rotation by `angle` radians about y, which turns z towards x.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_rotation_y(angle: T) -> Self {
+        Self::turning(2, 0, angle)
+    }
+
+    /// Returns the rotation by `angle` radians about z, which turns x towards y.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_rotation_z(angle: T) -> Self {
+        Self::turning(0, 1, angle)
+    }
+}
+
+macro_rules! rotations {
+    ($($name:ident($($argument:ident: $Type:ty),+);)+) => {$(
+        #[doc = concat!("Returns the rotation of `Mat3::", stringify!($name), "`, with no translation.")]
+        #[inline(always)]
+        #[must_use]
+        pub fn $name($($argument: $Type),+) -> Self {
+            Self::from_mat3(Matrix::<T, 3, 3, L>::$name($($argument),+))
+        }
+    )+};
+}
+
+impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
+    rotations! {
+        from_quat(rotation: Quaternion<T, L>);
+        from_axis_angle(axis: Vector<T, 3, L>, angle: T);
+        from_rotation_x(angle: T);
+        from_rotation_y(angle: T);
+        from_rotation_z(angle: T);
+    }
+
+    /// Returns the transform that applies `matrix`.
+    #[inline(always)]
+    #[must_use]
+    pub const fn from_mat3(matrix: Matrix<T, 3, 3, L>) -> Self {
+        Self { matrix, translation: Vector::ZERO }
+    }
+
+    /// Returns the transform that applies `matrix`, then translates.
+    #[inline(always)]
+    #[must_use]
+    pub const fn from_mat3_translation(
+        matrix: Matrix<T, 3, 3, L>,
+        translation: Vector<T, 3, L>,
+    ) -> Self {
+        Self { matrix, translation }
+    }
+
+    /// Returns the transform that rotates, then translates. `rotation` must have length 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_rotation_translation(
+        rotation: Quaternion<T, L>,
+        translation: Vector<T, 3, L>,
+    ) -> Self {
+        Self { matrix: Matrix::<T, 3, 3, L>::from_quat(rotation), translation }
+    }
+
+    /// Returns the transform that scales, rotates, then translates. `rotation` must have length 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_scale_rotation_translation(
+        scale: Vector<T, 3, L>,
+        rotation: Quaternion<T, L>,
+        translation: Vector<T, 3, L>,
+    ) -> Self {
+        let matrix = Matrix::<T, 3, 3, L>::from_quat(rotation).mul_diagonal_scale(scale);
+        Self { matrix, translation }
+    }
+
+    /// Transforms a point.
+    #[inline(always)]
+    #[must_use]
+    pub fn transform_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        self.transform_point(point)
+    }
+
+    /// Transforms a direction, which the translation does not move.
+    #[inline(always)]
+    #[must_use]
+    pub fn transform_vector3(&self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        self.transform_vector(vector)
+    }
+}
+
+impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
+    homogeneous_constructors! {
+        3:
+        from_translation(translation: Vector<T, 3, L>);
+        from_scale(scale: Vector<T, 3, L>);
+        from_quat(rotation: Quaternion<T, L>);
+        from_axis_angle(axis: Vector<T, 3, L>, angle: T);
+        from_rotation_x(angle: T);
+        from_rotation_y(angle: T);
+        from_rotation_z(angle: T);
+        from_mat3(matrix: Matrix<T, 3, 3, L>);
+        from_mat3_translation(matrix: Matrix<T, 3, 3, L>, translation: Vector<T, 3, L>);
+        from_rotation_translation(rotation: Quaternion<T, L>, translation: Vector<T, 3, L>);
+        from_scale_rotation_translation(
+            scale: Vector<T, 3, L>, rotation: Quaternion<T, L>, translation: Vector<T, 3, L>
+        );
+    }
+
+    /// Transforms a point. The last row is ignored; for a projection, use
+    /// [`project_point3`](Self::project_point3).
+    #[inline(always)]
+    #[must_use]
+    pub fn transform_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        self.combine(point.to_array()).truncate()
+    }
+
+    /// Transforms a direction, which the translation does not move. The last row is ignored.
+    #[inline(always)]
+    #[must_use]
+    pub fn transform_vector3(&self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        self.resize::<3, 4>().combine(vector.to_array()).truncate()
+    }
+
+    /// Transforms a point and divides by w. Where w is zero, the result is infinite or NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn project_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        let homogeneous = self.combine(point.to_array());
+        (homogeneous / homogeneous.w).truncate()
+    }
+}

@@ -1,0 +1,88 @@
+//! Comparisons, and the vectors of truth values that they give.
+
+use super::{Operand, Vector, build_vector};
+use crate::layout::Layout;
+use crate::number::{Mask, Number, Real, Scalar};
+
+macro_rules! comparisons {
+    ($($name:ident $operator:literal),+) => {$(
+        #[doc = concat!("Tests `self ", $operator, " other` in each element.")]
+        #[inline(always)]
+        #[must_use]
+        pub fn $name(self, other: impl Operand<Self>) -> Vector<T::Mask, N> {
+            let other = other.into_vector();
+            build_vector!(|i| self.elements[i].$name(other.elements[i]))
+        }
+    )+};
+}
+
+impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    comparisons!(cmpeq "==", cmpne "!=", cmplt "<", cmple "<=", cmpgt ">", cmpge ">=");
+}
+
+impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// Takes each element from `if_true` where `mask` is set, and from `if_false` elsewhere.
+    #[inline(always)]
+    #[must_use]
+    pub fn select(mask: Vector<T::Mask, N>, if_true: Self, if_false: Self) -> Self {
+        build_vector!(|i| T::blend(mask.elements[i], if_true.elements[i], if_false.elements[i]))
+    }
+}
+
+impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// Tests each element for being neither infinite nor NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_finite_mask(self) -> Vector<T::Mask, N> {
+        build_vector!(|i| self.elements[i].is_finite())
+    }
+
+    /// Tests whether no element is infinite or NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_finite(self) -> T::Mask {
+        self.is_finite_mask().all()
+    }
+
+    /// Tests each element for NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_nan_mask(self) -> Vector<T::Mask, N> {
+        self.cmpne(self)
+    }
+
+    /// Tests whether any element is NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_nan(self) -> T::Mask {
+        self.is_nan_mask().any()
+    }
+
+    /// Tests whether every element is within `max_abs_diff` of `other`'s. NaN never is.
+    #[inline(always)]
+    #[must_use]
+    pub fn abs_diff_eq(self, other: Self, max_abs_diff: T) -> T::Mask {
+        (self - other).abs().cmple(max_abs_diff).all()
+    }
+}
+
+impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
+    /// Tests whether any element is set.
+    #[inline(always)]
+    #[must_use]
+    pub fn any(self) -> M {
+        !(!self).all()
+    }
+
+    /// Tests whether every element is set.
+    #[inline(always)]
+    #[must_use]
+    pub fn all(self) -> M {
+        let (mut all, mut i) = (M::TRUE, 0);
+        while i < N {
+            all = all & self.elements[i];
+            i += 1;
+        }
+        all
+    }
+}

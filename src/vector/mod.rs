@@ -1,0 +1,132 @@
+//! Vectors of any size, scalar and layout.
+
+mod compare;
+mod construct;
+mod convert;
+mod elementwise;
+pub(crate) mod fields;
+mod format;
+mod length;
+mod operators;
+pub(crate) mod product;
+mod register;
+mod swizzle;
+
+pub use fields::{Xy, Xyz, Xyzw};
+pub use operators::Operand;
+
+pub(crate) use format::display_list;
+
+use crate::forward::value_traits;
+use crate::layout::{Layout, Packed};
+use crate::number::{Blend, Scalar};
+
+/// `N` values of `T`, stored in the layout `L`. Most code names an alias such as
+/// [`Vec3`](crate::Vec3).
+///
+/// Operators work element by element, and take a scalar on either side. Vectors of 2, 3 and 4
+/// elements have the fields `x`, `y`, `z` and `w`.
+///
+/// ```
+/// use alinea::{Real, Vec3, Vector, vec3};
+///
+/// fn midpoint<T: Real>(a: Vector<T, 3>, b: Vector<T, 3>) -> Vector<T, 3> {
+///     (a + b) * T::from_f64(0.5)
+/// }
+/// assert_eq!(midpoint(vec3(2.0, 4.0, 6.0), Vec3::ZERO).y, 2.0);
+/// ```
+#[repr(C)]
+pub struct Vector<T: Scalar, const N: usize, L: Layout<T, N> = Packed> {
+    elements: [T; N],
+    padding: L::Padding,
+    alignment: [L::Alignment; 0],
+}
+
+/// Builds a vector from an expression in the element's index.
+///
+/// A closure would not be sure to inline, and would not work in a `const fn`.
+macro_rules! build_vector {
+    (|$i:ident| $element:expr) => {{
+        let mut elements = [$crate::number::Scalar::ZERO; _];
+        let mut $i = 0;
+        while $i < $crate::vector::count(&elements) {
+            elements[$i] = $element;
+            $i += 1;
+        }
+        $crate::Vector::from_array(elements)
+    }};
+}
+pub(crate) use build_vector;
+
+/// Returns the length of an array whose type is still being inferred.
+#[inline(always)]
+pub(crate) const fn count<T, const N: usize>(_: &[T; N]) -> usize {
+    N
+}
+
+impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// Returns the vector with these elements.
+    #[inline(always)]
+    #[must_use]
+    pub const fn from_array(elements: [T; N]) -> Self {
+        Self { elements, padding: L::ZERO_PADDING, alignment: [] }
+    }
+
+    /// Returns the elements.
+    #[inline(always)]
+    #[must_use]
+    pub const fn to_array(self) -> [T; N] {
+        self.elements
+    }
+
+    /// Borrows the elements, without the padding.
+    #[inline(always)]
+    #[must_use]
+    pub const fn as_array(&self) -> &[T; N] {
+        &self.elements
+    }
+
+    /// Borrows the elements mutably, without the padding.
+    #[inline(always)]
+    #[must_use]
+    pub const fn as_mut_array(&mut self) -> &mut [T; N] {
+        &mut self.elements
+    }
+}
+
+value_traits!([T: Scalar, const N: usize, L: Layout<T, N>] Vector<T, N, L>, |v| &v.elements);
+
+impl<T: Scalar, const N: usize, L: Layout<T, N>> Default for Vector<T, N, L> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl<T: Scalar, const N: usize, L: Layout<T, N>> Blend for Vector<T, N, L> {
+    type Mask = T::Mask;
+
+    #[inline(always)]
+    fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
+        Self::from_array(Blend::blend(mask, if_true.elements, if_false.elements))
+    }
+}
+
+impl<T: Scalar, const N: usize, L: Layout<T, N>> core::ops::Index<usize> for Vector<T, N, L> {
+    type Output = T;
+
+    /// Panics unless `index < N`.
+    #[inline(always)]
+    #[track_caller]
+    fn index(&self, index: usize) -> &T {
+        &self.elements[index]
+    }
+}
+
+impl<T: Scalar, const N: usize, L: Layout<T, N>> core::ops::IndexMut<usize> for Vector<T, N, L> {
+    #[inline(always)]
+    #[track_caller]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        &mut self.elements[index]
+    }
+}

@@ -1,0 +1,144 @@
+//! Operators, element by element.
+
+use core::ops::*;
+
+use super::{Vector, build_vector};
+use crate::forward::{assignments, fold, for_left_scalars, operator, prefix_operator};
+use crate::layout::Layout;
+use crate::number::quad::Lanewise;
+use crate::number::{Backend, Lanes, Number, Primitive, Scalar, Signed};
+
+/// What can stand right of an operator on the vector `V`: the same vector type, a scalar,
+/// or a reference to either.
+#[diagnostic::on_unimplemented(
+    message = "cannot combine a `{V}` with a `{Self}`",
+    label = "needs a vector of the same size, scalar and layout, or one scalar of its type",
+    note = "to change the size, use `.extend(..)` or `.truncate()`",
+    note = "to change between packed and aligned, use `.to_layout()` or `From`",
+    note = "to change the scalar, use `.cast::<f32>()` or the like"
+)]
+pub trait Operand<V>: Copy {
+    /// Returns the vector, or the scalar in every element.
+    fn into_vector(self) -> V;
+}
+
+macro_rules! operands {
+    ($([$($generics:tt)*] |$value:ident: $Type:ty| -> $T:ty $body:block)+) => {$(
+        impl<$($generics)*, const N: usize, L: Layout<$T, N>> Operand<Vector<$T, N, L>> for $Type {
+            #[inline(always)]
+            fn into_vector(self) -> Vector<$T, N, L> {
+                let $value = self;
+                $body
+            }
+        }
+    )+};
+}
+operands! {
+    [T: Scalar] |vector: Vector<T, N, L>| -> T { vector }
+    [T: Scalar] |vector: &Vector<T, N, L>| -> T { *vector }
+    [T: Scalar] |scalar: T| -> T { Vector::splat(scalar) }
+    [T: Scalar] |scalar: &T| -> T { Vector::splat(*scalar) }
+    [P: Primitive, B: Backend] |literal: P| -> Lanes<P, B> { Vector::splat(literal.into()) }
+}
+
+macro_rules! vector_operator {
+    ($Trait:ident $name:ident $Assign:ident $assign:ident [$($bound:tt)+]
+        |$a:ident, $b:ident| $body:expr) => {
+        impl<T: $($bound)+, const N: usize, L: Layout<T, N>, R: Operand<Vector<T, N, L>>> $Trait<R>
+            for Vector<T, N, L>
+        {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $name(self, other: R) -> Self {
+                let ($a, $b) = (self, other.into_vector());
+                $body
+            }
+        }
+
+        impl<T: $($bound)+, const N: usize, L: Layout<T, N>, R: Operand<Vector<T, N, L>>> $Trait<R>
+            for &Vector<T, N, L>
+        {
+            type Output = Vector<T, N, L>;
+
+            #[inline(always)]
+            fn $name(self, other: R) -> Vector<T, N, L> {
+                $Trait::$name(*self, other)
+            }
+        }
+
+        assignments!(
+            [T: Scalar, const N: usize, L: Layout<T, N>] Vector<T, N, L>:
+            $Assign $assign $Trait $name
+        );
+    };
+}
+
+macro_rules! arithmetic {
+    ($($Trait:ident $name:ident $Assign:ident $assign:ident),+) => {$(
+        vector_operator!($Trait $name $Assign $assign [Number] |a, b| {
+            if const { Self::FILLS_REGISTER } {
+                Self::from_quad(<T::Quad as Lanewise<T>>::$name(a.to_quad(), b.to_quad()))
+            } else {
+                Self::from_array(Lanewise::$name(a.elements, b.elements))
+            }
+        });
+    )+};
+}
+arithmetic!(
+    Add add AddAssign add_assign,
+    Sub sub SubAssign sub_assign,
+    Mul mul MulAssign mul_assign,
+    Div div DivAssign div_assign
+);
+
+macro_rules! wherever_the_scalar_has {
+    ($($Trait:ident $name:ident $Assign:ident $assign:ident),+) => {$(
+        vector_operator!($Trait $name $Assign $assign [Scalar + $Trait<Output = T>] |a, b| {
+            build_vector!(|i| a.elements[i].$name(b.elements[i]))
+        });
+    )+};
+}
+wherever_the_scalar_has!(
+    Rem rem RemAssign rem_assign,
+    BitAnd bitand BitAndAssign bitand_assign,
+    BitOr bitor BitOrAssign bitor_assign,
+    BitXor bitxor BitXorAssign bitxor_assign,
+    Shl shl ShlAssign shl_assign,
+    Shr shr ShrAssign shr_assign
+);
+
+prefix_operator!([T: Signed, const N: usize, L: Layout<T, N>] Neg neg |v: Vector<T, N, L>| {
+    build_vector!(|i| -v.elements[i])
+});
+prefix_operator!(
+    [T: Scalar + Not<Output = T>, const N: usize, L: Layout<T, N>] Not not |v: Vector<T, N, L>| {
+        build_vector!(|i| !v.elements[i])
+    }
+);
+
+macro_rules! scalar_on_the_left {
+    ($generics:tt $Left:ty => $T:ty) => {
+        scalar_on_the_left!($generics $Left => $T: Add add, Sub sub, Mul mul, Div div);
+    };
+    ($generics:tt $Left:ty => $T:ty: $($Trait:ident $name:ident),+) => {$(
+        scalar_on_the_left!(@one $generics $Left => $T: $Trait $name);
+    )+};
+    (@one [$($generics:tt)*] $Left:ty => $T:ty: $Trait:ident $name:ident) => {
+        operator!(
+            [$($generics)* const N: usize, L: Layout<$T, N>] $Trait $name
+            |scalar: $Left, vector: Vector<$T, N, L>| -> Vector<$T, N, L> {
+                $Trait::$name(Vector::<$T, N, L>::splat(scalar.into()), vector)
+            }
+        );
+    };
+}
+for_left_scalars!(scalar_on_the_left);
+
+macro_rules! remainder_of_scalar {
+    ($($P:ty)+) => {$(scalar_on_the_left!([] $P => $P: Rem rem);)+};
+}
+remainder_of_scalar!(f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+
+fold!([T: Number, const N: usize, L: Layout<T, N>] Sum sum: Vector<T, N, L> = Self::ZERO, +);
+fold!([T: Number, const N: usize, L: Layout<T, N>] Product product: Vector<T, N, L> = Self::ONE, *);
