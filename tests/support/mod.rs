@@ -13,6 +13,7 @@ pub fn skip(missing: &str) {
 }
 
 /// Says that a test was skipped, past the harness's capture of `eprintln!`.
+#[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
 pub fn say_skipped(missing: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     writeln!(std::io::stderr(), "SKIPPED {test}: {missing}").unwrap();
