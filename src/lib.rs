@@ -21,6 +21,7 @@ mod quaternion;
 pub mod transform;
 pub mod vector;
 
+mod glam_names;
 mod interop;
 
 pub use alias::*;
@@ -30,6 +31,6 @@ pub use layout::Aligned;
 pub use layout::{Layout, Packed, SmallLayout};
 pub use matrix::Matrix;
 pub use number::{Float, Real};
-pub use quaternion::Quaternion;
+pub use quaternion::{EulerRot, Quaternion};
 pub use transform::Affine;
 pub use vector::Vector;

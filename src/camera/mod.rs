@@ -9,7 +9,9 @@
 //! assert_eq!((projection * view).project_point3(Vec3::ZERO), vec3(0.0, 0.0, 1.0));
 //! ```
 
+pub mod model;
 mod projection;
+mod target;
 mod view;
 
 /// Which way a camera looks in view space, where x is right and y is up.

@@ -8,6 +8,7 @@ mod fields;
 mod inverse;
 mod operators;
 pub(crate) mod product;
+mod rows;
 
 pub use fields::{Axes2, Axes3, Axes4};
 

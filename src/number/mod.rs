@@ -25,6 +25,7 @@
 //! | [`Primitive`], [`Int`], [`Float`] | `PartialOrd`, bytes, constants | single values only |
 
 mod arithmetic;
+mod counterpart;
 pub(crate) mod elementary;
 pub(crate) mod exponent;
 mod float;
@@ -39,6 +40,7 @@ mod rounding;
 mod scalar;
 
 pub use arithmetic::{Integer, Number, Signed};
+pub use counterpart::{Counterparts, SignedOf, UnsignedOf};
 pub use float::{Float, FloatFormat};
 pub use int::Int;
 pub use lanes::{Backend, LaneMask, Lanes, Portable};

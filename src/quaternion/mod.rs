@@ -1,8 +1,13 @@
 //! Quaternions, for rotations in three dimensions.
 
+mod arc;
+mod axis_angle;
+mod euler;
 mod interpolate;
 mod operators;
 mod rotation;
+
+pub use euler::EulerRot;
 
 use core::fmt::{self, Debug, Display, Formatter};
 

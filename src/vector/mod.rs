@@ -1,13 +1,20 @@
 //! Vectors of any size, scalar and layout.
 
+pub(crate) mod angle;
 mod compare;
 mod construct;
 mod convert;
+mod direction;
+mod elements;
 mod elementwise;
 pub(crate) mod fields;
 mod format;
+mod functions;
+mod integer;
 mod length;
+pub(crate) mod level;
 mod operators;
+mod polar;
 pub(crate) mod product;
 mod register;
 mod swizzle;

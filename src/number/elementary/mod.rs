@@ -6,7 +6,7 @@ pub mod inverse_trigonometric;
 pub mod logarithm;
 mod polynomial;
 pub mod power;
-mod precision;
+pub mod precision;
 pub mod remainder;
 pub mod steps;
 pub mod trigonometric;

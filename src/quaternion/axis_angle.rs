@@ -1,0 +1,117 @@
+//! Axes and angles of rotations, and the exponential that links them to quaternions.
+
+use super::Quaternion;
+use crate::layout::{Layout, SmallLayout};
+use crate::number::elementary::precision::by_width;
+use crate::number::{Mask, Real, Splat};
+use crate::vector::Vector;
+use crate::vector::angle::angle_of;
+
+impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
+    /// Returns `1 / self.length()`, which is infinite for zero.
+    #[inline(always)]
+    #[must_use]
+    pub fn length_recip(self) -> T {
+        self.to_vec4().length_recip()
+    }
+
+    /// Tests whether the length is within about 1e-4 of 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_normalized(self) -> T::Mask {
+        self.to_vec4().is_normalized()
+    }
+
+    /// Tests whether a unit quaternion turns by less than about 0.003 radians (`f64`: 3e-7).
+    #[inline(always)]
+    #[must_use]
+    pub fn is_near_identity(self) -> T::Mask {
+        self.w.abs().cmpgt(by_width::<T>(1.0 - 1e-6, 1.0 - 1e-14))
+    }
+}
+
+impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
+    /// Returns the exponential of the quaternion `(vector, 0)`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn exp_of_vector(vector: Vector<T, 3, L>) -> Self {
+        let angle = vector.length();
+        let (sin, cos) = angle.sin_cos();
+        Self::from_vec4((vector * angle.cmpeq(T::ZERO).select(T::ONE, sin / angle)).extend(cos))
+    }
+
+    /// Returns the rotation about `scaled_axis` by its length in radians. Zero gives the identity.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_scaled_axis(scaled_axis: Vector<T, 3, L>) -> Self {
+        Self::exp_of_vector(scaled_axis * T::from_f64(0.5))
+    }
+
+    /// Returns the unit axis, and the angle from 0 to 2π, which is above π where w is negative.
+    ///
+    /// With no vector part, the result is `(X, 0)`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn to_axis_angle(self) -> (Vector<T, 3, L>, T) {
+        let (vector, length) = (self.xyz(), self.xyz().length());
+        let half = length.atan2(self.w);
+        length.cmpeq(T::ZERO).select((Vector::X, T::ZERO), (vector.normalize(), half + half))
+    }
+
+    /// Returns the axis times the angle of the shorter way round, which is at most π.
+    ///
+    /// A rotation and its negative give the same vector, however small the turn. The identity
+    /// gives zero.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn to_scaled_axis(self) -> Vector<T, 3, L> {
+        let length = self.xyz().length();
+        let half = length.atan2(self.w.abs());
+        let angle = self.w.cmplt(T::ZERO).select(-(half + half), half + half);
+        self.xyz() * length.cmpeq(T::ZERO).select(T::ZERO, angle / length)
+    }
+
+    /// Returns `e^self`. With w zero, this is the rotation about the vector part by twice its
+    /// length.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn exp(self) -> Self {
+        Self::exp_of_vector(self.xyz()) * self.w.exp()
+    }
+
+    /// Returns the natural logarithm, whose vector part is at most π long.
+    ///
+    /// A negative real number gives π along x. Zero gives -∞ in w.
+    #[doc(alias = "log")]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn ln(self) -> Self {
+        let vector = Self::from_vec4(self.to_vec4().leveled()).xyz();
+        let angle = angle_of(vector.length(), self.w / self.to_vec4().level());
+        Self::from_vec4((vector.normalize_or(Vector::X) * angle).extend(self.length().ln()))
+    }
+
+    /// Returns `self^power`, which multiplies a rotation's angle. `power = 0` gives the identity.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn powf(self, power: impl Splat<T>) -> Self {
+        let power = power.into_lanes();
+        Self::exp_of_vector(self.ln().xyz() * power) * self.length().powf(power)
+    }
+
+    /// Advances an orientation by `angular_velocity`, in the world's axes, for the time `dt`.
+    ///
+    /// The step is exact for a steady velocity, however long it is. The result is normalized, so
+    /// its length does not drift.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn integrate(self, angular_velocity: Vector<T, 3, L>, dt: impl Splat<T>) -> Self {
+        (Self::from_scaled_axis(angular_velocity * dt.into_lanes()) * self).normalize()
+    }
+
+    /// [`integrate`](Self::integrate) for a velocity in the body's own axes, as a gyroscope gives.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn integrate_local(self, angular_velocity: Vector<T, 3, L>, dt: impl Splat<T>) -> Self {
+        (self * Self::from_scaled_axis(angular_velocity * dt.into_lanes())).normalize()
+    }
+}
