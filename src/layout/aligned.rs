@@ -15,6 +15,7 @@ impl Sealed for Aligned {}
 
 macro_rules! aligned_sizes {
     ($($N:literal + $padding:literal on $Size:ident),+) => {$(
+        #[diagnostic::do_not_recommend]
         impl<T: Stored> Layout<T, $N> for Aligned {
             type Padding = [T; $padding];
             type Alignment = <T::$Size as Alignment>::Marker;

@@ -15,7 +15,8 @@ use crate::number::{Backend, Lanes, Number, Primitive, Scalar, Signed};
     label = "needs a vector of the same size, scalar and layout, or one scalar of its type",
     note = "to change the size, use `.extend(..)` or `.truncate()`",
     note = "to change between packed and aligned, use `.to_layout()` or `From`",
-    note = "to change the scalar, use `.cast::<f32>()` or the like"
+    note = "to change the scalar, use `.cast::<f32>()` or the like",
+    note = "a float literal needs its point, `2.0`; generic code writes `T::from_f64(2.0)`"
 )]
 pub trait Operand<V>: Copy {
     /// Returns the vector, or the scalar in every element.
@@ -24,6 +25,7 @@ pub trait Operand<V>: Copy {
 
 macro_rules! operands {
     ($([$($generics:tt)*] |$value:ident: $Type:ty| -> $T:ty $body:block)+) => {$(
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*, const N: usize, L: Layout<$T, N>> Operand<Vector<$T, N, L>> for $Type {
             #[inline(always)]
             fn into_vector(self) -> Vector<$T, N, L> {
