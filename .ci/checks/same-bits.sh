@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# The core formulas give the same bits in a default build, a native one, and with plain arrays.
+set -euo pipefail
+
+out=target/same-bits
+mkdir -p "$out"
+
+digest() {
+    local name=$1 flags=$2
+    shift 2
+    RUSTFLAGS=$flags cargo run --quiet --release --manifest-path tests/standalone/Cargo.toml \
+        --target-dir "$out/build" --bin digest "$@" >"$out/$name.txt"
+}
+
+digest default "" --features usual
+digest native "-C target-cpu=native" --features usual
+digest plain ""
+
+test -s "$out/default.txt"
+diff "$out/default.txt" "$out/native.txt"
+diff "$out/default.txt" "$out/plain.txt"
+echo "$(wc -l <"$out/default.txt") digests agree in three builds"

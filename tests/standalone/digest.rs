@@ -1,0 +1,33 @@
+//! Prints a digest of the bits that each core formula gives, for comparing builds.
+
+#[allow(dead_code, reason = "padding is checked by the tests")]
+#[path = "../core/formulas.rs"]
+mod formulas;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
+
+use alinea::{Aligned, Float, Packed, SmallLayout};
+
+fn print_digests<T: Float, L: SmallLayout<T>>(title: &str) {
+    let mut digests = BTreeMap::<&str, DefaultHasher>::new();
+    for seed in 0..3500 {
+        let inputs = formulas::inputs(seed);
+        for (name, value) in formulas::run::<T, L>(&inputs, std::convert::identity).numbers {
+            digests.entry(name).or_default().write_u64(support::bits(value));
+        }
+    }
+    for (name, digest) in digests {
+        println!("{:016x} {title} {name}", digest.finish());
+    }
+}
+
+fn main() {
+    eprintln!("single values use {}", alinea::number::single_value_instructions());
+    print_digests::<f32, Packed>("f32 packed");
+    print_digests::<f32, Aligned>("f32 aligned");
+    print_digests::<f64, Packed>("f64 packed");
+    print_digests::<f64, Aligned>("f64 aligned");
+}

@@ -1,0 +1,76 @@
+//! Mistakes that must not compile. A comment lists what the message for its line has to say.
+#![allow(unused)]
+
+use alinea::*;
+
+fn sizes(a: Vec3, b: Vec4) {
+    a + b; // cannot combine | same size | .extend(..)
+}
+
+fn layouts(a: Vec4, b: AlignedVec4) {
+    a + b; // cannot combine | between packed and aligned | .to_layout()
+}
+
+fn scalars(a: Vec3, b: DVec3) {
+    a * b; // cannot combine | .cast::<f32>()
+}
+
+fn whole_literal(a: Vec3) {
+    a * 2; // cannot combine | needs its point
+}
+
+fn assignment(mut a: Vec3, b: Vec4) {
+    a += b; // cannot combine | same size
+}
+
+fn aligned_five(a: Vector<f32, 5, Aligned>) {} // layout for a vector of 5 | use the packed layout
+
+fn point_without_w(m: Mat4, p: Vec3) {
+    m * p; // cannot multiply | Vector<f32, 3>
+}
+
+fn matrix_layouts(m: Mat4, v: AlignedVec4) {
+    m * v; // cannot multiply | Aligned
+}
+
+fn matrix_sizes(a: Mat4, b: Mat3) {
+    a * b; // cannot multiply | Matrix<f32, 3, 3>
+}
+
+fn matrix_sum(a: Mat4, b: AlignedMat4) {
+    a + b; // cannot add | Aligned
+}
+
+fn rotate_four(q: Quat, v: Vec4) {
+    q * v; // cannot multiply | Vector<f32, 4>
+}
+
+fn affine_times_point(a: Affine3, p: Vec3) {
+    a * p; // cannot multiply | Vector<f32, 3>
+}
+
+fn integer_direction(a: IVec3) {
+    a.normalize(); // i32: alinea::Real
+}
+
+fn missing_element(a: Vec2) {
+    a.xyz(); // has no element 'z'
+}
+
+fn missing_field(a: Vec3) {
+    a.w; // no field `w`
+}
+
+fn odd_alignment(a: AlignTo<Vec3, 24>) {} // cannot be aligned to 24 bytes | 8, 16, 32, 64 or 128
+
+fn literal_in_generic_code<T: Real>(a: Vector<T, 3>) {
+    a * 2.0; // T::from_f64(2.0)
+}
+
+fn double_share(a: Vec3, t: f64) {
+    a.lerp(a, t); // expected `f32`, found `f64`
+}
+
+fn layout_without_bound<L>(a: Vector<f32, 3, L>) {} // add the bound
+
+fn main() {}
