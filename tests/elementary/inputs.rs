@@ -20,7 +20,8 @@ pub fn special_pairs<T: Float>() -> Vec<(T, T)> {
 fn any_value<T: Float>(random: &mut Rng) -> T {
     let small = uniform::<f64>(random, -40.0, 0.0).exp2() * if random.bool() { 1.0 } else { -1.0 };
     match random.u8(0..8) {
-        0 => T::from_bits(random.u64(..).cast_into()),
+        // The product makes a signalling NaN quiet: `powf` in some C libraries tells them apart.
+        0 => T::from_bits(random.u64(..).cast_into()) * std::hint::black_box(T::ONE),
         1 => T::from_f64(small),
         2 => T::from_f64(1.0 + small),
         3 => T::from_f64(small * 1e6),

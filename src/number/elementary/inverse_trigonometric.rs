@@ -1,45 +1,26 @@
 //! Arcsine, arccosine and arctangent.
 
-use core::f64::consts::FRAC_PI_2;
-
 use super::polynomial::Polynomial;
-use super::precision::{by_width, ordered_sum, twice_root_error};
+use super::precision::{by_width, twice_root_error};
 use crate::number::{Mask, Real};
 
-// With z = t²: atan t = t + t z ATAN(z) up to 1, and asin t = t + t z ASIN(z) up to 1/2.
-const ATAN: Polynomial<9, 20> = Polynomial {
-    single: [
-        -0.333333,
-        0.19998549,
-        -0.14264245,
-        0.109521925,
-        -0.084034465,
-        0.057957243,
-        -0.031177295,
-        0.010914232,
-        -0.0017935254,
-    ],
+// With z = t²: atan t = t + t z ATAN(z) up to 0.55, and asin t = t + t z ASIN(z) up to 1/2.
+const ATAN: Polynomial<6, 13> = Polynomial {
+    single: [-0.33333316, 0.19998844, -0.14260025, 0.1084379, -0.07630914, 0.033976037],
     double: [
-        -0.3333333333333307,
-        0.19999999999951515,
-        -0.14285714282577716,
-        0.11111111007090996,
-        -0.09090907003989286,
-        0.0769227984963212,
-        -0.06666404133698815,
-        0.058805282278002094,
-        -0.05253520248975213,
-        0.04722327573701647,
-        -0.04219192116173905,
-        0.036642163815398,
-        -0.029904238846371306,
-        0.02198529891701791,
-        -0.01390096209900618,
-        0.007196776968899802,
-        -0.0028850545089923138,
-        0.0008313683803173499,
-        -0.0001521706540911315,
-        1.3226029991359966e-05,
+        -0.3333333333333315,
+        0.19999999999950338,
+        -0.14285714281111986,
+        0.11111110895770827,
+        -0.09090903128579816,
+        0.0769220114339744,
+        -0.06665372499054814,
+        0.05871332747015323,
+        -0.05196261452023607,
+        0.04470781684211551,
+        -0.034428146140188035,
+        0.02010170499756269,
+        -0.006288563693854614,
     ],
 };
 const ASIN: Polynomial<5, 12> = Polynomial {
@@ -60,39 +41,53 @@ const ASIN: Polynomial<5, 12> = Polynomial {
     ],
 };
 
-/// Returns `quarter_turns * π/2 + head + tail`, for 0, 1 or 2 quarter turns.
+/// Returns `eighths * π/4 + head + tail`, for 0 to 4 eighths of a turn.
 #[inline(always)]
-fn add_quarter_turns<T: Real>(quarter_turns: T, head: T, tail: T) -> T {
-    let missing: T = by_width(-4.371139e-08, 6.123233995736766e-17);
-    let (sum, error) = ordered_sum(quarter_turns * T::from_f64(FRAC_PI_2), head);
-    sum + ((error + quarter_turns * missing) + tail)
+fn add_eighths<T: Real>(eighths: T, head: T, tail: T) -> T {
+    // The first part of π/4 ends in zero bits, so that three times it is exact.
+    let eighth: T = by_width(0.785398, core::f64::consts::FRAC_PI_4);
+    let missing: T = by_width(1.5695824e-07, 3.061616997868383e-17);
+    (eighths * eighth + head) + (tail + eighths * missing)
 }
 
-/// Returns `quarter_turns * π/2 + atan(t)`, for `|t| <= 1`.
 #[inline(always)]
-fn turned_atan<T: Real>(quarter_turns: T, t: T) -> T {
+fn turned_atan<T: Real>(eighths: T, t: T) -> T {
     let z = t * t;
-    add_quarter_turns(quarter_turns, t, t * z * ATAN.at(z))
+    add_eighths(eighths, t, t * z * ATAN.at(z))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn atan<T: Real>(x: T) -> T {
     let magnitude = x.abs();
-    let steep = magnitude.cmpgt(T::ONE);
-    let (quarter_turns, t) = steep.select((T::ONE, T::NEG_ONE / magnitude), (T::ZERO, magnitude));
-    turned_atan(quarter_turns, t).copysign(x)
+    let flat = (T::ZERO, magnitude, T::ONE);
+    let diagonal = (T::ONE, magnitude - T::ONE, magnitude + T::ONE);
+    let steep = (T::from_f64(2.0), T::NEG_ONE, magnitude);
+    let not_flat = magnitude.cmplt(T::from_f64(2.0)).select(diagonal, steep);
+    let (eighths, rise, run) = magnitude.cmplt(T::from_f64(0.55)).select(flat, not_flat);
+    turned_atan(eighths, rise / run).copysign(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn atan2<T: Real>(y: T, x: T) -> T {
-    let (rise, run) = (y.abs(), x.abs());
-    let steep = rise.cmpgt(run);
-    let (small, large) = steep.select((run, rise), (rise, run));
-    // Two zeros or two infinities would divide to NaN.
-    let t = small.cmpeq(large).select(small.cmpeq(T::ZERO).select(T::ZERO, T::ONE), small / large);
-    let side = T::ONE.copysign(x);
-    let (quarter_turns, sign) = steep.select((T::ONE, -side), (T::ONE - side, side));
-    turned_atan(quarter_turns, t * sign).copysign(y)
+    let steep = y.abs().cmpgt(x.abs());
+    let (small, large) = steep.select((x.abs(), y.abs()), (y.abs(), x.abs()));
+    let ordinary = large.cmpgt(T::ZERO) & large.cmplt(T::MAX * T::from_f64(0.5));
+    let (small, large) = ordinary.keep_or(
+        (small, large),
+        #[inline(always)]
+        move || {
+            // Two zeros or two infinities would divide to NaN, and a huge sum would overflow.
+            let alike = small.cmpeq(T::ZERO).select(T::ZERO, T::ONE);
+            (small.cmpeq(large).select(alike, small / large), T::ONE)
+        },
+    );
+    // Near the diagonal the angle is measured from there, which halves the polynomial.
+    let diagonal = (T::ONE, small - large, small + large);
+    let (eighths, rise, run) =
+        small.cmpge(large * T::from_f64(0.55)).select(diagonal, (T::ZERO, small, large));
+    let (side, two) = (T::ONE.copysign(x), T::from_f64(2.0));
+    let (axis, sign) = steep.select((two, -side), (two - two * side, side));
+    turned_atan(axis + eighths * sign, rise * sign / run).copysign(y)
 }
 
 /// Returns a head and a tail that add up to `asin|x|` where the mask is set, which is up to 1/2,
@@ -111,7 +106,7 @@ fn smaller_angle<T: Real>(x: T) -> (T, T, T::Mask) {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn asin<T: Real>(x: T) -> T {
     let (head, tail, small) = smaller_angle(x);
-    small.select(head + tail, add_quarter_turns(T::ONE, -head, -tail)).copysign(x)
+    small.select(head + tail, add_eighths(T::from_f64(2.0), -head, -tail)).copysign(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -119,5 +114,5 @@ pub fn acos<T: Real>(x: T) -> T {
     let (head, tail, small) = smaller_angle(x);
     let side = T::ONE.copysign(x);
     let (quarter_turns, sign) = small.select((T::ONE, -side), (T::ONE - side, side));
-    add_quarter_turns(quarter_turns, head * sign, tail * sign)
+    add_eighths(quarter_turns + quarter_turns, head * sign, tail * sign)
 }

@@ -68,7 +68,7 @@ fn beyond_linear<T: Real>(f: T) -> T {
 #[inline(always)]
 fn ln_of_parts<T: Real>(exponent: T, f: T, extra: T) -> T {
     let (ln_two, ln_two_tail) = ln_two::<T>();
-    (exponent * ln_two + f) + (beyond_linear(f) + (exponent * ln_two_tail + extra))
+    exponent * ln_two + (f + (beyond_linear(f) + (exponent * ln_two_tail + extra)))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
