@@ -13,6 +13,12 @@ pub mod number;
 
 pub mod layout;
 
+mod bits;
+mod color;
+mod noise;
+mod packing;
+mod ulp;
+
 mod alias;
 mod align_to;
 pub mod camera;
@@ -22,6 +28,10 @@ pub mod transform;
 pub mod vector;
 
 mod glam_names;
+#[cfg(feature = "rand")]
+mod random;
+
+pub mod glm;
 mod interop;
 
 pub use alias::*;

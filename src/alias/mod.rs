@@ -1,8 +1,12 @@
 //! The short names, such as `Vec3` and `aligned_vec4`, each with its layout asserted.
 
 mod declare;
+#[cfg(feature = "half")]
+mod half_precision;
 
 use declare::*;
+#[cfg(feature = "half")]
+pub use half_precision::*;
 
 use crate::layout::Packed;
 use crate::{Affine, Matrix, Quaternion, Vector};

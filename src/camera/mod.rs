@@ -13,6 +13,7 @@ pub mod model;
 mod projection;
 mod target;
 mod view;
+pub(crate) mod window;
 
 /// Which way a camera looks in view space, where x is right and y is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "approx")]
 mod approx;
+#[cfg(feature = "half")]
+mod half;
 #[cfg(feature = "aligned")]
 mod layouts;
 mod plain_data;

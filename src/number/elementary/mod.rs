@@ -4,6 +4,7 @@ pub mod exponential;
 pub mod hyperbolic;
 pub mod inverse_trigonometric;
 pub mod logarithm;
+pub mod parts;
 mod polynomial;
 pub mod power;
 pub mod precision;

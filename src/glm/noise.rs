@@ -1,0 +1,34 @@
+//! Gradient noise.
+
+use crate::layout::Layout;
+use crate::number::Real;
+use crate::vector::Operand;
+use crate::{Vector, noise};
+
+/// Returns classic Perlin noise in 2, 3 or 4 dimensions, from about -1 to 1, as GLM does.
+///
+/// It is zero at whole coordinates and repeats every 289. A point that is not finite gives NaN.
+#[inline(always)]
+#[must_use]
+pub fn perlin<T: Real, const N: usize, L: Layout<T, N>>(point: Vector<T, N, L>) -> T {
+    noise::perlin::perlin(point.to_array(), None)
+}
+
+/// Returns [`perlin`] noise that repeats every `period`, which should be whole. Zero gives NaN.
+#[inline(always)]
+#[must_use]
+pub fn perlin_periodic<T: Real, const N: usize, L: Layout<T, N>>(
+    point: Vector<T, N, L>,
+    period: impl Operand<Vector<T, N, L>>,
+) -> T {
+    noise::perlin::perlin(point.to_array(), Some(period.into_vector().to_array()))
+}
+
+/// Returns simplex noise in 2, 3 or 4 dimensions, from about -1 to 1, as GLM does.
+///
+/// A point that is not finite gives NaN.
+#[inline(always)]
+#[must_use]
+pub fn simplex<T: Real, const N: usize, L: Layout<T, N>>(point: Vector<T, N, L>) -> T {
+    noise::simplex::simplex(point.to_array())
+}

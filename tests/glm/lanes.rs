@@ -1,0 +1,72 @@
+//! Lanes and the aligned layout give the bits that packed single values do.
+
+use alinea::number::{Lanes, Number};
+use alinea::{Aligned, Vector, glm};
+use fastrand::Rng;
+
+use crate::support::{bits, uniform};
+
+/// Ordinary values, with a special one in about every fifth place.
+fn samples(seed: u64) -> [[f64; 4]; 16] {
+    let specials = [0.0, -0.0, 1.0, -2.5, 1e-40, 3e-6, 65520.0, 1e30, f64::INFINITY, f64::NAN];
+    let mut random = Rng::with_seed(seed);
+    let mut sample = |()| {
+        specials.get(random.usize(..50)).copied().unwrap_or_else(|| uniform(&mut random, -1.5, 1.5))
+    };
+    [(); 16].map(|()| [(); 4].map(&mut sample))
+}
+
+/// Runs each body, which gives a scalar or a vector, on a 4-vector `v` of each kind.
+macro_rules! same_everywhere {
+    ($T:ty, |$v:ident| $($body:expr),+ $(,)?) => {$(
+        for samples in (0..4).map(samples) {
+            let $v: Vector<Lanes<$T>, 4> = Vector::from_fn(|i| Lanes::from_array(samples.map(|v| v[i] as $T)));
+            let lanes = glm::Components::to_components($body).to_array();
+            for (lane, sample) in samples.into_iter().enumerate() {
+                let in_lane = lanes.map(|x| bits(x.cast::<f64>().to_array()[lane]));
+                let $v: Vector<$T, 4> = Vector::from_array(sample.map(|x| x as $T));
+                let packed = glm::Components::to_components($body).to_array();
+                let $v = $v.to_layout::<Aligned>();
+                let aligned = glm::Components::to_components($body).to_array();
+                for results in [packed, aligned] {
+                    assert_eq!(results.map(|x| bits(x.cast::<f64>())), in_lane, "{} of {sample:?}", stringify!($body));
+                }
+            }
+        }
+    )+};
+}
+
+macro_rules! in_width {
+    ($name:ident $T:ty) => {
+        #[test]
+        fn $name() {
+            same_everywhere! {
+                $T, |v|
+                glm::clamp(v, 0.0, v.w),
+                glm::sign(v),
+                glm::mix(v, v.wzyx(), 0.25),
+                glm::smoothstep(0.0, v.x, v),
+                glm::mix_bool(v, -v, glm::less_than(v, 0.5)),
+                glm::ldexp(v, glm::frexp(v.wzyx()).1),
+                glm::round_multiple(v, 0.25),
+                glm::prev_float_by(v, 3),
+                glm::convert_srgb_to_linear(glm::convert_linear_to_srgb(v)),
+                glm::unpack_half(glm::pack_half(v)),
+                glm::unpack_snorm3x10_1x2(glm::pack_snorm3x10_1x2(v)),
+                glm::unpack_unorm4x16(glm::pack_unorm4x16(v)),
+                glm::unpack_f2x11_1x10(glm::pack_f2x11_1x10(v.xyz())),
+                glm::unpack_f3x9_e1x5(glm::pack_f3x9_e1x5(v.xyz())),
+                glm::find_nsb(glm::pack_unorm4x8(v), 3),
+                glm::find_msb(glm::iround(v * 99.0)),
+                glm::round_power_of_two(glm::iround(v * 99.0)),
+                glm::bitfield_interleave(glm::pack_half(v.x), glm::pack_half(v.y)),
+                glm::perlin(v.xy()) + glm::perlin_periodic(v.xyz(), 3.0) + glm::perlin(v),
+                glm::simplex(v.xy()) + glm::simplex(v.xyz()) + glm::simplex(v),
+                glm::rotate(glm::look_at(v.xyz(), v.wzy(), v.yxw()), 0.5, v.zyx()) * v,
+                glm::perspective_lh_zo(v.x, v.y, v.z, v.w) * v.to_layout(),
+            }
+        }
+    };
+}
+in_width!(single_precision f32);
+in_width!(double_precision f64);

@@ -1,0 +1,15 @@
+//! `alinea::glm`: against GLM itself, on hard inputs, in lanes, and against its list of names.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod against_glm;
+mod flatten;
+mod glm_cases;
+#[cfg(feature = "half")]
+mod half_vectors;
+mod hard_inputs;
+mod integers;
+mod lanes;
+#[cfg(feature = "rand")]
+mod random;
