@@ -2,7 +2,7 @@
 
 use super::components::{componentwise, each};
 use super::{Argument, Components, IntLike, RealLike, Retype, Word};
-use crate::layout::Layout;
+use crate::layout::SmallLayout;
 use crate::number::elementary::parts;
 use crate::number::{Mask, Number, Real, Signed, Splat};
 use crate::{Quaternion, Vector, ulp};
@@ -151,10 +151,15 @@ impl<V: Components<N, Scalar: Real>, W: Argument<V>, const N: usize> Mix<W, N> f
     }
 }
 
-impl<T: Real, L: Layout<T, 4>, W: Splat<T>> Mix<W, 4> for Quaternion<T, L> {
+impl<T: Real, L: SmallLayout<T>, W: Splat<T>> Mix<W, 4> for Quaternion<T, L> {
     #[inline(always)]
     fn lerp_to(self, end: Self, t: W) -> Self {
         Self::from_vec4(Vector::lerp(self.to_vec4(), end.to_vec4(), t))
+    }
+
+    #[inline(always)]
+    fn mix_to(self, end: Self, t: W) -> Self {
+        self.slerp_long(end, t)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Components;
 use crate::layout::Layout;
-use crate::number::{Mask, Number, Real};
+use crate::number::{Mask, Number, Real, Splat};
 use crate::{Quaternion, Vector};
 
 /// A scalar, vector or quaternion: something with `N` components and a length.
@@ -102,4 +102,25 @@ pub fn faceforward<T: Real, V: Components<N, Scalar = T>, const N: usize>(
 ) -> V {
     let (normal, facing) = (normal.to_components(), dot(reference, incident));
     V::from_components(facing.cmplt(T::ZERO).select(normal, -normal))
+}
+
+/// Mirrors `incident` in the plane through the origin with this `normal`, which must have length 1.
+#[inline(always)]
+#[must_use]
+pub fn reflect<V: Components<N, Scalar: Real>, const N: usize>(incident: V, normal: V) -> V {
+    V::from_components(incident.to_components().reflect(normal.to_components()))
+}
+
+/// Bends `incident` at a surface whose `normal` points against it; both must have length 1.
+///
+/// `eta` is the refractive index before the surface over that behind it. Beyond the critical
+/// angle the result is zero.
+#[inline(always)]
+#[must_use]
+pub fn refract<V: Components<N, Scalar: Real>, const N: usize>(
+    incident: V,
+    normal: V,
+    eta: impl Splat<V::Scalar>,
+) -> V {
+    V::from_components(incident.to_components().refract(normal.to_components(), eta))
 }

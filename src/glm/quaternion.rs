@@ -3,7 +3,7 @@
 use crate::camera::Handedness;
 use crate::layout::{Layout, SmallLayout};
 use crate::number::{Real, Splat};
-use crate::{Matrix, Quaternion, Vector};
+use crate::{EulerRot, Matrix, Quaternion, Vector};
 
 pub use self::quat_look_at_rh as quat_look_at;
 
@@ -91,3 +91,25 @@ macro_rules! orientations {
     )+};
 }
 orientations!(quat_look_at_rh Right "-z", quat_look_at_lh Left "+z");
+
+/// Returns pitch, yaw and roll: turns about the fixed x, then y, then z axis.
+///
+/// The yaw is from -π/2 to π/2, and the others from -π to π. In gimbal lock the pitch is 0.
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[must_use]
+pub fn euler_angles<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Vector<T, 3, L> {
+    let (roll, yaw, pitch) = q.to_euler(EulerRot::ZYX);
+    Vector::from_array([pitch, yaw, roll])
+}
+
+macro_rules! single_angles {
+    ($($name:ident $axis:ident),+) => {$(
+        #[doc = concat!("Returns the turn about ", stringify!($axis), " of [`euler_angles`].")]
+        #[inline(always)]
+        #[must_use]
+        pub fn $name<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> T {
+            euler_angles(q).$axis
+        }
+    )+};
+}
+single_angles!(pitch x, yaw y, roll z);

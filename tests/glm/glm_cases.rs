@@ -144,6 +144,13 @@ macro_rules! in_width {
                 "mat3_cast(q)" => CLOSE, mat3_cast(q);
                 "mat4_cast(q)" => CLOSE, mat4_cast(q);
                 "mat4_cast(quat_cast(mat4_cast(q)))" => CLOSE, mat4_cast(quat_cast(mat4_cast(q)));
+                "mix(q, r, z)" => ROUGH, mix(q, r, z);
+                "eulerAngles(q)" => ROUGH, euler_angles(q);
+                "pitch(q)" => ROUGH, pitch(q);
+                "yaw(q)" => ROUGH, yaw(q);
+                "roll(q)" => ROUGH, roll(q);
+                "reflect(v3, axis(r))" => ROUGH, reflect(v3, axis(r));
+                "refract(axis(q), axis(r), fov)" => ROUGH, refract(axis(q), axis(r), fov);
                 "dot(q, r)" => CLOSE, dot(q, r);
                 "lookAt(v3, u3, t3)" => ROUGH, look_at(v3, u3, t3);
                 "lookAtLH(v3, u3, t3)" => ROUGH, look_at_lh(v3, u3, t3);

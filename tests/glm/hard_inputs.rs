@@ -213,6 +213,26 @@ macro_rules! in_width {
             }
 
             #[test]
+            fn euler_angles_rebuild_a_rotation_in_gimbal_lock() {
+                for yaw in [glm::half_pi::<$T>(), -glm::half_pi::<$T>() + 30.0 * EPSILON] {
+                    let build = |angles: V3| -> Quaternion<$T> {
+                        glm::angle_axis(angles.z, V3::Z)
+                            * glm::angle_axis(angles.y, V3::Y)
+                            * glm::angle_axis(angles.x, V3::X)
+                    };
+                    let turn = build(V3::new(0.3, yaw, -1.1));
+                    let rebuilt = glm::mat3_cast(build(glm::euler_angles(turn)));
+                    assert!(rebuilt.abs_diff_eq(glm::mat3_cast(turn), 16.0 * EPSILON));
+                }
+            }
+
+            #[test]
+            fn total_reflection_refracts_to_zero() {
+                assert_eq!(glm::refract(V3::new(0.8, -0.6, 0.0), V3::Y, 1.5), V3::ZERO);
+                assert_eq!(glm::refract(-1.0 as $T, 1.0, 1.5), -1.0);
+            }
+
+            #[test]
             fn shear_moves_each_coordinate_by_the_other_two() {
                 let [x_by, y_by, z_by] =
                     [[2.0, 3.0], [5.0, 7.0], [11.0, 13.0]].map(Vector::from_array);
