@@ -27,6 +27,9 @@ mod quaternion;
 pub mod transform;
 pub mod vector;
 
+mod decompose;
+pub mod geometry;
+
 mod glam_names;
 #[cfg(feature = "rand")]
 mod random;
@@ -42,5 +45,5 @@ pub use layout::{Layout, Packed, SmallLayout};
 pub use matrix::Matrix;
 pub use number::{Float, Real};
 pub use quaternion::{EulerRot, Quaternion};
-pub use transform::Affine;
+pub use transform::{Affine, DDualQuat, DualQuat, DualQuaternion};
 pub use vector::Vector;

@@ -7,3 +7,4 @@ mod half;
 #[cfg(feature = "aligned")]
 mod layouts;
 mod plain_data;
+mod plain_geometry;

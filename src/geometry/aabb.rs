@@ -1,0 +1,139 @@
+//! Axis-aligned bounding boxes.
+
+use crate::layout::{Layout, Packed};
+use crate::matrix::{Matrix, build_matrix};
+use crate::number::{Mask, Real, Scalar};
+use crate::transform::Affine;
+use crate::vector::Vector;
+
+/// The solid box from `min` to `max`, with its edges along the axes.
+///
+/// It is empty if `min` exceeds `max` on any axis, or either has a NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Aabb<T: Scalar = f32, const N: usize = 3> {
+    /// The corner with the lowest coordinates.
+    pub min: Vector<T, N>,
+    /// The corner with the highest coordinates.
+    pub max: Vector<T, N>,
+}
+
+impl<T: Real, const N: usize> Aabb<T, N> {
+    /// The box with no points, from which [`including`](Self::including) grows any other.
+    pub const EMPTY: Self = Self::new(Vector::INFINITY, Vector::NEG_INFINITY);
+
+    /// Returns the box with these corners, as they are.
+    #[inline(always)]
+    #[must_use]
+    pub const fn new(min: Vector<T, N>, max: Vector<T, N>) -> Self {
+        Self { min, max }
+    }
+
+    /// Returns the box that reaches `half_size` to either side of `center`.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_center_half_size(center: Vector<T, N>, half_size: Vector<T, N>) -> Self {
+        Self::new(center - half_size, center + half_size)
+    }
+
+    /// Returns the smallest box around `points`; [`EMPTY`](Self::EMPTY) for none. NaN is ignored.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_points(points: impl IntoIterator<Item = Vector<T, N>>) -> Self {
+        let mut aabb = Self::EMPTY;
+        for point in points {
+            aabb = aabb.including(point);
+        }
+        aabb
+    }
+
+    /// Tests whether the box has no points. A flat box has some.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_empty(&self) -> T::Mask {
+        !self.min.cmple(self.max).all()
+    }
+
+    /// Returns the middle; NaN for [`EMPTY`](Self::EMPTY).
+    #[inline(always)]
+    #[must_use]
+    pub fn center(&self) -> Vector<T, N> {
+        self.min.midpoint(self.max)
+    }
+
+    /// Returns `max - min`, or zero for an empty box.
+    #[inline(always)]
+    #[must_use]
+    pub fn size(&self) -> Vector<T, N> {
+        self.is_empty().select(Vector::ZERO, self.max - self.min)
+    }
+
+    /// Returns the smallest box around `self` and `point`. NaN in `point` is ignored.
+    #[inline(always)]
+    #[must_use]
+    pub fn including(&self, point: Vector<T, N>) -> Self {
+        let Self { min, max } = self.or_empty();
+        Self::new(min.min(point), max.max(point))
+    }
+
+    /// Returns the smallest box around both. An empty box adds nothing.
+    #[inline(always)]
+    #[must_use]
+    pub fn union(&self, other: Self) -> Self {
+        let (a, b) = (self.or_empty(), other.or_empty());
+        Self::new(a.min.min(b.min), a.max.max(b.max))
+    }
+
+    /// Returns the points that are in both; [`EMPTY`](Self::EMPTY) if there are none.
+    #[inline(always)]
+    #[must_use]
+    pub fn intersection(&self, other: Self) -> Self {
+        let shared = Self::new(self.min.max(other.min), self.max.min(other.max));
+        self.intersects_aabb(other).select(shared, Self::EMPTY)
+    }
+
+    /// Replaces any other empty box by the one whose corners bound nothing.
+    #[inline(always)]
+    fn or_empty(&self) -> Self {
+        self.is_empty().select(Self::EMPTY, *self)
+    }
+
+    /// Tests whether `point` is inside or on the surface. NaN is not.
+    #[inline(always)]
+    #[must_use]
+    pub fn contains_point(&self, point: Vector<T, N>) -> T::Mask {
+        (self.min.cmple(point) & point.cmple(self.max)).all()
+    }
+
+    /// Tests whether two boxes share a point. An empty box shares none.
+    #[inline(always)]
+    #[must_use]
+    pub fn intersects_aabb(&self, other: Self) -> T::Mask {
+        let overlap = (self.min.cmple(other.max) & other.min.cmple(self.max)).all();
+        overlap & !(self.is_empty() | other.is_empty())
+    }
+
+    /// Returns the point of the box that is nearest to `point`: `point` itself, if it is inside.
+    /// An empty box gives NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn closest_point(&self, point: Vector<T, N>) -> Vector<T, N> {
+        (self.is_empty() | point.is_nan()).select(Vector::NAN, point.clamp(self.min, self.max))
+    }
+
+    /// Returns the smallest box around the transformed box. An empty one stays empty.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn transformed<L: Layout<T, N>>(&self, transform: Affine<T, N, L>) -> Self {
+        let Affine { matrix, translation } = transform.to_layout::<Packed>();
+        let (mut min, mut max) = (translation, translation);
+        // Zero times an endless side is zero here, so an unbounded box gives no NaN.
+        let unused: Matrix<T::Mask, N, N> = build_matrix!(|c| matrix[c].cmpeq(T::ZERO));
+        for c in 0..N {
+            let a = Vector::select(unused[c], Vector::ZERO, matrix[c] * self.min[c]);
+            let b = Vector::select(unused[c], Vector::ZERO, matrix[c] * self.max[c]);
+            (min, max) = (min + a.min(b), max + a.max(b));
+        }
+        self.is_empty().select(Self::EMPTY, Self::new(min, max))
+    }
+}

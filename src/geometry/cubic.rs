@@ -1,0 +1,88 @@
+//! Cubic splines.
+
+use crate::number::{Real, Scalar, Splat};
+use crate::vector::Vector;
+
+/// One span of a cubic spline, from `t = 0` to `t = 1`. Other values of `t` extrapolate.
+///
+/// ```
+/// use alinea::{geometry::Cubic, vec2};
+///
+/// let keys = [vec2(0.0, 0.0), vec2(1.0, 3.0), vec2(2.0, 3.0), vec2(3.0, 0.0)];
+/// assert_eq!(Cubic::from_catmull_rom(keys).position(1.0), keys[2]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Cubic<T: Scalar = f32, const N: usize = 3> {
+    /// The Bézier control points. The curve starts exactly at the first and ends at the last.
+    pub controls: [Vector<T, N>; 4],
+}
+
+impl<T: Real, const N: usize> Cubic<T, N> {
+    /// Returns the Bézier curve with these control points.
+    #[inline(always)]
+    #[must_use]
+    pub const fn from_bezier(controls: [Vector<T, N>; 4]) -> Self {
+        Self { controls }
+    }
+
+    /// Returns the curve with these ends, and these velocities there. For a glTF animation,
+    /// multiply the tangents by the time between the keys.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_hermite(
+        start: Vector<T, N>,
+        start_velocity: Vector<T, N>,
+        end: Vector<T, N>,
+        end_velocity: Vector<T, N>,
+    ) -> Self {
+        let three = T::from_f64(3.0);
+        Self { controls: [start, start + start_velocity / three, end - end_velocity / three, end] }
+    }
+
+    /// Returns the uniform Catmull-Rom span from the second point to the third. Points may repeat.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_catmull_rom(points: [Vector<T, N>; 4]) -> Self {
+        let ([before, start, end, after], half) = (points, T::from_f64(0.5));
+        Self::from_hermite(start, (end - before) * half, end, (after - start) * half)
+    }
+
+    /// Returns the span of the uniform B-spline that passes near the second and the third point.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_b_spline(points: [Vector<T, N>; 4]) -> Self {
+        let ([before, first, second, after], third) = (points, T::from_f64(1.0 / 3.0));
+        let (early, late) =
+            (first.lerp_monotonic(second, third), second.lerp_monotonic(first, third));
+        let start = first.lerp_monotonic(before, third).midpoint(early);
+        let end = second.lerp_monotonic(after, third).midpoint(late);
+        Self { controls: [start, early, late, end] }
+    }
+
+    /// Returns the curves before and after `t`, each running from 0 to 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn split(&self, t: impl Splat<T>) -> (Self, Self) {
+        let (t, [a, b, c, d]) = (t.into_lanes(), self.controls);
+        let (ab, bc, cd) = (a.lerp(b, t), b.lerp(c, t), c.lerp(d, t));
+        let (abc, bcd) = (ab.lerp(bc, t), bc.lerp(cd, t));
+        let point = abc.lerp(bcd, t);
+        (Self { controls: [a, ab, abc, point] }, Self { controls: [point, bcd, cd, d] })
+    }
+
+    /// Returns the point at `t`.
+    #[inline(always)]
+    #[must_use]
+    pub fn position(&self, t: impl Splat<T>) -> Vector<T, N> {
+        self.split(t).1.controls[0]
+    }
+
+    /// Returns the derivative of [`position`](Self::position) by `t`.
+    #[inline(always)]
+    #[must_use]
+    pub fn velocity(&self, t: impl Splat<T>) -> Vector<T, N> {
+        let (t, [a, b, c, d]) = (t.into_lanes(), self.controls);
+        (b - a).lerp(c - b, t).lerp((c - b).lerp(d - c, t), t) * T::from_f64(3.0)
+    }
+}

@@ -1,0 +1,82 @@
+//! What a camera sees.
+
+use super::{Aabb, Plane, Sphere};
+use crate::camera::DepthRange;
+use crate::layout::{Layout, Packed};
+use crate::matrix::Matrix;
+use crate::number::{Mask, Real, Scalar};
+use crate::vector::Vector;
+
+/// The space in front of six planes.
+///
+/// The tests for spheres and boxes suit culling: they keep whatever is visible, and may keep a
+/// shape that lies just outside, near an edge. A shape with NaN is culled.
+///
+/// ```
+/// use alinea::camera::ClipSpace;
+/// use alinea::geometry::{Frustum, Sphere};
+/// use alinea::{Mat4, vec3};
+///
+/// let projection = Mat4::perspective(1.0, 1.5, 0.1, 100.0, ClipSpace::WGPU);
+/// let frustum = Frustum::from_matrix(projection, ClipSpace::WGPU.depth);
+/// assert!(frustum.intersects_sphere(Sphere::new(vec3(0.0, 0.0, -10.0), 1.0)));
+/// assert!(!frustum.intersects_sphere(Sphere::new(vec3(0.0, 0.0, 10.0), 1.0)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Frustum<T: Scalar = f32> {
+    /// The planes of lowest and highest x in clip space, then of y, then of depth. They face inwards.
+    pub planes: [Plane<T>; 6],
+}
+
+impl<T: Real> Frustum<T> {
+    /// Returns the points that `matrix` maps into clip space: of the world for `projection * view`.
+    ///
+    /// Depth may be reversed. An infinite far plane culls nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn from_matrix<L: Layout<T, 4>>(matrix: Matrix<T, 4, 4, L>, depth: DepthRange) -> Self {
+        let [x, y, z, w] = *matrix.to_layout::<Packed>().transpose().columns();
+        let lowest_depth = match depth {
+            DepthRange::NegativeOneToOne => w + z,
+            DepthRange::ZeroToOne => z,
+        };
+        let rows = [w + x, w - x, w + y, w - y, lowest_depth, w - z];
+        let mut planes = [Plane { normal: Vector::ZERO, offset: T::ZERO }; 6];
+        for i in 0..6 {
+            planes[i] = Plane::new(rows[i].truncate(), rows[i].w);
+        }
+        Self { planes }
+    }
+
+    /// Tests whether `point` is inside or on the surface.
+    #[inline(always)]
+    #[must_use]
+    pub fn contains_point(&self, point: Vector<T, 3>) -> T::Mask {
+        self.intersects_sphere(Sphere { center: point, radius: T::ZERO })
+    }
+
+    /// Tests whether no plane has all of `sphere` behind it.
+    #[inline(always)]
+    #[must_use]
+    pub fn intersects_sphere(&self, sphere: Sphere<T>) -> T::Mask {
+        let mut kept = T::Mask::TRUE;
+        for plane in &self.planes {
+            kept = kept & plane.signed_distance(sphere.center).cmpge(-sphere.radius);
+        }
+        kept
+    }
+
+    /// Tests whether no plane has all of `aabb` behind it. An empty box is culled.
+    #[inline(always)]
+    #[must_use]
+    pub fn intersects_aabb(&self, aabb: Aabb<T>) -> T::Mask {
+        let mut kept = !aabb.is_empty();
+        for plane in &self.planes {
+            let foremost = Vector::select(plane.normal.cmpgt(T::ZERO), aabb.max, aabb.min);
+            // Only an unbounded box gives NaN here, and that one is kept.
+            kept = kept & !plane.signed_distance(foremost).cmplt(T::ZERO);
+        }
+        kept
+    }
+}
