@@ -1,0 +1,68 @@
+//! Checking and timing kernels over one storage of a workload.
+#![allow(unsafe_code)]
+
+use alinea::Mat4;
+use anyhow::Result;
+use cudarc::driver::{CudaFunction, CudaSlice, PushKernelArg};
+
+use super::kernel::Language;
+use super::operation::Left;
+use super::storage::Storage;
+use super::workload::{POISON, Workload, lay_out};
+use crate::device::{self, Device};
+
+enum LeftArgument {
+    /// The driver copies an argument's bytes to its place, so one type serves every alignment.
+    Matrix(Mat4),
+    Array(CudaSlice<u32>),
+}
+
+/// A workload on the device. Both languages' kernels run over the same buffers.
+pub struct Uploaded<'a> {
+    device: &'a Device,
+    workload: &'a Workload,
+    storage: Storage,
+    left: LeftArgument,
+    right: CudaSlice<u32>,
+    out: CudaSlice<u32>,
+}
+
+impl<'a> Uploaded<'a> {
+    pub fn new(device: &'a Device, workload: &'a Workload, storage: Storage) -> Result<Self> {
+        let operation = workload.operation;
+        let upload = |words, shape| device.stream.clone_htod(&lay_out(words, shape, storage));
+        let left = match operation.left {
+            Left::OneMatrix => LeftArgument::Matrix(bytemuck::cast_slice(&workload.left)[0]),
+            Left::Each(shape) => LeftArgument::Array(upload(&workload.left, shape)?),
+        };
+        let right = upload(&workload.right, operation.right)?;
+        let out_words = workload.count as usize * storage.type_of(operation.out).words();
+        let out = device.stream.alloc_zeros(out_words)?;
+        Ok(Self { device, workload, storage, left, right, out })
+    }
+
+    /// Returns the milliseconds of the kernel for this operation and storage, if its output is right.
+    pub fn measure(&mut self, kernel: &CudaFunction, language: Language) -> Result<f64> {
+        let stream = &self.device.stream;
+        let mut out = vec![POISON; self.out.len()];
+        stream.memcpy_htod(&out, &mut self.out)?;
+        let ms = device::time(stream, || self.launch(kernel))?;
+        stream.memcpy_dtoh(&self.out, &mut out)?;
+        self.workload.check(&out, self.storage, language)?;
+        Ok(ms)
+    }
+
+    fn launch(&mut self, kernel: &CudaFunction) -> Result<()> {
+        let count = u64::from(self.workload.count);
+        let mut launch = self.device.stream.launch_builder(kernel);
+        match &self.left {
+            LeftArgument::Matrix(matrix) => launch.arg(matrix),
+            LeftArgument::Array(array) => launch.arg(array),
+        };
+        launch.arg(&self.right).arg(&mut self.out).arg(&count);
+        // SAFETY: the kernel takes these arguments; each array has `count` elements of the type
+        // that it reads, and any indices are below `count`.
+        unsafe { launch.launch(device::thread_per_element(self.workload.count)) }?;
+        Ok(())
+    }
+}

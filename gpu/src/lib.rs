@@ -1,0 +1,16 @@
+//! Checks alinea's layouts on a CUDA device, and measures what each one costs.
+//!
+//! Each section of the program is a module with a `run` function, named in `main.rs`.
+#![deny(unsafe_code)]
+#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+
+// What the sections share.
+pub mod compile;
+pub mod device;
+pub mod report;
+pub mod settings;
+pub mod twin;
+
+// The sections.
+pub mod alignment;
+pub mod layouts;

@@ -1,0 +1,54 @@
+//! The command line of `alinea-gpu`.
+
+use std::process::ExitCode;
+
+use alinea_gpu::device::Device;
+use alinea_gpu::settings::Settings;
+use alinea_gpu::{alignment, layouts};
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+
+/// Checks alinea's layouts on a CUDA device, and measures what each one costs.
+#[derive(Parser)]
+struct Arguments {
+    /// What to run [default: everything]
+    sections: Vec<Section>,
+
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// Each type's size and alignment, checked on the device
+    Layouts,
+    /// The same kernels over each alignment, in CUDA C++ and in Rust
+    Alignment,
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { sections, settings } = arguments;
+    let sections = if sections.is_empty() { Section::value_variants() } else { sections };
+    let device = Device::open();
+    for section in sections {
+        match (section, &device) {
+            (Section::Layouts, device) => layouts::run(device.as_ref().ok())?,
+            (_, Err(_)) => {}
+            (Section::Alignment, Ok(device)) => alignment::run(device, settings)?,
+        }
+    }
+    if let Err(reason) = device {
+        println!("Nothing was run on a GPU: {reason:#}.");
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

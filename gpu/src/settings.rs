@@ -1,0 +1,20 @@
+//! The options that every section shares.
+
+use std::path::PathBuf;
+
+/// What the command line sets.
+#[derive(clap::Args, Clone, Debug)]
+pub struct Settings {
+    /// Elements in each array of a benchmark
+    #[arg(long, value_name = "COUNT", default_value_t = 10_000_000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    pub elements: u32,
+
+    /// The folder for charts
+    #[arg(long, value_name = "FOLDER", default_value = "target/charts")]
+    pub out: PathBuf,
+
+    /// PTX built from gpu/kernels, for a machine without cargo [default: build it now]
+    #[arg(long, value_name = "FILE")]
+    pub rust_ptx: Option<PathBuf>,
+}

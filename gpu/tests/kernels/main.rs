@@ -1,0 +1,11 @@
+//! Compiles every kernel and reads its PTX, which needs no GPU.
+//!
+//! `source .ci/cuda-tools.sh` provides the compilers.
+
+#[path = "../../../tests/support/mod.rs"]
+mod support;
+
+mod alignment;
+mod layouts;
+mod program;
+mod ptx;

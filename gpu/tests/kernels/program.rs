@@ -1,0 +1,50 @@
+//! The program as a user runs it.
+
+use std::process::{Command, Output};
+
+use alinea_gpu::device::Device;
+
+use crate::support;
+
+fn program() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_alinea-gpu"))
+}
+
+fn printed(ran: Output) -> String {
+    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    String::from_utf8(ran.stdout).unwrap()
+}
+
+#[test]
+fn without_a_gpu_it_says_so_once_and_prints_the_layouts() {
+    let printed = printed(program().env("CUDA_VISIBLE_DEVICES", "").output().unwrap());
+    let row = |name: &str| {
+        let line = printed.lines().find(|line| line.starts_with(&format!("| {name} "))).unwrap();
+        line.split('|').map(str::trim).collect::<Vec<_>>()[2..6].join(";")
+    };
+    assert_eq!(row("Vec3"), "12;4;;float3");
+    assert_eq!(row("AlignedI8Vec4"), "4;4;;char4");
+    assert_eq!(row("AlignedMat3"), "48;16;16;Matrix<Padded<float>, 3>");
+    assert_eq!(printed.matches("GPU").count(), 1);
+    assert!(printed.lines().last().unwrap().starts_with("Nothing was run on a GPU: "));
+}
+
+#[test]
+fn bad_arguments_are_refused_before_anything_runs() {
+    for arguments in [&["--elements", "0"][..], &["--elements", "1000000000"], &["speed"]] {
+        let ran = program().args(arguments).output().unwrap();
+        assert!(!ran.status.success() && ran.stdout.is_empty());
+        assert!(String::from_utf8_lossy(&ran.stderr).contains(arguments.last().unwrap()));
+    }
+}
+
+#[test]
+fn on_a_gpu_every_layout_and_result_is_right() {
+    if let Err(reason) = Device::open() {
+        return support::say_skipped(&format!("{reason:#}"));
+    }
+    let arguments = ["layouts", "alignment", "--elements", "1001", "--out"];
+    let printed =
+        printed(program().args(arguments).arg(env!("CARGO_TARGET_TMPDIR")).output().unwrap());
+    assert!(printed.contains("agrees on all") && printed.contains("alignment.svg"), "{printed}");
+}
