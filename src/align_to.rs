@@ -39,9 +39,9 @@ pub struct AlignTo<V: Alignable<BYTES>, const BYTES: usize> {
 )]
 pub trait Alignable<const BYTES: usize>: Copy + Sealed {
     #[doc(hidden)]
-    type Padding: Copy;
+    type Padding: Copy + Send + Sync;
     #[doc(hidden)]
-    type Marker: Copy;
+    type Marker: Copy + Send + Sync;
     #[doc(hidden)]
     const ZERO_PADDING: Self::Padding;
 }
@@ -52,8 +52,8 @@ pub struct Shape<W, const C: usize, const R: usize, P>(W, P);
 /// The bytes that round a [`Shape`] up to `BYTES`. Generic code cannot compute an array's length,
 /// so this is a table.
 pub trait Tail<const BYTES: usize> {
-    type Bytes: Copy;
-    type Marker: Copy;
+    type Bytes: Copy + Send + Sync;
+    type Marker: Copy + Send + Sync;
     const ZEROS: Self::Bytes;
 }
 

@@ -34,7 +34,10 @@ mod glam_names;
 #[cfg(feature = "rand")]
 mod random;
 
+#[cfg(feature = "std")]
+pub mod batch;
 pub mod glm;
+
 mod interop;
 
 pub use alias::*;

@@ -7,12 +7,13 @@ use bytemuck::Pod;
 
 use super::{Backend, LaneMask, Register};
 use crate::number::operation::{Binary, Comparison, Logic, Unary};
-use crate::number::{Blend, Mask, Primitive, Sealed};
+use crate::number::{Blend, Kind, Mask, Primitive, Sealed};
 
 /// Builds an `$I::Array<$T>` from an expression in the lane's index.
 macro_rules! each_lane {
     ($I:ty, $T:ty, |$lane:ident| $value:expr) => {{
-        let mut lanes = <<$I as Isa>::Array<$T> as Register<$T>>::CONSTANTS.zero;
+        let mut lanes: <$I as Isa>::Array<$T> =
+            const { $crate::number::lanes::isa::zeros::<$I, $T>() };
         let mut $lane = 0;
         while $lane < <$I as Isa>::WIDTH {
             lanes[$lane] = $value;
@@ -20,6 +21,47 @@ macro_rules! each_lane {
         }
         lanes
     }};
+}
+#[cfg(feature = "std")]
+pub(crate) use each_lane;
+
+/// The numbers that an instruction set tells apart.
+#[derive(Clone, Copy)]
+pub enum Class {
+    F32,
+    F64,
+    I32,
+    U32,
+    I64,
+    U64,
+    /// An integer of 8 or 16 bits.
+    Narrow,
+}
+
+impl Class {
+    pub const fn of<T: Primitive>() -> Self {
+        match (T::KIND, size_of::<T>()) {
+            (Kind::Float, 4) => Self::F32,
+            (Kind::Float, _) => Self::F64,
+            (Kind::Signed, 4) => Self::I32,
+            (Kind::Unsigned, 4) => Self::U32,
+            (Kind::Signed, 8) => Self::I64,
+            (Kind::Unsigned, 8) => Self::U64,
+            _ => Self::Narrow,
+        }
+    }
+
+    const fn is_f32(self) -> bool {
+        matches!(self, Self::F32)
+    }
+
+    const fn fits_i32(self) -> bool {
+        matches!(self, Self::I32 | Self::Narrow)
+    }
+}
+
+pub const fn zeros<I: Isa, T: Primitive>() -> I::Array<T> {
+    I::Array::<T>::CONSTANTS.zero
 }
 
 /// An instruction set. A `try_` method returns `None` to get the plain code.
@@ -66,6 +108,47 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     fn try_select<T: Primitive>(_: Self::Flags, _: [Self::Array<T>; 2]) -> Option<Self::Array<T>> {
         None
     }
+
+    #[inline(always)]
+    fn try_truncate(_: Self::Array<f32>) -> Option<Self::Array<i32>> {
+        None
+    }
+
+    /// Whether the three methods below are single instructions.
+    const SHUFFLES: bool = false;
+
+    /// Puts `four(q)` in lanes `4 * q..4 * q + 4`.
+    #[inline(always)]
+    fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| four(lane / 4)[lane % 4])
+    }
+
+    /// Returns lanes `4 * q..4 * q + 4`.
+    #[inline(always)]
+    fn four(lanes: Self::Array<f32>, q: usize) -> [f32; 4] {
+        [lanes[4 * q], lanes[4 * q + 1], lanes[4 * q + 2], lanes[4 * q + 3]]
+    }
+
+    /// In each four lanes, picks two of `a` and then two of `b`, by two bits of `PICKS` each.
+    #[inline(always)]
+    fn shuffle<const PICKS: i32>(a: Self::Array<f32>, b: Self::Array<f32>) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| {
+            let pick = lane / 4 * 4 + (PICKS as usize >> (lane % 4 * 2) & 3);
+            if lane % 4 < 2 { a[pick] } else { b[pick] }
+        })
+    }
+
+    /// Turns `x y z x y z ..`, in three registers, into the `x`, the `y` and the `z`.
+    #[inline(always)]
+    fn try_split_triples(_: [Self::Array<f32>; 3]) -> Option<[Self::Array<f32>; 3]> {
+        None
+    }
+
+    /// Undoes [`try_split_triples`](Self::try_split_triples).
+    #[inline(always)]
+    fn try_merge_triples(_: [Self::Array<f32>; 3]) -> Option<[Self::Array<f32>; 3]> {
+        None
+    }
 }
 
 #[inline(always)]
@@ -74,7 +157,7 @@ fn any<I: Isa>(mask: LaneMask<I>) -> bool {
 }
 
 #[inline(always)]
-fn all<I: Isa>(mask: LaneMask<I>) -> bool {
+pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
     I::flags_to_bits(mask.0) == u16::MAX >> (16 - I::WIDTH)
 }
 
@@ -117,6 +200,9 @@ impl<I: Isa> Backend for I {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn compare<T: Primitive>(comparison: Comparison, a: I::Array<T>, b: I::Array<T>) -> I::Flags {
+        if const { size_of::<T>() < 4 } {
+            return I::compare::<i32>(comparison, I::convert::<T, i32>(a), I::convert::<T, i32>(b));
+        }
         if let Some(flags) = I::try_compare::<T>(comparison, [a, b]) {
             return flags;
         }
@@ -130,6 +216,10 @@ impl<I: Isa> Backend for I {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn select<T: Primitive>(mask: I::Flags, a: I::Array<T>, b: I::Array<T>) -> I::Array<T> {
+        if const { size_of::<T>() < 4 } {
+            let wide = I::select::<i32>(mask, I::convert::<T, i32>(a), I::convert::<T, i32>(b));
+            return I::convert::<i32, T>(wide);
+        }
         if let Some(result) = I::try_select::<T>(mask, [a, b]) {
             return result;
         }
@@ -139,6 +229,13 @@ impl<I: Isa> Backend for I {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn convert<A: Primitive, B: Primitive>(a: I::Array<A>) -> I::Array<B> {
+        // The compiler leaves a saturating cast in scalar code, so it goes through `i32` lanes.
+        if const { Class::of::<A>().is_f32() && Class::of::<B>().fits_i32() }
+            && let Some(whole) = I::try_truncate(bytemuck::cast(a))
+        {
+            let (low, high) = (B::MIN.convert::<i32>(), B::MAX.convert::<i32>());
+            return each_lane!(I, B, |lane| whole[lane].clamp(low, high).convert());
+        }
         each_lane!(I, B, |lane| a[lane].convert())
     }
 

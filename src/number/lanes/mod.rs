@@ -5,6 +5,8 @@ pub(crate) mod isa;
 mod mask;
 mod operators;
 mod portable;
+#[cfg(all(target_arch = "x86_64", feature = "std", feature = "simd"))]
+pub(crate) mod x86;
 
 use core::fmt;
 

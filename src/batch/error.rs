@@ -1,0 +1,93 @@
+//! What can go wrong with a batch. An error leaves all data as it was.
+
+use core::fmt::{self, Display, Formatter};
+
+/// Why a view, a batch or a `fuse!` call was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// Two operands have different numbers of elements.
+    UnequalLengths {
+        /// The names of the operands.
+        names: [&'static str; 2],
+        /// Their lengths.
+        lengths: [usize; 2],
+    },
+    /// Every operand is a single value, a table or an index, so nothing gives a length.
+    NoLength,
+    /// An `index` operand is a `u32`, and the operands have more than 2^32 elements.
+    TooManyToIndex {
+        /// The number of elements.
+        len: usize,
+    },
+    /// A range of elements is reversed, or ends past the last element.
+    Range {
+        /// The first element of the range.
+        start: usize,
+        /// One past its last element.
+        end: usize,
+        /// The number of elements that there are.
+        len: usize,
+    },
+    /// A view would reach past the end of its bytes.
+    OutOfBounds {
+        /// The number of bytes that it needs.
+        needed: usize,
+        /// The number of bytes that there are.
+        available: usize,
+    },
+    /// The elements of a mutable view would share bytes.
+    Overlap {
+        /// The distance between elements, in bytes.
+        stride: usize,
+        /// The size of an element, in bytes.
+        size: usize,
+    },
+    /// A step of zero was asked for.
+    ZeroStep,
+    /// Normalized integers were asked for as something other than floats.
+    NormalizedAsInteger,
+    /// A size in bytes does not fit the address space.
+    Overflow,
+    /// The allocator refused.
+    OutOfMemory {
+        /// The size asked for.
+        bytes: usize,
+    },
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::UnequalLengths { names: [a, b], lengths: [a_len, b_len] } => {
+                write!(f, "`{a}` has {a_len} elements, but `{b}` has {b_len}")
+            }
+            Self::NoLength => f.write_str("no operand is a batch, view or slice to run over"),
+            Self::TooManyToIndex { len } => {
+                write!(f, "an `index` operand is a u32, which cannot count {len} elements")
+            }
+            Self::Range { start, end, len } => {
+                write!(f, "the range {start}..{end} does not lie within {len} elements")
+            }
+            Self::OutOfBounds { needed, available } => {
+                write!(f, "the view needs {needed} bytes, but there are only {available}")
+            }
+            Self::Overlap { stride, size } => {
+                write!(f, "mutable elements of {size} bytes would overlap at a stride of {stride}")
+            }
+            Self::ZeroStep => f.write_str("the step must be at least 1"),
+            Self::NormalizedAsInteger => {
+                f.write_str("normalized integers can only be read as floats")
+            }
+            Self::Overflow => f.write_str("the size in bytes overflows the address space"),
+            Self::OutOfMemory { bytes } => write!(f, "cannot allocate {bytes} bytes"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// Refuses two lengths that differ.
+pub(crate) fn equal_lengths(names: [&'static str; 2], lengths: [usize; 2]) -> Result<(), Error> {
+    if lengths[0] == lengths[1] { Ok(()) } else { Err(Error::UnequalLengths { names, lengths }) }
+}

@@ -1,0 +1,152 @@
+//! The `fuse!` macro: it only parses, and forwards to [`Call`](super::Call).
+
+/// Runs one expression over every element of its operands: in one pass, with no allocation, on the
+/// best instruction set that the CPU has, or as one kernel if the batches are on a GPU.
+///
+/// ```
+/// use alinea::batch::Batch;
+/// use alinea::{Mat4, Matrix, Vec3, fuse, vec3};
+///
+/// let points = vec![Vec3::X, Vec3::Y, Vec3::Z];
+/// let mut moved: Batch<Vec3> = Batch::zeros(3);
+/// let m = Mat4::from_translation(Vec3::ONE);
+/// fuse!(|mut moved, m, points| moved = m.transform_point3(points) * 2.0)?;
+/// assert_eq!(fuse!(sum |moved| moved)?, Vec3::splat(8.0));
+///
+/// // Element `i` takes `poses[i]`, and there is no third pose.
+/// let poses = [m, m * m];
+/// fuse!(|mut moved, index i, table poses| {
+///     moved = poses.gather(i, Matrix::IDENTITY).transform_point3(moved);
+/// })?;
+/// assert_eq!(moved.to_vec(), [vec3(5.0, 3.0, 3.0), vec3(4.0, 6.0, 4.0), vec3(2.0, 2.0, 4.0)]);
+/// # Ok::<(), alinea::batch::Error>(())
+/// ```
+///
+/// # Operands
+///
+/// Each name is a variable in scope, or is given a value as in `mut p = self.positions`.
+///
+/// | between the bars | takes | in the body |
+/// | --- | --- | --- |
+/// | `x` | a batch, view, slice, `Vec` or `BitMask` | one element |
+/// | `x` | a number, vector, matrix, quaternion or `bool` | that value |
+/// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
+/// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
+/// | `index i` | nothing | the element's index, a `u32` |
+///
+/// # Modes
+///
+/// | before the bars | gives |
+/// | --- | --- |
+/// | nothing | `Result<(), _>` |
+/// | `sum`, `min`, `max` | that of the body's value over all elements, component by component |
+/// | `par`, `par sum` and so on | the same bits from rayon's threads (feature `rayon`) |
+///
+/// With no elements, `sum` is 0, `min` is infinity and `max` is negative infinity (for integers,
+/// `MAX` and `MIN`). `min` and `max` ignore NaN. If the lengths differ, nothing is written, and the
+/// error names the operands.
+///
+/// # The body
+///
+/// Its numbers are [`Lanes`](crate::number::Lanes), several elements at once, and its vectors are
+/// packed whatever the operand's layout. So:
+///
+/// - Choose with `mask.select(a, b)` or `mask.branch(..)`, not `if`. See [`Mask`](crate::number::Mask).
+/// - Write constants as `Vector::Y` and `Matrix::IDENTITY`, not `Vec3::Y`, and new vectors as
+///   `Vector3::new(x, y, z)`. A literal works beside an operator; elsewhere write `0.5.into()`.
+/// - **Mark each function and closure that it calls `#[inline(always)]`.** Otherwise that code
+///   loses the instruction set and may run ten times slower.
+/// - It cannot capture variables, which a GPU kernel would freeze: list them between the bars.
+#[macro_export]
+macro_rules! fuse {
+    (par $($rest:tt)+) => { $crate::__fuse!(@mode Parallel $($rest)+) };
+    ($($rest:tt)+) => { $crate::__fuse!(@mode Sequential $($rest)+) };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fuse {
+    (@mode $threads:ident | $($rest:tt)+) => { $crate::__fuse!(@next [$threads] [] $($rest)+) };
+    (@mode $threads:ident sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum] [] $($rest)+) };
+    (@mode $threads:ident min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min] [] $($rest)+) };
+    (@mode $threads:ident max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max] [] $($rest)+) };
+    (@mode $($rest:tt)*) => {
+        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min` or `max`, before the bars if need be")
+    };
+
+    // Each operand becomes `(name [mut] (expression))`.
+    (@next $mode:tt [$($done:tt)+] | $body:expr $(,)?) => { $crate::__fuse!(@run $mode [$($done)+] $body) };
+    (@next $mode:tt $done:tt , $($rest:tt)+) => { $crate::__fuse!(@next $mode $done $($rest)+) };
+    (@next $mode:tt [$($done:tt)*] index $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name [] ($crate::batch::fuse::Index))] $($rest)+)
+    };
+    (@next $mode:tt $done:tt mut $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@source $mode $done ($name [mut] fuse_write) $($rest)+)
+    };
+    (@next $mode:tt $done:tt table $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@source $mode $done ($name [] fuse_table) $($rest)+)
+    };
+    (@next $mode:tt $done:tt $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@source $mode $done ($name [] fuse_read) $($rest)+)
+    };
+    (@next $($rest:tt)*) => {
+        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name` or `table name`, each with an optional `= value`, or `index name`")
+    };
+
+    // An `expr` fragment would swallow the closing bar, so a value is collected token by token.
+    (@source $mode:tt $done:tt $operand:tt = $first:tt $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand [$first] $($rest)+)
+    };
+    (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) $(,)? | $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable ($name.$access()))] | $($rest)+)
+    };
+    (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) , $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable ($name.$access()))] $($rest)+)
+    };
+    (@source $($rest:tt)*) => { $crate::__fuse!(@next) };
+    (@value $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) [$($value:tt)+] , $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable (($($value)+).$access()))] $($rest)+)
+    };
+    (@value $mode:tt $done:tt $operand:tt $value:tt | $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand $value , | $($rest)+)
+    };
+    (@value $mode:tt $done:tt $operand:tt [$($value:tt)+] . $member:tt $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand [$($value)+ . $member] $($rest)+)
+    };
+    (@value $mode:tt $done:tt $operand:tt [$($value:tt)+] $next:tt $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand [$($value)+ $next] $($rest)+)
+    };
+
+    (@pairs) => { () };
+    (@pairs [$($first:tt)+] $($rest:tt)*) => { ($($first)+, $crate::__fuse!(@pairs $($rest)*)) };
+
+    (@run [$threads:ident $($reduction:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:expr) => {{
+        #[allow(unused_imports)]
+        use $crate::batch::fuse::prelude::*;
+        // Unlike `let`, `match` keeps the operands' temporaries alive.
+        match $crate::batch::fuse::Call::new($crate::__fuse!(@pairs $([$operand])+), &[$(::core::stringify!($name)),+]) {
+            call => {
+                #[allow(unused_assignments, unused_mut)]
+                let (narrow, medium, wide) = (
+                    $crate::__fuse!(@body call narrow [$($name [$($mutable)?])+] $body),
+                    $crate::__fuse!(@body call medium [$($name [$($mutable)?])+] $body),
+                    $crate::__fuse!(@body call wide [$($name [$($mutable)?])+] $body),
+                );
+                let _list_captured_variables_between_the_bars: fn(_) -> _ = narrow;
+                $crate::__fuse!(@finish $threads $($reduction)?)(call, narrow, medium, wide)
+            }
+        }
+    }};
+    (@body $call:ident $backend:ident [$($name:ident [$($mutable:tt)?])+] $body:expr) => {
+        $call.$backend(#[inline(always)] |$crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
+            let result = $body;
+            ($crate::__fuse!(@pairs $([$name])+), result)
+        })
+    };
+    (@finish $threads:ident) => {
+        $crate::batch::fuse::Call::for_each::<$crate::batch::fuse::$threads>
+    };
+    (@finish $threads:ident $reduction:ident) => {
+        $crate::batch::fuse::Call::reduce::<$crate::batch::fuse::$threads, $crate::batch::fuse::$reduction, _, _, _, _>
+    };
+}

@@ -1,0 +1,193 @@
+//! What [`fuse!`](crate::fuse) expands to. None of this is for calling by hand.
+//!
+//! The macro nests its operands as pairs, which agree on a [`Place`]. The place names three back
+//! ends, and the body is written out once for each, since a closure cannot be generic.
+#![allow(missing_docs)]
+
+mod host;
+mod macros;
+mod mask;
+pub(crate) mod operand;
+pub(crate) mod reduce;
+mod spans;
+mod table;
+
+pub(crate) use host::copy;
+pub use operand::{Index, Operand, Read, ReadTable, Write};
+pub use reduce::{Max, Min, Reduction, Sum};
+pub use table::Table;
+
+use super::{Element, Error, InLanes};
+use crate::number::Backend;
+
+/// The traits whose methods a body may call without importing them.
+pub mod prelude {
+    pub use super::{Read as _, ReadTable as _, Write as _};
+    pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
+}
+
+/// The place of a single value or an index, which goes wherever the other operands are.
+pub struct Anywhere;
+/// The place of operands in the CPU's memory.
+pub struct Host;
+
+/// Where a body can run.
+#[diagnostic::on_unimplemented(
+    message = "`fuse!` needs a batch, a view, a slice or a `Vec` to run over",
+    label = "every operand here is a single value"
+)]
+pub trait Place {
+    type Narrow: Backend;
+    type Medium: Backend;
+    type Wide: Backend;
+    type Error: From<Error>;
+}
+
+/// Where operands in two places can run together.
+#[diagnostic::on_unimplemented(
+    message = "`fuse!` cannot mix host and device batches",
+    label = "some of these operands are in the CPU's memory, and some on a GPU",
+    note = "move them to one side with `gpu.upload(..)` or `.download()`; single values go anywhere"
+)]
+pub trait Meets<Other> {
+    type Place;
+}
+
+impl<P> Meets<P> for Anywhere {
+    type Place = P;
+}
+
+impl Meets<Anywhere> for Host {
+    type Place = Host;
+}
+
+impl Meets<Host> for Host {
+    type Place = Host;
+}
+
+/// Whether a call may use threads. A type, so that a plain call compiles no threaded code.
+#[diagnostic::on_unimplemented(message = "`fuse!(par ..)` needs the feature `rayon` of alinea")]
+pub trait Threads {
+    const MANY: bool;
+}
+
+pub struct Sequential;
+
+impl Threads for Sequential {
+    const MANY: bool = false;
+}
+
+pub struct Parallel;
+
+#[cfg(feature = "rayon")]
+impl Threads for Parallel {
+    const MANY: bool = true;
+}
+
+/// A body on the back end `B`: it takes every operand's value, and returns them with its result.
+pub trait Body<O: Operand, B: Backend, R>:
+    Fn(O::Value<B>) -> (O::Value<B>, R) + Copy + Send + Sync
+{
+}
+
+impl<O: Operand, B: Backend, R, F> Body<O, B, R> for F where
+    F: Fn(O::Value<B>) -> (O::Value<B>, R) + Copy + Send + Sync
+{
+}
+
+/// How a place runs a body over the operands `O`, which all have `len` elements.
+///
+/// The three bodies are the same source text.
+pub trait Runs<O: Operand>: Place {
+    fn for_each<T: Threads>(
+        call: Checked<O>,
+        narrow: impl Body<O, Self::Narrow, ()>,
+        medium: impl Body<O, Self::Medium, ()>,
+        wide: impl Body<O, Self::Wide, ()>,
+    ) -> Result<(), Self::Error>;
+
+    fn reduce<T: Threads, M: Reduction, E: Element, N, D, W>(
+        call: Checked<O>,
+        narrow: impl Body<O, Self::Narrow, N>,
+        medium: impl Body<O, Self::Medium, D>,
+        wide: impl Body<O, Self::Wide, W>,
+    ) -> Result<E, Self::Error>
+    where
+        N: InLanes<Self::Narrow, Scalar = E::Scalar, Plain = E>,
+        D: InLanes<Self::Medium, Scalar = E::Scalar, Plain = E>,
+        W: InLanes<Self::Wide, Scalar = E::Scalar, Plain = E>;
+}
+
+/// Operands that are known to have one length. Only [`Call`] makes one.
+pub struct Checked<O> {
+    pub(crate) operands: O,
+    pub(crate) len: usize,
+}
+
+/// The operands of one `fuse!`, with their names.
+pub struct Call<O> {
+    operands: O,
+    names: &'static [&'static str],
+}
+
+type Narrow<O> = <<O as Operand>::Place as Place>::Narrow;
+type Medium<O> = <<O as Operand>::Place as Place>::Medium;
+type Wide<O> = <<O as Operand>::Place as Place>::Wide;
+type Failure<O> = <<O as Operand>::Place as Place>::Error;
+
+/// Declares a method that only gives a closure its argument types.
+macro_rules! typed_body {
+    ($($name:ident $Backend:ident),+) => {$(
+        #[inline(always)]
+        pub fn $name<R, F>(&self, body: F) -> F
+        where
+            F: Fn(O::Value<$Backend<O>>) -> (O::Value<$Backend<O>>, R),
+        {
+            body
+        }
+    )+};
+}
+
+impl<O: Operand<Place: Place>> Call<O> {
+    #[inline(always)]
+    pub fn new(operands: O, names: &'static [&'static str]) -> Self {
+        Self { operands, names }
+    }
+
+    typed_body!(narrow Narrow, medium Medium, wide Wide);
+
+    #[inline(always)]
+    fn check(self) -> Result<Checked<O>, Error> {
+        let Self { operands, names } = self;
+        Ok(Checked { len: operand::common_len(&operands, names)?, operands })
+    }
+
+    #[inline(always)]
+    pub fn for_each<T: Threads>(
+        self,
+        narrow: impl Body<O, Narrow<O>, ()>,
+        medium: impl Body<O, Medium<O>, ()>,
+        wide: impl Body<O, Wide<O>, ()>,
+    ) -> Result<(), Failure<O>>
+    where
+        O::Place: Runs<O>,
+    {
+        O::Place::for_each::<T>(self.check()?, narrow, medium, wide)
+    }
+
+    #[inline(always)]
+    pub fn reduce<T: Threads, M: Reduction, E: Element, N, D, W>(
+        self,
+        narrow: impl Body<O, Narrow<O>, N>,
+        medium: impl Body<O, Medium<O>, D>,
+        wide: impl Body<O, Wide<O>, W>,
+    ) -> Result<E, Failure<O>>
+    where
+        O::Place: Runs<O>,
+        N: InLanes<Narrow<O>, Scalar = E::Scalar, Plain = E>,
+        D: InLanes<Medium<O>, Scalar = E::Scalar, Plain = E>,
+        W: InLanes<Wide<O>, Scalar = E::Scalar, Plain = E>,
+    {
+        O::Place::reduce::<T, M, E, N, D, W>(self.check()?, narrow, medium, wide)
+    }
+}

@@ -1,0 +1,161 @@
+//! Batches, views and slices as operands on the CPU.
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+
+use super::Host;
+use super::host::OnHost;
+use super::operand::{Extent, becomes_operand, operand};
+use super::reduce::STRANDS;
+use crate::batch::element::Shape;
+use crate::batch::span::Span;
+use crate::batch::strides::Pattern;
+use crate::batch::transfer::Indices;
+use crate::batch::{
+    Aos, Arrangement, BLOCK, Batch, Element, EncodedView, Soa, Storage, Strides, View, ViewMut,
+};
+use crate::number::lanes::isa::Isa;
+
+/// Elements to read. `WHOLE` says that they start a batch, so that lanes never straddle a block.
+pub struct Reader<'a, E, S, const WHOLE: bool>(pub(super) View<'a, E, S>);
+
+/// Elements to read and write. `WHOLE` is as in [`Reader`].
+pub struct Writer<'a, E, S, const WHOLE: bool>(ViewMut<'a, E, S>);
+
+impl<'a, E, S> Writer<'a, E, S, false> {
+    #[inline(always)]
+    pub(super) fn new(view: ViewMut<'a, E, S>) -> Self {
+        Self(view)
+    }
+}
+
+const fn may_straddle<S: Arrangement, At: Indices>(whole: bool) -> bool {
+    matches!(S::PATTERN, Pattern::Blocked) && At::CONSECUTIVE && !whole
+}
+
+operand!(
+    [E: Element, S: Arrangement, const WHOLE: bool] Reader<'_, E, S, WHOLE>,
+    in Host, as E::In<B>, |reader| Extent::Exactly(reader.0.len())
+);
+operand!(
+    [E: Element, S: Arrangement, const WHOLE: bool] Writer<'_, E, S, WHOLE>,
+    in Host, as E::In<B>, |writer| Extent::Exactly(writer.0.len())
+);
+
+impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Reader<'_, E, S, WHOLE> {
+    #[inline(always)]
+    unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
+        let span = self.0.span().starting_a_block_if(WHOLE);
+        // SAFETY: the caller keeps `at` in range, and the view may read.
+        unsafe {
+            if const { may_straddle::<S, At>(WHOLE) }
+                && let Some(scattered) = span.straddling::<I>(at.index(0))
+            {
+                return span.load::<I, _>(scattered);
+            }
+            span.load::<I, At>(at)
+        }
+    }
+}
+
+impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, WHOLE> {
+    #[inline(always)]
+    unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
+        // SAFETY: the caller keeps `at` in range.
+        unsafe { Reader::<E, S, WHOLE>(self.0.view()).load::<I, At>(at) }
+    }
+
+    #[inline(always)]
+    unsafe fn store<I: Isa, At: Indices>(&self, at: At, value: E::In<I>) {
+        let span = self.0.span().starting_a_block_if(WHOLE);
+        // SAFETY: the caller keeps `at` in range and to one thread, and the view may write.
+        unsafe {
+            if const { may_straddle::<S, At>(WHOLE) }
+                && let Some(scattered) = span.straddling::<I>(at.index(0))
+            {
+                return span.store::<I, _>(scattered, value);
+            }
+            span.store::<I, At>(at, value);
+        }
+    }
+}
+
+becomes_operand!([E: Element] Read |slice: [E]| -> Reader<'a, E, Aos, true> { Reader(slice.into()) });
+becomes_operand!([E: Element] Write |slice: [E]| -> Writer<'a, E, Aos, true> { Writer(slice.into()) });
+becomes_operand!([E: Element, S: Storage] Read |batch: Batch<E, S>| -> Reader<'a, E, S, true> {
+    Reader(batch.view())
+});
+becomes_operand!([E: Element, S: Storage] Write |batch: Batch<E, S>| -> Writer<'a, E, S, true> {
+    Writer(batch.view_mut())
+});
+becomes_operand!([E: Element, S: Arrangement] Read |view: View<'_, E, S>| -> Reader<'a, E, S, false> {
+    Reader(*view)
+});
+becomes_operand!([E: Element, S: Arrangement] Read |view: ViewMut<'_, E, S>| -> Reader<'a, E, S, false> {
+    Reader(view.view())
+});
+becomes_operand!([E: Element, S: Arrangement] Write |view: ViewMut<'_, E, S>| -> Writer<'a, E, S, false> {
+    Writer(view.view_mut())
+});
+
+operand!([E: Element] EncodedView<'_, E>, in Host, as E::In<B>, |view| Extent::Exactly(view.len()));
+becomes_operand!([E: Element] Read |view: EncodedView<'_, E>| -> EncodedView<'a, E> { *view });
+
+impl<E: Element> OnHost for EncodedView<'_, E> {
+    #[inline(always)]
+    unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
+        self.decode_lanes::<I>(at)
+    }
+}
+
+/// The running totals of one tile: element `i` reads and writes total `i % STRANDS`.
+pub struct Totals<'a, E: Element> {
+    span: Span<E, Soa>,
+    borrow: PhantomData<&'a mut [E::Scalar]>,
+}
+
+/// Indices taken modulo [`STRANDS`], which every width divides.
+#[derive(Clone, Copy)]
+struct Strands<At>(At);
+
+impl<At: Indices> Indices for Strands<At> {
+    const CONSECUTIVE: bool = At::CONSECUTIVE;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        self.0.index(lane) % STRANDS
+    }
+}
+
+impl<'a, E: Element> Totals<'a, E> {
+    const STRIDES: Strides = {
+        let row = STRANDS * E::SCALAR;
+        Strides { element: E::SCALAR, block: BLOCK * E::SCALAR, row, column: row * E::ROWS }
+    };
+
+    /// `columns` holds `STRANDS` totals of each component in turn.
+    #[inline(always)]
+    pub(super) fn new(columns: &'a mut [E::Scalar]) -> Self {
+        assert!(columns.len() >= STRANDS * E::COMPONENTS);
+        Self {
+            span: Span::new(columns.as_mut_ptr().cast(), STRANDS, Self::STRIDES),
+            borrow: PhantomData,
+        }
+    }
+}
+
+operand!([E: Element] Totals<'_, E>, in Host, as E::In<B>, |_| Extent::Any);
+
+impl<E: Element> OnHost for Totals<'_, E> {
+    #[inline(always)]
+    unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
+        // SAFETY: the indices are below `STRANDS`, for which `new` checked the room.
+        unsafe { self.span.load::<I, _>(Strands(at)) }
+    }
+
+    #[inline(always)]
+    unsafe fn store<I: Isa, At: Indices>(&self, at: At, value: E::In<I>) {
+        // SAFETY: as in `load`, and the borrow is exclusive.
+        unsafe { self.span.store::<I, _>(Strands(at), value) }
+    }
+}

@@ -1,0 +1,464 @@
+//! The batch that owns its elements.
+
+use core::fmt::{self, Debug, Formatter};
+use core::marker::PhantomData;
+use core::ops::RangeBounds;
+use std::vec::Vec;
+
+use super::element::Shape;
+use super::error::equal_lengths;
+use super::span::Span;
+use super::strides::{LINE, Pattern};
+use super::{
+    Aos, BLOCK, BitMask, Blocked, Element, Error, Iter, Padding, Soa, Storage, Strides, View,
+    ViewMut,
+};
+
+/// A growable list of elements, like a `Vec`, stored as [`Soa`], [`Blocked`] or [`Aos`].
+///
+/// Elements go in and out by value, since in two of the three they do not lie in one piece.
+/// A method that grows the batch panics, with nothing changed, if the memory cannot be had.
+pub struct Batch<E, S = Soa> {
+    /// Plain bytes, which the allocator can zero lazily; the storage starts on a line within them.
+    buffer: Vec<u8>,
+    start: usize,
+    len: usize,
+    capacity: usize,
+    strides: Strides,
+    padding: Padding,
+    marker: PhantomData<(E, S)>,
+}
+
+#[track_caller]
+fn or_panic<T>(result: Result<T, Error>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("cannot make room in a batch: {error}"),
+    }
+}
+
+impl<E: Element, S: Storage> Batch<E, S> {
+    /// Returns an empty batch, which allocates nothing.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::with_capacity(0)
+    }
+
+    /// Returns an empty batch with room for `capacity` elements.
+    #[must_use]
+    #[track_caller]
+    pub fn with_capacity(capacity: usize) -> Self {
+        or_panic(Self::with_padding(capacity, Padding::default()))
+    }
+
+    /// Returns an empty batch with room for `capacity` elements, which keeps `padding` as it grows.
+    ///
+    /// It is an error if the size overflows or the memory cannot be had.
+    pub fn with_padding(capacity: usize, padding: Padding) -> Result<Self, Error> {
+        let (strides, bytes) = Strides::plan::<E, S>(capacity, padding)?;
+        let allocated = if bytes == 0 { 0 } else { bytes + LINE - 1 };
+        let buffer: Vec<u8> =
+            bytemuck::try_zeroed_vec(allocated).or(Err(Error::OutOfMemory { bytes }))?;
+        let start = if bytes == 0 { 0 } else { buffer.as_ptr().addr().wrapping_neg() % LINE };
+        Ok(Self { buffer, start, len: 0, capacity, strides, padding, marker: PhantomData })
+    }
+
+    /// Returns `len` elements that are all zero.
+    #[must_use]
+    #[track_caller]
+    pub fn zeros(len: usize) -> Self {
+        Self { len, ..Self::with_capacity(len) }
+    }
+
+    /// Copies a slice.
+    #[must_use]
+    pub fn from_slice(elements: &[E]) -> Self {
+        View::from(elements).to_batch()
+    }
+
+    /// Returns the number of elements.
+    #[inline]
+    #[must_use]
+    pub const fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Tests for having no elements.
+    #[inline]
+    #[must_use]
+    pub const fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Returns how many elements fit before the batch must move.
+    #[must_use]
+    pub const fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Returns where each component lies in [`as_bytes`](Self::as_bytes). Growing may change it.
+    #[must_use]
+    pub const fn strides(&self) -> Strides {
+        self.strides
+    }
+
+    /// Returns the padding that the batch was made with.
+    #[must_use]
+    pub const fn padding(&self) -> Padding {
+        self.padding
+    }
+
+    /// Borrows the elements.
+    #[inline(always)]
+    #[must_use]
+    #[allow(unsafe_code)]
+    pub fn view(&self) -> View<'_, E, S> {
+        let base = self.buffer.as_ptr().wrapping_add(self.start).cast_mut();
+        // SAFETY: the buffer holds `capacity >= len` elements at these strides, and is borrowed.
+        unsafe { View::from_span(Span::new(base, self.len, self.strides)) }
+    }
+
+    /// Borrows the elements mutably.
+    #[inline(always)]
+    #[must_use]
+    #[allow(unsafe_code)]
+    pub fn view_mut(&mut self) -> ViewMut<'_, E, S> {
+        let base = self.buffer.as_mut_ptr().wrapping_add(self.start);
+        // SAFETY: as in `view`; the borrow is exclusive, and planned strides never overlap.
+        unsafe { ViewMut::from_span(Span::new(base, self.len, self.strides)) }
+    }
+
+    /// Borrows a range, with the same strides. It is an error if that is reversed or too long.
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<View<'_, E, S>, Error> {
+        self.view().slice(range)
+    }
+
+    /// Borrows a range mutably. See [`slice`](Self::slice).
+    pub fn slice_mut(
+        &mut self,
+        range: impl RangeBounds<usize>,
+    ) -> Result<ViewMut<'_, E, S>, Error> {
+        self.view_mut().slice(range)
+    }
+
+    /// Returns an element, or `None` past the end.
+    #[inline]
+    #[must_use]
+    pub fn get(&self, index: usize) -> Option<E> {
+        self.view().get(index)
+    }
+
+    /// Replaces an element. Panics past the end.
+    #[inline]
+    #[track_caller]
+    pub fn set(&mut self, index: usize, value: E) {
+        self.view_mut().set(index, value);
+    }
+
+    /// Iterates over copies of the elements.
+    #[inline]
+    pub fn iter(&self) -> Iter<'_, E, S> {
+        self.view().iter()
+    }
+
+    /// Copies the elements into a `Vec`.
+    #[must_use]
+    pub fn to_vec(&self) -> Vec<E> {
+        self.view().to_vec()
+    }
+
+    /// Copies the elements into a batch of any storage, with the default padding.
+    #[must_use]
+    pub fn to_batch<T: Storage>(&self) -> Batch<E, T> {
+        self.view().to_batch()
+    }
+
+    /// Copies the elements whose bit is set. It is an error if the lengths differ.
+    pub fn filter(&self, mask: &BitMask) -> Result<Self, Error> {
+        self.view().filter(mask)
+    }
+
+    /// Keeps the elements whose bit is set, in order. It is an error if the lengths differ.
+    pub fn retain(&mut self, mask: &BitMask) -> Result<(), Error> {
+        equal_lengths(["batch", "mask"], [self.len, mask.len()])?;
+        for (kept, index) in mask.iter_ones().enumerate() {
+            self.set(kept, self.element(index));
+        }
+        self.len = mask.count_ones();
+        Ok(())
+    }
+
+    #[inline]
+    #[track_caller]
+    fn element(&self, index: usize) -> E {
+        let Some(element) = self.get(index) else {
+            panic!("index {index} is past the end of {} elements", self.len)
+        };
+        element
+    }
+
+    /// Makes room for `additional` more elements, or returns an error and changes nothing.
+    pub fn try_reserve(&mut self, additional: usize) -> Result<(), Error> {
+        let needed = self.len.checked_add(additional).ok_or(Error::Overflow)?;
+        if needed > self.capacity {
+            *self = self.copy_with_capacity(needed.max(self.capacity.saturating_mul(2)))?;
+        }
+        Ok(())
+    }
+
+    /// Makes room for `additional` more elements.
+    #[inline]
+    #[track_caller]
+    pub fn reserve(&mut self, additional: usize) {
+        if additional > self.capacity - self.len {
+            or_panic(self.try_reserve(additional));
+        }
+    }
+
+    /// Gives back the room beyond the length.
+    pub fn shrink_to_fit(&mut self) {
+        if self.capacity > self.len {
+            *self = self.clone();
+        }
+    }
+
+    fn copy_with_capacity(&self, capacity: usize) -> Result<Self, Error> {
+        let mut copy = Self { len: self.len, ..Self::with_padding(capacity, self.padding)? };
+        if self.is_empty() {
+        } else if S::PATTERN == Pattern::Soa {
+            let (used, pitch) = (self.len * E::SCALAR, copy.strides.row);
+            for (target, source) in
+                copy.as_bytes_mut().chunks_mut(pitch).zip(self.as_bytes().chunks(self.strides.row))
+            {
+                target[..used].copy_from_slice(&source[..used]);
+            }
+        } else {
+            copy.as_bytes_mut().copy_from_slice(self.as_bytes());
+        }
+        Ok(copy)
+    }
+
+    /// Appends an element.
+    #[inline]
+    pub fn push(&mut self, value: E) {
+        self.reserve(1);
+        self.len += 1;
+        self.set(self.len - 1, value);
+    }
+
+    /// Appends copies of `elements`.
+    pub fn extend_from_slice(&mut self, elements: &[E]) {
+        super::fuse::copy(self.grow(elements.len()), elements.into());
+    }
+
+    /// Appends `additional` elements of no particular value, and borrows them.
+    #[track_caller]
+    fn grow(&mut self, additional: usize) -> ViewMut<'_, E, S> {
+        self.reserve(additional);
+        self.len += additional;
+        or_panic(self.slice_mut(self.len - additional..))
+    }
+
+    /// Removes and returns the last element.
+    pub fn pop(&mut self) -> Option<E> {
+        let last = self.get(self.len.checked_sub(1)?);
+        self.len -= 1;
+        last
+    }
+
+    /// Removes and returns an element, and moves the last one into its place. Panics past the end.
+    #[track_caller]
+    pub fn swap_remove(&mut self, index: usize) -> E {
+        let removed = self.element(index);
+        self.set(index, self.element(self.len - 1));
+        self.len -= 1;
+        removed
+    }
+
+    /// Shortens the batch to `len`, or lengthens it with copies of `value`.
+    #[track_caller]
+    pub fn resize(&mut self, len: usize, value: E) {
+        self.truncate(len);
+        self.grow(len - self.len).fill(value);
+    }
+
+    /// Keeps at most the first `len` elements.
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Removes every element, and keeps the room.
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    fn byte_range(&self) -> core::ops::Range<usize> {
+        let used = match S::PATTERN {
+            _ if self.is_empty() => 0,
+            Pattern::Soa => self.strides.row * (E::COMPONENTS - 1) + self.len * E::SCALAR,
+            Pattern::Blocked => self.strides.block * self.len.div_ceil(BLOCK),
+            _ => self.len * size_of::<E>(),
+        };
+        self.start..self.start + used
+    }
+
+    /// Borrows the storage, which starts on 128 bytes. [`strides`](Self::strides) places each
+    /// component in it; the bytes between them mean nothing.
+    #[must_use]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.buffer[self.byte_range()]
+    }
+
+    /// Borrows the storage mutably. See [`as_bytes`](Self::as_bytes).
+    #[must_use]
+    pub fn as_bytes_mut(&mut self) -> &mut [u8] {
+        let range = self.byte_range();
+        &mut self.buffer[range]
+    }
+}
+
+/// Casts bytes of a batch; an empty batch has no aligned address to cast.
+fn typed<T: bytemuck::Pod>(bytes: &[u8]) -> &[T] {
+    if bytes.is_empty() { &[] } else { bytemuck::cast_slice(bytes) }
+}
+
+fn typed_mut<T: bytemuck::Pod>(bytes: &mut [u8]) -> &mut [T] {
+    if bytes.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(bytes) }
+}
+
+#[track_caller]
+fn check_component<E: Element>(index: usize) {
+    assert!(index < E::COMPONENTS, "no component {index} in an element of {}", E::COMPONENTS);
+}
+
+impl<E: Element> Batch<E, Aos> {
+    /// Borrows the elements as a plain slice.
+    #[must_use]
+    pub fn as_slice(&self) -> &[E] {
+        typed(self.as_bytes())
+    }
+
+    /// Borrows the elements as a plain mutable slice.
+    #[must_use]
+    pub fn as_mut_slice(&mut self) -> &mut [E] {
+        typed_mut(self.as_bytes_mut())
+    }
+}
+
+impl<E: Element> Batch<E, Soa> {
+    /// Borrows one component of every element: 0 is `x`, and a matrix counts column by column.
+    /// Panics if the element has no such component.
+    #[must_use]
+    #[track_caller]
+    pub fn component(&self, index: usize) -> &[E::Scalar] {
+        check_component::<E>(index);
+        let column = self.as_bytes().get(index * self.strides.row..).unwrap_or_default();
+        typed(&column[..self.len * E::SCALAR])
+    }
+
+    /// Borrows one component mutably. See [`component`](Self::component).
+    #[must_use]
+    #[track_caller]
+    pub fn component_mut(&mut self, index: usize) -> &mut [E::Scalar] {
+        check_component::<E>(index);
+        self.components_mut().nth(index).unwrap_or_default()
+    }
+
+    /// Borrows every component mutably at once, in order.
+    pub fn components_mut(&mut self) -> impl Iterator<Item = &mut [E::Scalar]> {
+        let (used, pitch) = (self.len * E::SCALAR, self.strides.row.max(1));
+        let mut columns = self.as_bytes_mut().chunks_mut(pitch);
+        (0..E::COMPONENTS).map(move |_| typed_mut(&mut columns.next().unwrap_or_default()[..used]))
+    }
+}
+
+impl<E: Element> Batch<E, Blocked> {
+    /// Borrows one component block by block: 16 values each time, and the rest in the last.
+    /// Panics if the element has no such component.
+    #[track_caller]
+    pub fn component_blocks(&self, index: usize) -> impl Iterator<Item = &[E::Scalar]> {
+        let blocks = self.as_bytes().chunks(self.strides.block);
+        blocks.zip(self.runs(index)).map(|(block, run)| typed(&block[run]))
+    }
+
+    /// Borrows one component mutably. See [`component_blocks`](Self::component_blocks).
+    #[track_caller]
+    pub fn component_blocks_mut(&mut self, index: usize) -> impl Iterator<Item = &mut [E::Scalar]> {
+        let (runs, stride) = (self.runs(index), self.strides.block);
+        self.as_bytes_mut()
+            .chunks_mut(stride)
+            .zip(runs)
+            .map(|(block, run)| typed_mut(&mut block[run]))
+    }
+
+    /// Returns the bytes that a component takes within each block.
+    #[track_caller]
+    fn runs(&self, index: usize) -> impl Iterator<Item = core::ops::Range<usize>> + use<E> {
+        check_component::<E>(index);
+        let (start, len) = (index * self.strides.row, self.len);
+        (0..len).step_by(BLOCK).map(move |first| start..start + BLOCK.min(len - first) * E::SCALAR)
+    }
+}
+
+impl<E: Element, S: Storage> Clone for Batch<E, S> {
+    /// Copies the elements and keeps the padding, with no room to spare.
+    fn clone(&self) -> Self {
+        or_panic(self.copy_with_capacity(self.len))
+    }
+}
+
+impl<E: Element, S: Storage> Default for Batch<E, S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<E: Element + Debug, S: Storage> Debug for Batch<E, S> {
+    /// Shows the strides and the first 32 elements.
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.view().describe("Batch", f)
+    }
+}
+
+impl<E: Element + PartialEq, S: Storage, T: Storage> PartialEq<Batch<E, T>> for Batch<E, S> {
+    fn eq(&self, other: &Batch<E, T>) -> bool {
+        self.iter().eq(other)
+    }
+}
+
+impl<E: Element, S: Storage> Extend<E> for Batch<E, S> {
+    fn extend<I: IntoIterator<Item = E>>(&mut self, elements: I) {
+        let elements = elements.into_iter();
+        self.reserve(elements.size_hint().0);
+        elements.for_each(|element| self.push(element));
+    }
+}
+
+impl<E: Element, S: Storage> FromIterator<E> for Batch<E, S> {
+    fn from_iter<I: IntoIterator<Item = E>>(elements: I) -> Self {
+        let mut batch = Self::new();
+        batch.extend(elements);
+        batch
+    }
+}
+
+impl<E: Element, S: Storage> From<&[E]> for Batch<E, S> {
+    fn from(elements: &[E]) -> Self {
+        Self::from_slice(elements)
+    }
+}
+
+impl<E: Element, S: Storage, T: Storage> From<&Batch<E, T>> for Batch<E, S> {
+    fn from(batch: &Batch<E, T>) -> Self {
+        batch.to_batch()
+    }
+}
+
+impl<'a, E: Element, S: Storage> IntoIterator for &'a Batch<E, S> {
+    type Item = E;
+    type IntoIter = Iter<'a, E, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

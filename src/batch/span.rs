@@ -1,0 +1,212 @@
+//! A run of elements in memory, with no lifetime: the addressing that views and loops share.
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+use core::ops::{Bound, Range, RangeBounds};
+
+use super::element::Shape;
+use super::strides::Pattern;
+use super::{Arrangement, BLOCK, Element, Error, Strided, Strides};
+
+/// `len` elements, of which the `i`th lies at position `first + i * step` from `base`.
+///
+/// Only an arrangement with blocks uses `first` and `step`; the others move `base` and widen the
+/// strides. Whoever holds a span vouches for its memory.
+pub struct Span<E, S> {
+    base: *mut u8,
+    len: usize,
+    strides: Strides,
+    first: usize,
+    step: usize,
+    marker: PhantomData<(E, S)>,
+}
+
+impl<E, S> Clone for Span<E, S> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E, S> Copy for Span<E, S> {}
+
+// SAFETY: a span is only an address; each access through it is `unsafe`.
+unsafe impl<E: Send, S> Send for Span<E, S> {}
+// SAFETY: as above.
+unsafe impl<E: Sync, S> Sync for Span<E, S> {}
+
+/// Returns `range` as numbers, if it lies within `len` elements.
+pub fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>, Error> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => Some(start),
+        Bound::Excluded(&before) => before.checked_add(1),
+        Bound::Unbounded => Some(0),
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&last) => last.checked_add(1),
+        Bound::Excluded(&end) => Some(end),
+        Bound::Unbounded => Some(len),
+    };
+    match (start.ok_or(Error::Overflow)?, end.ok_or(Error::Overflow)?) {
+        (start, end) if start <= end && end <= len => Ok(start..end),
+        (start, end) => Err(Error::Range { start, end, len }),
+    }
+}
+
+/// Checks that `len` items of `size` bytes, `stride` apart from `offset` on, lie in `available`.
+pub fn check_extent(
+    available: usize,
+    offset: usize,
+    stride: usize,
+    len: usize,
+    size: usize,
+) -> Result<(), Error> {
+    let reach =
+        len.checked_sub(1).map_or(Some(0), |last| last.checked_mul(stride)?.checked_add(size));
+    match reach.and_then(|reach| reach.checked_add(offset)).ok_or(Error::Overflow)? {
+        needed if needed > available => Err(Error::OutOfBounds { needed, available }),
+        _ => Ok(()),
+    }
+}
+
+impl<E: Element> Span<E, Strided> {
+    /// Returns `len` whole elements, `stride` apart from `offset` on, if they lie in `bytes`.
+    pub fn in_bytes(
+        bytes: *mut [u8],
+        offset: usize,
+        stride: usize,
+        len: usize,
+    ) -> Result<Self, Error> {
+        check_extent(bytes.len(), offset, stride, len, size_of::<E>())?;
+        Ok(Self::new(bytes.cast::<u8>().wrapping_add(offset), len, Strides::of_whole::<E>(stride)))
+    }
+}
+
+impl<E: Element, S: Arrangement> Span<E, S> {
+    const HAS_BLOCKS: bool = matches!(S::PATTERN, Pattern::Blocked | Pattern::Scattered);
+
+    /// `strides` must be those that the arrangement `S` implies.
+    #[inline(always)]
+    pub const fn new(base: *mut u8, len: usize, strides: Strides) -> Self {
+        const { assert!(E::COMPONENTS > 0) };
+        Self { base, len, strides, first: 0, step: 1, marker: PhantomData }
+    }
+
+    #[inline(always)]
+    pub const fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub const fn strides(&self) -> Strides {
+        self.strides
+    }
+
+    /// Returns the position of element 0 and the step, as [`Strides::offset`] counts them.
+    #[inline(always)]
+    pub const fn positions(&self) -> (usize, usize) {
+        (self.first, self.step)
+    }
+
+    /// Tells the compiler what the caller knows, so that it can drop `first` from each address.
+    #[inline(always)]
+    pub const fn starting_a_block_if(mut self, known: bool) -> Self {
+        if known {
+            debug_assert!(self.first == 0);
+            self.first = 0;
+        }
+        self
+    }
+
+    /// Returns where an element starts. What the arrangement fixes is a constant here.
+    #[inline(always)]
+    pub fn address(&self, index: usize) -> *mut u8 {
+        let Strides { element, block, .. } = self.strides;
+        self.base.wrapping_add(match S::PATTERN {
+            Pattern::Aos => index * size_of::<E>(),
+            Pattern::Soa => index * E::SCALAR,
+            Pattern::Strided => index * element,
+            Pattern::Blocked => {
+                let position = self.first + index;
+                position / BLOCK * block + position % BLOCK * E::SCALAR
+            }
+            Pattern::Scattered => self.strides.offset(self.first + index * self.step, 0, 0),
+        })
+    }
+
+    /// Returns the distance from an element's start to one of its components.
+    #[inline(always)]
+    pub fn component_offset(&self, component: usize) -> usize {
+        if S::PATTERN.keeps_elements_whole() {
+            E::slot_of(component) * E::SCALAR
+        } else {
+            component * self.strides.row
+        }
+    }
+
+    pub fn slice(mut self, range: impl RangeBounds<usize>) -> Result<Self, Error> {
+        let range = resolve(range, self.len)?;
+        self.len = range.len();
+        if range.is_empty() {
+            // Its start may be so far past the last element that no address holds it.
+        } else if Self::HAS_BLOCKS {
+            let position = self.first + range.start * self.step;
+            self.base = self.base.wrapping_add(position / BLOCK * self.strides.block);
+            self.first = position % BLOCK;
+        } else {
+            self.base = self.address(range.start);
+        }
+        Ok(self)
+    }
+
+    pub fn step_by(self, step: usize) -> Result<Span<E, S::Stepped>, Error> {
+        if step == 0 {
+            return Err(Error::ZeroStep);
+        }
+        let len = self.len.div_ceil(step);
+        // With a second element the products below stay within the memory.
+        let step = if len > 1 { step } else { 1 };
+        let mut stepped = Span::new(self.base, len, self.strides);
+        if S::PATTERN.keeps_elements_whole() {
+            stepped.strides = Strides::of_whole::<E>(self.strides.element * step);
+        } else {
+            (stepped.first, stepped.step) = (self.first, self.step * step);
+        }
+        Ok(stepped)
+    }
+
+    /// # Safety
+    /// `index < len`, and the element must be readable.
+    #[inline(always)]
+    pub unsafe fn read(&self, index: usize) -> E {
+        let start = self.address(index);
+        if S::PATTERN.keeps_elements_whole() {
+            // SAFETY: the caller vouches for the element, and `E` takes any bits.
+            return unsafe { start.cast::<E>().read_unaligned() };
+        }
+        // SAFETY: as above, for each component.
+        E::from_scalars(|c| unsafe {
+            start.add(self.component_offset(c)).cast::<E::Scalar>().read_unaligned()
+        })
+    }
+
+    /// # Safety
+    /// `index < len`, and the element must be writable.
+    #[inline(always)]
+    pub unsafe fn write(&self, index: usize, value: E) {
+        let start = self.address(index);
+        if S::PATTERN.keeps_elements_whole() {
+            // SAFETY: the caller vouches for the element.
+            return unsafe { start.cast::<E>().write_unaligned(value) };
+        }
+        for c in 0..E::COMPONENTS {
+            // SAFETY: as above, for each component.
+            unsafe {
+                start
+                    .add(self.component_offset(c))
+                    .cast::<E::Scalar>()
+                    .write_unaligned(value.scalar(c));
+            }
+        }
+    }
+}

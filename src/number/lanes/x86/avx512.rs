@@ -1,0 +1,155 @@
+//! Sixteen lanes, on a CPU with AVX-512 F, BW, DQ and VL.
+
+use core::arch::x86_64::*;
+
+use super::{apply, compare_by_predicate, forward_to_intrinsics, lanes, register};
+use crate::number::lanes::isa::{Class, Isa};
+use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::{Kind, Primitive, Sealed};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512;
+
+impl Sealed for Avx512 {}
+
+compare_by_predicate!(compare_f32 _mm512_cmp_ps_mask __m512 => u16);
+compare_by_predicate!(compare_f64 _mm512_cmp_pd_mask __m512d => u8);
+
+macro_rules! compare_integers {
+    ($($name:ident $intrinsic:ident $Flags:ty),+) => {$(
+        compare_by_predicate!(
+            $name $intrinsic __m512i => $Flags: _MM_CMPINT_EQ _MM_CMPINT_LT _MM_CMPINT_LE
+        );
+    )+};
+}
+compare_integers!(
+    compare_i32 _mm512_cmp_epi32_mask u16,
+    compare_u32 _mm512_cmp_epu32_mask u16,
+    compare_i64 _mm512_cmp_epi64_mask u8,
+    compare_u64 _mm512_cmp_epu64_mask u8
+);
+
+/// Returns the lanes `picks` of three registers, in two steps that each read two.
+#[inline(always)]
+fn pick_from_three([a, b, c]: [[f32; 16]; 3], [first, second]: [[u32; 16]; 2]) -> [f32; 16] {
+    let from_two = apply!(@register 0, _mm512_permutex2var_ps; a, first, b);
+    lanes(apply!(@register 0, _mm512_permutex2var_ps; from_two, second, c))
+}
+
+/// Returns the indices for [`pick_from_three`] that make register `target` of the result.
+const fn triple_picks(target: usize, splitting: bool) -> [[u32; 16]; 2] {
+    let (mut picks, mut lane) = ([[0; 16]; 2], 0);
+    while lane < 16 {
+        let merged = 16 * target + lane;
+        let source = if splitting { 3 * lane + target } else { merged % 3 * 16 + merged / 3 };
+        picks[0][lane] = source as u32 % 32;
+        picks[1][lane] = if source < 32 { lane } else { source - 16 } as u32;
+        lane += 1;
+    }
+    picks
+}
+
+#[inline(always)]
+fn regroup_triples<const SPLITTING: bool>(registers: [[f32; 16]; 3]) -> [[f32; 16]; 3] {
+    [
+        pick_from_three(registers, const { triple_picks(0, SPLITTING) }),
+        pick_from_three(registers, const { triple_picks(1, SPLITTING) }),
+        pick_from_three(registers, const { triple_picks(2, SPLITTING) }),
+    ]
+}
+
+impl Isa for Avx512 {
+    forward_to_intrinsics! {
+        width 16, features "avx512f,avx512bw,avx512dq,avx512vl",
+        f32 [_mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_sqrt_ps _mm512_shuffle_ps]
+        f64 [_mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_sqrt_pd]
+        integers [_mm512_add_epi32 _mm512_sub_epi32 _mm512_add_epi64 _mm512_sub_epi64]
+        logic [_mm512_and_si512 _mm512_or_si512 _mm512_xor_si512]
+        fused [_mm512_fmadd_ps _mm512_fmadd_pd] mul [_mm512_mullo_epi32]
+        shifts [_mm512_sllv_epi32 _mm512_srlv_epi32 _mm512_srav_epi32 _mm512_sllv_epi64 _mm512_srlv_epi64]
+    }
+
+    type Flags = u16;
+
+    const ALL: u16 = u16::MAX;
+    const NONE: u16 = 0;
+
+    #[inline(always)]
+    fn flags_to_bits(flags: u16) -> u16 {
+        flags
+    }
+
+    #[inline(always)]
+    fn flags_from_bits(bits: u16) -> u16 {
+        bits
+    }
+
+    #[inline(always)]
+    fn combine_flags(operation: Logic, a: u16, b: u16) -> u16 {
+        operation.apply(a, b)
+    }
+
+    #[inline(always)]
+    fn try_compare<T: Primitive>(comparison: Comparison, [a, b]: [[T; 16]; 2]) -> Option<u16> {
+        macro_rules! in_halves {
+            ($compare:ident) => {
+                u16::from_le_bytes([
+                    $compare(comparison, register(&a, 0), register(&b, 0)),
+                    $compare(comparison, register(&a, 1), register(&b, 1)),
+                ])
+            };
+        }
+        match const { Class::of::<T>() } {
+            Class::F32 => Some(compare_f32(comparison, lanes(a), lanes(b))),
+            Class::I32 => Some(compare_i32(comparison, lanes(a), lanes(b))),
+            Class::U32 => Some(compare_u32(comparison, lanes(a), lanes(b))),
+            Class::F64 => Some(in_halves!(compare_f64)),
+            Class::I64 => Some(in_halves!(compare_i64)),
+            Class::U64 => Some(in_halves!(compare_u64)),
+            Class::Narrow => None,
+        }
+    }
+
+    #[inline(always)]
+    fn try_select<T: Primitive>(flags: u16, [a, b]: [[T; 16]; 2]) -> Option<[T; 16]> {
+        if const { size_of::<T>() == 4 } {
+            apply!(1 _mm512_mask_blend_ps; flags, b, a)
+        } else {
+            apply!(2 _mm512_mask_blend_pd; flags, b, a)
+        }
+    }
+
+    #[inline(always)]
+    fn try_truncate(a: [f32; 16]) -> Option<[i32; 16]> {
+        Some(super::saturate::<Self>(a, apply!(1 _mm512_cvttps_epi32; a)?))
+    }
+
+    #[inline(always)]
+    fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> [f32; 16] {
+        let [a, b, c, d] = [four(0), four(1), four(2), four(3)];
+        let low = apply!(@register 0, _mm512_broadcast_f32x4; a);
+        let low = apply!(@register 0, _mm512_insertf32x4::<1>; low, b);
+        let low = apply!(@register 0, _mm512_insertf32x4::<2>; low, c);
+        lanes(apply!(@register 0, _mm512_insertf32x4::<3>; low, d))
+    }
+
+    #[inline(always)]
+    fn four(sixteen: [f32; 16], q: usize) -> [f32; 4] {
+        lanes(match q {
+            0 => apply!(@register 0, _mm512_extractf32x4_ps::<0>; sixteen),
+            1 => apply!(@register 0, _mm512_extractf32x4_ps::<1>; sixteen),
+            2 => apply!(@register 0, _mm512_extractf32x4_ps::<2>; sixteen),
+            _ => apply!(@register 0, _mm512_extractf32x4_ps::<3>; sixteen),
+        })
+    }
+
+    #[inline(always)]
+    fn try_split_triples(registers: [[f32; 16]; 3]) -> Option<[[f32; 16]; 3]> {
+        Some(regroup_triples::<true>(registers))
+    }
+
+    #[inline(always)]
+    fn try_merge_triples(registers: [[f32; 16]; 3]) -> Option<[[f32; 16]; 3]> {
+        Some(regroup_triples::<false>(registers))
+    }
+}

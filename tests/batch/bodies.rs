@@ -1,0 +1,185 @@
+//! What a body can do, and how a call can fail.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use alinea::batch::{Aos, Batch, BitMask, Blocked, Error, Soa, View};
+use alinea::number::{Mask, repeat_while};
+use alinea::*;
+use fastrand::Rng;
+
+use crate::{LENGTHS, assert_same, on_every_instruction_set, random_elements};
+
+#[test]
+fn takes_many_operands_of_every_kind_and_writes_several() {
+    struct World {
+        positions: Batch<Vec3, Blocked>,
+        masses: Box<[f32]>,
+    }
+    let mut world = World {
+        positions: (0..21).map(|i| Vec3::X * i as f32).collect(),
+        masses: [2.0; 21].into(),
+    };
+    let mut speeds = vec![AlignedVec3::Y; 21];
+    let mut energy = [0.0_f64; 21];
+    let energy_slice: &mut [f64] = &mut energy;
+    let mut fast = BitMask::zeros(21);
+    let forces: &Batch<Vec3> = &Batch::from_slice(&[Vec3::Z * 4.0; 42]);
+    let (dt, wind, enabled) = (0.5, Vec3::X, true);
+    fuse!(|mut p = world.positions, mut speeds, mut energy_slice, mut fast, mass = world.masses,
+           force = forces.view().step_by(2).unwrap(), dt, wind, enabled, index i,| {
+        speeds += enabled.select(force / mass * dt + wind, Vector::ZERO);
+        p += 2.0 * speeds * dt + Vector::Y;
+        energy_slice = (0.5 * mass * speeds.length_squared()).cast::<f64>() + i.cast::<f64>();
+        fast = p.x.cmpgt(20.0);
+    })
+    .unwrap();
+    assert_eq!(speeds, [AlignedVec3::ONE; 21]);
+    assert!(world.positions.iter().eq((0..21).map(|i| vec3(i as f32 + 1.0, 2.0, 1.0))));
+    assert!(energy.into_iter().eq((3..24).map(f64::from)));
+    assert_eq!(fast.iter_ones().collect::<Vec<_>>(), [20]);
+}
+
+#[test]
+fn unequal_lengths_name_the_operands_and_write_nothing() {
+    let (mut out, a, short, scale) = (vec![1.0_f32; 5], [2.0_f32; 5], [3.0_f32; 4], 2.0_f32);
+    let error = fuse!(|scale, mut out, a, short| out = a * short * scale).unwrap_err();
+    assert_eq!(error.to_string(), "`out` has 5 elements, but `short` has 4");
+    assert_eq!(out, [1.0; 5]);
+    assert_eq!(fuse!(sum |table a, index i| a.gather(i, 0.0)), Err(Error::NoLength));
+}
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn an_index_that_would_wrap_is_refused() {
+    let len = (1 << 32) + 1;
+    let many = View::<u8, _>::from_bytes(&[7], 0, 0, len).unwrap();
+    assert_eq!(
+        fuse!(max |many, index i| i + many.cast::<u32>()),
+        Err(Error::TooManyToIndex { len })
+    );
+}
+
+#[test]
+fn gathers_from_every_storage_and_names_what_is_out_of_range() {
+    let mut random = Rng::with_seed(3);
+    on_every_instruction_set(|| {
+        for len in LENGTHS {
+            let joints: Vec<Mat4> = random_elements(&mut random, len % 40);
+            let (columns, blocks) =
+                (Batch::<_, Soa>::from_slice(&joints), Batch::<_, Blocked>::from_slice(&joints));
+            let blocks = blocks.view();
+            let wild = [-1, i64::MIN, i64::MAX, 1 << 32, joints.len() as i64];
+            let picks: Vec<i64> = (0..len)
+                .map(|_| {
+                    if random.u8(..12) == 0 {
+                        wild[random.usize(..5)]
+                    } else {
+                        random.i64(0..=joints.len() as i64)
+                    }
+                })
+                .collect();
+            let expected: Vec<Mat4> = (picks.iter())
+                .map(|&pick| {
+                    usize::try_from(pick)
+                        .ok()
+                        .and_then(|i| joints.get(i).copied())
+                        .unwrap_or(Mat4::IDENTITY)
+                })
+                .collect();
+            let [mut a, mut b, mut c] = [(); 3].map(|()| vec![Mat4::NAN; len]);
+            fuse!(|mut a, mut b, mut c, picks, table joints, table columns, table blocks| {
+                a = joints.gather(picks, Matrix::IDENTITY);
+                b = columns.gather(picks, Matrix::IDENTITY);
+                c = blocks.gather(picks, Matrix::IDENTITY);
+            })
+            .unwrap();
+            [a, b, c].iter().for_each(|found| assert_same(found, &expected));
+        }
+    });
+}
+
+#[test]
+fn a_narrow_index_reaches_what_it_can_of_a_long_table() {
+    let table: Vec<f32> = (0..300).map(|i| i as f32).collect();
+    let (picks, mut out) = ([127_i8, -1, 0, -128, 44], [0.0; 5]);
+    fuse!(|mut out, picks, table table| out = table.gather(picks, -5.0)).unwrap();
+    assert_eq!(out, [127.0, -5.0, 0.0, -5.0, 44.0]);
+}
+
+#[test]
+fn reads_neighbours_by_index() {
+    on_every_instruction_set(|| {
+        let squares: Batch<f32, Aos> = (0..29).map(|i| (i * i) as f32).collect();
+        let mut steps = vec![0.0; 29];
+        fuse!(|mut steps, squares, table all = squares, index i| steps = squares - all.gather(i - 1, 1.0)).unwrap();
+        assert!(steps.into_iter().eq((0..29).map(|i| (2 * i - 1) as f32)));
+    });
+}
+
+#[inline(always)]
+fn halvings<T: Real>(x: T) -> T {
+    x.cmplt(T::ZERO).branch(
+        #[inline(always)]
+        || -x.abs().sqrt(),
+        #[inline(always)]
+        || {
+            repeat_while(
+                5,
+                (x, T::ZERO),
+                |(x, _)| x.cmpgt(T::ONE),
+                |(x, n)| (x * T::from_f64(0.5), n + T::ONE),
+            )
+            .1
+        },
+    )
+}
+
+#[test]
+fn calls_a_generic_function_that_branches_and_loops() {
+    let mut random = Rng::with_seed(4);
+    on_every_instruction_set(|| {
+        for shift in [-200.0, 0.0, 200.0] {
+            let mut x: Vec<f64> = random_elements(&mut random, 61);
+            let expected: Vec<f64> = x.iter().map(|&x| halvings(x + shift)).collect();
+            fuse!(|mut x, shift| x = halvings(x + shift)).unwrap();
+            assert_same(&x, &expected);
+        }
+    });
+}
+
+#[test]
+fn spare_lanes_take_no_branch_of_their_own() {
+    let x = [1.0_f32; 5];
+    let total = fuse!(sum | x | x.cmpeq(1.0).branch(|| x, || panic!("a lane held something else")));
+    assert_eq!(total, Ok(5.0));
+}
+
+#[test]
+fn a_panic_leaves_each_element_old_or_new() {
+    static ROUNDS: AtomicUsize = AtomicUsize::new(0);
+    let mut v = Batch::<Vec3>::from_slice(&[Vec3::ONE; 100]);
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        fuse!(|mut v| {
+            assert!(ROUNDS.fetch_add(1, Ordering::Relaxed) < 2, "the third round fails");
+            v *= 2.0;
+        })
+    }));
+    assert!(outcome.is_err());
+    let doubled = v.iter().take_while(|&v| v == Vec3::splat(2.0)).count();
+    assert!((8..=32).contains(&doubled) && v.iter().skip(doubled).all(|v| v == Vec3::ONE));
+}
+
+#[test]
+#[cfg(feature = "rayon")]
+fn threads_write_what_one_thread_does() {
+    let points: Vec<Vec3> = random_elements(&mut Rng::with_seed(5), 50_003);
+    let (mut out, mut high) = (vec![Vec3::ZERO; points.len()], BitMask::zeros(points.len()));
+    fuse!(par |mut out, mut high, points, index i| {
+        out = points * i.cast::<f32>();
+        high = points.y.cmpgt(0.0);
+    })
+    .unwrap();
+    assert!(out.into_iter().eq(points.iter().enumerate().map(|(i, p)| p * i as f32)));
+    assert_eq!(high, points.iter().map(|p| p.y > 0.0).collect());
+}
