@@ -1,0 +1,194 @@
+//! glTF accessors: typed, strided windows on the file's buffer.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use gltf::json::accessor::sparse::Sparse;
+use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::validation::{Checked, USize64};
+use gltf::json::{self, Index, Root, buffer};
+
+use crate::Result;
+
+/// The most numbers that a model may read. A small file can name the same data many times.
+const MOST_NUMBERS: usize = 100_000_000;
+
+/// Elements that all lie within `bytes`.
+#[derive(Clone)]
+pub struct Accessor<'a> {
+    /// The file's own bytes from the first element on, or a copy if the accessor is sparse.
+    pub bytes: Cow<'a, [u8]>,
+    pub stride: usize,
+    pub count: usize,
+    pub component: ComponentType,
+    pub normalized: bool,
+}
+
+impl Accessor<'_> {
+    /// Whether the components can be indices.
+    pub fn is_unsigned(&self) -> bool {
+        use ComponentType::{U8, U16, U32};
+        matches!(self.component, U8 | U16 | U32) && !self.normalized
+    }
+
+    /// Returns each element as floats; a normalized integer is divided by its largest value.
+    pub fn floats<const N: usize>(&self) -> impl Iterator<Item = [f32; N]> {
+        self.decode(|bytes| {
+            let (value, largest) = match self.component {
+                ComponentType::F32 => return bytemuck::pod_read_unaligned(bytes),
+                ComponentType::I8 => (f32::from(bytes[0] as i8), i8::MAX.into()),
+                ComponentType::I16 => (f32::from(unsigned(bytes) as i16), i16::MAX.into()),
+                ComponentType::U8 => (f32::from(bytes[0]), u8::MAX.into()),
+                ComponentType::U16 => (unsigned(bytes) as f32, u16::MAX.into()),
+                ComponentType::U32 => (unsigned(bytes) as f32, u32::MAX as f32),
+            };
+            if self.normalized { (value / largest).max(-1.0) } else { value }
+        })
+    }
+
+    /// Returns each element as unsigned integers.
+    pub fn integers<const N: usize>(&self) -> impl Iterator<Item = [u32; N]> {
+        self.decode(unsigned)
+    }
+
+    fn decode<T, const N: usize>(&self, read: impl Fn(&[u8]) -> T) -> impl Iterator<Item = [T; N]> {
+        let size = self.component.size();
+        (0..self.count).map(move |element| {
+            std::array::from_fn(|i| read(&self.bytes[element * self.stride + i * size..][..size]))
+        })
+    }
+}
+
+fn unsigned(little_endian: &[u8]) -> u32 {
+    little_endian.iter().rev().fold(0, |value, byte| value << 8 | u32::from(*byte))
+}
+
+/// Follows an index into one of the document's lists.
+pub fn item<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<&'a T> {
+    list.get(index.value()).ok_or_else(|| format!("there is no {what} {index}"))
+}
+
+/// Unwraps a name or number that the format lists the values of.
+pub fn known<T>(value: Checked<T>, what: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => Err(format!("unknown {what}")),
+    }
+}
+
+fn size(value: USize64) -> usize {
+    value.0.try_into().unwrap_or(usize::MAX)
+}
+
+/// Opens a file's accessors, checking every offset and count.
+pub struct Source<'a> {
+    pub root: Root,
+    buffer: &'a [u8],
+    numbers_read: Cell<usize>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(root: Root, buffer: &'a [u8]) -> Self {
+        Self { root, buffer, numbers_read: Cell::new(0) }
+    }
+
+    /// Opens an accessor whose elements must have this `shape`. Errors name it as `what`.
+    pub fn open(
+        &self,
+        index: Index<json::Accessor>,
+        shape: Type,
+        what: &str,
+    ) -> Result<Accessor<'a>> {
+        item(&self.root.accessors, index, "accessor")
+            .and_then(|accessor| self.open_checked(accessor, shape))
+            .map_err(|problem| format!("{what} in accessor {index}: {problem}"))
+    }
+
+    fn open_checked(&self, accessor: &json::Accessor, shape: Type) -> Result<Accessor<'a>> {
+        let found = known(accessor.type_, "type")?;
+        if found != shape {
+            return Err(format!("the type is {found:?}, not {shape:?}"));
+        }
+        let count = size(accessor.count);
+        if !(1..=self.buffer.len()).contains(&count) {
+            let bytes = self.buffer.len();
+            return Err(format!("a count of {count} is impossible with {bytes} bytes of data"));
+        }
+        self.count_read(count * shape.multiplicity())?;
+
+        let component = known(accessor.component_type, "component type")?.0;
+        let width = component.size() * shape.multiplicity();
+        let (mut bytes, stride) = match accessor.buffer_view {
+            Some(view) => {
+                self.window(view, accessor.byte_offset.unwrap_or_default(), count, width)?
+            }
+            None => (vec![0; count * width].into(), width),
+        };
+        if let Some(sparse) = &accessor.sparse {
+            self.count_read(bytes.len() / size_of::<f32>())?;
+            self.substitute(sparse, bytes.to_mut(), stride, width)?;
+        }
+        Ok(Accessor { bytes, stride, count, component, normalized: accessor.normalized })
+    }
+
+    fn count_read(&self, numbers: usize) -> Result<()> {
+        self.numbers_read.update(|read| read + numbers);
+        if self.numbers_read.get() > MOST_NUMBERS {
+            return Err(format!("the model is too large: it reads over {MOST_NUMBERS} numbers"));
+        }
+        Ok(())
+    }
+
+    /// Returns the bytes of `count` elements of `width` bytes, and their stride.
+    fn window(
+        &self,
+        index: Index<buffer::View>,
+        offset: USize64,
+        count: usize,
+        width: usize,
+    ) -> Result<(Cow<'a, [u8]>, usize)> {
+        let view = item(&self.root.buffer_views, index, "buffer view")?;
+        if item(&self.root.buffers, view.buffer, "buffer")?.uri.is_some() || view.buffer.value() > 0
+        {
+            return Err("the data lies outside the file; export with buffers embedded".into());
+        }
+        let stride = view.byte_stride.map_or(width, |stride| stride.0);
+        if !(width..=252).contains(&stride) {
+            return Err(format!("a stride of {stride} is not between {width} and 252"));
+        }
+        let in_bounds = || {
+            let from_view = self.buffer.get(size(view.byte_offset.unwrap_or_default())..)?;
+            let span = count.checked_sub(1)?.checked_mul(stride)?.checked_add(width)?;
+            from_view.get(..size(view.byte_length))?.get(size(offset)..)?.get(..span)
+        };
+        let bytes =
+            in_bounds().ok_or_else(|| format!("the data does not fit buffer view {index}"))?;
+        Ok((bytes.into(), stride))
+    }
+
+    fn substitute(
+        &self,
+        sparse: &Sparse,
+        bytes: &mut [u8],
+        stride: usize,
+        width: usize,
+    ) -> Result<()> {
+        let Sparse { indices, values, .. } = sparse;
+        let count = size(sparse.count);
+        if count > bytes.len().div_ceil(stride) {
+            return Err("there are more sparse values than elements".into());
+        }
+        let index_width = known(indices.component_type, "sparse index type")?.0.size();
+        let (indices, index_stride) =
+            self.window(indices.buffer_view, indices.byte_offset, count, index_width)?;
+        let (values, value_stride) =
+            self.window(values.buffer_view, values.byte_offset, count, width)?;
+        for (index, value) in indices.chunks(index_stride).zip(values.chunks(value_stride)) {
+            let index = unsigned(&index[..index_width]) as usize;
+            let element = bytes.chunks_mut(stride).nth(index);
+            element.ok_or_else(|| format!("the sparse index {index} is out of range"))?[..width]
+                .copy_from_slice(&value[..width]);
+        }
+        Ok(())
+    }
+}

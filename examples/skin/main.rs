@@ -1,0 +1,94 @@
+//! Skins an animated glTF model in each layout, and checks that the bits agree.
+//!
+//! ```text
+//! cargo run --release --features aligned --example skin -- Fox.glb --time 0.4 --svg fox.svg
+//! ```
+
+mod accessor;
+mod animation;
+mod arguments;
+mod built_in;
+mod glb;
+mod model;
+mod output;
+mod picture;
+mod skeleton;
+mod skinning;
+#[cfg(test)]
+mod tests;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use arguments::Arguments;
+use model::Model;
+
+/// An error is the line that the user reads.
+type Result<T> = std::result::Result<T, String>;
+
+/// How long each way of skinning is repeated to find its best time.
+const TIMING: Duration = Duration::from_millis(50);
+
+fn main() -> ExitCode {
+    let printed = run(std::env::args_os().skip(1), TIMING).and_then(|report| {
+        writeln!(std::io::stdout(), "{report}").map_err(|error| format!("cannot print: {error}"))
+    });
+    match printed {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(problem) => {
+            eprintln!("skin: {problem}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Does what the arguments ask, and returns the report.
+fn run(arguments: impl Iterator<Item = OsString>, timing: Duration) -> Result<String> {
+    let Some(arguments) = Arguments::parse(arguments)? else {
+        return Ok(arguments::HELP.to_owned());
+    };
+    let name = match &arguments.model {
+        Some(path) => printable(&path.to_string_lossy()),
+        None => "built-in model".to_owned(),
+    };
+    let in_model = |problem: String| format!("{name}: {}", printable(&problem));
+
+    let bytes = match &arguments.model {
+        Some(path) => glb::read(path).map_err(in_model)?,
+        None => built_in::anemone().to_glb(),
+    };
+    let model = Model::load(&bytes, arguments.animation).map_err(in_model)?;
+    let skinned = skinning::skin(&model, arguments.time, timing).map_err(in_model)?;
+    let pose = match &model.clip {
+        Some(clip) => {
+            format!("{} at {} s of {:.2} s", printable(&clip.title), arguments.time, clip.end)
+        }
+        None => "rest pose".to_owned(),
+    };
+
+    let mut files = Vec::new();
+    if let Some(path) = &arguments.out {
+        let coordinates = skinned.positions.iter().flat_map(|position| position.to_array());
+        files.push((path.as_path(), coordinates.flat_map(f32::to_le_bytes).collect()));
+    }
+    if let Some(path) = &arguments.svg {
+        files.push((path.as_path(), picture::draw(&model, &skinned.positions, &pose).into_bytes()));
+    }
+    output::write_all(&files, arguments.model.as_deref())?;
+
+    let vertices = skinned.positions.len();
+    let joints: usize = model.skins.iter().map(|skin| skin.joints.len()).sum();
+    let mut report = format!("{name}: {vertices} vertices, {joints} joints, {pose}\n");
+    for skinning::Timing { way, instructions, best } in skinned.timings {
+        let (total, each) = (best.as_secs_f64() * 1e6, best.as_secs_f64() * 1e9 / vertices as f64);
+        report += &format!("  {way:<8} {instructions:<8} {total:9.1} us {each:8.2} ns a vertex\n");
+    }
+    Ok(report + "the bits agree")
+}
+
+/// Replaces what would break a line, steer a terminal or be illegal in XML.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+}
