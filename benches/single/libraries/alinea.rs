@@ -1,0 +1,44 @@
+//! alinea, in both layouts.
+
+macro_rules! layout {
+    ($name:ident: $($types:ident)::+) => {
+        pub mod $name {
+            use $($types)::+::{Affine3, Mat3, Mat4, Quat, Vec3, Vec4};
+
+            crate::job::values! {
+                Vec3: 3, |n| Self::from_slice(n), |v| v.to_array();
+                Vec4: 4, |n| Self::from_slice(n), |v| v.to_array();
+                Quat: 4, |n| Self::from_slice(n), |q| q.to_array();
+                Mat3: 9, |n| Self::from_cols_slice(n), |m| m.to_cols_array();
+                Mat4: 16, |n| Self::from_cols_slice(n), |m| m.to_cols_array();
+                Affine3: 12, |n| Self::from_cols_slice(n), |m| m.to_cols_array();
+            }
+
+            crate::job::entries! {
+                dot(a: Vec3, b: Vec3) -> f32 = a.dot(b), fed |last| a * last;
+                cross(a: Vec3, b: Vec3) -> Vec3 = a.cross(b);
+                lerp(a: Vec3, (b, t): (Vec3, f32)) -> Vec3 = a.lerp(b, t);
+                length_fast(a: Vec3, _: ()) -> f32 = a.length_fast(), fed |last| a * last;
+                length(a: Vec3, _: ()) -> f32 = a.length(), fed |last| a * last;
+                normalize_fast(a: Vec3, _: ()) -> Vec3 = a.normalize_fast(), fed |last| a + last;
+                normalize(a: Vec3, _: ()) -> Vec3 = a.normalize_or_zero(), fed |last| a + last;
+                mat3_vec3(v: Vec3, m: Mat3) -> Vec3 = m * v;
+                mat3_mat3(a: Mat3, b: Mat3) -> Mat3 = a * b;
+                mat4_vec4(v: Vec4, m: Mat4) -> Vec4 = m * v;
+                mat4_mat4(a: Mat4, b: Mat4) -> Mat4 = a * b;
+                transform_point(p: Vec3, m: Mat4) -> Vec3 = m.transform_point3(p);
+                inverse_fast(m: Mat4, _: ()) -> Mat4 = m.inverse_fast();
+                inverse(m: Mat4, _: ()) -> Mat4 = m.try_inverse().unwrap();
+                trs(s: Vec3, (r, t): (Quat, Vec3)) -> Mat4
+                    = Mat4::from_scale_rotation_translation(s, r, t),
+                    fed |last| last.transform_point3(s);
+                affine_affine(a: Affine3, b: Affine3) -> Affine3 = a * b;
+                quat_quat(a: Quat, b: Quat) -> Quat = a * b;
+                quat_vec3(v: Vec3, q: Quat) -> Vec3 = q * v;
+                slerp(a: Quat, (b, t): (Quat, f32)) -> Quat = a.slerp(b, t);
+            }
+        }
+    };
+}
+layout!(packed: alinea);
+layout!(aligned: alinea::aligned);

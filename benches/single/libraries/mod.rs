@@ -1,0 +1,26 @@
+//! Each operation as each library spells it. A library that lacks one has no entry for it.
+
+mod alinea;
+mod glam;
+mod nalgebra;
+mod ultraviolet;
+
+use crate::job::Entry;
+
+pub const PACKED: &str = "packed";
+pub const ALIGNED: &str = "aligned";
+pub const GLAM_PACKED: &str = "glam packed";
+pub const GLAM_ALIGNED: &str = "glam aligned";
+pub const NALGEBRA: &str = "nalgebra";
+pub const ULTRAVIOLET: &str = "ultraviolet";
+
+pub fn all() -> [(&'static str, &'static [Entry]); 6] {
+    [
+        (PACKED, alinea::packed::ENTRIES),
+        (ALIGNED, alinea::aligned::ENTRIES),
+        (GLAM_PACKED, glam::packed::ENTRIES),
+        (GLAM_ALIGNED, glam::aligned::ENTRIES),
+        (NALGEBRA, nalgebra::ENTRIES),
+        (ULTRAVIOLET, ultraviolet::ENTRIES),
+    ]
+}
