@@ -4,7 +4,6 @@ use super::{Matrix, build_matrix};
 use crate::layout::Layout;
 use crate::number::Real;
 use crate::number::quad::Quad;
-use crate::vector::product::cross;
 use crate::vector::{Vector, build_vector};
 
 /// Returns a row with its lanes exchanged in each of the three ways that move every lane.
@@ -36,10 +35,8 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     pub(super) fn scaled_adjugate(&self, scale: impl Fn(T) -> T) -> (Self, T) {
         if const { N == 4 } {
             self.scaled_adjugate4(scale)
-        } else if const { N == 3 && Vector::<T, N, L>::FILLS_REGISTER } {
-            self.scaled_adjugate3::<T::Quad>(scale)
         } else if const { N == 3 } {
-            self.scaled_adjugate3::<[T; 4]>(scale)
+            self.scaled_adjugate3(scale)
         } else if const { N == 2 } {
             let [a, b, c, d] = [self[0][0], self[0][1], self[1][0], self[1][1]];
             let determinant = a * d - b * c;
@@ -50,12 +47,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     }
 
     #[inline(always)]
-    fn scaled_adjugate3<Q: Quad<T>>(&self, scale: impl Fn(T) -> T) -> (Self, T) {
-        let [a, b, c]: [Q; 3] = [self[0].to_quad(), self[1].to_quad(), self[2].to_quad()];
-        let rows = [cross(b, c), cross(c, a), cross(a, b)];
-        let determinant = self[2].dot(Vector::from_quad(rows[2]));
-        let factor = Q::splat(scale(determinant));
-        let transposed: Self = build_matrix!(|r| Vector::from_quad(rows[r].mul(factor)));
+    fn scaled_adjugate3(&self, scale: impl Fn(T) -> T) -> (Self, T) {
+        let [a, b, c] = [&self[0], &self[1], &self[2]];
+        let rows = [b.cross_xyz(c), c.cross_xyz(a), a.cross_xyz(b)];
+        let determinant = c.dot(rows[2]);
+        let factor = scale(determinant);
+        let transposed: Self = build_matrix!(|r| rows[r] * factor);
         (transposed.transpose(), determinant)
     }
 

@@ -47,7 +47,7 @@ for_left_scalars!(scalar_on_the_left);
 
 operator!(
     [T: Number, const C: usize, const R: usize, L: Layout<T, R> + Layout<T, C>] Mul mul
-    |m: Matrix<T, C, R, L>, v: Vector<T, C, L>| -> Vector<T, R, L> { m.combine(v.to_array()) }
+    |m: Matrix<T, C, R, L>, v: Vector<T, C, L>| -> Vector<T, R, L> { m.weighted_sum(&v) }
 );
 
 // A vector on the left is a row, as in GLSL.

@@ -3,46 +3,33 @@
 use super::{Matrix, build_matrix};
 use crate::layout::Layout;
 use crate::number::Number;
-use crate::number::quad::Lanewise;
-use crate::vector::Vector;
-
-/// Adds up the columns, each times its weight. Columns beyond the `K` weights count once.
-///
-/// Terms are added in neighbouring pairs first, which shortens the chain of dependent additions.
-#[inline(always)]
-fn weighted_sum<T: Copy, V: Lanewise<T>, const C: usize, const K: usize>(
-    mut terms: [V; C],
-    weights: [T; K],
-) -> V {
-    const { assert!(C > 0, "a product needs at least one column") };
-    let mut c = 0;
-    while c < K {
-        terms[c] = terms[c].mul(V::splat(weights[c]));
-        c += 1;
-    }
-    let mut total = if C > 1 { terms[0].add(terms[1]) } else { terms[0] };
-    c = 2;
-    while c < C {
-        total = total.add(if c + 1 < C { terms[c].add(terms[c + 1]) } else { terms[c] });
-        c += 2;
-    }
-    total
-}
+use crate::vector::{Vector, for_each_index};
 
 impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
     /// Returns `self * weights`, taking 1 for each weight that is missing at the end.
     #[inline(always)]
     pub(crate) fn combine<const K: usize>(&self, weights: [T; K]) -> Vector<T, R, L> {
-        if const { Vector::<T, R, L>::FILLS_REGISTER } {
-            let (mut quads, mut c) = ([T::Quad::splat(T::ZERO); C], 0);
-            while c < C {
-                quads[c] = self.columns[c].to_quad();
-                c += 1;
-            }
-            Vector::from_quad(weighted_sum(quads, weights))
-        } else {
-            Vector::from_array(weighted_sum(self.to_cols_array_2d(), weights))
+        self.weighted_sum(&Vector::<T, K>::from_array(weights))
+    }
+
+    /// [`combine`](Self::combine), for weights that are a vector and may be in a register.
+    ///
+    /// Terms are added in neighbouring pairs first, which shortens the chain of dependent additions.
+    #[inline(always)]
+    pub(crate) fn weighted_sum<const K: usize, M: Layout<T, K>>(
+        &self,
+        weights: &Vector<T, K, M>,
+    ) -> Vector<T, R, L> {
+        const { assert!(C > 0, "a product needs at least one column") };
+        let mut terms = self.columns;
+        for_each_index!(c < K => terms[c] = terms[c] * weights.lane(c));
+        let mut total = if const { C > 1 } { terms[0] + terms[1] } else { terms[0] };
+        let mut c = 2;
+        while c < C {
+            total = total + if c + 1 < C { terms[c] + terms[c + 1] } else { terms[c] };
+            c += 2;
         }
+        total
     }
 
     #[inline(always)]
@@ -50,7 +37,7 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     where
         L: Layout<T, C>,
     {
-        build_matrix!(|k| self.combine(other.columns[k].to_array()))
+        build_matrix!(|k| self.weighted_sum(&other.columns[k]))
     }
 }
 
@@ -59,6 +46,6 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn mul_diagonal_scale(&self, scale: Vector<T, N, L>) -> Self {
-        build_matrix!(|c| self.columns[c] * scale[c])
+        build_matrix!(|c| self.columns[c] * scale.lane(c))
     }
 }

@@ -103,6 +103,28 @@ pub trait Number:
         other.cmpeq(other).select(larger, self)
     }
 
+    // The four operators again. On a plain number these cost an unoptimized build no call.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn plus(a: Self, b: Self) -> Self {
+        a + b
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn minus(a: Self, b: Self) -> Self {
+        a - b
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn times(a: Self, b: Self) -> Self {
+        a * b
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn over(a: Self, b: Self) -> Self {
+        a / b
+    }
+
     #[doc(hidden)]
     fn into_raw(self) -> <Self::Mask as Mask>::Raw<Self::Element>;
     #[doc(hidden)]

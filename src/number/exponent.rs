@@ -9,6 +9,11 @@ pub fn power_of_two<T: Real>(power: T::Int) -> T {
     T::from_bits(biased.cast_into::<T::Bits>().shl_by(T::Element::FRACTION_BITS))
 }
 
+/// [`power_of_two`], at compile time.
+pub const fn two_to_the(power: i32) -> f64 {
+    f64::from_bits(((power + f64::MAX_EXP - 1) as u64) << (f64::MANTISSA_DIGITS - 1))
+}
+
 #[inline(always)]
 pub fn exponent<T: Real>(x: T) -> T::Int {
     let (bias, fraction_bits) = (T::Element::MAX_EXPONENT as i64, T::Element::FRACTION_BITS);

@@ -119,7 +119,15 @@ impl Mask for bool {
             usual
         } else {
             core::hint::cold_path();
-            Self::outlined(rare)
+            // The callee gets copies made in this arm. Were it handed `rare` and the result
+            // themselves, the usual path would have to keep both in memory.
+            let mut result = None;
+            let slot = &mut result;
+            Self::outlined(
+                #[inline(always)]
+                move || *slot = Some(rare()),
+            );
+            result.unwrap_or(usual)
         }
     }
 

@@ -58,6 +58,12 @@ pub trait Primitive:
 
 /// Forwards [`Number`] and its supertraits to the operators of `$T`.
 macro_rules! impl_number {
+    (@operators $($name:ident $operator:tt),+) => {$(
+        #[inline(always)]
+        fn $name(a: Self, b: Self) -> Self {
+            a $operator b
+        }
+    )+};
     ($T:ty, $Quad:ty) => {
         impl $crate::number::Sealed for $T {}
 
@@ -101,6 +107,8 @@ macro_rules! impl_number {
             fn cmple(self, other: impl $crate::number::Splat<Self>) -> bool {
                 self <= other.into_lanes()
             }
+
+            $crate::number::primitive::impl_number!(@operators plus +, minus -, times *, over /);
 
             #[inline(always)]
             fn into_raw(self) -> Self {

@@ -2,22 +2,24 @@
 
 use super::Number;
 
-/// Numbers operated on side by side. Each lane rounds as the scalar operation does.
-pub trait Lanewise<T>: Copy {
-    fn splat(value: T) -> Self;
-    fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
-    fn mul(self, other: Self) -> Self;
-    fn div(self, other: Self) -> Self;
-}
-
-/// Exactly four numbers, with no padding between or after them.
-pub trait Quad<T: Copy>: Lanewise<T> {
+/// Exactly four numbers, with no padding between or after them. Each lane rounds as the scalar
+/// operation does.
+pub trait Quad<T: Copy>: Copy {
     /// Whether this is a hardware register, where an unused lane costs nothing.
     const IS_REGISTER: bool;
 
     fn from_array(lanes: [T; 4]) -> Self;
     fn to_array(self) -> [T; 4];
+    fn zero_last(self) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    fn div(self, other: Self) -> Self;
+
+    #[inline(always)]
+    fn splat(value: T) -> Self {
+        Self::from_array([value, value, value, value])
+    }
 
     #[inline(always)]
     fn shuffle<const A: usize, const B: usize, const C: usize, const D: usize>(self) -> Self {
@@ -27,26 +29,17 @@ pub trait Quad<T: Copy>: Lanewise<T> {
 }
 
 macro_rules! forward_to_each_lane {
-    ($($name:ident $operator:tt),+) => {$(
+    ($($name:ident $scalar:ident),+) => {$(
         #[inline(always)]
-        fn $name(mut self, other: Self) -> Self {
-            let mut i = 0;
-            while i < N {
-                self[i] $operator other[i];
-                i += 1;
-            }
-            self
+        fn $name(self, other: Self) -> Self {
+            [
+                T::$scalar(self[0], other[0]),
+                T::$scalar(self[1], other[1]),
+                T::$scalar(self[2], other[2]),
+                T::$scalar(self[3], other[3]),
+            ]
         }
     )+};
-}
-
-impl<T: Number, const N: usize> Lanewise<T> for [T; N] {
-    #[inline(always)]
-    fn splat(value: T) -> Self {
-        [value; N]
-    }
-
-    forward_to_each_lane!(add +=, sub -=, mul *=, div /=);
 }
 
 impl<T: Number> Quad<T> for [T; 4] {
@@ -61,47 +54,60 @@ impl<T: Number> Quad<T> for [T; 4] {
     fn to_array(self) -> Self {
         self
     }
+
+    #[inline(always)]
+    fn zero_last(self) -> Self {
+        [self[0], self[1], self[2], T::ZERO]
+    }
+
+    forward_to_each_lane!(add plus, sub minus, mul times, div over);
 }
 
+#[cfg(all(feature = "simd", not(target_arch = "nvptx64")))]
+mod registers {
+    use super::Quad;
+
+    macro_rules! forward_to_wide {
+        ($T:ty, $Wide:ty) => {
+            impl Quad<$T> for $Wide {
+                const IS_REGISTER: bool = true;
+
+                #[inline(always)]
+                fn from_array(lanes: [$T; 4]) -> Self {
+                    <$Wide>::from_array(lanes)
+                }
+
+                #[inline(always)]
+                fn to_array(self) -> [$T; 4] {
+                    <$Wide>::to_array(self)
+                }
+
+                #[inline(always)]
+                fn zero_last(self) -> Self {
+                    // On SSE2 this is one AND, where rebuilding the array is two shuffles.
+                    self.replace_const::<3>(0.0)
+                }
+
+                forward_to_wide!(@operators add +, sub -, mul *, div /);
+            }
+        };
+        (@operators $($name:ident $operator:tt),+) => {$(
+            #[inline(always)]
+            fn $name(self, other: Self) -> Self {
+                self $operator other
+            }
+        )+};
+    }
+    forward_to_wide!(f32, wide::f32x4);
+    forward_to_wide!(f64, wide::f64x4);
+}
+
+// Unoptimized, each operation on a register is four nested calls, and ten times as slow as the
+// four operations on an array.
 cfg_select! {
-    all(feature = "simd", not(target_arch = "nvptx64")) => {
+    all(feature = "simd", not(target_arch = "nvptx64"), not(debug_assertions)) => {
         pub type F32Quad = wide::f32x4;
         pub type F64Quad = wide::f64x4;
-
-        macro_rules! forward_to_wide {
-            ($T:ty, $Wide:ty) => {
-                impl Quad<$T> for $Wide {
-                    const IS_REGISTER: bool = true;
-
-                    #[inline(always)]
-                    fn from_array(lanes: [$T; 4]) -> Self {
-                        <$Wide>::from_array(lanes)
-                    }
-
-                    #[inline(always)]
-                    fn to_array(self) -> [$T; 4] {
-                        <$Wide>::to_array(self)
-                    }
-                }
-
-                impl Lanewise<$T> for $Wide {
-                    #[inline(always)]
-                    fn splat(value: $T) -> Self {
-                        <$Wide>::from_array([value; 4])
-                    }
-
-                    forward_to_wide!(@operators add +, sub -, mul *, div /);
-                }
-            };
-            (@operators $($name:ident $operator:tt),+) => {$(
-                #[inline(always)]
-                fn $name(self, other: Self) -> Self {
-                    self $operator other
-                }
-            )+};
-        }
-        forward_to_wide!(f32, F32Quad);
-        forward_to_wide!(f64, F64Quad);
     }
     _ => {
         pub type F32Quad = [f32; 4];
@@ -110,7 +116,7 @@ cfg_select! {
 }
 
 /// Names the instructions that single values use in this build: `"AVX"`, `"SSE2"`, `"NEON"` or
-/// `"plain arrays"`.
+/// `"plain arrays"`. A build with debug assertions uses plain arrays, which are faster unoptimized.
 pub const fn single_value_instructions() -> &'static str {
     if !<F32Quad as Quad<f32>>::IS_REGISTER {
         "plain arrays"

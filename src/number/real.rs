@@ -52,7 +52,7 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     /// Returns `1 / self`, correctly rounded.
     #[inline(always)]
     fn recip(self) -> Self {
-        Self::ONE / self
+        Self::over(Self::ONE, self)
     }
 
     /// Tests for NaN.

@@ -2,7 +2,57 @@
 
 use super::Quaternion;
 use crate::layout::Layout;
+use crate::number::elementary::polynomial::Polynomial;
 use crate::number::{Mask, Real, Splat};
+
+// With h = 1 - cos a: a² = h SQUARED_ARC(h), and sin a = a SINC(a²), up to a right angle.
+const SQUARED_ARC: Polynomial<8, 19> = Polynomial {
+    single: [
+        2.0,
+        0.33334002,
+        0.08872607,
+        0.029895306,
+        0.0051480224,
+        0.013671387,
+        -0.008408991,
+        0.005029166,
+    ],
+    double: [
+        2.0,
+        0.33333333333329196,
+        0.0888888888947993,
+        0.028571428274342264,
+        0.010158737760795102,
+        0.003847887252519485,
+        0.0015234622859298377,
+        0.0006133574111978948,
+        0.00030182954800123097,
+        -4.6439037575782594e-05,
+        0.000493834822989943,
+        -0.0009394247833453717,
+        0.0015841564623821965,
+        -0.0019495737372078354,
+        0.0018079309365862603,
+        -0.0012075629363165682,
+        0.0005554167441588034,
+        -0.00015739115766316678,
+        2.1228197453969463e-05,
+    ],
+};
+const SINC: Polynomial<5, 9> = Polynomial {
+    single: [1.0, -0.1666666, 0.0083330665, -0.00019809602, 2.6057808e-06],
+    double: [
+        1.0,
+        -0.16666666666666666,
+        0.008333333333333194,
+        -0.00019841269841209218,
+        2.755731921113727e-06,
+        -2.5052106872801717e-08,
+        1.6058939705862262e-10,
+        -7.642991488311055e-13,
+        2.721174951536758e-15,
+    ],
+};
 
 /// Returns `sin(t * angle) / angle`, which tends to `t` at zero.
 #[inline(always)]
@@ -39,7 +89,26 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {
-        let (t, end) = (t.into_lanes(), end.on_side_of(self));
+        let (t, cosine) = (t.into_lanes(), self.dot(end));
+        let rest = T::ONE - t;
+        // Between the ends the weights change slowly with the squared angle, so the rounding in
+        // a cosine near 1 does no harm.
+        let versine = T::ONE - cosine.abs();
+        let squared = versine * SQUARED_ARC.at(versine);
+        let whole = SINC.at(squared);
+        let from = rest * SINC.at(rest * rest * squared) / whole;
+        let to = cosine.cmplt(T::ZERO).select(-t, t) * SINC.at(t * t * squared) / whole;
+        (rest * t).cmpge(T::ZERO).keep_or(
+            self * from + end * to,
+            #[inline(always)]
+            move || self.extrapolate(end, t),
+        )
+    }
+
+    /// [`slerp`](Self::slerp) for any `t`, which magnifies the angle and so needs all its digits.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn extrapolate(self, end: Self, t: T) -> Self {
+        let end = end.on_side_of(self);
         let angle = self.arc_to(end);
         let whole = sine_over_angle(T::ONE, angle);
         self * (sine_over_angle(T::ONE - t, angle) / whole)

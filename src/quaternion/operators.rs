@@ -6,21 +6,35 @@ use super::Quaternion;
 use crate::forward::{assignments, fold, for_left_scalars, operator, prefix_operator};
 use crate::layout::{Layout, SmallLayout};
 use crate::number::{Backend, Float, Lanes, Number, Scalar, Signed};
-use crate::vector::Vector;
+use crate::vector::{Vector, build_vector};
+
+const fn signs<T: Signed, L: Layout<T, 4>>(signs: [i8; 4]) -> Vector<T, 4, L> {
+    build_vector!(|i| if signs[i] < 0 { T::NEG_ONE } else { T::ONE })
+}
 
 impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
     /// Returns the Hamilton product `self * other`, which applies `other` first.
     #[inline(always)]
     #[must_use]
     pub fn mul_quat(self, other: Self) -> Self {
-        let (plus, minus) = (T::ONE, T::NEG_ONE);
-        let [x, y, z, w] = self.to_array();
-        let other = other.xyzw;
-        let times_i = other.wzyx() * Vector::from_array([plus, minus, plus, minus]);
-        let times_j = other.zwxy() * Vector::from_array([plus, plus, minus, minus]);
-        let times_k = other.yxwz() * Vector::from_array([minus, plus, plus, minus]);
-        Self::from_vec4((other * w + times_i * x) + (times_j * y + times_k * z))
+        let (a, b) = (self.xyzw, other.xyzw);
+        let times_i = b.wzyx() * const { signs::<T, L>([1, -1, 1, -1]) };
+        let times_j = b.zwxy() * const { signs::<T, L>([1, 1, -1, -1]) };
+        let times_k = b.yxwz() * const { signs::<T, L>([-1, 1, 1, -1]) };
+        let sum =
+            (b * a.lane(3) + times_i * a.lane(0)) + (times_j * a.lane(1) + times_k * a.lane(2));
+        Self::from_vec4(sum)
     }
+}
+
+#[inline(always)]
+fn rotate<T: Number, const N: usize, L: Layout<T, N>>(
+    axis: Vector<T, N, L>,
+    w: T,
+    vector: Vector<T, N, L>,
+) -> Vector<T, N, L> {
+    let twist = (axis + axis).cross_xyz(&vector);
+    (vector + twist * w) + axis.cross_xyz(&twist)
 }
 
 impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
@@ -28,9 +42,13 @@ impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
     #[inline(always)]
     #[must_use]
     pub fn mul_vec3(self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        let axis = self.xyz();
-        let twist = (axis + axis).cross(vector);
-        (vector + twist * self.w) + axis.cross(twist)
+        if const { Vector::<T, 3, L>::FILLS_REGISTER } {
+            // As 4-vectors, the steps on the way have no padding to clear.
+            let vector = Vector::<T, 4, L>::from_quad(vector.to_quad::<T::Quad>());
+            rotate(self.xyzw, self.xyzw.lane(3), vector).xyz_of_register()
+        } else {
+            rotate(self.xyz(), self.w, vector)
+        }
     }
 }
 

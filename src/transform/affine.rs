@@ -99,7 +99,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     #[must_use]
     pub fn transform_point(&self, point: Vector<T, N, L>) -> Vector<T, N, L> {
         if const { N == 3 } {
-            self.to_columns::<4>().combine(point.to_array())
+            self.to_columns::<4>().weighted_sum(&point)
         } else {
             self.matrix * point + self.translation
         }

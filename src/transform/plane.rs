@@ -115,7 +115,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     #[inline(always)]
     #[must_use]
     pub fn transform_point2(&self, point: Vector<T, 2, L>) -> Vector<T, 2, L> {
-        self.combine(point.to_array()).truncate()
+        self.weighted_sum(&point).truncate()
     }
 
     /// Transforms a 2D direction, which the translation does not move. The last row is ignored.

@@ -157,21 +157,21 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     #[inline(always)]
     #[must_use]
     pub fn transform_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        self.combine(point.to_array()).truncate()
+        self.weighted_sum(&point).xyz_of_register()
     }
 
     /// Transforms a direction, which the translation does not move. The last row is ignored.
     #[inline(always)]
     #[must_use]
     pub fn transform_vector3(&self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        self.resize::<3, 4>().combine(vector.to_array()).truncate()
+        self.resize::<3, 4>().weighted_sum(&vector).xyz_of_register()
     }
 
     /// Transforms a point and divides by w. Where w is zero, the result is infinite or NaN.
     #[inline(always)]
     #[must_use]
     pub fn project_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        let homogeneous = self.combine(point.to_array());
-        (homogeneous / homogeneous.w).truncate()
+        let homogeneous = self.weighted_sum(&point);
+        (homogeneous / homogeneous.w).xyz_of_register()
     }
 }

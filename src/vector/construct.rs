@@ -1,18 +1,20 @@
 //! Constructors and constants.
 
-use super::{Vector, build_vector};
+use super::{Vector, build_vector, for_each_index};
 use crate::layout::Layout;
 use crate::number::{Mask, Number, Real, Scalar, Signed};
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// All zeros.
-    pub const ZERO: Self = Self::splat(T::ZERO);
+    pub const ZERO: Self = Self::from_array([T::ZERO; N]);
 
     /// Returns the vector with `value` in every element.
     #[inline(always)]
     #[must_use]
     pub const fn splat(value: T) -> Self {
-        Self::from_array([value; N])
+        let mut vector = Self::ZERO;
+        for_each_index!(i < N => vector.elements[i] = value);
+        vector
     }
 
     /// Returns the first `N` values of `slice`. Panics if there are fewer.

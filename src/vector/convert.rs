@@ -1,6 +1,6 @@
 //! Conversions to arrays, tuples, other sizes, other scalars and other layouts.
 
-use super::{Vector, build_vector};
+use super::{Vector, build_vector, for_each_index};
 use crate::forward::convert;
 use crate::layout::{Layout, SmallLayout};
 use crate::number::{Cast, Number, Primitive, Scalar};
@@ -30,7 +30,9 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     where
         L: Layout<T, M>,
     {
-        build_vector!(|i| if i < N { self.elements[i] } else { fill })
+        let mut resized = Vector::<T, M, L>::ZERO;
+        for_each_index!(i < M => resized.elements[i] = if i < N { self.elements[i] } else { fill });
+        resized
     }
 
     /// Writes the elements to the start of `slice`. Panics if it is shorter than `N`.

@@ -1,9 +1,9 @@
 //! Lengths and directions, right even where the squares would overflow or underflow.
 
-use super::Vector;
+use super::{Vector, build_vector};
 use crate::layout::Layout;
-use crate::number::exponent::power_of_two;
-use crate::number::{Float, FloatFormat, Mask, Number, Primitive, Real};
+use crate::number::exponent::two_to_the;
+use crate::number::{Float, FloatFormat, Integer, Mask, Number, Real};
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `self.dot(self)`, which overflows and underflows sooner than the length does.
@@ -21,61 +21,66 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 }
 
-/// Tests for a sum of squares so small that underflow may have cost it digits.
+/// Returns `b` unless `a` is larger: one instruction, since it takes no care of NaN.
 #[inline(always)]
-fn is_tiny<T: Real>(squared: T) -> T::Mask {
-    squared.cmplt(T::splat(T::Element::MIN_POSITIVE / T::Element::EPSILON))
-}
-
-/// Tests for a sum of squares that can be used as it is.
-#[inline(always)]
-fn is_ordinary<T: Real>(squared: T) -> T::Mask {
-    !is_tiny(squared) & squared.cmplt(T::INFINITY)
-}
-
-/// Returns the power of two that brings a vector with this squared length into range, or its
-/// reciprocal if `direction` is -1. An ordinary vector gets 1.
-#[inline(always)]
-fn rescue_scale<T: Real>(squared: T, direction: i64) -> T {
-    let range = T::Element::MAX_EXPONENT as i64;
-    let up: T::Element = constant_power::<T>(direction * (range * 3 / 4 + 5));
-    let down: T::Element = constant_power::<T>(direction * -(range / 2 + 7));
-    let unless_tiny = squared.cmplt(T::INFINITY).select(T::ONE, T::splat(down));
-    is_tiny(squared).select(T::splat(up), unless_tiny)
-}
-
-#[inline(always)]
-fn constant_power<T: Real>(power: i64) -> T::Element {
-    power_of_two::<f64>(power).convert()
+fn larger<T: Real>(a: T, b: T) -> T {
+    a.cmpgt(b).select(a, b)
 }
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    /// A branch would keep the compiler from vectorizing a loop over packed values.
-    const GUARD_WITHOUT_BRANCH: bool = T::Mask::IS_SINGLE && !Self::FILLS_REGISTER;
+    /// How many bits a sum of `N` squares can gain over the largest of them.
+    const CARRY: i32 = N.next_power_of_two().ilog2() as i32;
+    /// The highest exponent of an element at which the squares cannot overflow.
+    const HIGHEST: i32 = (T::Element::MAX_EXPONENT - 1 - Self::CARRY) / 2;
+    /// The exponent that a tiny vector is lifted to. Subnormals are all lifted alike, and this
+    /// leaves the square of the least of them a whole mantissa above the subnormals.
+    const LOWEST: i32 = (3 * T::Element::FRACTION_BITS as i32 - T::Element::MAX_EXPONENT) / 2;
 
-    /// Returns `self` times a power of two, so that its squared length is ordinary; that squared
-    /// length; and the factor that undoes the scaling.
+    /// Tests for a squared length that proves [`rescaled`](Self::rescaled) would change nothing.
+    #[inline(always)]
+    fn is_ordinary(squared: T) -> T::Mask {
+        let least = T::from_f64(const { two_to_the(2 * Self::LOWEST + Self::CARRY + 1) });
+        let beyond = T::from_f64(const { two_to_the(2 * Self::HIGHEST + 2) });
+        least.cmple(squared) & squared.cmplt(beyond)
+    }
+
+    /// A branch would keep the compiler from vectorizing a loop over packed values. An
+    /// unoptimized build vectorizes nothing, and is better off skipping the work.
+    const GUARD_WITHOUT_BRANCH: bool =
+        T::Mask::IS_SINGLE && !Self::FILLS_REGISTER && !cfg!(debug_assertions);
+
+    /// Returns `self` times a power of two, so that its squared length is far from underflow and
+    /// does not overflow; that squared length; and the factor that undoes the scaling.
     #[inline(always)]
     pub(crate) fn rescaled(self) -> (Self, T, T) {
-        let squared = self.length_squared();
         if const { Self::GUARD_WITHOUT_BRANCH } {
-            return self.rescaled_by(squared);
+            return self.clamp_exponent();
         }
-        is_ordinary(squared).branch(
+        let squared = self.length_squared();
+        Self::is_ordinary(squared).branch(
             #[inline(always)]
             || (self, squared, T::ONE),
             #[inline(always)]
             || {
                 core::hint::cold_path();
-                self.rescaled_by(squared)
+                self.clamp_exponent()
             },
         )
     }
 
+    /// Scales so that the largest element's exponent is from `LOWEST` to `HIGHEST`.
     #[inline(always)]
-    fn rescaled_by(self, squared: T) -> (Self, T, T) {
-        let scaled = self * rescue_scale(squared, 1);
-        (scaled, scaled.length_squared(), rescue_scale(squared, -1))
+    fn clamp_exponent(self) -> (Self, T, T) {
+        // With its sign and fraction cleared, no element is NaN.
+        let powers: Vector<T, N> =
+            build_vector!(|i| T::from_bits(self.elements[i].to_bits() & T::INFINITY.to_bits()));
+        let largest = powers.reduce(larger);
+        let floored = larger(largest, T::from_f64(const { two_to_the(Self::LOWEST) }));
+        let ceiling = T::from_f64(const { two_to_the(Self::HIGHEST) });
+        let clamped = floored.cmplt(ceiling).select(floored, ceiling);
+        let shift = clamped.to_bits().wrapping_sub(largest.to_bits());
+        let scaled = self * T::from_bits(T::ONE.to_bits().wrapping_add(shift));
+        (scaled, scaled.length_squared(), T::from_bits(T::ONE.to_bits().wrapping_sub(shift)))
     }
 
     /// Returns the length. It is right for tiny and huge vectors, and infinite only if the true
@@ -87,8 +92,9 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         squared.sqrt() * unscale
     }
 
-    /// [`length`](Self::length) without its guard: the same bits for lengths from 1e-15 to 1e19
-    /// in `f32`, and from 1e-146 to 1e154 in `f64`.
+    /// [`length`](Self::length) without its guard: the same bits unless the squared length
+    /// overflows or an element's square underflows. In `f32` that is for lengths up to 1e19 and
+    /// elements that are zero or above 2e-19; in `f64`, 1e154 and 2e-154.
     #[inline(always)]
     #[must_use]
     pub fn length_fast(self) -> T {
@@ -124,28 +130,27 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn checked_normalize(self) -> (Self, T::Mask) {
-        let squared = self.length_squared();
         if const { Self::GUARD_WITHOUT_BRANCH } {
-            return self.normalize_rescaled(squared);
+            return self.normalize_rescaled();
         }
-        is_ordinary(squared).branch(
+        let squared = self.length_squared();
+        Self::is_ordinary(squared).branch(
             #[inline(always)]
             || (self * squared.sqrt().recip(), T::Mask::TRUE),
             #[inline(always)]
             || {
                 core::hint::cold_path();
-                self.normalize_rescaled(squared)
+                self.normalize_rescaled()
             },
         )
     }
 
     #[inline(always)]
-    fn normalize_rescaled(self, squared: T) -> (Self, T::Mask) {
-        let (scaled, squared, _) = self.rescaled_by(squared);
+    fn normalize_rescaled(self) -> (Self, T::Mask) {
+        let (scaled, squared, _) = self.clamp_exponent();
         // Only zero is below this now, and zero times any finite factor stays zero.
-        let least = T::splat(T::Element::MIN_POSITIVE);
-        let divisor = least.cmpgt(squared).select(least, squared);
-        (scaled * divisor.sqrt().recip(), is_ordinary(squared))
+        let divisor = larger(T::splat(T::Element::MIN_POSITIVE), squared);
+        (scaled * divisor.sqrt().recip(), squared.cmpgt(T::ZERO) & squared.cmple(T::MAX))
     }
 
     /// Returns [`normalize`](Self::normalize), or `fallback` if `self` is zero or not finite.

@@ -65,6 +65,30 @@ macro_rules! build_vector {
 }
 pub(crate) use build_vector;
 
+/// Runs a short statement for each index below `$N`.
+///
+/// Up to four indices are written out, since an unoptimized loop costs more than the arithmetic.
+macro_rules! for_each_index {
+    ($i:ident < $N:ident => $step:expr) => {
+        if const { $N <= 4 } {
+            $crate::vector::for_each_index!(@at 0 1 2 3: $i < $N => $step);
+        } else {
+            let mut $i = 0;
+            while $i < $N {
+                $step;
+                $i += 1;
+            }
+        }
+    };
+    (@at $($index:literal)+: $i:ident < $N:ident => $step:expr) => {$(
+        if const { $index < $N } {
+            let $i: usize = $index;
+            $step;
+        }
+    )+};
+}
+pub(crate) use for_each_index;
+
 /// Returns the length of an array whose type is still being inferred.
 #[inline(always)]
 pub(crate) const fn count<T, const N: usize>(_: &[T; N]) -> usize {
@@ -115,7 +139,11 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Blend for Vector<T, N, L> {
 
     #[inline(always)]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
-        Self::from_array(Blend::blend(mask, if_true.elements, if_false.elements))
+        let mut blend = Self::ZERO;
+        for_each_index!(i < N => {
+            blend.elements[i] = T::blend(mask, if_true.elements[i], if_false.elements[i])
+        });
+        blend
     }
 }
 

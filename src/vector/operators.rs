@@ -2,10 +2,10 @@
 
 use core::ops::*;
 
-use super::{Vector, build_vector};
+use super::{Vector, build_vector, for_each_index};
 use crate::forward::{assignments, fold, for_left_scalars, operator, prefix_operator};
 use crate::layout::Layout;
-use crate::number::quad::Lanewise;
+use crate::number::quad::Quad;
 use crate::number::{Backend, Lanes, Number, Primitive, Scalar, Signed};
 
 /// What can stand right of an operator on the vector `V`: the same vector type, a scalar,
@@ -52,8 +52,8 @@ macro_rules! vector_operator {
             type Output = Self;
 
             #[inline(always)]
-            fn $name(self, other: R) -> Self {
-                let ($a, $b) = (self, other.into_vector());
+            fn $name($a, $b: R) -> Self {
+                let $b = $b.into_vector();
                 $body
             }
         }
@@ -77,27 +77,31 @@ macro_rules! vector_operator {
 }
 
 macro_rules! arithmetic {
-    ($($Trait:ident $name:ident $Assign:ident $assign:ident),+) => {$(
-        vector_operator!($Trait $name $Assign $assign [Number] |a, b| {
+    ($($Trait:ident $name:ident $Assign:ident $assign:ident $scalar:ident),+) => {$(
+        vector_operator!($Trait $name $Assign $assign [Number] |self, other| {
             if const { Self::FILLS_REGISTER } {
-                Self::from_quad(<T::Quad as Lanewise<T>>::$name(a.to_quad(), b.to_quad()))
+                Self::from_quad(<T::Quad as Quad<T>>::$name(self.to_quad(), other.to_quad()))
             } else {
-                Self::from_array(Lanewise::$name(a.elements, b.elements))
+                let mut result = Self::ZERO;
+                for_each_index!(i < N => {
+                    result.elements[i] = T::$scalar(self.elements[i], other.elements[i])
+                });
+                result
             }
         });
     )+};
 }
 arithmetic!(
-    Add add AddAssign add_assign,
-    Sub sub SubAssign sub_assign,
-    Mul mul MulAssign mul_assign,
-    Div div DivAssign div_assign
+    Add add AddAssign add_assign plus,
+    Sub sub SubAssign sub_assign minus,
+    Mul mul MulAssign mul_assign times,
+    Div div DivAssign div_assign over
 );
 
 macro_rules! wherever_the_scalar_has {
     ($($Trait:ident $name:ident $Assign:ident $assign:ident),+) => {$(
-        vector_operator!($Trait $name $Assign $assign [Scalar + $Trait<Output = T>] |a, b| {
-            build_vector!(|i| a.elements[i].$name(b.elements[i]))
+        vector_operator!($Trait $name $Assign $assign [Scalar + $Trait<Output = T>] |self, other| {
+            build_vector!(|i| self.elements[i].$name(other.elements[i]))
         });
     )+};
 }

@@ -1,54 +1,80 @@
 //! Dot and cross products, and sums over a vector's elements.
 
-use super::Vector;
+use super::{Vector, for_each_index};
 use crate::layout::Layout;
 use crate::number::quad::Quad;
 use crate::number::{Number, Real};
 
+/// Combines `$N` terms: four as `(0, 2), (1, 3)`, which suits a register; others in order.
+///
+/// As a function it would cost an unoptimized build a call for each term, and a copy of them all.
+macro_rules! reduce {
+    ($combine:expr, |$i:ident < $N:ident| $term:expr) => {{
+        const { assert!($N > 0, "an empty vector has no elements to combine") };
+        macro_rules! term {
+            ($index:expr) => {{
+                let $i: usize = $index;
+                $term
+            }};
+        }
+        if const { $N == 4 } {
+            $combine($combine(term!(0), term!(2)), $combine(term!(1), term!(3)))
+        } else {
+            let mut total = term!(0);
+            for_each_index!(next < $N => if next > 0 {
+                total = $combine(total, term!(next));
+            });
+            total
+        }
+    }};
+}
+
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    /// Combines the elements: four as `(x, z), (y, w)`, which suits a register; others in order.
+    /// Combines the elements in the order of [`element_sum`](Self::element_sum).
     #[inline(always)]
     pub(crate) fn reduce(self, combine: impl Fn(T, T) -> T) -> T {
-        const { assert!(N > 0, "an empty vector has no elements to combine") };
-        let e = self.elements;
-        if const { N == 4 } {
-            return combine(combine(e[0], e[2]), combine(e[1], e[3]));
-        }
-        let (mut total, mut i) = (e[0], 1);
-        while i < N {
-            total = combine(total, e[i]);
-            i += 1;
-        }
-        total
+        reduce!(combine, |i < N| self.elements[i])
     }
 
     /// Adds the elements: four as `(x + z) + (y + w)`, any other number from first to last.
     #[inline(always)]
     #[must_use]
     pub fn element_sum(self) -> T {
-        self.reduce(T::add)
+        reduce!(T::plus, |i < N| self.elements[i])
     }
 
     /// Multiplies the elements, in the order of [`element_sum`](Self::element_sum).
     #[inline(always)]
     #[must_use]
     pub fn element_product(self) -> T {
-        self.reduce(T::mul)
+        reduce!(T::times, |i < N| self.elements[i])
     }
 
     /// Returns the dot product, `(self * other).element_sum()`.
     #[inline(always)]
     #[must_use]
     pub fn dot(self, other: Self) -> T {
-        (self * other).element_sum()
+        if const { Self::FILLS_REGISTER } {
+            (self * other).element_sum()
+        } else {
+            reduce!(T::plus, |i < N| T::times(self.elements[i], other.elements[i]))
+        }
     }
-}
 
-/// The cross product of the low three lanes.
-#[inline(always)]
-pub fn cross<T: Copy, Q: Quad<T>>(a: Q, b: Q) -> Q {
-    let zxy = a.mul(b.shuffle::<1, 2, 0, 3>()).sub(a.shuffle::<1, 2, 0, 3>().mul(b));
-    zxy.shuffle::<1, 2, 0, 3>()
+    /// Returns the cross product of the first three elements. A fourth holds anything.
+    #[inline(always)]
+    pub(crate) fn cross_xyz(&self, other: &Self) -> Self {
+        if const { Self::FILLS_REGISTER } {
+            let (a, b): (T::Quad, T::Quad) = (self.to_quad(), other.to_quad());
+            let zxy = a.mul(b.shuffle::<1, 2, 0, 3>()).sub(a.shuffle::<1, 2, 0, 3>().mul(b));
+            return Self::from_quad(zxy.shuffle::<1, 2, 0, 3>());
+        }
+        let (a, b, mut cross) = (&self.elements, &other.elements, Self::ZERO);
+        cross.elements[0] = T::minus(T::times(a[1], b[2]), T::times(a[2], b[1]));
+        cross.elements[1] = T::minus(T::times(a[2], b[0]), T::times(a[0], b[2]));
+        cross.elements[2] = T::minus(T::times(a[0], b[1]), T::times(a[1], b[0]));
+        cross
+    }
 }
 
 impl<T: Number, L: Layout<T, 3>> Vector<T, 3, L> {
@@ -56,11 +82,7 @@ impl<T: Number, L: Layout<T, 3>> Vector<T, 3, L> {
     #[inline(always)]
     #[must_use]
     pub fn cross(self, other: Self) -> Self {
-        if const { Self::FILLS_REGISTER } {
-            Self::from_quad(cross::<T, T::Quad>(self.to_quad(), other.to_quad()))
-        } else {
-            Self::from_quad(cross::<T, [T; 4]>(self.to_quad(), other.to_quad()))
-        }
+        self.cross_xyz(&other)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Moving a vector of up to four elements into a [`Quad`] and back.
 #![allow(unsafe_code)]
 
-use super::{Vector, build_vector};
-use crate::layout::Layout;
+use super::{Vector, for_each_index};
+use crate::layout::{Layout, SmallLayout};
 use crate::number::Number;
 use crate::number::quad::Quad;
 
@@ -22,30 +22,46 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the elements in the low lanes. In a register, the other lanes hold anything;
     /// otherwise zero, which cannot overflow.
     #[inline(always)]
-    pub(crate) fn to_quad<Q: Quad<T>>(self) -> Q {
+    pub(crate) fn to_quad<Q: Quad<T>>(&self) -> Q {
         if const { Self::FOUR_STORED && Q::IS_REGISTER } {
             // SAFETY: both are four initialized values of `T`, since padding is a real field.
-            unsafe { Whole { vector: self }.quad }
+            unsafe { Whole { vector: *self }.quad }
         } else {
-            let lanes: Vector<T, 4> =
-                build_vector!(|i| if i < N { self.elements[i] } else { T::ZERO });
-            Q::from_array(lanes.elements)
+            let mut lanes = const { [T::ZERO; 4] };
+            for_each_index!(i < N => lanes[i] = self.elements[i]);
+            Q::from_array(lanes)
         }
     }
 
     /// Takes the low lanes, and writes zero in the padding.
     #[inline(always)]
-    pub(crate) fn from_quad<Q: Quad<T>>(mut quad: Q) -> Self {
+    pub(crate) fn from_quad<Q: Quad<T>>(quad: Q) -> Self {
         if const { Self::FOUR_STORED && Q::IS_REGISTER } {
-            if const { N == 3 } {
-                let [x, y, z, _] = quad.to_array();
-                quad = Q::from_array([x, y, z, T::ZERO]);
-            }
+            let quad = if const { N == 3 } { quad.zero_last() } else { quad };
             // SAFETY: both are four initialized values of `T`.
             unsafe { Whole { quad }.vector }
         } else {
-            let lanes = quad.to_array();
-            build_vector!(|i| lanes[i])
+            let (lanes, mut vector) = (quad.to_array(), Self::ZERO);
+            for_each_index!(i < N => vector.elements[i] = lanes[i]);
+            vector
         }
+    }
+
+    /// Returns one element. Taking it from the register spares a load for each of the others.
+    #[inline(always)]
+    pub(crate) fn lane(&self, index: usize) -> T {
+        if const { Self::FILLS_REGISTER } {
+            self.to_quad::<T::Quad>().to_array()[index]
+        } else {
+            self.elements[index]
+        }
+    }
+}
+
+impl<T: Number, L: SmallLayout<T>> Vector<T, 4, L> {
+    /// [`truncate`](Self::truncate), in one instruction where that `const fn` takes three.
+    #[inline(always)]
+    pub(crate) fn xyz_of_register(&self) -> Vector<T, 3, L> {
+        Vector::from_quad(self.to_quad::<T::Quad>())
     }
 }

@@ -1,6 +1,6 @@
 //! Swizzles such as `v.zyx()`, as in shaders.
 
-use super::{Vector, build_vector};
+use super::{Vector, for_each_index};
 use crate::layout::Layout;
 use crate::number::Scalar;
 
@@ -12,7 +12,9 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     where
         L: Layout<T, M>,
     {
-        build_vector!(|i| self.elements[indices[i]])
+        let mut picked = Vector::<T, M, L>::ZERO;
+        for_each_index!(i < M => picked.elements[i] = self.elements[indices[i]]);
+        picked
     }
 }
 

@@ -5,7 +5,7 @@ pub mod hyperbolic;
 pub mod inverse_trigonometric;
 pub mod logarithm;
 pub mod parts;
-mod polynomial;
+pub mod polynomial;
 pub mod power;
 pub mod precision;
 pub mod remainder;
