@@ -31,7 +31,7 @@ fn expand<T: Copy, Q: Quad<T>>(row: [Q; 3], minors: [Q; 3]) -> Q {
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the adjugate times `scale(determinant)`, and the determinant, for `N <= 4`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn scaled_adjugate(&self, scale: impl Fn(T) -> T) -> (Self, T) {
         if const { N == 4 } {
             self.scaled_adjugate4(scale)
@@ -59,10 +59,10 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[inline(always)]
     fn scaled_adjugate4(&self, scale: impl Fn(T) -> T) -> (Self, T) {
         let rows = self.transpose();
-        let x = other_columns(rows[0].to_quad::<T::Quad>());
-        let y = other_columns(rows[1].to_quad::<T::Quad>());
-        let z = other_columns(rows[2].to_quad::<T::Quad>());
-        let w = other_columns(rows[3].to_quad::<T::Quad>());
+        let x = other_columns(rows[0].as_quad::<T::Quad>());
+        let y = other_columns(rows[1].as_quad::<T::Quad>());
+        let z = other_columns(rows[2].as_quad::<T::Quad>());
+        let w = other_columns(rows[3].as_quad::<T::Quad>());
         let (upper, lower) = (minors(x, y), minors(z, w));
         // The cofactors of the second and fourth rows lack their minus sign until the end.
         let cofactors = [expand(y, lower), expand(x, lower), expand(w, upper), expand(z, upper)];
@@ -75,7 +75,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     }
 
     /// Returns the sum of the magnitudes of the determinant's terms, for `N <= 4`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn determinant_terms(&self) -> T {
         // Indexed by a set of rows: the sum for those rows and as many leading columns.
         let mut sums = [T::ZERO; 16];

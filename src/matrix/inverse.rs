@@ -60,7 +60,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns [`inverse`](Self::inverse), and whether it exists: [`try_inverse`] for lanes.
     ///
     /// [`try_inverse`]: Self::try_inverse
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn checked_inverse(&self) -> (Self, T::Mask) {
         let matrix = self.to_layout::<Packed>();

@@ -15,7 +15,8 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     /// [`combine`](Self::combine), for weights that are a vector and may be in a register.
     ///
     /// Terms are added in neighbouring pairs first, which shortens the chain of dependent additions.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[allow(clippy::assign_op_pattern, reason = "`+=` costs an unoptimized build two more copies")]
     pub(crate) fn weighted_sum<const K: usize, M: Layout<T, K>>(
         &self,
         weights: &Vector<T, K, M>,

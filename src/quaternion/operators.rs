@@ -14,7 +14,7 @@ const fn signs<T: Signed, L: Layout<T, 4>>(signs: [i8; 4]) -> Vector<T, 4, L> {
 
 impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
     /// Returns the Hamilton product `self * other`, which applies `other` first.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn mul_quat(self, other: Self) -> Self {
         let (a, b) = (self.xyzw, other.xyzw);
@@ -27,7 +27,7 @@ impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn rotate<T: Number, const N: usize, L: Layout<T, N>>(
     axis: Vector<T, N, L>,
     w: T,
@@ -44,7 +44,7 @@ impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
     pub fn mul_vec3(self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
         if const { Vector::<T, 3, L>::FILLS_REGISTER } {
             // As 4-vectors, the steps on the way have no padding to clear.
-            let vector = Vector::<T, 4, L>::from_quad(vector.to_quad::<T::Quad>());
+            let vector = Vector::<T, 4, L>::from_quad(vector.as_quad::<T::Quad>());
             rotate(self.xyzw, self.xyzw.lane(3), vector).xyz_of_register()
         } else {
             rotate(self.xyz(), self.w, vector)

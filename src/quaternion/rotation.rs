@@ -48,7 +48,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// Returns the rotation that `matrix` performs, half turns included.
     ///
     /// The matrix must have no scale, shear or mirror.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn from_mat3(matrix: &Matrix<T, 3, 3, L>) -> Self {
         let [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = matrix.to_cols_array_2d();
@@ -77,7 +77,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
 impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// Returns the matrix of `rotation`, which must have length 1.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn from_quat(rotation: Quaternion<T, L>) -> Self {
         let [x, y, z, w] = rotation.to_array();

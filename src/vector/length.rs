@@ -1,6 +1,7 @@
 //! Lengths and directions, right even where the squares would overflow or underflow.
 
-use super::{Vector, build_vector};
+use super::Vector;
+use super::product::reduce;
 use crate::layout::Layout;
 use crate::number::exponent::two_to_the;
 use crate::number::{Float, FloatFormat, Integer, Mask, Number, Real};
@@ -69,12 +70,10 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Scales so that the largest element's exponent is from `LOWEST` to `HIGHEST`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn clamp_exponent(self) -> (Self, T, T) {
-        // With its sign and fraction cleared, no element is NaN.
-        let powers: Vector<T, N> =
-            build_vector!(|i| T::from_bits(self.elements[i].to_bits() & T::INFINITY.to_bits()));
-        let largest = powers.reduce(larger);
+        let magnitude = reduce!(larger, |i < N| self.elements[i].abs());
+        let largest = T::from_bits(magnitude.to_bits() & T::INFINITY.to_bits());
         let floored = larger(largest, T::from_f64(const { two_to_the(Self::LOWEST) }));
         let ceiling = T::from_f64(const { two_to_the(Self::HIGHEST) });
         let clamped = floored.cmplt(ceiling).select(floored, ceiling);
@@ -130,8 +129,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn checked_normalize(self) -> (Self, T::Mask) {
+        self.guarded_normalize::<true>()
+    }
+
+    /// Without `KEEP_ZERO`, zero gives NaN, for a caller that replaces it anyway.
+    #[inline(always)]
+    fn guarded_normalize<const KEEP_ZERO: bool>(self) -> (Self, T::Mask) {
         if const { Self::GUARD_WITHOUT_BRANCH } {
-            return self.normalize_rescaled();
+            return self.normalize_rescaled::<KEEP_ZERO>();
         }
         let squared = self.length_squared();
         Self::is_ordinary(squared).branch(
@@ -140,16 +145,17 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
             #[inline(always)]
             || {
                 core::hint::cold_path();
-                self.normalize_rescaled()
+                self.normalize_rescaled::<KEEP_ZERO>()
             },
         )
     }
 
-    #[inline(always)]
-    fn normalize_rescaled(self) -> (Self, T::Mask) {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn normalize_rescaled<const KEEP_ZERO: bool>(self) -> (Self, T::Mask) {
         let (scaled, squared, _) = self.clamp_exponent();
         // Only zero is below this now, and zero times any finite factor stays zero.
-        let divisor = larger(T::splat(T::Element::MIN_POSITIVE), squared);
+        let divisor =
+            if KEEP_ZERO { larger(T::splat(T::Element::MIN_POSITIVE), squared) } else { squared };
         (scaled * divisor.sqrt().recip(), squared.cmpgt(T::ZERO) & squared.cmple(T::MAX))
     }
 
@@ -157,7 +163,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn normalize_or(self, fallback: Self) -> Self {
-        let (direction, exists) = self.checked_normalize();
+        let (direction, exists) = self.guarded_normalize::<false>();
         exists.select(direction, fallback)
     }
 
@@ -174,7 +180,7 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn try_normalize(self) -> Option<Self> {
-        let (direction, exists) = self.checked_normalize();
+        let (direction, exists) = self.guarded_normalize::<false>();
         exists.then_some(direction)
     }
 }

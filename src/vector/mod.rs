@@ -67,10 +67,11 @@ pub(crate) use build_vector;
 
 /// Runs a short statement for each index below `$N`.
 ///
-/// Up to four indices are written out, since an unoptimized loop costs more than the arithmetic.
+/// Where the caller's `T` is a single value, up to four indices are written out, since an
+/// unoptimized loop costs more than the arithmetic. For lanes that would multiply the stack use.
 macro_rules! for_each_index {
     ($i:ident < $N:ident => $step:expr) => {
-        if const { $N <= 4 } {
+        if const { $N <= 4 && <T::Mask as $crate::number::Mask>::IS_SINGLE } {
             $crate::vector::for_each_index!(@at 0 1 2 3: $i < $N => $step);
         } else {
             let mut $i = 0;

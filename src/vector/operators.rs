@@ -80,7 +80,7 @@ macro_rules! arithmetic {
     ($($Trait:ident $name:ident $Assign:ident $assign:ident $scalar:ident),+) => {$(
         vector_operator!($Trait $name $Assign $assign [Number] |self, other| {
             if const { Self::FILLS_REGISTER } {
-                Self::from_quad(<T::Quad as Quad<T>>::$name(self.to_quad(), other.to_quad()))
+                Self::from_quad(<T::Quad as Quad<T>>::$name(self.as_quad(), other.as_quad()))
             } else {
                 let mut result = Self::ZERO;
                 for_each_index!(i < N => {

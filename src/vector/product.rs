@@ -1,6 +1,6 @@
 //! Dot and cross products, and sums over a vector's elements.
 
-use super::{Vector, for_each_index};
+use super::Vector;
 use crate::layout::Layout;
 use crate::number::quad::Quad;
 use crate::number::{Number, Real};
@@ -21,13 +21,14 @@ macro_rules! reduce {
             $combine($combine(term!(0), term!(2)), $combine(term!(1), term!(3)))
         } else {
             let mut total = term!(0);
-            for_each_index!(next < $N => if next > 0 {
+            $crate::vector::for_each_index!(next < $N => if next > 0 {
                 total = $combine(total, term!(next));
             });
             total
         }
     }};
 }
+pub(super) use reduce;
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Combines the elements in the order of [`element_sum`](Self::element_sum).
@@ -65,7 +66,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     pub(crate) fn cross_xyz(&self, other: &Self) -> Self {
         if const { Self::FILLS_REGISTER } {
-            let (a, b): (T::Quad, T::Quad) = (self.to_quad(), other.to_quad());
+            let (a, b): (T::Quad, T::Quad) = (self.as_quad(), other.as_quad());
             let zxy = a.mul(b.shuffle::<1, 2, 0, 3>()).sub(a.shuffle::<1, 2, 0, 3>().mul(b));
             return Self::from_quad(zxy.shuffle::<1, 2, 0, 3>());
         }

@@ -22,7 +22,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the elements in the low lanes. In a register, the other lanes hold anything;
     /// otherwise zero, which cannot overflow.
     #[inline(always)]
-    pub(crate) fn to_quad<Q: Quad<T>>(&self) -> Q {
+    pub(crate) fn as_quad<Q: Quad<T>>(&self) -> Q {
         if const { Self::FOUR_STORED && Q::IS_REGISTER } {
             // SAFETY: both are four initialized values of `T`, since padding is a real field.
             unsafe { Whole { vector: *self }.quad }
@@ -51,7 +51,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     pub(crate) fn lane(&self, index: usize) -> T {
         if const { Self::FILLS_REGISTER } {
-            self.to_quad::<T::Quad>().to_array()[index]
+            self.as_quad::<T::Quad>().to_array()[index]
         } else {
             self.elements[index]
         }
@@ -62,6 +62,6 @@ impl<T: Number, L: SmallLayout<T>> Vector<T, 4, L> {
     /// [`truncate`](Self::truncate), in one instruction where that `const fn` takes three.
     #[inline(always)]
     pub(crate) fn xyz_of_register(&self) -> Vector<T, 3, L> {
-        Vector::from_quad(self.to_quad::<T::Quad>())
+        Vector::from_quad(self.as_quad::<T::Quad>())
     }
 }
