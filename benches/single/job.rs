@@ -138,7 +138,8 @@ macro_rules! entries {
             $crate::job::Entry { operation: stringify!($name), prepare: $name::prepare }
         ),+];
 
-        $(mod $name {
+        $(#[allow(clippy::let_unit_value, reason = "`b` is `()` where there is one argument")]
+        mod $name {
             use super::*;
             use $crate::job::{self, Arguments, BATCH, CHAIN, Job, Mode};
 
