@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use alinea::batch::{Element, EncodedView, Encoding};
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::{Checked, USize64};
@@ -14,53 +15,45 @@ use crate::Result;
 const MOST_NUMBERS: usize = 100_000_000;
 
 /// Elements that all lie within `bytes`.
-#[derive(Clone)]
 pub struct Accessor<'a> {
     /// The file's own bytes from the first element on, or a copy if the accessor is sparse.
-    pub bytes: Cow<'a, [u8]>,
-    pub stride: usize,
+    bytes: Cow<'a, [u8]>,
+    stride: usize,
+    encoding: Encoding,
     pub count: usize,
-    pub component: ComponentType,
-    pub normalized: bool,
 }
 
 impl Accessor<'_> {
-    /// Whether the components can be indices.
-    pub fn is_unsigned(&self) -> bool {
-        use ComponentType::{U8, U16, U32};
-        matches!(self.component, U8 | U16 | U32) && !self.normalized
+    /// Views the elements in place. `E` has the shape that the accessor was opened with, and holds
+    /// floats unless it was opened for indices.
+    pub fn view<E: Element>(&self) -> EncodedView<'_, E> {
+        EncodedView::new(&self.bytes, 0, self.stride, self.count, self.encoding)
+            .expect("opening checked the extent and the encoding")
     }
 
-    /// Returns each element as floats; a normalized integer is divided by its largest value.
-    pub fn floats<const N: usize>(&self) -> impl Iterator<Item = [f32; N]> {
-        self.decode(|bytes| {
-            let (value, largest) = match self.component {
-                ComponentType::F32 => return bytemuck::pod_read_unaligned(bytes),
-                ComponentType::I8 => (f32::from(bytes[0] as i8), i8::MAX.into()),
-                ComponentType::I16 => (f32::from(unsigned(bytes) as i16), i16::MAX.into()),
-                ComponentType::U8 => (f32::from(bytes[0]), u8::MAX.into()),
-                ComponentType::U16 => (unsigned(bytes) as f32, u16::MAX.into()),
-                ComponentType::U32 => (unsigned(bytes) as f32, u32::MAX as f32),
-            };
-            if self.normalized { (value / largest).max(-1.0) } else { value }
-        })
-    }
-
-    /// Returns each element as unsigned integers.
-    pub fn integers<const N: usize>(&self) -> impl Iterator<Item = [u32; N]> {
-        self.decode(unsigned)
-    }
-
-    fn decode<T, const N: usize>(&self, read: impl Fn(&[u8]) -> T) -> impl Iterator<Item = [T; N]> {
-        let size = self.component.size();
-        (0..self.count).map(move |element| {
-            std::array::from_fn(|i| read(&self.bytes[element * self.stride + i * size..][..size]))
-        })
+    /// Refuses components that cannot be indices.
+    pub fn for_indices(self, what: &str) -> Result<Self> {
+        match self.encoding {
+            Encoding::U8 | Encoding::U16 | Encoding::U32 => Ok(self),
+            _ => Err(format!("the {what} are not unsigned integers")),
+        }
     }
 }
 
-fn unsigned(little_endian: &[u8]) -> u32 {
-    little_endian.iter().rev().fold(0, |value, byte| value << 8 | u32::from(*byte))
+fn encoding(component: ComponentType, normalized: bool) -> Result<Encoding> {
+    Ok(match (component, normalized) {
+        (ComponentType::F32, _) => Encoding::F32,
+        (ComponentType::I8, false) => Encoding::I8,
+        (ComponentType::U8, false) => Encoding::U8,
+        (ComponentType::I16, false) => Encoding::I16,
+        (ComponentType::U16, false) => Encoding::U16,
+        (ComponentType::U32, false) => Encoding::U32,
+        (ComponentType::I8, true) => Encoding::Snorm8,
+        (ComponentType::U8, true) => Encoding::Unorm8,
+        (ComponentType::I16, true) => Encoding::Snorm16,
+        (ComponentType::U16, true) => Encoding::Unorm16,
+        (ComponentType::U32, true) => return Err("32-bit integers cannot be normalized".into()),
+    })
 }
 
 /// Follows an index into one of the document's lists.
@@ -117,7 +110,8 @@ impl<'a> Source<'a> {
         self.count_read(count * shape.multiplicity())?;
 
         let component = known(accessor.component_type, "component type")?.0;
-        let width = component.size() * shape.multiplicity();
+        let encoding = encoding(component, accessor.normalized)?;
+        let width = encoding.size() * shape.multiplicity();
         let (mut bytes, stride) = match accessor.buffer_view {
             Some(view) => {
                 self.window(view, accessor.byte_offset.unwrap_or_default(), count, width)?
@@ -128,7 +122,7 @@ impl<'a> Source<'a> {
             self.count_read(bytes.len() / size_of::<f32>())?;
             self.substitute(sparse, bytes.to_mut(), stride, width)?;
         }
-        Ok(Accessor { bytes, stride, count, component, normalized: accessor.normalized })
+        Ok(Accessor { bytes, stride, encoding, count })
     }
 
     fn count_read(&self, numbers: usize) -> Result<()> {
@@ -184,7 +178,8 @@ impl<'a> Source<'a> {
         let (values, value_stride) =
             self.window(values.buffer_view, values.byte_offset, count, width)?;
         for (index, value) in indices.chunks(index_stride).zip(values.chunks(value_stride)) {
-            let index = unsigned(&index[..index_width]) as usize;
+            let index =
+                index[..index_width].iter().rfold(0, |high, low| high << 8 | usize::from(*low));
             let element = bytes.chunks_mut(stride).nth(index);
             element.ok_or_else(|| format!("the sparse index {index} is out of range"))?[..width]
                 .copy_from_slice(&value[..width]);

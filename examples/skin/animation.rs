@@ -73,22 +73,23 @@ impl Channel {
         let output = |shape| source.open(sampler.output, shape, "key values");
         let values: Vec<Vec4> = match property {
             Property::MorphTargetWeights => {
-                if node.skin.is_some() && output(Type::Scalar)?.floats().any(|[w]| w != 0.0) {
+                if node.skin.is_some() && output(Type::Scalar)?.view().iter().any(|w: f32| w != 0.0)
+                {
                     return Err(format!(
                         "node {index} uses morph targets, which are not supported"
                     ));
                 }
                 return Ok(None);
             }
-            Property::Rotation => output(Type::Vec4)?.floats().map(Vec4::from).collect(),
-            _ => output(Type::Vec3)?.floats().map(|xyz| Vec3::from(xyz).extend(0.0)).collect(),
+            Property::Rotation => output(Type::Vec4)?.view().iter().collect(),
+            _ => output(Type::Vec3)?.view().iter().map(|xyz: Vec3| xyz.extend(0.0)).collect(),
         };
         if node.matrix.is_some() {
             return Err(format!("node {index} is animated, so it must not have a matrix"));
         }
 
         let times = source.open(sampler.input, Type::Scalar, "key times")?;
-        let times: Vec<f32> = times.floats().map(|[time]| time).collect();
+        let times: Vec<f32> = times.view().iter().collect();
         if !times.is_sorted() || !times.iter().all(|time| time.is_finite()) {
             return Err(format!("the key times in accessor {} are not in order", sampler.input));
         }

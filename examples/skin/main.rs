@@ -1,4 +1,4 @@
-//! Skins an animated glTF model in each layout, and checks that the bits agree.
+//! Skins an animated glTF model in each layout and in a batch, and checks that the bits agree.
 //!
 //! ```text
 //! cargo run --release --features aligned --example skin -- Fox.glb --time 0.4 --svg fox.svg

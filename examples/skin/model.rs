@@ -1,6 +1,6 @@
 //! A file's skinned meshes, checked so that nothing after loading can go out of bounds.
 
-use alinea::Mat4x3;
+use alinea::{Mat4x3, UVec4, Vec4};
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
@@ -100,7 +100,7 @@ impl<'a> Part<'a> {
         let mut influences = Vec::new();
         for set in (0..).take_while(|set| *set == 0 || has(Semantic::Joints(*set))) {
             let four = Influences {
-                joints: attribute(Semantic::Joints(set), Type::Vec4)?,
+                joints: attribute(Semantic::Joints(set), Type::Vec4)?.for_indices("joints")?,
                 weights: attribute(Semantic::Weights(set), Type::Vec4)?,
             };
             four.check(positions.count, joints)?;
@@ -113,18 +113,16 @@ impl<'a> Part<'a> {
 
 impl Influences<'_> {
     /// Returns each vertex's joints and weights.
-    pub fn each(&self) -> impl Iterator<Item = ([u32; 4], [f32; 4])> {
-        self.joints.integers().zip(self.weights.floats())
+    pub fn each(&self) -> impl Iterator<Item = (UVec4, Vec4)> {
+        self.joints.view().iter().zip(self.weights.view().iter())
     }
 
     fn check(&self, vertices: usize, joint_count: usize) -> Result<()> {
         if [self.joints.count, self.weights.count] != [vertices; 2] {
             return Err("positions, joints and weights differ in count".into());
         }
-        if !self.joints.is_unsigned() {
-            return Err("the joints are not unsigned integers".into());
-        }
-        let mut pairs = self.each().flat_map(|(joints, weights)| joints.into_iter().zip(weights));
+        let mut pairs =
+            self.each().flat_map(|(joints, weights)| [0, 1, 2, 3].map(|k| (joints[k], weights[k])));
         match pairs.find(|&(joint, weight)| joint as usize >= joint_count && weight != 0.0) {
             Some((joint, _)) => Err(format!("a vertex uses joint {joint} of only {joint_count}")),
             None => Ok(()),
@@ -135,13 +133,12 @@ impl Influences<'_> {
 fn triangles(source: &Source, primitive: &Primitive, vertices: u32) -> Result<Vec<[u32; 3]>> {
     let corners: Vec<u32> = match primitive.indices {
         None => (0..vertices).collect(),
-        Some(index) => {
-            let indices = source.open(index, Type::Scalar, "indices")?;
-            if !indices.is_unsigned() {
-                return Err("the indices are not unsigned integers".into());
-            }
-            indices.integers().map(|[corner]| corner).collect()
-        }
+        Some(index) => source
+            .open(index, Type::Scalar, "indices")?
+            .for_indices("indices")?
+            .view()
+            .iter()
+            .collect(),
     };
     if let Some(corner) = corners.iter().find(|corner| **corner >= vertices) {
         return Err(format!("an index names vertex {corner} of only {vertices}"));

@@ -91,8 +91,8 @@ impl Skin {
                     matrices.count
                 ));
             }
-            for (inverse_bind, elements) in inverse_binds.iter_mut().zip(matrices.floats()) {
-                *inverse_bind = Affine3::from_mat4(Mat4::from_cols_array(&elements));
+            for (inverse_bind, matrix) in inverse_binds.iter_mut().zip(matrices.view().iter()) {
+                *inverse_bind = Affine3::from_mat4(matrix);
             }
         }
         let joints = skin.joints.iter().zip(inverse_binds).map(|(node, inverse_bind)| {

@@ -1,10 +1,11 @@
-//! Linear blend skinning: one formula, run in each layout.
+//! Linear blend skinning: one formula, run in each layout and in a batch.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use alinea::batch::instruction_set;
 use alinea::number::single_value_instructions;
-use alinea::{Aligned, Mat4x3, Matrix, Packed, Real, SmallLayout, Vec3, Vector};
+use alinea::{Aligned, Mat4x3, Matrix, Packed, Real, SmallLayout, UVec4, Vec3, Vec4, Vector};
 
 use crate::Result;
 use crate::accessor::Accessor;
@@ -18,6 +19,21 @@ pub fn skin_vertex<T: Real, L: SmallLayout<T>>(
     weights: Vector<T, 4, L>,
 ) -> Vector<T, 3, L> {
     (a * weights.x + b * weights.y + c * weights.z + d * weights.w) * position.extend(T::ONE)
+}
+
+/// Skins every vertex into `$world`. It is a macro so that it takes operands of any kind and place.
+macro_rules! skin_all {
+    ($world:ident, $positions:ident, $joints:ident, $weights:ident, $matrices:ident) => {
+        alinea::fuse!(|mut $world, $positions, $joints, $weights, table $matrices| {
+            let four = [
+                $matrices.gather($joints.x, alinea::Matrix::ZERO),
+                $matrices.gather($joints.y, alinea::Matrix::ZERO),
+                $matrices.gather($joints.z, alinea::Matrix::ZERO),
+                $matrices.gather($joints.w, alinea::Matrix::ZERO),
+            ];
+            $world = $crate::skinning::skin_vertex($positions, four, $weights);
+        })
+    };
 }
 
 /// One pass over a primitive. With more than four joints a vertex, it takes several, which add up.
@@ -52,6 +68,7 @@ pub fn skin(model: &Model, time: f32, timing: Duration) -> Result<Skinned> {
     let ways: [(&str, String, Way); _] = [
         ("packed", single_value_instructions().into(), one_at_a_time::<Packed>),
         ("aligned", single_value_instructions().into(), one_at_a_time::<Aligned>),
+        ("fused", instruction_set().to_string(), fused),
     ];
 
     let (mut passes, mut vertices) = (Vec::new(), 0);
@@ -118,12 +135,12 @@ fn one_at_a_time<L: SmallLayout<f32>>(
     let skins: Vec<Vec<Matrix<f32, 4, 3, L>>> =
         skins.iter().map(|skin| skin.iter().map(|matrix| matrix.to_layout()).collect()).collect();
     let decode = |pass: &Pass| -> Vec<Vertex<L>> {
-        let vertex = |(position, (joints, weights))| Vertex {
-            position: Vector::from_array(position),
-            joints,
-            weights: Vector::from_array(weights),
+        let vertex = |(position, (joints, weights)): (Vec3, (UVec4, Vec4))| Vertex {
+            position: position.to_layout(),
+            joints: joints.into(),
+            weights: weights.to_layout(),
         };
-        pass.positions.floats().zip(pass.influences.each()).map(vertex).collect()
+        pass.positions.view().iter().zip(pass.influences.each()).map(vertex).collect()
     };
     let mut work: Vec<_> = (passes.iter())
         .map(|pass| (decode(pass), &skins[pass.skin], vec![Vector::ZERO; pass.positions.count]))
@@ -146,4 +163,22 @@ fn one_at_a_time<L: SmallLayout<f32>>(
     })?;
     let packed = |world: &[Vector<f32, 3, L>]| world.iter().map(|v| v.to_layout()).collect();
     Ok((work.iter().map(|(_, _, world)| packed(world)).collect(), best))
+}
+
+/// Skins straight from the file's bytes, so this time includes decoding them.
+fn fused(passes: &[Pass], skins: &[Vec<Mat4x3>], timing: Duration) -> Result<Outcome> {
+    let mut shares: Vec<_> =
+        passes.iter().map(|pass| vec![Vec3::ZERO; pass.positions.count]).collect();
+    let best = best_time(timing, || {
+        for (pass, world) in passes.iter().zip(black_box(&mut shares)) {
+            let positions = pass.positions.view::<Vec3>();
+            let joints = pass.influences.joints.view::<UVec4>();
+            let weights = pass.influences.weights.view::<Vec4>();
+            let matrices = &skins[pass.skin];
+            skin_all!(world, positions, joints, weights, matrices)
+                .map_err(|error| error.to_string())?;
+        }
+        Ok(())
+    })?;
+    Ok((shares, best))
 }

@@ -79,6 +79,11 @@ fn bad_documents_are_explained() {
         ("/accessors/0", json!({ "count": 4 }), "does not fit buffer view 0"),
         ("/accessors/0", json!({ "count": 1_u64 << 40, "bufferView": null }), "is impossible"),
         ("/accessors/0", json!({ "componentType": 1 }), "unknown component type"),
+        (
+            "/accessors/0",
+            json!({ "componentType": 5125, "normalized": true }),
+            "cannot be normalized",
+        ),
         ("/accessors/0", sparse(1), "the sparse index 1065353216 is out of range"),
         ("/accessors/0", sparse(u64::MAX), "more sparse values than elements"),
         (

@@ -1,6 +1,13 @@
 //! Real models against their reference poses, and the built-in one.
 
+use std::sync::Mutex;
+
+use alinea::batch::{InstructionSet, cap_instruction_set};
+
 use super::*;
+
+/// Held by the tests that read or cap the instruction set.
+static CAP: Mutex<()> = Mutex::new(());
 
 fn shared(name: &str) -> Option<Vec<u8>> {
     support::shared(&format!("models/{name}")).map(|path| fs::read(path).unwrap())
@@ -51,11 +58,34 @@ fn the_figures_stand_upright_and_agree() {
 
 #[test]
 fn with_no_arguments_the_built_in_model_runs_in_every_way() {
+    let _alone = CAP.lock();
     let report = Scratch::new().run(&[]).unwrap();
     let instructions = alinea::number::single_value_instructions();
-    for words in ["built-in model: 2100 vertices", "packed", "aligned", instructions, "bits agree"]
-    {
+    let lanes = &alinea::batch::instruction_set().to_string();
+    for words in [
+        "built-in model: 2100 vertices",
+        "packed",
+        "aligned",
+        instructions,
+        "fused",
+        lanes,
+        "bits agree",
+    ] {
         assert!(report.contains(words), "{report}");
+    }
+}
+
+#[test]
+fn every_instruction_set_gives_the_same_bits() {
+    let Some(glb) = shared("second/RiggedFigure_quantized.glb") else { return };
+    let _alone = CAP.lock();
+    for highest in [InstructionSet::Sse2, InstructionSet::Avx2, InstructionSet::Avx512] {
+        let name = cap_instruction_set(highest).to_string();
+        let report = run_on(&glb, &["--time", "0.4"]).unwrap().report;
+        assert!(
+            report.lines().any(|line| line.contains("fused") && line.contains(&name)),
+            "{report}"
+        );
     }
 }
 
