@@ -86,8 +86,8 @@ pub(crate) trait Shape: Element {
     const COMPONENTS: usize = {
         assert!(Self::COLUMNS > 0 && Self::ROWS > 0, "an element needs a component");
         assert!(
-            size_of::<Self>() % Self::SCALAR == 0
-                && Self::COLUMN_STRIDE % Self::SCALAR == 0
+            size_of::<Self>().is_multiple_of(Self::SCALAR)
+                && Self::COLUMN_STRIDE.is_multiple_of(Self::SCALAR)
                 && Self::ROWS <= Self::COLUMN_SLOTS
                 && Self::COLUMNS <= Self::SLOTS / Self::COLUMN_SLOTS,
             "an element's columns must lie within it"

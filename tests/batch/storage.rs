@@ -54,7 +54,7 @@ fn check_bytes<E: Element, S: Storage>(padding: Padding) {
         let elements: Vec<E> = random_elements(&mut Rng::with_seed(12), len);
         let mut batch = Batch::<E, S>::with_padding(0, padding).unwrap();
         batch.extend(elements.iter().copied().filter(|_| true));
-        assert!(len == 0 || batch.as_bytes().as_ptr().addr() % 128 == 0);
+        assert!(len == 0 || batch.as_bytes().as_ptr().addr().is_multiple_of(128));
         for (index, element) in elements.iter().enumerate() {
             for (component, scalar) in scalars(element).iter().enumerate() {
                 let offset =
