@@ -1,6 +1,6 @@
 //! A file's skinned meshes, checked so that nothing after loading can go out of bounds.
 
-use alinea::{Mat4x3, UVec4, Vec4};
+use alinea::{Mat4, UVec4, Vec4};
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
@@ -58,7 +58,7 @@ impl<'a> Model<'a> {
     }
 
     /// Returns each skin's joint matrices at `time`.
-    pub fn joint_matrices(&self, time: f32) -> Vec<Vec<Mat4x3>> {
+    pub fn joint_matrices(&self, time: f32) -> Vec<Vec<Mat4>> {
         let mut pose = self.skeleton.rest.clone();
         if let Some(clip) = &self.clip {
             clip.apply(time, &mut pose);

@@ -1,6 +1,6 @@
 //! The tree of nodes, and the skins that name some of them as joints.
 
-use alinea::{Affine3, Mat4, Mat4x3, Quat, Vec3};
+use alinea::{Affine3, Mat4, Quat, Vec3};
 use gltf::json::{self, accessor::Type};
 
 use crate::Result;
@@ -102,8 +102,8 @@ impl Skin {
     }
 
     /// Returns each joint's transform from the mesh as stored to the world.
-    pub fn matrices(&self, globals: &[Affine3]) -> Vec<Mat4x3> {
+    pub fn matrices(&self, globals: &[Affine3]) -> Vec<Mat4> {
         let posed = self.joints.iter().map(|(node, inverse_bind)| globals[*node] * inverse_bind);
-        posed.map(|affine| affine.to_cols_array_2d().into()).collect()
+        posed.map(Mat4::from).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use alinea::batch::instruction_set;
 use alinea::number::single_value_instructions;
-use alinea::{Aligned, Mat4x3, Matrix, Packed, Real, SmallLayout, UVec4, Vec3, Vec4, Vector};
+use alinea::{Aligned, Mat4, Matrix, Packed, Real, SmallLayout, UVec4, Vec3, Vec4, Vector};
 
 use crate::Result;
 use crate::accessor::Accessor;
@@ -15,10 +15,10 @@ use crate::model::{Influences, Model};
 #[inline(always)]
 pub fn skin_vertex<T: Real, L: SmallLayout<T>>(
     position: Vector<T, 3, L>,
-    [a, b, c, d]: [Matrix<T, 4, 3, L>; 4],
+    [a, b, c, d]: [Matrix<T, 4, 4, L>; 4],
     weights: Vector<T, 4, L>,
 ) -> Vector<T, 3, L> {
-    (a * weights.x + b * weights.y + c * weights.z + d * weights.w) * position.extend(T::ONE)
+    (a * weights.x + b * weights.y + c * weights.z + d * weights.w).transform_point3(position)
 }
 
 /// Skins every vertex into `$world`. It is a macro so that it takes operands of any kind and place.
@@ -49,7 +49,7 @@ pub struct Pass<'a> {
 pub type Outcome = (Vec<Vec<Vec3>>, Duration);
 
 /// Runs every pass, with each skin's joint matrices, repeating for about the given time.
-type Way = fn(&[Pass], &[Vec<Mat4x3>], Duration) -> Result<Outcome>;
+type Way = fn(&[Pass], &[Vec<Mat4>], Duration) -> Result<Outcome>;
 
 pub struct Timing {
     pub way: &'static str,
@@ -129,10 +129,10 @@ struct Vertex<L: SmallLayout<f32>> {
 /// Decodes the vertices into the layout `L`, which is not timed, and skins them in a plain loop.
 fn one_at_a_time<L: SmallLayout<f32>>(
     passes: &[Pass],
-    skins: &[Vec<Mat4x3>],
+    skins: &[Vec<Mat4>],
     timing: Duration,
 ) -> Result<Outcome> {
-    let skins: Vec<Vec<Matrix<f32, 4, 3, L>>> =
+    let skins: Vec<Vec<Matrix<f32, 4, 4, L>>> =
         skins.iter().map(|skin| skin.iter().map(|matrix| matrix.to_layout()).collect()).collect();
     let decode = |pass: &Pass| -> Vec<Vertex<L>> {
         let vertex = |(position, (joints, weights)): (Vec3, (UVec4, Vec4))| Vertex {
@@ -166,7 +166,7 @@ fn one_at_a_time<L: SmallLayout<f32>>(
 }
 
 /// Skins straight from the file's bytes, so this time includes decoding them.
-fn fused(passes: &[Pass], skins: &[Vec<Mat4x3>], timing: Duration) -> Result<Outcome> {
+fn fused(passes: &[Pass], skins: &[Vec<Mat4>], timing: Duration) -> Result<Outcome> {
     let mut shares: Vec<_> =
         passes.iter().map(|pass| vec![Vec3::ZERO; pass.positions.count]).collect();
     let best = best_time(timing, || {
