@@ -43,11 +43,11 @@ fn write_xyz(out: &mut AlignedVec3, value: AlignedVec3) {
     *out.as_mut_array() = value.to_array();
 }
 
-/// Keeps LLVM from noticing that a fourth lane in memory is already zero, and skipping it in later
-/// stores: that would turn the kernel that writes its padding into the one that does not.
-fn forget_memory() {
-    // SAFETY: there is no instruction.
-    unsafe { core::arch::asm!("") }
+/// The twin of `#pragma unroll 1`. It also keeps LLVM from noticing that a fourth lane in memory is
+/// already zero, and skipping it: the kernel that writes its padding would become the other one.
+fn keep_loop_as_written() {
+    // SAFETY: this is a hint to the assembler, not an instruction.
+    unsafe { core::arch::asm!(r#".pragma "nounroll";"#) }
 }
 
 fn cross_of_four(a: AlignedVec4, b: AlignedVec4) -> AlignedVec4 {
@@ -69,6 +69,7 @@ kernels! {
     |m, v, out, count, i| {
         let mut sum = Vector::ZERO;
         for k in 0..TERMS {
+            keep_loop_as_written();
             sum = m * *v.add((i + k).min(count - 1)) + sum;
             *out.add(i) = sum.into();
         }
@@ -116,9 +117,9 @@ kernels! {
     |a, b, out, count, i| {
         let (a, mut sum) = (*a.add(i), AlignedVec3::ZERO);
         for k in 0..TERMS {
+            keep_loop_as_written();
             sum += a.cross(*b.add((i + k).min(count - 1)));
             *out.add(i) = sum;
-            forget_memory();
         }
     }
     rust_cross_sum_on16(*const AlignedVec3, *const AlignedVec3) -> AlignedVec3;
@@ -128,9 +129,9 @@ kernels! {
     |a, b, out, count, i| {
         let (a, mut sum) = (*a.add(i), AlignedVec3::ZERO);
         for k in 0..TERMS {
+            keep_loop_as_written();
             sum += a.cross(*b.add((i + k).min(count - 1)));
             write_xyz(&mut *out.add(i), sum);
-            forget_memory();
         }
     }
     rust_cross_sum_unwritten(*const AlignedVec3, *const AlignedVec3) -> AlignedVec3;
@@ -140,9 +141,9 @@ kernels! {
     |a, b, out, count, i| {
         let (a, mut sum) = (*a.add(i), AlignedVec4::ZERO);
         for k in 0..TERMS {
+            keep_loop_as_written();
             sum += cross_of_four(a, *b.add((i + k).min(count - 1)));
             *out.add(i) = sum;
-            forget_memory();
         }
     }
     rust_cross_sum_four(*const AlignedVec4, *const AlignedVec4) -> AlignedVec4;
