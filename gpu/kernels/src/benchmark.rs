@@ -1,5 +1,7 @@
 //! The twins of the alignment benchmark's CUDA kernels. A copy of this crate can drop this file.
 
+use core::ops::AddAssign;
+
 use alinea::{AlignTo, AlignedMat4, AlignedVec3, AlignedVec4, Layout, Mat4, Vec3, Vec4, Vector};
 
 use crate::thread_index;
@@ -43,11 +45,21 @@ fn write_xyz(out: &mut AlignedVec3, value: AlignedVec3) {
     *out.as_mut_array() = value.to_array();
 }
 
-/// The twin of `#pragma unroll 1`. It also keeps LLVM from noticing that a fourth lane in memory is
-/// already zero, and skipping it: the kernel that writes its padding would become the other one.
-fn keep_loop_as_written() {
-    // SAFETY: this is a hint to the assembler, not an instruction.
-    unsafe { core::arch::asm!(r#".pragma "nounroll";"#) }
+/// Adds the terms from `i` on, and stores each partial sum.
+fn accumulate<V: AddAssign + Copy + Default>(
+    (i, count): (usize, usize),
+    term: impl Fn(usize) -> V,
+    store: impl Fn(V),
+) {
+    let mut sum = V::default();
+    for k in 0..TERMS {
+        // The twin of `#pragma unroll 1`. It also keeps LLVM from skipping a fourth lane that is
+        // already zero in memory, which would turn written padding into unwritten.
+        // SAFETY: this is a hint to the assembler, not an instruction.
+        unsafe { core::arch::asm!(r#".pragma "nounroll";"#) };
+        sum += term((i + k).min(count - 1));
+        store(sum);
+    }
 }
 
 fn cross_of_four(a: AlignedVec4, b: AlignedVec4) -> AlignedVec4 {
@@ -67,12 +79,7 @@ kernels! {
 
 kernels! {
     |m, v, out, count, i| {
-        let mut sum = Vector::ZERO;
-        for k in 0..TERMS {
-            keep_loop_as_written();
-            sum = m * *v.add((i + k).min(count - 1)) + sum;
-            *out.add(i) = sum.into();
-        }
+        accumulate((i, count), |k| m * *v.add(k), |sum| *out.add(i) = sum.into());
     }
     rust_transform_sum_packed(Mat4, *const Vec4) -> Vec4;
     rust_transform_sum_on8(Mat4On8, *const Vec4On8) -> Vec4On8;
@@ -115,36 +122,24 @@ kernels! {
 
 kernels! {
     |a, b, out, count, i| {
-        let (a, mut sum) = (*a.add(i), AlignedVec3::ZERO);
-        for k in 0..TERMS {
-            keep_loop_as_written();
-            sum += a.cross(*b.add((i + k).min(count - 1)));
-            *out.add(i) = sum;
-        }
+        let a = *a.add(i);
+        accumulate((i, count), |k| a.cross(*b.add(k)), |sum| *out.add(i) = sum);
     }
     rust_cross_sum_on16(*const AlignedVec3, *const AlignedVec3) -> AlignedVec3;
 }
 
 kernels! {
     |a, b, out, count, i| {
-        let (a, mut sum) = (*a.add(i), AlignedVec3::ZERO);
-        for k in 0..TERMS {
-            keep_loop_as_written();
-            sum += a.cross(*b.add((i + k).min(count - 1)));
-            write_xyz(&mut *out.add(i), sum);
-        }
+        let a = *a.add(i);
+        accumulate((i, count), |k| a.cross(*b.add(k)), |sum| write_xyz(&mut *out.add(i), sum));
     }
     rust_cross_sum_unwritten(*const AlignedVec3, *const AlignedVec3) -> AlignedVec3;
 }
 
 kernels! {
     |a, b, out, count, i| {
-        let (a, mut sum) = (*a.add(i), AlignedVec4::ZERO);
-        for k in 0..TERMS {
-            keep_loop_as_written();
-            sum += cross_of_four(a, *b.add((i + k).min(count - 1)));
-            *out.add(i) = sum;
-        }
+        let a = *a.add(i);
+        accumulate((i, count), |k| cross_of_four(a, *b.add(k)), |sum| *out.add(i) = sum);
     }
     rust_cross_sum_four(*const AlignedVec4, *const AlignedVec4) -> AlignedVec4;
 }
