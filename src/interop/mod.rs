@@ -8,3 +8,13 @@ mod half;
 mod layouts;
 mod plain_data;
 mod plain_geometry;
+
+#[cfg(feature = "encase")]
+mod encase;
+#[cfg(any(feature = "glam", feature = "glam-033"))]
+mod glam;
+mod gpu_layout;
+#[cfg(feature = "mint")]
+mod mint;
+#[cfg(feature = "serde")]
+mod serde;

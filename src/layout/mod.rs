@@ -1,6 +1,7 @@
 //! How values lie in memory. A layout decides size and alignment, never a result.
 
 mod boundary;
+pub(crate) mod gpu;
 
 #[cfg(feature = "aligned")]
 mod aligned;
@@ -8,6 +9,7 @@ mod aligned;
 #[cfg(feature = "aligned")]
 pub use aligned::Aligned;
 pub use boundary::{Alignment, Boundary, Stored};
+pub use gpu::*;
 
 use crate::number::{Scalar, Sealed};
 
