@@ -11,5 +11,6 @@ mod half_vectors;
 mod hard_inputs;
 mod integers;
 mod lanes;
+mod names;
 #[cfg(feature = "rand")]
 mod random;
