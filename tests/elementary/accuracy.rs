@@ -87,7 +87,21 @@ fn huge_angles_are_off_by_less_than_their_own_last_place() {
     check::<f64>();
 }
 
-/// Prints the table in docs/elementary.md. `ALINEA_STRIDE=1` tries every `f32`.
+/// Returns the three `f32` around each zero of the sine and the cosine, up to a million.
+fn beside_the_zeros() -> impl Iterator<Item = f32> {
+    let zeros = (1..636_620).map(|n| (f64::from(n) * std::f64::consts::FRAC_PI_2) as f32);
+    zeros.flat_map(|x| [x.next_down(), x, x.next_up()])
+}
+
+#[test]
+fn angles_nearest_to_a_zero_are_within_the_bound() {
+    let nearest = beside_the_zeros().filter(|&x| (2.0 * f64::from(x)).sin().abs() < 1e-5);
+    let pairs: Vec<_> = nearest.map(|x| (x, x)).collect();
+    assert!(pairs.len() > 500);
+    check_in_lanes_too(&pairs);
+}
+
+/// Prints the errors in docs/elementary.md.
 #[test]
 #[ignore = "takes minutes, and needs --release"]
 fn sweep() {
@@ -96,14 +110,15 @@ fn sweep() {
         let pairs = (0..rounds).flat_map(|_| random_pairs::<T>(&mut random, 4096));
         worst(function, pairs.map(|(x, y)| ((x, y), (function.single)(x, y))))
     }
-    let stride: usize = std::env::var("ALINEA_STRIDE").map_or(61, |text| text.parse().unwrap());
-    let rounds = 20_000 / stride;
+    let rounds = 1000;
     let mut within_bounds = true;
     for (single, double) in rounded::<f32>().iter().zip(&rounded::<f64>()) {
         let narrow = if single.is_binary {
             sampled(single, 4 * rounds)
         } else {
-            let every = (0..=u32::MAX).step_by(stride).map(f32::from_bits);
+            let dense = (0.125_f32.to_bits()..32_f32.to_bits()).map(f32::from_bits);
+            let sparse = (0..=u32::MAX).step_by(61).map(f32::from_bits);
+            let every = dense.flat_map(|x| [x, -x]).chain(sparse).chain(beside_the_zeros());
             worst(single, every.map(|x| ((x, 0.0), (single.single)(x, 0.0))))
         };
         let wide = sampled(double, rounds);

@@ -7,20 +7,19 @@ use super::precision::{by_width, nearest_whole, power_of_two, within};
 use crate::number::{Mask, Real};
 
 // For |r| <= ln(2)/2: e^r = 1 + r + r² EXP(r).
-const EXP: Polynomial<5, 11> = Polynomial {
+const EXP: Polynomial<5, 10> = Polynomial {
     single: [0.49999997, 0.16666542, 0.0416672, 0.008366709, 0.0013882859],
     double: [
-        0.5,
-        0.16666666666666677,
-        0.041666666666666505,
-        0.008333333333321424,
-        0.0013888888888963697,
-        0.0001984126988673378,
-        2.480158717115298e-05,
-        2.755724351787769e-06,
-        2.755740278378027e-07,
-        2.5109303622265208e-08,
-        2.0875602370254275e-09,
+        0.5000000000000006,
+        0.16666666666666588,
+        0.04166666666657474,
+        0.008333333333390525,
+        0.0013888888932284394,
+        0.0001984126971775771,
+        2.480150435225807e-05,
+        2.7557407678579426e-06,
+        2.762642355062685e-07,
+        2.50540931535187e-08,
     ],
 };
 
@@ -82,6 +81,13 @@ impl<T: Real> Exponential<T> {
         (T::ONE + (self.head + self.tail)) * power_of_two(self.exponent)
     }
 
+    /// Returns `moderate() - 1`, keeping its digits near zero.
+    #[inline(always)]
+    pub fn less_one(self) -> T {
+        let scale = power_of_two(self.exponent);
+        ((scale - T::ONE) + scale * self.head) + scale * self.tail
+    }
+
     /// Returns the value, which may overflow or be subnormal.
     #[inline(always)]
     pub fn extreme(self) -> T {
@@ -111,9 +117,7 @@ pub fn exp2<T: Real>(x: T) -> T {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn exp_m1<T: Real>(x: T) -> T {
-    let Exponential { exponent, head, tail } = Exponential::of(x);
-    let scale = power_of_two(exponent);
-    let usual = (((scale - T::ONE) + scale * head) + scale * tail).copysign(x);
+    let usual = Exponential::of(x).less_one().copysign(x);
     is_moderate(x).keep_or(
         usual,
         #[inline(always)]

@@ -3,7 +3,7 @@
 use super::exponential::{Exponential, is_moderate};
 use super::logarithm::ln_1p_sum;
 use super::polynomial::Polynomial;
-use super::precision::{power_of_two, twice_root_error, within};
+use super::precision::{is_f32, power_of_two, twice_root_error, within};
 use crate::number::{Mask, Real};
 
 // With z = x²: sinh x = x + x z SINH(z) up to 1, and tanh x = x + x z TANH(z) up to 3/4.
@@ -19,23 +19,9 @@ const SINH: Polynomial<4, 7> = Polynomial {
         7.758744917059389e-13,
     ],
 };
-const TANH: Polynomial<6, 13> = Polynomial {
+const TANH: Polynomial<6, 0> = Polynomial {
     single: [-0.33333316, 0.13332693, -0.053892683, 0.021451898, -0.0076570488, 0.001736819],
-    double: [
-        -0.3333333333333327,
-        0.13333333333324177,
-        -0.05396825396372289,
-        0.02186948842294744,
-        -0.00886323385633653,
-        0.003592112075757488,
-        -0.0014557310192149682,
-        0.0005895588465204213,
-        -0.0002376187366275269,
-        9.344098384105366e-05,
-        -3.361520123009338e-05,
-        9.491409313815973e-06,
-        -1.4854310713537258e-06,
-    ],
+    double: [],
 };
 
 /// Returns `(e^magnitude + sign * e^-magnitude) / 2`.
@@ -69,11 +55,18 @@ pub fn cosh<T: Real>(x: T) -> T {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn tanh<T: Real>(x: T) -> T {
-    let (magnitude, z, two) = (x.abs(), x * x, T::from_f64(2.0));
-    let small = x + x * z * TANH.at(z);
     // Past 20 the result rounds to 1.
-    let grown = Exponential::of(within(magnitude, T::from_f64(20.0)) * two).moderate();
-    magnitude.cmplt(T::from_f64(0.75)).select(small, T::ONE - two / (grown + T::ONE)).copysign(x)
+    let (magnitude, two) = (within(x.abs(), T::from_f64(20.0)), T::from_f64(2.0));
+    let grown = Exponential::of(magnitude + magnitude);
+    if is_f32::<T>() {
+        // The single quotient below would pass the 2 ulp that `f32` is held to.
+        let z = x * x;
+        let (small, large) = (x + x * z * TANH.at(z), T::ONE - two / (grown.moderate() + T::ONE));
+        magnitude.cmplt(T::from_f64(0.75)).select(small, large).copysign(x)
+    } else {
+        let excess = grown.less_one();
+        (excess / (excess + two)).copysign(x)
+    }
 }
 
 /// Returns `ln(1 + head + tail)`, or `ln 2x` where `x` is so large that they are the same. The

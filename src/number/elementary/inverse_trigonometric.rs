@@ -47,7 +47,7 @@ fn add_eighths<T: Real>(eighths: T, head: T, tail: T) -> T {
     // The first part of π/4 ends in zero bits, so that three times it is exact.
     let eighth: T = by_width(f32::from_bits(0x3f49_0fd8), core::f64::consts::FRAC_PI_4);
     let missing: T = by_width(1.5695824e-07, 3.061616997868383e-17);
-    (eighths * eighth + head) + (tail + eighths * missing)
+    eighths * eighth + (head + (tail + eighths * missing))
 }
 
 #[inline(always)]

@@ -4,45 +4,49 @@ use super::exponential::{Exponential, is_moderate, ln_two};
 use super::logarithm::{is_positive_normal, split, split_normal};
 use super::polynomial::Polynomial;
 use super::precision::{
-    Double, by_width, halves, is_f32, leading_digits, nearest_whole, ordered_sum, power_of_two,
-    within,
+    Double, by_width, halves, is_f32, leading_digits, ordered_sum, power_of_two, within,
 };
-use crate::number::{FloatFormat, Mask, Number, Real};
+use crate::number::{FloatFormat, Integer, Mask, Number, Real};
 
-// With z = s² and |s| <= 3 - √8: atanh s = s + s z/3 + s z² ATANH(z).
-const ATANH: Polynomial<3, 8> = Polynomial {
-    single: [0.20000076, 0.14273544, 0.117098786],
+// With z = s² and |s| <= 3 - √8: atanh s = s + s z/3 + s z² ATANH(z). The short one is good to a
+// dozen bits beyond `f32`.
+const ATANH: Polynomial<0, 7> = Polynomial {
+    single: [],
     double: [
-        0.1999999999999999,
-        0.14285714285722603,
-        0.11111111108756497,
-        0.0909090943660338,
-        0.07692278336515004,
-        0.06668162528935105,
-        0.05837331504936127,
-        0.059951558820808326,
+        0.20000000000001136,
+        0.14285714285046056,
+        0.11111111260663072,
+        0.09090892119448774,
+        0.07693381730010261,
+        0.0662833518434424,
+        0.06598868095731789,
     ],
 };
-// A first guess at the cube root, from √⅛ to √8.
-const CBRT: Polynomial<5, 9> = Polynomial {
-    single: [0.44357878, 0.8983277, -0.4738208, 0.1532979, -0.019547252],
+const SHORT_ATANH: Polynomial<0, 3> = Polynomial {
+    single: [],
+    double: [0.20000076297872435, 0.14273543547091816, 0.11709878536170495],
+};
+// For |e| <= 1/15: the cube root of (1 + e) / (1 - e) is 1 + e CBRT(e).
+const CBRT: Polynomial<5, 10> = Polynomial {
+    single: [0.6666667, 0.22222145, 0.27160263, 0.15707389, 0.18493313],
     double: [
-        0.35968008409704844,
-        1.4575762779754595,
-        -1.922203133349598,
-        2.109096166630566,
-        -1.5750184315507383,
-        0.7651650039686723,
-        -0.23043303363210427,
-        0.038948617548380055,
-        -0.0028184432549449205,
+        0.6666666666666671,
+        0.22222222222222504,
+        0.2716049382676355,
+        0.15637860081225516,
+        0.18381345021340717,
+        0.12467612834866648,
+        0.14316473854225384,
+        0.10543239538693044,
+        0.12031706951959331,
+        0.09340530655754391,
     ],
 };
 
 /// Returns half of `ln(2^exponent * mantissa)` as a head of half the digits, and a tail.
 ///
 /// A power magnifies this error by its own logarithm, so the sum is a dozen bits more precise
-/// than `T`.
+/// than `f64`.
 #[inline(always)]
 fn half_ln<T: Real>((exponent, mantissa): (T, T)) -> (T, T) {
     let (half, third) = (T::from_f64(0.5), T::from_f64(1.0 / 3.0));
@@ -65,9 +69,23 @@ fn half_ln<T: Real>((exponent, mantissa): (T, T)) -> (T, T) {
     (head, (sum - head) + rest)
 }
 
+/// Returns `ln(2^exponent * mantissa)` in `f64`, as precisely as a power of `f32` needs.
+#[inline(always)]
+fn short_ln<T: Real>(exponent: T, mantissa: T) -> T {
+    let s = (mantissa - T::ONE) / (mantissa + T::ONE);
+    let (z, twice) = (s * s, s + s);
+    let series = T::from_f64(1.0 / 3.0) + z * SHORT_ATANH.at(z);
+    (exponent * T::from_f64(core::f64::consts::LN_2) + twice) + twice * z * series
+}
+
 /// Returns `power * ln(2^exponent * mantissa)` and its rounding error.
 #[inline(always)]
 fn ln_of_power<T: Real>(base: (T, T), power: T) -> (T, T) {
+    if is_f32::<T>() {
+        let ln = short_ln::<Double<T>>(base.0.cast_into(), base.1.cast_into()) * power.cast_into();
+        let rounded: T = ln.cast_into();
+        return (rounded, (ln - rounded.cast_into()).cast_into());
+    }
     let (head, tail) = half_ln(base);
     let twice = power + power;
     let (upper, lower) = halves(twice);
@@ -129,18 +147,42 @@ pub fn powi<T: Real>(base: T, power: i32) -> T {
     }
 }
 
+/// Returns the cube root of a positive `x` that is far from both ends of the range.
+#[inline(always)]
+fn moderate_cbrt<T: Real>(x: T) -> T {
+    // A float's bits are nearly its logarithm. 1/3 is 0.010101... in binary.
+    let mut third = x.to_bits().shr_by(2);
+    third += third.shr_by(2);
+    third += third.shr_by(4);
+    third += third.shr_by(8);
+    if !is_f32::<T>() {
+        third += third.shr_by(16);
+    }
+    let bias = (T::Element::MAX_EXPONENT as f64 * 2.0 / 3.0 - 0.03)
+        * (1_u64 << T::Element::FRACTION_BITS) as f64;
+    let guess = T::from_bits(third + T::Bits::from_f64(bias));
+    // Short enough to cube exactly.
+    let guess = leading_digits(guess, (T::Element::FRACTION_BITS + 1) / 3);
+    let cube = guess * guess * guess;
+    let e = (x - cube) / (x + cube);
+    guess + guess * e * CBRT.at(e)
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn cbrt<T: Real>(x: T) -> T {
-    let (exponent, mantissa) = split(x.abs());
-    let third = nearest_whole(exponent * T::from_f64(1.0 / 3.0)).0;
-    let cube = mantissa * power_of_two(exponent - third * T::from_f64(3.0));
-    // The guess is short enough to cube exactly; the root is guess * (1 - e)^(-1/3).
-    let guess = leading_digits(CBRT.at(cube), (T::Element::FRACTION_BITS + 1) / 3);
-    let e = (cube - guess * guess * guess) / cube;
-    let last = T::from_f64(14.0 / 81.0) + e * T::from_f64(35.0 / 243.0);
-    let series = e * (T::from_f64(1.0 / 3.0) + e * (T::from_f64(2.0 / 9.0) + e * last));
-    let root = (guess + guess * series) * power_of_two(third);
-    exponent.is_finite().select(root.copysign(x), x)
+    let (magnitude, bound) = (x.abs(), by_width::<T>(1e35, 1e300));
+    let moderate = magnitude.cmplt(bound) & magnitude.cmpgt(bound.recip());
+    let root = moderate.keep_or(
+        moderate_cbrt(magnitude),
+        #[inline(always)]
+        move || {
+            let scale =
+                power_of_two(magnitude.cmplt(T::ONE).select(T::from_f64(30.0), T::from_f64(-30.0)));
+            let root = moderate_cbrt(magnitude * (scale * scale * scale)) / scale;
+            (x.is_finite() & x.cmpne(T::ZERO)).select(root, x)
+        },
+    );
+    root.copysign(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -4,7 +4,7 @@ use core::f64::consts::{FRAC_2_PI, TAU};
 
 use super::polynomial::Polynomial;
 use super::precision::{Double, by_width, exact_product, nearest_whole, ordered_sum, sign_bit};
-use crate::number::{Integer, Mask, Number, Real, Signed};
+use crate::number::{Integer, Mask, Number, Real, Scalar, Signed};
 
 // With z = r² and |r| <= π/4: sin r = r + r z SIN(z), cos r = 1 - z/2 + z² COS(z), and
 // tan r = r + r z TAN(z).
@@ -110,12 +110,26 @@ fn reduce_far<T: Real>(magnitude: T) -> Reduced<T> {
 }
 
 #[inline(always)]
-fn reduce<T: Real>(magnitude: T) -> Reduced<T> {
+fn reduce_any<T: Real>(magnitude: T) -> Reduced<T> {
     let near = !magnitude.cmpge(near_limit::<T>());
     near.keep_or(
         subtract_quarter_turns(magnitude),
         #[inline(always)]
         move || reduce_far(magnitude),
+    )
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn reduce<T: Real>(magnitude: T) -> Reduced<T> {
+    if !T::Mask::IS_SINGLE {
+        return reduce_any(magnitude);
+    }
+    // A small angle would come out unchanged, so a single value need not wait for that.
+    magnitude.cmplt(T::from_f64(0.785)).branch(
+        #[inline(always)]
+        || (magnitude, T::ZERO, T::Bits::ZERO),
+        #[inline(always)]
+        || reduce_any(magnitude),
     )
 }
 
