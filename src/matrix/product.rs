@@ -23,7 +23,15 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     ) -> Vector<T, R, L> {
         const { assert!(C > 0, "a product needs at least one column") };
         let mut terms = self.columns;
-        for_each_index!(c < K => terms[c] = terms[c] * weights.lane(c));
+        if const { K == 3 && C == 3 && Vector::<T, R, L>::FILLS_REGISTER } {
+            // The same products. In this order the compiler keeps shuffles, products and sums
+            // apart, and they wait less for the pipes that they share.
+            let mut spread = [Vector::<T, R, L>::ZERO; K];
+            for_each_index!(c < K => spread[K - 1 - c] = Vector::splat(weights.lane(K - 1 - c)));
+            for_each_index!(c < K => terms[K - 1 - c] = terms[K - 1 - c] * spread[K - 1 - c]);
+        } else {
+            for_each_index!(c < K => terms[c] = terms[c] * weights.lane(c));
+        }
         let mut total = if const { C > 1 } { terms[0] + terms[1] } else { terms[0] };
         let mut c = 2;
         while c < C {

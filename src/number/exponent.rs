@@ -10,6 +10,7 @@ pub fn power_of_two<T: Real>(power: T::Int) -> T {
 }
 
 /// [`power_of_two`], at compile time.
+#[inline(always)]
 pub const fn two_to_the(power: i32) -> f64 {
     f64::from_bits(((power + f64::MAX_EXP - 1) as u64) << (f64::MANTISSA_DIGITS - 1))
 }

@@ -4,7 +4,7 @@ use super::Vector;
 use super::product::reduce;
 use crate::layout::Layout;
 use crate::number::exponent::two_to_the;
-use crate::number::{Float, FloatFormat, Integer, Mask, Number, Real};
+use crate::number::{Float, FloatFormat, Mask, Number, Real};
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `self.dot(self)`, which overflows and underflows sooner than the length does.
@@ -28,58 +28,56 @@ fn larger<T: Real>(a: T, b: T) -> T {
     a.cmpgt(b).select(a, b)
 }
 
+/// Tests for a sum of squares that can be used as it is.
+///
+/// A square that underflowed can tip the rounding of a sum one mantissa above it, and that sum
+/// the next. Above this floor the two additions of a small vector cannot carry that to the top,
+/// so it has the same bits whether it is scaled or not.
+#[inline(always)]
+fn is_ordinary<T: Real>(squared: T) -> T::Mask {
+    let floor =
+        const { two_to_the(2 * T::Element::FRACTION_BITS as i32 + 8 - T::Element::MAX_EXPONENT) };
+    T::from_f64(floor).cmple(squared) & squared.cmple(T::MAX)
+}
+
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    /// How many bits a sum of `N` squares can gain over the largest of them.
-    const CARRY: i32 = N.next_power_of_two().ilog2() as i32;
-    /// The highest exponent of an element at which the squares cannot overflow.
-    const HIGHEST: i32 = (T::Element::MAX_EXPONENT - 1 - Self::CARRY) / 2;
-    /// The exponent that a tiny vector is lifted to. Subnormals are all lifted alike, and this
-    /// leaves the square of the least of them a whole mantissa above the subnormals.
-    const LOWEST: i32 = (3 * T::Element::FRACTION_BITS as i32 - T::Element::MAX_EXPONENT) / 2;
+    /// Whether to scale without asking if it is needed. A branch would keep the compiler from
+    /// vectorizing a loop over packed values; an unoptimized build vectorizes nothing.
+    const ALWAYS_SCALE: bool =
+        T::Mask::IS_SINGLE && N <= 4 && !Self::FILLS_REGISTER && !cfg!(debug_assertions);
 
-    /// Tests for a squared length that proves [`rescaled`](Self::rescaled) would change nothing.
-    #[inline(always)]
-    fn is_ordinary(squared: T) -> T::Mask {
-        let least = T::from_f64(const { two_to_the(2 * Self::LOWEST + Self::CARRY + 1) });
-        let beyond = T::from_f64(const { two_to_the(2 * Self::HIGHEST + 2) });
-        least.cmple(squared) & squared.cmplt(beyond)
-    }
-
-    /// A branch would keep the compiler from vectorizing a loop over packed values. An
-    /// unoptimized build vectorizes nothing, and is better off skipping the work.
-    const GUARD_WITHOUT_BRANCH: bool =
-        T::Mask::IS_SINGLE && !Self::FILLS_REGISTER && !cfg!(debug_assertions);
-
-    /// Returns `self` times a power of two, so that its squared length is far from underflow and
-    /// does not overflow; that squared length; and the factor that undoes the scaling.
+    /// Returns `self` times a power of two, so that its squared length is ordinary; that squared
+    /// length; and the factor that undoes the scaling.
     #[inline(always)]
     pub(crate) fn rescaled(self) -> (Self, T, T) {
-        if const { Self::GUARD_WITHOUT_BRANCH } {
-            return self.clamp_exponent();
-        }
         let squared = self.length_squared();
-        Self::is_ordinary(squared).branch(
+        is_ordinary(squared).branch(
             #[inline(always)]
             || (self, squared, T::ONE),
             #[inline(always)]
             || {
                 core::hint::cold_path();
-                self.clamp_exponent()
+                self.scaled_into_range()
             },
         )
     }
 
-    /// Scales so that the largest element's exponent is from `LOWEST` to `HIGHEST`.
+    /// Like [`rescaled`](Self::rescaled), but scales an ordinary vector too.
+    ///
+    /// The largest element goes a mantissa above 1, so that whatever underflows here would round
+    /// to zero in the direction as well.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn clamp_exponent(self) -> (Self, T, T) {
-        let magnitude = reduce!(larger, |i < N| self.elements[i].abs());
-        let largest = T::from_bits(magnitude.to_bits() & T::INFINITY.to_bits());
-        let floored = larger(largest, T::from_f64(const { two_to_the(Self::LOWEST) }));
-        let ceiling = T::from_f64(const { two_to_the(Self::HIGHEST) });
-        let clamped = floored.cmplt(ceiling).select(floored, ceiling);
-        let shift = clamped.to_bits().wrapping_sub(largest.to_bits());
-        let scaled = self * T::from_bits(T::ONE.to_bits().wrapping_add(shift));
-        (scaled, scaled.length_squared(), T::from_bits(T::ONE.to_bits().wrapping_sub(shift)))
+    fn scaled_into_range(self) -> (Self, T, T) {
+        let lift = T::Element::FRACTION_BITS as i32 + 2;
+        let largest = reduce!(larger, |i < N| self.elements[i].abs());
+        // Complementing the exponent of 2^e gives 2^(1 - e), and infinity for a subnormal.
+        let inverse = T::from_bits(!largest.to_bits() & T::INFINITY.to_bits());
+        let limit = T::from_f64(two_to_the(T::Element::MAX_EXPONENT - 1 - lift));
+        let limited = inverse.cmplt(limit).select(inverse, limit);
+        let one = T::ONE.to_bits();
+        let scale = limited.to_bits() + (T::from_f64(two_to_the(lift)).to_bits() - one);
+        let scaled = self * T::from_bits(scale);
+        (scaled, scaled.length_squared(), T::from_bits(one + one - scale))
     }
 
     /// Returns the length. It is right for tiny and huge vectors, and infinite only if the true
@@ -87,7 +85,8 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn length(self) -> T {
-        let (_, squared, unscale) = self.rescaled();
+        let (_, squared, unscale) =
+            if const { Self::ALWAYS_SCALE } { self.scaled_into_range() } else { self.rescaled() };
         squared.sqrt() * unscale
     }
 
@@ -135,11 +134,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Without `KEEP_ZERO`, zero gives NaN, for a caller that replaces it anyway.
     #[inline(always)]
     fn guarded_normalize<const KEEP_ZERO: bool>(self) -> (Self, T::Mask) {
-        if const { Self::GUARD_WITHOUT_BRANCH } {
+        if const { Self::ALWAYS_SCALE } {
             return self.normalize_rescaled::<KEEP_ZERO>();
         }
         let squared = self.length_squared();
-        Self::is_ordinary(squared).branch(
+        is_ordinary(squared).branch(
             #[inline(always)]
             || (self * squared.sqrt().recip(), T::Mask::TRUE),
             #[inline(always)]
@@ -152,7 +151,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn normalize_rescaled<const KEEP_ZERO: bool>(self) -> (Self, T::Mask) {
-        let (scaled, squared, _) = self.clamp_exponent();
+        let (scaled, squared, _) = self.scaled_into_range();
         // Only zero is below this now, and zero times any finite factor stays zero.
         let divisor =
             if KEEP_ZERO { larger(T::splat(T::Element::MIN_POSITIVE), squared) } else { squared };
