@@ -17,5 +17,6 @@ mod numbers;
 mod operators;
 mod rotations;
 mod same_bits;
+mod shortcuts;
 mod storage;
 mod values;
