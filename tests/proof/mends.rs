@@ -78,12 +78,13 @@ fn a_shader_packs_a_scalar_into_the_fourth_lane() {
     }
     assert_mends::<Body, Mended>(
         Wgsl,
-        "`Body.mass` is at offset 16 in Rust, but 12 in WGSL; use Vec3 in place of AlignedVec3",
+        "`Body.mass` is at offset 16 in Rust, but 12 in WGSL; \
+         use Vec3 in place of AlignedVec3 for `position`",
     );
     assert_mends::<Wrapped, Mended>(
         Wgsl,
         "`Wrapped.mass` is at offset 16 in Rust, but 12 in WGSL; \
-         use Vec3 in place of AlignTo<Vec3, 16>",
+         use Vec3 in place of AlignTo<Vec3, 16> for `position`",
     );
 }
 

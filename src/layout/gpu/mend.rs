@@ -21,7 +21,7 @@ pub(super) const fn write(mismatch: &Mismatch, text: &mut Text) {
         }
         (Problem::ArrayStride { gpu, .. }, _) => restride_elements(text, rules, target, gpu),
         (Problem::Size { gpu, .. } | Problem::Offset { gpu, .. }, _) => {
-            resize(text, rules, target, gpu)
+            resize(text, rules, target, gpu, None)
         }
         (Problem::Alignment { .. }, _) => unreachable!(),
     };
@@ -56,7 +56,7 @@ const fn move_field<'a>(
     let field = &fields[index];
     let mut gap = field.offset;
     if let Some(before) = index.checked_sub(1) {
-        let Field { description: previous, padding, .. } = fields[before];
+        let Field { name, description: previous, padding, .. } = fields[before];
         let mut size = rules.extent(previous).size;
         if let (Rules::WgslUniform, Kind::Struct { .. }) = (rules, previous.kind)
             && size == previous.size
@@ -65,7 +65,10 @@ const fn move_field<'a>(
         }
         // A new field of padding would itself be misplaced after a field of the wrong size.
         if size != previous.size && !padding {
-            return resize(text, rules, previous, size);
+            return resize(text, rules, previous, size, Some(name));
+        }
+        if padding && early == 0 && !field.offset.is_multiple_of(4) {
+            return pad(text, 0).say(" before `").say(field.name).say("`");
         }
         gap -= fields[before].end();
     }
@@ -80,38 +83,43 @@ const fn pad(text: &mut Text, bytes: usize) -> &mut Text {
     }
 }
 
-/// Mends a type that takes `gpu` bytes on the GPU, and another number in Rust.
+/// Mends a type that takes `gpu` bytes on the GPU, and another number in Rust. `field` names it
+/// where the mismatch's path does not.
 const fn resize<'a>(
     text: &'a mut Text,
     rules: Rules,
     description: &Description,
     gpu: usize,
+    field: Option<&str>,
 ) -> &'a mut Text {
     match (description.kind, description.shape()) {
         (Kind::Struct { name, fields: [.., last] }, _) => {
             let size = rules.extent(last.description).size;
             if size != last.description.size && !last.padding {
-                return resize(text, rules, last.description, size);
+                return resize(text, rules, last.description, size, Some(last.name));
             }
-            pad(text, max(description.size, gpu) - last.end()).say(" at the end of ").say(name)
-        }
-        (Kind::AlignTo(value), _) if gpu < description.size => {
-            text.say("use ").rust_type(value).say(" in place of ").rust_type(description)
-        }
-        (_, Some(shape)) if shape.is_built_in() && !shape.has_columns() => {
-            match in_other_layout(shape, gpu) {
-                Some(other) => text.say("use ").shape(other).say(" in place of ").shape(shape),
-                None => widen(text, description, gpu),
-            }
+            let missing = max(description.size, gpu) - last.end();
+            return pad(text, missing).say(" at the end of ").say(name);
         }
         (Kind::Repeat { element, .. }, None) => {
             let last_element = match rules {
                 Rules::Scalar => rules.extent(element).size,
                 _ => rules.stride(element),
             };
-            resize(text, rules, element, last_element)
+            return resize(text, rules, element, last_element, field);
         }
+        (Kind::AlignTo(value), _) if gpu < description.size => {
+            text.say("use ").rust_type(value).say(" in place of ").rust_type(description)
+        }
+        (_, Some(shape)) if !shape.has_columns() => match in_other_layout(shape, gpu) {
+            Some(other) => text.say("use ").shape(other).say(" in place of ").shape(shape),
+            None => widen(text, description, gpu),
+        },
         _ => widen(text, description, gpu),
+    };
+    match field {
+        Some(name) => text.say(" for `").say(name).say("`"),
+        None => text,
     }
 }
 
@@ -151,7 +159,7 @@ const fn restride_elements<'a>(
     gpu: usize,
 ) -> &'a mut Text {
     match array.unwrapped().kind {
-        Kind::Repeat { element, .. } => resize(text, rules, element, gpu),
+        Kind::Repeat { element, .. } => resize(text, rules, element, gpu, None),
         _ => text,
     }
 }

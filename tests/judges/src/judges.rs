@@ -38,14 +38,6 @@ fn assert_same_verdicts(rules: Rules, verdicts: &[bool]) {
     for (of, &holds) in STRUCTS.iter().zip(verdicts) {
         let ours = of.layout.check(rules);
         assert_eq!(ours.is_ok(), holds, "{rules:?} gives {ours:?} for\n{}", of.layout);
-        if let Err(mismatch) = ours {
-            let message = mismatch.to_string();
-            let (_, mend) = message.split_once("; ").unwrap();
-            assert!(
-                ["use ", "add ", "remove "].iter().any(|verb| mend.starts_with(verb)),
-                "{message}"
-            );
-        }
     }
     let passed = verdicts.iter().filter(|&&holds| holds).count();
     println!("{rules:?}: {passed} of {} hold", verdicts.len());
@@ -64,6 +56,18 @@ fn accepted(rules: Rules) -> Vec<usize> {
 fn declare(rules: Rules, indices: &[usize]) -> String {
     let types: Vec<&Description> = indices.iter().map(|&index| STRUCTS[index].layout).collect();
     declarations(rules, &types).unwrap()
+}
+
+#[test]
+fn every_mismatch_names_its_struct_and_a_change() {
+    for (index, of) in STRUCTS.iter().enumerate() {
+        for mismatch in Rules::ALL.into_iter().filter_map(|rules| of.layout.check(rules).err()) {
+            let message = mismatch.to_string();
+            assert!(message.starts_with(&format!("`S{index}")), "{message}");
+            let verbs = ["; use ", "; add ", "; remove "];
+            assert!(verbs.iter().any(|verb| message.contains(verb)), "{message}");
+        }
+    }
 }
 
 #[test]

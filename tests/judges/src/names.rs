@@ -8,7 +8,7 @@ use crate::{glslang, nvrtc, support};
 /// Added to naga's lists, which hold most of C++'s keywords and many of GLSL's.
 const MORE_WORDS: &str = "\
     and bitand char compl double float int long not or short signed unsigned void wchar_t xor \
-    char16_t dim3 float3 float4 double4_32a uint3 threadIdx size_t min NULL CUDARTAPI __device__ \
+    char16_t dim3 float3 float4 double4_32a uint3 threadIdx size_t min NULL CUDARTAPI CUuuid cudaStreamDefault __device__ \
     _Float16 _Complex alinea_Mat3 alinea_Mat3_declared buffer centroid flat half in inout input \
     invariant length out output packed sample superp uint dvec3 u8vec4 f16mat2x3 hvec2 mat3 \
     int8_t float16_t atomic_uint sampler2D isampler3D image2D texture2D textureCubeArray \

@@ -22,6 +22,7 @@ pub(crate) struct Names {
 pub(crate) struct Member {
     pub name: String,
     /// The field's position in the Rust struct.
+    #[cfg_attr(not(any(feature = "cuda", feature = "naga")), expect(dead_code))]
     pub index: usize,
     pub field: &'static Field,
     /// For marked padding, the bytes that this member fills.

@@ -11,7 +11,7 @@ const CUDA: &str = "\
     restrict return short signed sizeof static static_assert static_cast struct switch template \
     this thread_local throw true try typedef typeid typename typeof union unsigned using virtual \
     void volatile wchar_t while xor xor_eq \
-    EOF FILE INFINITY NAN NULL errno linux stderr stdin stdout unix";
+    EOF FILE INFINITY NAN NOMINMAX NULL STD THROWBADALLOC errno linux stderr stdin stdout unix";
 
 const CUDA_VECTOR_STEMS: &str =
     "char uchar short ushort int uint long ulong longlong ulonglong float double";
@@ -62,7 +62,9 @@ pub(super) fn has_prefix(rules: Rules, name: &str) -> bool {
     let starts = |prefixes: &str| prefixes.split(' ').any(|prefix| name.starts_with(prefix));
     match rules {
         Rules::Cuda => {
-            starts("alinea_ CUDA_ CUDART") || matches!(name.as_bytes(), [b'_', b'A'..=b'Z', ..])
+            starts("alinea_ CU_ CUDA_ CUDART NV_")
+                || after(name, "_ cuda").any(|rest| rest.starts_with(char::is_uppercase))
+                || after(name, "CU CUDA").any(|rest| rest.starts_with(char::is_lowercase))
         }
         Rules::Wgsl | Rules::WgslUniform => false,
         Rules::Std140 | Rules::Std430 | Rules::Scalar => starts("gl_ GL_ spirv_"),
