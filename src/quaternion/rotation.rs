@@ -82,10 +82,12 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     pub fn from_quat(rotation: Quaternion<T, L>) -> Self {
         let [x, y, z, w] = rotation.to_array();
         let [x2, y2, z2] = [x + x, y + y, z + z];
+        // Unlike 1 - 2(y² + z²), this diagonal does not double the error in the length.
+        let [xx, yy, zz, ww] = [x * x, y * y, z * z, w * w];
         Self::from_cols_array_2d(&[
-            [T::ONE - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2],
-            [x * y2 - w * z2, T::ONE - (x * x2 + z * z2), y * z2 + w * x2],
-            [x * z2 + w * y2, y * z2 - w * x2, T::ONE - (x * x2 + y * y2)],
+            [(ww + xx) - (yy + zz), x * y2 + w * z2, x * z2 - w * y2],
+            [x * y2 - w * z2, (ww - xx) + (yy - zz), y * z2 + w * x2],
+            [x * z2 + w * y2, y * z2 - w * x2, (ww - xx) - (yy - zz)],
         ])
     }
 }

@@ -23,10 +23,11 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     #[must_use]
     pub fn from_axis_angle(axis: Vector<T, 3, L>, angle: T) -> Self {
         let (sin, cos) = angle.sin_cos();
-        let along = axis * (T::ONE - cos);
         let [x, y, z] = (axis * sin).to_array();
-        let turn = Self::from_cols_array_2d(&[[cos, z, -y], [-z, cos, x], [y, -x, cos]]);
-        Self::from_cols(along * axis.x, along * axis.y, along * axis.z) + turn
+        let turn =
+            Self::from_cols_array_2d(&[[T::ZERO, z, -y], [-z, T::ZERO, x], [y, -x, T::ZERO]]);
+        let along = Self::from_cols(axis * axis.x, axis * axis.y, axis * axis.z);
+        along + (Self::IDENTITY - along) * cos + turn
     }
 
     #[inline(always)]

@@ -3,7 +3,8 @@
 use core::f64::consts::PI;
 
 use super::{Vector, build_vector};
-use crate::layout::Layout;
+use crate::layout::{Layout, Packed};
+use crate::matrix::Matrix;
 use crate::number::elementary::precision::exact_product;
 use crate::number::{Mask, Real, Signed, Splat};
 
@@ -149,8 +150,8 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     #[inline(always)]
     #[must_use]
     pub fn rotate_axis(self, axis: Self, angle: impl Splat<T>) -> Self {
-        let (sin, cos) = angle.into_lanes().sin_cos();
-        self * cos + axis.cross(self) * sin + axis * (axis.dot(self) * (T::ONE - cos))
+        let rotation = Matrix::<T, 3, 3>::from_axis_angle(axis.to_layout(), angle.into_lanes());
+        (rotation * self.to_layout::<Packed>()).to_layout()
     }
 
     /// Returns the angle from `self` to `other` about the unit `axis`, from -π to π, for vectors
