@@ -3,7 +3,7 @@
 use crate::layout::{Layout, Packed};
 use crate::matrix::{Matrix, build_matrix};
 use crate::number::{Mask, Real};
-use crate::vector::{Vector, build_vector};
+use crate::vector::Vector;
 
 /// Returns a rotation and an upper triangular matrix whose product is `matrix`.
 ///
@@ -13,8 +13,7 @@ use crate::vector::{Vector, build_vector};
 pub fn rotation_and_triangle<T: Real, const C: usize, const R: usize>(
     matrix: Matrix<T, C, R>,
 ) -> (Matrix<T, R, R>, Matrix<T, C, R>) {
-    let levels: Vector<T, C> = build_vector!(|c| matrix[c].level());
-    let mut rows: Matrix<T, R, C> = build_matrix!(|r| matrix.row(r) / levels);
+    let mut rows = matrix.transpose();
     let mut rotation = Matrix::<T, R, R>::IDENTITY;
     for c in 0..C {
         for r in c + 1..R {
@@ -26,7 +25,7 @@ pub fn rotation_and_triangle<T: Real, const C: usize, const R: usize>(
             rows[r][c] = T::ZERO;
         }
     }
-    (rotation, build_matrix!(|c| rows.row(c) * levels[c]))
+    (rotation, rows.transpose())
 }
 
 impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
@@ -41,7 +40,8 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
         let (q, r) = T::Mask::outlined(
             #[inline(always)]
             move || {
-                let (mut q, mut r) = rotation_and_triangle(matrix);
+                let (mut q, mut r): (_, Matrix<T, C, R>) =
+                    rotation_and_triangle(build_matrix!(|c| matrix[c].leveled()));
                 if C >= R {
                     let sign = r[R - 1][R - 1].cmplt(T::ZERO).select(T::NEG_ONE, T::ONE);
                     q[R - 1] *= sign;
@@ -49,6 +49,7 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
                         r[c][R - 1] *= sign;
                     }
                 }
+                let r: Matrix<T, C, R> = build_matrix!(|c| r[c] * matrix[c].level());
                 matrix.is_finite().select((q, r), (Matrix::NAN, Matrix::NAN))
             },
         );

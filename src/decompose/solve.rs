@@ -2,13 +2,14 @@
 
 use crate::layout::{Layout, Packed};
 use crate::matrix::Matrix;
-use crate::matrix::elimination::{Balanced, eliminate};
+use crate::matrix::elimination::Balanced;
+use crate::matrix::inverse::pivoted_inverse;
 use crate::number::{Float, Mask, Number, Real};
 use crate::vector::{Vector, build_vector};
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
-    /// Returns the `x` with `self * x == right`, by elimination with pivoting. Rows and columns
-    /// may have any scale.
+    /// Returns the `x` with `self * x == right`, by elimination with pivoting and two rounds of
+    /// refinement. Rows and columns may have any scale.
     ///
     /// Every element is NaN where [`try_solve`](Self::try_solve) gives `None`.
     ///
@@ -24,20 +25,6 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         self.checked_solve(right).0
     }
 
-    /// [`solve`](Self::solve) without its test for a singular matrix, which costs an inverse.
-    ///
-    /// It gives the same bits wherever a solution exists, and meaningless values elsewhere.
-    #[inline(always)]
-    #[must_use]
-    pub fn solve_fast(&self, right: Vector<T, N, L>) -> Vector<T, N, L> {
-        let (matrix, right) = (self.to_layout::<Packed>(), right.to_layout::<Packed>());
-        let solution = T::Mask::outlined(
-            #[inline(always)]
-            move || solve_balanced(&Balanced::new(matrix), right),
-        );
-        solution.to_layout()
-    }
-
     /// Returns [`solve`](Self::solve), and whether the solution exists:
     /// [`try_solve`](Self::try_solve) for lanes.
     #[inline(always)]
@@ -46,13 +33,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         let (matrix, right) = (self.to_layout::<Packed>(), right.to_layout::<Packed>());
         let (solution, exists) = T::Mask::outlined(
             #[inline(always)]
-            move || {
-                let balanced = Balanced::new(matrix);
-                let solution = solve_balanced(&balanced, right);
-                // No pivot's size tells reliably whether a matrix is singular; its inverse does.
-                let exists = balanced.matrix.checked_inverse().1 & solution.is_finite();
-                (exists.select(solution, Vector::NAN), exists)
-            },
+            move || solve(matrix, right),
         );
         (solution.to_layout(), exists)
     }
@@ -70,17 +51,26 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn solve_balanced<T: Real, const N: usize>(
-    balanced: &Balanced<T, N>,
+fn solve<T: Real, const N: usize>(
+    matrix: Matrix<T, N, N>,
     right: Vector<T, N>,
-) -> Vector<T, N> {
+) -> (Vector<T, N>, T::Mask) {
+    let balanced = Balanced::new(matrix);
     // The right side follows its rows, and is then brought near 1 as a whole.
     let of_zero = T::Int::from_i64(-(1 << 20));
     let exponents: Vector<T::Int, N> = build_vector!(|r| {
         right[r].cmpeq(T::ZERO).select(of_zero, right[r].exponent() - balanced.rows[r])
     });
     let shift = exponents.max_element();
-    let scaled = build_vector!(|r| right[r].ldexp(-(balanced.rows[r] + shift)));
-    let (solution, _) = eliminate::<T, N, 1>(balanced.matrix, Matrix::from_columns([scaled]));
-    build_vector!(|c| solution[0][c].ldexp(shift - balanced.columns[c]))
+    let right: Vector<T, N> = build_vector!(|r| right[r].ldexp(-(balanced.rows[r] + shift)));
+    // No pivot's size tells reliably whether a matrix is singular; its inverse does. Refining with
+    // it is cheap, and mends the small elements of the solution, which one pass can lose.
+    let (inverse, regular) = pivoted_inverse(balanced.matrix);
+    let mut scaled = inverse * right;
+    for _ in 0..2 {
+        scaled += inverse * (right - balanced.matrix * scaled);
+    }
+    let solution: Vector<T, N> = build_vector!(|c| scaled[c].ldexp(shift - balanced.columns[c]));
+    let exists = regular & solution.is_finite();
+    (exists.select(solution, Vector::NAN), exists)
 }

@@ -127,7 +127,9 @@ fn careful_inverse<T: Real, const N: usize, L: Layout<T, N>>(
 
 /// Returns the inverse, and whether the condition number leaves it any correct digit.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn pivoted_inverse<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> (Matrix<T, N, N>, T::Mask) {
+pub fn pivoted_inverse<T: Real, const N: usize>(
+    matrix: Matrix<T, N, N>,
+) -> (Matrix<T, N, N>, T::Mask) {
     let (inverse, _) = eliminate::<T, N, N>(matrix, Matrix::IDENTITY);
     let condition = matrix.column_norms().max_element() * inverse.column_norms().max_element();
     (inverse, (condition * T::epsilon()).cmplt(T::from_f64(0.5)))

@@ -5,7 +5,7 @@ mod construct;
 mod convert;
 pub(crate) mod elimination;
 mod fields;
-mod inverse;
+pub(crate) mod inverse;
 mod operators;
 pub(crate) mod product;
 mod rows;
