@@ -27,7 +27,8 @@ mod fields;
 #[doc(hidden)]
 pub mod fuse;
 mod owned;
-pub(crate) mod span;
+pub(crate) mod shapes;
+mod span;
 pub(crate) mod strides;
 mod transfer;
 mod view;

@@ -1,0 +1,64 @@
+//! Shapes and dual quaternions as elements of batches.
+
+use super::{Element, InLanes};
+use crate::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle};
+use crate::layout::Layout;
+use crate::number::{Backend, Lanes, Primitive, Scalar};
+use crate::{DualQuaternion, Vector};
+
+macro_rules! elements {
+    ($(
+        $Type:ident [$($N:ident)?] $(in $L:ident)? is $C:tt x $R:tt, $zero:expr,
+        |$value:ident, $index:ident| $component:expr;
+    )+) => {$(
+        impl<P: Primitive $(, const $N: usize)? $(, $L: Layout<P, 4>)?> Element
+            for $Type<P $(, $N)? $(, $L)?>
+        {
+            type Scalar = P;
+            type In<B: Backend> = $Type<Lanes<P, B> $(, $N)?>;
+
+            const COLUMNS: usize = $C;
+            #[allow(unused_parens)]
+            const ROWS: usize = $R;
+        }
+
+        impl<P: Primitive, B: Backend $(, const $N: usize)?> InLanes<B>
+            for $Type<Lanes<P, B> $(, $N)?>
+        {
+            type Scalar = P;
+            type Plain = $Type<P $(, $N)?>;
+
+            const ZERO: Self = $zero;
+
+            #[inline(always)]
+            fn component(&mut self, $index: usize) -> &mut Lanes<P, B> {
+                let $value = self;
+                $component
+            }
+        }
+    )+};
+}
+elements! {
+    Aabb [N] is 2 x N, Self { min: Vector::ZERO, max: Vector::ZERO },
+        |aabb, i| if i < N { &mut aabb.min[i] } else { &mut aabb.max[i - N] };
+    Ray [N] is 2 x N, Self { origin: Vector::ZERO, direction: Vector::ZERO },
+        |ray, i| if i < N { &mut ray.origin[i] } else { &mut ray.direction[i - N] };
+    Segment [N] is 2 x N, Self { start: Vector::ZERO, end: Vector::ZERO },
+        |line, i| if i < N { &mut line.start[i] } else { &mut line.end[i - N] };
+    Sphere [N] is 1 x (N + 1), Self { center: Vector::ZERO, radius: Scalar::ZERO },
+        |ball, i| if i < N { &mut ball.center[i] } else { &mut ball.radius };
+    Cubic [N] is 4 x N, Self { controls: [Vector::ZERO; 4] },
+        |curve, i| &mut curve.controls[i / N][i % N];
+    Plane [] is 1 x 4, Self { normal: Vector::ZERO, offset: Scalar::ZERO },
+        |plane, i| if i < 3 { &mut plane.normal[i] } else { &mut plane.offset };
+    Frustum [] is 6 x 4, Self { planes: [InLanes::ZERO; 6] },
+        |frustum, i| frustum.planes[i / 4].component(i % 4);
+    Triangle [] is 3 x 3, Self { a: Vector::ZERO, b: Vector::ZERO, c: Vector::ZERO },
+        |face, i| match i / 3 {
+            0 => &mut face.a[i % 3],
+            1 => &mut face.b[i % 3],
+            _ => &mut face.c[i % 3],
+        };
+    DualQuaternion [] in L is 2 x 4, Self::ZERO,
+        |motion, i| if i < 4 { &mut motion.real[i] } else { &mut motion.dual[i - 4] };
+}
