@@ -50,3 +50,7 @@ pub use number::{Float, Real};
 pub use quaternion::{EulerRot, Quaternion};
 pub use transform::{Affine, DDualQuat, DualQuat, DualQuaternion};
 pub use vector::Vector;
+
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../docs/math.md")]
+struct MathPage;
