@@ -34,8 +34,9 @@ mod glam_names;
 #[cfg(feature = "rand")]
 mod random;
 
-#[cfg(feature = "std")]
 pub mod batch;
+#[cfg(feature = "cuda")]
+pub mod cuda;
 pub mod glm;
 
 mod interop;

@@ -70,6 +70,11 @@ impl<E: Element, S: Storage> Batch<E, S> {
         Self { len, ..Self::with_capacity(len) }
     }
 
+    /// Like [`zeros`](Self::zeros), with the padding and the errors of [`with_padding`](Self::with_padding).
+    pub fn zeros_with_padding(len: usize, padding: Padding) -> Result<Self, Error> {
+        Ok(Self { len, ..Self::with_padding(len, padding)? })
+    }
+
     /// Copies a slice.
     #[must_use]
     pub fn from_slice(elements: &[E]) -> Self {

@@ -4,30 +4,13 @@ use alinea::batch::BitMask;
 use alinea::fuse;
 use alinea::number::{Float, Int, Primitive, Real, Signed};
 
+use crate::elements::edge_pairs;
 use crate::{assert_same, on_every_instruction_set};
-
-/// Returns every pair of edge values, as two lists.
-fn pairs<P: Primitive>() -> (Vec<P>, Vec<P>) {
-    let floats =
-        [0.0, -0.0, 0.4, 1.0, -1.0, -2.5, 3.0, 33.0, 70.0, 255.5, -129.0, 7e4, 1e-40, 1e-310];
-    let huge = [
-        2_147_483_648.0,
-        -2_147_483_904.0,
-        4.3e9,
-        1e19,
-        f64::INFINITY,
-        f64::NEG_INFINITY,
-        f64::NAN,
-    ];
-    let edges: Vec<P> =
-        floats.into_iter().chain(huge).map(P::from_f64).chain([P::MIN, P::MAX]).collect();
-    edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b))).unzip()
-}
 
 /// Checks that an expression in `a` and `b` gives in lanes what a second one gives on one value.
 macro_rules! check {
     ($P:ty => $Out:ty, |$a:ident, $b:ident| $in_lanes:expr, $plain:expr) => {{
-        let ($a, $b) = pairs::<$P>();
+        let ($a, $b) = edge_pairs::<$P>();
         let expected: Vec<$Out> = $a.iter().zip(&$b).map(|(&$a, &$b)| $plain).collect();
         let mut out = vec![<$Out>::default(); expected.len()];
         on_every_instruction_set(|| {
@@ -38,7 +21,7 @@ macro_rules! check {
 }
 
 fn check_comparisons<P: Primitive>() {
-    let (a, b) = pairs::<P>();
+    let (a, b) = edge_pairs::<P>();
     let expect =
         |test: fn(&P, &P) -> bool| a.iter().zip(&b).map(|(a, b)| test(a, b)).collect::<BitMask>();
     let [mut eq, mut ne, mut lt, mut le] = [(); 4].map(|()| BitMask::zeros(a.len()));

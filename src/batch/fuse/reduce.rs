@@ -20,7 +20,17 @@ use crate::number::{Backend, Lanes, Mask, Number, Primitive};
 pub const TILE: usize = 1024;
 pub const STRANDS: usize = 64;
 
+/// A [`Reduction`] as a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fold {
+    Sum,
+    Min,
+    Max,
+}
+
 pub trait Reduction: 'static {
+    const FOLD: Fold;
+
     fn identity<P: Primitive>() -> P;
     fn combine<P: Primitive>(total: P, next: P) -> P;
     fn combine_lanes<P: Primitive, B: Backend>(
@@ -32,6 +42,8 @@ pub trait Reduction: 'static {
 pub struct Sum;
 
 impl Reduction for Sum {
+    const FOLD: Fold = Fold::Sum;
+
     #[inline(always)]
     fn identity<P: Primitive>() -> P {
         P::ZERO
@@ -57,6 +69,8 @@ macro_rules! extreme {
         pub struct $Name;
 
         impl Reduction for $Name {
+            const FOLD: Fold = Fold::$Name;
+
             #[inline(always)]
             fn identity<P: Primitive>() -> P {
                 P::CONSTANTS.$identity

@@ -1,0 +1,107 @@
+//! A batch as the argument of a kernel that is written by hand.
+#![allow(unsafe_code)]
+
+use core::marker::PhantomData;
+
+use super::element::Shape;
+use super::strides::Pattern;
+use super::{BLOCK, Element, Soa, Storage, Strides};
+
+/// Where the elements of a device batch lie. `lend` and `lend_mut` on a device view make one.
+///
+/// It needs neither `std` nor the feature `cuda`, so a kernel in Rust can take it by value. It has
+/// the layout of `alinea::View` in the CUDA C++ header.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct KernelView<E, S = Soa> {
+    base: *mut u8,
+    len: usize,
+    /// The position of element 0 within its block. Only `Blocked` has any but 0.
+    first: usize,
+    strides: Strides,
+    marker: PhantomData<(E, S)>,
+}
+
+impl<E: Element, S: Storage> KernelView<E, S> {
+    #[cfg(feature = "cuda")]
+    pub(crate) fn new(span: super::span::Span<E, S>) -> Self {
+        let (first, _) = span.positions();
+        let base = span.address(0).wrapping_sub(first * E::SCALAR);
+        Self { base, len: span.len(), first, strides: span.strides(), marker: PhantomData }
+    }
+
+    /// Returns the address that [`Strides::offset`] counts from, and the position of element 0.
+    #[cfg(feature = "cuda")]
+    pub(crate) fn origin(&self) -> (usize, usize) {
+        (self.base.addr(), self.first)
+    }
+
+    /// Returns the number of elements.
+    #[inline(always)]
+    #[must_use]
+    pub const fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Tests for having no elements.
+    #[inline(always)]
+    #[must_use]
+    pub const fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Returns where a component lies in `Soa` or `Blocked`.
+    #[inline(always)]
+    fn component(&self, index: usize, component: usize) -> *mut E::Scalar {
+        let position = self.first + index;
+        let start = match S::PATTERN {
+            Pattern::Soa => index * E::SCALAR,
+            _ => position / BLOCK * self.strides.block + position % BLOCK * E::SCALAR,
+        };
+        self.base.wrapping_add(start + component * self.strides.row).cast()
+    }
+
+    /// Returns an element, or `None` past the end.
+    ///
+    /// # Safety
+    /// This must run on the device, in a kernel launched while the memory was lent. No other
+    /// thread may be writing the element.
+    #[inline(always)]
+    #[must_use]
+    pub unsafe fn get(&self, index: usize) -> Option<E> {
+        // SAFETY: the index is in range, device memory is aligned, and the caller has the rest.
+        (index < self.len).then(|| unsafe {
+            match S::PATTERN {
+                Pattern::Aos => self.base.cast::<E>().add(index).read(),
+                _ => E::from_scalars(|c| self.component(index, c).read()),
+            }
+        })
+    }
+
+    /// Replaces an element. Panics past the end.
+    ///
+    /// # Safety
+    /// As for [`get`](Self::get). The memory must have been lent mutably, and no other thread may
+    /// be using the element.
+    #[inline(always)]
+    pub unsafe fn set(&self, index: usize, value: E) {
+        assert!(index < self.len, "the index is past the end");
+        // SAFETY: as in `get`.
+        unsafe {
+            match S::PATTERN {
+                Pattern::Aos => self.base.cast::<E>().add(index).write(value),
+                _ => {
+                    (0..E::COMPONENTS).for_each(|c| self.component(index, c).write(value.scalar(c)))
+                }
+            }
+        }
+    }
+}
+
+// SAFETY: it is `repr(C)`, and its one address is meant for the device.
+#[cfg(feature = "cust")]
+unsafe impl<E: Element, S: Storage> cust_core::DeviceCopy for KernelView<E, S> {}
+
+// SAFETY: as above.
+#[cfg(feature = "cuda")]
+unsafe impl<E: Element, S: Storage> cudarc::driver::DeviceRepr for KernelView<E, S> {}

@@ -1,0 +1,92 @@
+//! What can go wrong on a GPU.
+
+use core::fmt::{self, Display, Formatter};
+
+use cudarc::driver::DriverError;
+
+use crate::batch;
+
+/// Why a call was refused. Except after [`Driver`](Self::Driver), nothing has changed and the
+/// [`Gpu`](super::Gpu) still works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// NVIDIA's driver is not installed.
+    NoDriver,
+    /// There is no GPU with this number.
+    NoDevice {
+        /// The number asked for.
+        ordinal: usize,
+        /// How many GPUs there are.
+        count: usize,
+    },
+    /// The GPU's memory, or the memory that can be pinned, is used up.
+    OutOfMemory {
+        /// The size asked for.
+        bytes: usize,
+    },
+    /// One call was given memory of two devices, or of two cudarc contexts.
+    TwoDevices,
+    /// Lengths, ranges or sizes are wrong, as they could be on the CPU.
+    Batch(batch::Error),
+    /// An asynchronous copy was asked for between batches with different padding.
+    UnequalStrides,
+    /// A [`Traced`](super::Traced) value was used outside the body, arm or loop that made it.
+    StrayValue,
+    /// The operands and broadcast values of one `fuse!` do not fit a kernel's arguments.
+    TooManyArguments {
+        /// The 64-bit words needed: 2, 3 for each batch, and 1 for each broadcast number.
+        needed: usize,
+        /// The words that there are.
+        limit: usize,
+    },
+    /// A simulated GPU was asked for something of cudarc's.
+    Simulated,
+    /// The driver reported something else.
+    Driver(DriverError),
+}
+
+impl From<batch::Error> for Error {
+    fn from(error: batch::Error) -> Self {
+        Self::Batch(error)
+    }
+}
+
+impl From<DriverError> for Error {
+    fn from(error: DriverError) -> Self {
+        Self::Driver(error)
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoDriver => f.write_str("no NVIDIA driver was found"),
+            Self::NoDevice { ordinal, count } => {
+                write!(f, "there is no GPU number {ordinal}: the driver sees {count}")
+            }
+            Self::OutOfMemory { bytes } => {
+                write!(f, "out of memory: the driver cannot allocate {bytes} bytes")
+            }
+            Self::TwoDevices => f.write_str(
+                "the memory belongs to two different devices, or to two cudarc contexts",
+            ),
+            Self::Batch(error) => error.fmt(f),
+            Self::UnequalStrides => {
+                f.write_str("an asynchronous copy needs the same padding in both batches")
+            }
+            Self::StrayValue => f.write_str(
+                "a traced value was used outside the `fuse!` body, branch arm or loop that made it",
+            ),
+            Self::TooManyArguments { needed, limit } => write!(
+                f,
+                "the operands need {needed} kernel arguments, and the limit is {limit}: \
+                 pass large values as a `table`"
+            ),
+            Self::Simulated => f.write_str("a simulated GPU has no cudarc context or memory"),
+            Self::Driver(error) => write!(f, "the NVIDIA driver failed: {error}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,189 @@
+//! Device memory, and the order in which streams may touch it.
+//!
+//! Once a context has a second stream, cudarc keeps events with each slice. Every use here counts
+//! as a write, so that they form one chain: each use waits for the one before, on whatever stream.
+//! No guard that could be forgotten takes part.
+#![allow(unsafe_code)]
+
+use core::cell::UnsafeCell;
+use core::sync::atomic::AtomicU64;
+use std::boxed::Box;
+use std::sync::Mutex;
+
+use cudarc::driver::sys::CUresult;
+use cudarc::driver::{CudaSlice, CudaStream, DevicePtr, DevicePtrMut, DriverError, result};
+
+use super::gpu::lock;
+use super::{Error, Gpu};
+use crate::batch;
+
+/// Memory whose uses on different streams wait for each other.
+pub trait Ordered: Sync {
+    /// Makes `stream` wait for the latest use. With `is_done`, its work so far becomes that use.
+    fn order(&self, stream: &CudaStream, is_done: bool);
+}
+
+impl<T> Ordered for CudaSlice<T> {
+    fn order(&self, stream: &CudaStream, is_done: bool) {
+        let (_, records_on_drop) = self.device_ptr(stream);
+        if !is_done {
+            core::mem::forget(records_on_drop);
+        }
+    }
+}
+
+/// A slice that nothing else can reach, but that several views of its parts may write.
+#[repr(transparent)]
+pub struct Exclusive<T>(UnsafeCell<CudaSlice<T>>);
+
+// SAFETY: through a shared reference, the slice is reached only under the lock in `order`.
+unsafe impl<T> Sync for Exclusive<T> {}
+
+impl<T> Exclusive<T> {
+    pub fn from_mut(slice: &mut CudaSlice<T>) -> &Self {
+        // SAFETY: both wrappers are transparent, and the borrow is exclusive.
+        unsafe { &*core::ptr::from_mut(slice).cast::<Self>() }
+    }
+}
+
+impl<T> Ordered for Exclusive<T> {
+    fn order(&self, stream: &CudaStream, is_done: bool) {
+        static EVENTS: Mutex<()> = Mutex::new(());
+        if stream.context().is_managing_stream_synchronization() {
+            let _only_user = lock(&EVENTS);
+            // SAFETY: the lock makes this the only reference.
+            let (_, records_on_drop) = unsafe { &mut *self.0.get() }.device_ptr_mut(stream);
+            if !is_done {
+                core::mem::forget(records_on_drop);
+            }
+        }
+    }
+}
+
+/// Runs `work`, which queues a use of `memories` on `stream`, in its place in their order.
+pub fn in_order<R>(
+    stream: Option<&CudaStream>,
+    memories: &[&dyn Ordered],
+    work: impl FnOnce() -> Result<R, Error>,
+) -> Result<R, Error> {
+    let Some(stream) = stream else { return work() };
+    memories.iter().for_each(|memory| memory.order(stream, false));
+    // This also reports a wait that failed.
+    stream.context().bind_to_thread()?;
+    let result = work();
+    memories.iter().for_each(|memory| memory.order(stream, true));
+    result
+}
+
+/// Returns the address of a slice.
+pub fn address_of<T>(slice: &CudaSlice<T>) -> usize {
+    let (address, records_on_drop) = slice.device_ptr(slice.stream());
+    core::mem::forget(records_on_drop);
+    address as usize
+}
+
+pub fn allocation_error(bytes: usize) -> impl Fn(DriverError) -> Error {
+    move |error| match error.0 {
+        CUresult::CUDA_ERROR_OUT_OF_MEMORY => Error::OutOfMemory { bytes },
+        _ => error.into(),
+    }
+}
+
+/// An allocation, which starts on a cache line.
+pub struct Memory {
+    pub address: usize,
+    pub bytes: usize,
+    owner: Owner,
+}
+
+enum Owner {
+    Device(Exclusive<u8>),
+    /// Atomics only because they may be written through a shared reference.
+    Simulated(#[expect(dead_code, reason = "reached by its address")] Box<[AtomicU64]>),
+}
+
+impl Memory {
+    pub fn zeros(gpu: &Gpu, bytes: usize) -> Result<Self, Error> {
+        let Ok(stream) = gpu.stream() else {
+            const LINE: usize = batch::strides::LINE;
+            let words = bytemuck::try_zeroed_slice_box::<u64>((bytes + LINE).div_ceil(8));
+            let words = Box::into_raw(words.or(Err(Error::OutOfMemory { bytes }))?);
+            let address = words.expose_provenance().next_multiple_of(LINE);
+            // SAFETY: on the 64-bit targets that CUDA has, the two types have one layout.
+            let owner = Owner::Simulated(unsafe { Box::from_raw(words as *mut [AtomicU64]) });
+            return Ok(Self { address, bytes, owner });
+        };
+        let slice = stream.alloc_zeros(bytes.max(1)).map_err(allocation_error(bytes))?;
+        let address = address_of(&slice);
+        Ok(Self { address, bytes, owner: Owner::Device(Exclusive(UnsafeCell::new(slice))) })
+    }
+
+    pub fn slice_mut(&mut self) -> Result<&mut CudaSlice<u8>, Error> {
+        match &mut self.owner {
+            Owner::Device(slice) => Ok(slice.0.get_mut()),
+            Owner::Simulated(_) => Err(Error::Simulated),
+        }
+    }
+}
+
+impl Ordered for Memory {
+    fn order(&self, stream: &CudaStream, is_done: bool) {
+        if let Owner::Device(slice) = &self.owner {
+            slice.order(stream, is_done);
+        }
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        // cudarc frees after the work in flight, but assumes that this thread has the context.
+        if let Ok(slice) = self.slice_mut() {
+            slice.context().record_err(slice.context().bind_to_thread());
+        }
+    }
+}
+
+/// Where a view's elements live.
+#[derive(Clone, Copy)]
+pub struct Home<'a> {
+    pub gpu: &'a Gpu,
+    pub memory: &'a dyn Ordered,
+}
+
+impl Home<'_> {
+    /// Copies `source` to `address`. The source is free again on return.
+    ///
+    /// # Safety
+    /// Those bytes must lie in this memory, and the caller must have the right to write them.
+    pub unsafe fn write(self, address: usize, source: &[u8]) -> Result<(), Error> {
+        let stream = self.gpu.0.stream.as_deref();
+        // SAFETY: the caller vouches for the target, which is the CPU's if there is no stream.
+        in_order(stream, &[self.memory], || unsafe {
+            match stream {
+                _ if source.is_empty() => {}
+                Some(_) => result::memcpy_htod_sync(address as u64, source)?,
+                None => core::ptr::with_exposed_provenance_mut::<u8>(address)
+                    .copy_from_nonoverlapping(source.as_ptr(), source.len()),
+            }
+            Ok(())
+        })
+    }
+
+    /// Waits for the kernels so far, and fills `target` from `address`.
+    ///
+    /// # Safety
+    /// Those bytes must lie in this memory, and the caller must have the right to read them.
+    pub unsafe fn read(self, address: usize, target: &mut [u8]) -> Result<(), Error> {
+        let stream = self.gpu.0.stream.as_deref();
+        // SAFETY: the caller vouches for the source, which is the CPU's if there is no stream.
+        in_order(stream, &[self.memory], || unsafe {
+            match stream {
+                _ if target.is_empty() => {}
+                Some(_) => result::memcpy_dtoh_sync(target, address as u64)?,
+                None => core::ptr::with_exposed_provenance::<u8>(address)
+                    .copy_to_nonoverlapping(target.as_mut_ptr(), target.len()),
+            }
+            Ok(())
+        })
+    }
+}

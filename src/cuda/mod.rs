@@ -1,0 +1,50 @@
+//! The same `fuse!` on an NVIDIA GPU, with the same bits. Only the driver is needed.
+//!
+//! ```
+//! use alinea::batch::Batch;
+//! use alinea::cuda::Gpu;
+//! use alinea::{Vec3, fuse};
+//!
+//! let gpu = Gpu::new(0).unwrap_or_else(|_| Gpu::simulated());
+//! let points: Batch<Vec3> = Batch::from_slice(&[Vec3::X, Vec3::Y]);
+//! let (mut pos, vel) = (gpu.upload(&points)?, gpu.upload(&[Vec3::Z; 2])?);
+//! let dt = 0.5;
+//! fuse!(|mut pos, vel, dt| pos += vel * dt)?;
+//! assert!(gpu.last_kernel().unwrap().ptx().contains("mul.rn.f32"));
+//! assert_eq!(pos.download()?.get(1), Some(Vec3::new(0.0, 1.0, 0.5)));
+//! assert_eq!(fuse!(sum |pos| pos)?, Vec3::ONE);
+//! # Ok::<(), alinea::cuda::Error>(())
+//! ```
+//!
+//! The body runs once on [`Traced`] numbers, which record it. The recording is looked up among the
+//! [`Kernel`]s so far, or else printed as PTX for the driver. `docs/gpu.md` is the manual.
+
+mod error;
+mod gpu;
+mod kernel;
+mod launch;
+mod lend;
+mod mask;
+mod memory;
+mod operand;
+mod owned;
+mod ptx;
+mod stream;
+mod trace;
+mod transfer;
+mod view;
+
+pub use cudarc;
+pub use error::Error;
+pub use gpu::Gpu;
+pub use kernel::Kernel;
+pub use lend::{HEADER, Lent};
+pub use mask::DeviceMask;
+pub use operand::DeviceTable;
+pub use owned::DeviceBatch;
+pub use stream::{PinnedBatch, Stream};
+pub use trace::{Traced, Tracer};
+pub use transfer::Upload;
+pub use view::{DeviceView, DeviceViewMut};
+
+pub use crate::batch::KernelView;

@@ -1,0 +1,231 @@
+//! One thread loading and storing its own element.
+
+use std::string::{String, ToString};
+use std::vec::Vec;
+
+use super::text::{Guard, Register, Text, compute, emit};
+use crate::batch::BLOCK;
+use crate::cuda::trace::{Layout, Op, Program, Slot, Type};
+
+/// The most bytes that one instruction moves for a thread.
+pub const WIDEST: usize = 16;
+
+/// Returns the largest power of two up to [`WIDEST`] that divides `bytes`.
+pub const fn grain_of(bytes: usize) -> usize {
+    1 << (bytes | WIDEST).trailing_zeros()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Load,
+    Store,
+}
+
+/// An address in `"global"` or `"shared"` memory.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub space: &'static str,
+    pub base: Register,
+    pub offset: usize,
+}
+
+impl Address {
+    pub fn global(base: Register) -> Self {
+        Self { space: "global", base, offset: 0 }
+    }
+}
+
+impl Text {
+    /// Moves one, two or four neighbours with one instruction.
+    pub fn transfer(
+        &mut self,
+        direction: Direction,
+        guard: Guard,
+        at: Address,
+        values: &[Register],
+    ) {
+        let Address { space, base, offset } = at;
+        let list = values.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let (vector, list) = match values.len() {
+            1 => (String::new(), list),
+            count => (std::format!(".v{count}"), std::format!("{{{list}}}")),
+        };
+        let ty = values[0].ty;
+        match direction {
+            Direction::Load => {
+                emit!(self, "{guard}ld.{space}{vector}.{ty} {list}, [{base}+{offset}]")
+            }
+            Direction::Store => {
+                emit!(self, "{guard}st.{space}{vector}.{ty} [{base}+{offset}], {list}")
+            }
+        }
+    }
+}
+
+/// Which node each component of an operand is loaded into, and stored from.
+pub struct Traffic {
+    loads: Vec<Option<usize>>,
+    stores: Vec<Option<usize>>,
+}
+
+impl Traffic {
+    pub fn of_each_slot(program: &Program) -> Vec<Self> {
+        let none = |slot: &Slot| std::vec![None; slot.components];
+        let mut all: Vec<_> = program
+            .slots
+            .iter()
+            .map(|slot| Self { loads: none(slot), stores: none(slot) })
+            .collect();
+        for (id, node) in program.nodes.iter().enumerate() {
+            match node.op {
+                Op::Load { slot, component } => {
+                    all[slot as usize].loads[component as usize] = Some(id);
+                }
+                Op::Store { slot, component } => {
+                    all[slot as usize].stores[component as usize] = Some(node.inputs[0] as usize);
+                }
+                _ => {}
+            }
+        }
+        all
+    }
+
+    fn nodes(&self, direction: Direction) -> &[Option<usize>] {
+        if direction == Direction::Load { &self.loads } else { &self.stores }
+    }
+
+    /// Returns the number of components that move.
+    pub fn count(&self, direction: Direction) -> usize {
+        self.nodes(direction).iter().flatten().count()
+    }
+
+    /// Returns the register of each component that moves.
+    pub fn registers(&self, direction: Direction, values: &[Register]) -> Vec<Option<Register>> {
+        self.nodes(direction).iter().map(|node| node.map(|id| values[id])).collect()
+    }
+}
+
+/// A slot, with its arguments in registers.
+pub struct Operand<'a> {
+    pub slot: &'a Slot,
+    pub base: Register,
+    shift: Option<Register>,
+}
+
+impl<'a> Operand<'a> {
+    pub fn new(text: &mut Text, slot: &'a Slot) -> Self {
+        let base = text.argument(Type::U64, slot.address_argument());
+        let has_shift = matches!(slot.layout, Layout::Soa | Layout::Blocked { .. });
+        let shift = has_shift.then(|| text.argument(Type::U64, slot.shift_argument()));
+        Self { slot, base, shift }
+    }
+
+    pub fn load(&self, text: &mut Text, index: Register, guard: Guard, into: &[Option<Register>]) {
+        self.transfer(text, Direction::Load, index, guard, into);
+    }
+
+    /// Moves the components that have a register. Every thread of a warp must store bits together.
+    pub fn transfer(
+        &self,
+        text: &mut Text,
+        direction: Direction,
+        index: Register,
+        guard: Guard,
+        components: &[Option<Register>],
+    ) {
+        let (base, scalar) = (self.base, self.slot.scalar.size());
+        let (start, pitch) = match (self.slot.layout, self.shift) {
+            (Layout::Aos { grain }, _) => {
+                let start = text.scaled(index, self.slot.size, base);
+                let at = Address::global(start);
+                return self.transfer_whole(text, direction, guard, at, grain, components);
+            }
+            (Layout::Soa, Some(pitch)) => (text.scaled(index, scalar, base), pitch.to_string()),
+            (Layout::Blocked { row, block }, Some(first)) => {
+                let position = compute!(text, Type::U64, "add.u64", "{index}, {first}");
+                let number = compute!(text, Type::U64, "shr.u64", "{position}, {}", BLOCK.ilog2());
+                let within = compute!(text, Type::U64, "and.b64", "{position}, {}", BLOCK - 1);
+                let block_start = text.scaled(number, block, base);
+                (text.scaled(within, scalar, block_start), row.to_string())
+            }
+            _ => {
+                let bit = components[0].expect("a mask has one component");
+                return self.transfer_bit(text, direction, index, guard, bit);
+            }
+        };
+        for (component, value) in components.iter().enumerate() {
+            if let Some(value) = *value {
+                let at = compute!(text, Type::U64, "mad.lo.u64", "{pitch}, {component}, {start}");
+                text.transfer(direction, guard, Address::global(at), &[value]);
+            }
+        }
+    }
+
+    /// Moves an element that lies in one piece, in an array that starts on `grain` bytes.
+    pub fn transfer_whole(
+        &self,
+        text: &mut Text,
+        direction: Direction,
+        guard: Guard,
+        at: Address,
+        grain: usize,
+        components: &[Option<Register>],
+    ) {
+        let Slot { scalar, size, .. } = *self.slot;
+        let mut places = std::vec![None; size / scalar.size()];
+        for (component, &value) in components.iter().enumerate() {
+            places[self.slot.place_of(component)] = value;
+        }
+        let together = (grain_of(size | grain) / scalar.size()).min(4);
+        for (number, piece) in places.chunks(together).enumerate() {
+            if direction == Direction::Load && piece.iter().all(Option::is_none) {
+                continue;
+            }
+            let or_padding = |value: &Option<Register>| match (value, direction) {
+                (Some(value), _) => *value,
+                (None, Direction::Load) => text.register(scalar),
+                (None, Direction::Store) => text.constant(scalar, 0),
+            };
+            let piece: Vec<_> = piece.iter().map(or_padding).collect();
+            let offset = at.offset + number * together * scalar.size();
+            text.transfer(direction, guard, Address { offset, ..at }, &piece);
+        }
+    }
+
+    /// A warp's 32 elements are one 32-bit word of a mask.
+    fn transfer_bit(
+        &self,
+        text: &mut Text,
+        direction: Direction,
+        index: Register,
+        guard: Guard,
+        bit: Register,
+    ) {
+        let number = compute!(text, Type::U64, "shr.u64", "{index}, 5");
+        let at = Address::global(text.scaled(number, 4, self.base));
+        let low = compute!(text, Type::U32, "cvt.u32.u64", "{index}");
+        let position = compute!(text, Type::U32, "and.b32", "{low}, 31");
+        let word = text.register(Type::U32);
+        match (direction, guard) {
+            (Direction::Store, Guard(Some(exists))) => {
+                let is_set = compute!(text, Type::Truth, "and.pred", "{bit}, {exists}");
+                emit!(text, "vote.sync.ballot.b32 {word}, {is_set}, -1");
+                let is_first =
+                    compute!(text, Type::Truth, "setp.eq.and.u32", "{position}, 0, {exists}");
+                text.transfer(direction, Guard(Some(is_first)), at, &[word]);
+            }
+            _ => {
+                text.transfer(Direction::Load, guard, at, &[word]);
+                emit!(text, "bfe.u32 {word}, {word}, {position}, 1");
+                emit!(text, "setp.ne.u32 {bit}, {word}, 0");
+            }
+        }
+    }
+}
+
+impl Text {
+    /// Returns `index * size + base`, in 64 bits.
+    pub fn scaled(&mut self, index: Register, size: usize, base: Register) -> Register {
+        compute!(self, Type::U64, "mad.lo.u64", "{index}, {size}, {base}")
+    }
+}

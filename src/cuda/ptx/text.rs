@@ -1,0 +1,163 @@
+//! PTX text: registers, labels and lines.
+
+use core::fmt::{self, Arguments, Display, Formatter, Write};
+use std::string::String;
+
+use crate::cuda::trace::Type;
+use crate::number::Kind;
+
+/// The prefix and the declared type of each class of registers.
+const CLASSES: [(&str, &str); 5] =
+    [("p", "pred"), ("r", "b32"), ("rd", "b64"), ("f", "b32"), ("fd", "b64")];
+
+/// An integer of 8 or 16 bits lives in 32, with its sign or zeros above it.
+#[derive(Clone, Copy)]
+pub struct Register {
+    pub ty: Type,
+    number: usize,
+}
+
+fn class(ty: Type) -> usize {
+    match ty {
+        Type::Truth => 0,
+        _ => 1 + 2 * usize::from(ty.is_float()) + usize::from(ty.size() == 8),
+    }
+}
+
+impl Display for Register {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "%{}{}", CLASSES[class(self.ty)].0, self.number)
+    }
+}
+
+/// The type's name in PTX, as it lies in memory.
+impl Display for Type {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let letter = match self {
+            Self::Truth => return f.write_str("pred"),
+            Self::Number(Kind::Float, _) => 'f',
+            Self::Number(Kind::Signed, _) => 's',
+            Self::Number(Kind::Unsigned, _) => 'u',
+        };
+        write!(f, "{letter}{}", 8 * self.size())
+    }
+}
+
+impl Register {
+    /// Returns the type that arithmetic on this register has.
+    pub fn computed(self) -> Type {
+        match self.ty {
+            Type::Number(kind, size) => Type::Number(kind, size.max(4)),
+            Type::Truth => Type::Truth,
+        }
+    }
+
+    /// Returns the type that moves and bit operations on this register have.
+    pub fn raw(self) -> &'static str {
+        CLASSES[class(self.ty)].1
+    }
+}
+
+/// A predicate before an instruction, or nothing.
+#[derive(Clone, Copy)]
+pub struct Guard(pub Option<Register>);
+
+impl Display for Guard {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.map_or(Ok(()), |predicate| write!(f, "@{predicate} "))
+    }
+}
+
+/// The instructions of one kernel.
+#[derive(Default)]
+pub struct Text {
+    lines: String,
+    register_counts: [usize; CLASSES.len()],
+    label_count: usize,
+}
+
+/// Appends an instruction.
+macro_rules! emit {
+    ($text:expr, $($format:tt)+) => { $text.line(format_args!("    {};", format_args!($($format)+))) };
+}
+pub(super) use emit;
+
+/// Appends an instruction whose result is a new register, which it returns.
+macro_rules! compute {
+    ($text:expr, $type:expr, $instruction:literal, $($inputs:tt)+) => {{
+        let result = $text.register($type);
+        emit!($text, "{} {result}, {}", format_args!($instruction), format_args!($($inputs)+));
+        result
+    }};
+}
+pub(super) use compute;
+
+impl Text {
+    pub fn line(&mut self, line: Arguments<'_>) {
+        writeln!(self.lines, "{line}").expect("a string takes any text");
+    }
+
+    pub fn comment(&mut self, comment: impl Display) {
+        self.line(format_args!("\n    // {comment}"));
+    }
+
+    pub fn register(&mut self, ty: Type) -> Register {
+        let count = &mut self.register_counts[class(ty)];
+        *count += 1;
+        Register { ty, number: *count - 1 }
+    }
+
+    pub fn copy(&mut self, target: Register, source: Register) {
+        emit!(self, "mov.{} {target}, {source}", target.raw());
+    }
+
+    pub fn set(&mut self, target: Register, bits: u64) {
+        let (raw, value) = (target.raw(), target.ty.describe(bits));
+        let bits = if target.ty.size() == 8 { bits } else { bits & u64::from(u32::MAX) };
+        self.line(format_args!("    mov.{raw} {target}, {bits:#x}; // {value}"));
+    }
+
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Register {
+        let register = self.register(ty);
+        self.set(register, bits);
+        register
+    }
+
+    /// Reads one of the kernel's arguments.
+    pub fn argument(&mut self, ty: Type, position: u32) -> Register {
+        let offset = 8 * position;
+        if ty == Type::Truth {
+            let number = self.argument(Type::U32, position);
+            return compute!(self, ty, "setp.ne.u32", "{number}, 0");
+        }
+        compute!(self, ty, "ld.param.{ty}", "[arguments+{offset}]")
+    }
+
+    /// Returns a number that makes a label's name unique.
+    pub fn new_label(&mut self) -> usize {
+        self.label_count += 1;
+        self.label_count
+    }
+
+    pub fn label(&mut self, name: &str, number: usize) {
+        self.line(format_args!("{name}_{number}:"));
+    }
+
+    /// Starts a loop that the assembler must leave as one.
+    pub fn loop_head(&mut self, name: &str, number: usize) {
+        self.label(name, number);
+        emit!(self, ".pragma \"nounroll\"");
+    }
+}
+
+/// The declarations of the registers, and then the instructions.
+impl Display for Text {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for ((prefix, ty), count) in CLASSES.iter().zip(self.register_counts) {
+            if count > 0 {
+                writeln!(f, "    .reg .{ty} %{prefix}<{count}>;")?;
+            }
+        }
+        f.write_str(&self.lines)
+    }
+}

@@ -1,0 +1,198 @@
+//! Pinned batches, and copies that run beside kernels.
+#![allow(unsafe_code)]
+
+use core::fmt::{self, Debug, Formatter};
+use std::sync::{Arc, Mutex};
+
+use cudarc::driver::{CudaStream, HostSlice, PinnedHostSlice, result};
+
+use super::gpu::lock;
+use super::memory::{Memory, allocation_error, in_order};
+use super::owned::span_at;
+use super::{DeviceBatch, Error, Gpu, Upload};
+use crate::batch::error::equal_lengths;
+use crate::batch::span::Span;
+use crate::batch::{Element, Padding, Soa, Storage, Strides, View, ViewMut};
+
+/// A fixed number of elements in the CPU's memory, which a [`Stream`] can copy on its own.
+///
+/// Reaching the elements, or dropping the batch, first waits for any copy that uses it.
+pub struct PinnedBatch<E, S = Soa> {
+    pages: Pages,
+    gpu: Gpu,
+    span: Span<E, S>,
+    padding: Padding,
+}
+
+enum Pages {
+    /// cudarc keeps the event of the latest copy with it, and each copy waits for the one before.
+    Pinned(Mutex<PinnedHostSlice<u8>>),
+    Simulated(#[expect(dead_code, reason = "reached by its address")] Memory),
+}
+
+/// A queue of copies that run while kernels do. Dropping it waits for them.
+///
+/// A copy starts once the earlier kernels and copies that use its batches are done, and later ones
+/// that use them wait for it, on the GPU. Work on other batches overlaps with it.
+#[derive(Debug)]
+pub struct Stream {
+    gpu: Gpu,
+    /// `None` if the GPU is simulated.
+    queue: Option<Arc<CudaStream>>,
+}
+
+impl Gpu {
+    /// Makes a stream for copies. One for each direction lets both run at once.
+    pub fn new_stream(&self) -> Result<Stream, Error> {
+        let queue = self.context().ok().map(|context| context.new_stream()).transpose()?;
+        Ok(Stream { gpu: self.clone(), queue })
+    }
+
+    /// Pins `len` elements that are all zero. It is an error if the memory cannot be had.
+    pub fn pinned_zeros<E: Element, S: Storage>(
+        &self,
+        len: usize,
+    ) -> Result<PinnedBatch<E, S>, Error> {
+        self.pinned_zeros_with_padding(len, Padding::default())
+    }
+
+    /// Like [`pinned_zeros`](Self::pinned_zeros), with a choice of padding.
+    pub fn pinned_zeros_with_padding<E: Element, S: Storage>(
+        &self,
+        len: usize,
+        padding: Padding,
+    ) -> Result<PinnedBatch<E, S>, Error> {
+        let (strides, bytes) = Strides::plan::<E, S>(len, padding)?;
+        let (address, pages) = if let Ok(context) = self.context() {
+            // SAFETY: the bytes are zeroed below. The default flags would make reading them slow.
+            let pinned = unsafe { context.alloc_pinned_with_flags::<u8>(bytes.max(1), 0) };
+            let mut pinned = pinned.map_err(allocation_error(bytes))?;
+            let start = pinned.as_mut_ptr()?;
+            // SAFETY: that is the whole allocation.
+            unsafe { start.write_bytes(0, pinned.len()) };
+            (start.expose_provenance(), Pages::Pinned(Mutex::new(pinned)))
+        } else {
+            let memory = Memory::zeros(self, bytes)?;
+            (memory.address, Pages::Simulated(memory))
+        };
+        Ok(PinnedBatch { pages, gpu: self.clone(), span: span_at(address, len, strides), padding })
+    }
+}
+
+impl<E: Element, S: Storage> PinnedBatch<E, S> {
+    /// Returns the number of elements.
+    #[must_use]
+    pub const fn len(&self) -> usize {
+        self.span.len()
+    }
+
+    /// Tests for having no elements.
+    #[must_use]
+    pub const fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn wait(&self) -> Result<(), Error> {
+        if let Pages::Pinned(pinned) = &self.pages {
+            lock(pinned).as_ptr()?;
+        }
+        Ok(())
+    }
+
+    /// Waits for the copies that use this batch, and borrows the elements.
+    pub fn view(&self) -> Result<View<'_, E, S>, Error> {
+        self.wait()?;
+        // SAFETY: no copy is writing, and starting one takes a mutable borrow.
+        Ok(unsafe { View::from_span(self.span) })
+    }
+
+    /// Waits for the copies that use this batch, and borrows the elements mutably.
+    pub fn view_mut(&mut self) -> Result<ViewMut<'_, E, S>, Error> {
+        self.wait()?;
+        // SAFETY: no copy is running, and starting one takes a borrow.
+        Ok(unsafe { ViewMut::from_span(self.span) })
+    }
+}
+
+impl<E: Element, S: Storage> Upload for PinnedBatch<E, S> {
+    type OnDevice = DeviceBatch<E, S>;
+
+    fn upload_to(&self, gpu: &Gpu) -> Result<Self::OnDevice, Error> {
+        gpu.upload_padded(self.view()?, self.padding)
+    }
+}
+
+impl<E: Element, S: Storage> Debug for PinnedBatch<E, S> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "PinnedBatch({} elements in {:?})", self.len(), S::PATTERN)
+    }
+}
+
+impl Stream {
+    /// Starts copying `source` over `target`, and returns at once.
+    ///
+    /// It is an error if their lengths, their padding or their devices differ.
+    pub fn upload<E: Element, S: Storage>(
+        &self,
+        source: &PinnedBatch<E, S>,
+        target: &mut DeviceBatch<E, S>,
+    ) -> Result<(), Error> {
+        self.check(source, target)?;
+        let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &source.pages) else {
+            return target.view_mut().upload_from(source.view()?);
+        };
+        let (pinned, Memory { address, bytes, .. }) = (lock(pinned), &target.memory);
+        // SAFETY: both have these bytes, and each one's next use waits for the copy.
+        in_order(Some(queue), &[&target.memory], || unsafe {
+            let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
+            Ok(result::memcpy_htod_async(*address as u64, &source[..*bytes], queue.cu_stream())?)
+        })
+    }
+
+    /// Starts copying `source` over `target`, and returns at once. See [`upload`](Self::upload).
+    pub fn download<E: Element, S: Storage>(
+        &self,
+        source: &DeviceBatch<E, S>,
+        target: &mut PinnedBatch<E, S>,
+    ) -> Result<(), Error> {
+        self.check(target, source)?;
+        let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &target.pages) else {
+            return source.view().download_into(target.view_mut()?);
+        };
+        let (mut pinned, Memory { address, bytes, .. }) = (lock(pinned), &source.memory);
+        // SAFETY: as in `upload`.
+        in_order(Some(queue), &[&source.memory], || unsafe {
+            let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
+            Ok(result::memcpy_dtoh_async(
+                &mut target[..*bytes],
+                *address as u64,
+                queue.cu_stream(),
+            )?)
+        })
+    }
+
+    /// Waits for this stream's copies.
+    pub fn synchronize(&self) -> Result<(), Error> {
+        self.queue.as_ref().map_or(Ok(()), |queue| Ok(queue.synchronize()?))
+    }
+
+    fn check<E: Element, S: Storage>(
+        &self,
+        pinned: &PinnedBatch<E, S>,
+        device: &DeviceBatch<E, S>,
+    ) -> Result<(), Error> {
+        self.gpu.check_same_device(&pinned.gpu)?;
+        self.gpu.check_same_device(device.gpu())?;
+        equal_lengths(["pinned batch", "device batch"], [pinned.len(), device.len()])?;
+        (pinned.span.strides() == device.strides()).then_some(()).ok_or(Error::UnequalStrides)
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        // cudarc stops ordering a context's work when its last extra stream goes.
+        if let Some(queue) = &self.queue {
+            queue.context().record_err(queue.synchronize());
+        }
+    }
+}

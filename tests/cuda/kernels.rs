@@ -1,0 +1,96 @@
+//! What a kernel contains, and when one is compiled.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use alinea::batch::{Aos, Soa};
+use alinea::cuda::{Gpu, Traced};
+use alinea::*;
+
+use crate::{count, on_both_gpus};
+
+#[test]
+fn new_values_lengths_and_ranges_compile_nothing() {
+    on_both_gpus(|gpu| {
+        for (len, dt) in [(10, 1.0), (2000, 0.0), (77, -1.0), (5, 0.25)] {
+            let (mut all, vel) =
+                (gpu.zeros::<Vec3, Soa>(len + 3)?, gpu.upload(&vec![Vec3::X; len])?);
+            let mut pos = all.slice_mut(len % 4..)?.slice(..len)?;
+            fuse!(|mut pos, vel, dt| pos += vel * dt)?;
+            assert_eq!(pos.view().to_vec()?, vec![Vec3::X * dt; len]);
+        }
+        assert_eq!(gpu.kernels().len(), 1);
+        assert_eq!(gpu.kernels()[0].registers().is_some(), gpu.context().is_ok());
+        Ok(())
+    });
+}
+
+#[test]
+fn one_closure_that_records_two_programs_gets_two_kernels() {
+    static ADDEND: AtomicU32 = AtomicU32::new(0);
+    on_both_gpus(|gpu| {
+        let mut x = gpu.upload(&[0_u32])?;
+        for addend in [1, 10, 1] {
+            ADDEND.store(addend, Ordering::Relaxed);
+            fuse!(|mut x| x += ADDEND.load(Ordering::Relaxed))?;
+        }
+        assert_eq!((x.to_vec()?, gpu.kernels().len()), (vec![12], 2));
+        Ok(())
+    });
+}
+
+#[test]
+fn dead_repeated_and_idle_operations_are_dropped() {
+    let gpu = Gpu::simulated();
+    let (mut out, m) = (gpu.zeros::<Mat4, Soa>(1).unwrap(), gpu.zeros::<Mat4, Soa>(1).unwrap());
+    fuse!(|mut out, m| {
+        let _dead = m.inverse();
+        out = m * 1.0;
+        out[0].x = (m[1].x * m[2].x + m[2].x * m[1].x)
+            * (m[0].x.cmplt(0.0).select(Traced::<f32>::ONE, 1.0) + 2.0);
+    })
+    .unwrap();
+    let counts = ["mul.rn", "add.rn", "div", "setp.lt.f32", "ld.global", "st.global"];
+    assert_eq!(counts.map(|opcode| count(&gpu, opcode)), [2, 1, 0, 0, 15, 16]);
+
+    fuse!(|mut out, m| out *= m).unwrap();
+    assert_eq!(["mul.rn", "add.rn", "fma"].map(|opcode| count(&gpu, opcode)), [64, 48, 0]);
+}
+
+#[test]
+fn only_the_components_that_matter_move() {
+    let gpu = Gpu::simulated();
+    let mut v = gpu.zeros::<DVec4, Soa>(1).unwrap();
+    fuse!(|mut v| v.y = v.x + v.z).unwrap();
+    assert_eq!(count(&gpu, "ld.global"), 2 * count(&gpu, "st.global"));
+    assert_eq!(count(&gpu, "st.global"), count(&gpu, "add.rn"));
+}
+
+#[test]
+fn wide_elements_move_16_bytes_at_a_time_through_shared_memory() {
+    let gpu = Gpu::simulated();
+    let (mut v, m) = (gpu.zeros::<Vec4, Aos>(1).unwrap(), gpu.zeros::<Mat4, Aos>(1).unwrap());
+    fuse!(|mut v, m| v = m * v).unwrap();
+    assert_eq!(count(&gpu, "ld.global"), count(&gpu, "ld.global.v4"));
+    assert_eq!([count(&gpu, "st.shared.v4"), count(&gpu, "ld.shared.v4")], [4, 4]);
+}
+
+#[test]
+fn threads_share_a_gpu_and_its_kernels() {
+    on_both_gpus(|gpu| {
+        let step = gpu.upload(&[2.0_f32; 500])?;
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| {
+                    let mut x = gpu.zeros::<f32, Soa>(500).unwrap();
+                    for round in 1..=5_u8 {
+                        let total = fuse!(sum |mut x, step| { x += step; x });
+                        assert_eq!(total, Ok(1000.0 * f32::from(round)));
+                    }
+                });
+            }
+        });
+        std::thread::spawn(move || drop(step)).join().unwrap();
+        assert_eq!(gpu.kernels().len(), 1);
+        gpu.synchronize()
+    });
+}

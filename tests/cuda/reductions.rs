@@ -1,0 +1,71 @@
+//! Reductions follow the CPU's tree.
+
+use alinea::batch::{Aos, Blocked, Soa};
+use alinea::*;
+
+use crate::elements::assert_same;
+use crate::{on_both_gpus, random, upload};
+
+/// Checks each reduction of `$elements`, stored as `$S`.
+macro_rules! totals {
+    ($gpu:ident, $S:ty, $elements:expr) => {{
+        let host = $elements;
+        let device = upload::<$S, _>($gpu, &host)?;
+        assert_same(&totals!(device), &totals!(host));
+    }};
+    ($x:ident) => {
+        [fuse! { sum |$x| $x }?, fuse! { min |$x| $x }?, fuse! { max |$x| $x }?]
+    };
+}
+
+#[test]
+fn every_length_gives_the_bits_of_the_cpu() {
+    on_both_gpus(|gpu| {
+        for len in [0, 1, 33, 64, 97, 1024, 1025, 5 * 1024 + 7, 11_000] {
+            totals!(gpu, Soa, random::<f32>(len as u64, len));
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn every_shape_gives_the_bits_of_the_cpu() {
+    on_both_gpus(|gpu| {
+        totals!(gpu, Aos, random::<DVec3>(1, 2100));
+        totals!(gpu, Aos, random::<Mat4>(2, 1100));
+        totals!(gpu, Blocked, random::<I8Vec2>(3, 2100));
+        totals!(gpu, Soa, random::<u64>(4, 2100));
+        Ok(())
+    });
+}
+
+#[test]
+fn ties_between_zeros_fall_as_on_the_cpu_and_nan_is_ignored() {
+    on_both_gpus(|gpu| {
+        let mut random = fastrand::Rng::with_seed(5);
+        for len in [20, 33, 40, 70, 100, 1100, 2100] {
+            let mut pick = |_| [0.0, -0.0, f32::NAN, f32::NAN][random.usize(..4)];
+            let elements: Vec<_> = (0..len).map(|_| Vector::<f32, 9>::from_fn(&mut pick)).collect();
+            totals!(gpu, Soa, elements);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_reduction_can_write_too() {
+    on_both_gpus(|gpu| {
+        let mut host = random::<Vec3>(6, 2500);
+        let (mut device, mut mask) = (gpu.upload(&host)?, gpu.zero_mask(host.len())?);
+        let expected: f32 = fuse!(sum |mut v = host| { v *= 0.3; v.length() })?;
+        let actual: f32 = fuse!(sum |mut v = device, mut mask| {
+            v *= 0.3;
+            mask = v.x.cmpgt(0.0);
+            v.length()
+        })?;
+        assert_same(&[actual], &[expected]);
+        assert_same(&device.to_vec()?, &host);
+        assert_eq!(mask.download()?, host.iter().map(|v| v.x > 0.0).collect());
+        Ok(())
+    });
+}
