@@ -9,6 +9,8 @@ mod layouts;
 mod plain_data;
 mod plain_geometry;
 
+#[cfg(feature = "cuda")]
+mod device_layout;
 #[cfg(feature = "encase")]
 mod encase;
 #[cfg(any(feature = "glam", feature = "glam-033"))]

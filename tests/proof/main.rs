@@ -7,6 +7,8 @@ mod support;
 mod compile_errors;
 mod declarations;
 mod derive;
+#[cfg(feature = "cuda")]
+mod device;
 mod measured;
 mod mends;
 mod refusals;

@@ -35,12 +35,31 @@ const OFFSETOF: &str = "\
 
 /// Returns the paragraphs of the text: the twins of alinea's types, then the user's structs.
 pub(super) fn declare(names: &Names, types: &[&'static Description]) -> Vec<String> {
-    let mut twins = Twins { names, declared: HashSet::new(), paragraphs: vec![OFFSETOF.into()] };
+    let mut twins = Twins::new(names);
     for description in types {
         twins.type_of(description);
     }
-    let structs: Vec<String> = names.structs.iter().map(|of| twins.declare_struct(of)).collect();
-    [twins.paragraphs, structs].concat()
+    twins.finish()
+}
+
+/// Declares one type, which need not be a struct, under the name `alias`.
+#[cfg(feature = "cuda")]
+pub(crate) fn declare_as(names: &Names, description: &Description, alias: &str) -> String {
+    let mut twins = Twins::new(names);
+    let (ty, lengths) = twins.type_of(description);
+    let typedef = format!("typedef {ty} {alias}{lengths};\n");
+    twins.finish().concat() + &typedef + &assert_extent(alias, description)
+}
+
+/// Returns what selects part `index` of a vector, matrix or array in its twin.
+#[cfg(feature = "cuda")]
+pub(crate) fn selector(sequence: &Description, index: usize) -> String {
+    match sequence.shape() {
+        None => format!("[{index}]"),
+        Some(shape) if shape.has_columns() => format!(".columns[{index}]"),
+        Some(shape) if shape.is_small() => format!(".{}", &"xyzw"[index..=index]),
+        Some(_) => format!(".elements[{index}]"),
+    }
 }
 
 /// Names types, and declares the twins of alinea's as they come up.
@@ -50,7 +69,16 @@ struct Twins<'a> {
     paragraphs: Vec<String>,
 }
 
-impl Twins<'_> {
+impl<'a> Twins<'a> {
+    fn new(names: &'a Names) -> Self {
+        Self { names, declared: HashSet::new(), paragraphs: vec![OFFSETOF.into()] }
+    }
+
+    fn finish(mut self) -> Vec<String> {
+        let structs = self.names.structs.iter().map(|of| self.declare_struct(of)).collect();
+        [self.paragraphs, structs].concat()
+    }
+
     fn declare_struct(&mut self, description: &Description) -> String {
         let name = self.names.of_struct(description);
         let (mut lines, mut assertions) = (String::new(), assert_extent(name, description));

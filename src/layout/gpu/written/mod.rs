@@ -3,6 +3,8 @@
 #[cfg(feature = "cuda")]
 pub(super) mod cuda;
 #[cfg(feature = "cuda")]
+pub(crate) mod device;
+#[cfg(feature = "cuda")]
 pub(crate) mod nvrtc;
 #[cfg(feature = "naga")]
 pub(super) mod wgsl;
