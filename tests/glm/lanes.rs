@@ -70,3 +70,17 @@ macro_rules! in_width {
 }
 in_width!(single_precision f32);
 in_width!(double_precision f64);
+
+#[test]
+fn a_fused_body_packs_and_shades_as_single_values_do() {
+    macro_rules! shade {
+        ($v:ident) => {
+            glm::pack_unorm4x8(glm::convert_linear_to_srgb(glm::fract($v) * glm::simplex($v.xy())))
+        };
+    }
+    let samples = (0..3).flat_map(samples).take(41);
+    let colors: Vec<glm::vec4> = samples.map(|v| Vector::from_array(v).cast::<f32>()).collect();
+    let mut packed = vec![0_u32; colors.len()];
+    alinea::fuse!(|mut packed, colors| packed = shade!(colors)).unwrap();
+    assert_eq!(packed, colors.iter().map(|&color| shade!(color)).collect::<Vec<_>>());
+}

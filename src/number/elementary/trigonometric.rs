@@ -109,29 +109,38 @@ fn reduce_far<T: Real>(magnitude: T) -> Reduced<T> {
     (narrow, ((head - narrow.cast_into()) + tail).cast_into(), quarter_turns.cast_into())
 }
 
-#[inline(always)]
-fn reduce_any<T: Real>(magnitude: T) -> Reduced<T> {
-    let near = !magnitude.cmpge(near_limit::<T>());
-    near.keep_or(
-        subtract_quarter_turns(magnitude),
-        #[inline(always)]
-        move || reduce_far(magnitude),
-    )
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn reduce<T: Real>(magnitude: T) -> Reduced<T> {
+fn reduce_near<T: Real>(magnitude: T) -> Reduced<T> {
     if !T::Mask::IS_SINGLE {
-        return reduce_any(magnitude);
+        return subtract_quarter_turns(magnitude);
     }
     // A small angle would come out unchanged, so a single value need not wait for that.
     magnitude.cmplt(T::from_f64(0.785)).branch(
         #[inline(always)]
         || (magnitude, T::ZERO, T::Bits::ZERO),
         #[inline(always)]
-        || reduce_any(magnitude),
+        || subtract_quarter_turns(magnitude),
     )
 }
+
+/// Declares a function of any angle from one of a reduced angle.
+///
+/// The far case redoes the whole function, so that nothing on the usual path outlives a call.
+macro_rules! periodic {
+    ($name:ident -> $Result:ty = $of_reduced:ident) => {
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        pub fn $name<T: Real>(angle: T) -> $Result {
+            let near = !angle.abs().cmpge(near_limit::<T>());
+            near.keep_or(
+                $of_reduced(angle, reduce_near(angle.abs())),
+                #[inline(always)]
+                move || $of_reduced(angle, reduce_far(angle.abs())),
+            )
+        }
+    };
+}
+periodic!(sin_cos -> (T, T) = reduced_sin_cos);
+periodic!(tan -> T = reduced_tan);
 
 #[inline(always)]
 fn is_even<I: Integer>(count: I) -> I::Mask {
@@ -139,8 +148,7 @@ fn is_even<I: Integer>(count: I) -> I::Mask {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn sin_cos<T: Real>(angle: T) -> (T, T) {
-    let (r, tail, quarter_turns) = reduce(angle.abs());
+fn reduced_sin_cos<T: Real>(angle: T, (r, tail, quarter_turns): Reduced<T>) -> (T, T) {
     let z = r * r;
     let sin = (r + (r * z * SIN.at(z) + tail)).to_bits();
     let cos = (T::ONE - ((z * T::from_f64(0.5) + r * tail) - z * z * COS.at(z))).to_bits();
@@ -153,8 +161,7 @@ pub fn sin_cos<T: Real>(angle: T) -> (T, T) {
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn tan<T: Real>(angle: T) -> T {
-    let (r, tail, quarter_turns) = reduce(angle.abs());
+fn reduced_tan<T: Real>(angle: T, (r, tail, quarter_turns): Reduced<T>) -> T {
     let z = r * r;
     let (tan, error) = ordered_sum(r, r * z * TAN.at(z) + (tail + tail * z));
     let cot = tan.recip();
