@@ -7,7 +7,6 @@ mod half;
 #[cfg(feature = "aligned")]
 mod layouts;
 mod plain_data;
-mod plain_geometry;
 
 #[cfg(feature = "cuda")]
 mod device_layout;

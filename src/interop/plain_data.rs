@@ -1,9 +1,17 @@
 //! The marker traits that say a value is nothing but its scalars' bytes.
 #![allow(unsafe_code)]
 
+use crate::geometry::*;
 use crate::layout::Layout;
 use crate::number::Scalar;
-use crate::{Affine, AlignTo, Alignable, Matrix, Quaternion, Vector};
+use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion, Vector};
+
+macro_rules! mark_shape {
+    ($Shape:ident [$($N:ident)?] $($field:ident)+; $Marker:path) => {
+        // SAFETY: a shape is `repr(C)` and holds only `T` and packed vectors of it, so has no gap.
+        unsafe impl<T: Scalar + $Marker $(, const $N: usize)?> $Marker for $Shape<T $(, $N)?> {}
+    };
+}
 
 /// Gives every type the marker `$Marker` wherever its scalar has it.
 macro_rules! as_its_scalars {
@@ -23,6 +31,11 @@ macro_rules! as_its_scalars {
 
         // SAFETY: one vector.
         unsafe impl<T: Scalar + $Marker, L: Layout<T, 4>> $Marker for Quaternion<T, L> {}
+
+        // SAFETY: two quaternions of one type, one after the other.
+        unsafe impl<T: Scalar + $Marker, L: Layout<T, 4>> $Marker for DualQuaternion<T, L> {}
+
+        for_each_shape!(mark_shape, $Marker);
 
         // SAFETY: vectors of one type, one after the other.
         unsafe impl<T: Scalar + $Marker, const N: usize, L: Layout<T, N>> $Marker
