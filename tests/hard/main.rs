@@ -10,6 +10,8 @@ mod values;
 mod cases;
 mod directions;
 mod factors;
+#[cfg(feature = "cuda")]
+mod on_gpu;
 mod operations;
 mod rotations;
 mod same_bits;
