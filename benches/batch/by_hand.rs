@@ -157,18 +157,22 @@ macro_rules! kernels {
                 let minor = |c: usize, i: usize, j: usize| {
                     sub(mul(m[c + i], m[c + 4 + j]), mul(m[c + j], m[c + 4 + i]))
                 };
-                let cofactor = |c: usize, pair: usize, [i, j, k]: [usize; 3]| {
-                    let two =
-                        sub(mul(m[c + i], minor(pair, j, k)), mul(m[c + j], minor(pair, i, k)));
-                    add(two, mul(m[c + k], minor(pair, i, j)))
-                };
+                // A closure this large would stay a call.
+                macro_rules! cofactor {
+                    ($c:literal, $pair:literal, $rows:expr) => {{
+                        let [i, j, k] = $rows;
+                        let term = |row: usize, minor| mul(m[$c + row], minor);
+                        let two = sub(term(i, minor($pair, j, k)), term(j, minor($pair, i, k)));
+                        add(two, term(k, minor($pair, i, j)))
+                    }};
+                }
                 macro_rules! without_row {
                     ($rows:expr) => {
                         [
-                            cofactor(4, 8, $rows),
-                            cofactor(0, 8, $rows),
-                            cofactor(12, 0, $rows),
-                            cofactor(8, 0, $rows),
+                            cofactor!(4, 8, $rows),
+                            cofactor!(0, 8, $rows),
+                            cofactor!(12, 0, $rows),
+                            cofactor!(8, 0, $rows),
                         ]
                     };
                 }

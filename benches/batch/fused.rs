@@ -57,10 +57,7 @@ pub fn entries(work: Work, len: usize) -> Vec<Entry> {
             [out = zeros(), p = points(), joints = data::joints(len), weights = data::weights(len)]
             [poses = data::transforms(JOINTS).into_iter().map(Affine3::from_mat4).collect::<Vec<_>>()]
             fuse!(|mut out, p, joints, weights, table poses| {
-                out = poses.gather(joints.x, Affine::ZERO).transform_point3(p) * weights.x
-                    + poses.gather(joints.y, Affine::ZERO).transform_point3(p) * weights.y
-                    + poses.gather(joints.z, Affine::ZERO).transform_point3(p) * weights.z
-                    + poses.gather(joints.w, Affine::ZERO).transform_point3(p) * weights.w;
+                out = poses.gather_weighted(joints, weights, Affine::ZERO).transform_point3(p);
             })
         ),
     }

@@ -13,7 +13,7 @@ use crate::model::{Influences, Model};
 
 /// Moves `position` by the weighted sum of four joints' matrices.
 #[inline(always)]
-pub fn skin_vertex<T: Real, L: SmallLayout<T>>(
+fn skin_vertex<T: Real, L: SmallLayout<T>>(
     position: Vector<T, 3, L>,
     [a, b, c, d]: [Matrix<T, 4, 4, L>; 4],
     weights: Vector<T, 4, L>,
@@ -25,13 +25,8 @@ pub fn skin_vertex<T: Real, L: SmallLayout<T>>(
 macro_rules! skin_all {
     ($world:ident, $positions:ident, $joints:ident, $weights:ident, $matrices:ident) => {
         alinea::fuse!(|mut $world, $positions, $joints, $weights, table $matrices| {
-            let four = [
-                $matrices.gather($joints.x, alinea::Matrix::ZERO),
-                $matrices.gather($joints.y, alinea::Matrix::ZERO),
-                $matrices.gather($joints.z, alinea::Matrix::ZERO),
-                $matrices.gather($joints.w, alinea::Matrix::ZERO),
-            ];
-            $world = $crate::skinning::skin_vertex($positions, four, $weights);
+            let blended = $matrices.gather_weighted($joints, $weights, alinea::Matrix::ZERO);
+            $world = blended.transform_point3($positions);
         })
     };
 }

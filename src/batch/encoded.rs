@@ -1,15 +1,17 @@
 //! Foreign bytes whose number format is known only at run time, as in a glTF vertex buffer.
+#![allow(unsafe_code)]
 
 use core::marker::PhantomData;
 
-use super::element::Shape;
-use super::span::check_extent;
+use super::element::{Shape, unrolled};
+use super::span::{Span, check_extent};
 use super::transfer::Indices;
-use super::{Batch, Element, Error, Storage};
-use crate::number::lanes::isa::{Isa, each_lane};
-use crate::number::{Cast, Kind, Lanes, Number, Primitive};
+use super::{Batch, Element, Error, InLanes, Storage, Strided, Strides};
+use crate::number::lanes::isa::Isa;
+use crate::number::{Cast, Kind, Number, Primitive};
+use crate::vector::Vector;
 
-/// How each component is stored, in little-endian order.
+/// How each component is stored, in the CPU's byte order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the plain ones are Rust's types")]
 pub enum Encoding {
@@ -135,7 +137,7 @@ impl<'a, E: Element> EncodedView<'a, E> {
         with_stored_type!(self.encoding, Stored => {
             let (components, _) = self.record::<Stored>(index).as_chunks();
             E::from_scalars(|c| {
-                decode::<_, E::Scalar>(Stored::from_le_bytes(components[c]), self.encoding.is_normalized())
+                decode::<_, E::Scalar>(Stored::from_ne_bytes(components[c]), self.encoding.is_normalized())
                     .cast_into()
             })
         })
@@ -160,23 +162,46 @@ impl<'a, E: Element> EncodedView<'a, E> {
     }
 
     /// Reads lanes. Each encoding has its own code, which stays out of the caller's loop.
+    ///
+    /// # Safety
+    /// The elements `at` must be in range.
     #[inline(always)]
-    pub(super) fn decode_lanes<I: Isa>(&self, at: impl Indices) -> E::In<I> {
+    pub(super) unsafe fn decode_lanes<I: Isa>(&self, at: impl Indices) -> E::In<I> {
         I::enter(
+            // SAFETY: the caller's contract is the same, and each type is the encoding's.
             #[inline(always)]
-            move || {
-                with_stored_type!(self.encoding, Stored => {
-                    let mut records: [&[[u8; size_of::<Stored>()]]; super::BLOCK] = [&[]; _];
-                    for (lane, record) in records[..I::WIDTH].iter_mut().enumerate() {
-                        *record = self.record::<Stored>(at.index(lane)).as_chunks().0;
-                    }
-                    E::assemble(#[inline(always)] |c| {
-                        let stored = each_lane!(I, Stored, |lane| Stored::from_le_bytes(records[lane][c]));
-                        decode::<_, E::Scalar>(Lanes::<Stored, I>(stored), self.encoding.is_normalized())
-                            .cast_into()
-                    })
+            move || unsafe {
+                with_stored_type!(self.encoding, Stored => match const { E::COMPONENTS } {
+                    2 => self.decode_groups::<Stored, I, 2>(at),
+                    3 => self.decode_groups::<Stored, I, 3>(at),
+                    4 => self.decode_groups::<Stored, I, 4>(at),
+                    _ => self.decode_groups::<Stored, I, 1>(at),
                 })
             },
         )
+    }
+
+    /// Loads `N` components at a time, where `N` divides their number.
+    ///
+    /// # Safety
+    /// The elements `at` must be in range, and `Stored` must be the encoding's type.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn decode_groups<Stored: Primitive, I: Isa, const N: usize>(
+        &self,
+        at: impl Indices,
+    ) -> E::In<I> {
+        let mut value = E::In::<I>::ZERO;
+        for group in 0..E::COMPONENTS / N {
+            let base = self.bytes.as_ptr().wrapping_add(group * N * size_of::<Stored>()).cast_mut();
+            let strides = Strides::of_whole::<Vector<Stored, N>>(self.stride);
+            let span = Span::<Vector<Stored, N>, Strided>::new(base, self.len, strides);
+            // SAFETY: `new` checked that every element lies in the bytes.
+            let stored = unsafe { span.load::<I, _>(at) };
+            unrolled!(few c in 0..N => {
+                let decoded = decode::<_, E::Scalar>(stored[c], self.encoding.is_normalized());
+                *value.component(group * N + c) = decoded.cast_into();
+            });
+        }
+        value
     }
 }

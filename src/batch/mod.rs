@@ -20,53 +20,52 @@
 //! Without `std` only [`KernelView`] and what it needs are here.
 #![cfg_attr(not(feature = "std"), allow(dead_code, unused_imports))]
 
+pub(crate) mod element;
+pub(crate) mod error;
+mod kernel_view;
+pub(crate) mod strides;
+
+pub use element::{Element, InLanes};
+pub use error::Error;
+pub use kernel_view::KernelView;
+pub use strides::{
+    Aos, Arrangement, BLOCK, Blocked, Padding, Scattered, Soa, Storage, Strided, Strides,
+};
+
 #[cfg(feature = "std")]
 mod bit_mask;
 #[cfg(feature = "std")]
 mod dispatch;
-pub(crate) mod element;
 #[cfg(feature = "std")]
 mod encoded;
-pub(crate) mod error;
 #[cfg(feature = "std")]
 mod fields;
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub mod fuse;
-mod kernel_view;
 #[cfg(feature = "std")]
 mod owned;
 #[cfg(feature = "std")]
-pub(crate) mod shapes;
+mod shapes;
+#[cfg(feature = "std")]
+mod shuffle;
 #[cfg(feature = "std")]
 pub(crate) mod span;
-pub(crate) mod strides;
 #[cfg(feature = "std")]
 mod transfer;
 #[cfg(feature = "std")]
 mod view;
 
 #[cfg(feature = "std")]
-pub use bit_mask::BitMask;
-#[cfg(feature = "std")]
-pub use dispatch::{InstructionSet, cap_instruction_set, instruction_set};
-pub use element::{Element, InLanes};
-#[cfg(feature = "std")]
-pub use encoded::{EncodedView, Encoding};
-pub use error::Error;
-#[cfg(feature = "std")]
 #[doc(hidden)]
 pub use fields::{Records, field_type};
 #[cfg(feature = "std")]
-pub use fuse::Table;
-pub use kernel_view::KernelView;
-#[cfg(feature = "std")]
-pub use owned::Batch;
-pub use strides::{
-    Aos, Arrangement, BLOCK, Blocked, Padding, Scattered, Soa, Storage, Strided, Strides,
+pub use {
+    crate::__fields as fields,
+    bit_mask::BitMask,
+    dispatch::{InstructionSet, cap_instruction_set, instruction_set},
+    encoded::{EncodedView, Encoding},
+    fuse::Table,
+    owned::Batch,
+    view::{Iter, View, ViewMut},
 };
-#[cfg(feature = "std")]
-pub use view::{Iter, View, ViewMut};
-
-#[cfg(feature = "std")]
-pub use crate::__fields as fields;

@@ -118,6 +118,12 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         self
     }
 
+    /// Returns the same whole elements as another type of the same size.
+    #[inline(always)]
+    pub const fn recast<F: Element>(&self) -> Span<F, S> {
+        Span::new(self.base, self.len, self.strides)
+    }
+
     /// Returns where an element starts. What the arrangement fixes is a constant here.
     #[inline(always)]
     pub fn address(&self, index: usize) -> *mut u8 {

@@ -3,14 +3,14 @@
 
 use bytemuck::cast;
 
-use super::element::{Shape, unrolled};
+use super::element::{Shape, add_term, unrolled};
+use super::shuffle::{self, Floats};
 use super::span::Span;
 use super::strides::Pattern;
 use super::{Arrangement, BLOCK, Element, InLanes};
 use crate::number::lanes::isa::{Isa, each_lane};
-use crate::number::{Lanes, Scalar};
-
-type Floats<I> = <I as Isa>::Array<f32>;
+use crate::number::{Integer, Lanes, Number, Primitive, Scalar};
+use crate::vector::Vector;
 
 /// The elements that one set of lanes stands for.
 pub trait Indices: Copy {
@@ -18,18 +18,32 @@ pub trait Indices: Copy {
     const CONSECUTIVE: bool;
 
     fn index(self, lane: usize) -> usize;
+
+    /// Returns the block of lane 0's element, and its place there.
+    #[inline(always)]
+    fn first_in_block(self) -> (usize, usize) {
+        (self.index(0) / BLOCK, self.index(0) % BLOCK)
+    }
 }
 
-/// As many elements as there are lanes, from this one on.
+/// As many elements as there are lanes, from place `first` of a block on.
 #[derive(Clone, Copy)]
-pub struct Full(pub usize);
+pub struct InBlock {
+    pub block: usize,
+    pub first: usize,
+}
 
-impl Indices for Full {
+impl Indices for InBlock {
     const CONSECUTIVE: bool = true;
 
     #[inline(always)]
     fn index(self, lane: usize) -> usize {
-        self.0 + lane
+        self.block * BLOCK + self.first + lane
+    }
+
+    #[inline(always)]
+    fn first_in_block(self) -> (usize, usize) {
+        (self.block, self.first)
     }
 }
 
@@ -57,48 +71,6 @@ impl Indices for &[usize; BLOCK] {
     fn index(self, lane: usize) -> usize {
         self[lane]
     }
-}
-
-const fn picks(a: i32, b: i32, c: i32, d: i32) -> i32 {
-    a | b << 2 | c << 4 | d << 6
-}
-
-/// Transposes each 4x4 that the registers hold side by side.
-#[inline(always)]
-fn transpose<I: Isa>([a, b, c, d]: [Floats<I>; 4]) -> [Floats<I>; 4] {
-    let (ab_low, ab_high) = (I::shuffle::<LOW>(a, b), I::shuffle::<HIGH>(a, b));
-    let (cd_low, cd_high) = (I::shuffle::<LOW>(c, d), I::shuffle::<HIGH>(c, d));
-    [
-        I::shuffle::<EVEN>(ab_low, cd_low),
-        I::shuffle::<ODD>(ab_low, cd_low),
-        I::shuffle::<EVEN>(ab_high, cd_high),
-        I::shuffle::<ODD>(ab_high, cd_high),
-    ]
-}
-
-const LOW: i32 = picks(0, 1, 0, 1);
-const HIGH: i32 = picks(2, 3, 2, 3);
-const EVEN: i32 = picks(0, 2, 0, 2);
-const ODD: i32 = picks(1, 3, 1, 3);
-const EVEN_ODD: i32 = picks(0, 2, 1, 3);
-
-/// Turns `x y z x | y z x y | z x y z` into the `x`, the `y` and the `z`.
-#[inline(always)]
-fn split_triples<I: Isa>([a, b, c]: [Floats<I>; 3]) -> [Floats<I>; 3] {
-    let late_xy = I::shuffle::<{ picks(2, 3, 1, 2) }>(b, c);
-    let early_yz = I::shuffle::<{ picks(1, 2, 0, 1) }>(a, b);
-    [
-        I::shuffle::<{ picks(0, 3, 0, 2) }>(a, late_xy),
-        I::shuffle::<EVEN_ODD>(early_yz, late_xy),
-        I::shuffle::<{ picks(1, 3, 0, 3) }>(early_yz, c),
-    ]
-}
-
-#[inline(always)]
-fn merge_triples<I: Isa>([x, y, z]: [Floats<I>; 3]) -> [Floats<I>; 3] {
-    let (xy, yz, zx) =
-        (I::shuffle::<EVEN>(x, y), I::shuffle::<ODD>(y, z), I::shuffle::<EVEN_ODD>(z, x));
-    [I::shuffle::<EVEN>(xy, zx), I::shuffle::<EVEN_ODD>(yz, xy), I::shuffle::<ODD>(zx, yz)]
 }
 
 /// # Safety
@@ -154,6 +126,18 @@ fn slots<E: Element, I: Isa, const COUNT: usize>(
     slots
 }
 
+/// Whether an element of this many bytes can be loaded as 32-bit words.
+const fn has_words<I: Isa>(bytes: usize) -> bool {
+    I::SHUFFLES && matches!(bytes, 4 | 8 | 12 | 16)
+}
+
+/// Returns the narrow number in a slot of little-endian words.
+#[inline(always)]
+fn from_words<P: Primitive, I: Isa>(words: &[Lanes<u32, I>; 4], slot: usize) -> Lanes<P, I> {
+    let byte = slot * size_of::<P>();
+    words[byte / 4].shr_by(byte as u32 % 4 * 8).cast_into()
+}
+
 /// The ways to move one set of lanes, fastest first.
 #[derive(Clone, Copy)]
 enum Method {
@@ -165,6 +149,8 @@ enum Method {
     Triples,
     /// Whole elements anywhere, moved four 32-bit slots at a time.
     Fours,
+    /// Whole elements of narrow numbers, loaded 32 bits at a time, and stored as scalars.
+    Words,
     Scalars,
 }
 
@@ -178,7 +164,38 @@ impl<E: Element, S: Arrangement> Span<E, S> {
             (Pattern::Aos, 2) if shuffles && At::CONSECUTIVE => Method::Pairs,
             (Pattern::Aos, 3) if shuffles && At::CONSECUTIVE => Method::Triples,
             (_, 4..) if shuffles => Method::Fours,
+            _ if E::SCALAR < 4
+                && S::PATTERN.keeps_elements_whole()
+                && has_words::<I>(size_of::<E>()) =>
+            {
+                Method::Words
+            }
             _ => Method::Scalars,
+        }
+    }
+
+    #[inline(always)]
+    fn start(&self, at: impl Indices) -> *mut u8 {
+        let (block, place) = at.first_in_block();
+        match S::PATTERN {
+            Pattern::Blocked => self.address(place).wrapping_add(block * self.strides().block),
+            _ => self.address(at.index(0)),
+        }
+    }
+
+    /// Asks for the cache lines of a block. Steps and foreign strides are left to the CPU.
+    #[inline(always)]
+    pub fn prefetch<I: Isa>(&self, block: usize) {
+        let (runs, bytes) = match S::PATTERN {
+            Pattern::Aos => (1, BLOCK * size_of::<E>()),
+            Pattern::Soa | Pattern::Blocked => (E::COMPONENTS, BLOCK * E::SCALAR),
+            Pattern::Strided | Pattern::Scattered => return,
+        };
+        let start = self.start(InBlock { block, first: 0 });
+        for run in 0..runs {
+            for line in 0..bytes.div_ceil(64) {
+                I::prefetch(start.wrapping_add(run * self.strides().row + 64 * line));
+            }
         }
     }
 
@@ -194,7 +211,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
         let mut value = E::In::<I>::ZERO;
-        let start = self.address(at.index(0));
+        let start = self.start(at);
         // SAFETY: every read below lies within the elements `at`, and numbers take any bits.
         unsafe {
             match const { Self::method::<I, At>() } {
@@ -205,33 +222,24 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 Method::Pairs => {
                     let a = load_fours::<I>(|q| start.add(32 * q));
                     let b = load_fours::<I>(|q| start.add(32 * q + 16));
-                    set_slots::<E, I, 2>(
-                        &mut value,
-                        0,
-                        [I::shuffle::<EVEN>(a, b), I::shuffle::<ODD>(a, b)],
-                    );
+                    set_slots::<E, I, 2>(&mut value, 0, shuffle::split_pairs::<I>([a, b]));
                 }
                 Method::Triples => {
-                    let triples =
-                        match I::try_split_triples(start.cast::<[_; 3]>().read_unaligned()) {
-                            Some(triples) => triples,
-                            None => split_triples::<I>([
-                                load_fours::<I>(|q| start.add(48 * q)),
-                                load_fours::<I>(|q| start.add(48 * q + 16)),
-                                load_fours::<I>(|q| start.add(48 * q + 32)),
-                            ]),
-                        };
-                    set_slots::<E, I, 3>(&mut value, 0, triples);
+                    let merged = start.cast::<[Floats<I>; 3]>().read_unaligned();
+                    set_slots::<E, I, 3>(&mut value, 0, shuffle::split_triples::<I>(merged));
                 }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-                    // The last group steps back, so as not to pass the element's end.
-                    let first = (4 * group).min(E::SLOTS - 4);
+                    let first = Self::first_slot(group);
                     let mut rows = [<Lanes<f32, I> as Scalar>::ZERO.0; 4];
-                    unrolled!(few k in 0..4 => {
-                        rows[k] = load_fours::<I>(|q| self.address(at.index(4 * q + k)).add(4 * first));
-                    });
-                    set_slots::<E, I, 4>(&mut value, first, transpose::<I>(rows));
+                    unrolled!(few row in 0..4 => { rows[row] = self.load_row::<I>(at, row, first) });
+                    set_slots::<E, I, 4>(&mut value, first, shuffle::transpose::<I>(rows));
                 }),
+                Method::Words => {
+                    let words = self.load_words::<I, At>(at);
+                    unrolled!(for c in 0..E::COMPONENTS => {
+                        *value.component(c) = from_words(&words, E::slot_of(c));
+                    });
+                }
                 Method::Scalars => unrolled!(for c in 0..E::COMPONENTS => {
                     *value.component(c) = Lanes(self.load_scalars::<I>(at, self.component_offset(c)));
                 }),
@@ -244,7 +252,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// The elements `at` must be in range and writable. Consecutive ones must not straddle a block.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn store<I: Isa, At: Indices>(&self, at: At, mut value: E::In<I>) {
-        let (start, value) = (self.address(at.index(0)), &mut value);
+        let (start, value) = (self.start(at), &mut value);
         // SAFETY: every write below lies within the elements `at`.
         unsafe {
             match const { Self::method::<I, At>() } {
@@ -253,38 +261,130 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                     column.cast::<I::Array<E::Scalar>>().write_unaligned(value.component(c).0);
                 }),
                 Method::Pairs => {
-                    let [x, y] = slots::<E, I, 2>(value, 0);
-                    let (low, high) = (I::shuffle::<LOW>(x, y), I::shuffle::<HIGH>(x, y));
-                    store_fours::<I>(I::shuffle::<EVEN_ODD>(low, low), |q| start.add(32 * q));
-                    store_fours::<I>(I::shuffle::<EVEN_ODD>(high, high), |q| {
-                        start.add(32 * q + 16)
-                    });
+                    let [a, b] = shuffle::merge_pairs::<I>(slots::<E, I, 2>(value, 0));
+                    store_fours::<I>(a, |q| start.add(32 * q));
+                    store_fours::<I>(b, |q| start.add(32 * q + 16));
                 }
                 Method::Triples => {
-                    let triples = slots::<E, I, 3>(value, 0);
-                    if let Some(merged) = I::try_merge_triples(triples) {
-                        return start.cast::<[Floats<I>; 3]>().write_unaligned(merged);
-                    }
-                    let merged = merge_triples::<I>(triples);
-                    unrolled!(few k in 0..3 => { store_fours::<I>(merged[k], |q| start.add(48 * q + 16 * k)) });
+                    let merged = shuffle::merge_triples::<I>(slots::<E, I, 3>(value, 0));
+                    start.cast::<[Floats<I>; 3]>().write_unaligned(merged);
                 }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-                    let first = (4 * group).min(E::SLOTS - 4);
-                    let rows = transpose::<I>(slots::<E, I, 4>(value, first));
+                    let first = Self::first_slot(group);
+                    let rows = shuffle::transpose::<I>(slots::<E, I, 4>(value, first));
                     unrolled!(few k in 0..4 => {
                         store_fours::<I>(rows[k], |q| self.address(at.index(4 * q + k)).add(4 * first));
                     });
                 }),
-                Method::Scalars if S::PATTERN.keeps_elements_whole() => {
+                Method::Words | Method::Scalars if S::PATTERN.keeps_elements_whole() => {
                     unrolled!(for k in 0..E::SLOTS => {
                         self.store_scalars::<I>(at, k * E::SCALAR, slot::<E, I>(value, k));
                     })
                 }
-                Method::Scalars => unrolled!(for c in 0..E::COMPONENTS => {
+                _ => unrolled!(for c in 0..E::COMPONENTS => {
                     self.store_scalars::<I>(at, self.component_offset(c), value.component(c).0);
                 }),
             }
         }
+    }
+
+    /// The last group of four steps back, so as not to pass the element's end.
+    #[inline(always)]
+    fn first_slot(group: usize) -> usize {
+        (4 * group).min(E::SLOTS.saturating_sub(4))
+    }
+
+    /// Returns four slots, from `first` on, of the elements of lanes `row`, `row + 4` and so on.
+    ///
+    /// # Safety
+    /// Those slots of the elements `at` must be readable.
+    #[inline(always)]
+    unsafe fn load_row<I: Isa>(&self, at: impl Indices, row: usize, first: usize) -> Floats<I> {
+        // SAFETY: the caller vouches for the slots.
+        unsafe { load_fours::<I>(|q| self.address(at.index(4 * q + row)).add(4 * first)) }
+    }
+
+    /// Returns the weighted sum of `K` elements in each lane. Where it can, it adds them as they
+    /// lie in memory, and transposes only the sum.
+    ///
+    /// # Safety
+    /// The elements at `indices` must be in range and readable.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn load_weighted<I: Isa, const K: usize>(
+        &self,
+        indices: &[[usize; BLOCK]; K],
+        weights: [Lanes<E::Scalar, I>; K],
+    ) -> E::In<I> {
+        if const { E::SLOTS > 16 || !matches!(Self::method::<I, &[usize; BLOCK]>(), Method::Fours) }
+        {
+            return E::weighted_sum(
+                weights,
+                // SAFETY: the caller vouches for the elements.
+                #[inline(always)]
+                |k| unsafe { self.load::<I, _>(&indices[k]) },
+            );
+        }
+        let mut totals = [[<Lanes<f32, I> as Scalar>::ZERO.0; 4]; 4];
+        unrolled!(few k in 0..K => {
+            let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
+            // Row by row, few addresses are needed at once.
+            unrolled!(few row in 0..4 => {
+                // SAFETY: the caller vouches for the elements.
+                unsafe { self.add_row::<I>(&mut totals, k, row, &indices[k], weights[row]) };
+            });
+        });
+        let mut value = E::In::<I>::ZERO;
+        unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
+            let slots = shuffle::transpose::<I>(totals[group]);
+            set_slots::<E, I, 4>(&mut value, Self::first_slot(group), slots);
+        });
+        value
+    }
+
+    /// Adds the `k`th term to one row of each group's total.
+    ///
+    /// # Safety
+    /// The elements `at` must be in range and readable.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    unsafe fn add_row<I: Isa>(
+        &self,
+        totals: &mut [[Floats<I>; 4]; 4],
+        k: usize,
+        row: usize,
+        at: impl Indices,
+        weight: Floats<I>,
+    ) {
+        unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
+            // SAFETY: the caller vouches for the elements, and the group lies within each.
+            let term = unsafe { self.load_row::<I>(at, row, Self::first_slot(group)) };
+            let [total, term, weight]: [Lanes<E::Scalar, I>; 3] =
+                [Lanes(cast(totals[group][row])), Lanes(cast(term)), Lanes(cast(weight))];
+            totals[group][row] = cast(add_term(k, total, term, weight).0);
+        });
+    }
+
+    /// Returns the 32-bit words of whole elements for which [`has_words`] holds.
+    ///
+    /// # Safety
+    /// As for [`load`](Self::load).
+    #[inline(always)]
+    unsafe fn load_words<I: Isa, At: Indices>(&self, at: At) -> [Lanes<u32, I>; 4] {
+        macro_rules! as_vector_of {
+            ($($count:literal)+) => {
+                match const { size_of::<E>() / 4 } {
+                    $(
+                        $count => {
+                            let span = self.recast::<Vector<u32, $count>>();
+                            // SAFETY: the vector has the element's bytes.
+                            let words: Vector<Lanes<u32, I>, $count> = unsafe { span.load::<I, At>(at) };
+                            words.resize::<4>(Scalar::ZERO).to_array()
+                        }
+                    )+
+                    _ => unreachable!("an element of up to four words"),
+                }
+            };
+        }
+        as_vector_of!(1 2 3 4)
     }
 
     /// # Safety

@@ -183,3 +183,46 @@ fn threads_write_what_one_thread_does() {
     assert!(out.into_iter().eq(points.iter().enumerate().map(|(i, p)| p * i as f32)));
     assert_eq!(high, points.iter().map(|p| p.y > 0.0).collect());
 }
+
+#[test]
+fn work_beyond_the_cache_visits_each_element_once() {
+    // The order changes from 32 MiB on; a wide view of few bytes gets there cheaply.
+    let len = 30_011;
+    let wide = View::<Matrix<f64, 12, 12>, _>::from_bytes(&[0; 1152], 0, 0, len).unwrap();
+    let mut visits = vec![0_u32; len];
+    fuse!(|mut visits, wide, index i| visits += i + wide[0][0].cast::<u32>()).unwrap();
+    assert!(visits.into_iter().eq(0..len as u32));
+}
+
+#[test]
+fn a_weighted_gather_has_the_bits_of_its_expression() {
+    let mut random = Rng::with_seed(16);
+    on_every_instruction_set(|| {
+        for (len, highest) in LENGTHS.into_iter().zip([8, 9, 30].into_iter().cycle()) {
+            let whole: Vec<Mat3> = random_elements(&mut random, 9);
+            let columns = Batch::<_, Soa>::from_slice(&whole);
+            let weights: Vec<Vec3> = random_elements(&mut random, len);
+            let picks: Vec<U8Vec3> =
+                (0..len).map(|_| U8Vec3::from_fn(|_| random.u8(..=highest))).collect();
+            let term = |i: usize, k| {
+                *whole.get(usize::from(picks[i][k])).unwrap_or(&Mat3::IDENTITY) * weights[i][k]
+            };
+            let expected: Vec<Mat3> =
+                (0..len).map(|i| term(i, 0) + term(i, 1) + term(i, 2)).collect();
+            let [mut a, mut b] = [(); 2].map(|()| vec![Mat3::NAN; len]);
+            fuse!(|mut a, mut b, picks, weights, table whole, table columns| {
+                a = whole.gather_weighted(picks, weights, Matrix::IDENTITY);
+                b = columns.gather_weighted(picks, weights, Matrix::IDENTITY);
+            })
+            .unwrap();
+            [a, b].iter().for_each(|found| assert_same(found, &expected));
+        }
+    });
+}
+
+#[test]
+fn an_empty_table_gives_the_fallback() {
+    let (empty, picks) = (Vec::<f32>::new(), [UVec2::ZERO; 20]);
+    let both = fuse!(sum |picks, table empty| empty.gather(picks.x, 1.0) + empty.gather_weighted(picks, Vector::ONE, 2.0));
+    assert_eq!(both, Ok(100.0));
+}

@@ -62,6 +62,7 @@ moves_in_every_storage! {
     moves_padded_columns: AlignedAffine3,
     moves_doubles: AlignedDVec3,
     moves_bytes: U8Vec3,
+    moves_shorts_as_words: AlignedI16Vec3,
     moves_own_alignment: AlignTo<Quat, 32>,
     moves_large_matrices: Matrix<f32, 6, 6>,
 }

@@ -4,14 +4,15 @@
 use core::ops::Range;
 
 use super::operand::{Broadcast, Flag};
+use super::order::Order;
 use super::reduce::{STRANDS, TILE, combine_elements, fold_strands, halves};
 use super::spans::{Reader, Totals, Writer};
 use super::{Body, Checked, Host, Index, Operand, Place, Reduction, Runs, Threads};
 use crate::batch::dispatch::{DISPATCHES, Medium, Narrow, Wide};
 use crate::batch::element::{Shape, unrolled};
-use crate::batch::transfer::{Full, Indices, Ragged};
+use crate::batch::transfer::{InBlock, Indices, Ragged};
 use crate::batch::{
-    Arrangement, Element, Error, InLanes, InstructionSet, View, ViewMut, instruction_set,
+    Arrangement, BLOCK, Element, Error, InLanes, InstructionSet, View, ViewMut, instruction_set,
 };
 use crate::number::lanes::isa::{Isa, each_lane};
 use crate::number::{LaneMask, Lanes};
@@ -22,6 +23,11 @@ const THREAD_SHARE: usize = 16 * TILE;
 
 /// An operand that the CPU can reach. It is copied into each loop, where it stays in registers.
 pub trait OnHost: Operand + Sync {
+    /// The bytes that one element takes.
+    const BYTES: usize = 0;
+    /// The number of places in memory that a sweep walks along at once.
+    const STREAMS: usize = 0;
+
     /// Returns another handle to the same elements.
     ///
     /// # Safety
@@ -38,6 +44,10 @@ pub trait OnHost: Operand + Sync {
     /// # Safety
     /// The elements `at` must be below the operand's length.
     unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> Self::Value<I>;
+
+    /// Asks for a block to be brought into the cache. It may lie past the end.
+    #[inline(always)]
+    fn prefetch(&self, _block: usize) {}
 
     /// Stores the value, if the operand is `mut`.
     ///
@@ -56,6 +66,15 @@ impl<First: OnHost, Rest: OnHost> OnHost for (First, Rest)
 where
     First::Place: super::Meets<Rest::Place>,
 {
+    const BYTES: usize = First::BYTES + Rest::BYTES;
+    const STREAMS: usize = First::STREAMS + Rest::STREAMS;
+
+    #[inline(always)]
+    fn prefetch(&self, block: usize) {
+        self.0.prefetch(block);
+        self.1.prefetch(block);
+    }
+
     #[inline(always)]
     unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> Self::Value<I> {
         // SAFETY: the operands have one length.
@@ -100,42 +119,78 @@ impl OnHost for Index {
     }
 }
 
-/// Runs `body` over as many full sets of lanes as `range` holds, and with `FINISH` over the rest
-/// too. Returns where it stopped.
+/// Runs `body` over every element of `range`.
 ///
 /// # Safety
-/// The CPU must have `I`. `range` must lie within the operands, start on a multiple of the width,
-/// and be this thread's alone.
+/// `range` must lie within the operands, start on a block, and be this thread's alone.
 #[inline(always)]
-unsafe fn sweep<I: Isa, O: OnHost, const FINISH: bool>(
+unsafe fn sweep_all<O: OnHost>(
     operands: &O,
     range: Range<usize>,
-    body: impl Fn(O::Value<I>) -> O::Value<I>,
-) -> usize {
-    I::enter(
-        // SAFETY: every index stays within `range`.
+    body: impl Fn(O::Value<Narrow>) -> O::Value<Narrow>,
+) {
+    Narrow::enter(
+        // SAFETY: every index stays within `range`, and every CPU has the narrow lanes.
         #[inline(always)]
         move || unsafe {
             let operands = operands.alias();
-            let (mut first, full_end) = (range.start, range.end - range.len() % I::WIDTH);
+            let (mut first, full_end) = (range.start, range.end - range.len() % Narrow::WIDTH);
             while first < full_end {
-                if !I::SHUFFLES {
-                    // Keeps the compiler from vectorizing across rounds, which is far slower.
+                if const { !DISPATCHES } {
+                    // Keeps the compiler from vectorizing plain lanes across rounds: far slower.
                     core::hint::black_box(());
                 }
-                operands.store::<I, _>(Full(first), body(operands.load::<I, _>(Full(first))));
-                first += I::WIDTH;
+                step::<Narrow, _, _>(
+                    &operands,
+                    InBlock { block: first / BLOCK, first: first % BLOCK },
+                    &body,
+                );
+                first += Narrow::WIDTH;
             }
-            if FINISH && first < range.end {
-                let rest = Ragged { first, last: range.end - 1 };
-                operands.store::<I, _>(rest, body(operands.load::<I, _>(rest)));
+            if first < range.end {
+                step::<Narrow, _, _>(&operands, Ragged { first, last: range.end - 1 }, &body);
             }
-            full_end
         },
-    )
+    );
 }
 
-/// Runs the widest lanes first, and leaves what they cannot fill to narrower ones.
+/// Runs `body` over whole blocks. Counting in blocks makes each address one addition.
+///
+/// # Safety
+/// The CPU must have `I`. The blocks must lie within the operands, and be this thread's alone.
+#[inline(always)]
+unsafe fn sweep_blocks<I: Isa, O: OnHost>(
+    operands: &O,
+    blocks: Range<usize>,
+    body: impl Fn(O::Value<I>) -> O::Value<I>,
+) {
+    I::enter(
+        // SAFETY: every index stays within the blocks.
+        #[inline(always)]
+        move || unsafe {
+            let operands = operands.alias();
+            for block in blocks {
+                for part in 0..BLOCK / I::WIDTH {
+                    step::<I, _, _>(&operands, InBlock { block, first: part * I::WIDTH }, &body);
+                }
+            }
+        },
+    );
+}
+
+/// # Safety
+/// As for [`OnHost::load`].
+#[inline(always)]
+unsafe fn step<I: Isa, O: OnHost, F: Fn(O::Value<I>) -> O::Value<I>>(
+    operands: &O,
+    at: impl Indices,
+    body: &F,
+) {
+    // SAFETY: the caller's contract is the same.
+    unsafe { operands.store::<I, _>(at, (*body)(operands.load::<I, _>(at))) }
+}
+
+/// Runs whole blocks on the widest lanes, and leaves the rest to the narrow ones.
 ///
 /// # Safety
 /// `range` must lie within the operands, start on a multiple of 64, and be this thread's alone.
@@ -143,24 +198,28 @@ unsafe fn sweep<I: Isa, O: OnHost, const FINISH: bool>(
 unsafe fn run<O: OnHost>(
     operands: &O,
     mut range: Range<usize>,
+    order: Order,
     narrow: impl Fn(O::Value<Narrow>) -> O::Value<Narrow>,
-    medium: impl Fn(O::Value<Medium>) -> O::Value<Medium>,
-    wide: impl Fn(O::Value<Wide>) -> O::Value<Wide>,
+    medium: impl Fn(O::Value<Medium>) -> O::Value<Medium> + Copy,
+    wide: impl Fn(O::Value<Wide>) -> O::Value<Wide> + Copy,
 ) {
-    let available = instruction_set();
-    // SAFETY: each set is checked, and each width divides the one before.
-    unsafe {
-        if const { DISPATCHES } {
-            if available >= InstructionSet::Avx512 && range.len() >= Wide::WIDTH {
-                range.start = sweep::<Wide, O, false>(operands, range.clone(), wide);
+    if const { DISPATCHES }
+        && range.len() >= BLOCK
+        && let set @ (InstructionSet::Avx2 | InstructionSet::Avx512) = instruction_set()
+    {
+        // SAFETY: the CPU has the set, and an order visits only the blocks that it is given.
+        let sweep = |blocks: Range<usize>| unsafe {
+            match set {
+                InstructionSet::Avx512 => sweep_blocks::<Wide, O>(operands, blocks, wide),
+                _ => sweep_blocks::<Medium, O>(operands, blocks, medium),
             }
-            if available >= InstructionSet::Avx2 && range.len() >= Medium::WIDTH {
-                range.start = sweep::<Medium, O, false>(operands, range.clone(), medium);
-            }
-        }
-        if !range.is_empty() {
-            sweep::<Narrow, O, true>(operands, range, narrow);
-        }
+        };
+        order.visit(operands, range.start / BLOCK..range.end / BLOCK, sweep);
+        range.start = range.end - range.end % BLOCK;
+    }
+    if !range.is_empty() {
+        // SAFETY: what is left starts on a block.
+        unsafe { sweep_all(operands, range, narrow) }
     }
 }
 
@@ -208,6 +267,7 @@ where
             run(
                 &operands,
                 range,
+                Order::for_len::<O>(len),
                 #[inline(always)]
                 move |values| narrow(values).0,
                 #[inline(always)]
@@ -245,6 +305,7 @@ where
                 run(
                     &(Totals::<E>::new(columns), operands.alias()),
                     range,
+                    Order::Forward,
                     #[inline(always)]
                     move |(total, values)| accumulate::<M, E, Narrow, _, _>(total, narrow(values)),
                     #[inline(always)]
@@ -277,9 +338,9 @@ pub fn copy<E: Element, S: Arrangement, T: Arrangement>(
 ) {
     assert_eq!(target.len(), source.len());
     let operands = (Writer::<E, T, false>::new(target), Reader::<E, S, false>(source));
-    // SAFETY: the lengths are equal, and every CPU has the narrow lanes.
+    // SAFETY: the lengths are equal.
     unsafe {
-        sweep::<Narrow, _, true>(
+        sweep_all(
             &operands,
             0..source.len(),
             #[inline(always)]

@@ -8,6 +8,7 @@ mod host;
 mod macros;
 mod mask;
 pub(crate) mod operand;
+mod order;
 pub(crate) mod reduce;
 mod spans;
 mod table;

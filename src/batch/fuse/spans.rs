@@ -7,6 +7,7 @@ use super::Host;
 use super::host::OnHost;
 use super::operand::{Extent, becomes_operand, operand};
 use super::reduce::STRANDS;
+use crate::batch::dispatch::Narrow;
 use crate::batch::element::Shape;
 use crate::batch::span::Span;
 use crate::batch::strides::Pattern;
@@ -43,6 +44,15 @@ operand!(
 );
 
 impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Reader<'_, E, S, WHOLE> {
+    const BYTES: usize = size_of::<E>();
+    const STREAMS: usize =
+        if matches!(S::PATTERN, Pattern::Soa | Pattern::Scattered) { E::COMPONENTS } else { 1 };
+
+    #[inline(always)]
+    fn prefetch(&self, block: usize) {
+        self.0.span().prefetch::<Narrow>(block);
+    }
+
     #[inline(always)]
     unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
         let span = self.0.span().starting_a_block_if(WHOLE);
@@ -59,6 +69,14 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Reader<'_, E, S, 
 }
 
 impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, WHOLE> {
+    const BYTES: usize = Reader::<E, S, WHOLE>::BYTES;
+    const STREAMS: usize = Reader::<E, S, WHOLE>::STREAMS;
+
+    #[inline(always)]
+    fn prefetch(&self, block: usize) {
+        self.0.span().prefetch::<Narrow>(block);
+    }
+
     #[inline(always)]
     unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
         // SAFETY: the caller keeps `at` in range.
@@ -104,7 +122,8 @@ becomes_operand!([E: Element] Read |view: EncodedView<'_, E>| -> EncodedView<'a,
 impl<E: Element> OnHost for EncodedView<'_, E> {
     #[inline(always)]
     unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
-        self.decode_lanes::<I>(at)
+        // SAFETY: the caller keeps `at` in range.
+        unsafe { self.decode_lanes::<I>(at) }
     }
 }
 

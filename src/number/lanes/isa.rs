@@ -114,6 +114,10 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
         None
     }
 
+    /// Hints that an address, which need not be valid, will soon be used.
+    #[inline(always)]
+    fn prefetch(_: *const u8) {}
+
     /// Whether the three methods below are single instructions.
     const SHUFFLES: bool = false;
 
@@ -138,16 +142,13 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
         })
     }
 
-    /// Turns `x y z x y z ..`, in three registers, into the `x`, the `y` and the `z`.
-    #[inline(always)]
-    fn try_split_triples(_: [Self::Array<f32>; 3]) -> Option<[Self::Array<f32>; 3]> {
-        None
-    }
+    /// Whether [`permute`](Self::permute) is a single instruction.
+    const PERMUTES: bool = false;
 
-    /// Undoes [`try_split_triples`](Self::try_split_triples).
+    /// Puts lane `picks[i]` of `a` in lane `i`. Each pick is below the width.
     #[inline(always)]
-    fn try_merge_triples(_: [Self::Array<f32>; 3]) -> Option<[Self::Array<f32>; 3]> {
-        None
+    fn permute(a: Self::Array<f32>, picks: [u32; 16]) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| a[picks[lane] as usize])
     }
 }
 
@@ -286,7 +287,10 @@ impl<I: Isa> Backend for I {
             usual
         } else {
             core::hint::cold_path();
-            mask.select(usual, I::enter(rare))
+            I::enter(
+                #[inline(always)]
+                move || mask.select(usual, rare()),
+            )
         }
     }
 

@@ -61,4 +61,11 @@ impl Isa for Avx2 {
             _ => apply!(@register 0, _mm256_extractf128_ps::<1>; eight),
         })
     }
+
+    const PERMUTES: bool = true;
+
+    #[inline(always)]
+    fn permute(a: [f32; 8], picks: [u32; 16]) -> [f32; 8] {
+        lanes(apply!(@register 0, _mm256_permutevar8x32_ps; a, picks))
+    }
 }

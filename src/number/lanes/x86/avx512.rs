@@ -29,35 +29,6 @@ compare_integers!(
     compare_u64 _mm512_cmp_epu64_mask u8
 );
 
-/// Returns the lanes `picks` of three registers, in two steps that each read two.
-#[inline(always)]
-fn pick_from_three([a, b, c]: [[f32; 16]; 3], [first, second]: [[u32; 16]; 2]) -> [f32; 16] {
-    let from_two = apply!(@register 0, _mm512_permutex2var_ps; a, first, b);
-    lanes(apply!(@register 0, _mm512_permutex2var_ps; from_two, second, c))
-}
-
-/// Returns the indices for [`pick_from_three`] that make register `target` of the result.
-const fn triple_picks(target: usize, splitting: bool) -> [[u32; 16]; 2] {
-    let (mut picks, mut lane) = ([[0; 16]; 2], 0);
-    while lane < 16 {
-        let merged = 16 * target + lane;
-        let source = if splitting { 3 * lane + target } else { merged % 3 * 16 + merged / 3 };
-        picks[0][lane] = source as u32 % 32;
-        picks[1][lane] = if source < 32 { lane } else { source - 16 } as u32;
-        lane += 1;
-    }
-    picks
-}
-
-#[inline(always)]
-fn regroup_triples<const SPLITTING: bool>(registers: [[f32; 16]; 3]) -> [[f32; 16]; 3] {
-    [
-        pick_from_three(registers, const { triple_picks(0, SPLITTING) }),
-        pick_from_three(registers, const { triple_picks(1, SPLITTING) }),
-        pick_from_three(registers, const { triple_picks(2, SPLITTING) }),
-    ]
-}
-
 impl Isa for Avx512 {
     forward_to_intrinsics! {
         width 16, features "avx512f,avx512bw,avx512dq,avx512vl",
@@ -143,13 +114,10 @@ impl Isa for Avx512 {
         })
     }
 
-    #[inline(always)]
-    fn try_split_triples(registers: [[f32; 16]; 3]) -> Option<[[f32; 16]; 3]> {
-        Some(regroup_triples::<true>(registers))
-    }
+    const PERMUTES: bool = true;
 
     #[inline(always)]
-    fn try_merge_triples(registers: [[f32; 16]; 3]) -> Option<[[f32; 16]; 3]> {
-        Some(regroup_triples::<false>(registers))
+    fn permute(a: [f32; 16], picks: [u32; 16]) -> [f32; 16] {
+        lanes(apply!(@register 0, _mm512_permutexvar_ps; picks, a))
     }
 }

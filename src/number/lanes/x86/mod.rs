@@ -79,11 +79,13 @@ macro_rules! forward_to_intrinsics {
         const SHUFFLES: bool = true;
         type Array<T: Primitive> = [T; $width];
 
-        #[inline(always)]
+        // The compiler ignores `inline(never)` beside `target_feature`, so it stands out here.
+        #[inline(never)]
         fn enter<V>(code: impl FnOnce() -> V) -> V {
             #[target_feature(enable = $features)]
-            #[inline(never)]
             fn with_features<V>(code: impl FnOnce() -> V) -> V {
+                // Aligns the stack, or each spilled register may straddle two cache lines.
+                core::hint::black_box(&mut core::mem::MaybeUninit::<__m512>::uninit());
                 code()
             }
             // SAFETY: see the module's documentation.

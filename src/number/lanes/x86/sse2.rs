@@ -64,6 +64,12 @@ impl Isa for Sse2 {
     }
 
     #[inline(always)]
+    fn prefetch(address: *const u8) {
+        // SAFETY: a prefetch never faults, and every x86-64 CPU has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
+
+    #[inline(always)]
     fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> [f32; 4] {
         four(0)
     }

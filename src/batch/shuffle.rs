@@ -1,0 +1,126 @@
+//! Turning registers of whole elements into registers of one component each, and back.
+
+use crate::number::Backend;
+use crate::number::lanes::isa::Isa;
+
+/// One register of any 32-bit numbers.
+pub type Floats<I> = <I as Isa>::Array<f32>;
+
+const fn picks(a: i32, b: i32, c: i32, d: i32) -> i32 {
+    a | b << 2 | c << 4 | d << 6
+}
+
+/// Transposes each 4x4 that the registers hold side by side.
+#[inline(always)]
+pub fn transpose<I: Isa>([a, b, c, d]: [Floats<I>; 4]) -> [Floats<I>; 4] {
+    let (ab_low, ab_high) = (I::shuffle::<LOW>(a, b), I::shuffle::<HIGH>(a, b));
+    let (cd_low, cd_high) = (I::shuffle::<LOW>(c, d), I::shuffle::<HIGH>(c, d));
+    [
+        I::shuffle::<EVEN>(ab_low, cd_low),
+        I::shuffle::<ODD>(ab_low, cd_low),
+        I::shuffle::<EVEN>(ab_high, cd_high),
+        I::shuffle::<ODD>(ab_high, cd_high),
+    ]
+}
+
+const LOW: i32 = picks(0, 1, 0, 1);
+const HIGH: i32 = picks(2, 3, 2, 3);
+const EVEN: i32 = picks(0, 2, 0, 2);
+const ODD: i32 = picks(1, 3, 1, 3);
+const EVEN_ODD: i32 = picks(0, 2, 1, 3);
+
+/// Returns lane `k` of each four, repeated through that four, for each `k`.
+#[inline(always)]
+pub fn spread_to_rows<I: Isa>(a: Floats<I>) -> [Floats<I>; 4] {
+    [
+        I::shuffle::<{ picks(0, 0, 0, 0) }>(a, a),
+        I::shuffle::<{ picks(1, 1, 1, 1) }>(a, a),
+        I::shuffle::<{ picks(2, 2, 2, 2) }>(a, a),
+        I::shuffle::<{ picks(3, 3, 3, 3) }>(a, a),
+    ]
+}
+
+/// Turns `x y x y | x y x y`, in each four lanes, into the `x` and the `y`.
+#[inline(always)]
+pub fn split_pairs<I: Isa>([a, b]: [Floats<I>; 2]) -> [Floats<I>; 2] {
+    [I::shuffle::<EVEN>(a, b), I::shuffle::<ODD>(a, b)]
+}
+
+#[inline(always)]
+pub fn merge_pairs<I: Isa>([x, y]: [Floats<I>; 2]) -> [Floats<I>; 2] {
+    let (low, high) = (I::shuffle::<LOW>(x, y), I::shuffle::<HIGH>(x, y));
+    [I::shuffle::<EVEN_ODD>(low, low), I::shuffle::<EVEN_ODD>(high, high)]
+}
+
+/// Where one component of `x y z x y z ..` lies in three registers.
+///
+/// A width is no multiple of three, so each lane has that component in exactly one register: two
+/// blends collect it, and one permutation sorts it. Where a body treats the components alike, the
+/// compiler cancels the permutations of its loads against those of its stores.
+struct Triples {
+    /// The lanes of each register that hold the component.
+    lanes: [u16; 3],
+    /// The lane of each element.
+    sort: [u32; 16],
+    /// The element of each lane.
+    unsort: [u32; 16],
+}
+
+const fn triples(width: usize, component: usize) -> Triples {
+    let (mut plan, mut element) = (Triples { lanes: [0; 3], sort: [0; 16], unsort: [0; 16] }, 0);
+    while element < width {
+        let place = 3 * element + component;
+        plan.lanes[place / width] |= 1 << (place % width);
+        plan.sort[element] = (place % width) as u32;
+        plan.unsort[place % width] = element as u32;
+        element += 1;
+    }
+    plan
+}
+
+/// Takes the lanes `of_b` from `b`, the lanes `of_c` from `c`, and the rest from `a`.
+#[inline(always)]
+fn blend<I: Isa>([a, b, c]: [Floats<I>; 3], of_b: u16, of_c: u16) -> Floats<I> {
+    I::select::<f32>(I::flags_from_bits(of_c), c, I::select::<f32>(I::flags_from_bits(of_b), b, a))
+}
+
+/// Turns `x y z x y z ..` into the `x`, the `y` and the `z`.
+#[inline(always)]
+pub fn split_triples<I: Isa>(merged: [Floats<I>; 3]) -> [Floats<I>; 3] {
+    if const { I::PERMUTES } {
+        let [x, y, z] =
+            const { [triples(I::WIDTH, 0), triples(I::WIDTH, 1), triples(I::WIDTH, 2)] };
+        return [
+            I::permute(blend::<I>(merged, x.lanes[1], x.lanes[2]), x.sort),
+            I::permute(blend::<I>(merged, y.lanes[1], y.lanes[2]), y.sort),
+            I::permute(blend::<I>(merged, z.lanes[1], z.lanes[2]), z.sort),
+        ];
+    }
+    debug_assert_eq!(I::WIDTH, 4);
+    let [a, b, c] = merged;
+    let late_xy = I::shuffle::<{ picks(2, 3, 1, 2) }>(b, c);
+    let early_yz = I::shuffle::<{ picks(1, 2, 0, 1) }>(a, b);
+    [
+        I::shuffle::<{ picks(0, 3, 0, 2) }>(a, late_xy),
+        I::shuffle::<EVEN_ODD>(early_yz, late_xy),
+        I::shuffle::<{ picks(1, 3, 0, 3) }>(early_yz, c),
+    ]
+}
+
+#[inline(always)]
+pub fn merge_triples<I: Isa>([xs, ys, zs]: [Floats<I>; 3]) -> [Floats<I>; 3] {
+    if const { I::PERMUTES } {
+        let [x, y, z] =
+            const { [triples(I::WIDTH, 0), triples(I::WIDTH, 1), triples(I::WIDTH, 2)] };
+        let placed = [I::permute(xs, x.unsort), I::permute(ys, y.unsort), I::permute(zs, z.unsort)];
+        return [
+            blend::<I>(placed, y.lanes[0], z.lanes[0]),
+            blend::<I>(placed, y.lanes[1], z.lanes[1]),
+            blend::<I>(placed, y.lanes[2], z.lanes[2]),
+        ];
+    }
+    debug_assert_eq!(I::WIDTH, 4);
+    let (xy, yz) = (I::shuffle::<EVEN>(xs, ys), I::shuffle::<ODD>(ys, zs));
+    let zx = I::shuffle::<EVEN_ODD>(zs, xs);
+    [I::shuffle::<EVEN>(xy, zx), I::shuffle::<EVEN_ODD>(yz, xy), I::shuffle::<ODD>(zx, yz)]
+}
