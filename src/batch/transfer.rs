@@ -312,7 +312,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn load_weighted<I: Isa, const K: usize>(
         &self,
-        indices: &[[usize; BLOCK]; K],
+        indices: impl Fn(usize) -> [usize; BLOCK],
         weights: [Lanes<E::Scalar, I>; K],
     ) -> E::In<I> {
         if const { E::SLOTS > 16 || !matches!(Self::method::<I, &[usize; BLOCK]>(), Method::Fours) }
@@ -321,16 +321,16 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 weights,
                 // SAFETY: the caller vouches for the elements.
                 #[inline(always)]
-                |k| unsafe { self.load::<I, _>(&indices[k]) },
+                |k| unsafe { self.load::<I, _>(&indices(k)) },
             );
         }
         let mut totals = [[<Lanes<f32, I> as Scalar>::ZERO.0; 4]; 4];
         unrolled!(few k in 0..K => {
-            let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
+            let (indices, weights) = (indices(k), shuffle::spread_to_rows::<I>(cast(weights[k].0)));
             // Row by row, few addresses are needed at once.
             unrolled!(few row in 0..4 => {
                 // SAFETY: the caller vouches for the elements.
-                unsafe { self.add_row::<I>(&mut totals, k, row, &indices[k], weights[row]) };
+                unsafe { self.add_row::<I>(&mut totals, k, row, &indices, weights[row]) };
             });
         });
         let mut value = E::In::<I>::ZERO;

@@ -1,16 +1,16 @@
 //! Tables that a body gathers from, on the CPU.
 #![allow(unsafe_code)]
 
-use core::hint::{black_box, cold_path};
+use core::hint::black_box;
 use core::marker::PhantomData;
 
 use super::Host;
 use super::host::OnHost;
 use super::operand::{Extent, becomes_operand, operand};
-use crate::batch::element::{Shape, unrolled};
+use crate::batch::element::Shape;
 use crate::batch::transfer::Indices;
 use crate::batch::{Aos, Arrangement, BLOCK, Batch, Element, Storage, View, ViewMut};
-use crate::number::lanes::isa::{Isa, all};
+use crate::number::lanes::isa::{Isa, all, rarely};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Splat};
 use crate::vector::{Vector, build_vector};
 
@@ -45,9 +45,8 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
     pub fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: impl Splat<E::In<B>>) -> E::In<B> {
         if all(self.has(index)) && !self.view.is_empty() {
             // SAFETY: every index is in the table, and the view may read.
-            return unsafe { self.view.span().load::<B, _>(&spread([index])[0]) };
+            return unsafe { self.view.span().load::<B, _>(&spread(index)) };
         }
-        cold_path();
         self.gather_some(index, otherwise.into_lanes())
     }
 
@@ -66,12 +65,16 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
         let otherwise = otherwise.into_lanes();
         let exist: Vector<LaneMask<B>, K> = build_vector!(|k| self.has(indices[k]));
         if all(exist.all()) && !self.view.is_empty() {
-            let (indices, weights) = (spread(indices.to_array()), weights.to_array());
             // SAFETY: every index is in the table, and the view may read.
-            return unsafe { self.view.span().load_weighted::<B, K>(&indices, weights) };
+            return unsafe {
+                self.view.span().load_weighted::<B, K>(
+                    #[inline(always)]
+                    |k| spread(indices[k]),
+                    weights.to_array(),
+                )
+            };
         }
-        cold_path();
-        B::enter(
+        rarely::<B, _>(
             #[inline(always)]
             move || {
                 E::weighted_sum(weights.to_array(), |k| self.gather_some(indices[k], otherwise))
@@ -89,14 +92,14 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
     /// Gathers where some index is out of range, out of line.
     #[inline(always)]
     fn gather_some<I: Int>(self, index: Lanes<I, B>, otherwise: E::In<B>) -> E::In<B> {
-        B::enter(
+        rarely::<B, _>(
             #[inline(always)]
             move || {
                 if self.view.is_empty() {
                     return otherwise;
                 }
                 let exists = self.has(index);
-                let [safe] = spread([exists.select(index, I::ZERO)]);
+                let safe = spread(exists.select(index, I::ZERO));
                 // SAFETY: element 0 exists, and stands in for those that do not.
                 exists.select(unsafe { self.view.span().load::<B, _>(&safe) }, otherwise)
             },
@@ -106,16 +109,14 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
 
 /// Returns each lane's index by itself.
 #[inline(always)]
-fn spread<I: Int, B: Isa, const K: usize>(mut lanes: [Lanes<I, B>; K]) -> [[usize; BLOCK]; K] {
+fn spread<I: Int, B: Isa>(mut lanes: Lanes<I, B>) -> [usize; BLOCK] {
     // Reading each back from memory is faster than taking it out of a register.
     black_box(&mut lanes);
-    let mut indices = [[0; BLOCK]; K];
-    unrolled!(few k in 0..K => {
-        for (lane, index) in indices[k][..B::WIDTH].iter_mut().enumerate() {
-            // SAFETY: it reads through a reference.
-            *index = unsafe { core::ptr::read_volatile(&lanes[k].0[lane]) }.convert();
-        }
-    });
+    let mut indices = [0; BLOCK];
+    for (lane, index) in indices[..B::WIDTH].iter_mut().enumerate() {
+        // SAFETY: it reads through a reference.
+        *index = unsafe { core::ptr::read_volatile(&lanes.0[lane]) }.convert();
+    }
     indices
 }
 

@@ -152,6 +152,21 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     }
 }
 
+/// Runs seldom needed code out of line.
+#[inline(always)]
+pub fn rarely<I: Isa, V>(code: impl FnOnce() -> V) -> V {
+    core::hint::cold_path();
+    // Returned directly, the result would share memory with that of the usual path, and keep that
+    // out of registers.
+    let mut result = None;
+    let slot = &mut result;
+    I::enter(
+        #[inline(always)]
+        move || *slot = Some(code()),
+    );
+    result.expect("the code has run")
+}
+
 #[inline(always)]
 fn any<I: Isa>(mask: LaneMask<I>) -> bool {
     I::flags_to_bits(mask.0) != 0
@@ -286,8 +301,7 @@ impl<I: Isa> Backend for I {
         if all(mask) {
             usual
         } else {
-            core::hint::cold_path();
-            I::enter(
+            rarely::<I, V>(
                 #[inline(always)]
                 move || mask.select(usual, rare()),
             )
