@@ -177,6 +177,17 @@ impl<E: Element> DeviceTable<E> {
         let gather = record(Op::Gather { slot: self.slot }, Type::U64, &[index.0.source()]);
         exists.select(assemble::<E>(Op::Field, &[Source::Node(gather)]), otherwise)
     }
+
+    /// See [`Table::gather_weighted`](crate::batch::Table::gather_weighted).
+    #[must_use]
+    pub fn gather_weighted<I: Int, const K: usize>(
+        self,
+        indices: crate::Vector<Traced<I>, K>,
+        weights: crate::Vector<Traced<E::Scalar>, K>,
+        otherwise: impl Splat<E::In<Tracer>>,
+    ) -> E::In<Tracer> {
+        E::weighted_sum(weights.to_array(), |k| self.gather(indices[k], otherwise))
+    }
 }
 
 operand!([E: Element, S: Storage] Lookup<'_, E, S>, in Device, as DeviceTable<E>, |_| Extent::Any);
