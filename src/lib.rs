@@ -1,4 +1,19 @@
 //! GLM-style vectors, matrices and quaternions, with the same bits on SSE, AVX and CUDA.
+//!
+//! ```
+//! use alinea::{Mat4, Quat, Vec3};
+//!
+//! let model = Mat4::from_rotation_translation(Quat::from_rotation_z(0.5), Vec3::X);
+//! let there_and_back = model.inverse().transform_point3(model.transform_point3(Vec3::Y));
+//! assert!(there_and_back.abs_diff_eq(Vec3::Y, 1e-6));
+//! ```
+//!
+//! Names such as [`Vec3`] are aliases; the methods are on [`Vector`], [`Matrix`], [`Quaternion`]
+//! and [`Affine`]. [`batch`] runs one expression over many elements, [`number`] shows how to write
+//! a formula for all of them, and [`glm`] has GLM's free functions.
+//!
+//! Vectors are columns, matrices are column-major, angles are radians, and quaternions are
+//! x, y, z, w. Handedness and depth range are chosen at the call: see [`camera`].
 #![no_std]
 #![cfg_attr(target_arch = "nvptx64", feature(core_intrinsics), allow(internal_features))]
 #![deny(unsafe_code)]
@@ -52,6 +67,13 @@ pub use quaternion::{EulerRot, Quaternion};
 pub use transform::{Affine, DDualQuat, DualQuat, DualQuaternion};
 pub use vector::Vector;
 
+/// The manual's examples run as tests.
 #[cfg(all(doctest, feature = "std"))]
-#[doc = include_str!("../docs/math.md")]
-struct MathPage;
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/batches.md")]
+    struct Batches;
+    #[doc = include_str!("../docs/math.md")]
+    struct Math;
+}

@@ -19,8 +19,8 @@ pub trait Alignment: Sealed {
 macro_rules! markers {
     ($($Marker:ident $bytes:literal),+) => {$(
         #[derive(Clone, Copy)]
-        #[repr(align($bytes))]
-        pub struct $Marker;
+        #[repr(C, align($bytes))]
+        pub struct $Marker([u8; 0]);
 
         impl Sealed for Boundary<$bytes> {}
 

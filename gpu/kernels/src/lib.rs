@@ -1,7 +1,6 @@
 //! GPU kernels written with alinea's own types. README.md says how to build and copy them.
 #![no_std]
 #![feature(abi_ptx, asm_experimental_arch, stdarch_nvptx)]
-#![allow(improper_ctypes_definitions, reason = "the aligned types hold an empty marker field")]
 #![warn(clippy::undocumented_unsafe_blocks)]
 
 mod benchmark;
