@@ -115,7 +115,12 @@ wherever_the_scalar_has!(
 );
 
 prefix_operator!([T: Signed, const N: usize, L: Layout<T, N>] Neg neg |v: Vector<T, N, L>| {
-    build_vector!(|i| -v.elements[i])
+    if const { Self::FILLS_REGISTER } {
+        let [x, y, z, w] = v.as_quad::<T::Quad>().to_array();
+        Self::from_quad(T::Quad::from_array([-x, -y, -z, -w]))
+    } else {
+        build_vector!(|i| -v.elements[i])
+    }
 });
 prefix_operator!(
     [T: Scalar + Not<Output = T>, const N: usize, L: Layout<T, N>] Not not |v: Vector<T, N, L>| {
