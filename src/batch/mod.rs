@@ -46,6 +46,8 @@ pub mod fuse;
 #[cfg(feature = "std")]
 mod owned;
 #[cfg(feature = "std")]
+mod runs;
+#[cfg(feature = "std")]
 mod shapes;
 #[cfg(feature = "std")]
 mod shuffle;

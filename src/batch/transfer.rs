@@ -175,27 +175,11 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     }
 
     #[inline(always)]
-    fn start(&self, at: impl Indices) -> *mut u8 {
+    pub fn start(&self, at: impl Indices) -> *mut u8 {
         let (block, place) = at.first_in_block();
         match S::PATTERN {
             Pattern::Blocked => self.address(place).wrapping_add(block * self.strides().block),
             _ => self.address(at.index(0)),
-        }
-    }
-
-    /// Asks for the cache lines of a block. Steps and foreign strides are left to the CPU.
-    #[inline(always)]
-    pub fn prefetch<I: Isa>(&self, block: usize) {
-        let (runs, bytes) = match S::PATTERN {
-            Pattern::Aos => (1, BLOCK * size_of::<E>()),
-            Pattern::Soa | Pattern::Blocked => (E::COMPONENTS, BLOCK * E::SCALAR),
-            Pattern::Strided | Pattern::Scattered => return,
-        };
-        let start = self.start(InBlock { block, first: 0 });
-        for run in 0..runs {
-            for line in 0..bytes.div_ceil(64) {
-                I::prefetch(start.wrapping_add(run * self.strides().row + 64 * line));
-            }
         }
     }
 

@@ -185,13 +185,31 @@ fn threads_write_what_one_thread_does() {
 }
 
 #[test]
-fn work_beyond_the_cache_visits_each_element_once() {
+fn work_beyond_the_cache_visits_each_element_once_and_delivers_every_output() {
     // The order changes from 32 MiB on; a wide view of few bytes gets there cheaply.
     let len = 30_011;
-    let wide = View::<Matrix<f64, 12, 12>, _>::from_bytes(&[0; 1152], 0, 0, len).unwrap();
-    let mut visits = vec![0_u32; len];
-    fuse!(|mut visits, wide, index i| visits += i + wide[0][0].cast::<u32>()).unwrap();
-    assert!(visits.into_iter().eq(0..len as u32));
+    let wide = View::<Matrix<u64, 12, 12>, _>::from_bytes(&[0; 1152], 0, 0, len).unwrap();
+    on_every_instruction_set(|| {
+        let (mut visits, mut slice) = (vec![0_u32; len], vec![UVec3::MAX; len + 2]);
+        let (mut columns, mut blocks) =
+            (Batch::<UVec3, Soa>::zeros(len), Batch::<UVec3, Blocked>::zeros(len));
+        let mut shifted = Batch::<UVec3, Blocked>::zeros(len + 1);
+        fuse!(|mut visits, mut inner = slice[1..=len], mut columns, mut blocks,
+               mut late = shifted.slice_mut(1..).unwrap(), wide, index i| {
+            visits += i + wide[0][0].cast::<u32>();
+            let value = Vector3::new(i, i + 1, i + 2);
+            inner = value;
+            columns = value;
+            blocks = value;
+            late = value;
+        })
+        .unwrap();
+        let expected: Vec<UVec3> = (0..len as u32).map(|i| uvec3(i, i + 1, i + 2)).collect();
+        assert!(visits.into_iter().eq(0..len as u32));
+        assert_eq!(slice, [&[UVec3::MAX], &expected[..], &[UVec3::MAX]].concat());
+        assert_eq!(shifted.to_vec(), [&[UVec3::ZERO], &expected[..]].concat());
+        assert!(columns.to_vec() == expected && blocks.to_vec() == expected);
+    });
 }
 
 #[test]

@@ -3,121 +3,22 @@
 
 use core::ops::Range;
 
-use super::operand::{Broadcast, Flag};
+use super::on_host::OnHost;
 use super::order::Order;
 use super::reduce::{STRANDS, TILE, combine_elements, fold_strands, halves};
 use super::spans::{Reader, Totals, Writer};
-use super::{Body, Checked, Host, Index, Operand, Place, Reduction, Runs, Threads};
+use super::{Body, Checked, Host, Place, Reduction, Runs, Threads};
 use crate::batch::dispatch::{DISPATCHES, Medium, Narrow, Wide};
 use crate::batch::element::{Shape, unrolled};
 use crate::batch::transfer::{InBlock, Indices, Ragged};
 use crate::batch::{
     Arrangement, BLOCK, Element, Error, InLanes, InstructionSet, View, ViewMut, instruction_set,
 };
-use crate::number::lanes::isa::{Isa, each_lane};
-use crate::number::{LaneMask, Lanes};
+use crate::number::lanes::isa::Isa;
 
 /// A thread takes at least this many elements, and only whole words of a bit mask.
 #[cfg(feature = "rayon")]
 const THREAD_SHARE: usize = 16 * TILE;
-
-/// An operand that the CPU can reach. It is copied into each loop, where it stays in registers.
-pub trait OnHost: Operand + Sync {
-    /// The bytes that one element takes.
-    const BYTES: usize = 0;
-    /// The number of places in memory that a sweep walks along at once.
-    const STREAMS: usize = 0;
-
-    /// Returns another handle to the same elements.
-    ///
-    /// # Safety
-    /// It must not outlive the call, and threads must not write the same 64 elements at once.
-    #[inline(always)]
-    unsafe fn alias(&self) -> Self
-    where
-        Self: Sized,
-    {
-        // SAFETY: operands have no destructor, and the caller keeps the accesses apart.
-        unsafe { core::ptr::read(self) }
-    }
-
-    /// # Safety
-    /// The elements `at` must be below the operand's length.
-    unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> Self::Value<I>;
-
-    /// Asks for a block to be brought into the cache. It may lie past the end.
-    #[inline(always)]
-    fn prefetch(&self, _block: usize) {}
-
-    /// Stores the value, if the operand is `mut`.
-    ///
-    /// # Safety
-    /// As for `load`.
-    #[inline(always)]
-    unsafe fn store<I: Isa, At: Indices>(&self, _: At, _: Self::Value<I>) {}
-}
-
-impl OnHost for () {
-    #[inline(always)]
-    unsafe fn load<I: Isa, At: Indices>(&self, _: At) {}
-}
-
-impl<First: OnHost, Rest: OnHost> OnHost for (First, Rest)
-where
-    First::Place: super::Meets<Rest::Place>,
-{
-    const BYTES: usize = First::BYTES + Rest::BYTES;
-    const STREAMS: usize = First::STREAMS + Rest::STREAMS;
-
-    #[inline(always)]
-    fn prefetch(&self, block: usize) {
-        self.0.prefetch(block);
-        self.1.prefetch(block);
-    }
-
-    #[inline(always)]
-    unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> Self::Value<I> {
-        // SAFETY: the operands have one length.
-        unsafe { (self.0.load::<I, At>(at), self.1.load::<I, At>(at)) }
-    }
-
-    #[inline(always)]
-    unsafe fn store<I: Isa, At: Indices>(&self, at: At, (first, rest): Self::Value<I>) {
-        // SAFETY: the operands have one length.
-        unsafe {
-            self.0.store::<I, At>(at, first);
-            self.1.store::<I, At>(at, rest);
-        }
-    }
-}
-
-impl<E: Element> OnHost for Broadcast<E> {
-    #[inline(always)]
-    unsafe fn load<I: Isa, At: Indices>(&self, _: At) -> E::In<I> {
-        E::assemble(
-            #[inline(always)]
-            |c| self.0.scalar(c).into(),
-        )
-    }
-}
-
-impl OnHost for Flag {
-    #[inline(always)]
-    unsafe fn load<I: Isa, At: Indices>(&self, _: At) -> LaneMask<I> {
-        self.0.into()
-    }
-}
-
-impl OnHost for Index {
-    #[inline(always)]
-    unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> Lanes<u32, I> {
-        if At::CONSECUTIVE {
-            Lanes::<u32, I>(each_lane!(I, u32, |lane| lane as u32)) + at.index(0) as u32
-        } else {
-            Lanes(each_lane!(I, u32, |lane| at.index(lane) as u32))
-        }
-    }
-}
 
 /// Runs `body` over every element of `range`.
 ///
@@ -208,13 +109,14 @@ unsafe fn run<O: OnHost>(
         && let set @ (InstructionSet::Avx2 | InstructionSet::Avx512) = instruction_set()
     {
         // SAFETY: the CPU has the set, and an order visits only the blocks that it is given.
-        let sweep = |blocks: Range<usize>| unsafe {
+        let sweep = |operands: &O, blocks: Range<usize>| unsafe {
             match set {
                 InstructionSet::Avx512 => sweep_blocks::<Wide, O>(operands, blocks, wide),
                 _ => sweep_blocks::<Medium, O>(operands, blocks, medium),
             }
         };
-        order.visit(operands, range.start / BLOCK..range.end / BLOCK, sweep);
+        // SAFETY: the blocks lie within `range`.
+        unsafe { order.visit(operands, range.start / BLOCK..range.end / BLOCK, sweep) };
         range.start = range.end - range.end % BLOCK;
     }
     if !range.is_empty() {

@@ -124,7 +124,7 @@ macro_rules! __fuse {
         #[allow(unused_imports)]
         use $crate::batch::fuse::prelude::*;
         // Unlike `let`, `match` keeps the operands' temporaries alive.
-        match $crate::batch::fuse::Call::new($crate::__fuse!(@pairs $([$operand])+), &[$(::core::stringify!($name)),+]) {
+        match $crate::batch::fuse::Call::new($crate::__fuse!(@pairs $([$crate::__fuse!(@hint $name [$($mutable)?] $operand, $body)])+), &[$(::core::stringify!($name)),+]) {
             call => {
                 #[allow(unused_assignments, unused_mut)]
                 let (narrow, medium, wide) = (
@@ -137,6 +137,13 @@ macro_rules! __fuse {
             }
         }
     }};
+    (@hint $name:ident [] $operand:expr, $body:expr) => { $operand };
+    (@hint $name:ident [mut] $operand:expr, $body:expr) => {
+        $crate::batch::fuse::Operand::overwritten(
+            $operand,
+            const { $crate::batch::fuse::overwrites(::core::stringify!($body), ::core::stringify!($name)) },
+        )
+    };
     (@body $call:ident $backend:ident [$($name:ident [$($mutable:tt)?])+] $body:expr) => {
         $call.$backend(#[inline(always)] |$crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
             let result = $body;

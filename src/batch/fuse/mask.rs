@@ -4,7 +4,7 @@
 use core::marker::PhantomData;
 
 use super::Host;
-use super::host::OnHost;
+use super::on_host::OnHost;
 use super::operand::{Extent, becomes_operand, operand};
 use crate::batch::BitMask;
 use crate::batch::transfer::Indices;

@@ -7,14 +7,17 @@
 mod host;
 mod macros;
 mod mask;
+mod on_host;
 pub(crate) mod operand;
 mod order;
+mod overwrite;
 pub(crate) mod reduce;
 mod spans;
 mod table;
 
 pub(crate) use host::copy;
 pub use operand::{Index, Operand, Read, ReadTable, Write};
+pub use overwrite::overwrites;
 pub use reduce::{Max, Min, Reduction, Sum};
 pub use table::Table;
 

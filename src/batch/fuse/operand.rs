@@ -22,6 +22,15 @@ pub trait Operand {
 
     /// Reports each operand's extent, in order.
     fn extents(&self, report: &mut impl FnMut(Extent));
+
+    /// Notes whether the body replaces this operand without reading it.
+    #[inline(always)]
+    fn overwritten(self, _: bool) -> Self
+    where
+        Self: Sized,
+    {
+        self
+    }
 }
 
 impl Operand for () {
@@ -97,7 +106,7 @@ pub trait ReadTable {
 
 /// Implements [`Operand`] for a type that is one operand.
 macro_rules! operand {
-    ([$($generics:tt)*] $Type:ty, in $Place:ty, as $Value:ty, |$this:pat_param| $extent:expr) => {
+    ([$($generics:tt)*] $Type:ty, in $Place:ty, as $Value:ty, |$this:pat_param| $extent:expr $(, $more:item)?) => {
         impl<$($generics)*> $crate::batch::fuse::Operand for $Type {
             type Place = $Place;
             type Value<B: $crate::number::Backend> = $Value;
@@ -107,6 +116,8 @@ macro_rules! operand {
                 let $this = self;
                 report($extent);
             }
+
+            $($more)?
         }
     };
 }

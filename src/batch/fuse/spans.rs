@@ -2,9 +2,10 @@
 #![allow(unsafe_code)]
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use super::Host;
-use super::host::OnHost;
+use super::on_host::OnHost;
 use super::operand::{Extent, becomes_operand, operand};
 use super::reduce::STRANDS;
 use crate::batch::dispatch::Narrow;
@@ -21,12 +22,16 @@ use crate::number::lanes::isa::Isa;
 pub struct Reader<'a, E, S, const WHOLE: bool>(pub(super) View<'a, E, S>);
 
 /// Elements to read and write. `WHOLE` is as in [`Reader`].
-pub struct Writer<'a, E, S, const WHOLE: bool>(ViewMut<'a, E, S>);
+pub struct Writer<'a, E, S, const WHOLE: bool> {
+    view: ViewMut<'a, E, S>,
+    /// Whether the body never reads the elements, and they may be staged.
+    overwritten: bool,
+}
 
-impl<'a, E, S> Writer<'a, E, S, false> {
+impl<'a, E, S, const WHOLE: bool> Writer<'a, E, S, WHOLE> {
     #[inline(always)]
     pub(super) fn new(view: ViewMut<'a, E, S>) -> Self {
-        Self(view)
+        Self { view, overwritten: false }
     }
 }
 
@@ -40,7 +45,11 @@ operand!(
 );
 operand!(
     [E: Element, S: Arrangement, const WHOLE: bool] Writer<'_, E, S, WHOLE>,
-    in Host, as E::In<B>, |writer| Extent::Exactly(writer.0.len())
+    in Host, as E::In<B>, |writer| Extent::Exactly(writer.view.len()),
+    #[inline(always)]
+    fn overwritten(self, overwritten: bool) -> Self {
+        Self { overwritten: overwritten && self.view.span().has_whole_runs(), ..self }
+    }
 );
 
 impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Reader<'_, E, S, WHOLE> {
@@ -74,18 +83,41 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, 
 
     #[inline(always)]
     fn prefetch(&self, block: usize) {
-        self.0.span().prefetch::<Narrow>(block);
+        if !self.overwritten {
+            self.view.span().prefetch::<Narrow>(block);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn stage(&self, blocks: Range<usize>, scratch: &mut &mut [u8]) -> Self {
+        let bytes = (blocks.len() * BLOCK * size_of::<E>()).next_multiple_of(64);
+        let (span, room) = (
+            self.view.span(),
+            if self.overwritten { scratch.split_off_mut(..bytes) } else { None },
+        );
+        let overwritten = room.is_some();
+        let span = room.map_or(span, |room| span.moved_to(room.as_mut_ptr(), blocks));
+        // SAFETY: the caller uses only `blocks`, which the room holds, and only while it lasts.
+        Self { view: unsafe { ViewMut::from_span(span) }, overwritten }
+    }
+
+    #[inline(always)]
+    unsafe fn flush(&self, staged: &Self, blocks: Range<usize>) {
+        if staged.overwritten {
+            // SAFETY: both hold `blocks`, apart from each other, and the view may write.
+            unsafe { self.view.span().stream_from::<Narrow>(staged.view.span(), blocks) }
+        }
     }
 
     #[inline(always)]
     unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> E::In<I> {
         // SAFETY: the caller keeps `at` in range.
-        unsafe { Reader::<E, S, WHOLE>(self.0.view()).load::<I, At>(at) }
+        unsafe { Reader::<E, S, WHOLE>(self.view.view()).load::<I, At>(at) }
     }
 
     #[inline(always)]
     unsafe fn store<I: Isa, At: Indices>(&self, at: At, value: E::In<I>) {
-        let span = self.0.span().starting_a_block_if(WHOLE);
+        let span = self.view.span().starting_a_block_if(WHOLE);
         // SAFETY: the caller keeps `at` in range and to one thread, and the view may write.
         unsafe {
             if const { may_straddle::<S, At>(WHOLE) }
@@ -99,12 +131,12 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, 
 }
 
 becomes_operand!([E: Element] Read |slice: [E]| -> Reader<'a, E, Aos, true> { Reader(slice.into()) });
-becomes_operand!([E: Element] Write |slice: [E]| -> Writer<'a, E, Aos, true> { Writer(slice.into()) });
+becomes_operand!([E: Element] Write |slice: [E]| -> Writer<'a, E, Aos, true> { Writer::new(slice.into()) });
 becomes_operand!([E: Element, S: Storage] Read |batch: Batch<E, S>| -> Reader<'a, E, S, true> {
     Reader(batch.view())
 });
 becomes_operand!([E: Element, S: Storage] Write |batch: Batch<E, S>| -> Writer<'a, E, S, true> {
-    Writer(batch.view_mut())
+    Writer::new(batch.view_mut())
 });
 becomes_operand!([E: Element, S: Arrangement] Read |view: View<'_, E, S>| -> Reader<'a, E, S, false> {
     Reader(*view)
@@ -113,7 +145,7 @@ becomes_operand!([E: Element, S: Arrangement] Read |view: ViewMut<'_, E, S>| -> 
     Reader(view.view())
 });
 becomes_operand!([E: Element, S: Arrangement] Write |view: ViewMut<'_, E, S>| -> Writer<'a, E, S, false> {
-    Writer(view.view_mut())
+    Writer::new(view.view_mut())
 });
 
 operand!([E: Element] EncodedView<'_, E>, in Host, as E::In<B>, |view| Extent::Exactly(view.len()));

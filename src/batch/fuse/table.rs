@@ -5,7 +5,7 @@ use core::hint::black_box;
 use core::marker::PhantomData;
 
 use super::Host;
-use super::host::OnHost;
+use super::on_host::OnHost;
 use super::operand::{Extent, becomes_operand, operand};
 use crate::batch::element::Shape;
 use crate::batch::transfer::Indices;

@@ -118,6 +118,21 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     #[inline(always)]
     fn prefetch(_: *const u8) {}
 
+    /// Copies bytes, past the cache where it can. See [`finish_streaming`](Self::finish_streaming).
+    ///
+    /// # Safety
+    /// As for `copy_nonoverlapping`. The target must be left alone until streaming is finished.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    unsafe fn stream(source: *const u8, target: *mut u8, len: usize) {
+        // SAFETY: the caller's contract is the same.
+        unsafe { source.copy_to_nonoverlapping(target, len) }
+    }
+
+    /// Waits until what this thread has streamed can be seen.
+    #[inline(always)]
+    fn finish_streaming() {}
+
     /// Whether the three methods below are single instructions.
     const SHUFFLES: bool = false;
 
@@ -140,6 +155,12 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
             let pick = lane / 4 * 4 + (PICKS as usize >> (lane % 4 * 2) & 3);
             if lane % 4 < 2 { a[pick] } else { b[pick] }
         })
+    }
+
+    /// Like `flags_from_bits`, for a blend that should not be merged with a permutation.
+    #[inline(always)]
+    fn fixed_flags(bits: u16) -> Self::Flags {
+        Self::flags_from_bits(bits)
     }
 
     /// Whether [`permute`](Self::permute) is a single instruction.

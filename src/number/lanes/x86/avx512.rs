@@ -114,6 +114,15 @@ impl Isa for Avx512 {
         })
     }
 
+    #[inline(always)]
+    fn fixed_flags(mut bits: u16) -> u16 {
+        // SAFETY: it does nothing, which the compiler cannot see.
+        unsafe {
+            core::arch::asm!("/* {0:x} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags))
+        };
+        bits
+    }
+
     const PERMUTES: bool = true;
 
     #[inline(always)]

@@ -70,6 +70,33 @@ impl Isa for Sse2 {
     }
 
     #[inline(always)]
+    unsafe fn stream(source: *const u8, target: *mut u8, len: usize) {
+        // Only whole cache lines gain; a part of one would cost a transfer of its own.
+        let head = (target.addr().wrapping_neg() % 64).min(len);
+        let tail = len - (len - head) % 64;
+        // SAFETY: each access is within the caller's ranges, and the streamed ones are aligned.
+        unsafe {
+            if head > 0 {
+                source.copy_to_nonoverlapping(target, head);
+            }
+            for line in (head..tail).step_by(64) {
+                for at in [line, line + 16, line + 32, line + 48] {
+                    _mm_stream_si128(target.add(at).cast(), _mm_loadu_si128(source.add(at).cast()));
+                }
+            }
+            if tail < len {
+                source.add(tail).copy_to_nonoverlapping(target.add(tail), len - tail);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish_streaming() {
+        // SAFETY: every x86-64 CPU has it.
+        unsafe { _mm_sfence() }
+    }
+
+    #[inline(always)]
     fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> [f32; 4] {
         four(0)
     }
