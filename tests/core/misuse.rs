@@ -8,7 +8,7 @@ use serde_json::Value;
 fn each_mistake_gets_a_helpful_message() {
     let output = Command::new(env!("CARGO"))
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/standalone"))
-        .args(["check", "--offline", "--message-format=json", "--bin=mistakes"])
+        .args(["check", "--offline", "--message-format=json", "--bin=mistakes", "--features=usual"])
         .args(["--target-dir", concat!(env!("CARGO_TARGET_TMPDIR"), "/mistakes")])
         .output()
         .unwrap();

@@ -73,4 +73,24 @@ fn double_share(a: Vec3, t: f64) {
 
 fn layout_without_bound<L>(a: Vector<f32, 3, L>) {} // add the bound
 
+fn capture(mut p: Vec<Vec3>, k: f32) {
+    fuse!(|mut p| p *= k); // do not capture any variables | `k` captured here
+}
+
+fn plain_constant(mut p: Vec<Vec3>) {
+    fuse!(|mut p| p += Vec3::Y); // write `Vector::Y` for `Vec3::Y`
+}
+
+fn lost_value(p: Vec<Vec3>) {
+    fuse!(|p| p.length()); // a value that nothing receives | `sum`, `min` or `max`
+}
+
+fn nothing_to_run_over(k: f32) {
+    fuse!(sum | k | k); // needs a batch, a view, a slice or a `Vec`
+}
+
+fn threads_without_rayon(mut p: Vec<f32>) {
+    fuse!(par | mut p | p *= 2.0); // needs the feature `rayon`
+}
+
 fn main() {}

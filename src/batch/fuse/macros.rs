@@ -128,9 +128,9 @@ macro_rules! __fuse {
             call => {
                 #[allow(unused_assignments, unused_mut)]
                 let (narrow, medium, wide) = (
-                    $crate::__fuse!(@body call narrow [$($name [$($mutable)?])+] $body),
-                    $crate::__fuse!(@body call medium [$($name [$($mutable)?])+] $body),
-                    $crate::__fuse!(@body call wide [$($name [$($mutable)?])+] $body),
+                    $crate::__fuse!(@body call narrow [$($reduction)?] [$($name [$($mutable)?])+] $body),
+                    $crate::__fuse!(@body call medium [$($reduction)?] [$($name [$($mutable)?])+] $body),
+                    $crate::__fuse!(@body call wide [$($reduction)?] [$($name [$($mutable)?])+] $body),
                 );
                 let _list_captured_variables_between_the_bars: fn(_) -> _ = narrow;
                 $crate::__fuse!(@finish $threads $($reduction)?)(call, narrow, medium, wide)
@@ -144,9 +144,11 @@ macro_rules! __fuse {
             const { $crate::batch::fuse::overwrites(::core::stringify!($body), ::core::stringify!($name)) },
         )
     };
-    (@body $call:ident $backend:ident [$($name:ident [$($mutable:tt)?])+] $body:expr) => {
+    (@result [] $body:expr) => { $crate::batch::fuse::no_value($body) };
+    (@result [$reduction:ident] $body:expr) => { $body };
+    (@body $call:ident $backend:ident $reduction:tt [$($name:ident [$($mutable:tt)?])+] $body:expr) => {
         $call.$backend(#[inline(always)] |$crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
-            let result = $body;
+            let result = $crate::__fuse!(@result $reduction $body);
             ($crate::__fuse!(@pairs $([$name])+), result)
         })
     };

@@ -88,6 +88,17 @@ impl Threads for Parallel {
     const MANY: bool = true;
 }
 
+#[diagnostic::on_unimplemented(
+    message = "this `fuse!` body ends in a value that nothing receives",
+    note = "assign it to a `mut` operand, or reduce it: write `sum`, `min` or `max` before the bars"
+)]
+pub trait NoValue {}
+
+impl NoValue for () {}
+
+#[inline(always)]
+pub fn no_value(_: impl NoValue) {}
+
 /// A body on the back end `B`: it takes every operand's value, and returns them with its result.
 pub trait Body<O: Operand, B: Backend, R>:
     Fn(O::Value<B>) -> (O::Value<B>, R) + Copy + Send + Sync
