@@ -163,7 +163,7 @@ pub fn unpack_double2x32<T: Real<Element = f64>>(x: T) -> Vector<IntLike<T, u32>
 componentwise! {
     /// Encodes as the nearest IEEE half, ties to the even one, rounding once from `f64` too.
     ///
-    /// Subnormals and NaN are kept, and magnitudes from 65520 up become infinite.
+    /// Subnormals are kept, magnitudes from 65520 up become infinite, and every NaN gives `0x7E00`.
     fn pack_half<T: Real>(x) -> IntLike<T, u16> = small_float::encode_half(x);
     /// Decodes an IEEE half, exactly.
     fn unpack_half<T: Word<u16>>(packed) -> RealLike<T, f32> = small_float::decode_half(packed);

@@ -38,7 +38,7 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     fn sqrt(self) -> Self;
     /// Returns `self * factor + addend`, rounded once on every target.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
-    /// Returns the IEEE 754 encoding.
+    /// Returns the IEEE 754 encoding. That of a computed NaN depends on the processor.
     fn to_bits(self) -> Self::Bits;
     /// Reads an IEEE 754 encoding.
     fn from_bits(bits: Self::Bits) -> Self;
@@ -67,13 +67,14 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
         self.abs().cmplt(Self::INFINITY)
     }
 
-    /// Tests the sign bit, which is set in -0.
+    /// Tests the sign bit, which is set in -0. That of a computed NaN depends on the processor.
     #[inline(always)]
     fn is_sign_negative(self) -> Self::Mask {
         self.to_bits().cast_into::<Self::Int>().cmplt(Self::Int::ZERO)
     }
 
-    /// Returns the magnitude of `self` with the sign bit of `sign`.
+    /// Returns the magnitude of `self` with the sign bit of `sign`, which depends on the processor
+    /// if `sign` is a computed NaN.
     #[inline(always)]
     fn copysign(self, sign: Self) -> Self {
         let sign_bit = (-Self::ZERO).to_bits();

@@ -59,7 +59,8 @@ impl<T: Real> Format<T> {
 
 #[inline(always)]
 pub fn encode_half<T: Real, I: Integer<Mask = T::Mask>>(x: T) -> I {
-    let sign = x.to_bits().shr_by(width::<T>() - 1).shl_by(15);
+    // Processors disagree on the sign of a NaN that they make.
+    let sign = x.is_nan().select(T::ZERO, x).to_bits().shr_by(width::<T>() - 1).shl_by(15);
     (Format::new(HALF_FRACTION_BITS).encode(x.abs()) | sign).cast_into()
 }
 

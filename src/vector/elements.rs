@@ -55,7 +55,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 }
 
 impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    /// Tests each element's sign bit, which is set in -0.
+    /// Tests each element's sign bit, which is set in -0. That of a NaN depends on the processor.
     #[inline(always)]
     #[must_use]
     pub fn is_negative_mask(self) -> Vector<T::Mask, N> {

@@ -95,7 +95,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     #[must_use]
     pub fn any_orthonormal_pair(self) -> (Self, Self) {
         let [x, y, z] = self.elements;
-        let side = T::ONE.copysign(z);
+        let side = z.signum();
         let k = T::NEG_ONE / (side + z);
         let shear = x * y * k;
         (
