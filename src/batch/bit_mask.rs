@@ -9,7 +9,7 @@ use std::vec::Vec;
 /// `fuse!` reads and writes it. `& | ^` panic if the lengths differ.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct BitMask {
-    /// The bits from `len` on are clear.
+    /// Exactly enough for `len` bits, which raw accesses rely on. The bits from `len` on are clear.
     words: Vec<u64>,
     len: usize,
 }
@@ -29,12 +29,20 @@ impl BitMask {
     }
 
     /// Takes `len` bits from [`words`](Self::words); any that are missing are clear.
+    /// Panics if the memory cannot be had.
     #[must_use]
     pub fn from_words(words: Vec<u64>, len: usize) -> Self {
         let mut mask = Self { words, len };
+        mask.reserve_for(len);
         mask.words.resize(len.div_ceil(64), 0);
         mask.clear_spare_bits();
         mask
+    }
+
+    /// Makes room for `len` bits in all. Where `Vec` would abort, this panics.
+    fn reserve_for(&mut self, len: usize) {
+        let missing = len.div_ceil(64).saturating_sub(self.words.len());
+        assert!(self.words.try_reserve_exact(missing).is_ok(), "cannot allocate {len} bits");
     }
 
     fn clear_spare_bits(&mut self) {
@@ -127,14 +135,16 @@ impl BitMask {
         })
     }
 
+    /// Returns the mask that it checked, since a second `borrow` might give another.
     #[track_caller]
-    fn check_len(&self, other: &Self) {
+    fn of_same_len<'a>(&self, other: &'a Self) -> &'a Self {
         assert!(
             self.len == other.len,
             "cannot combine masks of {} and {} bits",
             self.len,
             other.len
         );
+        other
     }
 }
 
@@ -143,8 +153,8 @@ macro_rules! word_by_word {
         impl<R: core::borrow::Borrow<BitMask>> $Assign<R> for BitMask {
             #[track_caller]
             fn $assign(&mut self, other: R) {
-                self.check_len(other.borrow());
-                self.words.iter_mut().zip(&other.borrow().words).for_each(|(a, b)| a.$assign(b));
+                let other = self.of_same_len(other.borrow());
+                self.words.iter_mut().zip(&other.words).for_each(|(a, b)| a.$assign(b));
             }
         }
 
@@ -163,8 +173,8 @@ macro_rules! word_by_word {
 
             #[track_caller]
             fn $name(self, other: R) -> BitMask {
-                self.check_len(other.borrow());
-                let words = self.words.iter().zip(&other.borrow().words).map(|(a, b)| a.$name(b));
+                let other = self.of_same_len(other.borrow());
+                let words = self.words.iter().zip(&other.words).map(|(a, b)| a.$name(b));
                 BitMask { words: words.collect(), len: self.len }
             }
         }
@@ -197,7 +207,8 @@ impl Not for &BitMask {
 impl FromIterator<bool> for BitMask {
     fn from_iter<I: IntoIterator<Item = bool>>(bits: I) -> Self {
         let bits = bits.into_iter();
-        let mut mask = Self { words: Vec::with_capacity(bits.size_hint().0.div_ceil(64)), len: 0 };
+        let mut mask = Self::default();
+        mask.reserve_for(bits.size_hint().0);
         bits.for_each(|bit| mask.push(bit));
         mask
     }

@@ -155,7 +155,7 @@ impl<'a, E: Element> EncodedView<'a, E> {
         (0..self.len).map(move |index| view.element(index))
     }
 
-    /// Converts the elements into a batch of any storage.
+    /// Converts the elements into a batch of any storage. Panics if the memory cannot be had.
     #[must_use]
     pub fn to_batch<S: Storage>(&self) -> Batch<E, S> {
         self.iter().collect()

@@ -149,15 +149,17 @@ macro_rules! either_view {
                 Ok((Self { span: before, borrow: PhantomData }, Self { span: rest, borrow: PhantomData }))
             }
 
-            /// Copies the elements into a `Vec`.
+            /// Copies the elements into a `Vec`. Panics if the memory cannot be had.
             #[must_use]
             pub fn to_vec(&self) -> Vec<E> {
-                let mut elements = bytemuck::zeroed_vec(self.len());
+                let Ok(mut elements) = bytemuck::try_zeroed_vec(self.len()) else {
+                    panic!("cannot allocate {} elements of {} bytes", self.len(), size_of::<E>())
+                };
                 fuse::copy(ViewMut::from(&mut elements[..]), View { span: self.span, borrow: PhantomData });
                 elements
             }
 
-            /// Copies the elements into a batch of any storage.
+            /// Copies the elements into a batch of any storage. Panics if the memory cannot be had.
             #[must_use]
             pub fn to_batch<T: Storage>(&self) -> Batch<E, T> {
                 let mut batch = Batch::zeros(self.len());
