@@ -32,7 +32,7 @@ macro_rules! __fields {
     (@each $new:ident $view:ident, $records:expr, $Record:path { $($field:tt),+ }) => {{
         // A pattern refuses a union, a packed struct and a field that is named twice.
         let _ = |$Record { $($field: _,)+ .. }: &$Record| { $(let _ = |$Record { $field: _field, .. }: &$Record| ();)+ };
-        let records = $crate::batch::Records::<$Record>::$new($records);
+        let records = $crate::batch::Records::<$Record, _>::$new($records);
         ($({
             let offset = ::core::mem::offset_of!($Record, $field);
             let kind = $crate::batch::field_type(|record: &$Record| &raw const record.$field);
@@ -46,7 +46,7 @@ macro_rules! __fields {
 }
 
 /// A slice of structs, borrowed for [`fields!`](super::fields).
-pub struct Records<'a, R> {
+pub struct Records<'a, R, const MUTABLE: bool> {
     slice: *mut [R],
     borrow: PhantomData<&'a [R]>,
 }
@@ -56,19 +56,17 @@ pub fn field_type<R, E: Element>(_: fn(&R) -> *const E) -> PhantomData<E> {
     PhantomData
 }
 
-#[allow(missing_docs, reason = "only the macro calls these")]
-impl<'a, R> Records<'a, R> {
-    pub fn new(records: &'a [R]) -> Self {
-        Self { slice: (records as *const [R]).cast_mut(), borrow: PhantomData }
-    }
-
-    pub fn new_mut(records: &'a mut [R]) -> Self {
-        Self { slice: records, borrow: PhantomData }
-    }
-
+impl<R, const MUTABLE: bool> Records<'_, R, MUTABLE> {
     fn span<E: Element>(&self, offset: usize) -> Span<E, Strided> {
         let base = self.slice.cast::<u8>().wrapping_add(offset);
         Span::new(base, self.slice.len(), Strides::of_whole::<E>(size_of::<R>()))
+    }
+}
+
+#[allow(missing_docs, reason = "only the macro calls these")]
+impl<'a, R> Records<'a, R, false> {
+    pub fn new(records: &'a [R]) -> Self {
+        Self { slice: (records as *const [R]).cast_mut(), borrow: PhantomData }
     }
 
     /// # Safety
@@ -81,9 +79,16 @@ impl<'a, R> Records<'a, R> {
         // SAFETY: the slice is borrowed for `'a`, and a `Pod` field has no interior mutability.
         unsafe { View::from_span(self.span(offset)) }
     }
+}
+
+#[allow(missing_docs, reason = "only the macro calls these")]
+impl<'a, R> Records<'a, R, true> {
+    pub fn new_mut(records: &'a mut [R]) -> Self {
+        Self { slice: records, borrow: PhantomData }
+    }
 
     /// # Safety
-    /// As for `field`. Also, `self` must come from `new_mut`, and no field may be viewed twice.
+    /// As for `field`. Also, no field may be viewed twice.
     pub unsafe fn field_mut<E: Element>(
         &self,
         offset: usize,
