@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+use super::strides::LINE;
 use crate::layout::Layout;
 use crate::number::{Backend, Blend, LaneMask, Lanes, Number, Primitive, Scalar};
 use crate::{Affine, AlignTo, Alignable, Matrix, Quaternion, Vector};
@@ -10,7 +11,24 @@ use crate::{Affine, AlignTo, Alignable, Matrix, Quaternion, Vector};
 ///
 /// Numbers, vectors, matrices, quaternions and affine transforms are elements. Their components
 /// are numbered column by column. To make your own `Pod` struct of one number type an element,
-/// implement this, and [`InLanes`] for the same struct over lanes.
+/// implement this, and [`InLanes`] for the same struct over lanes. Its bytes outside the
+/// components count as padding. It must not be `repr(packed)`, or aligned to more than 128 bytes:
+///
+/// ```compile_fail,E0080
+/// use alinea::batch::{Batch, Element};
+/// use alinea::number::{Backend, Lanes};
+///
+/// #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+/// #[repr(C, align(256))]
+/// struct Row([f32; 64]);
+///
+/// impl Element for Row {
+///     type Scalar = f32;
+///     type In<B: Backend> = alinea::Vector<Lanes<f32, B>, 64>;
+///     const ROWS: usize = 64;
+/// }
+/// let rows = Batch::<Row>::zeros(1);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of a batch",
     note = "elements are numbers, and vectors, matrices, quaternions and affine transforms of numbers",
@@ -91,6 +109,10 @@ pub(crate) trait Shape: Element {
                 && Self::ROWS <= Self::COLUMN_SLOTS
                 && Self::COLUMNS <= Self::SLOTS / Self::COLUMN_SLOTS,
             "an element's columns must lie within it"
+        );
+        assert!(
+            align_of::<Self::Scalar>() <= align_of::<Self>() && align_of::<Self>() <= LINE,
+            "an element must be aligned at least as its scalar is, and to at most 128 bytes"
         );
         Self::COLUMNS * Self::ROWS
     };
