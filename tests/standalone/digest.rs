@@ -1,8 +1,10 @@
-//! Prints a digest of the bits that each core formula gives, for comparing builds.
+//! Prints a digest of the bits that each core formula and `fuse!` give, for comparing builds.
 
 #[allow(dead_code, reason = "padding is checked by the tests")]
 #[path = "../core/formulas.rs"]
 mod formulas;
+#[cfg(feature = "usual")]
+mod fused;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -30,4 +32,6 @@ fn main() {
     print_digests::<f32, Aligned>("f32 aligned");
     print_digests::<f64, Packed>("f64 packed");
     print_digests::<f64, Aligned>("f64 aligned");
+    #[cfg(feature = "usual")]
+    fused::print_digests();
 }

@@ -1,0 +1,69 @@
+//! Digests of `fuse!`: each way of moving lanes, a rare branch, a mask, a gather and the reductions.
+
+use std::hash::{DefaultHasher, Hasher};
+
+use alinea::batch::{Batch, BitMask, Blocked, InstructionSet, cap_instruction_set};
+use alinea::{DVec2, Float, Vec3, Vec4, Vector, fuse};
+use fastrand::Rng;
+
+use crate::support::{bits, uniform};
+
+/// More than one tile of a reduction, and no multiple of any width.
+const LEN: usize = 9001;
+
+fn digest<T: Float, const N: usize>(vectors: impl IntoIterator<Item = Vector<T, N>>) -> u64 {
+    let mut digest = DefaultHasher::new();
+    vectors.into_iter().flat_map(|v| v.to_array()).for_each(|x| digest.write_u64(bits(x)));
+    digest.finish()
+}
+
+fn ordinary<T: Float, const N: usize>(random: &mut Rng) -> Vec<Vector<T, N>> {
+    (0..LEN).map(|_| Vector::from_fn(|_| uniform(random, -2.0, 2.0))).collect()
+}
+
+fn digests() -> [(&'static str, u64); 6] {
+    let mut random = Rng::with_seed(1);
+    let (mut triples, mut fours): (Vec<Vec3>, Vec<Vec4>) =
+        (ordinary(&mut random), ordinary(&mut random));
+    let pairs: Vec<DVec2> = ordinary(&mut random);
+    let mut blocks = Batch::<Vec3, Blocked>::from_slice(&triples);
+    let scales = [0.0, 1e-42, 1e-25, 1e30, f32::INFINITY, f32::NAN];
+    triples.iter_mut().step_by(37).zip(scales.iter().cycle()).for_each(|(v, scale)| *v *= *scale);
+
+    let sum = fuse!(sum | fours | fours * fours.w).unwrap();
+    let wide_sum = fuse!(sum | pairs | pairs / pairs.y).unwrap();
+    let lowest = fuse!(min | triples | triples.abs() + triples.z.abs()).unwrap();
+
+    let mut columns = Batch::<Vec3>::zeros(LEN - 5);
+    let (mut straddling, mut short) = (blocks.slice_mut(5..).unwrap(), BitMask::zeros(LEN - 5));
+    fuse!(|mut v = triples[5..], mut columns, mut straddling, mut short| {
+        short = v.length_squared().cmplt(2.0);
+        (v, columns, straddling) = (v.cross(straddling), v.normalize(), v.min(straddling));
+    })
+    .unwrap();
+    fuse!(|mut fours, table triples| {
+        let gathered = triples.gather((fours.x * 5000.0).cast::<i32>(), Vector::Y);
+        fours = gathered.mul_add(fours.y, fours.z).extend(fours.w.floor());
+    })
+    .unwrap();
+    [
+        ("sum", digest([sum])),
+        ("sum of f64", digest([wide_sum])),
+        ("min", digest([lowest])),
+        ("in place", digest(triples.into_iter().chain(&columns).chain(&blocks))),
+        ("mask", digest(&columns.filter(&short).unwrap())),
+        ("gather", digest(fours)),
+    ]
+}
+
+/// Prints the digests, which must be the same on each instruction set that the CPU has.
+pub fn print_digests() {
+    let expected = digests();
+    for set in [InstructionSet::Avx2, InstructionSet::Sse2] {
+        cap_instruction_set(set);
+        assert_eq!(digests(), expected, "on {set}");
+    }
+    for (name, digest) in expected {
+        println!("{digest:016x} fuse! {name}");
+    }
+}
