@@ -13,4 +13,6 @@ pub mod twin;
 
 // The sections.
 pub mod alignment;
+pub mod fused;
 pub mod layouts;
+pub mod views;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use alinea_gpu::device::Device;
 use alinea_gpu::settings::Settings;
-use alinea_gpu::{alignment, layouts};
+use alinea_gpu::{alignment, fused, layouts, views};
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
@@ -24,6 +24,10 @@ enum Section {
     Layouts,
     /// The same kernels over each alignment, in CUDA C++ and in Rust
     Alignment,
+    /// A Rust kernel over device batches, checked on the device
+    Views,
+    /// fuse! in each layout, beside kernels written by hand
+    Fused,
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
@@ -35,6 +39,8 @@ fn run(arguments: &Arguments) -> Result<()> {
             (Section::Layouts, device) => layouts::run(device.as_ref().ok())?,
             (_, Err(_)) => {}
             (Section::Alignment, Ok(device)) => alignment::run(device, settings)?,
+            (Section::Views, Ok(device)) => views::run(device, settings)?,
+            (Section::Fused, Ok(device)) => fused::run(device, settings)?,
         }
     }
     if let Err(reason) = device {

@@ -3,6 +3,7 @@
 #![feature(abi_ptx, asm_experimental_arch, stdarch_nvptx)]
 #![warn(clippy::undocumented_unsafe_blocks)]
 
+mod batches;
 mod benchmark;
 mod body;
 

@@ -58,7 +58,7 @@ pub fn run(device: &Device, settings: &Settings) -> Result<()> {
 }
 
 /// Returns the Rust kernels, or says why the benchmark goes on without them.
-fn rust_ptx(settings: &Settings) -> Result<Option<String>> {
+pub(crate) fn rust_ptx(settings: &Settings) -> Result<Option<String>> {
     if let Some(path) = &settings.rust_ptx {
         return compile::read_ptx(path).map(Some);
     }

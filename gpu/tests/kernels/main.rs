@@ -6,6 +6,7 @@
 mod support;
 
 mod alignment;
+mod fused;
 mod layouts;
 mod program;
 mod ptx;

@@ -1,0 +1,158 @@
+//! Checking and timing one operation: by hand, and through `fuse!` in each storage.
+#![allow(unsafe_code)]
+
+use std::time::Instant;
+
+use alinea::batch::{Aos, Blocked, Element, Soa, Storage};
+use alinea::cuda::{DeviceBatch, Gpu, Kernel};
+use alinea::fuse;
+use alinea::number::{Number, Primitive};
+use anyhow::{Result, ensure};
+use cudarc::driver::{CudaFunction, LaunchConfig, PushKernelArg};
+
+use super::operation::{Formula, Operation};
+use crate::compile::{self, MultiplyAdd};
+use crate::device::{self, Device};
+
+/// The inputs repeat after this many random elements, a prime.
+pub const PERIOD: u32 = 4099;
+
+pub struct Bench<'a> {
+    pub device: &'a Device,
+    pub gpu: Gpu,
+    pub elements: u32,
+}
+
+/// One operation's times, in milliseconds.
+pub struct Row {
+    pub bytes: usize,
+    pub copy: f64,
+    pub naive: f64,
+    pub tuned: f64,
+    /// In `Aos`, `Soa` and `Blocked`.
+    pub fused: [Fused; 3],
+}
+
+pub struct Fused {
+    pub ms: f64,
+    pub first_call_ms: f64,
+    pub kernel: Kernel,
+}
+
+/// One period of an operation's inputs, with the results of the plain formula.
+struct Sample<F: Formula> {
+    a: Vec<F::A>,
+    b: Vec<F::B>,
+    out: Vec<F::Out>,
+}
+
+fn random<E: Element>(seed: u64) -> Vec<E> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut elements = bytemuck::zeroed_vec(PERIOD as usize);
+    let scalars: &mut [E::Scalar] = bytemuck::cast_slice_mut(&mut elements);
+    scalars.fill_with(|| E::Scalar::from_f64(random.f64() * 2.0 - 1.0));
+    elements
+}
+
+pub fn measure<F: Formula>(bench: &Bench<'_>, operation: &Operation) -> Result<Row> {
+    let (a, b): (Vec<_>, _) = (random(1).into_iter().map(F::prepare).collect(), random(2));
+    let out = a.iter().zip(&b).map(|(&a, &b)| F::plain(a, b)).collect();
+    let sample = Sample::<F> { a, b, out };
+    let module =
+        bench.device.load(&compile::cuda(&operation.cuda_source(), MultiplyAdd::Fused)?)?;
+    let bytes =
+        bench.elements as usize * (size_of::<F::A>() + size_of::<F::B>() + size_of::<F::Out>());
+    let copy = bench.device.time_copy(bytes)?;
+
+    let mut arrays = Arrays::<F, Aos>::new(bench, &sample)?;
+    let (naive, aos) = (arrays.by_hand(&module.load_function("naive")?, 1, 256)?, arrays.fused()?);
+    drop(arrays);
+
+    let mut arrays = Arrays::<F, Soa>::new(bench, &sample)?;
+    let mut tuned = f64::INFINITY;
+    let widest = 16 / size_of::<<F::A as Element>::Scalar>() as u32;
+    for width in [1, 2, 4].into_iter().filter(|&width| width <= widest) {
+        let kernel = module.load_function(&format!("tuned_{width}"))?;
+        for threads in [128, 256] {
+            tuned = tuned.min(arrays.by_hand(&kernel, width, threads)?);
+        }
+    }
+    let soa = arrays.fused()?;
+    drop(arrays);
+
+    let blocked = Arrays::<F, Blocked>::new(bench, &sample)?.fused()?;
+    Ok(Row { bytes, copy, naive, tuned, fused: [aos, soa, blocked] })
+}
+
+/// An operation's operands on the device.
+struct Arrays<'a, F: Formula, S> {
+    sample: &'a Sample<F>,
+    a: DeviceBatch<F::A, S>,
+    b: DeviceBatch<F::B, S>,
+    out: DeviceBatch<F::Out, S>,
+}
+
+fn repeated<E: Element, S: Storage>(bench: &Bench<'_>, period: &[E]) -> Result<DeviceBatch<E, S>> {
+    let (mut all, period) =
+        (bench.gpu.zeros::<E, S>(bench.elements as usize)?, bench.gpu.upload(period)?);
+    fuse!(|mut all, index i, table period| all = period.gather(i % PERIOD, all))?;
+    Ok(all)
+}
+
+impl<'a, F: Formula, S: Storage> Arrays<'a, F, S> {
+    fn new(bench: &Bench<'_>, sample: &'a Sample<F>) -> Result<Self> {
+        let (a, b) = (repeated(bench, &sample.a)?, repeated(bench, &sample.b)?);
+        Ok(Self { sample, a, b, out: bench.gpu.zeros(bench.elements as usize)? })
+    }
+
+    fn fused(&mut self) -> Result<Fused> {
+        let gpu = self.out.gpu().clone();
+        gpu.synchronize()?;
+        let start = Instant::now();
+        F::fused(&mut self.out, &self.a, &self.b)?;
+        let first_call_ms = start.elapsed().as_secs_f64() * 1e3;
+        let kernel = gpu.last_kernel().expect("a kernel has just run");
+        let ms = device::time(gpu.stream()?, || Ok(F::fused(&mut self.out, &self.a, &self.b)?))?;
+        self.check_and_clear(0.0)?;
+        Ok(Fused { ms, first_call_ms, kernel })
+    }
+
+    /// Times a kernel whose threads each take `width` elements.
+    fn by_hand(&mut self, kernel: &CudaFunction, width: u32, threads: u32) -> Result<f64> {
+        let stream = self.a.gpu().stream()?;
+        let blocks = (self.out.len() as u32).div_ceil(width * threads);
+        let shape = LaunchConfig {
+            grid_dim: (blocks, 1, 1),
+            block_dim: (threads, 1, 1),
+            shared_mem_bytes: 0,
+        };
+        let ms = device::time(stream, || {
+            let (a, b) = (self.a.view().lend(), self.b.view().lend());
+            let out = self.out.view_mut().lend_mut();
+            // SAFETY: the kernel takes these views, in this storage, and stays within their room.
+            unsafe { stream.launch_builder(kernel).arg(&*out).arg(&*a).arg(&*b).launch(shape) }?;
+            Ok(())
+        })?;
+        self.check_and_clear(1e-5)?;
+        Ok(ms)
+    }
+
+    /// Compares the first and the last period with the plain formula.
+    fn check_and_clear(&mut self, tolerance: f64) -> Result<()> {
+        let (len, period) = (self.out.len(), PERIOD as usize);
+        let scalars = |element: &F::Out| -> Vec<f64> {
+            let scalars: &[<F::Out as Element>::Scalar] =
+                bytemuck::cast_slice(bytemuck::bytes_of(element));
+            scalars.iter().map(|scalar| scalar.convert()).collect()
+        };
+        for range in [0..len.min(period), len.saturating_sub(period)..len] {
+            for (index, found) in range.clone().zip(self.out.slice(range)?.to_vec()?) {
+                let (found, expected) =
+                    (scalars(&found), scalars(&self.sample.out[index % period]));
+                let agrees = found.iter().zip(&expected).all(|(a, b)| (a - b).abs() <= tolerance);
+                ensure!(agrees, "element {index} is {found:?}, not {expected:?}");
+            }
+        }
+        Ok(self.out.view_mut().fill(bytemuck::Zeroable::zeroed())?)
+    }
+}

@@ -1,0 +1,95 @@
+//! The rows of the benchmark.
+
+use alinea::batch::{Element, Storage};
+use alinea::cuda::{DeviceBatch, Error, HEADER};
+use alinea::{Mat4, Matrix, Quat, Vec3, Vec4, Vector, fuse};
+use anyhow::Result;
+
+use super::measure::{Bench, Row, measure};
+
+/// One formula, for one value and as a `fuse!` body.
+pub trait Formula {
+    type A: Element;
+    type B: Element;
+    type Out: Element;
+
+    /// Turns random numbers into a fit left operand.
+    fn prepare(a: Self::A) -> Self::A;
+    fn plain(a: Self::A, b: Self::B) -> Self::Out;
+    fn fused<S: Storage>(
+        out: &mut DeviceBatch<Self::Out, S>,
+        a: &DeviceBatch<Self::A, S>,
+        b: &DeviceBatch<Self::B, S>,
+    ) -> Result<(), Error>;
+}
+
+/// A formula, with its twin in CUDA C++.
+pub struct Operation {
+    /// The row's heading.
+    pub title: &'static str,
+    cuda_type: &'static str,
+    pub(super) measure: fn(&Bench<'_>, &Operation) -> Result<Row>,
+}
+
+impl Operation {
+    /// Returns the source of the kernels `naive`, `tuned_1`, `tuned_2` and `tuned_4`.
+    pub fn cuda_source(&self) -> String {
+        let operations = include_str!("../../cuda/fused_operations.cuh");
+        let choice = format!("using Operation = {};\n", self.cuda_type);
+        [HEADER, operations, &choice, include_str!("../../cuda/fused.cu")].concat()
+    }
+}
+
+macro_rules! operation {
+    ($title:expr, $cuda_type:expr, |$a:ident: $A:ty $(= $prepared:expr)?, $b:ident: $B:ty| -> $Out:ty { $value:expr }) => {{
+        struct This;
+
+        impl Formula for This {
+            type A = $A;
+            type B = $B;
+            type Out = $Out;
+
+            fn prepare($a: $A) -> $A {
+                [$($prepared,)? $a][0]
+            }
+
+            fn plain($a: $A, $b: $B) -> $Out {
+                $value
+            }
+
+            fn fused<S: Storage>(
+                out: &mut DeviceBatch<$Out, S>,
+                $a: &DeviceBatch<$A, S>,
+                $b: &DeviceBatch<$B, S>,
+            ) -> Result<(), Error> {
+                fuse!(|mut out, $a, $b| out = $value)
+            }
+        }
+
+        Operation { title: $title, cuda_type: $cuda_type, measure: measure::<This> }
+    }};
+}
+
+macro_rules! operations {
+    ($($N:literal)+) => {&[
+        $(operation!(
+            concat!("f64 dot ", $N), concat!("Dot<double, ", $N, ">"),
+            |a: Vector<f64, $N>, b: Vector<f64, $N>| -> f64 { a.dot(b) }
+        ),)+
+        $(operation!(
+            concat!("f64 distance ", $N), concat!("Distance<double, ", $N, ">"),
+            |a: Vector<f64, $N>, b: Vector<f64, $N>| -> f64 { a.distance(b) }
+        ),)+
+        $(operation!(
+            concat!("f64 ", $N, "x", $N, " * vector"), concat!("Product<double, ", $N, ", 1>"),
+            |a: Matrix<f64, $N, $N>, b: Vector<f64, $N>| -> Vector<f64, $N> { a * b }
+        ),)+
+        operation!("f32 mat4 * vec4", "Product<float, 4, 1>", |a: Mat4, b: Vec4| -> Vec4 { a * b }),
+        operation!("f32 mat4 * mat4", "Product<float, 4, 4>", |a: Mat4, b: Mat4| -> Mat4 { a * b }),
+        operation!("f32 cross", "Cross", |a: Vec3, b: Vec3| -> Vec3 { a.cross(b) }),
+        operation!("f32 quat * vec3", "Rotate", |a: Quat = a.normalize(), b: Vec3| -> Vec3 { a * b }),
+    ]};
+}
+
+/// Every row, in the table's order.
+pub const OPERATIONS: &[Operation] = operations!(3 6 9);
