@@ -1,13 +1,18 @@
 //! Steps a million bodies in each layout, and prints a table.
 //!
 //! `cargo run --release --example particles [BODIES]`
+//!
+//! `cargo run --release --features cuda --example particles -- [BODIES] --gpu` adds an NVIDIA GPU.
 
 use std::process::ExitCode;
 use std::time::Instant;
 
-use alinea::batch::{Aos, Batch, Blocked, Error, Soa, Storage, instruction_set};
+use alinea::batch::{Aos, Batch, Blocked, Soa, Storage, instruction_set};
 use alinea::number::Mask;
 use alinea::{Real, Vec3, Vector, fuse, vec3};
+
+type Error = Box<dyn std::error::Error>;
+type Method = fn(&[Vec3], &[Vec3]) -> Result<Outcome, Error>;
 
 const STEPS: u32 = 100;
 const DT: f32 = 1.0 / 120.0;
@@ -55,20 +60,55 @@ fn fused<S: Storage>(positions: &[Vec3], velocities: &[Vec3]) -> Result<Outcome,
     Ok(Outcome { seconds: start.elapsed().as_secs_f64(), positions: p.to_vec() })
 }
 
-fn run() -> Result<(), Box<dyn std::error::Error>> {
-    let bodies = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+/// The same line on a GPU. Copying to and from it, and compiling the kernel, are not timed.
+#[cfg(feature = "cuda")]
+fn on_gpu<S: Storage>(positions: &[Vec3], velocities: &[Vec3]) -> Result<Outcome, Error> {
+    let gpu = alinea::cuda::Gpu::new(0)?;
+    let mut p = gpu.upload(positions)?.to_batch::<S>()?;
+    let mut v = gpu.upload(velocities)?.to_batch::<S>()?;
+    let mut advance = |bodies: usize| {
+        let (mut p, mut v) = (p.slice_mut(..bodies)?, v.slice_mut(..bodies)?);
+        fuse!(|mut p, mut v, gravity = GRAVITY, dt = DT| (p, v) = step(p, v, gravity, dt))
+    };
+    advance(0)?;
+    gpu.synchronize()?;
+    let start = Instant::now();
+    (0..STEPS).try_for_each(|_| advance(positions.len()))?;
+    gpu.synchronize()?;
+    Ok(Outcome { seconds: start.elapsed().as_secs_f64(), positions: p.to_vec()? })
+}
+
+/// Returns the rows that `--gpu` adds, or fails if there is no GPU to run them.
+fn gpu_methods() -> Result<[(&'static str, Method); 3], Error> {
+    cfg_select! {
+        feature = "cuda" => {{
+            println!("GPU: {}", alinea::cuda::Gpu::new(0)?.name()?);
+            Ok([
+                ("GPU, Aos", on_gpu::<Aos>),
+                ("GPU, Soa", on_gpu::<Soa>),
+                ("GPU, Blocked", on_gpu::<Blocked>),
+            ])
+        }}
+        _ => Err("--gpu needs a build with `--features cuda`".into()),
+    }
+}
+
+fn run() -> Result<(), Error> {
+    let (gpu_flags, counts): (Vec<_>, Vec<_>) =
+        std::env::args().skip(1).partition(|word| word == "--gpu");
+    let bodies = match &counts[..] {
         [] => 1_000_000,
         [count] => (count.parse().ok().filter(|count| (1..=100_000_000).contains(count)))
             .ok_or(format!("`{count}` is not a number of bodies from 1 to 100000000"))?,
-        _ => return Err("usage: particles [BODIES]".into()),
+        _ => return Err("usage: particles [BODIES] [--gpu]".into()),
     };
+    let on_gpu = gpu_flags.first().map(|_| gpu_methods()).transpose()?;
     let mut random = fastrand::Rng::with_seed(1);
     let mut scatter = |size: f32| -> Vec<Vec3> {
         (0..bodies).map(|_| Vec3::from_fn(|_| random.f32() * size)).collect()
     };
     let (positions, velocities) = (scatter(4.0), scatter(2.0));
 
-    type Method = fn(&[Vec3], &[Vec3]) -> Result<Outcome, Error>;
     let methods: [(&str, Method); 4] = [
         ("plain loop", plain_loop),
         ("fuse!, Aos", fused::<Aos>),
@@ -78,7 +118,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
     println!("{bodies} bodies, {STEPS} steps; fuse! runs on {}\n", instruction_set());
     println!("{:<16}{:>10}{:>12}{:>10}   bits", "", "ms a step", "ns a body", "speed-up");
     let mut reference: Option<Outcome> = None;
-    for (name, method) in methods {
+    for (name, method) in methods.into_iter().chain(on_gpu.into_iter().flatten()) {
         let outcome = method(&positions, &velocities)?;
         let plain = reference.as_ref().unwrap_or(&outcome);
         if bytemuck::cast_slice::<_, u8>(&outcome.positions)

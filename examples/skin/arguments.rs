@@ -7,13 +7,14 @@ use std::str::FromStr;
 use crate::Result;
 
 pub const HELP: &str = "\
-usage: skin [MODEL.glb] [--animation N] [--time SECONDS] [--out FILE] [--svg FILE]
+usage: skin [MODEL.glb] [--animation N] [--time SECONDS] [--out FILE] [--svg FILE] [--gpu]
 
   MODEL.glb       a skinned binary glTF file; without one, a built-in model
   --animation N   which animation, counting from 0 (default: the first)
   --time SECONDS  when (default: 0); outside the animation, its nearer end
   --out FILE      write world positions as little-endian f32 x, y, z, in accessor order
-  --svg FILE      draw the pose, coloured by joint";
+  --svg FILE      draw the pose, coloured by joint
+  --gpu           skin on an NVIDIA GPU too (needs the feature cuda)";
 
 #[derive(Default)]
 pub struct Arguments {
@@ -22,6 +23,7 @@ pub struct Arguments {
     pub time: f32,
     pub out: Option<PathBuf>,
     pub svg: Option<PathBuf>,
+    pub gpu: bool,
 }
 
 impl Arguments {
@@ -45,6 +47,7 @@ impl Arguments {
                 }
                 "--out" => arguments.out = Some(value()?.into()),
                 "--svg" => arguments.svg = Some(value()?.into()),
+                "--gpu" => arguments.gpu = true,
                 option if option.starts_with('-') => {
                     return Err(format!("unknown option {option:?}; --help lists them"));
                 }

@@ -10,6 +10,8 @@ mod arguments;
 mod built_in;
 mod glb;
 mod model;
+#[cfg(feature = "cuda")]
+mod on_gpu;
 mod output;
 mod picture;
 mod skeleton;
@@ -49,6 +51,7 @@ fn run(arguments: impl Iterator<Item = OsString>, timing: Duration) -> Result<St
     let Some(arguments) = Arguments::parse(arguments)? else {
         return Ok(arguments::HELP.to_owned());
     };
+    let gpu = arguments.gpu.then(skinning::on_first_gpu).transpose()?;
     let name = match &arguments.model {
         Some(path) => printable(&path.to_string_lossy()),
         None => "built-in model".to_owned(),
@@ -60,7 +63,7 @@ fn run(arguments: impl Iterator<Item = OsString>, timing: Duration) -> Result<St
         None => built_in::anemone().to_glb(),
     };
     let model = Model::load(&bytes, arguments.animation).map_err(in_model)?;
-    let skinned = skinning::skin(&model, arguments.time, timing).map_err(in_model)?;
+    let skinned = skinning::skin(&model, arguments.time, timing, gpu).map_err(in_model)?;
     let pose = match &model.clip {
         Some(clip) => {
             format!("{} at {} s of {:.2} s", printable(&clip.title), arguments.time, clip.end)

@@ -30,6 +30,8 @@ macro_rules! skin_all {
         })
     };
 }
+#[cfg(feature = "cuda")]
+pub(crate) use skin_all;
 
 /// One pass over a primitive. With more than four joints a vertex, it takes several, which add up.
 pub struct Pass<'a> {
@@ -44,7 +46,20 @@ pub struct Pass<'a> {
 pub type Outcome = (Vec<Vec<Vec3>>, Duration);
 
 /// Runs every pass, with each skin's joint matrices, repeating for about the given time.
-type Way = fn(&[Pass], &[Vec<Mat4>], Duration) -> Result<Outcome>;
+type Run = Box<dyn Fn(&[Pass], &[Vec<Mat4>], Duration) -> Result<Outcome>>;
+
+/// A way of skinning: its name, its instructions and its code.
+pub type Way = (&'static str, String, Run);
+
+/// Returns the way that `--gpu` adds.
+pub fn on_first_gpu() -> Result<Way> {
+    cfg_select! {
+        feature = "cuda" => {
+            alinea::cuda::Gpu::new(0).map(crate::on_gpu::way).map_err(|error| format!("--gpu: {error}"))
+        }
+        _ => Err("--gpu needs a build with `--features aligned,cuda`".into()),
+    }
+}
 
 pub struct Timing {
     pub way: &'static str,
@@ -59,11 +74,11 @@ pub struct Skinned {
 }
 
 /// Skins the model at `time` in every way, and fails unless they all give the same bits.
-pub fn skin(model: &Model, time: f32, timing: Duration) -> Result<Skinned> {
-    let ways: [(&str, String, Way); _] = [
-        ("packed", single_value_instructions().into(), one_at_a_time::<Packed>),
-        ("aligned", single_value_instructions().into(), one_at_a_time::<Aligned>),
-        ("fused", instruction_set().to_string(), fused),
+pub fn skin(model: &Model, time: f32, timing: Duration, extra: Option<Way>) -> Result<Skinned> {
+    let ways: [Way; _] = [
+        ("packed", single_value_instructions().into(), Box::new(one_at_a_time::<Packed>)),
+        ("aligned", single_value_instructions().into(), Box::new(one_at_a_time::<Aligned>)),
+        ("fused", instruction_set().to_string(), Box::new(fused)),
     ];
 
     let (mut passes, mut vertices) = (Vec::new(), 0);
@@ -80,7 +95,7 @@ pub fn skin(model: &Model, time: f32, timing: Duration) -> Result<Skinned> {
 
     let skins = model.joint_matrices(time);
     let mut skinned = Skinned { positions: Vec::new(), timings: Vec::new() };
-    for (way, instructions, run) in ways {
+    for (way, instructions, run) in ways.into_iter().chain(extra) {
         let (shares, best) = run(&passes, &skins, timing)?;
         // Adding to -0 changes no bit.
         let mut positions = vec![-Vec3::ZERO; vertices];
