@@ -12,8 +12,16 @@ __device__ alinea::Size thread_index() {
     return blockIdx.x * alinea::Size(blockDim.x) + threadIdx.x;
 }
 
-// Each thread reads its own structs from plain arrays.
-extern "C" __global__ void naive(Array out, Array a, Array b) {
+// Each thread computes straight from its own structs in plain arrays, as through references.
+extern "C" __global__ void naive_by_reference(Array out, Array a, Array b) {
+    alinea::Size i = thread_index();
+    if (i >= out.len) return;
+    auto element = [i](Array array, int len) { return reinterpret_cast<Scalar*>(array.base) + i * len; };
+    Operation::apply(element(a, Operation::A), element(b, Operation::B), element(out, Operation::Out));
+}
+
+// Each thread first copies its own structs to registers.
+extern "C" __global__ void naive_by_value(Array out, Array a, Array b) {
     alinea::Size i = thread_index();
     if (i >= out.len) return;
     auto left = reinterpret_cast<const Numbers<Operation::A>*>(a.base)[i];

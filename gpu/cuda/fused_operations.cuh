@@ -32,11 +32,12 @@ template <typename T, int N, int Columns>
 struct Product : Shape<T, N * N, N * Columns, N * Columns> {
     __device__ static void apply(const T* a, const T* b, T* out) {
 #pragma unroll
-        for (int i = 0; i < N * Columns; ++i) out[i] = 0;
+        for (int i = 0; i < N * Columns; ++i) {
+            T sum = 0;
 #pragma unroll
-        for (int k = 0; k < N; ++k)
-#pragma unroll
-            for (int i = 0; i < N * Columns; ++i) out[i] += a[k * N + i % N] * b[i / N * N + k];
+            for (int k = 0; k < N; ++k) sum += a[k * N + i % N] * b[i / N * N + k];
+            out[i] = sum;
+        }
     }
 };
 

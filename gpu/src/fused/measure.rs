@@ -27,7 +27,8 @@ pub struct Bench<'a> {
 pub struct Row {
     pub bytes: usize,
     pub copy: f64,
-    pub naive: f64,
+    /// By reference, and by value.
+    pub naive: [f64; 2],
     pub tuned: f64,
     /// In `Aos`, `Soa` and `Blocked`.
     pub fused: [Fused; 3],
@@ -65,7 +66,9 @@ pub fn measure<F: Formula>(bench: &Bench<'_>, operation: &Operation) -> Result<R
     let copy = bench.device.time_copy(bytes)?;
 
     let mut arrays = Arrays::<F, Aos>::new(bench, &sample)?;
-    let (naive, aos) = (arrays.by_hand(&module.load_function("naive")?, 1, 256)?, arrays.fused()?);
+    let mut time_naive = |name| arrays.by_hand(&module.load_function(name)?, 1, 256);
+    let naive = [time_naive("naive_by_reference")?, time_naive("naive_by_value")?];
+    let aos = arrays.fused()?;
     drop(arrays);
 
     let mut arrays = Arrays::<F, Soa>::new(bench, &sample)?;

@@ -22,8 +22,8 @@ pub fn run(device: &Device, settings: &Settings) -> Result<()> {
     let mut speeds = Table::new([
         "operation",
         "copy ms",
-        "naive AoS",
-        "tuned SoA",
+        "naive",
+        "tuned",
         "`Aos`",
         "`Soa`",
         "`Blocked`",
@@ -41,13 +41,13 @@ pub fn run(device: &Device, settings: &Settings) -> Result<()> {
         speeds.push([
             operation.title.into(),
             format!("{copy:.3}"),
-            share(naive),
+            naive.map(share).join(", "),
             share(tuned),
             share(aos),
             share(soa),
             share(blocked),
             format!("{:.3}", soa / tuned),
-            format!("{:.2}", naive / aos),
+            naive.map(|naive| format!("{:.1}", naive / aos)).join(", "),
         ]);
         let each = |figure: fn(&Fused) -> String| fused.each_ref().map(figure).join(" / ");
         kernels.push([
@@ -60,6 +60,9 @@ pub fn run(device: &Device, settings: &Settings) -> Result<()> {
     println!("{speeds}");
     println!(
         "Shares are of the rate of a copy of as many bytes; the last two columns divide times."
+    );
+    println!(
+        "The naive kernel is shown reading through references, then copying its structs first."
     );
     println!("The first and last {PERIOD} results of each kernel were checked against the host.\n");
     println!("{kernels}\nEach cell is for Aos / Soa / Blocked.\n");

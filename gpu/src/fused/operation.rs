@@ -32,7 +32,7 @@ pub struct Operation {
 }
 
 impl Operation {
-    /// Returns the source of the kernels `naive`, `tuned_1`, `tuned_2` and `tuned_4`.
+    /// Returns the source of the naive and the tuned kernels.
     pub fn cuda_source(&self) -> String {
         let operations = include_str!("../../cuda/fused_operations.cuh");
         let choice = format!("using Operation = {};\n", self.cuda_type);
