@@ -24,7 +24,7 @@ pub(super) struct Shared {
     /// `None` if the GPU is simulated.
     pub stream: Option<Arc<CudaStream>>,
     pub kernels: Mutex<Cache>,
-    /// Room for the totals of a reduction's tiles, kept from one to the next.
+    /// Room for the totals that a reduction leaves, kept from one to the next.
     pub scratch: Mutex<Option<Memory>>,
 }
 

@@ -14,6 +14,7 @@ use super::Error;
 use super::ptx::{self, Geometry};
 use super::trace::{LEN, Program, evaluate};
 use crate::batch;
+use crate::batch::fuse::reduce::TILE;
 
 /// What one `fuse!` body became, for one choice of layouts. See [`Gpu::last_kernel`](super::Gpu::last_kernel).
 #[derive(Clone)]
@@ -32,6 +33,13 @@ struct Loaded {
     stream: Arc<CudaStream>,
     registers: usize,
     local_bytes: usize,
+}
+
+impl Drop for Loaded {
+    fn drop(&mut self) {
+        // The code must outlast its launches.
+        self.stream.context().record_err(self.stream.synchronize());
+    }
 }
 
 impl Kernel {
@@ -82,12 +90,22 @@ impl Kernel {
         self.0.geometry.threads_per_block()
     }
 
+    /// Returns how many numbers a reduction leaves: a total for each block, or each simulated tile.
+    pub(super) fn total_count(&self, arguments: &[u64]) -> usize {
+        let each =
+            if self.0.loaded.is_some() { self.0.geometry.elements_per_block() } else { TILE };
+        (arguments[LEN as usize] as usize).div_ceil(each) * self.0.program.totals().count()
+    }
+
     /// Queues the kernel on the default stream.
     ///
     /// # Safety
     /// The arguments must be those of the program, and describe memory of this device that the
     /// kernel may read and write as the program does.
     pub(super) unsafe fn launch(&self, arguments: &[u64]) -> Result<(), Error> {
+        if arguments[LEN as usize] == 0 {
+            return Ok(());
+        }
         let Some(Loaded { function, stream, .. }) = &self.0.loaded else {
             // SAFETY: a simulated GPU's memory is the CPU's.
             unsafe { evaluate(&self.0.program, arguments) };
@@ -95,9 +113,6 @@ impl Kernel {
         };
         let blocks = arguments[LEN as usize].div_ceil(self.0.geometry.elements_per_block() as u64);
         let blocks = i32::try_from(blocks).or(Err(batch::Error::Overflow))?.cast_unsigned();
-        if blocks == 0 {
-            return Ok(());
-        }
         stream.context().bind_to_thread()?;
         // SAFETY: the kernel's one parameter is this array, which the driver copies at once.
         Ok(unsafe {
@@ -151,7 +166,7 @@ impl Cache {
     }
 }
 
-/// One multiplication for each field of a node. The default hasher would outweigh the launch.
+/// One multiplication for each word. The default hasher would outweigh the launch.
 #[derive(Default)]
 struct WordHasher(u64);
 

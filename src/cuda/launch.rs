@@ -4,12 +4,12 @@
 use std::vec::Vec;
 
 use super::gpu::lock;
-use super::memory::{Home, Memory, Ordered, in_order};
+use super::memory::{Home, Memory, in_order};
 use super::operand::OnDevice;
 use super::trace::{Op, Program, Session, Slot, Symbol, TOTALS, Tracer, to_bits};
-use super::{Error, Gpu};
+use super::{Error, Gpu, Kernel};
 use crate::batch::element::Shape;
-use crate::batch::fuse::reduce::{Fold, TILE};
+use crate::batch::fuse::reduce::Fold;
 use crate::batch::fuse::{Anywhere, Body, Checked, Meets, Place, Reduction, Runs, Threads};
 use crate::batch::{Element, InLanes};
 use crate::number::Primitive;
@@ -43,7 +43,7 @@ impl<O: OnDevice> Runs<O> for Device {
         _: impl Body<O, Tracer, ()>,
         _: impl Body<O, Tracer, ()>,
     ) -> Result<(), Error> {
-        Launch::record(&operands, len, body).0.run(None)
+        Launch::record(&operands, len, body).0.prepare(None)?.run()
     }
 
     fn reduce<T: Threads, M: Reduction, E: Element, N, D, W>(
@@ -62,16 +62,14 @@ impl<O: OnDevice> Runs<O> for Device {
             Symbol::<E::Scalar>::record(Op::Total, &[result.component(component).0.source()]);
         }
         let identity = M::identity::<E::Scalar>();
-        let mut totals = std::vec![identity; len.div_ceil(TILE) * E::COMPONENTS];
-        launch
-            .run_reduction((M::FOLD, to_bits(identity)), bytemuck::cast_slice_mut(&mut totals))?;
-        combine_tiles::<M, _>(&mut totals, E::COMPONENTS);
+        let mut totals = launch.prepare(Some((M::FOLD, to_bits(identity))))?.run_for_totals()?;
+        combine_neighbours::<M, _>(&mut totals, E::COMPONENTS);
         Ok(E::from_scalars(|component| totals.get(component).copied().unwrap_or(identity)))
     }
 }
 
-/// Combines neighbouring tiles, then neighbouring pairs and so on, into the first.
-fn combine_tiles<M: Reduction, P: Primitive>(totals: &mut [P], components: usize) {
+/// Combines neighbouring totals, then neighbouring pairs and so on, into the first.
+fn combine_neighbours<M: Reduction, P: Primitive>(totals: &mut [P], components: usize) {
     let mut distance = components;
     while distance < totals.len() {
         for right in (distance..totals.len()).step_by(2 * distance) {
@@ -106,7 +104,12 @@ impl<'a> Launch<'a> {
     fn start(len: usize) -> Self {
         let mut arguments = Vec::with_capacity(64);
         arguments.extend([len as u64, 0]);
-        Self { session: Session::start(), arguments, slots: Vec::new(), homes: Vec::new() }
+        Self {
+            session: Session::start(),
+            arguments,
+            slots: Vec::with_capacity(8),
+            homes: Vec::with_capacity(8),
+        }
     }
 
     /// Adds an argument, and returns its position.
@@ -130,39 +133,51 @@ impl<'a> Launch<'a> {
         self.slots[slot as usize].len_argument()
     }
 
-    fn gpu(&self) -> Result<&'a Gpu, Error> {
-        let gpu = self.homes.first().ok_or(crate::batch::Error::NoLength)?.gpu;
-        self.homes.iter().try_for_each(|home| gpu.check_same_device(home.gpu))?;
-        Ok(gpu)
-    }
-
-    /// For a reduction, the argument `TOTALS` must have been set.
-    fn run(self, reduction: Option<(Fold, u64)>) -> Result<(), Error> {
-        let gpu = self.gpu()?;
+    /// Ends the recording, and finds or compiles its kernel.
+    fn prepare(self, reduction: Option<(Fold, u64)>) -> Result<Prepared<'a>, Error> {
         let Self { session, arguments, slots, homes } = self;
+        let gpu = homes.first().ok_or(crate::batch::Error::NoLength)?.gpu;
+        homes.iter().try_for_each(|home| gpu.check_same_device(home.gpu))?;
         let (nodes, argument_count) = (session.finish()?, arguments.len());
         if argument_count > ARGUMENT_LIMIT {
             return Err(Error::TooManyArguments { needed: argument_count, limit: ARGUMENT_LIMIT });
         }
         let program = Program { nodes, slots, argument_count, reduction };
-        let stream = gpu.0.stream.as_ref();
-        let kernel = lock(&gpu.0.kernels).get_or_compile(program, stream)?;
-        let memories: Vec<&dyn Ordered> = homes.iter().map(|home| home.memory).collect();
+        let kernel = lock(&gpu.0.kernels).get_or_compile(program, gpu.0.stream.as_ref())?;
+        Ok(Prepared { gpu, kernel, arguments, homes })
+    }
+}
+
+/// A kernel with its arguments, whose memory is all on `gpu`.
+struct Prepared<'a> {
+    gpu: &'a Gpu,
+    kernel: Kernel,
+    arguments: Vec<u64>,
+    homes: Vec<Home<'a>>,
+}
+
+impl Prepared<'_> {
+    /// For a reduction, the argument `TOTALS` must have been set.
+    fn run(&self) -> Result<(), Error> {
+        let memories = self.homes.iter().map(|home| home.memory);
         // SAFETY: each slot was vouched for, and is on this device. Lengths were checked, and a
         // gather checks its index. Later uses of the memory, and freeing it, queue behind this.
-        in_order(stream.map(|stream| &**stream), &memories, || unsafe { kernel.launch(&arguments) })
+        in_order(self.gpu.0.stream.as_deref(), memories, || unsafe {
+            self.kernel.launch(&self.arguments)
+        })
     }
 
-    /// Fills `totals` with each component of each tile's total.
-    fn run_reduction(mut self, reduction: (Fold, u64), totals: &mut [u8]) -> Result<(), Error> {
-        let gpu = self.gpu()?;
-        let kept = lock(&gpu.0.scratch).take().filter(|kept| kept.bytes >= totals.len());
-        let scratch = kept.map_or_else(|| Memory::zeros(gpu, totals.len()), Ok)?;
+    /// Runs a reduction over `P`, and returns the components of the totals that it leaves.
+    fn run_for_totals<P: Primitive>(mut self) -> Result<Vec<P>, Error> {
+        let mut totals = std::vec![P::ZERO; self.kernel.total_count(&self.arguments)];
+        let (gpu, bytes): (_, &mut [u8]) = (self.gpu, bytemuck::cast_slice_mut(&mut totals));
+        let kept = lock(&gpu.0.scratch).take().filter(|kept| kept.bytes >= bytes.len());
+        let scratch = kept.map_or_else(|| Memory::zeros(gpu, bytes.len()), Ok)?;
         self.arguments[TOTALS as usize] = scratch.address as u64;
-        self.run(Some(reduction))?;
+        self.run()?;
         // SAFETY: the scratch memory is large enough, and this call's alone.
-        unsafe { Home { gpu, memory: &scratch }.read(scratch.address, totals) }?;
+        unsafe { Home { gpu, memory: &scratch }.read(scratch.address, bytes) }?;
         *lock(&gpu.0.scratch) = Some(scratch);
-        Ok(())
+        Ok(totals)
     }
 }

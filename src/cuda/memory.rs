@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;
-use core::sync::atomic::AtomicU64;
+use core::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::boxed::Box;
 use std::sync::Mutex;
 
@@ -61,17 +61,17 @@ impl<T> Ordered for Exclusive<T> {
 }
 
 /// Runs `work`, which queues a use of `memories` on `stream`, in its place in their order.
-pub fn in_order<R>(
+pub fn in_order<'a, R>(
     stream: Option<&CudaStream>,
-    memories: &[&dyn Ordered],
+    memories: impl IntoIterator<Item = &'a dyn Ordered> + Clone,
     work: impl FnOnce() -> Result<R, Error>,
 ) -> Result<R, Error> {
     let Some(stream) = stream else { return work() };
-    memories.iter().for_each(|memory| memory.order(stream, false));
+    memories.clone().into_iter().for_each(|memory| memory.order(stream, false));
     // This also reports a wait that failed.
     stream.context().bind_to_thread()?;
     let result = work();
-    memories.iter().for_each(|memory| memory.order(stream, true));
+    memories.into_iter().for_each(|memory| memory.order(stream, true));
     result
 }
 
@@ -94,6 +94,8 @@ pub struct Memory {
     pub address: usize,
     pub bytes: usize,
     owner: Owner,
+    /// Whether the default stream already follows every use, and so need not wait before its next.
+    is_settled: AtomicBool,
 }
 
 enum Owner {
@@ -111,14 +113,16 @@ impl Memory {
             let address = words.expose_provenance().next_multiple_of(LINE);
             // SAFETY: on the 64-bit targets that CUDA has, the two types have one layout.
             let owner = Owner::Simulated(unsafe { Box::from_raw(words as *mut [AtomicU64]) });
-            return Ok(Self { address, bytes, owner });
+            return Ok(Self { address, bytes, owner, is_settled: true.into() });
         };
         let slice = stream.alloc_zeros(bytes.max(1)).map_err(allocation_error(bytes))?;
         let address = address_of(&slice);
-        Ok(Self { address, bytes, owner: Owner::Device(Exclusive(UnsafeCell::new(slice))) })
+        let owner = Owner::Device(Exclusive(UnsafeCell::new(slice)));
+        Ok(Self { address, bytes, owner, is_settled: true.into() })
     }
 
     pub fn slice_mut(&mut self) -> Result<&mut CudaSlice<u8>, Error> {
+        *self.is_settled.get_mut() = false;
         match &mut self.owner {
             Owner::Device(slice) => Ok(slice.0.get_mut()),
             Owner::Simulated(_) => Err(Error::Simulated),
@@ -128,7 +132,15 @@ impl Memory {
 
 impl Ordered for Memory {
     fn order(&self, stream: &CudaStream, is_done: bool) {
-        if let Owner::Device(slice) = &self.owner {
+        let Owner::Device(slice) = &self.owner else { return };
+        // Set before waiting and cleared after recording, the flag cannot outlive a newer use.
+        if !stream.cu_stream().is_null() {
+            slice.order(stream, is_done);
+            self.is_settled.store(false, Ordering::SeqCst);
+        } else if is_done {
+            self.is_settled.store(true, Ordering::SeqCst);
+            slice.order(stream, is_done);
+        } else if !self.is_settled.load(Ordering::SeqCst) {
             slice.order(stream, is_done);
         }
     }
@@ -158,7 +170,7 @@ impl Home<'_> {
     pub unsafe fn write(self, address: usize, source: &[u8]) -> Result<(), Error> {
         let stream = self.gpu.0.stream.as_deref();
         // SAFETY: the caller vouches for the target, which is the CPU's if there is no stream.
-        in_order(stream, &[self.memory], || unsafe {
+        in_order(stream, [self.memory], || unsafe {
             match stream {
                 _ if source.is_empty() => {}
                 Some(_) => result::memcpy_htod_sync(address as u64, source)?,
@@ -176,7 +188,7 @@ impl Home<'_> {
     pub unsafe fn read(self, address: usize, target: &mut [u8]) -> Result<(), Error> {
         let stream = self.gpu.0.stream.as_deref();
         // SAFETY: the caller vouches for the source, which is the CPU's if there is no stream.
-        in_order(stream, &[self.memory], || unsafe {
+        in_order(stream, [self.memory], || unsafe {
             match stream {
                 _ if target.is_empty() => {}
                 Some(_) => result::memcpy_dtoh_sync(target, address as u64)?,

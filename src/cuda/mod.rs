@@ -18,6 +18,14 @@
 //!
 //! The body runs once on [`Traced`] numbers, which record it. The recording is looked up among the
 //! [`Kernel`]s so far, or else printed as PTX for the driver. `docs/gpu.md` is the manual.
+//!
+//! Batches on the two sides do not mix in one body:
+//!
+//! ```compile_fail,E0277
+//! let gpu = alinea::cuda::Gpu::simulated();
+//! let (mut there, here) = (gpu.upload(&[1.0_f32]).unwrap(), vec![2.0_f32]);
+//! alinea::fuse!(|mut there, here| there += here);
+//! ```
 
 mod error;
 mod gpu;

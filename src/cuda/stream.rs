@@ -143,7 +143,7 @@ impl Stream {
         };
         let (pinned, Memory { address, bytes, .. }) = (lock(pinned), &target.memory);
         // SAFETY: both have these bytes, and each one's next use waits for the copy.
-        in_order(Some(queue), &[&target.memory], || unsafe {
+        in_order(Some(queue), [target.view().home.memory], || unsafe {
             let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
             Ok(result::memcpy_htod_async(*address as u64, &source[..*bytes], queue.cu_stream())?)
         })
@@ -161,7 +161,7 @@ impl Stream {
         };
         let (mut pinned, Memory { address, bytes, .. }) = (lock(pinned), &source.memory);
         // SAFETY: as in `upload`.
-        in_order(Some(queue), &[&source.memory], || unsafe {
+        in_order(Some(queue), [source.view().home.memory], || unsafe {
             let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
             Ok(result::memcpy_dtoh_async(
                 &mut target[..*bytes],

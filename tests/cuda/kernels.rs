@@ -70,7 +70,10 @@ fn wide_elements_move_16_bytes_at_a_time_through_shared_memory() {
     let gpu = Gpu::simulated();
     let (mut v, m) = (gpu.zeros::<Vec4, Aos>(1).unwrap(), gpu.zeros::<Mat4, Aos>(1).unwrap());
     fuse!(|mut v, m| v = m * v).unwrap();
-    assert_eq!(count(&gpu, "ld.global"), count(&gpu, "ld.global.v4"));
+    assert_eq!(
+        count(&gpu, "ld.global"),
+        count(&gpu, "ld.global.v4") + count(&gpu, "ld.global.nc.v4")
+    );
     assert_eq!([count(&gpu, "st.shared.v4"), count(&gpu, "ld.shared.v4")], [4, 4]);
 }
 

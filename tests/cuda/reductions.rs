@@ -21,7 +21,7 @@ macro_rules! totals {
 #[test]
 fn every_length_gives_the_bits_of_the_cpu() {
     on_both_gpus(|gpu| {
-        for len in [0, 1, 33, 64, 97, 1024, 1025, 5 * 1024 + 7, 11_000] {
+        for len in [0, 1, 33, 64, 97, 1024, 1025, 5 * 1024 + 7, 11_000, 43_000] {
             totals!(gpu, Soa, random::<f32>(len as u64, len));
         }
         Ok(())

@@ -21,7 +21,11 @@ pub enum Direction {
     Store,
 }
 
-/// An address in `"global"` or `"shared"` memory.
+impl Direction {
+    pub const BOTH: [Self; 2] = [Self::Load, Self::Store];
+}
+
+/// An address in one of PTX's state spaces.
 #[derive(Clone, Copy)]
 pub struct Address {
     pub space: &'static str,
@@ -32,6 +36,10 @@ pub struct Address {
 impl Address {
     pub fn global(base: Register) -> Self {
         Self { space: "global", base, offset: 0 }
+    }
+
+    pub fn shared(base: Register) -> Self {
+        Self { space: "shared", base, offset: 0 }
     }
 }
 
@@ -110,14 +118,20 @@ pub struct Operand<'a> {
     pub slot: &'a Slot,
     pub base: Register,
     shift: Option<Register>,
+    is_written: bool,
 }
 
 impl<'a> Operand<'a> {
-    pub fn new(text: &mut Text, slot: &'a Slot) -> Self {
+    pub fn new(text: &mut Text, slot: &'a Slot, traffic: &Traffic) -> Self {
         let base = text.argument(Type::U64, slot.address_argument());
         let has_shift = matches!(slot.layout, Layout::Soa | Layout::Blocked { .. });
         let shift = has_shift.then(|| text.argument(Type::U64, slot.shift_argument()));
-        Self { slot, base, shift }
+        Self { slot, base, shift, is_written: traffic.count(Direction::Store) > 0 }
+    }
+
+    /// Telling the assembler that memory stays as it is lets it move loads past stores.
+    pub fn at(&self, base: Register) -> Address {
+        Address { space: if self.is_written { "global" } else { "global.nc" }, base, offset: 0 }
     }
 
     pub fn load(&self, text: &mut Text, index: Register, guard: Guard, into: &[Option<Register>]) {
@@ -137,7 +151,7 @@ impl<'a> Operand<'a> {
         let (start, pitch) = match (self.slot.layout, self.shift) {
             (Layout::Aos { grain }, _) => {
                 let start = text.scaled(index, self.slot.size, base);
-                let at = Address::global(start);
+                let at = self.at(start);
                 return self.transfer_whole(text, direction, guard, at, grain, components);
             }
             (Layout::Soa, Some(pitch)) => (text.scaled(index, scalar, base), pitch.to_string()),
@@ -156,7 +170,7 @@ impl<'a> Operand<'a> {
         for (component, value) in components.iter().enumerate() {
             if let Some(value) = *value {
                 let at = compute!(text, Type::U64, "mad.lo.u64", "{pitch}, {component}, {start}");
-                text.transfer(direction, guard, Address::global(at), &[value]);
+                text.transfer(direction, guard, self.at(at), &[value]);
             }
         }
     }
@@ -202,7 +216,7 @@ impl<'a> Operand<'a> {
         bit: Register,
     ) {
         let number = compute!(text, Type::U64, "shr.u64", "{index}, 5");
-        let at = Address::global(text.scaled(number, 4, self.base));
+        let at = self.at(text.scaled(number, 4, self.base));
         let low = compute!(text, Type::U32, "cvt.u32.u64", "{index}");
         let position = compute!(text, Type::U32, "and.b32", "{low}, 31");
         let word = text.register(Type::U32);

@@ -1,11 +1,13 @@
 //! From a program to the text of a kernel.
 //!
 //! Warps work alone. Each takes a run of elements, 32 at a time: it loads them all, computes, and
-//! stores them all. In a reduction a warp repeats that until it has covered one tile.
+//! stores them all. In a reduction a warp repeats that until it has covered one tile, and only
+//! then meets the rest of its block.
 
 mod access;
 mod arithmetic;
 mod body;
+mod geometry;
 mod reduction;
 mod staging;
 mod text;
@@ -16,70 +18,16 @@ use std::vec::Vec;
 pub(super) use access::grain_of;
 use access::{Direction, Operand, Traffic};
 use body::{Body, Element};
+pub(super) use geometry::Geometry;
+use staging::Stage;
 pub(super) use staging::is_one_access;
-use staging::{SHARED_LIMIT, Stage};
 use text::{Guard, Register, Text, compute, emit};
 
-use super::trace::{LEN, Op, Program, Type};
-use crate::batch::fuse::reduce::TILE;
+use super::trace::{LEN, Program, Type};
 
 /// The kernel's name within its module.
 pub(super) const ENTRY: &str = "fused";
 const WARP: usize = 32;
-
-/// How a kernel shares out the elements.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Geometry {
-    /// The elements that a thread has in flight at once.
-    per_thread: usize,
-    per_warp: usize,
-    warps: usize,
-    room_per_warp: usize,
-}
-
-impl Geometry {
-    fn new(program: &Program, traffic: &[Traffic]) -> Self {
-        /// With less than this in flight for each thread, memory's latency shows.
-        const BYTES_IN_FLIGHT: usize = 64;
-        /// The most nodes that repeating a body may make.
-        const NODE_BUDGET: usize = 256;
-
-        let operands = || program.slots.iter().zip(traffic);
-        let loaded: usize = operands()
-            .map(|(slot, traffic)| traffic.count(Direction::Load) * slot.scalar.size())
-            .sum();
-        let stored = program.nodes.iter().filter(|node| matches!(node.op, Op::Store { .. }));
-        let stored: usize = stored.map(|node| node.ty.size()).sum();
-        let wanted = BYTES_IN_FLIGHT / loaded.max(stored).max(1);
-        let affordable = NODE_BUDGET / program.nodes.len().max(1);
-        let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
-        let rooms = operands().flat_map(|(slot, traffic)| {
-            [Direction::Load, Direction::Store]
-                .map(|direction| staging::room(slot, traffic.count(direction), WARP * per_thread))
-        });
-        let room_per_warp = rooms.flatten().max().unwrap_or(0);
-        // Small blocks pack better when each thread needs many registers.
-        let most_warps = if loaded > 128 { 4 } else { 8 };
-        Self {
-            per_thread,
-            per_warp: if program.reduction.is_some() { TILE } else { WARP * per_thread },
-            warps: 1 << (SHARED_LIMIT / room_per_warp.max(1)).min(most_warps).ilog2(),
-            room_per_warp,
-        }
-    }
-
-    pub const fn threads_per_block(&self) -> usize {
-        WARP * self.warps
-    }
-
-    pub const fn elements_per_block(&self) -> usize {
-        self.per_warp * self.warps
-    }
-
-    pub const fn shared_bytes(&self) -> usize {
-        self.room_per_warp * self.warps
-    }
-}
 
 /// Returns the PTX of a simplified program, and how to launch it.
 pub(super) fn print(program: &Program) -> (String, Geometry) {
@@ -89,12 +37,18 @@ pub(super) fn print(program: &Program) -> (String, Geometry) {
 
     text.comment("Arguments and constants");
     let len = text.argument(Type::U64, LEN);
-    let operands: Vec<_> = program.slots.iter().map(|slot| Operand::new(text, slot)).collect();
+    let operands: Vec<_> = (program.slots.iter().zip(&traffic))
+        .map(|(slot, traffic)| Operand::new(text, slot, traffic))
+        .collect();
     let body = Body::new(text, program, &operands);
     let warp = Warp::new(text, geometry, len, &operands, &traffic);
     match program.reduction {
-        Some(reduction) => reduction::emit_tile(text, program, reduction, &warp, &body),
-        None => drop(warp.emit_round(text, &body)),
+        Some(reduction) => reduction::emit_block(text, program, reduction, &warp, &body),
+        None => {
+            let is_idle = compute!(text, Type::Truth, "setp.ge.u64", "{}, {len}", warp.stage.start);
+            emit!(text, "@{is_idle} ret");
+            warp.emit_round(text, &body);
+        }
     }
     emit!(text, "ret");
 
@@ -114,8 +68,7 @@ pub(super) fn print(program: &Program) -> (String, Geometry) {
 /// What a warp knows of its place.
 struct Warp<'a> {
     len: Register,
-    /// Its number within the whole launch.
-    number: Register,
+    geometry: Geometry,
     stage: Stage,
     operands: &'a [Operand<'a>],
     traffic: &'a [Traffic],
@@ -124,7 +77,7 @@ struct Warp<'a> {
 impl<'a> Warp<'a> {
     fn new(
         text: &mut Text,
-        Geometry { per_thread, per_warp, warps, room_per_warp }: Geometry,
+        geometry @ Geometry { per_thread, per_warp, warps, room_per_warp }: Geometry,
         len: Register,
         operands: &'a [Operand<'a>],
         traffic: &'a [Traffic],
@@ -137,14 +90,12 @@ impl<'a> Warp<'a> {
         let number = compute!(text, Type::U64, "cvt.u64.u32", "{in_block}");
         emit!(text, "mad.wide.u32 {number}, {block}, {warps}, {number}");
         let start = compute!(text, Type::U64, "mul.lo.u64", "{number}, {per_warp}");
-        let is_idle = compute!(text, Type::Truth, "setp.ge.u64", "{start}, {len}");
-        emit!(text, "@{is_idle} ret");
         let room = text.register(Type::U32);
         if room_per_warp > 0 {
             emit!(text, "mov.u32 {room}, rooms");
             emit!(text, "mad.lo.u32 {room}, {in_block}, {room_per_warp}, {room}");
         }
-        Self { len, number, stage: Stage { lane, start, room, per_thread }, operands, traffic }
+        Self { len, geometry, stage: Stage { lane, start, room, per_thread }, operands, traffic }
     }
 
     /// Loads, computes and stores each thread's elements from the stage's start on.

@@ -1,25 +1,26 @@
-//! A warp reducing one tile, along the tree that `batch::fuse::reduce` specifies.
+//! A block reducing one tile a warp, along the tree that `batch::fuse::reduce` specifies.
 
 use std::vec::Vec;
 
 use super::access::{Address, Direction};
 use super::body::Body;
+use super::staging::Stage;
 use super::text::{Guard, Register, Text, compute, emit};
-use super::{WARP, Warp};
+use super::{Geometry, WARP, Warp};
 use crate::batch::fuse::reduce::{Fold, STRANDS, TILE};
 use crate::cuda::trace::{Program, TOTALS, Type};
 
 // A thread keeps two strands, which take its elements in turn.
 static_assertions::const_assert_eq!(STRANDS, 2 * WARP);
 
-pub fn emit_tile(
+pub fn emit_block(
     text: &mut Text,
     program: &Program,
     (fold, identity): (Fold, u64),
     warp: &Warp<'_>,
     body: &Body<'_>,
 ) {
-    let (start, lane) = (warp.stage.start, warp.stage.lane);
+    let start = warp.stage.start;
     let strands: Vec<[Register; 2]> =
         program.totals().map(|node| [(); 2].map(|()| text.constant(node.ty, identity))).collect();
     let end = compute!(text, Type::U64, "add.u64", "{start}, {TILE}");
@@ -40,20 +41,50 @@ pub fn emit_tile(
     let has_more = compute!(text, Type::Truth, "setp.ne.u64", "{start}, {end}");
     emit!(text, "@{has_more} bra round_{label}");
 
-    text.comment("Fold the strands in halves");
     let totals = text.argument(Type::U64, TOTALS);
-    let is_first = compute!(text, Type::Truth, "setp.eq.u32", "{lane}, 0");
+    let block = compute!(text, Type::U32, "mov.u32", "%ctaid.x");
+    let thread = compute!(text, Type::U32, "mov.u32", "%tid.x");
+    let is_first = compute!(text, Type::Truth, "setp.eq.u32", "{thread}, 0");
     for (component, &[low, high]) in strands.iter().enumerate() {
-        let mut total = text.combine(fold, low, high);
-        for half in (0..WARP.ilog2()).rev().map(|power| 1 << power) {
-            let partner = from_higher_lane(text, total, half);
-            total = text.combine(fold, total, partner);
-        }
-        let size = total.ty.size();
-        let tile = Address::global(text.scaled(warp.number, size * strands.len(), totals));
-        let at = Address { offset: component * size, ..tile };
+        text.comment("Fold the strands in halves, and then the block's tiles as neighbours");
+        let pair = text.combine(fold, low, high);
+        let tile = fold_lanes(text, fold, pair, (0..WARP.ilog2()).rev());
+        let tiles = one_warp_a_lane(text, warp, tile);
+        let total = fold_lanes(text, fold, tiles, 0..warp.geometry.warps.ilog2());
+        let (size, all) = (total.ty.size(), total.ty.size() * strands.len());
+        let base = compute!(text, Type::U64, "mad.wide.u32", "{block}, {all}, {totals}");
+        let at = Address { offset: component * size, ..Address::global(base) };
         text.transfer(Direction::Store, Guard(Some(is_first)), at, &[total]);
     }
+}
+
+/// Combines each lane with the one that is `2^power` above it, for each power in turn.
+fn fold_lanes(
+    text: &mut Text,
+    fold: Fold,
+    value: Register,
+    powers: impl Iterator<Item = u32>,
+) -> Register {
+    powers.fold(value, |total, power| {
+        let partner = from_higher_lane(text, total, 1 << power);
+        text.combine(fold, total, partner)
+    })
+}
+
+/// Gives lane `i` the value of the first lane of warp `i`, through the warps' rooms.
+fn one_warp_a_lane(text: &mut Text, warp: &Warp<'_>, value: Register) -> Register {
+    let (Stage { lane, room, .. }, Geometry { warps, room_per_warp, .. }) =
+        (&warp.stage, warp.geometry);
+    let is_first = compute!(text, Type::Truth, "setp.eq.u32", "{lane}, 0");
+    text.transfer(Direction::Store, Guard(Some(is_first)), Address::shared(*room), &[value]);
+    emit!(text, "bar.sync 0");
+    let owner = compute!(text, Type::U32, "and.b32", "{lane}, {}", warps - 1);
+    let other_room = compute!(text, Type::U32, "mov.u32", "rooms");
+    emit!(text, "mad.lo.u32 {other_room}, {owner}, {room_per_warp}, {other_room}");
+    let found = text.register(value.ty);
+    text.transfer(Direction::Load, Guard(None), Address::shared(other_room), &[found]);
+    emit!(text, "bar.sync 0");
+    found
 }
 
 fn from_higher_lane(text: &mut Text, value: Register, distance: usize) -> Register {

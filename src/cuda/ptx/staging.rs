@@ -78,7 +78,7 @@ impl Stage {
                 }),
             ),
             offset: compute!(text, Type::U32, "mad.lo.u32", "{lane}, {grain}, {}", first * grain),
-            global: Address { offset: first * grain, ..Address::global(own) },
+            global: Address { offset: first * grain, ..operand.at(own) },
             words: (0..grain / word.size()).map(|_| text.register(word)).collect(),
         };
         (0..count).step_by(WARP).map(piece).collect()
@@ -90,7 +90,7 @@ impl Stage {
             let gaps = compute!(text, Type::U32, "div.u32", "{offset}, {period}");
             emit!(text, "mad.lo.u32 {base}, {gaps}, {WIDEST}, {base}");
         }
-        Address { space: "shared", base, offset: 0 }
+        Address::shared(base)
     }
 
     /// Moves the pieces between their registers and global memory.

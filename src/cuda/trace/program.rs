@@ -1,5 +1,6 @@
 //! A recorded body, with the layouts of its operands: all that decides a kernel's text.
 
+use core::hash::{Hash, Hasher};
 use std::vec::Vec;
 
 use super::types::{Type, from_bits, to_bits, with_number};
@@ -12,11 +13,11 @@ pub type Id = u32;
 
 /// The argument that holds the number of elements.
 pub const LEN: u32 = 0;
-/// The argument that holds the address for the totals of a reduction's tiles.
+/// The argument that holds the address for the totals that a reduction leaves.
 pub const TOTALS: u32 = 1;
 
 /// What a node does. The comments list its inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     /// Has its value from the start, wherever it stands.
     Literal(u64),
@@ -119,11 +120,25 @@ impl Op {
 }
 
 /// One step of a program. Its inputs are earlier nodes; unused ones are zero.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node {
     pub op: Op,
     pub ty: Type,
     pub inputs: [Id; 3],
+}
+
+/// One word, since every call hashes every node. Equality tells the few that share it apart.
+impl Hash for Node {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(match self.op {
+            Op::Literal(bits) => bits,
+            Op::Argument(number) | Op::Field(number) | Op::Load { component: number, .. } => {
+                number.into()
+            }
+            _ => u64::from(self.inputs[0]) << 32 | u64::from(self.inputs[1]),
+        });
+    }
 }
 
 impl Node {

@@ -58,7 +58,9 @@ fn new_scope() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
+// Every call of a `fuse!` records its body again, so the usual path is inlined into each operation.
 impl Recording {
+    #[inline(always)]
     fn push(&mut self, op: Op, ty: Type, inputs: [Id; 3]) -> Option<Handle> {
         let id = self.nodes.len().try_into().ok()?;
         self.nodes.push(Node { op, ty, inputs });
@@ -66,15 +68,20 @@ impl Recording {
     }
 
     /// Accepts a value of an open scope, or of `closed_scope`.
+    #[inline(always)]
     fn resolve(&mut self, source: Source, closed_scope: Option<u64>) -> Option<Id> {
         match source {
             Source::Literal(ty, bits) => Some(self.push(Op::Literal(bits), ty, [0; 3])?.id),
+            Source::Node(Handle { scope, id }) if self.open_scopes.first() == Some(&scope) => {
+                Some(id)
+            }
             Source::Node(Handle { scope, id }) => {
                 (self.open_scopes.contains(&scope) || closed_scope == Some(scope)).then_some(id)
             }
         }
     }
 
+    #[inline(always)]
     fn operate(&mut self, op: Op, ty: Type, sources: &[Source]) -> Option<Handle> {
         if let Some(visit) = self.visit {
             return match (op, sources) {
@@ -91,6 +98,7 @@ impl Recording {
         self.push(op, ty, inputs)
     }
 
+    #[inline(never)]
     fn visit_pair(&mut self, visit: Visit, ty: Type, a: Source, b: Source) -> Option<Handle> {
         match visit {
             Visit::Merge { branch, arms } => {
@@ -113,18 +121,28 @@ impl Recording {
 }
 
 /// Changes the current recording. If there is none the result is `None`, which also spoils one.
+#[inline(always)]
 fn edit<R>(change: impl FnOnce(&mut Recording) -> Option<R>) -> Option<R> {
-    CURRENT.with_borrow_mut(|current| {
-        let recording = current.as_mut()?;
-        let result = change(recording);
-        recording.is_spoiled |= result.is_none();
-        result
-    })
+    CURRENT.with(
+        #[inline(always)]
+        |current| {
+            let mut current = current.borrow_mut();
+            let recording = current.as_mut()?;
+            let result = change(recording);
+            recording.is_spoiled |= result.is_none();
+            result
+        },
+    )
 }
 
 /// Appends an operation. A failure is reported when the recording ends.
+#[inline(always)]
 pub fn record(op: Op, ty: Type, sources: &[Source]) -> Handle {
-    edit(|recording| recording.operate(op, ty, sources)).unwrap_or(Handle::REFUSED)
+    edit(
+        #[inline(always)]
+        |recording| recording.operate(op, ty, sources),
+    )
+    .unwrap_or(Handle::REFUSED)
 }
 
 /// Runs `code` in a scope of its own, and returns that scope's number too.

@@ -29,6 +29,7 @@ impl<T: Primitive> Register<T> for Symbol<T> {
 }
 
 impl<T: Primitive> Symbol<T> {
+    #[inline(always)]
     pub(crate) fn source(self) -> Source {
         match self {
             Self::Literal(value) => Source::Literal(Type::of::<T>(), to_bits(value)),
@@ -36,12 +37,14 @@ impl<T: Primitive> Symbol<T> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn record(op: Op, sources: &[Source]) -> Self {
         Self::Node(record(op, Type::of::<T>(), sources))
     }
 }
 
 impl Symbol<bool> {
+    #[inline(always)]
     pub(crate) fn truth_source(self) -> Source {
         match self {
             Self::Literal(value) => Source::Literal(Type::Truth, value.into()),
@@ -49,6 +52,7 @@ impl Symbol<bool> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn record_truth(op: Op, sources: &[Source]) -> Self {
         Self::Node(record(op, Type::Truth, sources))
     }
@@ -114,7 +118,7 @@ impl Backend for Tracer {
     }
 
     fn logic(operation: Logic, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {
-        Symbol::record_truth(Op::Logic(operation), &[a, b].map(Symbol::truth_source))
+        Symbol::record_truth(Op::Logic(operation), &[a.truth_source(), b.truth_source()])
     }
 
     fn select_mask(mask: Symbol<bool>, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {

@@ -71,6 +71,7 @@ impl Type {
 }
 
 /// Returns a float's encoding, or an integer's value with its sign extended.
+#[inline]
 pub fn to_bits<T: Primitive>(value: T) -> u64 {
     match (T::KIND, size_of::<T>()) {
         (Kind::Float, 4) => bytemuck::cast::<T, u32>(value).into(),
