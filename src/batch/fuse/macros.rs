@@ -147,7 +147,7 @@ macro_rules! __fuse {
     (@result [] $body:expr) => { $crate::batch::fuse::no_value($body) };
     (@result [$reduction:ident] $body:expr) => { $body };
     (@body $call:ident $backend:ident $reduction:tt [$($name:ident [$($mutable:tt)?])+] $body:expr) => {
-        $call.$backend(#[inline(always)] |$crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
+        $crate::batch::fuse::Call::$backend(&$call, #[inline(always)] |$crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
             let result = $crate::__fuse!(@result $reduction $body);
             ($crate::__fuse!(@pairs $([$name])+), result)
         })
