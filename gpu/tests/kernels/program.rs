@@ -43,8 +43,9 @@ fn on_a_gpu_every_layout_and_result_is_right() {
     if let Err(reason) = Device::open() {
         return support::say_skipped(&format!("{reason:#}"));
     }
-    let arguments = ["layouts", "alignment", "--elements", "1001", "--out"];
+    let arguments = ["layouts", "alignment", "views", "fused", "--elements", "1001", "--out"];
     let printed =
         printed(program().args(arguments).arg(env!("CARGO_TARGET_TMPDIR")).output().unwrap());
     assert!(printed.contains("agrees on all") && printed.contains("alignment.svg"), "{printed}");
+    assert!(printed.contains("the host's bits") && printed.contains("particle step"), "{printed}");
 }
