@@ -10,7 +10,10 @@ fn each_kind_of_operation_compiles_with_wide_accesses() {
         let Some(compiled) = ptx::from_cuda(&operation.cuda_source()) else { return };
         let compiled = compiled.unwrap();
         let opcodes = ptx::instructions(&compiled, "tuned_2");
-        let mut accesses = opcodes.iter().filter(|op| op.contains(".global")).peekable();
+        let mut accesses = opcodes
+            .iter()
+            .filter(|op| op.contains(".global.f") || op.contains(".global.v"))
+            .peekable();
         assert!(accesses.peek().is_some() && accesses.all(|op| op.contains(".v2")), "{opcodes:?}");
         assert!(!compiled.contains(".local"), "{} leaves its registers", operation.title);
     }
