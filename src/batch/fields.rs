@@ -45,7 +45,7 @@ macro_rules! __fields {
     };
 }
 
-/// A slice of structs, borrowed for [`fields!`](super::fields).
+/// A slice of structs, borrowed for `fields!`.
 pub struct Records<'a, R, const MUTABLE: bool> {
     slice: *mut [R],
     borrow: PhantomData<&'a [R]>,

@@ -2,7 +2,7 @@
 
 use crate::layout::{Layout, Packed};
 use crate::matrix::Matrix;
-use crate::matrix::elimination::Balanced;
+use crate::matrix::balance::Balanced;
 use crate::matrix::inverse::pivoted_inverse;
 use crate::number::{Float, Mask, Number, Real};
 use crate::vector::{Vector, build_vector};

@@ -50,7 +50,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     fn scaled_adjugate3(&self, scale: impl Fn(T) -> T) -> (Self, T) {
         let [a, b, c] = [&self[0], &self[1], &self[2]];
         let rows = [b.cross_xyz(c), c.cross_xyz(a), a.cross_xyz(b)];
-        let determinant = c.dot(rows[2]);
+        let determinant = a.dot(rows[0]);
         let factor = scale(determinant);
         let transposed: Self = build_matrix!(|r| rows[r] * factor);
         (transposed.transpose(), determinant)

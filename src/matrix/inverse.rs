@@ -1,7 +1,8 @@
 //! Determinants and inverses.
 
 use super::Matrix;
-use super::elimination::{Balanced, eliminate};
+use super::balance::Balanced;
+use super::elimination::eliminate;
 use crate::layout::{Layout, Packed};
 use crate::number::exponent::power_of_two;
 use crate::number::{Float, FloatFormat, Mask, Real};
@@ -118,7 +119,9 @@ fn careful_inverse<T: Real, const N: usize, L: Layout<T, N>>(
             || pivoted_inverse(matrix),
         )
     } else {
-        pivoted_inverse(matrix)
+        // One round of refinement mends the small elements, which unbalancing may make the largest.
+        let (inverse, regular) = pivoted_inverse(matrix);
+        (inverse + inverse * (Matrix::<T, N, N>::IDENTITY - matrix * inverse), regular)
     };
     let inverse = balanced.unbalance_inverse(inverse);
     let exists = regular & original.is_finite() & inverse.is_finite();

@@ -1,5 +1,6 @@
 //! Column-major matrices of any shape, scalar and layout.
 
+pub(crate) mod balance;
 mod cofactor;
 mod construct;
 mod convert;

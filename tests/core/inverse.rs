@@ -35,6 +35,7 @@ for_each_size!(
     tiny_and_huge_matrices_invert,
     scaled_columns_invert,
     scaled_rows_invert,
+    scaled_sparse_matrices_invert,
     dependent_columns_have_no_inverse,
     nearly_dependent_columns_invert,
     non_finite_matrices_have_no_inverse,
@@ -95,6 +96,20 @@ fn scaled_columns_invert<T: Float, const N: usize, L: Layout<T, N>>(random: &mut
 fn scaled_rows_invert<T: Float, const N: usize, L: Layout<T, N>>(random: &mut Rng) {
     let (m, scales) = (regular::<T, N, L>(random), scales::<T, N, L>(random));
     assert_near!((scales * m).inverse() * scales, m.inverse(), epsilons(16));
+}
+
+fn scaled_sparse_matrices_invert<T: Float, const N: usize, L: Layout<T, N>>(random: &mut Rng) {
+    // Zeros hide a row's scale from the columns that it skips.
+    let shift = random.usize(..N);
+    let m = Matrix::<T, N, N, L>::from_fn(|c, r| match random.u8(..2) {
+        _ if (c + shift) % N == r => T::from_i64(N as i64),
+        0 => T::ZERO,
+        _ => T::from_f64(random.f64() * 2.0 - 1.0),
+    });
+    let [left, right] = [(); 2].map(|()| {
+        Matrix::<T, N, N, L>::from_diagonal(Vector::from_fn(|_| two_to_the(random.i32(-50..=50))))
+    });
+    assert_near!(right * (left * m * right).inverse() * left, m.inverse(), epsilons(16));
 }
 
 fn dependent_columns_have_no_inverse<T: Float, const N: usize, L: Layout<T, N>>(random: &mut Rng) {

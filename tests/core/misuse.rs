@@ -23,10 +23,8 @@ fn each_mistake_gets_a_helpful_message() {
         let Some((code, phrases)) = line.split_once(" // ") else { continue };
         let message: String = errors
             .iter()
-            .filter(|error| {
-                error["spans"].as_array().unwrap().iter().any(|at| at["line_start"] == number)
-            })
             .map(|error| error["rendered"].as_str().unwrap())
+            .filter(|rendered| rendered.contains(&format!("mistakes.rs:{number}:")))
             .flat_map(str::lines)
             // The message quotes the source, with the very phrases that are looked for.
             .filter(|text| !text.contains(" // "))

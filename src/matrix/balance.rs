@@ -1,0 +1,98 @@
+//! Scaling a matrix's rows and columns, so that its size and its units do not matter.
+
+use super::{Matrix, build_matrix};
+use crate::number::{Mask, Number, Real, repeat_while};
+use crate::vector::{Vector, build_vector};
+
+/// A matrix scaled by powers of two so that each row's and column's largest element is near 1.
+///
+/// Element `[c][r]` of the original is that of `matrix` times `2^(columns[c] + rows[r])`.
+pub struct Balanced<T: Real, const N: usize> {
+    pub matrix: Matrix<T, N, N>,
+    pub columns: Vector<T::Int, N>,
+    pub rows: Vector<T::Int, N>,
+}
+
+impl<T: Real, const N: usize> Balanced<T, N> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(matrix: Matrix<T, N, N>) -> Self {
+        // Working on exponents, no element underflows between the two scalings.
+        let exponents: Matrix<T, N, N> = build_matrix!(|c| build_vector!(|r| {
+            matrix[c][r]
+                .cmpeq(T::ZERO)
+                .select(of_zero::<T>(), matrix[c][r].exponent().cast_into::<T>())
+        }));
+        // Many scalings put the largest elements near 1, and where there are zeros some of them leave
+        // a regular matrix nearly singular. The best gives the largest determinant.
+        let by_rows: Vector<T, N> = build_vector!(|r| exponents.row(r).max_element());
+        let mut best = tighten(exponents, Vector::ZERO);
+        for guess in [by_rows, mean_row_exponents(exponents, by_rows)] {
+            let other = tighten(exponents, guess);
+            let better = (other.0 + other.1).element_sum().cmplt((best.0 + best.1).element_sum());
+            best = better.select(other, best);
+        }
+        let columns: Vector<T::Int, N> = build_vector!(|c| best.0[c].cast_into());
+        let rows: Vector<T::Int, N> = build_vector!(|r| best.1[r].cast_into());
+        let matrix =
+            build_matrix!(|c| build_vector!(|r| matrix[c][r].ldexp(-(columns[c] + rows[r]))));
+        Self { matrix, columns, rows }
+    }
+
+    /// Turns the inverse of the balanced matrix into that of the original.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn unbalance_inverse(&self, inverse: Matrix<T, N, N>) -> Matrix<T, N, N> {
+        build_matrix!(|c| build_vector!(|r| inverse[c][r].ldexp(-(self.rows[c] + self.columns[r]))))
+    }
+
+    /// Turns the determinant of the balanced matrix into that of the original.
+    #[inline(always)]
+    pub fn unbalance_determinant(&self, determinant: T) -> T {
+        determinant.ldexp((self.columns + self.rows).element_sum())
+    }
+}
+
+/// The exponent that a zero counts as: below every other, and exact in sums.
+#[inline(always)]
+fn of_zero<T: Real>() -> T {
+    T::from_f64(-65536.0)
+}
+
+/// Returns the exponents of the columns and of the rows, starting from a guess at the rows'.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn tighten<T: Real, const N: usize>(
+    exponents: Matrix<T, N, N>,
+    guess: Vector<T, N>,
+) -> (Vector<T, N>, Vector<T, N>) {
+    let columns: Vector<T, N> = build_vector!(|c| (exponents[c] - guess).max_element());
+    (columns, build_vector!(|r| (exponents.row(r) - columns).max_element()))
+}
+
+/// Returns the rows' exponents that bring the elements that are not zero nearest to 1, by least
+/// squares, as in Curtis and Reid, "On the Automatic Scaling of Matrices" (1972).
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn mean_row_exponents<T: Real, const N: usize>(
+    exponents: Matrix<T, N, N>,
+    start: Vector<T, N>,
+) -> Vector<T, N> {
+    let (rows, _) = repeat_while(
+        256,
+        (start, T::INFINITY),
+        #[inline(always)]
+        |(_, change)| change.cmpgt(T::from_f64(0.125)),
+        #[inline(always)]
+        |(rows, _)| {
+            let columns = build_vector!(|c| mean_excess(exponents[c], rows));
+            let next: Vector<T, N> = build_vector!(|r| mean_excess(exponents.row(r), columns));
+            (next, (next - rows).abs().max_element())
+        },
+    );
+    build_vector!(|r| rows[r].round_ties_even())
+}
+
+/// Returns the mean of `exponents - taken` over the elements that are not zero.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn mean_excess<T: Real, const N: usize>(exponents: Vector<T, N>, taken: Vector<T, N>) -> T {
+    let counted =
+        Vector::<T, N>::select(exponents.cmpgt(of_zero::<T>()), Vector::ONE, Vector::ZERO);
+    counted.dot(exponents - taken) / counted.element_sum().max(T::ONE)
+}
