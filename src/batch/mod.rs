@@ -59,11 +59,13 @@ mod transfer;
 mod view;
 
 #[cfg(feature = "std")]
+#[doc(inline)]
+pub use crate::__fields as fields;
+#[cfg(feature = "std")]
 #[doc(hidden)]
 pub use fields::{Records, field_type};
 #[cfg(feature = "std")]
 pub use {
-    crate::__fields as fields,
     bit_mask::BitMask,
     dispatch::{InstructionSet, cap_instruction_set, instruction_set},
     encoded::{EncodedView, Encoding},
