@@ -20,9 +20,40 @@ pub trait FloatFormat {
     const MAX_EXPONENT: i32;
 }
 
+/// Returns `a` if `b` is NaN, or if neither is and `a` lies on that `side` of `b`; otherwise `b`.
+///
+/// It compares integers. On aarch64, LLVM turns a choice by comparing with a constant float into
+/// `fminnm` or `fmaxnm`, which tell -0 from 0 and let a signalling NaN through.
+#[cfg(target_arch = "aarch64")]
+#[inline(always)]
+fn further<T: Float>(a: T, b: T, side: core::cmp::Ordering) -> T {
+    use super::{Integer, Number, Scalar};
+    #[inline(always)]
+    fn rank<T: Float>(x: T) -> (T::Int, bool) {
+        let bits: T::Int = x.to_bits().cast_into();
+        let magnitude = bits & T::Int::MAX;
+        let is_nan = magnitude > T::INFINITY.to_bits().cast_into();
+        (if bits < T::Int::ZERO { T::Int::ZERO.wrapping_sub(magnitude) } else { magnitude }, is_nan)
+    }
+    let ((a_rank, a_is_nan), (b_rank, b_is_nan)) = (rank(a), rank(b));
+    if b_is_nan | (!a_is_nan & (a_rank.cmp(&b_rank) == side)) { a } else { b }
+}
+
 macro_rules! impl_float {
     ($T:ident, $Bits:ty, $Int:ty, $Quad:ty, $widen:ident, $sqrt:path, $fma:path) => {
-        impl_number!($T, $Quad);
+        impl_number!($T, $Quad, {
+            #[cfg(target_arch = "aarch64")]
+            #[inline(always)]
+            fn min_num(self, other: Self) -> Self {
+                further(self, other, core::cmp::Ordering::Less)
+            }
+
+            #[cfg(target_arch = "aarch64")]
+            #[inline(always)]
+            fn max_num(self, other: Self) -> Self {
+                further(self, other, core::cmp::Ordering::Greater)
+            }
+        });
 
         impl Float for $T {}
 

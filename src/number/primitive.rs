@@ -64,7 +64,7 @@ macro_rules! impl_number {
             a $operator b
         }
     )+};
-    ($T:ty, $Quad:ty) => {
+    ($T:ty, $Quad:ty $(, { $($overrides:tt)+ })?) => {
         impl $crate::number::Sealed for $T {}
 
         impl $crate::number::Scalar for $T {
@@ -109,6 +109,7 @@ macro_rules! impl_number {
             }
 
             $crate::number::primitive::impl_number!(@operators plus +, minus -, times *, over /);
+            $($($overrides)+)?
 
             #[inline(always)]
             fn into_raw(self) -> Self {

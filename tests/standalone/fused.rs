@@ -21,7 +21,7 @@ fn ordinary<T: Float, const N: usize>(random: &mut Rng) -> Vec<Vector<T, N>> {
     (0..LEN).map(|_| Vector::from_fn(|_| uniform(random, -2.0, 2.0))).collect()
 }
 
-fn digests() -> [(&'static str, u64); 6] {
+fn digests() -> [(&'static str, u64); 7] {
     let mut random = Rng::with_seed(1);
     let (mut triples, mut fours): (Vec<Vec3>, Vec<Vec4>) =
         (ordinary(&mut random), ordinary(&mut random));
@@ -29,6 +29,11 @@ fn digests() -> [(&'static str, u64); 6] {
     let mut blocks = Batch::<Vec3, Blocked>::from_slice(&triples);
     let scales = [0.0, 1e-42, 1e-25, 1e30, f32::INFINITY, f32::NAN];
     triples.iter_mut().step_by(37).zip(scales.iter().cycle()).for_each(|(v, scale)| *v *= *scale);
+
+    let signalling = f32::from_bits(f32::INFINITY.to_bits() + 1);
+    let mut bounded = [signalling, -0.0, 0.0, 2.0, f32::NAN].map(Vec3::splat).repeat(7);
+    fuse!(|mut v = bounded| v = Vector::from_array([v.x.clamp(0.0, 1.0), v.y.min(0.0), v.z.max(1.0)]))
+        .unwrap();
 
     let sum = fuse!(sum | fours | fours * fours.w).unwrap();
     let wide_sum = fuse!(sum | pairs | pairs / pairs.y).unwrap();
@@ -52,6 +57,7 @@ fn digests() -> [(&'static str, u64); 6] {
         ("min", digest([lowest])),
         ("in place", digest(triples.into_iter().chain(&columns).chain(&blocks))),
         ("mask", digest(&columns.filter(&short).unwrap())),
+        ("bounds", digest(bounded)),
         ("gather", digest(fours)),
     ]
 }

@@ -71,6 +71,7 @@ fn numbers<T: Real>() -> Vec<Call<T>> {
             glm::next_float_by(x, count[0]), glm::prev_float_by(x, count[0]),
             glm::float_distance(x, y), glm::equal_ulps(x, y, count[0]), glm::equal_eps(x, y, z),
             glm::ceil_multiple(x, y), glm::floor_multiple(x, y), glm::round_multiple(x, y),
+            (x.max(T::ZERO), y.min(T::ZERO), z.max(T::ONE), x.min(T::ONE), glm::saturate(y)),
             glm::acot(x), glm::asec(x), glm::acsch(x), glm::coth(x),
         ]
     }
@@ -95,6 +96,7 @@ fn vectors<T: Real>() -> Vec<Call<T>> {
             Vector::<T, 2>::from_polar(x, y), a.extend(x).checked_normalize(), a.extend(x).project(),
             a.extend(x).angle_between(b.extend(y)),
             (a.extend(x).min(b.extend(y)), a.extend(x).max(b.extend(y))),
+            (a.extend(x).saturate(), b.extend(y).min(T::ZERO), c.extend(z).max(T::ONE)),
             glm::perlin(a.xy()), glm::perlin(a), glm::perlin(a.extend(x)), glm::perlin_periodic(a, b),
             glm::simplex(a.xy()), glm::simplex(a), glm::simplex(a.extend(x)),
             glm::convert_linear_to_srgb_gamma(a, x), glm::convert_srgb_to_linear_gamma(a, x),

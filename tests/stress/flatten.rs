@@ -3,7 +3,8 @@
 use alinea::number::{Kind, Mask, Number, Primitive, Scalar};
 use alinea::{Affine, DualQuaternion, Matrix, Quaternion, Real, Vector};
 
-pub type Words<M> = Vec<<M as Mask>::Integer<u64>>;
+type Word<M> = <M as Mask>::Integer<u64>;
+pub type Words<M> = Vec<Word<M>>;
 
 /// `Shape` only keeps the impls apart.
 pub trait Flatten<M: Mask, Shape> {
@@ -14,7 +15,8 @@ impl<T: Number> Flatten<T::Mask, f64> for T {
     fn flatten(self, words: &mut Words<T::Mask>) {
         words.push(if T::Element::KIND == Kind::Float {
             let wide: <T::Mask as Mask>::Real<f64> = self.cast_into();
-            wide.is_nan().select(Real::NAN, wide).to_bits().cast_into()
+            // As integers, since the compiler may drop a choice between two NaNs.
+            wide.is_nan().select(Word::<T::Mask>::MAX, wide.to_bits().cast_into::<Word<T::Mask>>())
         } else {
             self.cast_into()
         });
@@ -23,7 +25,7 @@ impl<T: Number> Flatten<T::Mask, f64> for T {
 
 impl<M: Mask> Flatten<M, bool> for M {
     fn flatten(self, words: &mut Words<M>) {
-        words.push(self.select(<M::Integer<u64>>::ONE, <M::Integer<u64>>::ZERO));
+        words.push(self.select(Word::<M>::ONE, Word::<M>::ZERO));
     }
 }
 
