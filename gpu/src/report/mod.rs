@@ -1,6 +1,7 @@
 //! Results as tables and charts.
 
 mod chart;
+pub mod markers;
 mod table;
 
 pub use chart::{Chart, Panel};

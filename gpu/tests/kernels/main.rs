@@ -8,5 +8,6 @@ mod support;
 mod alignment;
 mod fused;
 mod layouts;
+mod markers;
 mod program;
 mod ptx;
