@@ -185,6 +185,7 @@ pub(crate) fn add_term<T: Number>(k: usize, total: T, term: T, weight: T) -> T {
 impl<E: Element> Shape for E {}
 
 // One impl for all numbers lets `let dt = 0.01;` take its type from the body.
+#[diagnostic::do_not_recommend]
 impl<P: Primitive> Element for P {
     type Scalar = P;
     type In<B: Backend> = Lanes<P, B>;

@@ -52,8 +52,9 @@
 /// packed whatever the operand's layout. So:
 ///
 /// - Choose with `mask.select(a, b)` or `mask.branch(..)`, not `if`. See [`Mask`](crate::number::Mask).
-/// - Write constants as `Vector::Y` and `Matrix::IDENTITY`, not `Vec3::Y`, and new vectors as
-///   `Vector3::new(x, y, z)`. A literal works beside an operator; elsewhere write `0.5.into()`.
+/// - Write constants as `Vector::Y` and `Matrix::IDENTITY`, not `Vec3::Y`, and new values as
+///   `Vector3::new(x, y, z)` and `Matrix3::from_quat(q)`. A literal works beside an operator;
+///   elsewhere write `0.5.into()`.
 /// - **Mark each function and closure that it calls `#[inline(always)]`.** Otherwise that code
 ///   loses the instruction set and may run ten times slower.
 /// - It cannot capture variables, which a GPU kernel would freeze: list them between the bars.
@@ -90,7 +91,7 @@ macro_rules! __fuse {
         $crate::__fuse!(@source $mode $done ($name [] fuse_read) $($rest)+)
     };
     (@next $($rest:tt)*) => {
-        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name` or `table name`, each with an optional `= value`, or `index name`")
+        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name` or `table name`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
     };
 
     // An `expr` fragment would swallow the closing bar, so a value is collected token by token.

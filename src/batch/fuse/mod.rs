@@ -12,6 +12,7 @@ pub(crate) mod operand;
 mod order;
 mod overwrite;
 pub(crate) mod reduce;
+mod slice;
 mod spans;
 mod table;
 
@@ -19,6 +20,7 @@ pub(crate) use host::copy;
 pub use operand::{Index, Operand, Read, ReadTable, Write};
 pub use overwrite::overwrites;
 pub use reduce::{Max, Min, Reduction, Sum};
+pub use slice::Slice;
 pub use table::Table;
 
 use super::{Element, Error, InLanes};
@@ -26,7 +28,7 @@ use crate::number::Backend;
 
 /// The traits whose methods a body may call without importing them.
 pub mod prelude {
-    pub use super::{Read as _, ReadTable as _, Write as _};
+    pub use super::{Read as _, ReadTable as _, Slice as _, Write as _};
     pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
 }
 

@@ -14,7 +14,7 @@ use crate::batch::span::Span;
 use crate::batch::strides::Pattern;
 use crate::batch::transfer::Indices;
 use crate::batch::{
-    Aos, Arrangement, BLOCK, Batch, Element, EncodedView, Soa, Storage, Strides, View, ViewMut,
+    Arrangement, BLOCK, Batch, Element, EncodedView, Soa, Storage, Strides, View, ViewMut,
 };
 use crate::number::lanes::isa::Isa;
 
@@ -130,8 +130,6 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, 
     }
 }
 
-becomes_operand!([E: Element] Read |slice: [E]| -> Reader<'a, E, Aos, true> { Reader(slice.into()) });
-becomes_operand!([E: Element] Write |slice: [E]| -> Writer<'a, E, Aos, true> { Writer::new(slice.into()) });
 becomes_operand!([E: Element, S: Storage] Read |batch: Batch<E, S>| -> Reader<'a, E, S, true> {
     Reader(batch.view())
 });

@@ -9,7 +9,7 @@ use super::on_host::OnHost;
 use super::operand::{Extent, becomes_operand, operand};
 use crate::batch::element::Shape;
 use crate::batch::transfer::Indices;
-use crate::batch::{Aos, Arrangement, BLOCK, Batch, Element, Storage, View, ViewMut};
+use crate::batch::{Arrangement, BLOCK, Batch, Element, Storage, View, ViewMut};
 use crate::number::lanes::isa::{Isa, all, rarely};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Splat};
 use crate::vector::{Vector, build_vector};
@@ -31,7 +31,7 @@ impl<E, S, B> Copy for Table<'_, E, S, B> {}
 
 impl<'a, E, S, B> Table<'a, E, S, B> {
     #[inline(always)]
-    fn new(view: View<'a, E, S>) -> Self {
+    pub(super) fn new(view: View<'a, E, S>) -> Self {
         Self { view, backend: PhantomData }
     }
 }
@@ -129,7 +129,6 @@ impl<'a, E: Element, S: Arrangement> OnHost for Table<'a, E, S> {
     }
 }
 
-becomes_operand!([E: Element] ReadTable |slice: [E]| -> Table<'a, E, Aos> { Table::new(slice.into()) });
 becomes_operand!([E: Element, S: Storage] ReadTable |batch: Batch<E, S>| -> Table<'a, E, S> {
     Table::new(batch.view())
 });
