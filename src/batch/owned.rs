@@ -453,6 +453,19 @@ impl<E: Element, S: Storage> From<&[E]> for Batch<E, S> {
     }
 }
 
+impl<E: Element, S: Storage> From<Vec<E>> for Batch<E, S> {
+    /// Copies the elements, since a batch's storage is aligned more strictly.
+    fn from(elements: Vec<E>) -> Self {
+        Self::from_slice(&elements)
+    }
+}
+
+impl<E: Element, S: Storage, const N: usize> From<[E; N]> for Batch<E, S> {
+    fn from(elements: [E; N]) -> Self {
+        Self::from_slice(&elements)
+    }
+}
+
 impl<E: Element, S: Storage, T: Storage> From<&Batch<E, T>> for Batch<E, S> {
     fn from(batch: &Batch<E, T>) -> Self {
         batch.to_batch()
