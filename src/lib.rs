@@ -76,4 +76,14 @@ mod manual {
     struct Batches;
     #[doc = include_str!("../docs/math.md")]
     struct Math;
+    #[doc = include_str!("../docs/elementary.md")]
+    struct Elementary;
+    #[doc = include_str!("../docs/porting-glm.md")]
+    struct PortingGlm;
+    #[cfg(all(feature = "aligned", feature = "derive"))]
+    #[doc = include_str!("../docs/layout.md")]
+    struct Layout;
+    #[cfg(feature = "cuda")]
+    #[doc = include_str!("../docs/gpu.md")]
+    struct Gpu;
 }
