@@ -72,7 +72,7 @@ fn main() -> Result<(), Error> {
     assert!(flipped > 0, "no box has flipped");
     println!("plain loop: {flipped} of {BODIES} boxes are upside down, and all kept their energy");
 
-    // One batch for each field. `Aos`, `Blocked` or aligned elements would change nothing below.
+    // One batch for each field. `fuse!` is the same for `Aos`, `Blocked` or aligned elements.
     let orientation: Batch<Quat, Soa> = start.iter().map(|body| body.orientation).collect();
     let momentum: Batch<Vec3, Soa> = start.iter().map(|body| body.momentum).collect();
     let inverse: Batch<Mat3, Soa> = start.iter().map(|body| body.inverse_inertia).collect();
