@@ -10,6 +10,8 @@ use support::{Bench, Contestant, Table, Times, figure};
 
 /// Few enough for three arrays of `f64` to fit the first-level cache.
 const COUNT: usize = 1024;
+/// How many times faster than `std` the lanes should be. A figure below it is bold.
+const AIM: f64 = 4.0;
 
 fn arguments<T: Float>(seed: u64, (low, high): (f64, f64)) -> Vec<T> {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -57,7 +59,9 @@ macro_rules! race {
 /// Returns the time of `std`, and how many times faster the other two are.
 fn cells(times: &Times) -> [String; 3] {
     let speedup = |ours| times.ratio(&["std"], &[ours]);
-    [times.of("std"), speedup("lanes"), speedup("single")].map(figure)
+    let lanes = speedup("lanes");
+    let mark = if lanes.is_some_and(|lanes| lanes < AIM) { "**" } else { "" };
+    [figure(times.of("std")), format!("{mark}{}{mark}", figure(lanes)), figure(speedup("single"))]
 }
 
 fn main() {
@@ -65,11 +69,11 @@ fn main() {
     let mut table = Table::new([
         "function",
         "f32 `std`, ns",
-        "lanes",
-        "single",
+        "f32 lanes",
+        "f32 single",
         "f64 `std`, ns",
-        "lanes",
-        "single",
+        "f64 lanes",
+        "f64 single",
     ]);
     macro_rules! rows {
         ($($name:ident $arguments:tt from $low:literal to $high:literal;)+) => {$(
@@ -105,5 +109,8 @@ fn main() {
         acosh(x) from 1.0 to 10.0;
         atanh(x) from -1.0 to 1.0;
     }
-    println!("\nTimes faster than `std` in a loop; lanes use {}.\n\n{table}", instruction_set());
+    table.print(
+        "functions",
+        &format!("Times as fast as `std`, with lanes on {}:", instruction_set()),
+    );
 }

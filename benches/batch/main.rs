@@ -1,4 +1,4 @@
-//! `fuse!` beside glam, nalgebra, ultraviolet and hand-written intrinsics.
+//! `fuse!` beside glam, nalgebra, ultraviolet, GLM, Eigen and hand-written intrinsics.
 //!
 //! `cargo bench --bench batch -- FILTER` runs part of it. `ALINEA_CAP=sse2` or `avx2` caps the
 //! instruction set.
@@ -7,6 +7,7 @@
 mod support;
 
 mod by_hand;
+mod cpp;
 mod data;
 mod fused;
 mod others;
@@ -14,6 +15,7 @@ mod peers;
 
 use alinea::batch::{InstructionSet, cap_instruction_set, instruction_set};
 use data::{Entry, Work};
+use support::cpp::WHOLE_MATRIX;
 use support::{Bench, Contestant, Table, Times, figure};
 
 const LAYOUTS: [&str; 3] = ["Soa", "Blocked", "slice"];
@@ -29,7 +31,9 @@ fn race(bench: &mut Bench, job: &str, len: usize, entries: Vec<Entry>) -> Times 
     bench.race(job, len, contestants.collect())
 }
 
-fn in_cache(bench: &mut Bench) -> Table {
+/// Returns our ratios, and the time of every contestant.
+fn in_cache(bench: &mut Bench) -> (Table, Table) {
+    let mut races = Vec::new();
     let mut table = Table::new([
         "in cache",
         "fastest peer",
@@ -45,10 +49,14 @@ fn in_cache(bench: &mut Bench) -> Table {
     for work in Work::ALL {
         let len = work.cached_len();
         let mut entries = fused::entries(work, len);
-        let peers = peers::entries(work, len);
+        let mut peers = peers::entries(work, len);
+        peers.extend(cpp::entries(work, len));
         let all: Vec<&str> = peers.iter().map(|peer| peer.name).collect();
-        let on_slices: Vec<&str> =
-            all.iter().copied().filter(|name| !name.contains(" x")).collect();
+        let on_slices: Vec<&str> = all
+            .iter()
+            .copied()
+            .filter(|name| !name.contains(" x") && !WHOLE_MATRIX.contains(name))
+            .collect();
         entries.extend(peers.into_iter().chain(by_hand::entry(work, len)));
         let times = race(bench, &format!("cache/{}", work.name()), len, entries);
         let Some((peer, peer_time)) = times.fastest(&all) else { continue };
@@ -58,6 +66,19 @@ fn in_cache(bench: &mut Bench) -> Table {
             .chain([times.ratio(&on_slices, &["slice"])])
             .chain(["Soa", "Blocked"].map(|layout| times.ratio(&[layout], &["intrinsics"])));
         table.row(work.name(), [peer.to_owned()].into_iter().chain(figures.map(figure)));
+        races.push((work.name(), times));
+    }
+    (table, every_time(&races))
+}
+
+fn every_time(races: &[(&str, Times)]) -> Table {
+    let mut table = Table::new(["ns"].into_iter().chain(races.iter().map(|(work, _)| *work)));
+    let mut listed = Vec::new();
+    for (name, _) in races.iter().flat_map(|(_, times)| &times.0) {
+        if !listed.contains(&name) {
+            listed.push(name);
+            table.row(name, races.iter().map(|(_, times)| figure(times.of(name))));
+        }
     }
     table
 }
@@ -102,6 +123,9 @@ fn eight_elements(bench: &mut Bench) -> Table {
         let mut entries = fused::entries(work, 8);
         entries.extend(peers::entries(work, 8).into_iter().filter(|peer| peer.name == "glam"));
         let times = race(bench, &format!("eight/{}", work.name()), 1, entries);
+        if times.0.is_empty() {
+            continue;
+        }
         let ratios = LAYOUTS.map(|layout| times.ratio(&[layout], &["glam"]));
         table.row(work.name(), [times.of("glam")].into_iter().chain(ratios).map(figure));
     }
@@ -116,13 +140,16 @@ fn main() {
         Err(_) => {}
     }
     let bench = &mut Bench::from_args();
+    let (cache, cache_times) = in_cache(bench);
     let tables = [
-        in_cache(bench),
-        eight_elements(bench),
-        from_memory(bench),
-        others::table(bench),
-        others::padding(bench),
+        ("cache", "In cache", cache),
+        ("cache-times", "Every contestant in cache", cache_times),
+        ("eight", "Short batches", eight_elements(bench)),
+        ("memory", "From memory", from_memory(bench)),
+        ("others", "Other work", others::table(bench)),
+        ("padding", "Padding between columns", others::padding(bench)),
     ];
-    println!("\nfuse! on {}; times are for one element\n", instruction_set());
-    tables.iter().for_each(|table| println!("{table}"));
+    for (name, subject, table) in tables {
+        table.print(name, &format!("{subject}, with `fuse!` on {}:", instruction_set()));
+    }
 }

@@ -1,4 +1,4 @@
-//! Everyday operations on one value at a time, beside glam, nalgebra and ultraviolet.
+//! Everyday operations on one value at a time, beside glam, nalgebra, ultraviolet, GLM and Eigen.
 //!
 //! `docs/performance.md` has the commands and the results.
 
@@ -36,6 +36,7 @@ fn race(
         let entry = entries.iter().find(|entry| entry.operation == operation.name);
         jobs.extend(entry.map(|entry| (*library, (entry.prepare)(mode, &inputs))));
     }
+    jobs.extend(libraries::cpp::jobs(operation.name, mode, &inputs));
 
     let expected = jobs[0].1.results();
     for (library, job) in &mut jobs {

@@ -3,13 +3,23 @@
 use crate::job::Mode;
 use crate::libraries::{ALIGNED, GLAM_ALIGNED, GLAM_PACKED, NALGEBRA, PACKED, ULTRAVIOLET};
 use crate::operations::Operation;
+use crate::support::cpp::{EIGEN, GLM_ALIGNED, GLM_PACKED};
 use crate::support::{Table, Times, figure, geometric_mean};
 
 pub type Races = Vec<(&'static Operation, Times)>;
 
 const OURS: [&str; 2] = [PACKED, ALIGNED];
 const GLAM: [&str; 2] = [GLAM_PACKED, GLAM_ALIGNED];
-const PEERS: [&str; 4] = [GLAM_PACKED, GLAM_ALIGNED, NALGEBRA, ULTRAVIOLET];
+const PEERS: [&str; 7] =
+    [GLAM_PACKED, GLAM_ALIGNED, NALGEBRA, ULTRAVIOLET, GLM_PACKED, GLM_ALIGNED, EIGEN];
+const RIVALS: [(&str, &[&str]); 6] = [
+    ("glam", &GLAM),
+    ("nalgebra", &[NALGEBRA]),
+    ("ultraviolet", &[ULTRAVIOLET]),
+    ("C++ GLM", &[GLM_PACKED, GLM_ALIGNED]),
+    ("Eigen", &[EIGEN]),
+    ("the fastest at each operation", &PEERS),
+];
 
 type Ratio = fn(&Times) -> Option<f64>;
 
@@ -25,16 +35,28 @@ const RATIOS: [(&str, Ratio); 4] = [
 
 pub fn print(results: &[(Mode, Races)]) {
     let measured = |races: &Races| races.iter().any(|(_, times)| !times.0.is_empty());
-    let build = if cfg!(debug_assertions) { "unoptimized" } else { "optimized" };
-    let instructions = alinea::number::single_value_instructions();
+    let build = if cfg!(debug_assertions) { "Unoptimized" } else { "Optimized" };
+    let build = format!("{build}, on {}", alinea::number::single_value_instructions());
+    let mut means =
+        Table::new(["alinea's time over"].into_iter().chain(RIVALS.map(|(rival, _)| rival)));
     for (mode, races) in results.iter().filter(|(_, races)| measured(races)) {
-        println!("\n### {}, {build}, {instructions}\n", mode.name());
-        println!("{}\n{}", comparison(races), guards(races));
+        let name = mode.name();
+        comparison(races).print(name, &format!("{build}, {name}:"));
+        guards(races).print(&format!("{name}-guards"), "What the guards cost there:");
+        let against = |(_, rival)| figure(mean(races, |times| times.ratio(&OURS, rival)));
+        means.row(name, RIVALS.map(against));
     }
+    means.print("means", &format!("{build}:"));
+}
+
+fn mean(races: &Races, ratio: impl Fn(&Times) -> Option<f64>) -> Option<f64> {
+    let compared = races.iter().filter(|(operation, _)| operation.has_peer);
+    geometric_mean(compared.filter_map(|(_, times)| ratio(times)))
 }
 
 fn comparison(races: &Races) -> Table {
-    let libraries = || OURS.into_iter().chain(PEERS);
+    let ran = |library: &&str| races.iter().any(|(_, times)| times.of(library).is_some());
+    let libraries = || OURS.into_iter().chain(PEERS).filter(ran);
     let headings = libraries().map(|library| format!("{library}, ns"));
     let headings = headings.chain(RATIOS.map(|(heading, _)| heading.to_owned()));
     let mut table = Table::new(["operation".to_owned()].into_iter().chain(headings));
@@ -48,10 +70,7 @@ fn comparison(races: &Races) -> Table {
     for (operation, times) in &compared {
         table.row(operation.label, cells(times));
     }
-    let means = RATIOS.map(|(_, ratio)| {
-        let mean = geometric_mean(compared.iter().filter_map(|(_, times)| ratio(times)));
-        format!("**{}**", figure(mean))
-    });
+    let means = RATIOS.map(|(_, ratio)| format!("**{}**", figure(mean(races, ratio))));
     table.row("**geometric mean**", libraries().map(|_| String::new()).chain(means));
     for (operation, times) in &others {
         table.row(&format!("{}, against no guard", operation.label), cells(times));

@@ -1,6 +1,8 @@
 //! What the benchmarks share: a short criterion run, the measured times, and Markdown tables.
 #![allow(dead_code, reason = "each benchmark uses its own part")]
 
+pub mod cpp;
+
 use std::fmt::{self, Display, Formatter};
 use std::time::{Duration, Instant};
 
@@ -135,6 +137,13 @@ impl Table {
         let cells: Vec<String> = cells.into_iter().collect();
         assert_eq!(1 + cells.len(), self.headings.len(), "the row `{name}` does not fit");
         self.rows.push(format!("| {name} | {} |", cells.join(" | ")));
+    }
+
+    /// Prints the table, if it has rows, between the markers that `benches/report` looks for.
+    pub fn print(&self, name: &str, caption: &str) {
+        if !self.rows.is_empty() {
+            println!("\n<!-- begin {name} -->\n{caption}\n\n{self}<!-- end {name} -->");
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Each operation as each library spells it. A library that lacks one has no entry for it.
 
 mod alinea;
+pub mod cpp;
 mod glam;
 mod nalgebra;
 mod ultraviolet;

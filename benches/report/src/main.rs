@@ -1,0 +1,92 @@
+//! Runs the CPU benchmarks, and writes their tables and charts into `docs/performance.md`.
+
+#[allow(dead_code, reason = "the charts are saved together with the page")]
+#[path = "../../../gpu/src/report/chart.rs"]
+mod chart;
+mod charts;
+mod hardware;
+#[path = "../../../gpu/src/report/markers.rs"]
+mod markers;
+mod page;
+mod parts;
+
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use parts::{PARTS, Part};
+
+const PAGE: &str = "docs/performance.md";
+
+fn main() -> Result<()> {
+    let names: Vec<String> = env::args().skip(1).collect();
+    if names.iter().any(|name| name == "--help" || name == "-h") {
+        println!("{}", usage());
+        return Ok(());
+    }
+    let parts = chosen(&names)?;
+    env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+
+    // Whatever can fail does so before the minutes of measuring.
+    let page = fs::read_to_string(PAGE).context(PAGE)?;
+    for name in parts.iter().flat_map(|part| part.sections()) {
+        page::section(&page, &name).context(PAGE)?;
+    }
+    let hardware = hardware::updated(page::section(&page, "hardware")?, &parts)?;
+    parts.iter().try_for_each(|part| part.build())?;
+
+    let mut sections = vec![("hardware".to_owned(), hardware)];
+    for part in parts {
+        sections.extend(part.measure()?);
+    }
+
+    // Read again, since the prose may have been edited meanwhile.
+    let sections: Vec<_> = sections.iter().map(|(name, text)| (&**name, text.clone())).collect();
+    let page = markers::rewritten(Path::new(PAGE), &sections)?;
+    let mut files = charts::all(&page)?;
+    files.push((PAGE.into(), page));
+    markers::write_all(&files)?;
+    files.iter().for_each(|(path, _)| println!("Wrote {}", path.display()));
+    Ok(())
+}
+
+fn chosen(names: &[String]) -> Result<Vec<&'static Part>> {
+    let find = |name: &String| {
+        let part = PARTS.iter().find(|part| part.name == name);
+        part.with_context(|| format!("there is no part `{name}`\n{}", usage()))
+    };
+    if names.is_empty() { Ok(PARTS.iter().collect()) } else { names.iter().map(find).collect() }
+}
+
+fn usage() -> String {
+    let names = PARTS.map(|part| part.name).join(", ");
+    format!("usage: cargo run -p alinea-report -- [PART]...\nThe parts, all by default: {names}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = include_str!("../../../docs/performance.md");
+
+    #[test]
+    fn the_page_has_a_place_for_every_table() {
+        for name in PARTS.iter().flat_map(Part::sections) {
+            markers::replace(TEXT, &name, "new").unwrap();
+        }
+    }
+
+    #[test]
+    fn the_charts_show_the_tables_of_the_page() {
+        for (path, svg) in charts::all(TEXT).unwrap() {
+            let saved = fs::read_to_string(Path::new("../..").join(&path)).unwrap();
+            assert!(saved == svg, "{} is stale: run any part again", path.display());
+        }
+    }
+
+    #[test]
+    fn an_unknown_part_is_named() {
+        let error = chosen(&["batch".into(), "bach".into()]).err().unwrap();
+        assert!(error.to_string().starts_with("there is no part `bach`"));
+    }
+}

@@ -1,0 +1,114 @@
+//! The benchmark runs: how each is built, and which tables it gives.
+
+use std::path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::page;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Build {
+    Default,
+    Native,
+    Unoptimized,
+}
+
+pub struct Part {
+    pub name: &'static str,
+    bench: &'static str,
+    build: Build,
+    /// Criterion's filter.
+    filter: Option<&'static str>,
+    tables: &'static [&'static str],
+}
+
+const SINGLE: &[&str] = &["means", "throughput", "throughput-guards", "chain", "chain-guards"];
+const BATCH: &[&str] = &["cache", "cache-times", "eight", "memory", "others", "padding"];
+
+pub const PARTS: [Part; 6] = [
+    Part::new("single", "single", Build::Default, SINGLE),
+    Part::new("single-native", "single", Build::Native, SINGLE),
+    Part::new("single-unoptimized", "single", Build::Unoptimized, SINGLE),
+    Part::new("batch", "batch", Build::Default, BATCH),
+    Part {
+        filter: Some("cache/"),
+        ..Part::new("batch-native", "batch", Build::Native, &["cache", "cache-times"])
+    },
+    Part::new("elementary", "elementary", Build::Default, &["functions"]),
+];
+
+impl Part {
+    const fn new(
+        name: &'static str,
+        bench: &'static str,
+        build: Build,
+        tables: &'static [&'static str],
+    ) -> Self {
+        Self { name, bench, build, filter: None, tables }
+    }
+
+    /// Returns the names of its tables' markers in the page.
+    pub fn sections(&self) -> impl Iterator<Item = String> {
+        self.tables.iter().map(|table| format!("{} {table}", self.name))
+    }
+
+    /// Returns the folder and the flag of its C++ peers, if it has them.
+    pub fn cpp(&self) -> Option<(&'static str, &'static str)> {
+        match (self.bench, self.build) {
+            ("elementary", _) | (_, Build::Unoptimized) => None,
+            (_, Build::Default) => Some(("target/cpp", "")),
+            (_, Build::Native) => Some(("target/native/cpp", "-march=native")),
+        }
+    }
+
+    pub fn build(&self) -> Result<()> {
+        eprintln!("Building {}", self.name);
+        if let Some((folder, arch)) = self.cpp() {
+            let settings = [format!("OUT=../../{folder}"), format!("ARCH={arch}")];
+            output(
+                Command::new("make").args(["-j", "-C", "benches/cpp", "CXX=g++"]).args(settings),
+            )
+            .context("the C++ peers need make, g++, libglm-dev and libeigen3-dev")?;
+        }
+        output(self.cargo().arg("--no-run")).map(drop)
+    }
+
+    /// Returns the name and the text of each table.
+    pub fn measure(&self) -> Result<Vec<(String, String)>> {
+        eprintln!("Measuring {}", self.name);
+        let mut cargo = self.cargo();
+        if let Some((folder, _)) = self.cpp() {
+            cargo.env("ALINEA_CPP_PEERS", path::absolute(folder)?.join("peers.so"));
+        }
+        let printed =
+            output(cargo.args(["--", "--quiet", "--discard-baseline"]).args(self.filter))?;
+        let text = |table: &&str| page::section(&printed, table).map(str::to_owned);
+        let texts: Result<Vec<_>> = self.tables.iter().map(text).collect();
+        Ok(self.sections().zip(texts.context("the benchmark left out a table")?).collect())
+    }
+
+    fn cargo(&self) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["bench", "--bench", self.bench]);
+        // The caller's settings would make the tables' headings untrue.
+        cargo.env_remove("ALINEA_CAP").env_remove("ALINEA_CPP_PEERS");
+        cargo.env_remove("CARGO_ENCODED_RUSTFLAGS").env("RUSTFLAGS", "");
+        match self.build {
+            Build::Default => &mut cargo,
+            Build::Native => cargo
+                .env("RUSTFLAGS", "-C target-cpu=native")
+                .args(["--target-dir", "target/native"]),
+            Build::Unoptimized => cargo.args(["--profile", "dev"]),
+        };
+        cargo
+    }
+}
+
+/// Runs `command`, and returns what it printed. Its errors go to the terminal.
+pub fn output(command: &mut Command) -> Result<String> {
+    let run = command.stderr(Stdio::inherit()).output();
+    let output = run.with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed with {}", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
