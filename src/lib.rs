@@ -23,9 +23,9 @@
 extern crate std;
 
 // Each group imports only from those above it.
-mod forward;
 pub mod number;
 
+mod forward;
 pub mod layout;
 
 mod bits;

@@ -52,6 +52,8 @@ mod shapes;
 #[cfg(feature = "std")]
 mod shuffle;
 #[cfg(feature = "std")]
+mod slices;
+#[cfg(feature = "std")]
 pub(crate) mod span;
 #[cfg(feature = "std")]
 mod transfer;

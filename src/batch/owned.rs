@@ -9,12 +9,10 @@ use super::element::Shape;
 use super::error::equal_lengths;
 use super::span::Span;
 use super::strides::{LINE, Pattern};
-use super::{
-    Aos, BLOCK, BitMask, Blocked, Element, Error, Iter, Padding, Soa, Storage, Strides, View,
-    ViewMut,
-};
+use super::{BLOCK, BitMask, Element, Error, Iter, Padding, Soa, Storage, Strides, View, ViewMut};
 
-/// A growable list of elements, like a `Vec`, stored as [`Soa`], [`Blocked`] or [`Aos`].
+/// A growable list of elements, like a `Vec`, stored as [`Soa`], [`Blocked`](super::Blocked) or
+/// [`Aos`](super::Aos).
 ///
 /// Elements go in and out by value, since in two of the three they do not lie in one piece.
 /// A method that grows the batch panics, with nothing changed, if the memory cannot be had.
@@ -319,89 +317,6 @@ impl<E: Element, S: Storage> Batch<E, S> {
     pub fn as_bytes_mut(&mut self) -> &mut [u8] {
         let range = self.byte_range();
         &mut self.buffer[range]
-    }
-}
-
-/// Casts bytes of a batch; an empty batch has no aligned address to cast.
-fn typed<T: bytemuck::Pod>(bytes: &[u8]) -> &[T] {
-    if bytes.is_empty() { &[] } else { bytemuck::cast_slice(bytes) }
-}
-
-fn typed_mut<T: bytemuck::Pod>(bytes: &mut [u8]) -> &mut [T] {
-    if bytes.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(bytes) }
-}
-
-#[track_caller]
-fn check_component<E: Element>(index: usize) {
-    assert!(index < E::COMPONENTS, "no component {index} in an element of {}", E::COMPONENTS);
-}
-
-impl<E: Element> Batch<E, Aos> {
-    /// Borrows the elements as a plain slice.
-    #[must_use]
-    pub fn as_slice(&self) -> &[E] {
-        typed(self.as_bytes())
-    }
-
-    /// Borrows the elements as a plain mutable slice.
-    #[must_use]
-    pub fn as_mut_slice(&mut self) -> &mut [E] {
-        typed_mut(self.as_bytes_mut())
-    }
-}
-
-impl<E: Element> Batch<E, Soa> {
-    /// Borrows one component of every element: 0 is `x`, and a matrix counts column by column.
-    /// Panics if the element has no such component.
-    #[must_use]
-    #[track_caller]
-    pub fn component(&self, index: usize) -> &[E::Scalar] {
-        check_component::<E>(index);
-        let column = self.as_bytes().get(index * self.strides.row..).unwrap_or_default();
-        typed(&column[..self.len * E::SCALAR])
-    }
-
-    /// Borrows one component mutably. See [`component`](Self::component).
-    #[must_use]
-    #[track_caller]
-    pub fn component_mut(&mut self, index: usize) -> &mut [E::Scalar] {
-        check_component::<E>(index);
-        self.components_mut().nth(index).unwrap_or_default()
-    }
-
-    /// Borrows every component mutably at once, in order.
-    pub fn components_mut(&mut self) -> impl Iterator<Item = &mut [E::Scalar]> {
-        let (used, pitch) = (self.len * E::SCALAR, self.strides.row.max(1));
-        let mut columns = self.as_bytes_mut().chunks_mut(pitch);
-        (0..E::COMPONENTS).map(move |_| typed_mut(&mut columns.next().unwrap_or_default()[..used]))
-    }
-}
-
-impl<E: Element> Batch<E, Blocked> {
-    /// Borrows one component block by block: 16 values each time, and the rest in the last.
-    /// Panics if the element has no such component.
-    #[track_caller]
-    pub fn component_blocks(&self, index: usize) -> impl Iterator<Item = &[E::Scalar]> {
-        let blocks = self.as_bytes().chunks(self.strides.block);
-        blocks.zip(self.runs(index)).map(|(block, run)| typed(&block[run]))
-    }
-
-    /// Borrows one component mutably. See [`component_blocks`](Self::component_blocks).
-    #[track_caller]
-    pub fn component_blocks_mut(&mut self, index: usize) -> impl Iterator<Item = &mut [E::Scalar]> {
-        let (runs, stride) = (self.runs(index), self.strides.block);
-        self.as_bytes_mut()
-            .chunks_mut(stride)
-            .zip(runs)
-            .map(|(block, run)| typed_mut(&mut block[run]))
-    }
-
-    /// Returns the bytes that a component takes within each block.
-    #[track_caller]
-    fn runs(&self, index: usize) -> impl Iterator<Item = core::ops::Range<usize>> + use<E> {
-        check_component::<E>(index);
-        let (start, len) = (index * self.strides.row, self.len);
-        (0..len).step_by(BLOCK).map(move |first| start..start + BLOCK.min(len - first) * E::SCALAR)
     }
 }
 

@@ -4,17 +4,12 @@ use super::Matrix;
 use super::balance::Balanced;
 use super::elimination::eliminate;
 use crate::layout::{Layout, Packed};
-use crate::number::exponent::power_of_two;
+use crate::number::exponent::two_to_the;
 use crate::number::{Float, FloatFormat, Mask, Real};
 
-#[inline(always)]
-fn two_to_the<T: Real>(power: i64) -> T {
-    T::from_f64(power_of_two(power))
-}
-
 /// Cofactors are trusted while the determinant is at least 2 to this power of its terms.
-const fn trusted_cancellation<T: Real>() -> i64 {
-    -(2 * T::Element::FRACTION_BITS as i64 / 3 + 1)
+const fn trusted_cancellation<T: Real>() -> i32 {
+    -(2 * T::Element::FRACTION_BITS as i32 / 3 + 1)
 }
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
@@ -97,8 +92,10 @@ impl<T: Real, const N: usize> Matrix<T, N, N> {
     fn least_safe_determinant(&self) -> T {
         // The product of the column norms bounds the terms. The floor turns tiny columns away,
         // and the detour through 2^44 overflows if any product of columns could.
-        let terms = (self.column_norms() + two_to_the::<T>(-20)).element_product();
-        terms * two_to_the(44) * two_to_the(const { trusted_cancellation::<T>() - 44 })
+        let terms =
+            (self.column_norms() + T::from_f64(const { two_to_the(-20) })).element_product();
+        let share = const { two_to_the(trusted_cancellation::<T>() - 44) };
+        terms * T::from_f64(const { two_to_the(44) }) * T::from_f64(share)
     }
 }
 
@@ -111,7 +108,8 @@ fn careful_inverse<T: Real, const N: usize, L: Layout<T, N>>(
     let (inverse, regular) = if const { N <= 4 } {
         // Scaling by powers of two is exact, so this keeps the bits of `inverse_fast`.
         let (inverse, determinant) = matrix.scaled_adjugate(T::recip);
-        let least = matrix.determinant_terms() * two_to_the(trusted_cancellation::<T>());
+        let least =
+            matrix.determinant_terms() * T::from_f64(two_to_the(trusted_cancellation::<T>()));
         determinant.abs().cmpgt(least + T::splat(T::Element::MIN_POSITIVE)).branch(
             #[inline(always)]
             || (inverse, T::Mask::TRUE),

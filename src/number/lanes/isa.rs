@@ -25,6 +25,32 @@ macro_rules! each_lane {
 #[cfg(feature = "std")]
 pub(crate) use each_lane;
 
+/// The items of [`Isa`] for 16 lanes whose flags are the bits of a `u16`.
+macro_rules! flags_as_bits {
+    () => {
+        type Flags = u16;
+
+        const ALL: u16 = u16::MAX;
+        const NONE: u16 = 0;
+
+        #[inline(always)]
+        fn flags_to_bits(flags: u16) -> u16 {
+            flags
+        }
+
+        #[inline(always)]
+        fn flags_from_bits(bits: u16) -> u16 {
+            bits
+        }
+
+        #[inline(always)]
+        fn combine_flags(operation: Logic, a: u16, b: u16) -> u16 {
+            operation.apply(a, b)
+        }
+    };
+}
+pub(super) use flags_as_bits;
+
 /// The numbers that an instruction set tells apart.
 #[derive(Clone, Copy)]
 pub enum Class {

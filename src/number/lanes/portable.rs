@@ -14,25 +14,8 @@ impl Sealed for Portable {}
 impl Isa for Portable {
     const WIDTH: usize = 16;
     type Array<T: Primitive> = [T; 16];
-    type Flags = u16;
 
-    const ALL: u16 = u16::MAX;
-    const NONE: u16 = 0;
-
-    #[inline(always)]
-    fn flags_to_bits(flags: u16) -> u16 {
-        flags
-    }
-
-    #[inline(always)]
-    fn flags_from_bits(bits: u16) -> u16 {
-        bits
-    }
-
-    #[inline(always)]
-    fn combine_flags(operation: Logic, a: u16, b: u16) -> u16 {
-        operation.apply(a, b)
-    }
+    super::isa::flags_as_bits!();
 
     #[inline(never)]
     fn enter<V>(code: impl FnOnce() -> V) -> V {

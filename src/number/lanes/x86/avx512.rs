@@ -40,25 +40,7 @@ impl Isa for Avx512 {
         shifts [_mm512_sllv_epi32 _mm512_srlv_epi32 _mm512_srav_epi32 _mm512_sllv_epi64 _mm512_srlv_epi64]
     }
 
-    type Flags = u16;
-
-    const ALL: u16 = u16::MAX;
-    const NONE: u16 = 0;
-
-    #[inline(always)]
-    fn flags_to_bits(flags: u16) -> u16 {
-        flags
-    }
-
-    #[inline(always)]
-    fn flags_from_bits(bits: u16) -> u16 {
-        bits
-    }
-
-    #[inline(always)]
-    fn combine_flags(operation: Logic, a: u16, b: u16) -> u16 {
-        operation.apply(a, b)
-    }
+    crate::number::lanes::isa::flags_as_bits!();
 
     #[inline(always)]
     fn try_compare<T: Primitive>(comparison: Comparison, [a, b]: [[T; 16]; 2]) -> Option<u16> {
