@@ -59,6 +59,8 @@ pub(crate) mod span;
 mod transfer;
 #[cfg(feature = "std")]
 mod view;
+#[cfg(feature = "std")]
+mod weighted;
 
 #[cfg(feature = "std")]
 #[doc(inline)]

@@ -29,6 +29,21 @@ const EVEN: i32 = picks(0, 2, 0, 2);
 const ODD: i32 = picks(1, 3, 1, 3);
 const EVEN_ODD: i32 = picks(0, 2, 1, 3);
 
+/// Transposes 16 registers of 16 lanes. The result comes in groups of four registers.
+#[inline(always)]
+pub fn transpose_sixteen<I: Isa>(r: [Floats<I>; 16]) -> [[Floats<I>; 4]; 4] {
+    let a = I::transpose_fours([r[0], r[4], r[8], r[12]]);
+    let b = I::transpose_fours([r[1], r[5], r[9], r[13]]);
+    let c = I::transpose_fours([r[2], r[6], r[10], r[14]]);
+    let d = I::transpose_fours([r[3], r[7], r[11], r[15]]);
+    [
+        transpose::<I>([a[0], b[0], c[0], d[0]]),
+        transpose::<I>([a[1], b[1], c[1], d[1]]),
+        transpose::<I>([a[2], b[2], c[2], d[2]]),
+        transpose::<I>([a[3], b[3], c[3], d[3]]),
+    ]
+}
+
 /// Returns lane `k` of each four, repeated through that four, for each `k`.
 #[inline(always)]
 pub fn spread_to_rows<I: Isa>(a: Floats<I>) -> [Floats<I>; 4] {

@@ -1,14 +1,16 @@
 //! Moving elements between memory and lanes, in the fastest way that each arrangement allows.
 #![allow(unsafe_code)]
 
+use core::slice;
+
 use bytemuck::cast;
 
-use super::element::{Shape, add_term, unrolled};
+use super::element::{Shape, unrolled};
 use super::shuffle::{self, Floats};
 use super::span::Span;
 use super::strides::Pattern;
 use super::{Arrangement, BLOCK, Element, InLanes};
-use crate::number::lanes::isa::{Isa, each_lane};
+use crate::number::lanes::isa::{Isa, each_lane, zeros};
 use crate::number::{Integer, Lanes, Number, Primitive, Scalar};
 use crate::vector::Vector;
 
@@ -95,7 +97,7 @@ unsafe fn store_fours<I: Isa>(lanes: Floats<I>, address: impl Fn(usize) -> *mut 
 }
 
 #[inline(always)]
-fn set_slots<E: Element, I: Isa, const COUNT: usize>(
+pub(super) fn set_slots<E: Element, I: Isa, const COUNT: usize>(
     value: &mut E::In<I>,
     first: usize,
     slots: [Floats<I>; COUNT],
@@ -112,7 +114,7 @@ fn set_slots<E: Element, I: Isa, const COUNT: usize>(
 fn slot<E: Element, I: Isa>(value: &mut E::In<I>, slot: usize) -> I::Array<E::Scalar> {
     match E::component_in(slot) {
         Some(component) => value.component(component).0,
-        None => <Lanes<E::Scalar, I> as Scalar>::ZERO.0,
+        None => zeros::<I, E::Scalar>(),
     }
 }
 
@@ -121,9 +123,17 @@ fn slots<E: Element, I: Isa, const COUNT: usize>(
     value: &mut E::In<I>,
     first: usize,
 ) -> [Floats<I>; COUNT] {
-    let mut slots = [<Lanes<f32, I> as Scalar>::ZERO.0; COUNT];
-    unrolled!(few k in 0..COUNT => { slots[k] = cast(slot::<E, I>(value, first + k)) });
+    let mut slots = [zeros::<I, f32>(); COUNT];
+    unrolled!(for k in 0..COUNT => { slots[k] = cast(slot::<E, I>(value, first + k)) });
     slots
+}
+
+/// Returns the value whose lane `i` is the element in register `i`.
+#[inline(always)]
+pub(super) fn from_registers<E: Element, I: Isa>(elements: [Floats<I>; 16]) -> E::In<I> {
+    let (mut value, groups) = (E::In::<I>::ZERO, shuffle::transpose_sixteen::<I>(elements));
+    unrolled!(few group in 0..4 => { set_slots::<E, I, 4>(&mut value, 4 * group, groups[group]) });
+    value
 }
 
 /// Whether an element of this many bytes can be loaded as 32-bit words.
@@ -140,13 +150,15 @@ fn from_words<P: Primitive, I: Isa>(words: &[Lanes<u32, I>; 4], slot: usize) -> 
 
 /// The ways to move one set of lanes, fastest first.
 #[derive(Clone, Copy)]
-enum Method {
+pub(super) enum Method {
     /// Each component's lanes lie side by side.
     Columns,
     /// Consecutive whole elements of two 32-bit slots.
     Pairs,
     /// Consecutive whole elements of three 32-bit slots.
     Triples,
+    /// Whole elements anywhere, each most of a register of 16 lanes.
+    Registers,
     /// Whole elements anywhere, moved four 32-bit slots at a time.
     Fours,
     /// Whole elements of narrow numbers, loaded 32 bits at a time, and stored as scalars.
@@ -155,7 +167,7 @@ enum Method {
 }
 
 impl<E: Element, S: Arrangement> Span<E, S> {
-    const fn method<I: Isa, At: Indices>() -> Method {
+    pub(super) const fn method<I: Isa, At: Indices>() -> Method {
         let shuffles = I::SHUFFLES && E::SCALAR == 4 && S::PATTERN.keeps_elements_whole();
         match (S::PATTERN, E::SLOTS) {
             (Pattern::Soa | Pattern::Blocked, _) | (Pattern::Aos, 1) if At::CONSECUTIVE => {
@@ -163,6 +175,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
             }
             (Pattern::Aos, 2) if shuffles && At::CONSECUTIVE => Method::Pairs,
             (Pattern::Aos, 3) if shuffles && At::CONSECUTIVE => Method::Triples,
+            (_, 12..=16) if shuffles && I::WIDTH == 16 => Method::Registers,
             (_, 4..) if shuffles => Method::Fours,
             _ if E::SCALAR < 4
                 && S::PATTERN.keeps_elements_whole()
@@ -212,9 +225,14 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                     let merged = start.cast::<[Floats<I>; 3]>().read_unaligned();
                     set_slots::<E, I, 3>(&mut value, 0, shuffle::split_triples::<I>(merged));
                 }
+                Method::Registers => {
+                    let mut elements = [zeros::<I, f32>(); 16];
+                    unrolled!(for lane in 0..16 => { elements[lane] = self.load_register::<I>(at.index(lane)) });
+                    value = from_registers::<E, I>(elements);
+                }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
                     let first = Self::first_slot(group);
-                    let mut rows = [<Lanes<f32, I> as Scalar>::ZERO.0; 4];
+                    let mut rows = [zeros::<I, f32>(); 4];
                     unrolled!(few row in 0..4 => { rows[row] = self.load_row::<I>(at, row, first) });
                     set_slots::<E, I, 4>(&mut value, first, shuffle::transpose::<I>(rows));
                 }),
@@ -253,6 +271,13 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                     let merged = shuffle::merge_triples::<I>(slots::<E, I, 3>(value, 0));
                     start.cast::<[Floats<I>; 3]>().write_unaligned(merged);
                 }
+                Method::Registers => {
+                    let elements = shuffle::transpose_sixteen::<I>(slots::<E, I, 16>(value, 0));
+                    unrolled!(for lane in 0..16 => {
+                        let element = slice::from_raw_parts_mut(self.address(at.index(lane)), size_of::<E>());
+                        I::write_lanes(elements[lane / 4][lane % 4], element);
+                    });
+                }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
                     let first = Self::first_slot(group);
                     let rows = shuffle::transpose::<I>(slots::<E, I, 4>(value, first));
@@ -274,7 +299,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
 
     /// The last group of four steps back, so as not to pass the element's end.
     #[inline(always)]
-    fn first_slot(group: usize) -> usize {
+    pub(super) fn first_slot(group: usize) -> usize {
         (4 * group).min(E::SLOTS.saturating_sub(4))
     }
 
@@ -283,68 +308,22 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// # Safety
     /// Those slots of the elements `at` must be readable.
     #[inline(always)]
-    unsafe fn load_row<I: Isa>(&self, at: impl Indices, row: usize, first: usize) -> Floats<I> {
+    pub(super) unsafe fn load_row<I: Isa>(
+        &self,
+        at: impl Indices,
+        row: usize,
+        first: usize,
+    ) -> Floats<I> {
         // SAFETY: the caller vouches for the slots.
         unsafe { load_fours::<I>(|q| self.address(at.index(4 * q + row)).add(4 * first)) }
     }
 
-    /// Returns the weighted sum of `K` elements in each lane. Where it can, it adds them as they
-    /// lie in memory, and transposes only the sum.
-    ///
     /// # Safety
-    /// The elements at `indices` must be in range and readable.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn load_weighted<I: Isa, const K: usize>(
-        &self,
-        indices: impl Fn(usize) -> [usize; BLOCK],
-        weights: [Lanes<E::Scalar, I>; K],
-    ) -> E::In<I> {
-        if const { E::SLOTS > 16 || !matches!(Self::method::<I, &[usize; BLOCK]>(), Method::Fours) }
-        {
-            return E::weighted_sum(
-                weights,
-                // SAFETY: the caller vouches for the elements.
-                #[inline(always)]
-                |k| unsafe { self.load::<I, _>(&indices(k)) },
-            );
-        }
-        let mut totals = [[<Lanes<f32, I> as Scalar>::ZERO.0; 4]; 4];
-        unrolled!(few k in 0..K => {
-            let (indices, weights) = (indices(k), shuffle::spread_to_rows::<I>(cast(weights[k].0)));
-            // Row by row, few addresses are needed at once.
-            unrolled!(few row in 0..4 => {
-                // SAFETY: the caller vouches for the elements.
-                unsafe { self.add_row::<I>(&mut totals, k, row, &indices, weights[row]) };
-            });
-        });
-        let mut value = E::In::<I>::ZERO;
-        unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-            let slots = shuffle::transpose::<I>(totals[group]);
-            set_slots::<E, I, 4>(&mut value, Self::first_slot(group), slots);
-        });
-        value
-    }
-
-    /// Adds the `k`th term to one row of each group's total.
-    ///
-    /// # Safety
-    /// The elements `at` must be in range and readable.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn add_row<I: Isa>(
-        &self,
-        totals: &mut [[Floats<I>; 4]; 4],
-        k: usize,
-        row: usize,
-        at: impl Indices,
-        weight: Floats<I>,
-    ) {
-        unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-            // SAFETY: the caller vouches for the elements, and the group lies within each.
-            let term = unsafe { self.load_row::<I>(at, row, Self::first_slot(group)) };
-            let [total, term, weight]: [Lanes<E::Scalar, I>; 3] =
-                [Lanes(cast(totals[group][row])), Lanes(cast(term)), Lanes(cast(weight))];
-            totals[group][row] = cast(add_term(k, total, term, weight).0);
-        });
+    /// The element must be in range, whole and readable.
+    #[inline(always)]
+    pub(super) unsafe fn load_register<I: Isa>(&self, index: usize) -> Floats<I> {
+        // SAFETY: the caller vouches for the element.
+        I::read_lanes(unsafe { slice::from_raw_parts(self.address(index), size_of::<E>()) })
     }
 
     /// Returns the 32-bit words of whole elements for which [`has_words`] holds.

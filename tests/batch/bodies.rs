@@ -212,22 +212,21 @@ fn work_beyond_the_cache_visits_each_element_once_and_delivers_every_output() {
     });
 }
 
-#[test]
-fn a_weighted_gather_has_the_bits_of_its_expression() {
+fn check_weighted_gather<const C: usize>() {
     let mut random = Rng::with_seed(16);
     on_every_instruction_set(|| {
         for (len, highest) in LENGTHS.into_iter().zip([8, 9, 30].into_iter().cycle()) {
-            let whole: Vec<Mat3> = random_elements(&mut random, 9);
+            let whole: Vec<Matrix<f32, C, 3>> = random_elements(&mut random, 9);
             let columns = Batch::<_, Soa>::from_slice(&whole);
             let weights: Vec<Vec3> = random_elements(&mut random, len);
             let picks: Vec<U8Vec3> =
                 (0..len).map(|_| U8Vec3::from_fn(|_| random.u8(..=highest))).collect();
             let term = |i: usize, k| {
-                *whole.get(usize::from(picks[i][k])).unwrap_or(&Mat3::IDENTITY) * weights[i][k]
+                *whole.get(usize::from(picks[i][k])).unwrap_or(&Matrix::IDENTITY) * weights[i][k]
             };
-            let expected: Vec<Mat3> =
+            let expected: Vec<Matrix<f32, C, 3>> =
                 (0..len).map(|i| term(i, 0) + term(i, 1) + term(i, 2)).collect();
-            let [mut a, mut b] = [(); 2].map(|()| vec![Mat3::NAN; len]);
+            let [mut a, mut b] = [(); 2].map(|()| vec![Matrix::<f32, C, 3>::NAN; len]);
             fuse!(|mut a, mut b, picks, weights, table whole, table columns| {
                 a = whole.gather_weighted(picks, weights, Matrix::IDENTITY);
                 b = columns.gather_weighted(picks, weights, Matrix::IDENTITY);
@@ -236,6 +235,12 @@ fn a_weighted_gather_has_the_bits_of_its_expression() {
             [a, b].iter().for_each(|found| assert_same(found, &expected));
         }
     });
+}
+
+#[test]
+fn a_weighted_gather_has_the_bits_of_its_expression() {
+    check_weighted_gather::<3>();
+    check_weighted_gather::<4>();
 }
 
 #[test]

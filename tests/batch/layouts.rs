@@ -59,6 +59,7 @@ moves_in_every_storage! {
     moves_triples: Vec3,
     moves_padded_triples: AlignedVec3,
     moves_nine_slots: Mat3,
+    moves_twelve_slots: Affine3,
     moves_padded_columns: AlignedAffine3,
     moves_doubles: AlignedDVec3,
     moves_bytes: U8Vec3,

@@ -183,6 +183,26 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
         })
     }
 
+    /// Puts up to a register's worth of `bytes` in the low lanes, and zero in the rest.
+    #[inline(always)]
+    fn read_lanes(bytes: &[u8]) -> Self::Array<f32> {
+        let mut lanes = zeros::<Self, f32>();
+        bytemuck::bytes_of_mut(&mut lanes)[..bytes.len()].copy_from_slice(bytes);
+        lanes
+    }
+
+    /// Fills `bytes` from the low lanes.
+    #[inline(always)]
+    fn write_lanes(lanes: Self::Array<f32>, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&bytemuck::bytes_of(&lanes)[..bytes.len()]);
+    }
+
+    /// With 16 lanes, puts the `q`th four of register `r` in the `r`th four of register `q`.
+    #[inline(always)]
+    fn transpose_fours(registers: [Self::Array<f32>; 4]) -> [Self::Array<f32>; 4] {
+        [0, 1, 2, 3].map(|q| Self::join_fours(|r| Self::four(registers[r], q)))
+    }
+
     /// Like `flags_from_bits`, for a blend that should not be merged with a permutation.
     #[inline(always)]
     fn fixed_flags(bits: u16) -> Self::Flags {

@@ -29,6 +29,17 @@ compare_integers!(
     compare_u64 _mm512_cmp_epu64_mask u8
 );
 
+#[inline(always)]
+fn lanes_within(bytes: &[u8]) -> u16 {
+    ((1_u32 << (bytes.len() / 4).min(16)) - 1) as u16
+}
+
+/// Picks two fours of `a` and then two of `b`, by two bits of `PICKS` each.
+#[inline(always)]
+fn pick_fours<const PICKS: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
+    lanes(apply!(@register 0, _mm512_shuffle_f32x4::<PICKS>; a, b))
+}
+
 impl Isa for Avx512 {
     forward_to_intrinsics! {
         width 16, features "avx512f,avx512bw,avx512dq,avx512vl",
@@ -94,6 +105,32 @@ impl Isa for Avx512 {
             2 => apply!(@register 0, _mm512_extractf32x4_ps::<2>; sixteen),
             _ => apply!(@register 0, _mm512_extractf32x4_ps::<3>; sixteen),
         })
+    }
+
+    #[inline(always)]
+    fn read_lanes(bytes: &[u8]) -> [f32; 16] {
+        // SAFETY: see the module's documentation; only lanes within the slice are read.
+        lanes(unsafe { _mm512_maskz_loadu_ps(lanes_within(bytes), bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn write_lanes(floats: [f32; 16], bytes: &mut [u8]) {
+        // SAFETY: see the module's documentation; only lanes within the slice are written.
+        unsafe {
+            _mm512_mask_storeu_ps(bytes.as_mut_ptr().cast(), lanes_within(bytes), lanes(floats))
+        }
+    }
+
+    #[inline(always)]
+    fn transpose_fours([a, b, c, d]: [[f32; 16]; 4]) -> [[f32; 16]; 4] {
+        let (ab_low, ab_high) = (pick_fours::<0x44>(a, b), pick_fours::<0xEE>(a, b));
+        let (cd_low, cd_high) = (pick_fours::<0x44>(c, d), pick_fours::<0xEE>(c, d));
+        [
+            pick_fours::<0x88>(ab_low, cd_low),
+            pick_fours::<0xDD>(ab_low, cd_low),
+            pick_fours::<0x88>(ab_high, cd_high),
+            pick_fours::<0xDD>(ab_high, cd_high),
+        ]
     }
 
     #[inline(always)]
