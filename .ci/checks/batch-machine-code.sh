@@ -6,5 +6,5 @@ set -euo pipefail
 program=$(cargo test --workspace --all-features --test batch --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))$/\1/p')
 test -x "$program"
 
-valgrind --quiet --error-exitcode=1 --partial-loads-ok=no "$program" --quiet --skip a_long_sum --skip huge_requests
+valgrind --quiet --error-exitcode=1 --partial-loads-ok=no "$program" --quiet --skip a_long_sum --skip huge_requests --skip beyond_4_gib
 qemu-x86_64 -cpu Nehalem "$program" --quiet --skip a_long_sum

@@ -37,13 +37,24 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         }
     }
 
-    /// Asks for the cache lines of a block. Steps and foreign strides are left to the CPU.
+    /// Asks for the cache lines of `blocks`. Steps and foreign strides are left to the CPU.
     #[inline(always)]
-    pub fn prefetch<I: Isa>(&self, block: usize) {
-        let (runs, bytes) = Self::runs(1);
+    pub fn prefetch<I: Isa>(&self, blocks: Range<usize>) {
+        let (runs, bytes) = Self::runs(blocks.len());
         for run in 0..runs {
             for line in 0..bytes.div_ceil(64) {
-                I::prefetch(self.run(block, run).wrapping_add(64 * line));
+                I::prefetch(self.run(blocks.start, run).wrapping_add(64 * line));
+            }
+        }
+    }
+
+    /// Asks only for the lines that the end of `blocks` cuts, which streaming cannot bypass.
+    #[inline(always)]
+    pub fn prefetch_cut_lines<I: Isa>(&self, blocks: Range<usize>) {
+        for run in 0..Self::runs(1).0 {
+            let end = self.run(blocks.end, run);
+            if !end.addr().is_multiple_of(64) {
+                I::prefetch(end);
             }
         }
     }

@@ -18,6 +18,8 @@ use crate::vector::Vector;
 pub trait Indices: Copy {
     /// Whether lane `i` holds element `index(0) + i`, and `index(0)` is a multiple of the width.
     const CONSECUTIVE: bool;
+    /// Whether, for whole elements, `index` gives the distance in bytes from element 0 instead.
+    const IN_BYTES: bool = false;
 
     fn index(self, lane: usize) -> usize;
 
@@ -63,6 +65,20 @@ impl Indices for Ragged {
     #[inline(always)]
     fn index(self, lane: usize) -> usize {
         (self.first + lane).min(self.last)
+    }
+}
+
+/// Any elements within 4 GiB: their distances in bytes if they are whole, or else their indices.
+///
+/// Lanes compute those at once, and the loads read them from memory one by one, which is faster
+/// than taking each out of a register.
+impl<I: Isa> Indices for &Lanes<u32, I> {
+    const CONSECUTIVE: bool = false;
+    const IN_BYTES: bool = true;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        self.0[lane] as usize
     }
 }
 
@@ -187,12 +203,22 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         }
     }
 
+    /// Returns where a lane's element starts.
+    #[inline(always)]
+    fn locate<At: Indices>(&self, at: At, lane: usize) -> *mut u8 {
+        if const { At::IN_BYTES && S::PATTERN.keeps_elements_whole() } {
+            self.address(0).wrapping_add(at.index(lane))
+        } else {
+            self.address(at.index(lane))
+        }
+    }
+
     #[inline(always)]
     pub fn start(&self, at: impl Indices) -> *mut u8 {
         let (block, place) = at.first_in_block();
         match S::PATTERN {
             Pattern::Blocked => self.address(place).wrapping_add(block * self.strides().block),
-            _ => self.address(at.index(0)),
+            _ => self.locate(at, 0),
         }
     }
 
@@ -227,7 +253,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 }
                 Method::Registers => {
                     let mut elements = [zeros::<I, f32>(); 16];
-                    unrolled!(for lane in 0..16 => { elements[lane] = self.load_register::<I>(at.index(lane)) });
+                    unrolled!(for lane in 0..16 => { elements[lane] = self.load_register::<I>(at, lane) });
                     value = from_registers::<E, I>(elements);
                 }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
@@ -274,7 +300,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 Method::Registers => {
                     let elements = shuffle::transpose_sixteen::<I>(slots::<E, I, 16>(value, 0));
                     unrolled!(for lane in 0..16 => {
-                        let element = slice::from_raw_parts_mut(self.address(at.index(lane)), size_of::<E>());
+                        let element = slice::from_raw_parts_mut(self.locate(at, lane), size_of::<E>());
                         I::write_lanes(elements[lane / 4][lane % 4], element);
                     });
                 }
@@ -282,7 +308,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                     let first = Self::first_slot(group);
                     let rows = shuffle::transpose::<I>(slots::<E, I, 4>(value, first));
                     unrolled!(few k in 0..4 => {
-                        store_fours::<I>(rows[k], |q| self.address(at.index(4 * q + k)).add(4 * first));
+                        store_fours::<I>(rows[k], |q| self.locate(at, 4 * q + k).add(4 * first));
                     });
                 }),
                 Method::Words | Method::Scalars if S::PATTERN.keeps_elements_whole() => {
@@ -315,15 +341,15 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         first: usize,
     ) -> Floats<I> {
         // SAFETY: the caller vouches for the slots.
-        unsafe { load_fours::<I>(|q| self.address(at.index(4 * q + row)).add(4 * first)) }
+        unsafe { load_fours::<I>(|q| self.locate(at, 4 * q + row).add(4 * first)) }
     }
 
     /// # Safety
-    /// The element must be in range, whole and readable.
+    /// The lane's element must be in range, whole and readable.
     #[inline(always)]
-    pub(super) unsafe fn load_register<I: Isa>(&self, index: usize) -> Floats<I> {
+    pub(super) unsafe fn load_register<I: Isa>(&self, at: impl Indices, lane: usize) -> Floats<I> {
         // SAFETY: the caller vouches for the element.
-        I::read_lanes(unsafe { slice::from_raw_parts(self.address(index), size_of::<E>()) })
+        I::read_lanes(unsafe { slice::from_raw_parts(self.locate(at, lane), size_of::<E>()) })
     }
 
     /// Returns the 32-bit words of whole elements for which [`has_words`] holds.
@@ -356,7 +382,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     unsafe fn load_scalars<I: Isa>(&self, at: impl Indices, offset: usize) -> I::Array<E::Scalar> {
         // SAFETY: the caller vouches for each scalar.
         each_lane!(I, E::Scalar, |lane| unsafe {
-            self.address(at.index(lane)).add(offset).cast::<E::Scalar>().read_unaligned()
+            self.locate(at, lane).add(offset).cast::<E::Scalar>().read_unaligned()
         })
     }
 
@@ -372,10 +398,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         for lane in 0..I::WIDTH {
             // SAFETY: the caller vouches for each scalar.
             unsafe {
-                self.address(at.index(lane))
-                    .add(offset)
-                    .cast::<E::Scalar>()
-                    .write_unaligned(lanes[lane]);
+                self.locate(at, lane).add(offset).cast::<E::Scalar>().write_unaligned(lanes[lane]);
             }
         }
     }

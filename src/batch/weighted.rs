@@ -7,7 +7,7 @@ use super::element::{Shape, add_term, unrolled};
 use super::shuffle::{self, Floats};
 use super::span::Span;
 use super::transfer::{Indices, Method, from_registers, set_slots};
-use super::{Arrangement, BLOCK, Element, InLanes};
+use super::{Arrangement, Element, InLanes};
 use crate::number::lanes::isa::{Isa, zeros};
 use crate::number::{Lanes, Primitive};
 
@@ -31,12 +31,12 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn load_weighted<I: Isa, const K: usize>(
         &self,
-        indices: impl Fn(usize) -> [usize; BLOCK],
+        indices: &[Lanes<u32, I>; K],
         weights: [Lanes<E::Scalar, I>; K],
     ) -> E::In<I> {
         // SAFETY: the caller vouches for the elements, and the method says how they lie.
         unsafe {
-            match const { Self::method::<I, &[usize; BLOCK]>() } {
+            match const { Self::method::<I, &Lanes<u32, I>>() } {
                 Method::Registers => self.add_registers::<I, K>(indices, weights),
                 Method::Fours if const { E::SLOTS <= 16 } => {
                     self.add_fours::<I, K>(indices, weights)
@@ -44,7 +44,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 _ => E::weighted_sum(
                     weights,
                     #[inline(always)]
-                    |k| self.load::<I, _>(&indices(k)),
+                    |k| self.load::<I, _>(&indices[k]),
                 ),
             }
         }
@@ -55,17 +55,16 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn add_registers<I: Isa, const K: usize>(
         &self,
-        indices: impl Fn(usize) -> [usize; BLOCK],
+        indices: &[Lanes<u32, I>; K],
         mut weights: [Lanes<E::Scalar, I>; K],
     ) -> E::In<I> {
         // From memory, a product repeats its weight in every lane at no cost.
         core::hint::black_box(&mut weights);
         let mut totals = [zeros::<I, f32>(); 16];
         unrolled!(few k in 0..K => {
-            let indices = indices(k);
             unrolled!(for lane in 0..16 => {
                 // SAFETY: the caller vouches for the element.
-                let term = unsafe { self.load_register::<I>(indices[lane]) };
+                let term = unsafe { self.load_register::<I>(&indices[k], lane) };
                 let weight = Lanes::<E::Scalar, I>::from(weights[k].0[lane]);
                 totals[lane] = add_floats::<E::Scalar, I>(k, totals[lane], term, cast(weight.0));
             });
@@ -78,16 +77,16 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn add_fours<I: Isa, const K: usize>(
         &self,
-        indices: impl Fn(usize) -> [usize; BLOCK],
+        indices: &[Lanes<u32, I>; K],
         weights: [Lanes<E::Scalar, I>; K],
     ) -> E::In<I> {
         let mut totals = [[zeros::<I, f32>(); 4]; 4];
         unrolled!(few k in 0..K => {
-            let (indices, weights) = (indices(k), shuffle::spread_to_rows::<I>(cast(weights[k].0)));
+            let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
             // Row by row, few addresses are needed at once.
             unrolled!(few row in 0..4 => {
                 // SAFETY: the caller vouches for the elements.
-                unsafe { self.add_row::<I>(&mut totals, k, row, &indices, weights[row]) };
+                unsafe { self.add_row::<I>(&mut totals, k, row, &indices[k], weights[row]) };
             });
         });
         let mut value = E::In::<I>::ZERO;

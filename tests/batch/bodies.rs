@@ -249,3 +249,13 @@ fn an_empty_table_gives_the_fallback() {
     let both = fuse!(sum |picks, table empty| empty.gather(picks.x, 1.0) + empty.gather_weighted(picks, Vector::ONE, 2.0));
     assert_eq!(both, Ok(100.0));
 }
+
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn a_table_beyond_4_gib_is_read_at_the_right_place() {
+    let mut bytes = vec![0_u8; (1 << 32) + 1];
+    bytes[1 << 32] = 7;
+    let vast = View::<u8, _>::from_bytes(&bytes, 0, 1 << 31, 3).unwrap();
+    let picks = [2_u8; 20];
+    assert_eq!(fuse!(sum |picks, table vast| vast.gather(picks, 0)), Ok(140));
+}

@@ -1,6 +1,6 @@
 //! What [`fuse!`](crate::fuse) expands to. None of this is for calling by hand.
 //!
-//! The macro nests its operands as pairs, which agree on a [`Place`]. The place names three back
+//! The macro nests its operands as pairs, which agree on a place. The place names three back
 //! ends, and the body is written out once for each, since a closure cannot be generic.
 #![allow(missing_docs)]
 
@@ -11,6 +11,7 @@ mod on_host;
 pub(crate) mod operand;
 mod order;
 mod overwrite;
+mod place;
 pub(crate) mod reduce;
 mod slice;
 mod spans;
@@ -19,6 +20,7 @@ mod table;
 pub(crate) use host::copy;
 pub use operand::{Index, Operand, Read, ReadTable, Write};
 pub use overwrite::overwrites;
+pub(crate) use place::{Anywhere, Host, Meets, Place};
 pub use reduce::{Max, Min, Reduction, Sum};
 pub use slice::Slice;
 pub use table::Table;
@@ -30,45 +32,6 @@ use crate::number::Backend;
 pub mod prelude {
     pub use super::{Read as _, ReadTable as _, Slice as _, Write as _};
     pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
-}
-
-/// The place of a single value or an index, which goes wherever the other operands are.
-pub struct Anywhere;
-/// The place of operands in the CPU's memory.
-pub struct Host;
-
-/// Where a body can run.
-#[diagnostic::on_unimplemented(
-    message = "`fuse!` needs a batch, a view, a slice or a `Vec` to run over",
-    label = "every operand here is a single value"
-)]
-pub trait Place {
-    type Narrow: Backend;
-    type Medium: Backend;
-    type Wide: Backend;
-    type Error: From<Error>;
-}
-
-/// Where operands in two places can run together.
-#[diagnostic::on_unimplemented(
-    message = "`fuse!` cannot mix host and device batches",
-    label = "some of these operands are in the CPU's memory, and some on a GPU",
-    note = "move them to one side with `gpu.upload(..)` or `.download()`; single values go anywhere"
-)]
-pub trait Meets<Other> {
-    type Place;
-}
-
-impl<P> Meets<P> for Anywhere {
-    type Place = P;
-}
-
-impl Meets<Anywhere> for Host {
-    type Place = Host;
-}
-
-impl Meets<Host> for Host {
-    type Place = Host;
 }
 
 /// Whether a call may use threads. A type, so that a plain call compiles no threaded code.

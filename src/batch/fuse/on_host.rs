@@ -35,9 +35,9 @@ pub trait OnHost: Operand + Sync {
     /// The elements `at` must be below the operand's length.
     unsafe fn load<I: Isa, At: Indices>(&self, at: At) -> Self::Value<I>;
 
-    /// Asks for a block to be brought into the cache. It may lie past the end.
+    /// Asks for blocks to be brought into the cache. They may lie past the end.
     #[inline(always)]
-    fn prefetch(&self, _block: usize) {}
+    fn prefetch(&self, _blocks: Range<usize>) {}
 
     /// Returns a handle for `blocks` alone. If the body overwrites the operand, the handle may
     /// write to the front of `scratch` instead, for [`flush`](Self::flush) to deliver.
@@ -81,9 +81,9 @@ where
     const STREAMS: usize = First::STREAMS + Rest::STREAMS;
 
     #[inline(always)]
-    fn prefetch(&self, block: usize) {
-        self.0.prefetch(block);
-        self.1.prefetch(block);
+    fn prefetch(&self, blocks: Range<usize>) {
+        self.0.prefetch(blocks.clone());
+        self.1.prefetch(blocks);
     }
 
     #[inline(always)]

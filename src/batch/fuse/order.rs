@@ -72,7 +72,7 @@ unsafe fn stream<O: OnHost>(operands: &O, blocks: Range<usize>, sweep: impl Fn(&
     let mut scratch = Scratch([0; _]);
     for offset in (0..stretch).step_by(piece) {
         for start in (blocks.start + offset..blocks.end).step_by(stretch) {
-            (0..piece).for_each(|block| operands.prefetch(start + AHEAD * piece + block));
+            operands.prefetch(start + AHEAD * piece..start + (AHEAD + 1) * piece);
             let part = start..blocks.end.min(start + piece);
             // SAFETY: the handle ends with this round, and no other round has these blocks.
             unsafe {

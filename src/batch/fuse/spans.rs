@@ -58,8 +58,8 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Reader<'_, E, S, 
         if matches!(S::PATTERN, Pattern::Soa | Pattern::Scattered) { E::COMPONENTS } else { 1 };
 
     #[inline(always)]
-    fn prefetch(&self, block: usize) {
-        self.0.span().prefetch::<Narrow>(block);
+    fn prefetch(&self, blocks: Range<usize>) {
+        self.0.span().prefetch::<Narrow>(blocks);
     }
 
     #[inline(always)]
@@ -82,9 +82,11 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, 
     const STREAMS: usize = Reader::<E, S, WHOLE>::STREAMS;
 
     #[inline(always)]
-    fn prefetch(&self, block: usize) {
-        if !self.overwritten {
-            self.view.span().prefetch::<Narrow>(block);
+    fn prefetch(&self, blocks: Range<usize>) {
+        if self.overwritten {
+            self.view.span().prefetch_cut_lines::<Narrow>(blocks);
+        } else {
+            self.view.span().prefetch::<Narrow>(blocks);
         }
     }
 

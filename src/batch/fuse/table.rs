@@ -8,6 +8,7 @@ use super::Host;
 use super::on_host::OnHost;
 use super::operand::{Extent, becomes_operand, operand};
 use crate::batch::element::Shape;
+use crate::batch::strides::Pattern;
 use crate::batch::transfer::Indices;
 use crate::batch::{Arrangement, BLOCK, Batch, Element, Storage, View, ViewMut};
 use crate::number::lanes::isa::{Isa, all, rarely};
@@ -43,9 +44,11 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
     #[inline(always)]
     #[must_use]
     pub fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: impl Splat<E::In<B>>) -> E::In<B> {
-        if all(self.has(index)) && !self.view.is_empty() {
+        if all(self.has(index)) && self.is_near() {
+            let [mut places] = self.places([index]);
+            black_box(&mut places);
             // SAFETY: every index is in the table, and the view may read.
-            return unsafe { self.view.span().load::<B, _>(&spread(index)) };
+            return unsafe { self.view.span().load::<B, _>(&places) };
         }
         self.gather_some(index, otherwise.into_lanes())
     }
@@ -64,15 +67,11 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
     ) -> E::In<B> {
         let otherwise = otherwise.into_lanes();
         let exist: Vector<LaneMask<B>, K> = build_vector!(|k| self.has(indices[k]));
-        if all(exist.all()) && !self.view.is_empty() {
+        if all(exist.all()) && self.is_near() {
+            let mut places = self.places(indices.to_array());
+            black_box(&mut places);
             // SAFETY: every index is in the table, and the view may read.
-            return unsafe {
-                self.view.span().load_weighted::<B, K>(
-                    #[inline(always)]
-                    |k| spread(indices[k]),
-                    weights.to_array(),
-                )
-            };
+            return unsafe { self.view.span().load_weighted::<B, K>(&places, weights.to_array()) };
         }
         rarely::<B, _>(
             #[inline(always)]
@@ -82,6 +81,31 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
         )
     }
 
+    /// The factor between an index and what the loads take for it.
+    #[inline(always)]
+    fn scale(self) -> usize {
+        match S::PATTERN {
+            Pattern::Aos => size_of::<E>(),
+            Pattern::Strided => self.view.strides().element,
+            _ => 1,
+        }
+    }
+
+    /// Tests for a table that is not empty, and in which a `u32` can place every element.
+    #[inline(always)]
+    fn is_near(self) -> bool {
+        !self.view.is_empty()
+            && u32::try_from(self.view.len().saturating_mul(self.scale().max(1))).is_ok()
+    }
+
+    /// Turns indices into a near table into what the loads take.
+    #[inline(always)]
+    fn places<I: Int, const K: usize>(self, indices: [Lanes<I, B>; K]) -> [Lanes<u32, B>; K] {
+        let places: Vector<Lanes<u32, B>, K> =
+            build_vector!(|k| indices[k].cast::<u32>() * self.scale() as u32);
+        places.to_array()
+    }
+
     /// Tests each index, if the table is not empty.
     #[inline(always)]
     fn has<I: Int>(self, index: Lanes<I, B>) -> LaneMask<B> {
@@ -89,7 +113,7 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
         index.cmpge(I::ZERO) & index.cmple(I::cast_from_u64(last))
     }
 
-    /// Gathers where some index is out of range, out of line.
+    /// Gathers out of line: where some index is out of range, or the table is vast.
     #[inline(always)]
     fn gather_some<I: Int>(self, index: Lanes<I, B>, otherwise: E::In<B>) -> E::In<B> {
         rarely::<B, _>(
@@ -99,25 +123,15 @@ impl<E: Element, S: Arrangement, B: Isa> Table<'_, E, S, B> {
                     return otherwise;
                 }
                 let exists = self.has(index);
-                let safe = spread(exists.select(index, I::ZERO));
+                let (lanes, mut safe) = (exists.select(index, I::ZERO).0, [0; BLOCK]);
+                for lane in 0..B::WIDTH {
+                    safe[lane] = lanes[lane].convert();
+                }
                 // SAFETY: element 0 exists, and stands in for those that do not.
                 exists.select(unsafe { self.view.span().load::<B, _>(&safe) }, otherwise)
             },
         )
     }
-}
-
-/// Returns each lane's index by itself.
-#[inline(always)]
-fn spread<I: Int, B: Isa>(mut lanes: Lanes<I, B>) -> [usize; BLOCK] {
-    // Reading each back from memory is faster than taking it out of a register.
-    black_box(&mut lanes);
-    let mut indices = [0; BLOCK];
-    for (lane, index) in indices[..B::WIDTH].iter_mut().enumerate() {
-        // SAFETY: it reads through a reference.
-        *index = unsafe { core::ptr::read_volatile(&lanes.0[lane]) }.convert();
-    }
-    indices
 }
 
 operand!(['a, E: Element, S: Arrangement] Table<'a, E, S>, in Host, as Table<'a, E, S, B>, |_| Extent::Any);

@@ -1,8 +1,8 @@
 //! Lanes in the registers of SSE2, AVX2 and AVX-512.
 //!
 //! Every `unsafe` block in these modules calls instructions of its own set. That is sound because
-//! users cannot name these types, and the only code that computes with their lanes runs inside
-//! `batch`'s dispatcher, after it has seen that the CPU has the set.
+//! no path names these types outside the crate: their lanes reach users only as the arguments of a
+//! `fuse!` body, which the dispatcher calls after it has seen that the CPU has the set.
 #![allow(unsafe_code)]
 
 mod avx2;
