@@ -37,15 +37,16 @@ fn single(page: &str) -> Result<Chart> {
 }
 
 fn batch(page: &str) -> Result<Chart> {
+    const ON_SLICES: &str = "slice, against peers on slices";
     let panel = |title, name| {
-        let [soa, blocked, slice] = ["`Soa`, times as fast", "`Blocked`", "slice"]
+        let [soa, blocked, slice, like] = ["`Soa`, times as fast", "`Blocked`", "slice", ON_SLICES]
             .map(|heading| page::column(page, name, heading));
-        anyhow::Ok(panel(title, [soa?, blocked?, slice?], |speed| speed))
+        anyhow::Ok(panel(title, [soa?, blocked?, slice?, like?], |speed| speed))
     };
     Ok(Chart {
         title: "Batches in cache".into(),
         subtitle: "Speed of fuse!. The fastest peer at each job, in its best layout, is 100%; longer is better.".into(),
-        series: vec!["Soa", "Blocked", "slice"],
+        series: vec!["Soa", "Blocked", "slice", ON_SLICES],
         panels: vec![
             panel("default build", "batch cache")?,
             panel("everything built for this CPU", "batch-native cache")?,

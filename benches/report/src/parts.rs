@@ -1,7 +1,7 @@
 //! The benchmark runs: how each is built, and which tables it gives.
 
 use std::path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
@@ -81,8 +81,7 @@ impl Part {
         if let Some((folder, _)) = self.cpp() {
             cargo.env("ALINEA_CPP_PEERS", path::absolute(folder)?.join("peers.so"));
         }
-        let printed =
-            output(cargo.args(["--", "--quiet", "--discard-baseline"]).args(self.filter))?;
+        let printed = output(cargo.args(["--", "--discard-baseline"]).args(self.filter))?;
         let text = |table: &&str| page::section(&printed, table).map(str::to_owned);
         let texts: Result<Vec<_>> = self.tables.iter().map(text).collect();
         Ok(self.sections().zip(texts.context("the benchmark left out a table")?).collect())
@@ -105,10 +104,12 @@ impl Part {
     }
 }
 
-/// Runs `command`, and returns what it printed. Its errors go to the terminal.
+/// Runs `command`, and returns what it printed. A failure comes with the end of its messages.
 pub fn output(command: &mut Command) -> Result<String> {
-    let run = command.stderr(Stdio::inherit()).output();
-    let output = run.with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(output.status.success(), "{command:?} failed with {}", output.status);
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let lines: Vec<_> = messages.lines().collect();
+    let end = lines[lines.len().saturating_sub(40)..].join("\n");
+    ensure!(output.status.success(), "{command:?} failed with {}:\n{end}", output.status);
     Ok(String::from_utf8(output.stdout)?)
 }
