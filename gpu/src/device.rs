@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use cudarc::driver::sys::CUevent_flags;
+use cudarc::driver::sys::{self, CUdevice_attribute, CUevent_flags};
 use cudarc::driver::{CudaContext, CudaModule, CudaStream, LaunchConfig};
 
 use crate::compile;
@@ -21,11 +21,25 @@ impl Device {
     /// Fails, with a reason that fits on one line, without a driver, a device or NVRTC.
     pub fn open() -> Result<Self> {
         // SAFETY: this only loads NVIDIA's library, if there is one.
-        let has_driver = unsafe { cudarc::driver::sys::is_culib_present() };
+        let has_driver = unsafe { sys::is_culib_present() };
         ensure!(has_driver, "no NVIDIA driver was found");
         let context = CudaContext::new(0).context("the NVIDIA driver opened no device")?;
         compile::require_nvrtc()?;
         Ok(Self { name: context.name()?, stream: context.default_stream() })
+    }
+
+    /// Returns the sentence that says what a benchmark of `elements` ran on.
+    pub fn describe(&self, elements: u32) -> Result<String> {
+        let ecc =
+            self.stream.context().attribute(CUdevice_attribute::CU_DEVICE_ATTRIBUTE_ECC_ENABLED)?;
+        let ecc = if ecc == 0 { "off" } else { "on" };
+        let mut version = 0;
+        // SAFETY: the driver is loaded, and writes one integer.
+        unsafe { sys::cuDriverGetVersion(&mut version) }.result()?;
+        let (name, major, minor) = (&self.name, version / 1000, version % 1000 / 10);
+        Ok(format!(
+            "Measured on {name} with ECC {ecc} and a CUDA {major}.{minor} driver, over {elements} elements."
+        ))
     }
 
     /// Loads a module from PTX text, such as that of [`compile::cuda`].
@@ -37,13 +51,24 @@ impl Device {
     ///
     /// Small copies are slower than large ones, so each kernel is compared with its own size.
     pub fn time_copy(&self, bytes: usize) -> Result<f64> {
-        let words = bytes.div_ceil(2 * size_of::<u32>());
-        // Zeros can move faster than real data.
-        let noise: Vec<u32> = (0..words).map(|i| (i as u32).wrapping_mul(0x9E37_79B9)).collect();
-        let source = self.stream.clone_htod(&noise)?;
-        let mut target = self.stream.alloc_zeros::<u32>(words)?;
-        time(&self.stream, || Ok(self.stream.memcpy_dtod(&source, &mut target)?))
+        time(&self.stream, copier(&self.stream, bytes)?)
     }
+}
+
+/// Returns a function that enqueues a copy on the device, which reads and writes `bytes` in all.
+pub fn copier(stream: &Arc<CudaStream>, bytes: usize) -> Result<impl FnMut() -> Result<()>> {
+    const NOISE_PERIOD: usize = 1 << 20;
+
+    let words = bytes.div_ceil(2 * size_of::<u32>());
+    // Zeros can move faster than real data.
+    let noise: Vec<u32> = (0..NOISE_PERIOD as u32).map(|i| i.wrapping_mul(0x9E37_79B9)).collect();
+    let mut source = stream.alloc_zeros::<u32>(words)?;
+    for start in (0..words).step_by(NOISE_PERIOD) {
+        let len = NOISE_PERIOD.min(words - start);
+        stream.memcpy_htod(&noise[..len], &mut source.slice_mut(start..start + len))?;
+    }
+    let mut target = stream.alloc_zeros::<u32>(words)?;
+    Ok(move || Ok(stream.memcpy_dtod(&source, &mut target)?))
 }
 
 /// Returns the milliseconds that `enqueue`'s work takes on `stream`: the median of several rounds,
@@ -67,12 +92,11 @@ pub fn time(stream: &CudaStream, mut enqueue: impl FnMut() -> Result<()>) -> Res
     Ok(rounds[ROUNDS / 2])
 }
 
-/// Returns a launch with at least one thread for each of `count` elements.
-pub fn thread_per_element(count: u32) -> LaunchConfig {
-    const BLOCK: u32 = 256;
+/// Returns a launch with at least one thread for each of `count` elements, in blocks of `threads`.
+pub fn thread_per_element(count: u32, threads: u32) -> LaunchConfig {
     LaunchConfig {
-        grid_dim: (count.div_ceil(BLOCK), 1, 1),
-        block_dim: (BLOCK, 1, 1),
+        grid_dim: (count.div_ceil(threads), 1, 1),
+        block_dim: (threads, 1, 1),
         shared_mem_bytes: 0,
     }
 }

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use alinea_gpu::device::Device;
 use alinea_gpu::settings::Settings;
-use alinea_gpu::{alignment, fused, layouts, views};
-use anyhow::Result;
+use alinea_gpu::{alignment, fused, layouts, report, views};
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 
 /// Checks alinea's layouts on a CUDA device, and measures what each one costs.
@@ -33,20 +33,25 @@ enum Section {
 fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { sections, settings } = arguments;
     let sections = if sections.is_empty() { Section::value_variants() } else { sections };
-    let device = Device::open();
+    let mut device = Device::open();
+    if let Some(folder) = &settings.docs {
+        ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+        device = Ok(device.context("--docs needs a GPU")?);
+    }
+    let mut pages = Vec::new();
     for section in sections {
         match (section, &device) {
             (Section::Layouts, device) => layouts::run(device.as_ref().ok())?,
             (_, Err(_)) => {}
-            (Section::Alignment, Ok(device)) => alignment::run(device, settings)?,
+            (Section::Alignment, Ok(device)) => pages.push(alignment::run(device, settings)?),
             (Section::Views, Ok(device)) => views::run(device, settings)?,
-            (Section::Fused, Ok(device)) => fused::run(device, settings)?,
+            (Section::Fused, Ok(device)) => pages.push(fused::run(device, settings)?),
         }
     }
     if let Err(reason) = device {
         println!("Nothing was run on a GPU: {reason:#}.");
     }
-    Ok(())
+    settings.docs.as_ref().map_or(Ok(()), |folder| report::rewrite(folder, &pages))
 }
 
 fn main() -> ExitCode {

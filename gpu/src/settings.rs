@@ -14,6 +14,15 @@ pub struct Settings {
     #[arg(long, value_name = "FOLDER", default_value = "target/charts")]
     pub out: PathBuf,
 
+    /// Rewrite the tables and charts of alignment.md and gpu.md in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub docs: Option<PathBuf>,
+
+    /// Also time the alignment kernels with each of these numbers of threads in a block
+    #[arg(long, value_name = "COUNT,...", value_delimiter = ',')]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1024))]
+    pub threads: Vec<u32>,
+
     /// PTX built from gpu/kernels, for a machine without cargo [default: build it now]
     #[arg(long, value_name = "FILE")]
     pub rust_ptx: Option<PathBuf>,

@@ -32,7 +32,7 @@ pub fn run(device: &Device, settings: &Settings) -> Result<()> {
         let mut launch = gpu.stream()?.launch_builder(&kernel);
         launch.arg(&*positions).arg(&*velocities).arg(&dt);
         // SAFETY: the kernel takes these arguments, and checks each index.
-        unsafe { launch.launch(thread_per_element(LEN)) }?;
+        unsafe { launch.launch(thread_per_element(LEN, 256)) }?;
     }
     let expected = points.iter().zip(&points[SKIPPED..]).map(|(&p, &v)| p + v * dt);
     ensure!(positions.to_vec()?.into_iter().eq(expected), "`drift` differs from the host");

@@ -17,6 +17,14 @@ enum LeftArgument {
     Array(CudaSlice<u32>),
 }
 
+/// One kernel at one block size.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub ms: f64,
+    /// How many threads fit on a multiprocessor at once.
+    pub resident_threads: u32,
+}
+
 /// A workload on the device. Both languages' kernels run over the same buffers.
 pub struct Uploaded<'a> {
     device: &'a Device,
@@ -30,7 +38,7 @@ pub struct Uploaded<'a> {
 impl<'a> Uploaded<'a> {
     pub fn new(device: &'a Device, workload: &'a Workload, storage: Storage) -> Result<Self> {
         let operation = workload.operation;
-        let upload = |words, shape| device.stream.clone_htod(&lay_out(words, shape, storage));
+        let upload = |words, shape| device.stream.clone_htod(&*lay_out(words, shape, storage));
         let left = match operation.left {
             Left::OneMatrix => LeftArgument::Matrix(bytemuck::cast_slice(&workload.left)[0]),
             Left::Each(shape) => LeftArgument::Array(upload(&workload.left, shape)?),
@@ -41,18 +49,32 @@ impl<'a> Uploaded<'a> {
         Ok(Self { device, workload, storage, left, right, out })
     }
 
-    /// Returns the milliseconds of the kernel for this operation and storage, if its output is right.
-    pub fn measure(&mut self, kernel: &CudaFunction, language: Language) -> Result<f64> {
+    /// Times the kernel for this operation and storage in blocks of each size, if its output is right.
+    ///
+    /// `out` is room on the host, which is slow to get anew for each kernel.
+    pub fn measure(
+        &mut self,
+        kernel: &CudaFunction,
+        language: Language,
+        block_sizes: &[u32],
+        out: &mut Vec<u32>,
+    ) -> Result<Vec<Run>> {
         let stream = &self.device.stream;
-        let mut out = vec![POISON; self.out.len()];
-        stream.memcpy_htod(&out, &mut self.out)?;
-        let ms = device::time(stream, || self.launch(kernel))?;
-        stream.memcpy_dtoh(&self.out, &mut out)?;
-        self.workload.check(&out, self.storage, language)?;
-        Ok(ms)
+        out.clear();
+        out.resize(self.out.len(), POISON);
+        stream.memcpy_htod(out, &mut self.out)?;
+        let mut runs = Vec::new();
+        for &threads in block_sizes {
+            let ms = device::time(stream, || self.launch(kernel, threads))?;
+            let blocks = kernel.occupancy_max_active_blocks_per_multiprocessor(threads, 0, None)?;
+            runs.push(Run { ms, resident_threads: blocks * threads });
+        }
+        stream.memcpy_dtoh(&self.out, out)?;
+        self.workload.check(out, self.storage, language)?;
+        Ok(runs)
     }
 
-    fn launch(&mut self, kernel: &CudaFunction) -> Result<()> {
+    fn launch(&mut self, kernel: &CudaFunction, threads: u32) -> Result<()> {
         let count = u64::from(self.workload.count);
         let mut launch = self.device.stream.launch_builder(kernel);
         match &self.left {
@@ -62,7 +84,7 @@ impl<'a> Uploaded<'a> {
         launch.arg(&self.right).arg(&mut self.out).arg(&count);
         // SAFETY: the kernel takes these arguments; each array has `count` elements of the type
         // that it reads, and any indices are below `count`.
-        unsafe { launch.launch(device::thread_per_element(self.workload.count)) }?;
+        unsafe { launch.launch(device::thread_per_element(self.workload.count, threads)) }?;
         Ok(())
     }
 }

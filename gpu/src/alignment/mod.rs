@@ -17,19 +17,35 @@ use cudarc::driver::CudaModule;
 
 use crate::compile::{self, MultiplyAdd};
 use crate::device::Device;
-use crate::report::{Chart, Panel, Table, Timing};
+use crate::report::{Chart, Page, Panel, Table, Timing};
 use crate::settings::Settings;
-use measure::Uploaded;
+use measure::{Run, Uploaded};
 use workload::Workload;
 
-/// One operation's results: for each storage, the CUDA kernel's timing and then any Rust one's.
-struct Results {
-    title: &'static str,
-    rows: Vec<(&'static str, Vec<Timing>)>,
+/// One operation's results over one storage.
+struct Row {
+    operation: &'static Operation,
+    storage: Storage,
+    useful_bytes: usize,
+    copy_ms: f64,
+    /// The CUDA kernel's runs, and then any Rust one's: at the usual block size, then at the others.
+    runs: Vec<Vec<Run>>,
+}
+
+impl Row {
+    fn label(&self) -> String {
+        self.storage.label(self.operation.out).into()
+    }
+
+    /// Returns each language's timing at the usual block size.
+    fn timings(&self) -> Vec<Timing> {
+        let &Self { useful_bytes, copy_ms, .. } = self;
+        self.runs.iter().map(|runs| Timing { ms: runs[0].ms, useful_bytes, copy_ms }).collect()
+    }
 }
 
 /// Runs every kernel, then prints the table and saves the chart. Fails on any wrong result.
-pub fn run(device: &Device, settings: &Settings) -> Result<()> {
+pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
     let rust = rust_ptx(settings)?;
     let cuda = compile::cuda(&cuda_source(), MultiplyAdd::Separate)?;
     let mut modules = vec![(Language::Cuda, device.load(&cuda)?)];
@@ -39,22 +55,34 @@ pub fn run(device: &Device, settings: &Settings) -> Result<()> {
 
     let title = format!("Alignment on {}, {} elements", device.name, settings.elements);
     println!("{title}\n");
-    let results: Vec<Results> = OPERATIONS
-        .iter()
-        .map(|operation| measure(device, &modules, &Workload::new(operation, settings.elements)))
-        .collect::<Result<_>>()?;
-    println!("{}", table(&results));
+    let measure = |operation| {
+        measure(device, &modules, &Workload::new(operation, settings.elements), &settings.threads)
+    };
+    let results: Vec<Vec<Row>> = OPERATIONS.iter().map(measure).collect::<Result<_>>()?;
+    let (table, rows) = (table(&results), || results.iter().flatten());
+    println!("{table}");
     println!("GB/s and the share of a copy's rate count useful bytes, for the CUDA kernel.");
     println!(
         "Every result was checked against the host: CUDA's to a tolerance, Rust's to the bit."
     );
 
-    let subtitle =
-        "Useful bytes a second, as a share of the rate at which the device copies as many";
+    if !settings.threads.is_empty() {
+        println!("\n{}", block_sizes(rows(), &settings.threads));
+        println!("Resident threads are those that fit on a multiprocessor at once.");
+    }
+
     let series = ["CUDA C++", "Rust with alinea"][..modules.len()].to_vec();
-    let panels = results.iter().map(panel).collect();
-    Chart { title, subtitle: subtitle.into(), series, panels }
-        .save(&settings.out.join("alignment.svg"))
+    let chart = Chart { title, series, panels: results.iter().map(|rows| panel(rows)).collect() };
+    chart.save(&settings.out.join("alignment.svg"))?;
+
+    let mut parts =
+        vec![("hardware", device.describe(settings.elements)?), ("alignment", table.to_string())];
+    if !settings.threads.is_empty() {
+        let product =
+            rows().filter(|row| (row.operation.out, row.storage) == (Shape::Mat4, Storage::On16));
+        parts.push(("block sizes", block_sizes(product, &settings.threads).to_string()));
+    }
+    Ok(Page { file: "alignment.md", parts, charts: vec![("alignment.svg", chart)] })
 }
 
 /// Returns the Rust kernels, or says why the benchmark goes on without them.
@@ -63,6 +91,9 @@ pub(crate) fn rust_ptx(settings: &Settings) -> Result<Option<String>> {
         return compile::read_ptx(path).map(Some);
     }
     let built = compile::rust_kernels();
+    if settings.docs.is_some() {
+        return built.map(Some).context("--docs needs the Rust kernels");
+    }
     Ok(built.inspect_err(|reason| println!("The Rust kernels are left out: {reason:#}.\n")).ok())
 }
 
@@ -70,47 +101,78 @@ fn measure(
     device: &Device,
     modules: &[(Language, Arc<CudaModule>)],
     workload: &Workload,
-) -> Result<Results> {
+    other_sizes: &[u32],
+) -> Result<Vec<Row>> {
     let (operation, useful_bytes) = (workload.operation, workload.useful_bytes());
     let copy_ms = device.time_copy(useful_bytes).context(operation.title)?;
-    let mut rows = Vec::new();
+    let (mut rows, mut room) = (Vec::new(), Vec::new());
     for &storage in operation.storages {
         let mut uploaded = Uploaded::new(device, workload, storage).context(operation.title)?;
-        let mut timings = Vec::new();
+        let sizes = [&[operation.threads(storage)], other_sizes].concat();
+        let mut runs = Vec::new();
         for (language, module) in modules {
             let Some(name) = kernel_name(*language, operation, storage) else { continue };
             let kernel = module.load_function(&name).context(name.clone())?;
-            let ms = uploaded.measure(&kernel, *language).context(name)?;
-            timings.push(Timing { ms, useful_bytes, copy_ms });
+            runs.push(uploaded.measure(&kernel, *language, &sizes, &mut room).context(name)?);
         }
-        rows.push((storage.label(operation.out), timings));
+        rows.push(Row { operation, storage, useful_bytes, copy_ms, runs });
     }
-    Ok(Results { title: operation.title, rows })
+    Ok(rows)
 }
 
-fn table(results: &[Results]) -> Table<7> {
+fn table(results: &[Vec<Row>]) -> Table<7> {
     let mut table =
         Table::new(["operation", "storage", "ms", "GB/s", "of copy", "Rust ms", "Rust / CUDA"]);
-    for Results { title, rows } in results {
-        for (n, (label, timings)) in rows.iter().enumerate() {
-            let (cuda, rust) = (timings[0], timings.get(1));
+    for (n, row) in results.iter().flat_map(|rows| rows.iter().enumerate()) {
+        let timings = row.timings();
+        let (cuda, rust) = (timings[0], timings.get(1));
+        table.push([
+            if n == 0 { row.operation.title.into() } else { String::new() },
+            row.label(),
+            format!("{:.3}", cuda.ms),
+            format!("{:.0}", cuda.gigabytes_per_second()),
+            format!("{:.0}%", cuda.percent_of_copy()),
+            rust.map(|rust| format!("{:.3}", rust.ms)).unwrap_or_default(),
+            rust.map(|rust| format!("{:.2}", rust.ms / cuda.ms)).unwrap_or_default(),
+        ]);
+    }
+    table
+}
+
+fn block_sizes<'a>(rows: impl Iterator<Item = &'a Row>, sizes: &[u32]) -> Table<7> {
+    let mut table = Table::new([
+        "kernel",
+        "threads",
+        "resident",
+        "ms",
+        "Rust resident",
+        "Rust ms",
+        "Rust / CUDA",
+    ]);
+    for row in rows {
+        let [cuda, rust] = &row.runs[..] else { continue };
+        for (n, ((threads, cuda), rust)) in sizes.iter().zip(&cuda[1..]).zip(&rust[1..]).enumerate()
+        {
             table.push([
-                if n == 0 { title.to_string() } else { String::new() },
-                label.to_string(),
+                if n == 0 {
+                    format!("{}, {}", row.operation.title, row.label())
+                } else {
+                    String::new()
+                },
+                threads.to_string(),
+                cuda.resident_threads.to_string(),
                 format!("{:.3}", cuda.ms),
-                format!("{:.0}", cuda.gigabytes_per_second()),
-                format!("{:.0}%", cuda.percent_of_copy()),
-                rust.map(|rust| format!("{:.3}", rust.ms)).unwrap_or_default(),
-                rust.map(|rust| format!("{:.2}", rust.ms / cuda.ms)).unwrap_or_default(),
+                rust.resident_threads.to_string(),
+                format!("{:.3}", rust.ms),
+                format!("{:.2}", rust.ms / cuda.ms),
             ]);
         }
     }
     table
 }
 
-fn panel(results: &Results) -> Panel {
-    let rows = results.rows.iter().map(|(label, timings)| {
-        (label.to_string(), timings.iter().map(Timing::percent_of_copy).collect())
-    });
-    Panel { title: results.title.into(), rows: rows.collect() }
+fn panel(rows: &[Row]) -> Panel {
+    let bars =
+        |row: &Row| (row.label(), row.timings().iter().map(Timing::percent_of_copy).collect());
+    Panel { title: rows[0].operation.title.into(), rows: rows.iter().map(bars).collect() }
 }

@@ -36,6 +36,14 @@ pub struct Operation {
     pub host: fn(&[u32], &[u32]) -> Vec<u32>,
 }
 
+impl Operation {
+    /// Returns the threads in a block, the same for both languages.
+    pub fn threads(&self, storage: Storage) -> u32 {
+        // Aligned matrix products run faster with fewer threads resident, and only one such block fits.
+        if self.out == Shape::Mat4 && storage != Packed { 1024 } else { 256 }
+    }
+}
+
 const EACH_ALIGNMENT: &[Storage] = &[BuiltIn, Packed, On8, On16];
 
 /// Every operation, in the order of the table.

@@ -1,5 +1,7 @@
 //! One operation's random inputs and the host's answer, and the check of a kernel against them.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, ensure};
 
 use super::kernel::Language;
@@ -73,13 +75,16 @@ impl Workload {
 }
 
 /// Spreads packed words out as `storage` holds them, with zeros for padding.
-pub fn lay_out(packed: &[u32], shape: Shape, storage: Storage) -> Vec<u32> {
+pub fn lay_out(packed: &[u32], shape: Shape, storage: Storage) -> Cow<'_, [u32]> {
     let (words, stride) = (shape.words(), storage.type_of(shape).words());
+    if stride == words {
+        return packed.into();
+    }
     let mut stored = vec![0; packed.len() / words * stride];
     for (target, source) in stored.chunks_mut(stride).zip(packed.chunks(words)) {
         target[..words].copy_from_slice(source);
     }
-    stored
+    stored.into()
 }
 
 #[cfg(test)]
@@ -89,7 +94,7 @@ mod tests {
 
     fn cross() -> (Workload, Vec<u32>) {
         let workload = Workload::new(OPERATIONS.iter().find(|o| o.name == "cross").unwrap(), 5);
-        let out = lay_out(&workload.expected, Shape::Vec3, Storage::On16);
+        let out = lay_out(&workload.expected, Shape::Vec3, Storage::On16).into_owned();
         (workload, out)
     }
 

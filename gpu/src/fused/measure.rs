@@ -5,17 +5,13 @@ use std::time::Instant;
 
 use alinea::batch::{Aos, Blocked, Element, Soa, Storage};
 use alinea::cuda::{DeviceBatch, Gpu, Kernel};
-use alinea::fuse;
-use alinea::number::{Number, Primitive};
-use anyhow::{Result, ensure};
-use cudarc::driver::{CudaFunction, LaunchConfig, PushKernelArg};
+use anyhow::Result;
+use cudarc::driver::{CudaFunction, PushKernelArg};
 
 use super::operation::{Formula, Operation};
+use super::sample::{self, FUSED_TOLERANCE, random, repeated};
 use crate::compile::{self, MultiplyAdd};
 use crate::device::{self, Device};
-
-/// The inputs repeat after this many random elements, a prime.
-pub const PERIOD: u32 = 4099;
 
 pub struct Bench<'a> {
     pub device: &'a Device,
@@ -25,6 +21,7 @@ pub struct Bench<'a> {
 
 /// One operation's times, in milliseconds.
 pub struct Row {
+    pub title: &'static str,
     pub bytes: usize,
     pub copy: f64,
     /// By reference, and by value.
@@ -45,14 +42,6 @@ struct Sample<F: Formula> {
     a: Vec<F::A>,
     b: Vec<F::B>,
     out: Vec<F::Out>,
-}
-
-fn random<E: Element>(seed: u64) -> Vec<E> {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let mut elements = bytemuck::zeroed_vec(PERIOD as usize);
-    let scalars: &mut [E::Scalar] = bytemuck::cast_slice_mut(&mut elements);
-    scalars.fill_with(|| E::Scalar::from_f64(random.f64() * 2.0 - 1.0));
-    elements
 }
 
 pub fn measure<F: Formula>(bench: &Bench<'_>, operation: &Operation) -> Result<Row> {
@@ -84,7 +73,7 @@ pub fn measure<F: Formula>(bench: &Bench<'_>, operation: &Operation) -> Result<R
     drop(arrays);
 
     let blocked = Arrays::<F, Blocked>::new(bench, &sample)?.fused()?;
-    Ok(Row { bytes, copy, naive, tuned, fused: [aos, soa, blocked] })
+    Ok(Row { title: operation.title, bytes, copy, naive, tuned, fused: [aos, soa, blocked] })
 }
 
 /// An operation's operands on the device.
@@ -95,17 +84,11 @@ struct Arrays<'a, F: Formula, S> {
     out: DeviceBatch<F::Out, S>,
 }
 
-fn repeated<E: Element, S: Storage>(bench: &Bench<'_>, period: &[E]) -> Result<DeviceBatch<E, S>> {
-    let (mut all, period) =
-        (bench.gpu.zeros::<E, S>(bench.elements as usize)?, bench.gpu.upload(period)?);
-    fuse!(|mut all, index i, table period| all = period.gather(i % PERIOD, all))?;
-    Ok(all)
-}
-
 impl<'a, F: Formula, S: Storage> Arrays<'a, F, S> {
     fn new(bench: &Bench<'_>, sample: &'a Sample<F>) -> Result<Self> {
-        let (a, b) = (repeated(bench, &sample.a)?, repeated(bench, &sample.b)?);
-        Ok(Self { sample, a, b, out: bench.gpu.zeros(bench.elements as usize)? })
+        let (gpu, len) = (&bench.gpu, bench.elements);
+        let (a, b) = (repeated(gpu, len, &sample.a)?, repeated(gpu, len, &sample.b)?);
+        Ok(Self { sample, a, b, out: gpu.zeros(len as usize)? })
     }
 
     fn fused(&mut self) -> Result<Fused> {
@@ -123,12 +106,7 @@ impl<'a, F: Formula, S: Storage> Arrays<'a, F, S> {
     /// Times a kernel whose threads each take `width` elements.
     fn by_hand(&mut self, kernel: &CudaFunction, width: u32, threads: u32) -> Result<f64> {
         let stream = self.a.gpu().stream()?;
-        let blocks = (self.out.len() as u32).div_ceil(width * threads);
-        let shape = LaunchConfig {
-            grid_dim: (blocks, 1, 1),
-            block_dim: (threads, 1, 1),
-            shared_mem_bytes: 0,
-        };
+        let shape = device::thread_per_element((self.out.len() as u32).div_ceil(width), threads);
         let ms = device::time(stream, || {
             let (a, b) = (self.a.view().lend(), self.b.view().lend());
             let out = self.out.view_mut().lend_mut();
@@ -136,26 +114,14 @@ impl<'a, F: Formula, S: Storage> Arrays<'a, F, S> {
             unsafe { stream.launch_builder(kernel).arg(&*out).arg(&*a).arg(&*b).launch(shape) }?;
             Ok(())
         })?;
-        self.check_and_clear(1e-5)?;
+        self.check_and_clear(FUSED_TOLERANCE)?;
         Ok(ms)
     }
 
     /// Compares the first and the last period with the plain formula.
     fn check_and_clear(&mut self, tolerance: f64) -> Result<()> {
-        let (len, period) = (self.out.len(), PERIOD as usize);
-        let scalars = |element: &F::Out| -> Vec<f64> {
-            let scalars: &[<F::Out as Element>::Scalar] =
-                bytemuck::cast_slice(bytemuck::bytes_of(element));
-            scalars.iter().map(|scalar| scalar.convert()).collect()
-        };
-        for range in [0..len.min(period), len.saturating_sub(period)..len] {
-            for (index, found) in range.clone().zip(self.out.slice(range)?.to_vec()?) {
-                let (found, expected) =
-                    (scalars(&found), scalars(&self.sample.out[index % period]));
-                let agrees = found.iter().zip(&expected).all(|(a, b)| (a - b).abs() <= tolerance);
-                ensure!(agrees, "element {index} is {found:?}, not {expected:?}");
-            }
-        }
+        let read = |range| Ok(self.out.slice(range)?.to_vec()?);
+        sample::check(&self.sample.out, self.out.len(), tolerance, read)?;
         Ok(self.out.view_mut().fill(bytemuck::Zeroable::zeroed())?)
     }
 }

@@ -2,9 +2,11 @@
 
 mod chart;
 pub mod markers;
+mod page;
 mod table;
 
 pub use chart::{Chart, Panel};
+pub use page::{Page, rewrite};
 pub use table::Table;
 
 /// The time of one kernel, beside that of a copy of as many bytes.

@@ -31,11 +31,26 @@ fn without_a_gpu_it_says_so_once_and_prints_the_layouts() {
 
 #[test]
 fn bad_arguments_are_refused_before_anything_runs() {
-    for arguments in [&["--elements", "0"][..], &["--elements", "1000000000"], &["speed"]] {
+    for arguments in [
+        &["--elements", "0"][..],
+        &["--elements", "1000000000"],
+        &["speed"],
+        &["--threads", "1025"],
+        &["--docs", "no-such-folder"],
+    ] {
         let ran = program().args(arguments).output().unwrap();
         assert!(!ran.status.success() && ran.stdout.is_empty());
         assert!(String::from_utf8_lossy(&ran.stderr).contains(arguments.last().unwrap()));
     }
+}
+
+#[test]
+fn without_a_gpu_the_docs_are_not_rewritten() {
+    let mut program = program();
+    program.env("CUDA_VISIBLE_DEVICES", "").args(["--docs", env!("CARGO_TARGET_TMPDIR")]);
+    let ran = program.output().unwrap();
+    assert!(!ran.status.success() && ran.stdout.is_empty());
+    assert!(String::from_utf8_lossy(&ran.stderr).starts_with("error: --docs needs a GPU: "));
 }
 
 #[test]
