@@ -24,35 +24,29 @@ const THREAD_SHARE: usize = 16 * TILE;
 ///
 /// # Safety
 /// `range` must lie within the operands, start on a block, and be this thread's alone.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 unsafe fn sweep_all<O: OnHost>(
     operands: &O,
     range: Range<usize>,
     body: impl Fn(O::Value<Narrow>) -> O::Value<Narrow>,
 ) {
-    Narrow::enter(
-        // SAFETY: every index stays within `range`, and every CPU has the narrow lanes.
-        #[inline(always)]
-        move || unsafe {
-            let operands = operands.alias();
-            let (mut first, full_end) = (range.start, range.end - range.len() % Narrow::WIDTH);
-            while first < full_end {
-                if const { !DISPATCHES } {
-                    // Keeps the compiler from vectorizing plain lanes across rounds: far slower.
-                    core::hint::black_box(());
-                }
-                step::<Narrow, _, _>(
-                    &operands,
-                    InBlock { block: first / BLOCK, first: first % BLOCK },
-                    &body,
-                );
-                first += Narrow::WIDTH;
+    let (mut first, full_end) = (range.start, range.end - range.len() % Narrow::WIDTH);
+    // SAFETY: every index stays within `range`, and every CPU has the narrow lanes.
+    unsafe {
+        let operands = operands.alias();
+        while first < full_end {
+            if const { !DISPATCHES } {
+                // Keeps the compiler from vectorizing plain lanes across rounds: far slower.
+                core::hint::black_box(());
             }
-            if first < range.end {
-                step::<Narrow, _, _>(&operands, Ragged { first, last: range.end - 1 }, &body);
-            }
-        },
-    );
+            let at = InBlock { block: first / BLOCK, first: first % BLOCK };
+            step::<Narrow, _, _>(&operands, at, &body);
+            first += Narrow::WIDTH;
+        }
+        if first < range.end {
+            step::<Narrow, _, _>(&operands, Ragged { first, last: range.end - 1 }, &body);
+        }
+    }
 }
 
 /// Runs `body` over whole blocks. Counting in blocks makes each address one addition.

@@ -24,14 +24,23 @@ pub struct Reader<'a, E, S, const WHOLE: bool>(pub(super) View<'a, E, S>);
 /// Elements to read and write. `WHOLE` is as in [`Reader`].
 pub struct Writer<'a, E, S, const WHOLE: bool> {
     view: ViewMut<'a, E, S>,
-    /// Whether the body never reads the elements, and they may be staged.
-    overwritten: bool,
+    fate: Fate,
+}
+
+/// What a body does with a `mut` operand. A whole word: after a `bool` comes padding, around which
+/// the operands would be copied in misaligned pieces that stall a short call.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(usize)]
+enum Fate {
+    Updated,
+    /// Never read, so it may be staged.
+    Overwritten,
 }
 
 impl<'a, E, S, const WHOLE: bool> Writer<'a, E, S, WHOLE> {
     #[inline(always)]
     pub(super) fn new(view: ViewMut<'a, E, S>) -> Self {
-        Self { view, overwritten: false }
+        Self { view, fate: Fate::Updated }
     }
 }
 
@@ -48,7 +57,8 @@ operand!(
     in Host, as E::In<B>, |writer| Extent::Exactly(writer.view.len()),
     #[inline(always)]
     fn overwritten(self, overwritten: bool) -> Self {
-        Self { overwritten: overwritten && self.view.span().has_whole_runs(), ..self }
+        let may_stage = overwritten && self.view.span().has_whole_runs();
+        Self { fate: if may_stage { Fate::Overwritten } else { Fate::Updated }, ..self }
     }
 );
 
@@ -83,7 +93,7 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, 
 
     #[inline(always)]
     fn prefetch(&self, blocks: Range<usize>) {
-        if self.overwritten {
+        if self.fate == Fate::Overwritten {
             self.view.span().prefetch_cut_lines::<Narrow>(blocks);
         } else {
             self.view.span().prefetch::<Narrow>(blocks);
@@ -95,17 +105,17 @@ impl<E: Element, S: Arrangement, const WHOLE: bool> OnHost for Writer<'_, E, S, 
         let bytes = (blocks.len() * BLOCK * size_of::<E>()).next_multiple_of(64);
         let (span, room) = (
             self.view.span(),
-            if self.overwritten { scratch.split_off_mut(..bytes) } else { None },
+            if self.fate == Fate::Overwritten { scratch.split_off_mut(..bytes) } else { None },
         );
-        let overwritten = room.is_some();
+        let fate = if room.is_some() { Fate::Overwritten } else { Fate::Updated };
         let span = room.map_or(span, |room| span.moved_to(room.as_mut_ptr(), blocks));
         // SAFETY: the caller uses only `blocks`, which the room holds, and only while it lasts.
-        Self { view: unsafe { ViewMut::from_span(span) }, overwritten }
+        Self { view: unsafe { ViewMut::from_span(span) }, fate }
     }
 
     #[inline(always)]
     unsafe fn flush(&self, staged: &Self, blocks: Range<usize>) {
-        if staged.overwritten {
+        if staged.fate == Fate::Overwritten {
             // SAFETY: both hold `blocks`, apart from each other, and the view may write.
             unsafe { self.view.span().stream_from::<Narrow>(staged.view.span(), blocks) }
         }
