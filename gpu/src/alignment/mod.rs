@@ -72,7 +72,12 @@ pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
     }
 
     let series = ["CUDA C++", "Rust with alinea"][..modules.len()].to_vec();
-    let chart = Chart { title, series, panels: results.iter().map(|rows| panel(rows)).collect() };
+    let chart = Chart {
+        subtitle: crate::report::SHARE_OF_COPY.into(),
+        title,
+        series,
+        panels: results.iter().map(|rows| panel(rows)).collect(),
+    };
     chart.save(&settings.out.join("alignment.svg"))?;
 
     let mut parts =

@@ -37,7 +37,12 @@ pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
     println!("The first and last {PERIOD} results of each kernel were checked against the host.\n");
     println!("{}\nEach cell is for Aos / Soa / Blocked.\n\n{host}", kernels(&rows));
 
-    let chart = Chart { title, series: vec![], panels: rows.iter().map(panel).collect() };
+    let chart = Chart {
+        subtitle: crate::report::SHARE_OF_COPY.into(),
+        title,
+        series: vec![],
+        panels: rows.iter().map(panel).collect(),
+    };
     chart.save(&settings.out.join("fused.svg"))?;
     let parts = vec![
         ("fused hardware", device.describe(settings.elements)?),

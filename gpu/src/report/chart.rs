@@ -1,4 +1,4 @@
-//! A bar chart of shares of the copy rate, as SVG.
+//! A bar chart of percentages, as SVG.
 
 use std::fmt::{self, Display, Formatter};
 use std::fs;
@@ -6,8 +6,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-const SUBTITLE: &str =
-    "Useful bytes a second, as a share of the rate at which the device copies as many";
 const COLORS: [&str; 6] = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 const MARGIN: f64 = 20.0;
 const HEADER_HEIGHT: f64 = 96.0;
@@ -24,6 +22,8 @@ const ROW_GAP: f64 = 7.0;
 pub struct Chart {
     /// The first line.
     pub title: String,
+    /// The second line: what the bars measure.
+    pub subtitle: String,
     /// The names in the legend, one for each bar of a row.
     pub series: Vec<&'static str>,
     /// Drawn left to right, then downwards.
@@ -52,7 +52,7 @@ impl Chart {
 
     fn write_header(&self, f: &mut Formatter<'_>) -> fmt::Result {
         text(f, MARGIN, 30.0, r#"font-size="17" font-weight="bold""#, &self.title)?;
-        text(f, MARGIN, 50.0, r##"fill="#555""##, SUBTITLE)?;
+        text(f, MARGIN, 50.0, r##"fill="#555""##, &self.subtitle)?;
         let mut x = MARGIN;
         for (series, name) in self.series.iter().enumerate() {
             bar(f, x, 64.0, BAR_HEIGHT, series)?;
@@ -135,7 +135,8 @@ mod tests {
 
     fn svg(label: &str, percents: Vec<f64>) -> String {
         let panels = vec![Panel { title: "dot".into(), rows: vec![(label.into(), percents)] }];
-        Chart { title: "a".into(), series: vec!["c", "d"], panels }.to_string()
+        Chart { title: "a".into(), subtitle: "b".into(), series: vec!["c", "d"], panels }
+            .to_string()
     }
 
     #[test]

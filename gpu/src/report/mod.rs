@@ -31,3 +31,7 @@ impl Timing {
         100.0 * self.copy_ms / self.ms
     }
 }
+
+/// What the bars of a chart of kernels measure.
+pub const SHARE_OF_COPY: &str =
+    "Useful bytes a second, as a share of the rate at which the device copies as many";
