@@ -8,3 +8,5 @@ test -x "$program"
 
 valgrind --quiet --error-exitcode=1 --partial-loads-ok=no "$program" --quiet --skip a_long_sum --skip huge_requests --skip beyond_4_gib
 qemu-x86_64 -cpu Nehalem "$program" --quiet --skip a_long_sum
+# Large batches take another path on Intel.
+qemu-x86_64 -cpu Haswell,check=off "$program" --quiet beyond_the_cache

@@ -33,6 +33,12 @@ cfg_select! {
 
         const BASELINE: InstructionSet = InstructionSet::Sse2;
 
+        pub fn is_intel() -> bool {
+            static INTEL: std::sync::LazyLock<bool> =
+                std::sync::LazyLock::new(|| core::arch::x86_64::__cpuid(0).ebx.to_le_bytes() == *b"Genu");
+            *INTEL
+        }
+
         fn best_supported() -> InstructionSet {
             use std::is_x86_feature_detected as has;
             if !(has!("avx2") && has!("fma")) {
@@ -48,6 +54,10 @@ cfg_select! {
         pub use crate::number::{Portable as Medium, Portable as Narrow, Portable as Wide};
 
         const BASELINE: InstructionSet = InstructionSet::Plain;
+
+        pub fn is_intel() -> bool {
+            false
+        }
 
         fn best_supported() -> InstructionSet {
             BASELINE

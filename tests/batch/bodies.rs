@@ -186,7 +186,8 @@ fn threads_write_what_one_thread_does() {
 
 #[test]
 fn work_beyond_the_cache_visits_each_element_once_and_delivers_every_output() {
-    // The order changes from 32 MiB on; a wide view of few bytes gets there cheaply.
+    // On Intel, which valgrind poses as, the order changes from 32 MiB on. A wide view of few
+    // bytes gets there cheaply.
     let len = 30_011;
     let wide = View::<Matrix<u64, 12, 12>, _>::from_bytes(&[0; 1152], 0, 0, len).unwrap();
     on_every_instruction_set(|| {

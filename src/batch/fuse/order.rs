@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::on_host::OnHost;
 use crate::batch::BLOCK;
-use crate::batch::dispatch::Narrow;
+use crate::batch::dispatch::{Narrow, is_intel};
 use crate::number::lanes::isa::Isa;
 
 /// Work of more bytes than this is taken to come from memory.
@@ -27,9 +27,15 @@ pub enum Order {
 }
 
 impl Order {
+    /// Streaming gains up to twice on an Intel server core. An AMD core prefetches better by itself,
+    /// and loses up to a third by it.
     #[inline(always)]
     pub fn for_len<O: OnHost>(len: usize) -> Self {
-        if len > BEYOND_CACHE / O::BYTES.max(1) { Self::Streaming } else { Self::Forward }
+        if len > BEYOND_CACHE / O::BYTES.max(1) && is_intel() {
+            Self::Streaming
+        } else {
+            Self::Forward
+        }
     }
 
     /// Gives `sweep` each of `blocks` exactly once, with operands that hold it.
