@@ -146,7 +146,7 @@ fn slots<E: Element, I: Isa, const COUNT: usize>(
 
 /// Returns the value whose lane `i` is the element in register `i`.
 #[inline(always)]
-pub(super) fn from_registers<E: Element, I: Isa>(elements: [Floats<I>; 16]) -> E::In<I> {
+fn from_registers<E: Element, I: Isa>(elements: [Floats<I>; 16]) -> E::In<I> {
     let (mut value, groups) = (E::In::<I>::ZERO, shuffle::transpose_sixteen::<I>(elements));
     unrolled!(few group in 0..4 => { set_slots::<E, I, 4>(&mut value, 4 * group, groups[group]) });
     value
@@ -347,7 +347,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// # Safety
     /// The lane's element must be in range, whole and readable.
     #[inline(always)]
-    pub(super) unsafe fn load_register<I: Isa>(&self, at: impl Indices, lane: usize) -> Floats<I> {
+    unsafe fn load_register<I: Isa>(&self, at: impl Indices, lane: usize) -> Floats<I> {
         // SAFETY: the caller vouches for the element.
         I::read_lanes(unsafe { slice::from_raw_parts(self.locate(at, lane), size_of::<E>()) })
     }
