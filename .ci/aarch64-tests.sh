@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs the library's tests on aarch64 under qemu. It takes several minutes, so `.ci/run` compares
+# only digests (`checks/aarch64.sh`, which also installs the cross compiler).
+set -euo pipefail
+source .ci/cuda-tools.sh
+
+export RUSTC_BOOTSTRAP=1
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
+
+# Left out: the tests that start a compiler, which is a program for this machine.
+cargo test -Zbuild-std --target aarch64-unknown-linux-gnu --no-fail-fast --features rayon,half,rand \
+    --test core --test batch --test elementary --test glm --test hard --test math --test stress \
+    -- --skip misuse "$@"
