@@ -66,11 +66,12 @@ macro_rules! float_tests {
                 );
             }
 
+            // `std` is no reference here: on aarch64 its `min` lets a signalling NaN through.
             #[test]
             fn limits_ignore_nan_and_give_the_second_zero() {
                 check!(floats(), bits, |x, y|
-                    Real::min(x, y) => if x == y { y } else { x.min(y) };
-                    Real::max(x, y) => if x == y { y } else { x.max(y) };
+                    Real::min(x, y) => if y.is_nan() || x < y { x } else { y };
+                    Real::max(x, y) => if y.is_nan() || x > y { x } else { y };
                     Real::clamp(x, 1.0, 2.0) => if x.is_nan() { 1.0 } else { x.clamp(1.0, 2.0) };
                 );
             }
