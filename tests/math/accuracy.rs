@@ -245,6 +245,15 @@ fn the_worst_error_is_within_an_ulp_of_the_better_peers() {
         });
         println!("| {name} | {} |", cells.join(" | "));
     }
+    if !cfg!(debug_assertions) {
+        let worst = |errors: &Errors| errors.iter().copied().reduce(f64::max);
+        let misses = table.iter().filter(|(_, [ours, peers @ ..])| {
+            peers.iter().filter_map(worst).any(|peer| worst(ours).unwrap() > peer + 1.0)
+        });
+        // The one miss that docs/accuracy.md reports.
+        let names: Vec<&str> = misses.map(|(name, _)| *name).collect();
+        assert_eq!(names, ["`Mat4::determinant`, cancelling"]);
+    }
     table.retain(|(_, [ours, peers @ ..])| {
         peers.iter().filter_map(typical_worst).any(|peer| typical_worst(ours).unwrap() > peer + 1.0)
     });

@@ -56,7 +56,7 @@
 ///   `Vector3::new(x, y, z)` and `Matrix3::from_quat(q)`. A literal works beside an operator;
 ///   elsewhere write `0.5.into()`.
 /// - **Mark each function and closure that it calls `#[inline(always)]`.** Otherwise that code
-///   loses the instruction set and may run ten times slower.
+///   loses the instruction set and may run 50 times slower.
 /// - It cannot capture variables, which a GPU kernel would freeze: list them between the bars.
 #[macro_export]
 macro_rules! fuse {
