@@ -21,6 +21,7 @@ macro_rules! aligned_sizes {
             type Alignment = <T::$Size as Alignment>::Marker;
 
             const ZERO_PADDING: Self::Padding = [T::ZERO; $padding];
+            const IS_ALIGNED: bool = true;
         }
     )+};
 }

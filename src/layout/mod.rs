@@ -30,6 +30,8 @@ pub trait Layout<T: Scalar, const N: usize>: Copy + Send + Sync + Sealed + 'stat
 
     /// What constructors and operations write in the padding.
     const ZERO_PADDING: Self::Padding;
+    /// Whether this is the aligned layout.
+    const IS_ALIGNED: bool;
 }
 
 /// A layout for 2-, 3- and 4-vectors alike, which quaternions and transforms need.
@@ -48,4 +50,5 @@ impl<T: Scalar, const N: usize> Layout<T, N> for Packed {
     type Alignment = ();
 
     const ZERO_PADDING: [T; 0] = [];
+    const IS_ALIGNED: bool = false;
 }
