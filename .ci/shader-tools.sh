@@ -4,7 +4,10 @@
 
 # Installs Debian packages, unless they are there.
 alinea_apt_install() {
-    dpkg-query --show --showformat='${db:Status-Status}\n' "$@" 2>&1 | grep -qvx installed || return 0
+    # dpkg-query fails on a package that it has never seen, which counts as missing too.
+    local states
+    states=$(dpkg-query --show --showformat='${db:Status-Status}\n' "$@" 2>/dev/null) &&
+        ! grep -qvx installed <<<"$states" && return 0
     local apt=(apt-get --quiet=2 --option DPkg::Lock::Timeout=300)
     [ "$(id -u)" = 0 ] || apt=(sudo "${apt[@]}")
     "${apt[@]}" update && "${apt[@]}" install --no-install-recommends "$@" >/dev/null
