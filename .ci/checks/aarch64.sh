@@ -2,11 +2,8 @@
 # An optimized build for aarch64, run under qemu, gives the bits of a debug build for this machine.
 set -euo pipefail
 
-packages=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
-if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-    apt-get update -qq
-    apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
-fi
+source .ci/shader-tools.sh
+alinea_apt_install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 # For the sources of the standard library.
 source .ci/cuda-tools.sh
 
