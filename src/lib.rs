@@ -28,12 +28,6 @@ pub mod number;
 mod forward;
 pub mod layout;
 
-mod bits;
-mod color;
-mod noise;
-mod packing;
-mod ulp;
-
 mod alias;
 mod align_to;
 pub mod camera;

@@ -1,9 +1,9 @@
 //! Runs of bits, and Morton codes.
 
+use super::bits::{field, morton};
 use super::components::componentwise;
 use super::{Coordinate, IntLike, PairCode};
 use crate::Vector;
-use crate::bits::{field, morton};
 use crate::number::Integer;
 
 componentwise! {

@@ -1,9 +1,31 @@
-//! Converting between linear light and sRGB. The fourth of four components is alpha, and stays.
+//! Converting between linear light and sRGB, by the curve of IEC 61966-2-1.
 
 use super::Components;
-use crate::color::{SRGB_GAMMA, linear_to_srgb, srgb_to_linear};
-use crate::number::{Real, Splat};
+use crate::number::{Mask, Real, Splat};
 use crate::vector::build_vector;
+
+const SRGB_GAMMA: f64 = 2.4;
+const OFFSET: f64 = 0.055;
+/// The slope of the straight part near black.
+const SLOPE: f64 = 12.92;
+
+// Both curves are arranged so that white is exactly 1.
+
+#[inline(always)]
+fn linear_to_srgb<T: Real>(linear: T, gamma: T) -> T {
+    let (linear, knee) = (linear.clamp(T::ZERO, T::ONE), T::from_f64(0.003_130_8));
+    let root = linear.max(knee).powf(gamma.recip());
+    let curved = root + (root - T::ONE) * T::from_f64(OFFSET);
+    linear.cmplt(knee).select(linear * T::from_f64(SLOPE), curved)
+}
+
+#[inline(always)]
+fn srgb_to_linear<T: Real>(encoded: T, gamma: T) -> T {
+    let dark = encoded.cmple(T::from_f64(0.040_45));
+    let lifted = encoded / T::from_f64(1.0 + OFFSET) + T::from_f64(OFFSET / (1.0 + OFFSET));
+    let lifted = (dark | encoded.cmpeq(T::ONE)).select(T::ONE, lifted);
+    dark.select(encoded / T::from_f64(SLOPE), lifted.powf(gamma))
+}
 
 macro_rules! conversions {
     ($($(#[$docs:meta])* $name:ident $with_gamma:ident = $curve:ident;)+) => {$(

@@ -1,11 +1,11 @@
 //! GLSL's common functions, texture wrapping, and steps between floats.
 
 use super::components::{componentwise, each};
-use super::{Argument, Components, IntLike, RealLike, Retype, Word};
+use super::{Argument, Components, IntLike, RealLike, Retype, Word, ulp};
 use crate::layout::SmallLayout;
 use crate::number::elementary::parts;
 use crate::number::{Mask, Number, Real, Signed, Splat};
-use crate::{Quaternion, Vector, ulp};
+use crate::{Quaternion, Vector};
 
 pub use self::{clamp as fclamp, fract as repeat, max as fmax, min as fmin};
 

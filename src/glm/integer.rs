@@ -2,9 +2,9 @@
 
 use core::ops::Rem;
 
+use super::bits::{carry, field, round};
 use super::components::{componentwise, each};
 use super::{Argument, Components, IntLike, Retype, Word};
-use crate::bits::{carry, field, round};
 use crate::number::{Integer, Number};
 
 pub use self::{

@@ -19,6 +19,7 @@
 //! writes through a reference comes back in a tuple. `docs/porting-glm.md` lists the differences.
 
 mod bit_field;
+mod bits;
 mod clip_space;
 mod color;
 mod common;
@@ -37,8 +38,11 @@ mod relational;
 mod slices;
 mod transform;
 mod types;
+mod ulp;
 
 pub use bit_field::*;
+pub use bits::morton::{Coordinate, PairCode};
+pub use bits::{IntLike, RealLike};
 pub use clip_space::*;
 pub use color::*;
 pub use common::*;
@@ -57,7 +61,3 @@ pub use relational::*;
 pub use slices::*;
 pub use transform::*;
 pub use types::*;
-
-pub use crate::bits::morton::{Coordinate, PairCode};
-pub use crate::bits::{IntLike, RealLike};
-pub use crate::packing::word::Word;

@@ -1,9 +1,8 @@
 //! Comparisons, component by component.
 
-use super::Components;
 use super::components::componentwise;
+use super::{Components, ulp};
 use crate::number::{Mask, Number, Real};
-use crate::ulp;
 
 pub use self::not as not_;
 

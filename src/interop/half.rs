@@ -3,9 +3,9 @@
 use half::f16;
 
 use crate::Vector;
+use crate::glm::small_float::{decode_half, encode_half};
 use crate::layout::{Boundary, Layout, Stored};
 use crate::number::{Blend, Float, Scalar, Sealed};
-use crate::packing::small_float::{decode_half, encode_half};
 use crate::vector::build_vector;
 
 impl Sealed for f16 {}

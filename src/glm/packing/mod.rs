@@ -1,14 +1,19 @@
 //! Vectors in few bits. The first component always takes the lowest bits.
 
+mod hdr;
+mod normalized;
+pub(crate) mod small_float;
+mod word;
+
+use super::bits::{is_signed, width};
 use super::components::componentwise;
-use super::{IntLike, RealLike, Word};
+use super::{IntLike, RealLike};
 use crate::Vector;
-use crate::bits::width;
 use crate::layout::{Layout, SmallLayout};
 use crate::number::{Integer, Number, Real};
-use crate::packing::{hdr, normalized, small_float, word};
 use crate::vector::build_vector;
 
+pub use self::word::Word;
 pub use self::{pack_half as pack_half1x16, unpack_half as unpack_half1x16};
 
 macro_rules! fixed_point_docs {
@@ -89,7 +94,7 @@ macro_rules! fixed_point_vectors {
             T: Real<Mask = I::Mask>,
             L: Layout<T, N> + Layout<I, N>,
         {
-            const { assert!(crate::bits::is_signed::<I>() == $signed, concat!("this needs ", $kind, " integer")) };
+            const { assert!(is_signed::<I>() == $signed, concat!("this needs ", $kind, " integer")) };
             build_vector!(|i| normalized::encode(v[i], width::<I>()))
         }
 
@@ -102,7 +107,7 @@ macro_rules! fixed_point_vectors {
             T: Real<Mask = I::Mask>,
             L: Layout<T, N> + Layout<I, N>,
         {
-            const { assert!(crate::bits::is_signed::<I>() == $signed, concat!("this needs ", $kind, " integer")) };
+            const { assert!(is_signed::<I>() == $signed, concat!("this needs ", $kind, " integer")) };
             build_vector!(|i| normalized::decode(packed[i], width::<I>()))
         }
     )+};

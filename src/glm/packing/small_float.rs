@@ -1,7 +1,7 @@
 //! Floats with five exponent bits: IEEE halves, and their unsigned kin of 11 and 10 bits.
 
-use crate::bits::field::extract;
-use crate::bits::width;
+use crate::glm::bits::field::extract;
+use crate::glm::bits::width;
 use crate::number::{FloatFormat, Integer, Mask, Number, Real};
 
 const BIAS: i32 = 15;

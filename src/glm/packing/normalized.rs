@@ -1,7 +1,7 @@
 //! Fixed point: 0 to 1 in an unsigned integer, or -1 to 1 in a signed one.
 
 use super::word::{join, split};
-use crate::bits::is_signed;
+use crate::glm::bits::is_signed;
 use crate::number::{Integer, Mask, Real};
 
 /// Returns the code of 1 in `bits` bits.

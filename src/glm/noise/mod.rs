@@ -1,9 +1,16 @@
-//! Gradient noise.
+//! Gradient noise in two to four dimensions, with the values that GLM gives.
+//!
+//! The method is that of McEwan, Sheets, Gustavson and Richardson, "Efficient computational noise
+//! in GLSL": a polynomial hashes each lattice point, so no table is needed.
 
+mod lattice;
+mod perlin;
+mod simplex;
+
+use crate::Vector;
 use crate::layout::Layout;
 use crate::number::Real;
 use crate::vector::Operand;
-use crate::{Vector, noise};
 
 /// Returns classic Perlin noise in 2, 3 or 4 dimensions, from about -1 to 1, as GLM does.
 ///
@@ -11,7 +18,7 @@ use crate::{Vector, noise};
 #[inline(always)]
 #[must_use]
 pub fn perlin<T: Real, const N: usize, L: Layout<T, N>>(point: Vector<T, N, L>) -> T {
-    noise::perlin::perlin(point.to_array(), None)
+    perlin::perlin(point.to_array(), None)
 }
 
 /// Returns [`perlin`] noise that repeats every `period`, which should be whole. Zero gives NaN.
@@ -21,7 +28,7 @@ pub fn perlin_periodic<T: Real, const N: usize, L: Layout<T, N>>(
     point: Vector<T, N, L>,
     period: impl Operand<Vector<T, N, L>>,
 ) -> T {
-    noise::perlin::perlin(point.to_array(), Some(period.into_vector().to_array()))
+    perlin::perlin(point.to_array(), Some(period.into_vector().to_array()))
 }
 
 /// Returns simplex noise in 2, 3 or 4 dimensions, from about -1 to 1, as GLM does.
@@ -30,5 +37,5 @@ pub fn perlin_periodic<T: Real, const N: usize, L: Layout<T, N>>(
 #[inline(always)]
 #[must_use]
 pub fn simplex<T: Real, const N: usize, L: Layout<T, N>>(point: Vector<T, N, L>) -> T {
-    noise::simplex::simplex(point.to_array())
+    simplex::simplex(point.to_array())
 }

@@ -1,6 +1,6 @@
 //! Several integers in one, the first in the lowest bits.
 
-use crate::bits::field::{extract, insert};
+use crate::glm::bits::field::{extract, insert};
 use crate::number::{Backend, Int, Integer, Lanes};
 
 /// The integer `I`, or lanes of it.
