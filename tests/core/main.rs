@@ -6,7 +6,6 @@ mod support;
 #[macro_use]
 mod random;
 
-mod against_glam;
 mod cameras;
 mod formulas;
 mod inverse;

@@ -44,7 +44,6 @@ fn glams_fourth_lane_does_not_reach_the_padding() {
     assert_eq!(Vec3::from(dirty), vec3(1.0, 2.0, 3.0));
 }
 
-#[cfg(feature = "glam-033")]
 #[test]
 fn bevys_glam_converts_too() {
     let theirs = glam_033::Affine3A::from_cols_array(&counting());

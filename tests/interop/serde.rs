@@ -120,7 +120,6 @@ fn euler_orders_have_glams_names_and_indices() {
     assert!(postcard::from_bytes::<EulerRot>(&[24]).is_err());
 }
 
-#[cfg(feature = "std")]
 mod batches {
     use alinea::batch::{Aos, Batch, BitMask, Blocked, Soa};
     use serde_core::Deserialize;

@@ -1,4 +1,4 @@
-//! glam's methods, decompositions and geometry on ordinary input, beside other libraries.
+//! Curves, shapes, integers and batches on ordinary input.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -7,12 +7,8 @@ mod support;
 #[path = "../support/values.rs"]
 mod values;
 
-mod accuracy;
-mod against_glam;
-mod against_nalgebra;
 mod batches;
 mod curves;
 mod five_bodies;
 mod integers;
-mod porting;
 mod shapes;

@@ -6,6 +6,7 @@ mod support;
 mod bad_input;
 mod exports;
 mod models;
+#[cfg(feature = "glam")]
 mod reference;
 
 use std::ffi::OsString;

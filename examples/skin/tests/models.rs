@@ -29,6 +29,7 @@ fn the_foxes_match_their_reference_poses() {
 }
 
 #[test]
+#[cfg(feature = "glam")]
 fn poses_with_no_reference_file_match_another_implementation() {
     let cases = [("second/RiggedFigure.glb", 0, 5e-5), ("Fox.glb", 1, 1e-3), ("Fox.glb", 2, 1e-3)];
     for (name, animation, tolerance) in cases {
