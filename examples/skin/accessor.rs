@@ -1,8 +1,9 @@
-//! glTF accessors: typed, strided windows on the file's buffer.
+//! glTF accessors: typed, strided windows on the file's buffers.
 
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use alinea::Vec3;
 use alinea::batch::{Element, EncodedView, Encoding};
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
@@ -10,13 +11,14 @@ use gltf::json::validation::{Checked, USize64};
 use gltf::json::{self, Index, Root, buffer};
 
 use crate::Result;
+use crate::asset::Asset;
 
 /// The most numbers that a model may read. A small file can name the same data many times.
 const MOST_NUMBERS: usize = 100_000_000;
 
 /// Elements that all lie within `bytes`.
 pub struct Accessor<'a> {
-    /// The file's own bytes from the first element on, or a copy if the accessor is sparse.
+    /// The file's own bytes from the first element on, or a copy if it is sparse or morphed.
     bytes: Cow<'a, [u8]>,
     stride: usize,
     encoding: Encoding,
@@ -24,6 +26,12 @@ pub struct Accessor<'a> {
 }
 
 impl Accessor<'_> {
+    pub fn of_points(points: &[Vec3]) -> Self {
+        let numbers = points.iter().flat_map(|point| point.to_array());
+        let bytes = numbers.flat_map(f32::to_le_bytes).collect();
+        Self { bytes, stride: size_of::<Vec3>(), encoding: Encoding::F32, count: points.len() }
+    }
+
     /// Views the elements in place. `E` has the shape that the accessor was opened with, and holds
     /// floats unless it was opened for indices.
     pub fn view<E: Element>(&self) -> EncodedView<'_, E> {
@@ -75,14 +83,16 @@ fn size(value: USize64) -> usize {
 
 /// Opens a file's accessors, checking every offset and count.
 pub struct Source<'a> {
-    pub root: Root,
-    buffer: &'a [u8],
+    pub root: &'a Root,
+    buffers: &'a [Vec<u8>],
+    total_bytes: usize,
     numbers_read: Cell<usize>,
 }
 
 impl<'a> Source<'a> {
-    pub fn new(root: Root, buffer: &'a [u8]) -> Self {
-        Self { root, buffer, numbers_read: Cell::new(0) }
+    pub fn new(Asset { root, buffers, .. }: &'a Asset) -> Self {
+        let total_bytes = buffers.iter().map(Vec::len).sum();
+        Self { root, buffers, total_bytes, numbers_read: Cell::new(0) }
     }
 
     /// Opens an accessor whose elements must have this `shape`. Errors name it as `what`.
@@ -103,8 +113,8 @@ impl<'a> Source<'a> {
             return Err(format!("the type is {found:?}, not {shape:?}"));
         }
         let count = size(accessor.count);
-        if !(1..=self.buffer.len()).contains(&count) {
-            let bytes = self.buffer.len();
+        if !(1..=self.total_bytes).contains(&count) {
+            let bytes = self.total_bytes;
             return Err(format!("a count of {count} is impossible with {bytes} bytes of data"));
         }
         self.count_read(count * shape.multiplicity())?;
@@ -125,7 +135,8 @@ impl<'a> Source<'a> {
         Ok(Accessor { bytes, stride, encoding, count })
     }
 
-    fn count_read(&self, numbers: usize) -> Result<()> {
+    /// Adds to the work that the model asks for, and refuses too much.
+    pub fn count_read(&self, numbers: usize) -> Result<()> {
         self.numbers_read.update(|read| read + numbers);
         if self.numbers_read.get() > MOST_NUMBERS {
             return Err(format!("the model is too large: it reads over {MOST_NUMBERS} numbers"));
@@ -142,16 +153,14 @@ impl<'a> Source<'a> {
         width: usize,
     ) -> Result<(Cow<'a, [u8]>, usize)> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        if item(&self.root.buffers, view.buffer, "buffer")?.uri.is_some() || view.buffer.value() > 0
-        {
-            return Err("the data lies outside the file; export with buffers embedded".into());
-        }
+        item(&self.root.buffers, view.buffer, "buffer")?;
+        let buffer = &self.buffers[view.buffer.value()];
         let stride = view.byte_stride.map_or(width, |stride| stride.0);
         if !(width..=252).contains(&stride) {
             return Err(format!("a stride of {stride} is not between {width} and 252"));
         }
         let in_bounds = || {
-            let from_view = self.buffer.get(size(view.byte_offset.unwrap_or_default())..)?;
+            let from_view = buffer.get(size(view.byte_offset.unwrap_or_default())..)?;
             let span = count.checked_sub(1)?.checked_mul(stride)?.checked_add(width)?;
             from_view.get(..size(view.byte_length))?.get(size(offset)..)?.get(..span)
         };

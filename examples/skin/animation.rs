@@ -1,5 +1,6 @@
 //! Keyframes, and the pose that they give at a time.
 
+use alinea::glm::lerp;
 use alinea::{Quat, Vec3, Vec4};
 use gltf::json::accessor::Type;
 use gltf::json::animation::{self, Interpolation, Property};
@@ -41,22 +42,25 @@ impl Clip {
         for channel in &self.channels {
             let (value, local) = (channel.sample(time), &mut pose[channel.node]);
             match channel.property {
-                Property::Translation => local.translation = value.xyz(),
-                Property::Rotation => local.rotation = Quat::from_vec4(value),
-                _ => local.scale = value.xyz(),
+                Property::Translation => local.translation = Vec3::from_slice(&value),
+                Property::Rotation => local.rotation = Quat::from_slice(&value),
+                Property::Scale => local.scale = Vec3::from_slice(&value),
+                Property::MorphTargetWeights => local.morph_weights = Some(value),
             }
         }
     }
 }
 
-/// The keys of one node's translation, rotation or scale.
+/// The keys of one node's translation, rotation, scale or morph weights.
 struct Channel {
     node: usize,
     property: Property,
     interpolation: Interpolation,
     times: Vec<f32>,
     /// One for each time; in a spline three: the slope before, the value, and the slope after.
-    values: Vec<Vec4>,
+    values: Vec<f32>,
+    /// The numbers in one value.
+    width: usize,
 }
 
 impl Channel {
@@ -71,22 +75,17 @@ impl Channel {
         let node = item(&source.root.nodes, index, "node")?;
         let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
         let output = |shape| source.open(sampler.output, shape, "key values");
-        let values: Vec<Vec4> = match property {
-            Property::MorphTargetWeights => {
-                if node.skin.is_some() && output(Type::Scalar)?.view().iter().any(|w: f32| w != 0.0)
-                {
-                    return Err(format!(
-                        "node {index} uses morph targets, which are not supported"
-                    ));
-                }
-                return Ok(None);
+        let (values, element_width): (Vec<f32>, _) = match property {
+            Property::MorphTargetWeights if node.skin.is_none() => return Ok(None),
+            Property::MorphTargetWeights => (output(Type::Scalar)?.view().iter().collect(), None),
+            _ if node.matrix.is_some() => {
+                return Err(format!("node {index} is animated, so it must not have a matrix"));
             }
-            Property::Rotation => output(Type::Vec4)?.view().iter().collect(),
-            _ => output(Type::Vec3)?.view().iter().map(|xyz: Vec3| xyz.extend(0.0)).collect(),
+            Property::Rotation => {
+                (output(Type::Vec4)?.view().iter().flat_map(Vec4::to_array).collect(), Some(4))
+            }
+            _ => (output(Type::Vec3)?.view().iter().flat_map(Vec3::to_array).collect(), Some(3)),
         };
-        if node.matrix.is_some() {
-            return Err(format!("node {index} is animated, so it must not have a matrix"));
-        }
 
         let times = source.open(sampler.input, Type::Scalar, "key times")?;
         let times: Vec<f32> = times.view().iter().collect();
@@ -95,38 +94,57 @@ impl Channel {
         }
         let interpolation = known(sampler.interpolation, "interpolation")?;
         let needed = times.len() * if interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        if values.len() != needed {
-            return Err(format!("{} keys need {needed} values, not {}", times.len(), values.len()));
+        let width = element_width.unwrap_or(values.len().div_ceil(needed));
+        if values.len() != needed * width {
+            let keys = times.len();
+            return Err(match element_width {
+                Some(_) => {
+                    format!("{keys} keys need {needed} values, not {}", values.len() / width)
+                }
+                None => {
+                    format!("{keys} keys need a multiple of {needed} weights, not {}", values.len())
+                }
+            });
         }
-        Ok(Some(Self { node: index.value(), property, interpolation, times, values }))
+        Ok(Some(Self { node: index.value(), property, interpolation, times, values, width }))
     }
 
-    fn value(&self, key: usize) -> Vec4 {
-        self.values
-            [if self.interpolation == Interpolation::CubicSpline { 3 * key + 1 } else { key }]
+    fn stored(&self, index: usize) -> &[f32] {
+        &self.values[index * self.width..][..self.width]
     }
 
-    fn sample(&self, time: f32) -> Vec4 {
+    fn value(&self, key: usize) -> &[f32] {
+        self.stored(if self.interpolation == Interpolation::CubicSpline {
+            3 * key + 1
+        } else {
+            key
+        })
+    }
+
+    fn sample(&self, time: f32) -> Vec<f32> {
         let next = self.times.partition_point(|key| *key <= time);
         let previous = next.saturating_sub(1);
         if next == 0 || next == self.times.len() {
-            return self.value(previous);
+            return self.value(previous).to_vec();
         }
         let (start, end) = (self.value(previous), self.value(next));
         let span = self.times[next] - self.times[previous];
         let t = (time - self.times[previous]) / span;
         match self.interpolation {
-            Interpolation::Step => start,
+            Interpolation::Step => start.to_vec(),
             Interpolation::Linear if self.property == Property::Rotation => {
                 // Quantized keys are only near length 1.
-                let [start, end] = [start, end].map(|key| Quat::from_vec4(key).normalize());
-                start.slerp(end, t).into()
+                let [start, end] = [start, end].map(|key| Quat::from_slice(key).normalize());
+                start.slerp(end, t).to_array().to_vec()
             }
-            Interpolation::Linear => start.lerp(end, t),
+            Interpolation::Linear => (0..self.width).map(|i| lerp(start[i], end[i], t)).collect(),
             Interpolation::CubicSpline => {
-                let (leaving, arriving) = (self.values[3 * previous + 2], self.values[3 * next]);
-                let bulge = (leaving * (1.0 - t) - arriving * t) * (span * t * (1.0 - t));
-                start.lerp(end, t * t * (3.0 - 2.0 * t)) + bulge
+                let (leaving, arriving) = (self.stored(3 * previous + 2), self.stored(3 * next));
+                let on_curve = |i: usize| {
+                    let bulge = (leaving[i] * (1.0 - t) - arriving[i] * t) * (span * t * (1.0 - t));
+                    lerp(start[i], end[i], t * t * (3.0 - 2.0 * t)) + bulge
+                };
+                (0..self.width).map(on_curve).collect()
             }
         }
     }

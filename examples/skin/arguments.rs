@@ -7,9 +7,9 @@ use std::str::FromStr;
 use crate::Result;
 
 pub const HELP: &str = "\
-usage: skin [MODEL.glb] [--animation N] [--time SECONDS] [--out FILE] [--svg FILE] [--gpu]
+usage: skin [MODEL] [--animation N] [--time SECONDS] [--out FILE] [--svg FILE] [--gpu]
 
-  MODEL.glb       a skinned binary glTF file; without one, a built-in model
+  MODEL           a skinned .glb or .gltf file; without one, a built-in model
   --animation N   which animation, counting from 0 (default: the first)
   --time SECONDS  when (default: 0); outside the animation, its nearer end
   --out FILE      write world positions as little-endian f32 x, y, z, in accessor order

@@ -7,8 +7,10 @@
 mod accessor;
 mod animation;
 mod arguments;
+mod asset;
+mod buffers;
+mod builder;
 mod built_in;
-mod glb;
 mod model;
 #[cfg(feature = "cuda")]
 mod on_gpu;
@@ -25,6 +27,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use arguments::Arguments;
+use asset::Asset;
 use model::Model;
 
 /// An error is the line that the user reads.
@@ -34,10 +37,7 @@ type Result<T> = std::result::Result<T, String>;
 const TIMING: Duration = Duration::from_millis(50);
 
 fn main() -> ExitCode {
-    let printed = run(std::env::args_os().skip(1), TIMING).and_then(|report| {
-        writeln!(std::io::stdout(), "{report}").map_err(|error| format!("cannot print: {error}"))
-    });
-    match printed {
+    match run(std::env::args_os().skip(1), TIMING, &mut std::io::stdout()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(problem) => {
             eprintln!("skin: {problem}");
@@ -46,10 +46,16 @@ fn main() -> ExitCode {
     }
 }
 
-/// Does what the arguments ask, and returns the report.
-fn run(arguments: impl Iterator<Item = OsString>, timing: Duration) -> Result<String> {
+/// Does what the arguments ask, and prints the report.
+fn run(
+    arguments: impl Iterator<Item = OsString>,
+    timing: Duration,
+    terminal: &mut impl Write,
+) -> Result<()> {
+    let mut print =
+        |text: &str| writeln!(terminal, "{text}").map_err(|error| format!("cannot print: {error}"));
     let Some(arguments) = Arguments::parse(arguments)? else {
-        return Ok(arguments::HELP.to_owned());
+        return print(arguments::HELP);
     };
     let gpu = arguments.gpu.then(skinning::on_first_gpu).transpose()?;
     let name = match &arguments.model {
@@ -58,12 +64,13 @@ fn run(arguments: impl Iterator<Item = OsString>, timing: Duration) -> Result<St
     };
     let in_model = |problem: String| format!("{name}: {}", printable(&problem));
 
-    let bytes = match &arguments.model {
-        Some(path) => glb::read(path).map_err(in_model)?,
-        None => built_in::anemone().to_glb(),
+    let asset = match &arguments.model {
+        Some(path) => Asset::read(path),
+        None => Asset::in_memory(&built_in::anemone().to_glb()),
     };
-    let model = Model::load(&bytes, arguments.animation).map_err(in_model)?;
-    let skinned = skinning::skin(&model, arguments.time, timing, gpu).map_err(in_model)?;
+    let asset = asset.map_err(in_model)?;
+    let model = Model::load(&asset, arguments.animation, arguments.time).map_err(in_model)?;
+    let skinned = skinning::skin(&model, timing, gpu).map_err(in_model)?;
     let pose = match &model.clip {
         Some(clip) => {
             format!("{} at {} s of {:.2} s", printable(&clip.title), arguments.time, clip.end)
@@ -79,16 +86,18 @@ fn run(arguments: impl Iterator<Item = OsString>, timing: Duration) -> Result<St
     if let Some(path) = &arguments.svg {
         files.push((path.as_path(), picture::draw(&model, &skinned.positions, &pose).into_bytes()));
     }
-    output::write_all(&files, arguments.model.as_deref())?;
+    let written = output::write_all(&files, &asset.files)?;
 
     let vertices = skinned.positions.len();
-    let joints: usize = model.skins.iter().map(|skin| skin.joints.len()).sum();
+    let joints: usize = model.skins.iter().map(Vec::len).sum();
     let mut report = format!("{name}: {vertices} vertices, {joints} joints, {pose}\n");
     for skinning::Timing { way, instructions, best } in skinned.timings {
         let (total, each) = (best.as_secs_f64() * 1e6, best.as_secs_f64() * 1e9 / vertices as f64);
         report += &format!("  {way:<8} {instructions:<8} {total:9.1} us {each:8.2} ns a vertex\n");
     }
-    Ok(report + "the bits agree")
+    print(&(report + "the bits agree"))?;
+    written.keep();
+    Ok(())
 }
 
 /// Replaces what would break a line, steer a terminal or be illegal in XML.

@@ -1,14 +1,15 @@
-//! A file's skinned meshes, checked so that nothing after loading can go out of bounds.
+//! A file's skinned meshes in one pose, checked so that nothing after loading can go out of bounds.
 
-use alinea::{Mat4, UVec4, Vec4};
+use alinea::{Mat4, UVec4, Vec3, Vec4};
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 
+use crate::Result;
 use crate::accessor::{Accessor, Source, item, known};
 use crate::animation::Clip;
+use crate::asset::Asset;
 use crate::skeleton::{Skeleton, Skin};
-use crate::{Result, glb};
 
 /// Nodes can share a mesh, so a small file can have very many primitives.
 const MOST_PARTS: usize = 100_000;
@@ -16,61 +17,62 @@ const MOST_PARTS: usize = 100_000;
 pub struct Model<'a> {
     /// The primitives of each node that has a mesh and a skin, in the file's order.
     pub parts: Vec<Part<'a>>,
-    pub skins: Vec<Skin>,
+    /// Each skin's joint matrices.
+    pub skins: Vec<Vec<Mat4>>,
     pub clip: Option<Clip>,
-    skeleton: Skeleton,
 }
 
 impl<'a> Model<'a> {
-    /// Loads the meshes and one animation: by default the first, if there is any.
-    pub fn load(bytes: &'a [u8], animation: Option<usize>) -> Result<Self> {
-        let (root, buffer) = glb::split(bytes)?;
-        let source = &Source::new(root, buffer);
-        let root = &source.root;
+    /// Loads the meshes at `time` in one animation: by default the first, if there is any.
+    pub fn load(asset: &'a Asset, animation: Option<usize>, time: f32) -> Result<Self> {
+        let (source, root) = (&Source::new(asset), &asset.root);
         let skeleton = Skeleton::load(&root.nodes)?;
-        let skins: Vec<Skin> =
-            root.skins.iter().map(|skin| Skin::load(source, skin)).collect::<Result<_>>()?;
+        let animation = animation.or((!root.animations.is_empty()).then_some(0));
+        let clip = animation.map(|index| Clip::load(source, index)).transpose()?;
+        let mut pose = skeleton.rest.clone();
+        if let Some(clip) = &clip {
+            clip.apply(time, &mut pose);
+        }
+        let globals = skeleton.globals(&pose);
+        let skins = root.skins.iter().map(|skin| Ok(Skin::load(source, skin)?.matrices(&globals)));
+        let skins = skins.collect::<Result<_>>()?;
 
-        let mut parts = Vec::new();
-        for node in &root.nodes {
+        let (mut parts, mut primitives) = (Vec::new(), 0);
+        for (node, local) in root.nodes.iter().zip(&pose) {
             let (Some(index), Some(skin)) = (node.mesh, node.skin) else { continue };
             let mesh = item(&root.meshes, index, "mesh")?;
             let joints = item(&root.skins, skin, "skin")?.joints.len();
-            let morph_weights = node.weights.as_ref().or(mesh.weights.as_ref());
-            if morph_weights.is_some_and(|weights| weights.iter().any(|weight| *weight != 0.0)) {
-                return Err(format!("mesh {index} uses morph targets, which are not supported"));
-            }
-            if parts.len() + mesh.primitives.len() > MOST_PARTS {
+            let morph_weights = local.morph_weights.as_deref().or(mesh.weights.as_deref());
+            primitives += mesh.primitives.len();
+            if primitives > MOST_PARTS {
                 return Err(format!("the model is too large: it has over {MOST_PARTS} primitives"));
             }
-            for primitive in &mesh.primitives {
-                let part = Part::load(source, primitive, skin.value(), joints);
+            for primitive in mesh.primitives.iter().filter(|own| has(own, Semantic::Positions)) {
+                let part = Part::load(
+                    source,
+                    primitive,
+                    skin.value(),
+                    joints,
+                    morph_weights.unwrap_or_default(),
+                );
                 parts.push(part.map_err(|problem| format!("mesh {index}: {problem}"))?);
             }
         }
         if parts.is_empty() {
-            return Err("there is no skinned mesh".into());
+            return Err("there is no skinned mesh with positions".into());
         }
-
-        let animation = animation.or((!root.animations.is_empty()).then_some(0));
-        let clip = animation.map(|index| Clip::load(source, index)).transpose()?;
-        Ok(Self { parts, skins, clip, skeleton })
+        Ok(Self { parts, skins, clip })
     }
+}
 
-    /// Returns each skin's joint matrices at `time`.
-    pub fn joint_matrices(&self, time: f32) -> Vec<Vec<Mat4>> {
-        let mut pose = self.skeleton.rest.clone();
-        if let Some(clip) = &self.clip {
-            clip.apply(time, &mut pose);
-        }
-        let globals = self.skeleton.globals(&pose);
-        self.skins.iter().map(|skin| skin.matrices(&globals)).collect()
-    }
+fn has(primitive: &Primitive, attribute: Semantic) -> bool {
+    primitive.attributes.contains_key(&Checked::Valid(attribute))
 }
 
 /// One skinned primitive.
 pub struct Part<'a> {
     pub skin: usize,
+    /// With the morph targets applied.
     pub positions: Accessor<'a>,
     pub influences: Vec<Influences<'a>>,
     /// Empty for points and lines.
@@ -89,16 +91,17 @@ impl<'a> Part<'a> {
         primitive: &Primitive,
         skin: usize,
         joints: usize,
+        morph_weights: &[f32],
     ) -> Result<Self> {
-        let has = |name: Semantic| primitive.attributes.contains_key(&Checked::Valid(name));
         let attribute = |name: Semantic, shape: Type| {
             let what = name.to_string();
             let index = primitive.attributes.get(&Checked::Valid(name));
             source.open(*index.ok_or_else(|| format!("a primitive has no {what}"))?, shape, &what)
         };
         let positions = attribute(Semantic::Positions, Type::Vec3)?;
+        let positions = morph(source, primitive, positions, morph_weights)?;
         let mut influences = Vec::new();
-        for set in (0..).take_while(|set| *set == 0 || has(Semantic::Joints(*set))) {
+        for set in (0..).take_while(|set| *set == 0 || has(primitive, Semantic::Joints(*set))) {
             let four = Influences {
                 joints: attribute(Semantic::Joints(set), Type::Vec4)?.for_indices("joints")?,
                 weights: attribute(Semantic::Weights(set), Type::Vec4)?,
@@ -128,6 +131,37 @@ impl Influences<'_> {
             None => Ok(()),
         }
     }
+}
+
+/// Adds each morph target's offsets, times its weight. A target with no weight is not read.
+fn morph<'a>(
+    source: &Source<'a>,
+    primitive: &Primitive,
+    positions: Accessor<'a>,
+    weights: &[f32],
+) -> Result<Accessor<'a>> {
+    source.count_read(weights.len())?;
+    let targets = primitive.targets.as_deref().unwrap_or_default();
+    if targets.is_empty() || weights.iter().all(|weight| *weight == 0.0) {
+        return Ok(positions);
+    }
+    if targets.len() != weights.len() {
+        return Err(format!("{} morph targets have {} weights", targets.len(), weights.len()));
+    }
+    let mut points: Vec<Vec3> = positions.view().iter().collect();
+    for (target, &weight) in targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
+        let Some(index) = target.positions else { continue };
+        let offsets = source.open(index, Type::Vec3, "a morph target")?;
+        if offsets.count != points.len() {
+            return Err(format!(
+                "the morph target in accessor {index} and its positions differ in count"
+            ));
+        }
+        for (point, offset) in points.iter_mut().zip(offsets.view::<Vec3>().iter()) {
+            *point += offset * weight;
+        }
+    }
+    Ok(Accessor::of_points(&points))
 }
 
 fn triangles(source: &Source, primitive: &Primitive, vertices: u32) -> Result<Vec<[u32; 3]>> {

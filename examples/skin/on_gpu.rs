@@ -45,10 +45,10 @@ fn skin(gpu: &Gpu, passes: &[Pass], skins: &[Vec<Mat4>], timing: Duration) -> Re
 
 #[test]
 fn the_recorded_body_gives_the_bits_of_the_other_ways() {
-    let bytes = crate::built_in::anemone().to_glb();
-    let model = crate::Model::load(&bytes, None).unwrap();
+    let asset = crate::Asset::in_memory(&crate::built_in::anemone().to_glb()).unwrap();
+    let model = crate::Model::load(&asset, None, 0.4).unwrap();
     let gpu = Gpu::new(0).unwrap_or_else(|_| Gpu::simulated());
-    let skinned = crate::skinning::skin(&model, 0.4, Duration::ZERO, Some(way(gpu.clone())));
+    let skinned = crate::skinning::skin(&model, Duration::ZERO, Some(way(gpu.clone())));
     assert_eq!(skinned.unwrap().timings.last().unwrap().way, "gpu");
     assert_eq!(gpu.kernels().len(), 1);
 }

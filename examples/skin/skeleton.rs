@@ -6,14 +6,16 @@ use gltf::json::{self, accessor::Type};
 use crate::Result;
 use crate::accessor::{Source, item};
 
-/// A node's transform within its parent.
-#[derive(Clone, Copy)]
+/// A node's transform within its parent, and the shape of its mesh.
+#[derive(Clone)]
 pub struct Local {
     pub translation: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
     /// Stands in for the other three, in a node that is not animated.
     pub matrix: Option<Affine3>,
+    /// Stand in for the mesh's own.
+    pub morph_weights: Option<Vec<f32>>,
 }
 
 impl Local {
@@ -25,11 +27,12 @@ impl Local {
             matrix: node
                 .matrix
                 .map(|elements| Affine3::from_mat4(Mat4::from_cols_array(&elements))),
+            morph_weights: node.weights.clone(),
         }
     }
 
-    fn to_affine(self) -> Affine3 {
-        let Self { translation, rotation, scale, matrix } = self;
+    fn to_affine(&self) -> Affine3 {
+        let Self { translation, rotation, scale, matrix, .. } = *self;
         matrix.unwrap_or_else(|| {
             Affine3::from_scale_rotation_translation(scale, rotation.normalize(), translation)
         })
@@ -76,7 +79,7 @@ impl Skeleton {
 
 pub struct Skin {
     /// Each joint's node and inverse bind matrix.
-    pub joints: Vec<(usize, Affine3)>,
+    joints: Vec<(usize, Affine3)>,
 }
 
 impl Skin {

@@ -73,8 +73,8 @@ pub struct Skinned {
     pub timings: Vec<Timing>,
 }
 
-/// Skins the model at `time` in every way, and fails unless they all give the same bits.
-pub fn skin(model: &Model, time: f32, timing: Duration, extra: Option<Way>) -> Result<Skinned> {
+/// Skins the model in every way, and fails unless they all give the same bits.
+pub fn skin(model: &Model, timing: Duration, extra: Option<Way>) -> Result<Skinned> {
     let ways: [Way; _] = [
         ("packed", single_value_instructions().into(), Box::new(one_at_a_time::<Packed>)),
         ("aligned", single_value_instructions().into(), Box::new(one_at_a_time::<Aligned>)),
@@ -93,10 +93,9 @@ pub fn skin(model: &Model, time: f32, timing: Duration, extra: Option<Way>) -> R
         vertices += positions.count;
     }
 
-    let skins = model.joint_matrices(time);
     let mut skinned = Skinned { positions: Vec::new(), timings: Vec::new() };
     for (way, instructions, run) in ways.into_iter().chain(extra) {
-        let (shares, best) = run(&passes, &skins, timing)?;
+        let (shares, best) = run(&passes, &model.skins, timing)?;
         // Adding to -0 changes no bit.
         let mut positions = vec![-Vec3::ZERO; vertices];
         for (pass, shares) in passes.iter().zip(shares) {

@@ -4,12 +4,6 @@ use fastrand::Rng;
 
 use super::*;
 
-#[track_caller]
-fn assert_refused<T>(result: Result<T>, words: &str) {
-    let problem = result.err().unwrap_or_else(|| panic!("accepted, despite \"{words}\""));
-    assert!(problem.contains(words), "\"{problem}\" lacks \"{words}\"");
-}
-
 #[test]
 fn bad_arguments_are_named() {
     let scratch = Scratch::new();
@@ -35,15 +29,6 @@ fn bad_arguments_are_named() {
 }
 
 #[test]
-fn a_failure_changes_no_existing_file() {
-    let (scratch, glb) = (Scratch::new(), triangle().to_glb());
-    fs::write(scratch.0.join("model.glb"), &glb).unwrap();
-    assert_refused(scratch.run(&["@model.glb", "--out", "@./model.glb"]), "would be overwritten");
-    assert_refused(scratch.run(&["--out", "@model.glb", "--svg", "@no/folder"]), "cannot write");
-    assert_eq!(fs::read(scratch.0.join("model.glb")).unwrap(), glb);
-}
-
-#[test]
 fn bad_documents_are_explained() {
     let sparse = |count: u64| {
         let indices = json!({ "bufferView": 0, "componentType": 5125 });
@@ -53,7 +38,9 @@ fn bad_documents_are_explained() {
         ("/nodes/2", json!({ "skin": null }), "there is no skinned mesh"),
         ("/nodes/2", json!({ "skin": 9 }), "there is no skin 9"),
         ("/nodes/2", json!({ "mesh": 9 }), "there is no mesh 9"),
-        ("/nodes/2", json!({ "weights": [0.5] }), "morph targets"),
+        (ATTRIBUTES, json!({ "POSITION": null }), "there is no skinned mesh with positions"),
+        ("/asset", json!({ "version": "1.0" }), "glTF 1.0 is not supported"),
+        ("/bufferViews/0", json!({ "buffer": 1 }), "there is no buffer 1"),
         ("/nodes/1", json!({ "children": [0] }), "the nodes form a cycle"),
         ("/nodes/2", json!({ "children": [2] }), "the nodes form a cycle"),
         ("/nodes/2", json!({ "children": [1] }), "node 1 has two parents"),
@@ -91,7 +78,7 @@ fn bad_documents_are_explained() {
             json!({ "bufferView": 0 }),
             "the key times in accessor 5 are not in order",
         ),
-        ("/buffers/0", json!({ "uri": "mesh.bin" }), "the data lies outside the file"),
+        ("/buffers/0", json!({ "uri": "mesh.bin" }), "buffer 0: cannot read \"mesh.bin\""),
         (SAMPLER, json!({ "interpolation": "CUBICSPLINE" }), "2 keys need 6 values, not 2"),
         (SAMPLER, json!({ "interpolation": "BOUNCY" }), "unknown interpolation"),
         ("", json!({ "extensionsRequired": ["KHR_draco_mesh_compression"] }), "KHR_draco"),
@@ -101,12 +88,6 @@ fn bad_documents_are_explained() {
         file.set(pointer, fields);
         assert_refused(run_on(&file.to_glb(), &[]), message);
     }
-
-    let mut file = triangle();
-    file.set(TARGET, json!({ "node": 2, "path": "weights" }));
-    file.set(SAMPLER, json!({ "output": 5 }));
-    assert_refused(run_on(&file.to_glb(), &[]), "node 2 uses morph targets");
-    assert_refused(run_on(file.document.to_string().as_bytes(), &[]), "not a binary glTF");
 }
 
 #[test]
@@ -134,7 +115,7 @@ fn a_file_cut_anywhere_is_refused() {
         let mut cut = glb[..length].to_vec();
         assert_refused(
             run_on(&cut, &[]),
-            if length < 12 { "not a binary glTF" } else { "cut off" },
+            if length < 12 { "neither a .glb nor a .gltf" } else { "cut off" },
         );
         if let Some(promised) = cut.get_mut(8..12) {
             promised.copy_from_slice(&(length as u32).to_le_bytes());

@@ -6,7 +6,7 @@ use alinea::{Quat, vec3};
 use gltf::json::accessor::{BYTE, SHORT, UNSIGNED_INT, UNSIGNED_SHORT};
 
 use super::*;
-use crate::model::Model;
+use crate::{Asset, Model};
 
 fn at(file: &Builder, time: f32) -> Vec<Vec3> {
     run_on(&file.to_glb(), &["--time", &time.to_string()]).unwrap().positions
@@ -104,6 +104,15 @@ fn primitives_and_nodes_come_in_file_order_each_with_its_skin() {
 }
 
 #[test]
+fn a_primitive_with_no_positions_is_skipped() {
+    let mut file = triangle();
+    let primitives = file.document["meshes"][0]["primitives"].as_array_mut().unwrap();
+    primitives.insert(0, json!({ "attributes": { "NORMAL": 0 }, "indices": 3 }));
+    primitives.push(json!({ "attributes": {} }));
+    assert_eq!(at(&file, 3.0), moved(Vec3::X * 4.0));
+}
+
+#[test]
 fn parents_apply_in_any_order_but_the_meshs_own_node_does_not() {
     let mut file = triangle();
     let matrix = Mat4::from_scale(vec3(2.0, 3.0, 1.0)).to_cols_array();
@@ -129,7 +138,8 @@ fn strips_and_fans_become_triangles() {
     let modes = [vec![], vec![[0, 1, 2]], vec![[0, 1, 2], [1, 1, 2]], vec![[0, 1, 2], [0, 2, 1]]];
     for (mode, expected) in (3..).zip(modes) {
         file.set(PRIMITIVE, json!({ "mode": mode, "indices": indices }));
-        assert_eq!(Model::load(&file.to_glb(), None).unwrap().parts[0].triangles, expected);
+        let asset = Asset::in_memory(&file.to_glb()).unwrap();
+        assert_eq!(Model::load(&asset, None, 0.0).unwrap().parts[0].triangles, expected);
     }
 }
 

@@ -5,14 +5,15 @@ mod support;
 
 mod bad_input;
 mod exports;
+mod files;
 mod models;
+mod morphs;
 #[cfg(feature = "glam")]
 mod reference;
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use alinea::{Mat4, Vec3, Vec4};
@@ -20,35 +21,37 @@ use gltf::json::accessor::{FLOAT, UNSIGNED_BYTE};
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::glb::Builder;
+use crate::builder::Builder;
 
 /// A folder that is removed afterwards.
-struct Scratch(PathBuf);
+struct Scratch(tempfile::TempDir);
 
 impl Scratch {
     fn new() -> Self {
-        static MADE: AtomicU32 = AtomicU32::new(0);
-        let name = format!("skin-{}-{}", std::process::id(), MADE.fetch_add(1, Ordering::Relaxed));
-        let folder = std::env::temp_dir().join(name);
-        fs::create_dir(&folder).unwrap();
-        Self(folder)
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
     }
 
     /// Runs the example; `@name` stands for a file in this folder.
     fn run(&self, words: &[&str]) -> Result<String> {
         let resolve = |word: &&str| match word.strip_prefix('@') {
-            Some(name) => self.0.join(name).into(),
+            Some(name) => self.path(name).into(),
             None => OsString::from(word),
         };
-        let result = crate::run(words.iter().map(resolve), Duration::ZERO);
-        result.inspect_err(|problem| assert!(!problem.contains(char::is_control), "{problem:?}"))
+        let mut report = Vec::new();
+        crate::run(words.iter().map(resolve), Duration::ZERO, &mut report)
+            .inspect_err(|problem| assert!(!problem.contains(char::is_control), "{problem:?}"))?;
+        Ok(String::from_utf8(report).unwrap())
     }
 }
 
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        fs::remove_dir_all(&self.0).unwrap();
-    }
+#[track_caller]
+fn assert_refused<T>(result: Result<T>, words: &str) {
+    let problem = result.err().unwrap_or_else(|| panic!("accepted, despite \"{words}\""));
+    assert!(problem.contains(words), "\"{problem}\" lacks \"{words}\"");
 }
 
 struct Output {
@@ -60,13 +63,13 @@ struct Output {
 /// Runs the example on a file with these bytes, and checks that a failure writes nothing.
 fn run_on(glb: &[u8], options: &[&str]) -> Result<Output> {
     let scratch = Scratch::new();
-    fs::write(scratch.0.join("model.glb"), glb).unwrap();
+    fs::write(scratch.path("model.glb"), glb).unwrap();
     let words = [&["@model.glb", "--out", "@out", "--svg", "@svg"], options].concat();
     let report = scratch.run(&words).inspect_err(|problem| {
         assert_eq!(fs::read_dir(&scratch.0).unwrap().count(), 1, "a file is left after: {problem}");
     })?;
-    let positions = read_positions(&fs::read(scratch.0.join("out")).unwrap());
-    Ok(Output { report, positions, svg: fs::read_to_string(scratch.0.join("svg")).unwrap() })
+    let positions = read_positions(&fs::read(scratch.path("out")).unwrap());
+    Ok(Output { report, positions, svg: fs::read_to_string(scratch.path("svg")).unwrap() })
 }
 
 fn read_positions(bytes: &[u8]) -> Vec<Vec3> {
