@@ -7,16 +7,23 @@
 
 alinea_tools="${XDG_CACHE_HOME:-$HOME/.cache}/alinea"
 alinea_cuda_version=13.0.88
-alinea_cuda="$alinea_tools/cuda-$alinea_cuda_version/nvidia/cu13"
+alinea_cuda="$alinea_tools/nvidia-$alinea_cuda_version/nvidia/cu13"
+
+# Installs NVIDIA's wheels into a folder, which gets its name last: an interrupted install starts again.
+alinea_install_wheels() {
+    local folder="$alinea_tools/$1"
+    shift
+    [ -d "$folder" ] && return
+    python3 -m pip install --quiet --disable-pip-version-check --no-deps --upgrade \
+        --target "$folder.part" "$@" && mv "$folder.part" "$folder"
+}
 
 alinea_install_cuda() {
-    # Made last, so an interrupted install starts again.
-    [ -e "$alinea_cuda/lib/libnvrtc.so" ] && return
-    python3 -m pip install --quiet --disable-pip-version-check --no-deps --upgrade \
-        --target "$alinea_tools/cuda-$alinea_cuda_version" \
-        "nvidia-cuda-nvrtc==$alinea_cuda_version" "nvidia-cuda-nvcc==$alinea_cuda_version" || return
-    # cudarc tries libnvrtc.so and versions up to .so.12. A toolkit has the first; the wheel has only .so.13.
-    ln -sf libnvrtc.so.13 "$alinea_cuda/lib/libnvrtc.so"
+    alinea_install_wheels "nvidia-$alinea_cuda_version" \
+        "nvidia-cuda-nvrtc==$alinea_cuda_version" "nvidia-cuda-nvcc==$alinea_cuda_version" &&
+        # This ptxas reads PTX as the oldest supported driver does.
+        alinea_install_wheels nvidia-12.0 nvidia-cuda-nvcc-cu12==12.0.76 &&
+        ln -sf "$alinea_tools/nvidia-12.0/nvidia/cuda_nvcc/bin/ptxas" "$alinea_cuda/bin/ptxas-12.0"
 }
 
 # Kernels written in Rust build `core` for nvptx64 from its sources.

@@ -26,7 +26,24 @@ extern crate std;
 pub mod number;
 
 mod forward;
-pub mod layout;
+/// How values lie in memory, and the proof that a GPU reads them so. A layout decides size and
+/// alignment, never a result.
+pub mod layout {
+    #[cfg(feature = "aligned")]
+    mod aligned;
+    mod boundary;
+    mod packed;
+    mod traits;
+
+    #[cfg(feature = "aligned")]
+    pub use aligned::Aligned;
+    pub use boundary::{Alignment, Boundary, Stored};
+    pub use packed::Packed;
+    pub use traits::{Layout, SmallLayout};
+
+    // Only the public path is shared: nothing in `src/layout` uses the checker.
+    pub use crate::gpu_layout::*;
+}
 
 mod alias;
 mod align_to;
@@ -40,8 +57,8 @@ mod decompose;
 pub mod geometry;
 
 mod glam_names;
-#[cfg(feature = "rand")]
-mod random;
+
+mod gpu_layout;
 
 pub mod batch;
 #[cfg(feature = "cuda")]

@@ -6,7 +6,7 @@ use std::string::String;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::vec::Vec;
 
-use cudarc::driver::sys::{CUresult, is_culib_present};
+use cudarc::driver::sys::CUresult;
 use cudarc::driver::{CudaContext, CudaStream, DriverError};
 
 use super::kernel::Cache;
@@ -33,6 +33,24 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Tests whether the driver can be loaded, since cudarc would panic on first use.
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "which function is called depends on cudarc's features"
+)]
+fn has_driver() -> bool {
+    /// Where the program is linked to the driver, cudarc has no such function, and this one serves.
+    unsafe fn is_culib_present() -> bool {
+        true
+    }
+    // SAFETY: this only loads NVIDIA's library, if there is one.
+    unsafe {
+        use cudarc::driver::sys::*;
+        is_culib_present()
+    }
+}
+
 impl Gpu {
     /// Opens the GPU with this number, counted from 0. Batches of two `Gpu`s with one number mix.
     ///
@@ -54,8 +72,7 @@ impl Gpu {
 
     /// Returns the number of GPUs. It is an error if there is no driver.
     pub fn count() -> Result<usize, Error> {
-        // SAFETY: this only loads NVIDIA's library, if there is one.
-        if !unsafe { is_culib_present() } {
+        if !has_driver() {
             return Err(Error::NoDriver);
         }
         match CudaContext::device_count() {

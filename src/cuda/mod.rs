@@ -40,6 +40,7 @@ mod ptx;
 mod stream;
 mod trace;
 mod transfer;
+mod verify_layout;
 mod view;
 
 pub use cudarc;

@@ -32,7 +32,7 @@ mod matrix;
 mod noise;
 mod packing;
 mod quaternion;
-#[cfg(feature = "rand")]
+#[cfg(any(feature = "rand", feature = "rand-010"))]
 mod random;
 mod relational;
 mod slices;
@@ -55,7 +55,7 @@ pub use matrix::*;
 pub use noise::*;
 pub use packing::*;
 pub use quaternion::*;
-#[cfg(feature = "rand")]
+#[cfg(any(feature = "rand", feature = "rand-010"))]
 pub use random::*;
 pub use relational::*;
 pub use slices::*;

@@ -1,37 +1,22 @@
 //! `approx`'s comparisons, element by element.
 
-use approx::{AbsDiffEq, RelativeEq, UlpsEq};
-
 use crate::layout::Layout;
 use crate::number::Scalar;
 use crate::{Affine, Matrix, Quaternion, Vector};
 
 macro_rules! element_by_element {
-    ($($Type:ident<$($size:ident),*> with $R:tt rows, |$value:ident| $elements:expr;)+) => {$(
-        element_by_element!(@trait $Type [$($size)*] $R |$value| $elements;
-            AbsDiffEq default_epsilon T::Epsilon; abs_diff_eq(epsilon: T::Epsilon);
-            type Epsilon = T::Epsilon;
-        );
-        element_by_element!(@trait $Type [$($size)*] $R |$value| $elements;
-            RelativeEq default_max_relative T::Epsilon;
-            relative_eq(epsilon: T::Epsilon, max_relative: T::Epsilon);
-        );
-        element_by_element!(@trait $Type [$($size)*] $R |$value| $elements;
-            UlpsEq default_max_ulps u32; ulps_eq(epsilon: T::Epsilon, max_ulps: u32);
-        );
-    )+};
-    (@trait $Type:ident [$($size:ident)*] $R:tt |$value:ident| $elements:expr;
-        $Trait:ident $default:ident $Tolerance:ty; $test:ident($($limit:ident: $Limit:ty),+);
-        $($item:item)?
+    ($Type:ident<$($size:ident),*> with $R:tt rows, |$value:ident| $elements:expr;
+        $Trait:ident::$test:ident($($limit:ident: $Limit:ty),+);
+        defaults $($default:ident -> $Tolerance:ty),+; $($item:item)?
     ) => {
-        impl<T: Scalar + $Trait<Epsilon: Copy>, $(const $size: usize,)* L: Layout<T, $R>> $Trait
-            for $Type<T, $($size,)* L>
+        impl<T: Scalar + version::$Trait<Epsilon: Copy>, $(const $size: usize,)* L: Layout<T, $R>>
+            version::$Trait for $Type<T, $($size,)* L>
         {
             $($item)?
 
-            fn $default() -> $Tolerance {
+            $(fn $default() -> $Tolerance {
                 T::$default()
-            }
+            })+
 
             fn $test(&self, other: &Self, $($limit: $Limit),+) -> bool {
                 let [mine, others] = [*self, *other].map(|$value| $elements);
@@ -40,10 +25,45 @@ macro_rules! element_by_element {
         }
     };
 }
-element_by_element! {
-    Vector<N> with N rows, |v| v.to_array().into_iter();
-    Matrix<C, R> with R rows, |m| m.to_cols_array_2d().into_iter().flatten();
-    Quaternion<> with 4 rows, |q| q.to_array().into_iter();
-    Affine<N> with N rows,
-        |a| a.matrix.to_cols_array_2d().into_iter().flatten().chain(a.translation.to_array());
+
+macro_rules! for_each_type {
+    ($($comparison:tt)+) => {
+        element_by_element!(Vector<N> with N rows, |v| v.to_array().into_iter(); $($comparison)+);
+        element_by_element!(Quaternion<> with 4 rows, |q| q.to_array().into_iter(); $($comparison)+);
+        element_by_element!(
+            Matrix<C, R> with R rows, |m| m.to_cols_array_2d().into_iter().flatten();
+            $($comparison)+
+        );
+        element_by_element!(
+            Affine<N> with N rows,
+            |a| a.matrix.to_cols_array_2d().into_iter().flatten().chain(a.translation.to_array());
+            $($comparison)+
+        );
+    };
 }
+
+macro_rules! compare_with {
+    ($approx:ident, relative defaults $($relative_default:ident)+) => {
+        const _: () = {
+            use ::$approx as version;
+
+            for_each_type! {
+                AbsDiffEq::abs_diff_eq(epsilon: T::Epsilon);
+                defaults default_epsilon -> T::Epsilon;
+                type Epsilon = T::Epsilon;
+            }
+            for_each_type! {
+                RelativeEq::relative_eq(epsilon: T::Epsilon, max_relative: T::Epsilon);
+                defaults $($relative_default -> T::Epsilon),+;
+            }
+            for_each_type! {
+                UlpsEq::ulps_eq(epsilon: T::Epsilon, max_ulps: u32);
+                defaults default_max_ulps -> u32;
+            }
+        };
+    };
+}
+#[cfg(feature = "approx")]
+compare_with!(approx, relative defaults default_max_relative);
+#[cfg(feature = "approx-07")]
+compare_with!(approx_07, relative defaults default_max_relative default_relative_epsilon);

@@ -1,6 +1,6 @@
 //! Other crates' traits, and `From` between the layouts.
 
-#[cfg(feature = "approx")]
+#[cfg(any(feature = "approx", feature = "approx-07"))]
 mod approx;
 #[cfg(feature = "half")]
 mod half;
@@ -8,14 +8,13 @@ mod half;
 mod layouts;
 mod plain_data;
 
-#[cfg(feature = "cuda")]
-mod device_layout;
-#[cfg(feature = "encase")]
+#[cfg(any(feature = "encase", feature = "encase-012"))]
 mod encase;
 #[cfg(any(feature = "glam", feature = "glam-033"))]
 mod glam;
-mod gpu_layout;
 #[cfg(feature = "mint")]
 mod mint;
+#[cfg(any(feature = "rand", feature = "rand-010"))]
+mod rand;
 #[cfg(feature = "serde")]
 mod serde;

@@ -1,7 +1,7 @@
 //! cudarc takes alinea's types as they are.
 
 use alinea::*;
-use cudarc::driver::{CudaContext, CudaStream, DeviceRepr, ValidAsZeroBits};
+use cudarc::driver::{CudaStream, DeviceRepr, ValidAsZeroBits};
 use std::sync::Arc;
 
 use crate::{counting, support};
@@ -18,12 +18,12 @@ where
 /// Without a GPU this still shows that the traits are there, by compiling.
 #[test]
 fn values_travel_to_the_device_and_back() {
-    // SAFETY: this only loads the driver.
-    let has_driver = unsafe { cudarc::driver::sys::is_culib_present() };
-    let Some(context) = has_driver.then(|| CudaContext::new(0).ok()).flatten() else {
-        return support::say_skipped("there is no CUDA device");
+    let stream = match cuda::Gpu::new(0) {
+        Ok(gpu) => gpu.stream().unwrap().clone(),
+        Err(error) => return support::say_skipped(&error.to_string()),
     };
-    let stream = context.default_stream();
+    assert_round_trip(&stream, vec3(1.0, 2.0, 3.0).to_f16());
+    assert_round_trip(&stream, aligned_vec4(1.0, 2.0, 3.0, 4.0).to_f16());
     assert_round_trip(&stream, vec3(1.0, 2.0, 3.0));
     assert_round_trip(&stream, aligned_i8vec3(1, 2, 3));
     assert_round_trip(&stream, AlignedDMat3::from_cols_array(&counting()));

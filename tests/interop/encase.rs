@@ -3,13 +3,13 @@
 use core::fmt::Debug;
 
 use alinea::*;
-use encase::internal::{CreateFrom, ReadFrom, WriteInto};
-use encase::{ShaderType, StorageBuffer, UniformBuffer};
+use super::version::internal::{CreateFrom, ReadFrom, WriteInto};
+use super::version::{ShaderType, StorageBuffer};
 
 use crate::counting;
 
 #[track_caller]
-fn assert_words<V>(value: V, words: &[u8])
+pub fn assert_words<V>(value: V, words: &[u8])
 where
     V: ShaderType + WriteInto + CreateFrom + ReadFrom + Default + PartialEq + Debug,
 {
@@ -35,28 +35,3 @@ fn both_layouts_give_wgsls_bytes() {
     assert_words([vec2(1.0, 2.0), vec2(3.0, 4.0)].map(AlignTo::<_, 16>::new), &[1, 2, 3, 4]);
 }
 
-#[test]
-fn a_derived_struct_is_padded_by_encase() {
-    #[derive(ShaderType, Default, PartialEq, Debug)]
-    struct Body {
-        position: AlignedVec3,
-        mass: f32,
-        drag: f32,
-        orientation: Quat,
-    }
-    let position = aligned_vec3(1.0, 2.0, 3.0);
-    let body = Body { position, mass: 4.0, drag: 5.0, orientation: quat(6.0, 7.0, 8.0, 9.0) };
-    assert_words(body, &[1, 2, 3, 4, 5, 0, 0, 0, 6, 7, 8, 9]);
-}
-
-#[test]
-fn a_mat2_is_legal_in_a_uniform() {
-    #[derive(ShaderType)]
-    struct Warp {
-        cell: IVec2,
-        matrix: Mat2,
-    }
-    let mut buffer = UniformBuffer::new(Vec::<u8>::new());
-    buffer.write(&Warp { cell: IVec2::ZERO, matrix: Mat2::IDENTITY }).unwrap();
-    assert_eq!(buffer.as_ref().len(), 24);
-}

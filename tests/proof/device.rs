@@ -1,5 +1,8 @@
 //! Verifying a layout on a GPU.
 
+use std::path::Path;
+use std::process::Command;
+
 use alinea::cuda::{Error, Gpu};
 use alinea::layout::{GpuLayout, Rules, SourceError};
 use alinea::*;
@@ -21,15 +24,16 @@ structs! {
     }
 }
 
-fn verify_each(gpu: &Gpu) -> Vec<Result<(), SourceError>> {
-    vec![
-        gpu.verify_layout::<Particle>(),
-        gpu.verify_layout::<Mixed>(),
-        gpu.verify_layout::<[Vec3; 1000]>(),
-        gpu.verify_layout::<u8>(),
+/// Calls a function that is generic over a `GpuLayout`, with each type.
+macro_rules! for_each_type {
+    ($($function:ident)::+($($argument:expr)?)) => {[
+        $($function)::+::<Particle>($($argument)?),
+        $($function)::+::<Mixed>($($argument)?),
+        $($function)::+::<[Vec3; 1000]>($($argument)?),
+        $($function)::+::<u8>($($argument)?),
         #[cfg(feature = "half")]
-        gpu.verify_layout::<[AlignedF16Vec2; 2]>(),
-    ]
+        $($function)::+::<[AlignedF16Vec2; 2]>($($argument)?),
+    ]};
 }
 
 #[test]
@@ -39,17 +43,31 @@ fn the_device_reads_what_rust_wrote() {
         Err(error) => return support::say_skipped(&error.to_string()),
     };
     if has_nvrtc() {
-        verify_each(&gpu).into_iter().for_each(Result::unwrap);
+        for_each_type!(Gpu::verify_layout(&gpu)).into_iter().for_each(Result::unwrap);
     }
 }
 
 #[test]
-fn the_kernels_compile_without_a_device() {
-    if has_nvrtc() {
-        for result in verify_each(&Gpu::simulated()) {
-            assert_eq!(result, Err(SourceError::Unavailable(Error::Simulated.to_string())));
+fn the_oldest_driver_takes_the_kernels_for_a_v100() {
+    if !has_nvrtc() {
+        return;
+    }
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("layout.ptx");
+    for ptx in for_each_type!(Gpu::layout_ptx()) {
+        std::fs::write(&file, ptx.unwrap()).unwrap();
+        let mut ptxas = Command::new("ptxas-12.0");
+        ptxas.args(["--gpu-name=sm_70", "--warning-as-error", "--output-file"]);
+        match ptxas.arg(file.with_extension("cubin")).arg(&file).output() {
+            Ok(ran) => assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr)),
+            Err(error) => return support::skip(&format!("ptxas-12.0 did not start: {error}")),
         }
     }
+}
+
+#[test]
+fn a_simulated_gpu_proves_nothing() {
+    let refusal = SourceError::Unavailable(Error::Simulated.to_string());
+    assert_eq!(Gpu::simulated().verify_layout::<Particle>(), Err(refusal));
 }
 
 #[test]

@@ -1,0 +1,18 @@
+//! alinea's procedural macros. Use them through alinea, as in `alinea::layout::GpuLayout`.
+
+mod gpu_layout;
+
+use proc_macro::TokenStream;
+use syn::{Error, parse_macro_input};
+
+/// Describes a `repr(C)` or `repr(transparent)` struct, so that it can be checked and declared.
+///
+/// | Attribute | On | Meaning |
+/// | --- | --- | --- |
+/// | `#[gpu_layout(cuda, wgsl, wgsl_uniform, std140, std430, scalar)]` | the struct | Fails the build unless each of the listed rules holds. |
+/// | `#[gpu_layout(crate = path)]` | the struct | Names alinea, where it has been renamed. |
+/// | `#[gpu_layout(padding)]` | a field | The field holds no data, and is declared as plain filler. |
+#[proc_macro_derive(GpuLayout, attributes(gpu_layout))]
+pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
+    gpu_layout::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
+}

@@ -1,0 +1,52 @@
+//! Random numbers and points. Each function takes the generator first.
+
+mod draw;
+mod generator;
+
+pub use generator::Generator;
+
+use super::components::each;
+use super::{Argument, Components};
+use crate::Vector;
+use crate::number::{Float, Primitive};
+
+/// Draws each component evenly from `low` to `high`, both included.
+///
+/// Panics if `low` is above `high`, or if a float range is not finite.
+#[must_use]
+#[track_caller]
+pub fn linear_rand<V: Components<N, Scalar: Primitive>, const N: usize, Version>(
+    rng: &mut (impl Generator<Version, V::Scalar> + ?Sized),
+    low: V,
+    high: impl Argument<V>,
+) -> V {
+    let high: V = high.spread();
+    each!(|low, high| rng.draw_between(low, high))
+}
+
+/// Draws each component from the normal distribution with this mean and standard deviation.
+#[must_use]
+pub fn gauss_rand<T: Float, V: Components<N, Scalar = T>, const N: usize, Version>(
+    rng: &mut (impl Generator<Version> + ?Sized),
+    mean: V,
+    deviation: impl Argument<V>,
+) -> V {
+    let deviation: V = deviation.spread();
+    each!(|mean, deviation| mean + deviation * T::from_f64(draw::normal(rng)))
+}
+
+macro_rules! points {
+    ($($name:ident $N:literal $place:literal = $draw:ident;)+) => {$(
+        #[doc = concat!("Draws a point evenly from ", $place, " about the origin. The sign of `radius` does not matter.")]
+        #[must_use]
+        pub fn $name<T: Float, Version>(rng: &mut (impl Generator<Version> + ?Sized), radius: T) -> Vector<T, $N> {
+            draw::$draw(rng).map(T::from_f64) * radius
+        }
+    )+};
+}
+points! {
+    circular_rand 2 "the rim of a circle" = on_circle;
+    disk_rand 2 "the inside of a circle" = in_disk;
+    spherical_rand 3 "the surface of a sphere" = on_sphere;
+    ball_rand 3 "the inside of a sphere" = in_ball;
+}
