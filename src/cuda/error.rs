@@ -20,6 +20,13 @@ pub enum Error {
         /// How many GPUs there are.
         count: usize,
     },
+    /// The GPU's compute capability is below 7.0.
+    TooOld {
+        /// Its model.
+        name: &'static str,
+        /// Its major and minor compute capability.
+        capability: (i32, i32),
+    },
     /// The GPU's memory, or the memory that can be pinned, is used up.
     OutOfMemory {
         /// The size asked for.
@@ -64,6 +71,9 @@ impl Display for Error {
             Self::NoDriver => f.write_str("no NVIDIA driver was found"),
             Self::NoDevice { ordinal, count } => {
                 write!(f, "there is no GPU number {ordinal}: the driver sees {count}")
+            }
+            Self::TooOld { name, capability: (major, minor) } => {
+                write!(f, "{name} has compute capability {major}.{minor}, and alinea needs 7.0")
             }
             Self::OutOfMemory { bytes } => {
                 write!(f, "out of memory: the driver cannot allocate {bytes} bytes")

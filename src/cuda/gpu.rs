@@ -54,19 +54,27 @@ fn has_driver() -> bool {
 impl Gpu {
     /// Opens the GPU with this number, counted from 0. Batches of two `Gpu`s with one number mix.
     ///
-    /// It is an error if there is no driver, or no such device.
+    /// It is an error if there is no driver, no such device, or its compute capability is below 7.0.
     pub fn new(ordinal: usize) -> Result<Self, Error> {
         // cudarc orders the streams of each of its context objects, so a device gets only one.
-        static CONTEXTS: Mutex<Vec<Weak<CudaContext>>> = Mutex::new(Vec::new());
+        // A refusal is kept too, so that its name is leaked once.
+        static CONTEXTS: Mutex<Vec<Result<Weak<CudaContext>, Error>>> = Mutex::new(Vec::new());
 
         let count = Self::count()?;
         if ordinal >= count {
             return Err(Error::NoDevice { ordinal, count });
         }
         let mut contexts = lock(&CONTEXTS);
-        contexts.resize(count, Weak::new());
-        let context = contexts[ordinal].upgrade().map_or_else(|| CudaContext::new(ordinal), Ok)?;
-        contexts[ordinal] = Arc::downgrade(&context);
+        contexts.resize(count, Ok(Weak::new()));
+        let open = contexts[ordinal].clone()?.upgrade();
+        let context = open.map_or_else(|| CudaContext::new(ordinal), Ok)?;
+        let capability = context.compute_capability()?;
+        if capability < (7, 0) {
+            let refusal = Error::TooOld { name: context.name()?.leak(), capability };
+            contexts[ordinal] = Err(refusal);
+            return Err(refusal);
+        }
+        contexts[ordinal] = Ok(Arc::downgrade(&context));
         Ok(Self::from_context(&context))
     }
 

@@ -6,9 +6,9 @@
 #![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;
-use core::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::boxed::Box;
+use core::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Mutex;
+use std::vec::Vec;
 
 use cudarc::driver::sys::CUresult;
 use cudarc::driver::{CudaSlice, CudaStream, DevicePtr, DevicePtrMut, DriverError, result};
@@ -100,19 +100,17 @@ pub struct Memory {
 
 enum Owner {
     Device(Exclusive<u8>),
-    /// Atomics only because they may be written through a shared reference.
-    Simulated(#[expect(dead_code, reason = "reached by its address")] Box<[AtomicU64]>),
+    Simulated(#[expect(dead_code, reason = "reached by its address")] Vec<u8>),
 }
 
 impl Memory {
     pub fn zeros(gpu: &Gpu, bytes: usize) -> Result<Self, Error> {
         let Ok(stream) = gpu.stream() else {
             const LINE: usize = batch::strides::LINE;
-            let words = bytemuck::try_zeroed_slice_box::<u64>((bytes + LINE).div_ceil(8));
-            let words = Box::into_raw(words.or(Err(Error::OutOfMemory { bytes }))?);
-            let address = words.expose_provenance().next_multiple_of(LINE);
-            // SAFETY: on the 64-bit targets that CUDA has, the two types have one layout.
-            let owner = Owner::Simulated(unsafe { Box::from_raw(words as *mut [AtomicU64]) });
+            let mut buffer: Vec<u8> =
+                bytemuck::try_zeroed_vec(bytes + LINE).or(Err(Error::OutOfMemory { bytes }))?;
+            let address = buffer.as_mut_ptr().expose_provenance().next_multiple_of(LINE);
+            let owner = Owner::Simulated(buffer);
             return Ok(Self { address, bytes, owner, is_settled: true.into() });
         };
         let slice = stream.alloc_zeros(bytes.max(1)).map_err(allocation_error(bytes))?;

@@ -7,6 +7,7 @@ use alinea::batch::{Aos, Batch, BitMask, Blocked, Element, Soa, Storage};
 use alinea::*;
 
 thread_local!(static ALLOCATED: Cell<usize> = const { Cell::new(0) });
+thread_local!(static ALIGNMENTS: Cell<usize> = const { Cell::new(0) });
 
 struct Counting;
 
@@ -14,6 +15,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATED.set(ALLOCATED.get().wrapping_add(layout.size()));
+        ALIGNMENTS.set(ALIGNMENTS.get().wrapping_add(layout.align()));
         // SAFETY: the caller's contract is the same.
         unsafe { System.alloc(layout) }
     }
@@ -21,11 +23,13 @@ unsafe impl GlobalAlloc for Counting {
     // The default would write every page of a vast allocation.
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         ALLOCATED.set(ALLOCATED.get().wrapping_add(layout.size()));
+        ALIGNMENTS.set(ALIGNMENTS.get().wrapping_add(layout.align()));
         // SAFETY: the caller's contract is the same.
         unsafe { System.alloc_zeroed(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        ALIGNMENTS.set(ALIGNMENTS.get().wrapping_sub(layout.align()));
         // SAFETY: the caller's contract is the same.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -50,6 +54,17 @@ fn fuse_allocates_nothing() {
         assert_eq!(fuse!(sum | x | x), Ok(1.875 * 5003.0));
     });
     assert_eq!(allocated, 0);
+}
+
+/// It matters on 32-bit x86, where integers and atomics of 64 bits are aligned differently.
+#[test]
+#[cfg(feature = "cuda")]
+fn a_simulated_gpu_frees_memory_with_the_alignment_that_it_asked_for() {
+    let (gpu, before) = (alinea::cuda::Gpu::simulated(), ALIGNMENTS.get());
+    let batch = gpu.zeros::<Vec3, Soa>(100).unwrap();
+    assert_ne!(ALIGNMENTS.get(), before);
+    drop(batch);
+    assert_eq!(ALIGNMENTS.get(), before);
 }
 
 fn check_overhead<E: Element, S: Storage>() {
