@@ -40,13 +40,10 @@ cfg_select! {
         }
 
         fn best_supported() -> InstructionSet {
-            use std::is_x86_feature_detected as has;
-            if !(has!("avx2") && has!("fma")) {
-                BASELINE
-            } else if has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl") {
-                InstructionSet::Avx512
-            } else {
-                InstructionSet::Avx2
+            match crate::number::lanes::x86::widest() {
+                16 => InstructionSet::Avx512,
+                8 => InstructionSet::Avx2,
+                _ => BASELINE,
             }
         }
     }

@@ -8,6 +8,7 @@ mod support;
 mod allocation;
 mod bodies;
 mod layouts;
+mod leaks;
 mod masks;
 mod primitives;
 mod reductions;

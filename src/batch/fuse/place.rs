@@ -1,6 +1,4 @@
 //! Where operands are, and so where a body runs.
-//!
-//! Users cannot name these items, since a place names back ends that the CPU may lack.
 
 use crate::batch::Error;
 use crate::number::Backend;

@@ -10,6 +10,9 @@ use crate::number::{Backend, Kind, Primitive, Sealed};
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2;
 
+/// The set that the macros require.
+type Set = Avx2;
+
 impl Sealed for Avx2 {}
 
 super::compare_by_predicate!(compare_ps _mm256_cmp_ps __m256 => __m256);

@@ -10,6 +10,9 @@ use crate::number::{Kind, Primitive, Sealed};
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512;
 
+/// The set that the macros require.
+type Set = Avx512;
+
 impl Sealed for Avx512 {}
 
 compare_by_predicate!(compare_f32 _mm512_cmp_ps_mask __m512 => u16);
@@ -109,13 +112,15 @@ impl Isa for Avx512 {
 
     #[inline(always)]
     fn read_lanes(bytes: &[u8]) -> [f32; 16] {
-        // SAFETY: see the module's documentation; only lanes within the slice are read.
+        super::require::<Set>();
+        // SAFETY: the CPU has the set, and only lanes within the slice are read.
         lanes(unsafe { _mm512_maskz_loadu_ps(lanes_within(bytes), bytes.as_ptr().cast()) })
     }
 
     #[inline(always)]
     fn write_lanes(floats: [f32; 16], bytes: &mut [u8]) {
-        // SAFETY: see the module's documentation; only lanes within the slice are written.
+        super::require::<Set>();
+        // SAFETY: the CPU has the set, and only lanes within the slice are written.
         unsafe {
             _mm512_mask_storeu_ps(bytes.as_mut_ptr().cast(), lanes_within(bytes), lanes(floats))
         }

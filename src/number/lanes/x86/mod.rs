@@ -1,8 +1,7 @@
 //! Lanes in the registers of SSE2, AVX2 and AVX-512.
 //!
-//! Every `unsafe` block in these modules calls instructions of its own set. That is sound because
-//! no path names these types outside the crate: their lanes reach users only as the arguments of a
-//! `fuse!` body, which the dispatcher calls after it has seen that the CPU has the set.
+//! Type inference lets safe code reach any type that a `fuse!` body sees, so hiding these would
+//! prove nothing. Instead every instruction is behind [`require`], which costs nothing in a body.
 #![allow(unsafe_code)]
 
 mod avx2;
@@ -13,10 +12,59 @@ pub use avx2::Avx2;
 pub use avx512::Avx512;
 pub use sse2::Sse2;
 
+use core::sync::atomic::{AtomicU8, Ordering};
+
 use super::isa::Isa;
 use super::{Backend, Lanes};
 use crate::number::operation::{Binary, Logic};
 use crate::number::{Kind, Mask, Number, Primitive};
+
+/// The lanes of the widest set that the CPU is known to have. It only ever grows.
+static KNOWN_WIDTH: AtomicU8 = AtomicU8::new(4);
+
+/// Asks the CPU for the lanes of its widest set, and lets those that it has compute.
+pub fn widest() -> usize {
+    use std::is_x86_feature_detected as has;
+    let width = if !(has!("avx2") && has!("fma")) {
+        Sse2::WIDTH
+    } else if has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl") {
+        Avx512::WIDTH
+    } else {
+        Avx2::WIDTH
+    };
+    KNOWN_WIDTH.store(width as u8, Ordering::SeqCst);
+    width
+}
+
+/// Panics unless the CPU is known to have the set `I`.
+///
+/// The compiler takes the answer for a constant, so it keeps only the first check in a function:
+/// in a body, that of [`Isa::enter`].
+#[inline(always)]
+fn require<I: Isa>() {
+    if const { I::WIDTH > Sse2::WIDTH } {
+        let known: u32;
+        #[allow(clippy::pointers_in_nomem_asm_block, reason = "see below")]
+        // SAFETY: this is an atomic load of a static. `nomem` lets the compiler move and merge it,
+        // which can only give an older value, and each is a width that the CPU has.
+        unsafe {
+            core::arch::asm!(
+                "movzx {known:e}, byte ptr [{address}]",
+                address = in(reg) &raw const KNOWN_WIDTH,
+                known = lateout(reg) known,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        if known < I::WIDTH as u32 {
+            refuse();
+        }
+    }
+}
+
+#[cold]
+fn refuse() -> ! {
+    panic!("these lanes need an instruction set that `fuse!` has not found on this CPU")
+}
 
 /// Reads the `index`th register's worth of `lanes`.
 #[inline(always)]
@@ -55,10 +103,11 @@ macro_rules! apply {
             apply!(@register 1, $intrinsic; $($operand),+),
         ]))
     };
-    (@register $index:literal, $intrinsic:expr; $($operand:expr),+) => {
-        // SAFETY: see the module's documentation.
+    (@register $index:literal, $intrinsic:expr; $($operand:expr),+) => {{
+        super::require::<Set>();
+        // SAFETY: the CPU has `Set`, whose intrinsics are the only ones that its file names.
         unsafe { $intrinsic($(super::register(&$operand, $index)),+) }
-    };
+    }};
 }
 use apply;
 
@@ -86,9 +135,11 @@ macro_rules! forward_to_intrinsics {
             fn with_features<V>(code: impl FnOnce() -> V) -> V {
                 // Aligns the stack, or each spilled register may straddle two cache lines.
                 core::hint::black_box(&mut core::mem::MaybeUninit::<__m512>::uninit());
+                super::require::<Set>();
                 code()
             }
-            // SAFETY: see the module's documentation.
+            super::require::<Set>();
+            // SAFETY: the CPU has the features.
             unsafe { with_features(code) }
         }
 

@@ -10,6 +10,9 @@ use crate::number::{Backend, Primitive, Sealed};
 #[derive(Clone, Copy, Debug)]
 pub struct Sse2;
 
+/// The set that the macros require.
+type Set = Sse2;
+
 impl Sealed for Sse2 {}
 
 macro_rules! compare {
