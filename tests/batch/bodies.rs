@@ -213,6 +213,21 @@ fn work_beyond_the_cache_visits_each_element_once_and_delivers_every_output() {
     });
 }
 
+#[test]
+fn work_beyond_the_cache_keeps_a_batch_that_shares_a_name_with_a_macros_operand() {
+    macro_rules! number {
+        ($target:ident, $wide:ident, beside $other:ident) => {
+            fuse!(|mut out = $target, mut $other, $wide, index i| out = i + $wide[0][0].cast::<u32>())
+        };
+    }
+    let len = 30_011;
+    let wide = View::<Matrix<u64, 12, 12>, _>::from_bytes(&[0; 1152], 0, 0, len).unwrap();
+    let (mut numbers, mut out) = (vec![0_u32; len], vec![7_u32; len]);
+    number!(numbers, wide, beside out).unwrap();
+    assert!(numbers.into_iter().eq(0..len as u32));
+    assert!(out.iter().all(|&untouched| untouched == 7));
+}
+
 fn check_weighted_gather<const C: usize>() {
     let mut random = Rng::with_seed(16);
     on_every_instruction_set(|| {

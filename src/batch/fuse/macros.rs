@@ -125,7 +125,7 @@ macro_rules! __fuse {
         #[allow(unused_imports)]
         use $crate::batch::fuse::prelude::*;
         // Unlike `let`, `match` keeps the operands' temporaries alive.
-        match $crate::batch::fuse::Call::new($crate::__fuse!(@pairs $([$crate::__fuse!(@hint $name [$($mutable)?] $operand, $body)])+), &[$(::core::stringify!($name)),+]) {
+        match $crate::batch::fuse::Call::new($crate::__fuse!(@pairs $([$operand])+), &[$(::core::stringify!($name)),+]) {
             call => {
                 #[allow(unused_assignments, unused_mut)]
                 let (narrow, medium, wide) = (
@@ -134,17 +134,30 @@ macro_rules! __fuse {
                     $crate::__fuse!(@body call wide [$($reduction)?] [$($name [$($mutable)?])+] $body),
                 );
                 let _list_captured_variables_between_the_bars: fn(_) -> _ = narrow;
-                $crate::__fuse!(@finish $threads $($reduction)?)(call, narrow, medium, wide)
+                let overwritten = $crate::__fuse!(@overwritten call [$($reduction)?] [] [$($name [$($mutable)?])+] $body);
+                $crate::__fuse!(@finish $threads $($reduction)?)(call.overwriting(overwritten), narrow, medium, wide)
             }
         }
     }};
-    (@hint $name:ident [] $operand:expr, $body:expr) => { $operand };
-    (@hint $name:ident [mut] $operand:expr, $body:expr) => {
-        $crate::batch::fuse::Operand::overwritten(
-            $operand,
-            const { $crate::batch::fuse::overwrites(::core::stringify!($body), ::core::stringify!($name)) },
-        )
+
+    // Gives a bit for each operand that the body replaces unread. See `overwrite.rs`.
+    (@overwritten $call:ident [] [$($before:ident [$($early:tt)?])*] [$name:ident [mut] $($after:ident [$($late:tt)?])*] $body:expr) => {{
+        #[allow(unused_assignments, unused_mut)]
+        let is_overwritten = $crate::batch::fuse::Call::holds_nothing(&$call, |unknown| async move {
+            #[allow(unused_variables)]
+            let $crate::__fuse!(@pairs $([$before])* [mut $name] $([$after])*) = unknown.values();
+            ::core::future::pending::<()>().await;
+            let $crate::__fuse!(@pairs $([$($early)? $before])* [_] $([$($late)? $after])*) = unknown.values();
+            $crate::batch::fuse::no_value($body);
+            ::core::hint::black_box(($($before,)* $name, $($after,)*));
+        });
+        is_overwritten as u64 | $crate::__fuse!(@overwritten $call [] [$($before [$($early)?])* $name [mut]] [$($after [$($late)?])*] $body) << 1
+    }};
+    (@overwritten $call:ident [] [$($before:tt)*] [$name:ident [] $($after:tt)*] $body:expr) => {
+        $crate::__fuse!(@overwritten $call [] [$($before)* $name []] [$($after)*] $body) << 1
     };
+    (@overwritten $($no_operand_left_or_a_reduction:tt)*) => { 0_u64 };
+
     (@result [] $body:expr) => { $crate::batch::fuse::no_value($body) };
     (@result [$reduction:ident] $body:expr) => { $body };
     (@body $call:ident $backend:ident $reduction:tt [$($name:ident [$($mutable:tt)?])+] $body:expr) => {

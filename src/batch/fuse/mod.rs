@@ -19,7 +19,6 @@ mod table;
 
 pub(crate) use host::copy;
 pub use operand::{Index, Operand, Read, ReadTable, Write};
-pub use overwrite::overwrites;
 pub(crate) use place::{Anywhere, Host, Meets, Place};
 pub use reduce::{Max, Min, Reduction, Sum};
 pub use slice::Slice;
@@ -135,6 +134,20 @@ impl<O: Operand<Place: Place>> Call<O> {
     }
 
     typed_body!(narrow Narrow, medium Medium, wide Wide);
+
+    #[inline(always)]
+    pub fn holds_nothing<F: Future>(
+        &self,
+        make: impl FnOnce(overwrite::Unknown<O::Value<Narrow<O>>>) -> F,
+    ) -> bool {
+        overwrite::holds_nothing(make)
+    }
+
+    /// Notes, in a bit for each operand, those that the body replaces unread.
+    #[inline(always)]
+    pub fn overwriting(self, overwritten: u64) -> Self {
+        Self { operands: self.operands.overwritten(overwritten), ..self }
+    }
 
     #[inline(always)]
     fn check(self) -> Result<Checked<O>, Error> {

@@ -23,9 +23,9 @@ pub trait Operand {
     /// Reports each operand's extent, in order.
     fn extents(&self, report: &mut impl FnMut(Extent));
 
-    /// Notes whether the body replaces this operand without reading it.
+    /// Notes, in a bit for each operand, those that the body replaces unread.
     #[inline(always)]
-    fn overwritten(self, _: bool) -> Self
+    fn overwritten(self, _: u64) -> Self
     where
         Self: Sized,
     {
@@ -49,6 +49,11 @@ impl<First: Operand<Place: Meets<Rest::Place>>, Rest: Operand> Operand for (Firs
     fn extents(&self, report: &mut impl FnMut(Extent)) {
         self.0.extents(report);
         self.1.extents(report);
+    }
+
+    #[inline(always)]
+    fn overwritten(self, bits: u64) -> Self {
+        (self.0.overwritten(bits), self.1.overwritten(bits >> 1))
     }
 }
 

@@ -1,90 +1,74 @@
-//! Seeing from a body's text that it replaces an operand unread, so that memory need not fetch it.
+//! Learning from the compiler that a body replaces an operand unread, so that memory need not
+//! fetch it.
+//!
+//! A future stores each variable that some path after an `await` may read. So `fuse!` writes the
+//! body once more, in a future that never runs: the operand gets its value, the future waits, the
+//! body follows, and the operand is read. If that future has no room for the value, every path
+//! replaces it. A compiler that stored more than it must would cost only speed.
 
-/// Tests whether the one mention of `name` in `body` is `name = ..`, as the whole body or as a
-/// statement of its outermost block. In any doubt it says no, which costs only speed.
-pub const fn overwrites(body: &str, name: &str) -> bool {
-    let (text, name) = (body.as_bytes(), name.as_bytes());
-    let (mut at, mut depth, mut previous, mut assigned) = (0, 0, b';', false);
-    // A long body is limited by arithmetic, and the compiler limits the steps taken here.
-    while at < text.len() && text.len() < 4096 {
-        let end = word_end(text, at);
-        if is_word(text, at, end, name) {
-            if assigned || !matches!(previous, b';' | b'{') || !is_assignment(text, end) {
-                return false;
-            }
-            if depth != (text[0] == b'{') as usize {
-                return false;
-            }
-            assigned = true;
-        }
-        match text[at] {
-            // A literal could hold brackets, and a label could skip the assignment.
-            b'"' | b'\'' | b'#' => return false,
-            b'{' | b'(' | b'[' => depth += 1,
-            b'}' | b')' | b']' if depth == 1 && text[0] == b'{' && !assigned => return false,
-            b'}' | b')' | b']' => depth -= 1,
-            _ => {}
-        }
-        if !text[at].is_ascii_whitespace() {
-            previous = text[at];
-        }
-        at = if end > at { end } else { at + 1 };
+use core::hint::black_box;
+use core::marker::PhantomData;
+
+/// Stands for the values of a body's operands, in code that never runs.
+pub struct Unknown<V>(PhantomData<V>);
+
+impl<V> Unknown<V> {
+    /// The compiler cannot see through this call, so it can neither predict nor delay it.
+    pub fn values(&self) -> V {
+        black_box::<fn() -> V>(|| unreachable!("this future is only measured"))()
     }
-    assigned
 }
 
-const fn word_end(text: &[u8], mut at: usize) -> usize {
-    while at < text.len()
-        && (text[at].is_ascii_alphanumeric() || text[at] == b'_' || !text[at].is_ascii())
-    {
-        at += 1;
-    }
-    at
-}
-
-/// A name outside ASCII has several spellings, so it is never found.
-const fn is_word(text: &[u8], start: usize, end: usize, name: &[u8]) -> bool {
-    let (word, mut i) = (text.split_at(end).0.split_at(start).1, 0);
-    while i < word.len() && i < name.len() && word[i] == name[i] {
-        i += 1;
-    }
-    name.is_ascii() && i == word.len() && i == name.len()
-}
-
-const fn is_assignment(text: &[u8], after_name: usize) -> bool {
-    matches!(text.split_at(after_name).1.trim_ascii_start(), [b'=', next, ..] if !matches!(*next, b'=' | b'>'))
+/// Tests whether the future that `make` would give holds nothing but its state.
+#[inline(always)]
+pub fn holds_nothing<V, F: Future>(_make: impl FnOnce(Unknown<V>) -> F) -> bool {
+    size_of::<F>() <= 1
 }
 
 #[cfg(test)]
 mod tests {
-    use super::overwrites;
+    use core::hint::black_box;
+
+    use crate::batch::fuse::Call;
+    use crate::batch::fuse::prelude::*;
+    use crate::{__fuse, Vec3};
+
+    /// Gives a bit for each of the three operands that `$body` overwrites.
+    macro_rules! overwritten {
+        (|$a:ident, $b:ident, $c:ident| $body:expr) => {{
+            let ([mut a, mut b], c) = ([[Vec3::ZERO]; 2], [Vec3::ZERO]);
+            let call = Call::new((a.fuse_write(), (b.fuse_write(), (c.fuse_read(), ()))), &[]);
+            __fuse!(@overwritten call [] [] [$a [mut] $b [mut] $c []] $body)
+        }};
+    }
 
     #[test]
-    fn only_a_plain_unconditional_assignment_counts() {
-        for body in
-            ["out = m * p", "{ let t = f(about); out = t[0]; outer += t; }", "{ out =\n p }"]
-        {
-            assert!(overwrites(body, "out"), "{body}");
-        }
-        for body in [
-            "p = q",
-            "out += p",
-            "out.x = p",
-            "out == p",
-            "out = out * p",
-            "{ out = p; q = out; }",
-            "{ let out = p; }",
-            "{ p.out = q; }",
-            "if FLAG { out = p }",
-            "{ if FLAG { out = p; } }",
-            "{ ignore!{ out = p } }",
-            "{ FLAG } && { out = p; true }",
-            "'skip: { break 'skip; out = p; }",
-            "{ #[cfg(any())] out = p; }",
-            "{ f(\"}\"); out = p; }",
-            "{ out = p; q = r#out; }",
-        ] {
-            assert!(!overwrites(body, "out"), "{body}");
-        }
+    fn an_operand_is_overwritten_if_every_path_replaces_it_unread() {
+        assert_eq!(overwritten!(|a, b, c| a = c.normalize()), 0b01);
+        assert_eq!(overwritten!(|a, b, c| (a, b) = (c, a)), 0b10);
+        let in_turn = overwritten!(|a, b, c| {
+            if black_box(true) {
+                a = c
+            } else {
+                a = -c
+            }
+            b = a * 2.0;
+            b.x = a.y;
+        });
+        assert_eq!(in_turn, 0b11);
+    }
+
+    #[test]
+    fn a_read_a_part_or_a_skipped_assignment_keeps_the_old_value() {
+        assert_eq!(overwritten!(|a, b, c| a += c), 0);
+        assert_eq!(overwritten!(|a, b, c| a.x = c.y), 0);
+        assert_eq!(overwritten!(|a, b, c| (0..black_box(0)).for_each(|_| a = c)), 0);
+        let skipped = overwritten!(|a, b, c| 'skip: {
+            if black_box(true) {
+                break 'skip;
+            }
+            a = c;
+        });
+        assert_eq!(skipped, 0);
     }
 }

@@ -56,8 +56,8 @@ operand!(
     [E: Element, S: Arrangement, const WHOLE: bool] Writer<'_, E, S, WHOLE>,
     in Host, as E::In<B>, |writer| Extent::Exactly(writer.view.len()),
     #[inline(always)]
-    fn overwritten(self, overwritten: bool) -> Self {
-        let may_stage = overwritten && self.view.span().has_whole_runs();
+    fn overwritten(self, bits: u64) -> Self {
+        let may_stage = bits & 1 == 1 && self.view.span().has_whole_runs();
         Self { fate: if may_stage { Fate::Overwritten } else { Fate::Updated }, ..self }
     }
 );
