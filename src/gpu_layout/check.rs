@@ -1,10 +1,11 @@
 //! The verdict. All of it is `const`, so that a build can fail with the message of `check`.
 
-use super::description::{Description, Field, Kind};
+use super::description::{Description, Field, Kind, ScalarType};
 use super::mismatch::Mismatch;
 use super::path::Path;
 use super::problem::{MAX_SIZE, Problem};
-use super::rules::{Cursor, Rules, UNIFORM_ALIGN, max, round_up};
+use super::rules::{Cursor, Placement, Rules, UNIFORM_ALIGN, max, round_up};
+use super::witness::{Witness, direct3d_offset};
 
 /// `?`, which a `const fn` cannot use.
 macro_rules! attempt {
@@ -67,6 +68,10 @@ impl Part {
         Err(Mismatch::new(self.path, self.rules, problem))
     }
 
+    const fn misread(&self, witness: Witness, problem: Problem) -> Result<(), Mismatch> {
+        Err(Mismatch { witness, ..Mismatch::new(self.path, self.rules, problem) })
+    }
+
     const fn field(&self, index: usize) -> Self {
         let Field { description, offset, .. } = self.description.fields()[index];
         Self { description, offset: self.offset + offset, path: self.path.then(index), ..*self }
@@ -121,7 +126,14 @@ impl Part {
         let shape = self.description.unwrapped().shape();
         let gpu = match shape {
             Some(shape) if shape.is_built_in() && !shape.has_columns() => return Ok(()),
-            Some(shape) if shape.is_built_in() => self.rules.stride(element),
+            Some(shape) if shape.is_built_in() => {
+                let widener = Witness::that_widens_columns(shape.scalar.size(), shape.rows);
+                if let (Rules::WgslUniform, Some(back_end)) = (self.rules, widener) {
+                    return self
+                        .misread(back_end, Problem::stride(self.description, UNIFORM_ALIGN));
+                }
+                self.rules.stride(element)
+            }
             _ => {
                 attempt!(self.first(element).compare());
                 self.stride_for(element)
@@ -140,6 +152,7 @@ impl Part {
         let mut cursor = Cursor::new(self.rules);
         // A uniform keeps the bytes after a nested struct free, up to a multiple of 16.
         let mut first_free = 0;
+        let mut data_end = self.offset;
         let mut index = 0;
         while index < fields.len() {
             let (field, part) = (&fields[index], self.field(index));
@@ -163,6 +176,13 @@ impl Part {
             }
             if !field.padding {
                 attempt!(part.compare());
+            }
+            if uniform {
+                let (rust, gpu) = (part.offset, direct3d_offset(part.offset, place.size, data_end));
+                if is_of_halves(field) && gpu != rust {
+                    return part.misread(Witness::Direct3D, Problem::Offset { rust, gpu });
+                }
+                data_end = self.offset + end_of_member(field, &place);
             }
         }
 
@@ -200,5 +220,37 @@ const fn is_struct_or_array(description: &Description) -> bool {
     match description.unwrapped().shape() {
         Some(shape) => !shape.is_built_in(),
         None => !matches!(description.unwrapped().kind, Kind::Scalar(_)),
+    }
+}
+
+/// Tests for an `f16`, or a vector or matrix of them.
+const fn is_of_halves(field: &Field) -> bool {
+    matches!(field.description.scalar(), Some(ScalarType::F16))
+        && !field.padding
+        && !is_struct_or_array(field.description)
+}
+
+/// Returns where a uniform's member has the end of its last scalar, or of its filler.
+const fn end_of_member(field: &Field, place: &Placement) -> usize {
+    place.offset + if field.padding { place.size } else { end_of_data(field.description) }
+}
+
+/// Returns where the last scalar of a type ends, given that a uniform has each where Rust does.
+const fn end_of_data(description: &Description) -> usize {
+    match description.kind {
+        Kind::Scalar(scalar) => scalar.size(),
+        Kind::AlignTo(value) => end_of_data(value),
+        Kind::Repeat { element, len, .. } => (len - 1) * element.size + end_of_data(element),
+        Kind::Struct { fields, .. } => {
+            let (mut cursor, mut index, mut end) = (Cursor::new(Rules::WgslUniform), 0, 0);
+            while index < fields.len() {
+                let place = cursor.place(&fields[index]);
+                if place.size > 0 {
+                    end = end_of_member(&fields[index], &place);
+                }
+                index += 1;
+            }
+            end
+        }
     }
 }

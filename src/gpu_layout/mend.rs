@@ -2,9 +2,10 @@
 
 use super::description::{Description, Field, Kind, ScalarType, Sequence, Shape};
 use super::path::Path;
-use super::problem::{Problem, Witness};
+use super::problem::Problem;
 use super::rules::{Rules, UNIFORM_ALIGN, max, round_up};
 use super::text::Text;
+use super::witness::Witness;
 
 pub(super) const fn write(
     text: &mut Text,
@@ -13,7 +14,6 @@ pub(super) const fn write(
     problem: Problem,
     witness: Witness,
 ) {
-    let hand_written = matches!(witness, Witness::Source);
     let target = path.target();
     match (problem, path.last_field()) {
         (Problem::Scalar(scalar), _) => text.say("use ").say(substitute(scalar)),
@@ -21,7 +21,14 @@ pub(super) const fn write(
         (Problem::TooDeep, _) => text.say("move its fields further out"),
         (Problem::TooLarge, _) => text.say("put its elements in a buffer of their own"),
         (Problem::ColumnStride { gpu, .. }, _) => restride_columns(text, target, gpu),
-        _ if hand_written => on_either_side(text, path, problem),
+        _ if matches!(witness, Witness::OpenGl) => {
+            text.say("fill the gap with members, since it ignores `@size` and `@align`")
+        }
+        (_, Some((parent, index))) if matches!(witness, Witness::Direct3D) => {
+            let name = parent.fields()[index].name;
+            text.say("add an unmarked `f16` in the gap before `").say(name).say("`")
+        }
+        _ if matches!(witness, Witness::Source) => on_either_side(text, path, problem),
         _ if matches!(rules, Rules::Cuda) => text.say("remove `repr(packed)`"),
         (Problem::Offset { rust, gpu }, Some((parent, index))) => {
             move_field(text, rules, parent.fields(), index, gpu.saturating_sub(rust))
@@ -37,7 +44,7 @@ pub(super) const fn write(
     if let Some((parent, index)) = path.last_field()
         && let Field { name, padding: false, .. } = parent.fields()[index]
         && let [b'_', ..] | [b'p', b'a', b'd', ..] = name.as_bytes()
-        && !hand_written
+        && matches!(witness, Witness::Rules)
     {
         text.say(", or mark `").say(name).say("` with `#[gpu_layout(padding)]` if it is padding");
     }

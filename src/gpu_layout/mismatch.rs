@@ -5,9 +5,10 @@ use core::fmt::{self, Debug, Display, Formatter};
 use super::description::ScalarType;
 use super::mend;
 use super::path::{MAX_DEPTH, Path};
-use super::problem::{MAX_SIZE, Problem, Witness};
+use super::problem::{MAX_SIZE, Problem};
 use super::rules::Rules;
 use super::text::{Text, unit};
+use super::witness::Witness;
 
 /// A difference between Rust's layout and a GPU's.
 ///
@@ -82,6 +83,8 @@ impl Mismatch {
         text.say(match self.witness {
             Witness::Rules => self.rules.name(),
             Witness::Source => "the source",
+            Witness::OpenGl => "wgpu's OpenGL back end",
+            Witness::Direct3D => "wgpu's Direct3D back end",
         });
     }
 }

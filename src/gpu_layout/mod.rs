@@ -13,6 +13,7 @@ mod rules;
 mod table;
 mod text;
 mod types;
+mod witness;
 #[cfg(any(feature = "cuda", feature = "naga"))]
 mod written;
 

@@ -42,13 +42,3 @@ impl Problem {
         }
     }
 }
-
-/// Where the GPU's number in a [`Problem`] comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Witness {
-    /// The rules of the language.
-    Rules,
-    /// A hand-written declaration.
-    #[cfg_attr(not(any(feature = "cuda", feature = "naga")), expect(dead_code))]
-    Source,
-}

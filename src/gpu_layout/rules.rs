@@ -10,7 +10,8 @@ pub enum Rules {
     /// WGSL's storage address space.
     Wgsl,
     /// WGSL's uniform address space: the same offsets, but arrays, their elements and nested
-    /// structs must lie on multiples of 16 bytes.
+    /// structs must lie on multiples of 16 bytes. It also refuses what a back end of wgpu misreads,
+    /// such as an `f32` matrix of two rows.
     WgslUniform,
     /// GLSL's `std140`, which rounds array elements, matrix columns and structs up to 16 bytes.
     Std140,

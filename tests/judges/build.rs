@@ -40,8 +40,8 @@ fn definition((index, of): (usize, &Struct)) -> String {
 fn measure_struct((index, of): (usize, &Struct)) -> String {
     let offsets = of.fields.iter().map(|field| format!("offset_of!(S{index}, {}), ", field.name));
     format!(
-        "RustStruct {{ layout: S{index}::LAYOUT, size: size_of::<S{index}>(), \
-         align: align_of::<S{index}>(), offsets: &[{}] }},\n",
+        "RustStruct {{ layout: S{index}::LAYOUT, check_wgsl: S{index}::check_wgsl, \
+         size: size_of::<S{index}>(), align: align_of::<S{index}>(), offsets: &[{}] }},\n",
         offsets.collect::<String>()
     )
 }

@@ -32,7 +32,7 @@ fn columns_are_checked_where_offsets_and_size_agree() {
 
 #[test]
 fn a_mat2_differs_between_std140_and_wgsl() {
-    assert_eq!(Mat2::check(WgslUniform), Ok(()));
+    assert_eq!(Mat2::check(Wgsl), Ok(()));
     assert_mends::<AlignedMat2, Mat2x4>(
         Std140,
         "`AlignedMat2` has columns 8 bytes apart in Rust, but 16 in std140; use Mat2x4",
@@ -40,6 +40,42 @@ fn a_mat2_differs_between_std140_and_wgsl() {
     assert_mends::<Affine2, Mat3x4>(
         Std140,
         "`Affine2` has columns 8 bytes apart in Rust, but 16 in std140; use Mat3x4",
+    );
+}
+
+#[test]
+fn a_uniform_holds_no_matrix_that_opengl_misreads() {
+    structs! {
+        Sprite { tint: Vec4, warps: [Mat2; 2] }
+        Mended { tint: Vec4, warps: [Mat2x4; 2] }
+    }
+    assert_mends::<Sprite, Mended>(
+        WgslUniform,
+        "`Sprite.warps[0]` has columns 8 bytes apart in Rust, but 16 in wgpu's OpenGL back end; \
+         use Mat2x4",
+    );
+}
+
+#[cfg(feature = "half")]
+#[test]
+fn a_uniform_holds_no_halves_that_direct3d_misreads() {
+    use half::f16;
+    structs! {
+        Colors { first: F16Vec3, second: AlignedF16Vec3 }
+        Shifted { first: AlignedF16Vec3, second: AlignedF16Vec3 }
+        Mended { first: F16Vec3, _pad: f16, second: AlignedF16Vec3 }
+    }
+    assert_eq!((Colors::check(Wgsl), Shifted::check(Wgsl)), (Ok(()), Ok(())));
+    assert!(Colors::check(WgslUniform).is_err());
+    assert_mends::<Shifted, Mended>(
+        WgslUniform,
+        "`Shifted.second` is at offset 8 in Rust, but 6 in wgpu's Direct3D back end; \
+         add an unmarked `f16` in the gap before `second`",
+    );
+    assert_mends::<Matrix<f16, 4, 4>, Mat4>(
+        WgslUniform,
+        "`Matrix<f16, 4, 4>` has columns 8 bytes apart in Rust, but 16 in wgpu's Direct3D back end; \
+         use Mat4",
     );
 }
 

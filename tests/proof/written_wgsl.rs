@@ -28,7 +28,7 @@ fn other_spellings_of_the_same_layout_pass() {
         Grid { count: u32, _pad: [u8; 12], view: [[f32; 4]; 4], cells: [Cell; 8] }
     }
     let shader = "
-        struct Cell { type_: u32, @size(16) position: vec3f, mass: f32, pad: u32 }
+        struct Cell { type_: u32, position: vec4f, mass: f32, pad: u32 }
         struct Grid { count: atomic<u32>, view: mat4x4f, cells: array<Cell> }";
     assert_eq!(Grid::check_wgsl(shader, "Grid"), Ok(()));
 }
@@ -81,6 +81,51 @@ fn fields_that_differ_are_named() {
     assert_eq!(
         error::<Weights>("values: array<f32, 5>"),
         "`Weights.values` is [f32; 4] in Rust, but 5 x f32 in the source"
+    );
+}
+
+#[test]
+fn opengl_ignores_the_attributes_that_move_a_member() {
+    structs! {
+        Star { position: AlignedVec3, mass: f32 }
+        #[repr(align(16))] Clock { time: f32 }
+        Frame { index: u32, clock: Clock }
+    }
+    let mend = "in wgpu's OpenGL back end; \
+        fill the gap with members, since it ignores `@size` and `@align`";
+    for members in ["@size(16) position: vec3f, mass: f32", "position: vec3f, @align(16) mass: f32"]
+    {
+        assert_eq!(
+            error::<Star>(members),
+            format!("`Star.mass` is at offset 16 in Rust, but 12 {mend}")
+        );
+    }
+    assert_eq!(
+        error::<Clock>("@size(16) time: f32"),
+        format!("`Clock` has an array stride of 16 bytes in Rust, but 4 {mend}")
+    );
+
+    // These ask for what std140 does anyway.
+    let shader = "
+        struct Clock { @size(16) time: f32 }
+        struct Frame { index: u32, @align(16) clock: Clock }
+        @group(0) @binding(0) var<uniform> frame: Frame;";
+    assert_eq!(Frame::check_wgsl(shader, "Frame"), Ok(()));
+    assert!(Frame::check_wgsl(&shader.replace("uniform", "storage"), "Frame").is_err());
+}
+
+#[test]
+fn a_matrix_of_two_rows_fails_only_in_a_uniform() {
+    structs!(Warp { matrix: Mat2 });
+    let shader = "
+        struct Warp { matrix: mat2x2f }
+        struct All { warps: array<Warp, 2> }
+        @group(0) @binding(0) var<storage> all_warps: All;";
+    assert_eq!(Warp::check_wgsl(shader, "Warp"), Ok(()));
+    assert_eq!(
+        Warp::check_wgsl(&shader.replace("storage", "uniform"), "Warp").unwrap_err().to_string(),
+        "`Warp.matrix` has columns 8 bytes apart in Rust, but 16 in wgpu's OpenGL back end; \
+         use Mat2x4"
     );
 }
 

@@ -9,8 +9,8 @@ use super::error::SourceError;
 use super::found::{Found, FoundMember};
 use crate::gpu_layout::declare::names::Names;
 use crate::gpu_layout::path::Path;
-use crate::gpu_layout::problem::Witness;
 use crate::gpu_layout::text::Text;
+use crate::gpu_layout::witness::Witness;
 use crate::gpu_layout::{Description, Field, Kind, Mismatch, Problem, Rules};
 
 /// Tests whether a field holds data, and so must have a counterpart in the source.
@@ -22,13 +22,15 @@ pub fn is_data(field: &Field) -> bool {
 pub struct Comparison {
     root: &'static Description,
     pub names: Names,
+    /// Whose numbers are being compared with Rust's.
+    pub witness: Witness,
 }
 
 impl Comparison {
     pub fn new(root: &'static Description, rules: Rules) -> Result<Self, Mismatch> {
         // Which numbers exist is for the source's compiler to say: naga has more than WGSL.
         root.admit(Rules::Cuda).map_err(|refusal| Mismatch { rules, ..refusal })?;
-        Ok(Self { root, names: Names::new(rules, &[root]) })
+        Ok(Self { root, names: Names::new(rules, &[root]), witness: Witness::Source })
     }
 
     /// Compares the whole type. `size` is `None` where the source leaves it open.
@@ -42,8 +44,7 @@ impl Comparison {
     }
 
     pub fn mismatch(&self, path: Path, problem: Problem) -> SourceError {
-        Mismatch { witness: Witness::Source, ..Mismatch::new(path, self.names.rules, problem) }
-            .into()
+        Mismatch { witness: self.witness, ..Mismatch::new(path, self.names.rules, problem) }.into()
     }
 
     fn compare(&self, path: Path, offset: usize, found: &Found) -> Result<(), SourceError> {

@@ -10,6 +10,8 @@ mod found;
 #[cfg(feature = "cuda")]
 mod nvidia;
 #[cfg(feature = "naga")]
+mod reading;
+#[cfg(feature = "naga")]
 pub mod wgsl;
 
 pub use error::SourceError;

@@ -7,6 +7,7 @@
 #[path = "../../support/mod.rs"]
 mod support;
 
+mod back_ends;
 mod glsl;
 mod glslang;
 mod laid_out;
@@ -16,6 +17,7 @@ mod nvrtc;
 mod rustc;
 mod wgsl;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use alinea::layout::{Description, Problem, Rules, declarations};
@@ -103,43 +105,84 @@ fn nvrtc_agrees() {
     nvrtc::compile(&source);
 }
 
-fn naga_agrees(rules: Rules, space: &str) {
-    let verdict = |index: usize| {
+/// Tests for glslang, and skips the test without it.
+fn has_glslang() -> bool {
+    let is_present = glslang::is_present();
+    if !is_present {
+        support::skip("glslangValidator is not installed");
+    }
+    is_present
+}
+
+/// Returns a shader for each struct whose scalars lie in an address space where Rust has them.
+fn right_by_wgsl(rules: Rules, space: &str) -> BTreeMap<usize, String> {
+    let agrees = |shader: &str, index: usize| {
+        wgsl::lay_out(shader).is_ok_and(|judged| judged.agrees_with(&RUST[index]))
+    };
+    let mut shaders = BTreeMap::new();
+    for (index, of) in STRUCTS[..PLAIN].iter().enumerate() {
         let source = wgsl::declare(&MODEL, index);
-        let problem = STRUCTS[index].layout.check(rules).map_err(|mismatch| mismatch.problem());
-        let in_storage = wgsl::lay_out(&source, index, "storage");
+        let problem = of.layout.check(rules).map_err(|mismatch| mismatch.problem());
+        let in_storage = wgsl::lay_out(&wgsl::shader(&source, index, "storage"));
         let lacks_scalar = matches!(problem, Err(Problem::Scalar(_)));
         assert_eq!(in_storage.is_err(), lacks_scalar, "{in_storage:?} for\n{source}");
         if let Ok(judged) = &in_storage {
             assert_same_offsets(rules, index, judged);
         }
-        wgsl::lay_out(&source, index, space).is_ok_and(|judged| judged.agrees_with(&RUST[index]))
-    };
-    assert_same_verdicts(rules, &(0..PLAIN).map(verdict).collect::<Vec<_>>());
-
-    for index in accepted(rules) {
-        let source = declare(rules, &[index]);
-        let judged = wgsl::lay_out(&source, index, space);
-        assert!(
-            judged.as_ref().is_ok_and(|it| it.agrees_with(&RUST[index])),
-            "{judged:?}\n{source}"
-        );
+        let shader = wgsl::shader(&source, index, space);
+        shaders.extend(agrees(&shader, index).then_some((index, shader)));
     }
+    for index in accepted(rules) {
+        let shader = wgsl::shader(&declare(rules, &[index]), index, space);
+        assert!(agrees(&shader, index), "{shader}");
+        shaders.entry(index).or_insert(shader);
+    }
+    shaders
+}
+
+/// Returns how many structs are right by WGSL, yet misread on OpenGL and on Direct3D.
+fn naga_agrees(rules: Rules, space: &str, qualifier: &str) -> [usize; 2] {
+    let shaders = right_by_wgsl(rules, space);
+    let on_opengl = back_ends::opengl(&shaders, qualifier);
+    let (mut verdicts, mut misread) = (vec![false; STRUCTS.len()], [0; 2]);
+    for (&index, shader) in &shaders {
+        let (of, is_wrong) =
+            (&STRUCTS[index], |judged: &LaidOut| !judged.agrees_with(&RUST[index]));
+        let opengl = on_opengl.get(&index).is_some_and(is_wrong);
+        let direct3d = space == "uniform" && is_wrong(&back_ends::direct3d_uniform(shader, index));
+        misread = [misread[0] + usize::from(opengl), misread[1] + usize::from(direct3d)];
+
+        let (holds, ours) = (!opengl && !direct3d, of.layout.check(rules));
+        assert!(holds || ours.is_err(), "{shader}");
+        let as_written = (of.check_wgsl)(shader, &format!("S{index}"));
+        assert_eq!(as_written.is_ok(), holds, "{as_written:?} for\n{shader}");
+        // The rules refuse a matrix of two rows even beside an `f16`, which keeps it from OpenGL.
+        let is_moot = !on_opengl.contains_key(&index)
+            && ours.is_err_and(|mismatch| mismatch.to_string().contains("OpenGL"));
+        verdicts[index] = holds && !is_moot;
+    }
+    assert_same_verdicts(rules, &verdicts[..PLAIN]);
+    println!("{rules:?}: OpenGL and Direct3D misread {misread:?} that WGSL itself allows");
+    misread
 }
 
 #[test]
 fn naga_agrees_on_storage() {
-    naga_agrees(Rules::Wgsl, "storage");
+    if has_glslang() {
+        assert_eq!(naga_agrees(Rules::Wgsl, "storage", "std430"), [0, 0]);
+    }
 }
 
 #[test]
 fn naga_agrees_on_uniforms() {
-    naga_agrees(Rules::WgslUniform, "uniform");
+    if has_glslang() {
+        assert!(naga_agrees(Rules::WgslUniform, "uniform", "std140").iter().all(|&n| n >= 5));
+    }
 }
 
 fn glslang_agrees(rules: Rules, qualifier: &str) {
-    if !glslang::is_present() {
-        return support::skip("glslangValidator is not installed");
+    if !has_glslang() {
+        return;
     }
     let plain: Vec<usize> = (0..PLAIN).collect();
     let judged = glsl::lay_out(&glsl::declare(&MODEL[..PLAIN]), &plain, qualifier);

@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 /// How many structs have only ordinary fields. Those after them may mark padding.
-pub const PLAIN: usize = 540;
+pub const PLAIN: usize = 700;
 const WITH_MARKED_PADDING: usize = 80;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,6 +90,8 @@ enum Style {
     Packed,
     Aligned,
     SixteenBytes,
+    /// Short vectors and matrices in a struct of 16-byte alignment, which back ends get wrong.
+    Narrow,
     Anything,
 }
 
@@ -109,7 +111,8 @@ fn pick<T: Copy>(random: &mut Rng, options: &[T]) -> T {
 
 fn random_struct(random: &mut Rng, earlier: &[Struct]) -> Struct {
     use Style::*;
-    let style = pick(random, &[Packed, Aligned, SixteenBytes, SixteenBytes, Anything]);
+    let style =
+        pick(random, &[Packed, Aligned, SixteenBytes, SixteenBytes, Narrow, Narrow, Anything]);
     let nestable: Vec<usize> = (0..earlier.len())
         .filter(|&i| earlier[i].depth < 3 && earlier[i].fields.len() < 4)
         .filter(|&i| earlier[i].style == style || random.u8(..10) == 0)
@@ -123,11 +126,14 @@ fn random_struct(random: &mut Rng, earlier: &[Struct]) -> Struct {
             depth = depth.max(earlier[index].depth + 1);
             holds_repr_align |= earlier[index].holds_repr_align;
             Base::Struct(index)
+        } else if style == Narrow {
+            Base::Leaf(narrow_leaf(random, position))
         } else {
             Base::Leaf(random_leaf(random, style))
         };
         let lengths = (0..pick(random, &[0, 0, 0, 0, 0, 0, 1, 1, 2])).map(|_| random.usize(1..=3));
-        let (name, lengths) = (format!("m{position}"), lengths.collect());
+        let is_alone = style == Narrow && matches!(base, Base::Leaf(_));
+        let (name, lengths) = (format!("m{position}"), lengths.filter(|_| !is_alone).collect());
         fields.push(Field { name, base, lengths, is_marked_padding: false });
 
         if earlier.len() >= PLAIN && random.bool() {
@@ -148,6 +154,17 @@ fn random_struct(random: &mut Rng, earlier: &[Struct]) -> Struct {
 
 fn scalar(scalar: &'static str) -> Leaf {
     Leaf { family: Family::Scalar, scalar, columns: 1, rows: 1, aligned: false, align_to: None }
+}
+
+fn narrow_leaf(random: &mut Rng, position: usize) -> Leaf {
+    let (element, rows) = (pick(random, &["f16", "f16", "f16", "f32"]), random.usize(2..=4));
+    let vector = Leaf { family: Family::Vector, rows, aligned: true, ..scalar(element) };
+    match random.u8(..6) {
+        _ if position == 0 => Leaf { scalar: "f32", rows: 4, ..vector },
+        0 | 1 => scalar(element),
+        2 => Leaf { family: Family::Matrix, columns: random.usize(2..=4), ..vector },
+        _ => vector,
+    }
 }
 
 fn random_leaf(random: &mut Rng, style: Style) -> Leaf {

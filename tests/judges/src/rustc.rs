@@ -2,7 +2,7 @@
 
 use core::mem::offset_of;
 
-use alinea::layout::{Description, GpuLayout};
+use alinea::layout::{Description, GpuLayout, SourceError};
 use alinea::{Affine, AlignTo, Aligned, Matrix, Packed, Quaternion, Vector};
 use half::f16;
 
@@ -10,8 +10,9 @@ use crate::laid_out::{self, LaidOut};
 use crate::model::{self, Struct};
 
 pub struct RustStruct {
-    /// What is under test. The other fields are measured without it.
+    /// This and `check_wgsl` are under test. The other fields are measured without alinea.
     pub layout: &'static Description,
+    pub check_wgsl: fn(&str, &str) -> Result<(), SourceError>,
     size: usize,
     pub align: usize,
     offsets: &'static [usize],

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{ArraySize, Handle, Module, Type, TypeInner};
 
 use crate::laid_out::{LaidOut, repeat, vector};
@@ -42,15 +42,26 @@ fn leaf_type(leaf @ Leaf { scalar, columns, rows, .. }: Leaf) -> String {
     }
 }
 
-/// Lays out an array of struct `index` in an address space, with the types of standard WGSL only.
-pub fn lay_out(declarations: &str, index: usize, space: &str) -> Result<LaidOut, String> {
-    let source =
-        format!("{declarations}@group(0) @binding(0) var<{space}> pair: array<S{index}, 2>;");
-    let module = naga::front::wgsl::parse_str(&source).map_err(|error| error.to_string())?;
-    Validator::new(ValidationFlags::all(), Capabilities::SHADER_FLOAT16)
+/// Returns a shader that uses an array of struct `index` in an address space.
+pub fn shader(declarations: &str, index: usize, space: &str) -> String {
+    format!(
+        "{declarations}@group(0) @binding(0) var<{space}> pair: array<S{index}, 2>;
+        @compute @workgroup_size(1) fn main() {{ let first = pair[0].m0; }}"
+    )
+}
+
+/// Compiles with the types of standard WGSL only.
+pub fn compile(shader: &str) -> Result<(Module, ModuleInfo), String> {
+    let module = naga::front::wgsl::parse_str(shader).map_err(|error| error.to_string())?;
+    let info = Validator::new(ValidationFlags::all(), Capabilities::SHADER_FLOAT16)
         .validate(&module)
         .map_err(|error| format!("{error:?}"))?;
+    Ok((module, info))
+}
 
+/// Lays out the array of a [`shader`].
+pub fn lay_out(shader: &str) -> Result<LaidOut, String> {
+    let (module, _) = compile(shader)?;
     let (_, pair) = module.global_variables.iter().next().unwrap();
     let TypeInner::Array { base, stride, .. } = module.types[pair.ty].inner else { unreachable!() };
     let TypeInner::Struct { members, .. } = &module.types[base].inner else { unreachable!() };
