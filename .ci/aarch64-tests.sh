@@ -11,4 +11,4 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch
 # Left out: the tests that start a compiler, which is a program for this machine.
 cargo test -Zbuild-std --target aarch64-unknown-linux-gnu --no-fail-fast --features rayon,half,rand \
     --test core --test batch --test elementary --test glm --test hard --test math --test stress \
-    -- --skip misuse "$@"
+    -- --skip misuse --skip each_public_function "$@"

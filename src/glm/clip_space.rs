@@ -1,8 +1,9 @@
 //! Projections, and window coordinates.
 
+use super::unbounded::{Unbounded, is_in_range};
 use crate::camera::{ClipSpace, DepthRange, window};
 use crate::layout::{Layout, SmallLayout};
-use crate::number::{Number, Real};
+use crate::number::{Mask, Number, Real};
 use crate::vector::build_vector;
 use crate::{Matrix, Vector};
 
@@ -14,41 +15,64 @@ const LH_ZO: ClipSpace = RH_ZO.left_handed();
 /// Declares one kind of projection under each of its names.
 macro_rules! projections {
     (
-        $docs:literal $arguments:tt = $formula:ident $forwarded:tt
+        $docs:literal $arguments:tt = $formula:path, like $method:ident
         RH_NO: $($rh_no:ident)+; RH_ZO: $($rh_zo:ident)+; LH_NO: $($lh_no:ident)+; LH_ZO: $($lh_zo:ident)+;
     ) => {
-        $(projections!(@one $rh_no RH_NO "Right" "-1" $docs $arguments $formula $forwarded);)+
-        $(projections!(@one $rh_zo RH_ZO "Right" "0" $docs $arguments $formula $forwarded);)+
-        $(projections!(@one $lh_no LH_NO "Left" "-1" $docs $arguments $formula $forwarded);)+
-        $(projections!(@one $lh_zo LH_ZO "Left" "0" $docs $arguments $formula $forwarded);)+
+        $(projections!(@one $rh_no RH_NO "Right" "-1" $docs $arguments $formula, $method);)+
+        $(projections!(@one $rh_zo RH_ZO "Right" "0" $docs $arguments $formula, $method);)+
+        $(projections!(@one $lh_no LH_NO "Left" "-1" $docs $arguments $formula, $method);)+
+        $(projections!(@one $lh_zo LH_ZO "Left" "0" $docs $arguments $formula, $method);)+
     };
     (
         @one $name:ident $clip:ident $hand:literal $near:literal $docs:literal
-        ($($argument:ident),+) $formula:ident ($($forwarded:expr),+)
+        ($($argument:ident),+) $formula:path, $method:ident
     ) => {
         #[doc = concat!($hand, "-handed, with depth from ", $near, " to 1: ", $docs)]
         ///
-        #[doc = concat!("[`Matrix::", stringify!($formula), "`] says what degenerate input gives.")]
+        #[doc = concat!("[`Matrix::", stringify!($method), "`] says what degenerate input gives.")]
         #[cfg_attr(not(debug_assertions), inline(always))]
         #[must_use]
         pub fn $name<T: Real>($($argument: T),+) -> Matrix<T, 4, 4> {
-            Matrix::$formula($($forwarded),+, $clip)
+            $formula($($argument),+, $clip)
         }
     };
 }
 
 projections! {
     "a perspective projection, with `fov_y` in radians and `aspect` as width over height."
-    (fov_y, aspect, near, far) = perspective(fov_y, aspect, near, far)
+    (fov_y, aspect, near, far) = Matrix::perspective, like perspective
     RH_NO: perspective perspective_rh perspective_no perspective_rh_no;
     RH_ZO: perspective_zo perspective_rh_zo;
     LH_NO: perspective_lh perspective_lh_no;
     LH_ZO: perspective_lh_zo;
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn perspective_of_picture<T: Real>(
+    fov_y: T,
+    width: T,
+    height: T,
+    near: T,
+    far: T,
+    clip: ClipSpace,
+) -> Matrix<T, 4, 4> {
+    let aspect = width / height;
+    let mut matrix = Matrix::<T, 4, 4>::perspective(fov_y, aspect, near, far, clip);
+    let zoom = matrix[1].y;
+    matrix[0].x = is_in_range(aspect).keep_or(
+        matrix[0].x,
+        #[inline(always)]
+        move || {
+            let [zoom, width, height] = Unbounded::each([zoom, width, height]);
+            Unbounded::dot([zoom], [height]).over(width)
+        },
+    );
+    matrix
+}
+
 projections! {
     "a perspective projection, with `fov_y` in radians, for a picture of `width` by `height`."
-    (fov_y, width, height, near, far) = perspective(fov_y, width / height, near, far)
+    (fov_y, width, height, near, far) = perspective_of_picture, like perspective
     RH_NO: perspective_fov perspective_fov_rh perspective_fov_no perspective_fov_rh_no;
     RH_ZO: perspective_fov_zo perspective_fov_rh_zo;
     LH_NO: perspective_fov_lh perspective_fov_lh_no;
@@ -57,7 +81,7 @@ projections! {
 
 projections! {
     "a perspective projection with no far plane, and `fov_y` in radians."
-    (fov_y, aspect, near) = perspective_infinite(fov_y, aspect, near)
+    (fov_y, aspect, near) = Matrix::perspective_infinite, like perspective_infinite
     RH_NO: infinite_perspective infinite_perspective_rh infinite_perspective_rh_no;
     RH_ZO: infinite_perspective_rh_zo;
     LH_NO: infinite_perspective_lh infinite_perspective_lh_no;
@@ -66,7 +90,7 @@ projections! {
 
 projections! {
     "the perspective projection through a rectangle on the near plane."
-    (left, right, bottom, top, near, far) = frustum(left, right, bottom, top, near, far)
+    (left, right, bottom, top, near, far) = Matrix::frustum, like frustum
     RH_NO: frustum frustum_rh frustum_no frustum_rh_no;
     RH_ZO: frustum_zo frustum_rh_zo;
     LH_NO: frustum_lh frustum_lh_no;
@@ -75,7 +99,7 @@ projections! {
 
 projections! {
     "the parallel projection of a box."
-    (left, right, bottom, top, near, far) = orthographic(left, right, bottom, top, near, far)
+    (left, right, bottom, top, near, far) = Matrix::orthographic, like orthographic
     RH_NO: ortho ortho_rh ortho_no ortho_rh_no;
     RH_ZO: ortho_zo ortho_rh_zo;
     LH_NO: ortho_lh ortho_lh_no;
@@ -108,7 +132,7 @@ pub fn tweaked_infinite_perspective_eps<T: Real>(
 ) -> Matrix<T, 4, 4> {
     let mut matrix = infinite_perspective(fov_y, aspect, near);
     matrix[2].z += epsilon;
-    matrix[3].z += epsilon * near;
+    matrix[3].z = (epsilon - T::from_f64(2.0)) * near;
     matrix
 }
 
@@ -118,6 +142,34 @@ fn as_floats<T: Real, U: Number<Mask = T::Mask>>(
 ) -> [T; 4] {
     let floats: Vector<T, 4> = build_vector!(|i| viewport[i].cast_into());
     floats.to_array()
+}
+
+/// Takes `point` through two matrices, and only then divides by w.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn through<T: Real, L: SmallLayout<T>>(
+    first: Matrix<T, 4, 4, L>,
+    second: Matrix<T, 4, 4, L>,
+    point: Vector<T, 3, L>,
+) -> Vector<T, 3, L> {
+    let point = point.extend(T::ONE);
+    let between = first * point;
+    let end = second * between;
+    // An overflow on the way reaches every element of `end`, if only as NaN.
+    let in_range = is_in_range(between.truncate().abs().element_sum()) & is_in_range(end.w);
+    (in_range & end.abs().element_sum().is_finite()).keep_or(
+        end.truncate() / end.w,
+        #[inline(always)]
+        move || {
+            let mut point = Unbounded::each(point.to_array());
+            for matrix in [first, second] {
+                let before = point;
+                for (row, element) in point.iter_mut().enumerate() {
+                    *element = Unbounded::dot(Unbounded::each(matrix.row(row).to_array()), before);
+                }
+            }
+            build_vector!(|i| point[i].over(point[3]))
+        },
+    )
 }
 
 macro_rules! window_mappings {
@@ -134,8 +186,8 @@ macro_rules! window_mappings {
             projection: Matrix<T, 4, 4, L>,
             viewport: Vector<U, 4, impl Layout<U, 4>>,
         ) -> Vector<T, 3, L> {
-            let clip = projection * (model_view * point.extend(T::ONE));
-            window::from_device(clip.truncate() / clip.w, as_floats(viewport), DepthRange::$depth)
+            let device = through(model_view, projection, point);
+            window::from_device(device, as_floats(viewport), DepthRange::$depth)
         }
 
         #[doc = concat!("Undoes [`", stringify!($project), "`]; NaN if a matrix has no inverse.")]
@@ -149,7 +201,7 @@ macro_rules! window_mappings {
         ) -> Vector<T, 3, L> {
             // The product of a deep projection and a distant view is too near singular to invert.
             let device = window::to_device(point, as_floats(viewport), DepthRange::$depth);
-            model_view.inverse().project_point3(projection.inverse().project_point3(device))
+            through(projection.inverse(), model_view.inverse(), device)
         }
     )+};
 }

@@ -58,9 +58,11 @@ componentwise! {
     /// Tests for a value that is neither infinite nor NaN.
     fn isfinite<T: Real>(x) -> T::Mask = x.is_finite();
 
-    /// Returns the IEEE 754 encoding, as the signed integer of the same width.
+    /// Returns the IEEE 754 encoding, as the signed integer of the same width. That of a computed
+    /// NaN depends on the processor.
     fn float_bits_to_int<T: Real>(x) -> T::Int = x.to_bits().cast_into();
-    /// Returns the IEEE 754 encoding, as the unsigned integer of the same width.
+    /// Returns the IEEE 754 encoding, as the unsigned integer of the same width. That of a computed
+    /// NaN depends on the processor.
     fn float_bits_to_uint<T: Real>(x) -> T::Bits = x.to_bits();
     /// Reads the IEEE 754 encoding of an `f32`.
     fn int_bits_to_float<T: Word<i32>>(bits) -> RealLike<T, f32> = Real::from_bits(bits.cast_into());

@@ -1,6 +1,7 @@
 //! GLSL's exponential and trigonometric functions. Angles are in radians.
 
 use super::components::componentwise;
+use super::reciprocal;
 use crate::number::Real;
 
 componentwise! {
@@ -58,21 +59,21 @@ componentwise! {
     /// Returns `1 / tan(angle)`; infinite at zero.
     fn cot<T: Real>(angle) = angle.tan().recip();
     /// Returns `acos(1 / x)`; NaN between -1 and 1.
-    fn asec<T: Real>(x) = x.recip().acos();
+    fn asec<T: Real>(x) = reciprocal::asec(x);
     /// Returns `asin(1 / x)`; NaN between -1 and 1.
-    fn acsc<T: Real>(x) = x.recip().asin();
+    fn acsc<T: Real>(x) = reciprocal::acsc(x);
     /// Returns the angle from 0 to π whose cotangent is `x`.
     fn acot<T: Real>(x) = T::ONE.atan2(x);
     /// Returns `1 / cosh(x)`.
-    fn sech<T: Real>(x) = x.cosh().recip();
+    fn sech<T: Real>(x) = reciprocal::decayed(x.cosh(), x);
     /// Returns `1 / sinh(x)`; infinite at zero.
-    fn csch<T: Real>(x) = x.sinh().recip();
+    fn csch<T: Real>(x) = reciprocal::decayed(x.sinh(), x);
     /// Returns `1 / tanh(x)`; infinite at zero.
     fn coth<T: Real>(x) = x.tanh().recip();
     /// Returns `acosh(1 / x)`; NaN outside 0 to 1.
-    fn asech<T: Real>(x) = x.recip().acosh();
+    fn asech<T: Real>(x) = reciprocal::asech(x);
     /// Returns `asinh(1 / x)`; infinite at zero.
-    fn acsch<T: Real>(x) = x.recip().asinh();
+    fn acsch<T: Real>(x) = reciprocal::acsch(x);
     /// Returns `atanh(1 / x)`; NaN between -1 and 1.
-    fn acoth<T: Real>(x) = x.recip().atanh();
+    fn acoth<T: Real>(x) = reciprocal::acoth(x);
 }

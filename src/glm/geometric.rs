@@ -1,6 +1,7 @@
 //! GLSL's geometric functions.
 
 use super::Components;
+use super::unbounded::{Unbounded, is_in_range};
 use crate::layout::Layout;
 use crate::number::{Mask, Number, Real, Splat};
 use crate::{Quaternion, Vector};
@@ -93,6 +94,8 @@ pub fn cross<T: Number, L: Layout<T, 3>>(
 }
 
 /// Returns `normal` if `dot(reference, incident) < 0`, and its negative otherwise.
+///
+/// The product may be too small or too large for a float.
 #[inline(always)]
 #[must_use]
 pub fn faceforward<T: Real, V: Components<N, Scalar = T>, const N: usize>(
@@ -101,6 +104,15 @@ pub fn faceforward<T: Real, V: Components<N, Scalar = T>, const N: usize>(
     reference: V,
 ) -> V {
     let (normal, facing) = (normal.to_components(), dot(reference, incident));
+    let facing = is_in_range(facing).keep_or(
+        facing,
+        #[inline(always)]
+        move || {
+            let (a, b) =
+                (reference.to_components().to_array(), incident.to_components().to_array());
+            Unbounded::dot(Unbounded::each(a), Unbounded::each(b)).mantissa
+        },
+    );
     V::from_components(facing.cmplt(T::ZERO).select(normal, -normal))
 }
 

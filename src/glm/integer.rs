@@ -38,12 +38,14 @@ componentwise! {
 
     /// Tests `x % step == 0`. Only 0 is a multiple of 0.
     fn is_multiple<T: Integer>(x, step) -> T::Mask = round::is_multiple(x, step);
-    /// Rounds up to a multiple of a positive `step`. A zero `step` does what it does in `%`.
+    /// Rounds up to a multiple of `step`, of either sign. A zero `step` does what it does in `%`,
+    /// and a result too large what it does in `+`.
     fn ceil_multiple<T: Divisible>(x, step) = round::ceil_multiple(x, step);
-    /// Rounds down to a multiple of a positive `step`. A zero `step` does what it does in `%`.
+    /// Rounds down to a multiple of `step`, of either sign. A zero `step` does what it does in `%`,
+    /// and a result too large what it does in `+`.
     fn floor_multiple<T: Divisible>(x, step) = round::floor_multiple(x, step);
-    /// Rounds to the nearest multiple of a positive `step`, ties away from zero. A zero `step`
-    /// does what it does in `%`.
+    /// Rounds to the nearest multiple of `step`, of either sign, ties away from zero. A zero `step`
+    /// does what it does in `%`, and a result too large what it does in `+`.
     fn round_multiple<T: Divisible>(x, step) = round::round_multiple(x, step);
 }
 

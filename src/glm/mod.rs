@@ -17,6 +17,9 @@
 //!
 //! A name with no suffix means GLM's default: right-handed, with depth from -1 to 1. What GLM
 //! writes through a reference comes back in a tuple. `docs/porting-glm.md` lists the differences.
+//!
+//! A NaN's sign and payload differ between processors. They reach no number here, except through
+//! the raw casts [`float_bits_to_int`], [`float_bits_to_uint`] and [`unpack_double2x32`].
 
 mod bit_field;
 mod bits;
@@ -34,11 +37,13 @@ mod packing;
 mod quaternion;
 #[cfg(any(feature = "rand", feature = "rand-010"))]
 mod random;
+mod reciprocal;
 mod relational;
 mod slices;
 mod transform;
 mod types;
 mod ulp;
+mod unbounded;
 
 pub use bit_field::*;
 pub use bits::morton::{Coordinate, PairCode};

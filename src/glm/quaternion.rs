@@ -66,12 +66,20 @@ pub fn mat4_cast<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Matrix<T, 4
 }
 
 /// Returns the rotation in the upper left 3x3 of `m`, which must hold no scale or shear.
+///
+/// As in GLM, its largest part is positive. [`Quaternion::from_mat3`] may give the negative.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[must_use]
 pub fn quat_cast<T: Real, const N: usize, L: SmallLayout<T> + Layout<T, N>>(
     m: Matrix<T, N, N, L>,
 ) -> Quaternion<T, L> {
-    Quaternion::from_mat3(&m.resize())
+    let m: Matrix<T, 3, 3, L> = m.resize();
+    let (xx, yy, zz) = (m[0].x, m[1].y, m[2].z);
+    // Rounded and compared as in GLM, so that a near tie goes the same way.
+    let [w, x, y, z] = [xx + yy + zz, xx - yy - zz, yy - xx - zz, zz - xx - yy];
+    let (x_leads, y_leads) = (x.cmpgt(w), y.cmpgt(w) & y.cmpgt(x));
+    let z_leads = z.cmpgt(w) & z.cmpgt(x) & z.cmpgt(y);
+    Quaternion::from_mat3_by(&m, [(x_leads | y_leads) & !z_leads, !y_leads, z_leads])
 }
 
 macro_rules! orientations {
@@ -86,7 +94,7 @@ macro_rules! orientations {
             up: Vector<T, 3, L>,
         ) -> Quaternion<T, L> {
             let view = Matrix::<T, 3, 3, L>::look_to(direction, up, Handedness::$handedness);
-            Quaternion::from_mat3(&view.transpose())
+            quat_cast(view.transpose())
         }
     )+};
 }

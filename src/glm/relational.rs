@@ -25,7 +25,9 @@ componentwise! {
     /// Returns the opposite of [`epsilon_equal`].
     fn epsilon_not_equal<T: Real>(x, y, epsilon) -> T::Mask = !(x - y).abs().cmplt(epsilon);
     /// GLM's `equal(x, y, epsilon)`: tests `abs(x - y) <= epsilon`, which is false for NaN.
-    fn equal_eps<T: Real>(x, y, epsilon) -> T::Mask = x.cmpeq(y) | (x - y).abs().cmple(epsilon);
+    /// An infinity is at no distance from itself.
+    fn equal_eps<T: Real>(x, y, epsilon) -> T::Mask =
+        x.cmpeq(y).select(T::ZERO, x - y).abs().cmple(epsilon);
     /// GLM's `equal(x, y, ulps)`: tests for at most `ulps` floats' distance, which is false for NaN.
     fn equal_ulps<T: Real>(x, y; ulps: u32) -> T::Mask =
         ulp::distance(x, y).cmple(T::Bits::from_i64(ulps as i64)) & !(x.is_nan() | y.is_nan());

@@ -71,12 +71,18 @@ pub fn shear<T: Real, L: SmallLayout<T>>(
     z_by: Vector<T, 2, L>,
 ) -> Matrix<T, 4, 4, L> {
     let rows = [
-        [T::ONE, x_by.x, x_by.y, -pivot.x * x_by.element_sum()],
-        [y_by.x, T::ONE, y_by.y, -pivot.y * y_by.element_sum()],
-        [z_by.x, z_by.y, T::ONE, -pivot.z * z_by.element_sum()],
+        [T::ONE, x_by.x, x_by.y, loss(pivot.x, x_by)],
+        [y_by.x, T::ONE, y_by.y, loss(pivot.y, y_by)],
+        [z_by.x, z_by.y, T::ONE, loss(pivot.z, z_by)],
         [T::ZERO, T::ZERO, T::ZERO, T::ONE],
     ];
     m * Matrix::<T, 4, 4, L>::from_cols_array_2d(&rows).transpose()
+}
+
+#[inline(always)]
+fn loss<T: Real, L: SmallLayout<T>>(pivot: T, factors: Vector<T, 2, L>) -> T {
+    let sum = factors.element_sum();
+    -sum.is_finite().select(pivot * sum, (factors * pivot).element_sum())
 }
 
 macro_rules! views {

@@ -51,9 +51,20 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn from_mat3(matrix: &Matrix<T, 3, 3, L>) -> Self {
+        let (xx, yy, zz) = (matrix[0].x, matrix[1].y, matrix[2].z);
+        let choice = [zz.cmple(T::ZERO), (xx - yy).cmpge(T::ZERO), (xx + yy).cmple(T::ZERO)];
+        Self::from_mat3_by(matrix, choice)
+    }
+
+    /// Finds the rotation from one of its parts, which comes out positive. The masks must choose
+    /// one of at least a half, which is safe to divide by.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn from_mat3_by(
+        matrix: &Matrix<T, 3, 3, L>,
+        [x_or_y_wins, x_beats_y, z_beats_w]: [T::Mask; 3],
+    ) -> Self {
         let [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = matrix.to_cols_array_2d();
-        // Each candidate is the answer times four times one of its parts. The tests pick a part of
-        // at least a half, which is safe to divide by.
+        // Each candidate is the answer times four times one of its parts.
         let (below, above) = (T::ONE - zz, T::ONE + zz);
         let (difference, sum) = (xx - yy, xx + yy);
         let [x, y, z, w] = [below + difference, below - difference, above - sum, above + sum];
@@ -61,9 +72,9 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
         let by_y = (y, [xy + yx, y, yz + zy, zx - xz]);
         let by_z = (z, [xz + zx, yz + zy, z, xy - yx]);
         let by_w = (w, [yz - zy, zx - xz, xy - yx, w]);
-        let x_or_y = difference.cmpge(T::ZERO).select(by_x, by_y);
-        let z_or_w = sum.cmple(T::ZERO).select(by_z, by_w);
-        let (four_squares, parts) = zz.cmple(T::ZERO).select(x_or_y, z_or_w);
+        let x_or_y = x_beats_y.select(by_x, by_y);
+        let z_or_w = z_beats_w.select(by_z, by_w);
+        let (four_squares, parts) = x_or_y_wins.select(x_or_y, z_or_w);
         Self::from_array(parts) * (T::from_f64(0.5) / four_squares.sqrt())
     }
 

@@ -6,12 +6,28 @@ use fastrand::Rng;
 
 use crate::support::{bits, uniform};
 
-/// Ordinary values, with a special one in about every fifth place.
+/// Ordinary values, with a special one in about every fourth place.
 fn samples(seed: u64) -> [[f64; 4]; 16] {
-    let specials = [0.0, -0.0, 1.0, -2.5, 1e-40, 3e-6, 65520.0, 1e30, f64::INFINITY, f64::NAN];
+    let specials = [
+        0.0,
+        -0.0,
+        1.0,
+        -2.5,
+        1e-40,
+        3e-6,
+        65520.0,
+        1e30,
+        3e38,
+        1e308,
+        1e-320,
+        1.01,
+        90.0,
+        f64::INFINITY,
+        f64::NAN,
+    ];
     let mut random = Rng::with_seed(seed);
     let mut sample = |()| {
-        specials.get(random.usize(..50)).copied().unwrap_or_else(|| uniform(&mut random, -1.5, 1.5))
+        specials.get(random.usize(..60)).copied().unwrap_or_else(|| uniform(&mut random, -1.5, 1.5))
     };
     [(); 16].map(|()| [(); 4].map(&mut sample))
 }
@@ -49,6 +65,14 @@ macro_rules! in_width {
                 glm::mix_bool(v, -v, glm::less_than(v, 0.5)),
                 glm::ldexp(v, glm::frexp(v.wzyx()).1),
                 glm::round_multiple(v, 0.25),
+                glm::floor_multiple(v, v.w) + glm::ceil_multiple(v, v.x),
+                glm::asec(v), glm::acsc(v), glm::acoth(v), glm::asech(v), glm::acsch(v),
+                glm::sech(v), glm::csch(v),
+                glm::faceforward(v, v.wzyx(), v.yxwz() * v.x),
+                glm::perspective_fov(v.x, v.y, v.z, v.w, v.x)[0],
+                glm::project(v.xyz(), glm::outer_product(v.wzyx(), v.yxwz()), glm::identity(), v),
+                glm::quat_cast(glm::outer_product(v, v.wzyx())).to_vec4(),
+                glm::perlin_periodic(v.xy(), v.zw() * v.zw()),
                 glm::prev_float_by(v, 3),
                 glm::convert_srgb_to_linear(glm::convert_linear_to_srgb(v)),
                 glm::unpack_half(glm::pack_half(v)),

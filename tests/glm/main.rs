@@ -4,8 +4,8 @@
 mod support;
 
 mod against_glm;
+mod exact;
 mod flatten;
-mod glm_cases;
 #[cfg(feature = "half")]
 mod half_vectors;
 mod hard_inputs;

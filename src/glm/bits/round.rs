@@ -36,30 +36,41 @@ pub fn round_power_of_two<I: Integer>(x: I) -> I {
     past_middle.select(floor.shl_by(1), floor)
 }
 
-/// Returns the multiple next to `x` towards zero, and how far `x` lies below and above it.
+/// Returns how far `x` is past the multiple next to it towards zero.
 #[inline(always)]
-fn truncate<T: Number + Rem<Output = T>>(x: T, step: T) -> (T, T, T) {
-    let rest = x % step;
-    (x - rest, T::ZERO - rest.min_num(T::ZERO), rest.max_num(T::ZERO))
+fn excess<T: Number + Rem<Output = T>>(x: T, step: T) -> T {
+    // The lowest integer over -1 would panic.
+    let is_minus_one = (step.min_num(T::ZERO) + T::ONE).cmpeq(T::ZERO);
+    x % is_minus_one.select(T::ONE, step)
+}
+
+/// Moves by the magnitude of `step`, which need not fit in `T`, or stays.
+#[inline(always)]
+fn stepped<T: Number>(multiple: T, step: T, up: T::Mask, down: T::Mask) -> T {
+    let (add, subtract) = step.cmplt(T::ZERO).select((down, up), (up, down));
+    multiple + add.select(step, T::ZERO) - subtract.select(step, T::ZERO)
 }
 
 #[inline(always)]
 pub fn floor_multiple<T: Number + Rem<Output = T>>(x: T, step: T) -> T {
-    let (multiple, below, _) = truncate(x, step);
-    multiple - below.cmpgt(T::ZERO).select(step, T::ZERO)
+    let rest = excess(x, step);
+    stepped(x - rest, step, T::Mask::FALSE, rest.cmplt(T::ZERO))
 }
 
 #[inline(always)]
 pub fn ceil_multiple<T: Number + Rem<Output = T>>(x: T, step: T) -> T {
-    let (multiple, _, above) = truncate(x, step);
-    multiple + above.cmpgt(T::ZERO).select(step, T::ZERO)
+    let rest = excess(x, step);
+    stepped(x - rest, step, rest.cmpgt(T::ZERO), T::Mask::FALSE)
 }
 
 #[inline(always)]
 pub fn round_multiple<T: Number + Rem<Output = T>>(x: T, step: T) -> T {
-    let (multiple, below, above) = truncate(x, step);
-    let up = above.cmpge(step - above).select(step, T::ZERO);
-    multiple + up - below.cmpge(step - below).select(step, T::ZERO)
+    let rest = excess(x, step);
+    let behind = rest.max_num(T::ZERO) - rest.min_num(T::ZERO);
+    // The way to the next multiple, with the sign of `step`.
+    let ahead = stepped(step, behind, step.cmplt(T::ZERO), step.cmpgt(T::ZERO));
+    let goes_on = (behind + ahead.min_num(T::ZERO)).cmpge(ahead.max_num(T::ZERO));
+    stepped(x - rest, step, goes_on & rest.cmpgt(T::ZERO), goes_on & rest.cmplt(T::ZERO))
 }
 
 #[inline(always)]

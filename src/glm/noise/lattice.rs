@@ -3,7 +3,7 @@
 use crate::number::Real;
 
 /// The number of hash values, and so the period of the lattice.
-const HASHES: f64 = 289.0;
+pub const HASHES: f64 = 289.0;
 
 /// Brings a cell's coordinate into the range in which hashing is exact.
 #[inline(always)]

@@ -21,7 +21,9 @@ pub fn perlin<T: Real, const N: usize, L: Layout<T, N>>(point: Vector<T, N, L>) 
     perlin::perlin(point.to_array(), None)
 }
 
-/// Returns [`perlin`] noise that repeats every `period`, which should be whole. Zero gives NaN.
+/// Returns [`perlin`] noise that repeats every `period`, which should be whole.
+///
+/// An infinite period adds no repetition, and zero gives NaN.
 #[inline(always)]
 #[must_use]
 pub fn perlin_periodic<T: Real, const N: usize, L: Layout<T, N>>(
@@ -33,7 +35,8 @@ pub fn perlin_periodic<T: Real, const N: usize, L: Layout<T, N>>(
 
 /// Returns simplex noise in 2, 3 or 4 dimensions, from about -1 to 1, as GLM does.
 ///
-/// A point that is not finite gives NaN.
+/// In 3D `f64`, GLM's gradients and so these take it as far as ±4.3.
+/// Coordinates may have any size. A point that is not finite gives NaN.
 #[inline(always)]
 #[must_use]
 pub fn simplex<T: Real, const N: usize, L: Layout<T, N>>(point: Vector<T, N, L>) -> T {

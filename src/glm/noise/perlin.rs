@@ -38,6 +38,21 @@ fn gradient<T: Real, const N: usize>(hash: T, periodic: bool) -> [T; 4] {
     }
 }
 
+/// Wraps a cell into `period`, and then into the range of the hash.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn wrap_twice<T: Real>(cell: T, period: T) -> T {
+    period.abs().cmplt(T::epsilon().recip()).keep_or(
+        wrap(cell.modulo(period)),
+        #[inline(always)]
+        move || {
+            // Adding so long a period to the remainder would round.
+            let rest = cell % period;
+            let is_opposite = (rest * period).cmplt(T::ZERO) & period.is_finite();
+            wrap(wrap(rest) + wrap(is_opposite.select(period, T::ZERO)))
+        },
+    )
+}
+
 #[inline(always)]
 pub fn perlin<T: Real, const N: usize>(point: [T; N], period: Option<[T; N]>) -> T {
     T::Mask::outlined(
@@ -50,8 +65,7 @@ pub fn perlin<T: Real, const N: usize>(point: [T; N], period: Option<[T; N]>) ->
                 offsets[axis] = [fraction, fraction - T::ONE];
                 sides[axis] = match period {
                     Some(period) => {
-                        let low = cell.modulo(period[axis]);
-                        [wrap(low), wrap((low + T::ONE).modulo(period[axis]))]
+                        [wrap_twice(cell, period[axis]), wrap_twice(cell + T::ONE, period[axis])]
                     }
                     None => [wrap(cell), wrap(cell) + T::ONE],
                 };

@@ -1,6 +1,7 @@
 //! Simplex noise: a sum of fading slopes at the corners of a triangle or its higher kin.
 
-use super::lattice::{diamond_gradient, slope, stir, wrap};
+use super::lattice::{HASHES, diamond_gradient, slope, stir, wrap};
+use crate::number::elementary::precision::within;
 use crate::number::{Mask, Real};
 
 /// For 2, 3 and 4 dimensions: the skew `(√(N + 1) - 1) / N` and its inverse, to GLM's digits; the
@@ -62,11 +63,37 @@ fn scaled_sum<T: Real, const N: usize>(terms: [T; N], scale: f64) -> T {
     pairs[0] + pairs[1]
 }
 
+/// Brings back the coordinates that are too large to have a fraction, which skewing would round
+/// into nonsense or overflow. It moves them by whole periods of the 3D noise. In 2D and 4D no
+/// period lies along an axis, but such a coordinate's own rounding spans a cell.
+///
+/// The mask tells where nothing moved.
+#[inline(always)]
+fn within_reach<T: Real, const N: usize>(point: [T; N]) -> ([T; N], T::Mask) {
+    let (limit, mut all_near) = (T::epsilon().recip(), T::Mask::TRUE);
+    for coordinate in point {
+        all_near = all_near & coordinate.abs().cmplt(limit);
+    }
+    let near = all_near.keep_or(
+        point,
+        #[inline(always)]
+        move || {
+            let mut near = point;
+            for x in &mut near {
+                *x = x.abs().cmplt(limit).select(*x, *x % T::from_f64(3.0 * HASHES));
+            }
+            near
+        },
+    );
+    (near, all_near)
+}
+
 #[inline(always)]
 pub fn simplex<T: Real, const N: usize>(point: [T; N]) -> T {
     T::Mask::outlined(
         #[inline(always)]
         move || {
+            let (point, is_near) = within_reach(point);
             // Skewing space makes a cube of N! simplices.
             let [skew, unskew, reach, gain] = SHAPES[N - 2];
             let (mut cell, mut inside) = (point, point);
@@ -105,7 +132,8 @@ pub fn simplex<T: Real, const N: usize>(point: [T; N]) -> T {
                 sum +=
                     (weight * weight) * (weight * weight) * slope(gradient::<T, N>(hash), offset);
             }
-            sum * T::from_f64(gain)
+            // Far out, GLM has no overshoot that this would have to match.
+            within(sum * T::from_f64(gain), is_near.select(T::INFINITY, T::ONE))
         },
     )
 }

@@ -48,11 +48,13 @@ pub fn unpack_shared_exponent<W: Integer, T: Real<Mask = W::Mask>>(word: W) -> [
 pub fn pack_rgbm<T: Real>([r, g, b]: [T; 3]) -> [T; 4] {
     let (range, levels) = (T::from_f64(RGBM_RANGE), T::from_f64(255.0));
     let multiplier = (r.max(g).max(b) / range * levels).ceil().clamp(T::ONE, levels) / levels;
-    [r / range / multiplier, g / range / multiplier, b / range / multiplier, multiplier]
+    let scale = multiplier * range;
+    [r / scale, g / scale, b / scale, multiplier]
 }
 
 #[inline(always)]
 pub fn unpack_rgbm<T: Real>([r, g, b, multiplier]: [T; 4]) -> [T; 3] {
-    let scale = multiplier * T::from_f64(RGBM_RANGE);
-    [r * scale, g * scale, b * scale]
+    // The range comes last, so no step overflows unless the colour does.
+    let range = T::from_f64(RGBM_RANGE);
+    [r * multiplier * range, g * multiplier * range, b * multiplier * range]
 }

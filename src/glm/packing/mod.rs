@@ -158,7 +158,7 @@ pub fn pack_double2x32<T: Integer<Element = u32>, L: Layout<T, 2>>(
     Real::from_bits(pack_uint2x32(v).cast_into())
 }
 
-/// Undoes [`pack_double2x32`].
+/// Undoes [`pack_double2x32`]. The encoding of a computed NaN depends on the processor.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[must_use]
 pub fn unpack_double2x32<T: Real<Element = f64>>(x: T) -> Vector<IntLike<T, u32>, 2> {
