@@ -21,10 +21,7 @@ pub enum MultiplyAdd {
 pub fn require_nvrtc() -> Result<()> {
     // SAFETY: this only loads NVIDIA's library, if there is one.
     let is_present = unsafe { nvrtc::sys::is_culib_present() };
-    ensure!(
-        is_present,
-        "NVRTC (libnvrtc.so) is not on the library path; `source .ci/cuda-tools.sh` installs it"
-    );
+    ensure!(is_present, "NVRTC is not on the library path; `source .ci/cuda-tools.sh` installs it");
     Ok(())
 }
 

@@ -3,9 +3,10 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use alinea::cuda::Gpu;
+use anyhow::{Context, Result};
 use cudarc::driver::sys::{self, CUdevice_attribute, CUevent_flags};
-use cudarc::driver::{CudaContext, CudaModule, CudaStream, LaunchConfig};
+use cudarc::driver::{CudaModule, CudaStream, LaunchConfig};
 
 use crate::compile;
 
@@ -13,6 +14,8 @@ use crate::compile;
 pub struct Device {
     /// The model, such as `NVIDIA H100 80GB HBM3`.
     pub name: String,
+    /// The device, as alinea opened it.
+    pub gpu: Gpu,
     /// The default stream of the device's primary context.
     pub stream: Arc<CudaStream>,
 }
@@ -20,12 +23,9 @@ pub struct Device {
 impl Device {
     /// Fails, with a reason that fits on one line, without a driver, a device or NVRTC.
     pub fn open() -> Result<Self> {
-        // SAFETY: this only loads NVIDIA's library, if there is one.
-        let has_driver = unsafe { sys::is_culib_present() };
-        ensure!(has_driver, "no NVIDIA driver was found");
-        let context = CudaContext::new(0).context("the NVIDIA driver opened no device")?;
+        let gpu = Gpu::new(0)?;
         compile::require_nvrtc()?;
-        Ok(Self { name: context.name()?, stream: context.default_stream() })
+        Ok(Self { name: gpu.name()?, stream: gpu.stream()?.clone(), gpu })
     }
 
     /// Returns the sentence that says what a benchmark of `elements` ran on.

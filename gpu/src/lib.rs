@@ -9,10 +9,9 @@ pub mod compile;
 pub mod device;
 pub mod report;
 pub mod settings;
-pub mod twin;
 
 // The sections.
 pub mod alignment;
+pub mod catalog;
 pub mod fused;
-pub mod layouts;
 pub mod views;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use alinea_gpu::device::Device;
 use alinea_gpu::settings::Settings;
-use alinea_gpu::{alignment, fused, layouts, report, views};
+use alinea_gpu::{alignment, catalog, fused, report, views};
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 
@@ -41,7 +41,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let mut pages = Vec::new();
     for section in sections {
         match (section, &device) {
-            (Section::Layouts, device) => layouts::run(device.as_ref().ok())?,
+            (Section::Layouts, device) => catalog::run(device.as_ref().ok())?,
             (_, Err(_)) => {}
             (Section::Alignment, Ok(device)) => pages.push(alignment::run(device, settings)?),
             (Section::Views, Ok(device)) => views::run(device, settings)?,

@@ -3,7 +3,6 @@
 
 use alinea::Vec3;
 use alinea::batch::{Batch, Blocked, Soa};
-use alinea::cuda::Gpu;
 use anyhow::{Result, ensure};
 use cudarc::driver::PushKernelArg;
 
@@ -23,7 +22,7 @@ pub fn run(device: &Device, settings: &Settings) -> Result<()> {
         (0..LEN as usize + SKIPPED).map(|_| Vec3::from_fn(|_| random.f32())).collect();
     let dt = 0.3_f32;
 
-    let gpu = Gpu::from_context(device.stream.context());
+    let gpu = &device.gpu;
     let mut positions = gpu.upload(&Batch::<Vec3, Soa>::from_slice(&points[..LEN as usize]))?;
     let velocities = gpu.upload(&Batch::<Vec3, Blocked>::from_slice(&points))?;
     {

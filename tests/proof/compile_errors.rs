@@ -10,7 +10,7 @@ use alinea::layout::GpuLayout;
 use alinea::{Mat3, Vec3};
 
 #[derive(GpuLayout)] #[repr(C)] #[gpu_layout(cuda, scalar)] struct Sound { position: Vec3 }
-#[derive(GpuLayout)] #[repr(C)] #[gpu_layout(cuda, wgsl)] struct Body { inertia: Mat3 }
+#[derive(GpuLayout)] #[repr(C)] #[gpu_layout(cuda, wgsl)] struct Rock { inertia: Mat3 }
 #[derive(GpuLayout)] #[repr(C)] #[gpu_layout(std430)] struct Ray { from: Vec3, to: Vec3 }
 #[derive(GpuLayout)] #[repr(C)] #[gpu_layout(cuda)] struct Flag { set: bool }
 #[derive(GpuLayout)] #[repr(align(16))] struct Loose { x: f32 }
@@ -22,7 +22,7 @@ use alinea::{Mat3, Vec3};
 ";
 
 const ERRORS: [&str; 9] = [
-    "`Body.inertia` has columns 12 bytes apart in Rust, but 16 in WGSL; use AlignedMat3",
+    "`Rock.inertia` has columns 12 bytes apart in Rust, but 16 in WGSL; use AlignedMat3",
     "`Ray.to` is at offset 12 in Rust, but 16 in std430; add 4 bytes of padding before `to`",
     "`Flag.set` holds `bool`",
     "`Loose` lacks `#[repr(C)]`",

@@ -65,6 +65,25 @@ fn the_oldest_driver_takes_the_kernels_for_a_v100() {
 }
 
 #[test]
+fn a_wrong_size_or_alignment_does_not_compile() {
+    use alinea::layout::Description;
+
+    struct Claims<const SIZE: usize, const ALIGN: usize>;
+
+    impl<const SIZE: usize, const ALIGN: usize> GpuLayout for Claims<SIZE, ALIGN> {
+        const LAYOUT: &Description =
+            &Description { size: SIZE, align: ALIGN, ..*AlignedVec4::LAYOUT };
+    }
+
+    if has_nvrtc() {
+        Gpu::layout_ptx::<Claims<16, 16>>().unwrap();
+        for wrong in [Gpu::layout_ptx::<Claims<32, 16>>(), Gpu::layout_ptx::<Claims<16, 8>>()] {
+            assert!(wrong.unwrap_err().to_string().contains("differs from Rust"));
+        }
+    }
+}
+
+#[test]
 fn a_simulated_gpu_proves_nothing() {
     let refusal = SourceError::Unavailable(Error::Simulated.to_string());
     assert_eq!(Gpu::simulated().verify_layout::<Particle>(), Err(refusal));

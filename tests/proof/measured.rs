@@ -48,3 +48,35 @@ fn shader_types_have_the_reported_size_and_alignment() {
     }
     assert!(compared > 200, "{compared}");
 }
+
+/// Returns the offset of each scalar of a vector or matrix, by its description alone.
+fn described(description: &Description) -> Vec<usize> {
+    match description.kind {
+        Kind::Repeat { element, len, .. } => (0..len)
+            .flat_map(|i| described(element).into_iter().map(move |at| at + i * element.size))
+            .collect(),
+        Kind::AlignTo(value) => described(value),
+        _ => vec![0],
+    }
+}
+
+#[test]
+fn descriptions_put_each_scalar_where_the_methods_find_it() {
+    use alinea::*;
+
+    /// Fills a value's bytes with their own offsets, and reads it.
+    fn check<T: GpuLayout + bytemuck::Pod, const N: usize>(read: fn(T) -> [f32; N]) {
+        let offsets: Vec<f32> = (0..size_of::<T>()).step_by(4).map(|at| at as f32).collect();
+        let found = read(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&offsets)));
+        assert_eq!(described(T::LAYOUT), found.map(|at| at as usize), "{}", T::LAYOUT);
+    }
+    check(|v: AlignedVec3| [v.x, v.y, v[2]]);
+    check(|v: Vector<f32, 9>| v.to_array());
+    check(|q: Quat| [q.x, q.y, q.z, q.w]);
+    check(|q: AlignedQuat| q.to_array());
+    check(|m: Mat4x3| m.to_cols_array());
+    check(|m: AlignedMat4x3| m.to_cols_array());
+    check(|a: Affine2| a.to_cols_array());
+    check(|a: AlignedAffine3| a.to_cols_array());
+    check(|m: AlignTo<Mat3, 64>| m.to_cols_array());
+}

@@ -15,17 +15,17 @@ fn assert_mends<Before: GpuLayout, After: GpuLayout>(rules: Rules, message: &str
 #[test]
 fn columns_are_checked_where_offsets_and_size_agree() {
     structs! {
-        Body { inertia: Mat3, spin: AlignedVec4 }
+        Rock { inertia: Mat3, spin: AlignedVec4 }
         Mended { inertia: AlignedMat3, spin: AlignedVec4 }
     }
-    assert_eq!(size_of::<Body>(), size_of::<Mended>());
-    assert_eq!(core::mem::offset_of!(Body, spin), core::mem::offset_of!(Mended, spin));
+    assert_eq!(size_of::<Rock>(), size_of::<Mended>());
+    assert_eq!(core::mem::offset_of!(Rock, spin), core::mem::offset_of!(Mended, spin));
     let message =
-        "`Body.inertia` has columns 12 bytes apart in Rust, but 16 in WGSL; use AlignedMat3";
-    assert_mends::<Body, Mended>(Wgsl, message);
+        "`Rock.inertia` has columns 12 bytes apart in Rust, but 16 in WGSL; use AlignedMat3";
+    assert_mends::<Rock, Mended>(Wgsl, message);
 
-    let mismatch = Body::check(Std430).unwrap_err();
-    assert_eq!(mismatch.path().to_string(), "Body.inertia");
+    let mismatch = Rock::check(Std430).unwrap_err();
+    assert_eq!(mismatch.path().to_string(), "Rock.inertia");
     assert_eq!(mismatch.problem(), Problem::ColumnStride { rust: 12, gpu: 16 });
     assert_eq!(mismatch.rules(), Std430);
 }
@@ -108,13 +108,13 @@ fn a_field_too_late_needs_its_padding_declared() {
 #[test]
 fn a_shader_packs_a_scalar_into_the_fourth_lane() {
     structs! {
-        Body { position: AlignedVec3, mass: f32 }
+        Rock { position: AlignedVec3, mass: f32 }
         Wrapped { position: AlignTo<Vec3, 16>, mass: f32 }
         Mended { position: Vec3, mass: f32 }
     }
-    assert_mends::<Body, Mended>(
+    assert_mends::<Rock, Mended>(
         Wgsl,
-        "`Body.mass` is at offset 16 in Rust, but 12 in WGSL; \
+        "`Rock.mass` is at offset 16 in Rust, but 12 in WGSL; \
          use Vec3 in place of AlignedVec3 for `position`",
     );
     assert_mends::<Wrapped, Mended>(

@@ -14,10 +14,10 @@ fn error<T: GpuLayout>(members: &str) -> String {
 fn other_spellings_of_the_same_layout_pass() {
     let shader = "
         alias Quat = vec4f;
-        struct Body { position: vec3f, mass: f32, orientation: Quat, inertia: array<vec4f, 3> }
-        @group(0) @binding(0) var<storage, read_write> bodies: array<Body>;
+        struct Rock { position: vec3f, mass: f32, orientation: Quat, inertia: array<vec4f, 3> }
+        @group(0) @binding(0) var<storage, read_write> bodies: array<Rock>;
         @compute @workgroup_size(1) fn main() { bodies[0].mass = 1.0; }";
-    assert_eq!(Particle::check_wgsl(shader, "Body"), Ok(()));
+    assert_eq!(Particle::check_wgsl(shader, "Rock"), Ok(()));
     assert_eq!(
         Particle::check_wgsl(&Particle::declaration(Rules::Wgsl).unwrap(), "Particle"),
         Ok(())
@@ -36,13 +36,13 @@ fn other_spellings_of_the_same_layout_pass() {
 #[test]
 fn numbers_that_differ_are_named() {
     structs! {
-        Body { inertia: Mat3, spin: AlignedVec4 }
+        Rock { inertia: Mat3, spin: AlignedVec4 }
         Range { near: f32, far: f32 }
         Path { points: [Vec3; 4] }
     }
     assert_eq!(
-        error::<Body>("inertia: mat3x3f, spin: vec4f"),
-        "`Body.inertia` has columns 12 bytes apart in Rust, but 16 in the source; use AlignedMat3"
+        error::<Rock>("inertia: mat3x3f, spin: vec4f"),
+        "`Rock.inertia` has columns 12 bytes apart in Rust, but 16 in the source; use AlignedMat3"
     );
     assert_eq!(
         error::<Range>("far: f32, near: f32"),

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use alinea_report::chart::{Chart, Panel};
 use anyhow::Result;
 
-use crate::chart::{Chart, Panel};
 use crate::page;
 
 /// As many characters as fit before the bars.

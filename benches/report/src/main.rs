@@ -1,18 +1,14 @@
 //! Runs the CPU benchmarks, and writes their tables and charts into `docs/performance.md`.
 
-#[allow(dead_code, reason = "the charts are saved together with the page")]
-#[path = "../../../gpu/src/report/chart.rs"]
-mod chart;
 mod charts;
 mod hardware;
-#[path = "../../../gpu/src/report/markers.rs"]
-mod markers;
 mod page;
 mod parts;
 
 use std::path::Path;
 use std::{env, fs};
 
+use alinea_report::markers;
 use anyhow::{Context, Result};
 use parts::{PARTS, Part};
 

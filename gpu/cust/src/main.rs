@@ -10,13 +10,13 @@ use std::array::from_fn;
 
 use alinea::*;
 use anyhow::{Context, Result, ensure};
-use body::Body;
+use body::RigidBody;
 use cust::memory::DeviceCopy;
 use cust::prelude::*;
 
 const COUNT: usize = 100_000;
 
-/// A struct marked through `cust`'s own derive. [`Body`] uses that of `cust_core`.
+/// A struct marked through `cust`'s own derive. [`RigidBody`] uses that of `cust_core`.
 #[derive(Clone, Copy, cust::DeviceCopy, PartialEq)]
 #[repr(C)]
 struct Vertex {
@@ -65,9 +65,9 @@ fn round_trip<V: DeviceCopy + PartialEq>(make: impl FnMut() -> V) -> Result<()> 
     Ok(())
 }
 
-/// Runs [`Body::advance`] in the Rust kernel and on the host, and compares.
+/// Runs [`RigidBody::advance`] in the Rust kernel and on the host, and compares.
 fn advance_on_both(module: &Module) -> Result<()> {
-    let mut bodies: Vec<Body> = std::iter::repeat_with(random_body).take(COUNT).collect();
+    let mut bodies: Vec<RigidBody> = std::iter::repeat_with(random_body).take(COUNT).collect();
     let (world, dt) = (AlignedMat4::from_columns(columns()), 0.25_f32);
 
     let stream = Stream::new(StreamFlags::DEFAULT, None)?;
@@ -97,8 +97,8 @@ fn columns<const C: usize, const R: usize, L: Layout<f32, R>>() -> [Vector<f32, 
     from_fn(|_| random().into())
 }
 
-fn random_body() -> Body {
-    Body {
+fn random_body() -> RigidBody {
+    RigidBody {
         color: from_fn(|_| fastrand::u8(..)).into(),
         position: random().into(),
         velocity: random().into(),

@@ -6,7 +6,7 @@ use cust_core::DeviceCopy;
 /// A spinning body, with fields of mixed sizes and alignments.
 #[derive(Clone, Copy, Debug, Default, DeviceCopy, PartialEq)]
 #[repr(C)]
-pub struct Body {
+pub struct RigidBody {
     pub color: U8Vec4,
     pub position: AlignedVec3,
     pub velocity: Vec3,
@@ -16,7 +16,7 @@ pub struct Body {
     pub travelled: DVec3,
 }
 
-impl Body {
+impl RigidBody {
     /// Moves and turns the body for `dt` seconds, then takes its position through `world`.
     pub fn advance(&mut self, world: AlignedMat4, dt: f32) {
         let step = self.velocity * dt;

@@ -10,7 +10,7 @@ mod body;
 use core::arch::nvptx;
 
 use alinea::AlignedMat4;
-use body::Body;
+use body::RigidBody;
 
 /// Advances each body by `dt`.
 ///
@@ -19,7 +19,7 @@ use body::Body;
 /// `bodies` points to `count` values that nothing else uses during the launch.
 #[unsafe(no_mangle)]
 pub unsafe extern "ptx-kernel" fn advance(
-    bodies: *mut Body,
+    bodies: *mut RigidBody,
     count: usize,
     world: AlignedMat4,
     dt: f32,

@@ -1,4 +1,4 @@
-//! Checking and timing kernels over one storage of a workload.
+//! Checking and timing kernels over one representation of a workload.
 #![allow(unsafe_code)]
 
 use alinea::Mat4;
@@ -7,7 +7,7 @@ use cudarc::driver::{CudaFunction, CudaSlice, PushKernelArg};
 
 use super::kernel::Language;
 use super::operation::Left;
-use super::storage::Storage;
+use super::representation::Representation;
 use super::workload::{POISON, Workload, lay_out};
 use crate::device::{self, Device};
 
@@ -29,27 +29,32 @@ pub struct Run {
 pub struct Uploaded<'a> {
     device: &'a Device,
     workload: &'a Workload,
-    storage: Storage,
+    representation: Representation,
     left: LeftArgument,
     right: CudaSlice<u32>,
     out: CudaSlice<u32>,
 }
 
 impl<'a> Uploaded<'a> {
-    pub fn new(device: &'a Device, workload: &'a Workload, storage: Storage) -> Result<Self> {
+    pub fn new(
+        device: &'a Device,
+        workload: &'a Workload,
+        representation: Representation,
+    ) -> Result<Self> {
         let operation = workload.operation;
-        let upload = |words, shape| device.stream.clone_htod(&*lay_out(words, shape, storage));
+        let upload =
+            |words, contents| device.stream.clone_htod(&*lay_out(words, contents, representation));
         let left = match operation.left {
             Left::OneMatrix => LeftArgument::Matrix(bytemuck::cast_slice(&workload.left)[0]),
-            Left::Each(shape) => LeftArgument::Array(upload(&workload.left, shape)?),
+            Left::Each(contents) => LeftArgument::Array(upload(&workload.left, contents)?),
         };
         let right = upload(&workload.right, operation.right)?;
-        let out_words = workload.count as usize * storage.type_of(operation.out).words();
+        let out_words = workload.count as usize * representation.type_of(operation.out).words();
         let out = device.stream.alloc_zeros(out_words)?;
-        Ok(Self { device, workload, storage, left, right, out })
+        Ok(Self { device, workload, representation, left, right, out })
     }
 
-    /// Times the kernel for this operation and storage in blocks of each size, if its output is right.
+    /// Times the kernel in blocks of each size, if its output is right.
     ///
     /// `out` is room on the host, which is slow to get anew for each kernel.
     pub fn measure(
@@ -70,7 +75,7 @@ impl<'a> Uploaded<'a> {
             runs.push(Run { ms, resident_threads: blocks * threads });
         }
         stream.memcpy_dtoh(&self.out, out)?;
-        self.workload.check(out, self.storage, language)?;
+        self.workload.check(out, self.representation, language)?;
         Ok(runs)
     }
 

@@ -1,14 +1,14 @@
-//! The alignment benchmark: the same operations over each storage, in CUDA C++ and in Rust.
+//! The alignment benchmark: the same operations over each representation, in CUDA C++ and in Rust.
 
 mod kernel;
 mod measure;
 mod operation;
-mod storage;
+mod representation;
 mod workload;
 
 pub use kernel::{Language, cuda_source, kernel_name};
 pub use operation::{Left, OPERATIONS, Operation};
-pub use storage::{Shape, Storage};
+pub use representation::{Contents, Representation};
 
 use std::sync::Arc;
 
@@ -22,10 +22,10 @@ use crate::settings::Settings;
 use measure::{Run, Uploaded};
 use workload::Workload;
 
-/// One operation's results over one storage.
+/// One operation's results over one representation.
 struct Row {
     operation: &'static Operation,
-    storage: Storage,
+    representation: Representation,
     useful_bytes: usize,
     copy_ms: f64,
     /// The CUDA kernel's runs, and then any Rust one's: at the usual block size, then at the others.
@@ -34,7 +34,7 @@ struct Row {
 
 impl Row {
     fn label(&self) -> String {
-        self.storage.label(self.operation.out).into()
+        self.representation.label(self.operation.out).into()
     }
 
     /// Returns each language's timing at the usual block size.
@@ -83,8 +83,9 @@ pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
     let mut parts =
         vec![("hardware", device.describe(settings.elements)?), ("alignment", table.to_string())];
     if !settings.threads.is_empty() {
-        let product =
-            rows().filter(|row| (row.operation.out, row.storage) == (Shape::Mat4, Storage::On16));
+        let product = rows().filter(|row| {
+            (row.operation.out, row.representation) == (Contents::Mat4, Representation::On16)
+        });
         parts.push(("block sizes", block_sizes(product, &settings.threads).to_string()));
     }
     Ok(Page { file: "alignment.md", parts, charts: vec![("alignment.svg", chart)] })
@@ -111,16 +112,17 @@ fn measure(
     let (operation, useful_bytes) = (workload.operation, workload.useful_bytes());
     let copy_ms = device.time_copy(useful_bytes).context(operation.title)?;
     let (mut rows, mut room) = (Vec::new(), Vec::new());
-    for &storage in operation.storages {
-        let mut uploaded = Uploaded::new(device, workload, storage).context(operation.title)?;
-        let sizes = [&[operation.threads(storage)], other_sizes].concat();
+    for &representation in operation.representations {
+        let mut uploaded =
+            Uploaded::new(device, workload, representation).context(operation.title)?;
+        let sizes = [&[operation.threads(representation)], other_sizes].concat();
         let mut runs = Vec::new();
         for (language, module) in modules {
-            let Some(name) = kernel_name(*language, operation, storage) else { continue };
+            let Some(name) = kernel_name(*language, operation, representation) else { continue };
             let kernel = module.load_function(&name).context(name.clone())?;
             runs.push(uploaded.measure(&kernel, *language, &sizes, &mut room).context(name)?);
         }
-        rows.push(Row { operation, storage, useful_bytes, copy_ms, runs });
+        rows.push(Row { operation, representation, useful_bytes, copy_ms, runs });
     }
     Ok(rows)
 }

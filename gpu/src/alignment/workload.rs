@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::kernel::Language;
 use super::operation::{Left, Operation};
-use super::storage::{Shape, Storage};
+use super::representation::{Contents, Representation};
 
 /// What the output holds before a launch: a NaN, which no check accepts as a result.
 pub const POISON: u32 = 0x7FC0_DEAD;
@@ -27,16 +27,16 @@ pub struct Workload {
 impl Workload {
     pub fn new(operation: &'static Operation, count: u32) -> Self {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut array = |shape: Shape, length: u32| -> Vec<u32> {
-            let word = || match shape {
-                Shape::Index => random.u32(..count),
+        let mut array = |contents: Contents, length: u32| -> Vec<u32> {
+            let word = || match contents {
+                Contents::Index => random.u32(..count),
                 _ => (2.0 * random.f32() - 1.0).to_bits(),
             };
-            std::iter::repeat_with(word).take(shape.words() * length as usize).collect()
+            std::iter::repeat_with(word).take(contents.words() * length as usize).collect()
         };
         let left = match operation.left {
-            Left::OneMatrix => array(Shape::Mat4, 1),
-            Left::Each(shape) => array(shape, count),
+            Left::OneMatrix => array(Contents::Mat4, 1),
+            Left::Each(contents) => array(contents, count),
         };
         let right = array(operation.right, count);
         let expected = (operation.host)(&left, &right);
@@ -49,19 +49,24 @@ impl Workload {
     }
 
     /// Fails unless `out` holds the host's answer, to the bit for Rust, and the padding it should.
-    pub fn check(&self, out: &[u32], storage: Storage, language: Language) -> Result<()> {
-        let shape = self.operation.out;
-        let padding = if storage == Storage::Unwritten { POISON } else { 0 };
+    pub fn check(
+        &self,
+        out: &[u32],
+        representation: Representation,
+        language: Language,
+    ) -> Result<()> {
+        let contents = self.operation.out;
+        let padding = if representation == Representation::Unwritten { POISON } else { 0 };
         let agrees = |(&device, &host): (&u32, &u32)| match language {
             Language::Rust => device == host,
             Language::Cuda => {
                 (f32::from_bits(device) - f32::from_bits(host)).abs() <= CUDA_TOLERANCE
             }
         };
-        let stored = out.chunks(storage.type_of(shape).words());
+        let stored = out.chunks(representation.type_of(contents).words());
         ensure!(stored.len() == self.count as usize, "the output has {} elements", stored.len());
-        for (i, (stored, host)) in stored.zip(self.expected.chunks(shape.words())).enumerate() {
-            let (device, rest) = stored.split_at(shape.words());
+        for (i, (stored, host)) in stored.zip(self.expected.chunks(contents.words())).enumerate() {
+            let (device, rest) = stored.split_at(contents.words());
             ensure!(
                 device.iter().zip(host).all(agrees),
                 "element {i} is {:?} on the device, but {:?} on the host",
@@ -74,9 +79,13 @@ impl Workload {
     }
 }
 
-/// Spreads packed words out as `storage` holds them, with zeros for padding.
-pub fn lay_out(packed: &[u32], shape: Shape, storage: Storage) -> Cow<'_, [u32]> {
-    let (words, stride) = (shape.words(), storage.type_of(shape).words());
+/// Spreads packed words out as `representation` holds them, with zeros for padding.
+pub fn lay_out(
+    packed: &[u32],
+    contents: Contents,
+    representation: Representation,
+) -> Cow<'_, [u32]> {
+    let (words, stride) = (contents.words(), representation.type_of(contents).words());
     if stride == words {
         return packed.into();
     }
@@ -94,7 +103,7 @@ mod tests {
 
     fn cross() -> (Workload, Vec<u32>) {
         let workload = Workload::new(OPERATIONS.iter().find(|o| o.name == "cross").unwrap(), 5);
-        let out = lay_out(&workload.expected, Shape::Vec3, Storage::On16).into_owned();
+        let out = lay_out(&workload.expected, Contents::Vec3, Representation::On16).into_owned();
         (workload, out)
     }
 
@@ -106,10 +115,10 @@ mod tests {
     #[test]
     fn one_wrong_bit_fails_rust_but_not_cuda() {
         let (workload, mut out) = cross();
-        workload.check(&out, Storage::On16, Language::Rust).unwrap();
+        workload.check(&out, Representation::On16, Language::Rust).unwrap();
         out[18] ^= 1;
-        workload.check(&out, Storage::On16, Language::Cuda).unwrap();
-        let error = workload.check(&out, Storage::On16, Language::Rust).unwrap_err();
+        workload.check(&out, Representation::On16, Language::Cuda).unwrap();
+        let error = workload.check(&out, Representation::On16, Language::Rust).unwrap_err();
         assert!(error.to_string().starts_with("element 4 is"), "{error}");
     }
 
@@ -118,16 +127,16 @@ mod tests {
         let (workload, mut out) = cross();
         for wrong in [POISON, (f32::from_bits(out[0]) + 0.001).to_bits()] {
             out[0] = wrong;
-            assert!(workload.check(&out, Storage::On16, Language::Cuda).is_err());
+            assert!(workload.check(&out, Representation::On16, Language::Cuda).is_err());
         }
     }
 
     #[test]
-    fn padding_must_be_written_or_left_as_the_storage_says() {
+    fn padding_must_be_written_or_left_as_the_representation_says() {
         let (workload, mut out) = cross();
-        assert!(workload.check(&out, Storage::Unwritten, Language::Cuda).is_err());
+        assert!(workload.check(&out, Representation::Unwritten, Language::Cuda).is_err());
         out.chunks_mut(4).for_each(|vector| vector[3] = POISON);
-        workload.check(&out, Storage::Unwritten, Language::Cuda).unwrap();
-        assert!(workload.check(&out, Storage::On16, Language::Cuda).is_err());
+        workload.check(&out, Representation::Unwritten, Language::Cuda).unwrap();
+        assert!(workload.check(&out, Representation::On16, Language::Cuda).is_err());
     }
 }

@@ -4,18 +4,17 @@
 use std::time::Instant;
 
 use alinea::batch::{Aos, Blocked, Element, Soa, Storage};
-use alinea::cuda::{DeviceBatch, Gpu, Kernel};
+use alinea::cuda::{DeviceBatch, Kernel};
 use anyhow::Result;
 use cudarc::driver::{CudaFunction, PushKernelArg};
 
-use super::operation::{Formula, Operation};
+use super::formula::Formula;
 use super::sample::{self, FUSED_TOLERANCE, random, repeated};
 use crate::compile::{self, MultiplyAdd};
 use crate::device::{self, Device};
 
 pub struct Bench<'a> {
     pub device: &'a Device,
-    pub gpu: Gpu,
     pub elements: u32,
 }
 
@@ -44,12 +43,15 @@ struct Sample<F: Formula> {
     out: Vec<F::Out>,
 }
 
-pub fn measure<F: Formula>(bench: &Bench<'_>, operation: &Operation) -> Result<Row> {
+pub fn measure<F: Formula>(
+    bench: &Bench<'_>,
+    title: &'static str,
+    cuda_source: &str,
+) -> Result<Row> {
     let (a, b): (Vec<_>, _) = (random(1).into_iter().map(F::prepare).collect(), random(2));
     let out = a.iter().zip(&b).map(|(&a, &b)| F::plain(a, b)).collect();
     let sample = Sample::<F> { a, b, out };
-    let module =
-        bench.device.load(&compile::cuda(&operation.cuda_source(), MultiplyAdd::Fused)?)?;
+    let module = bench.device.load(&compile::cuda(cuda_source, MultiplyAdd::Fused)?)?;
     let bytes =
         bench.elements as usize * (size_of::<F::A>() + size_of::<F::B>() + size_of::<F::Out>());
     let copy = bench.device.time_copy(bytes)?;
@@ -73,7 +75,7 @@ pub fn measure<F: Formula>(bench: &Bench<'_>, operation: &Operation) -> Result<R
     drop(arrays);
 
     let blocked = Arrays::<F, Blocked>::new(bench, &sample)?.fused()?;
-    Ok(Row { title: operation.title, bytes, copy, naive, tuned, fused: [aos, soa, blocked] })
+    Ok(Row { title, bytes, copy, naive, tuned, fused: [aos, soa, blocked] })
 }
 
 /// An operation's operands on the device.
@@ -86,7 +88,7 @@ struct Arrays<'a, F: Formula, S> {
 
 impl<'a, F: Formula, S: Storage> Arrays<'a, F, S> {
     fn new(bench: &Bench<'_>, sample: &'a Sample<F>) -> Result<Self> {
-        let (gpu, len) = (&bench.gpu, bench.elements);
+        let (gpu, len) = (&bench.device.gpu, bench.elements);
         let (a, b) = (repeated(gpu, len, &sample.a)?, repeated(gpu, len, &sample.b)?);
         Ok(Self { sample, a, b, out: gpu.zeros(len as usize)? })
     }

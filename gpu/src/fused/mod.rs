@@ -1,9 +1,10 @@
 //! The `fuse!` benchmark: each layout beside a copy, a naive kernel and a tuned one.
 
 mod call;
+mod formula;
 mod measure;
 mod operation;
-pub mod sample;
+mod sample;
 
 pub use operation::{OPERATIONS, Operation};
 
@@ -18,15 +19,14 @@ use sample::PERIOD;
 
 /// Runs every operation, then prints the tables and saves the chart. Fails on any wrong result.
 pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
-    let gpu = Gpu::from_context(device.stream.context());
-    let bench = Bench { device, gpu, elements: settings.elements };
+    let bench = Bench { device, elements: settings.elements };
     let title = format!("fuse! on {}, {} elements", device.name, settings.elements);
     println!("{title}\n");
     let rows: Vec<Row> = OPERATIONS
         .iter()
-        .map(|operation| (operation.measure)(&bench, operation).context(operation.title))
+        .map(|operation| operation.measure(&bench).context(operation.title))
         .collect::<Result<_>>()?;
-    let (speeds, host) = (speeds(&rows), host_times(&bench.gpu, &rows)?);
+    let (speeds, host) = (speeds(&rows), host_times(&device.gpu, &rows)?);
     println!("{speeds}");
     println!(
         "Shares are of the rate of a copy of as many bytes; the last two columns divide times."

@@ -1,34 +1,19 @@
 //! The rows of the benchmark.
 
-use alinea::batch::{Element, Storage};
+use alinea::batch::Storage;
 use alinea::cuda::{DeviceBatch, Error, HEADER};
 use alinea::{Mat4, Matrix, Quat, Vec3, Vec4, Vector, fuse};
 use anyhow::Result;
 
+use super::formula::Formula;
 use super::measure::{Bench, Row, measure};
-
-/// One formula, for one value and as a `fuse!` body.
-pub trait Formula {
-    type A: Element;
-    type B: Element;
-    type Out: Element;
-
-    /// Turns random numbers into a fit left operand.
-    fn prepare(a: Self::A) -> Self::A;
-    fn plain(a: Self::A, b: Self::B) -> Self::Out;
-    fn fused<S: Storage>(
-        out: &mut DeviceBatch<Self::Out, S>,
-        a: &DeviceBatch<Self::A, S>,
-        b: &DeviceBatch<Self::B, S>,
-    ) -> Result<(), Error>;
-}
 
 /// A formula, with its twin in CUDA C++.
 pub struct Operation {
     /// The row's heading.
     pub title: &'static str,
     cuda_type: &'static str,
-    pub(super) measure: fn(&Bench<'_>, &Operation) -> Result<Row>,
+    measure: fn(&Bench<'_>, &'static str, &str) -> Result<Row>,
 }
 
 impl Operation {
@@ -37,6 +22,10 @@ impl Operation {
         let operations = include_str!("../../cuda/fused_operations.cuh");
         let choice = format!("using Operation = {};\n", self.cuda_type);
         [HEADER, operations, &choice, include_str!("../../cuda/fused.cu")].concat()
+    }
+
+    pub(super) fn measure(&self, bench: &Bench<'_>) -> Result<Row> {
+        (self.measure)(bench, self.title, &self.cuda_source())
     }
 }
 

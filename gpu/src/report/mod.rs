@@ -1,11 +1,9 @@
 //! Results as tables and charts.
 
-mod chart;
-pub mod markers;
 mod page;
 mod table;
 
-pub use chart::{Chart, Panel};
+pub use alinea_report::chart::{Chart, Panel};
 pub use page::{Page, rewrite};
 pub use table::Table;
 

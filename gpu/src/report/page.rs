@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use alinea_report::chart::Chart;
+use alinea_report::markers;
 use anyhow::Result;
-
-use super::{Chart, markers};
 
 /// What a section measured, for one page of the manual.
 #[derive(Clone, Debug)]

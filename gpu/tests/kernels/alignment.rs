@@ -1,6 +1,6 @@
-//! The benchmark's kernels move data as their storage promises, and round as the host does.
+//! The benchmark's kernels move data as their representation promises, and round as the host does.
 
-use alinea_gpu::alignment::{self, Language, OPERATIONS, Operation, Shape, Storage};
+use alinea_gpu::alignment::{self, Contents, Language, OPERATIONS, Operation, Representation};
 use alinea_gpu::compile;
 
 use crate::{ptx, support};
@@ -22,9 +22,14 @@ fn rust_kernels() {
 
 fn check_all(language: Language, compiled: &str) {
     for operation in OPERATIONS {
-        for &storage in operation.storages {
-            if let Some(name) = alignment::kernel_name(language, operation, storage) {
-                check_accesses(&name, &ptx::instructions(compiled, &name), operation, storage);
+        for &representation in operation.representations {
+            if let Some(name) = alignment::kernel_name(language, operation, representation) {
+                check_accesses(
+                    &name,
+                    &ptx::instructions(compiled, &name),
+                    operation,
+                    representation,
+                );
             }
         }
     }
@@ -35,27 +40,32 @@ fn check_all(language: Language, compiled: &str) {
     ptx::assemble(&format!("{language:?}"), compiled);
 }
 
-fn check_accesses(name: &str, instructions: &[&str], operation: &Operation, storage: Storage) {
+fn check_accesses(
+    name: &str,
+    instructions: &[&str],
+    operation: &Operation,
+    representation: Representation,
+) {
     let count = |prefix: &str| instructions.iter().filter(|op| op.starts_with(prefix)).count();
     let seen: Vec<_> = instructions.iter().filter(|op| op.contains(".global.")).collect();
-    // An index, and the result of a dot product, are single words in any storage.
-    let loads = count("ld.global") - usize::from(operation.right == Shape::Index);
-    let stores = count("st.global") - usize::from(operation.out == Shape::Float);
+    // An index, and the result of a dot product, are single words in any representation.
+    let loads = count("ld.global") - usize::from(operation.right == Contents::Index);
+    let stores = count("st.global") - usize::from(operation.out == Contents::Float);
     let (wide_loads, wide_stores) = (count("ld.global.v4"), count("st.global.v4"));
 
     assert!(loads > 0, "{name}: {seen:?}");
     assert_eq!(count("ld.local") + count("call"), 0, "{name} was not inlined into registers");
-    match (storage, operation.out) {
-        (Storage::Packed, _) | (Storage::BuiltIn, Shape::Vec3) => {
+    match (representation, operation.out) {
+        (Representation::Packed, _) | (Representation::BuiltIn, Contents::Vec3) => {
             assert_eq!(count("ld.global.v") + count("st.global.v"), 0, "{name}: {seen:?}");
         }
-        (Storage::On8, _) => {
+        (Representation::On8, _) => {
             assert!(count("ld.global.v2") > 0 && wide_loads + wide_stores == 0, "{name}: {seen:?}");
         }
-        (Storage::Unwritten, _) => {
+        (Representation::Unwritten, _) => {
             assert_eq!((wide_loads, wide_stores), (loads, 0), "{name}: {seen:?}");
         }
-        (Storage::On16 | Storage::Four | Storage::BuiltIn, _) => {
+        (Representation::On16 | Representation::Four | Representation::BuiltIn, _) => {
             assert_eq!((wide_loads, wide_stores), (loads, stores), "{name}: {seen:?}");
         }
     }

@@ -8,6 +8,5 @@ mod support;
 mod alignment;
 mod fused;
 mod layouts;
-mod markers;
 mod program;
 mod ptx;

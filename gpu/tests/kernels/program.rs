@@ -24,8 +24,8 @@ fn without_a_gpu_it_says_so_once_and_prints_the_layouts() {
     };
     assert_eq!(row("Vec3"), "12;4;;float3");
     assert_eq!(row("AlignedI8Vec4"), "4;4;;char4");
-    assert_eq!(row("AlignedMat3"), "48;16;16;Matrix<Padded<float>, 3>");
-    assert_eq!(printed.matches("GPU").count(), 1);
+    assert_eq!(row("AlignedMat3"), "48;16;16;alinea_AlignedMat3");
+    assert_eq!(printed.lines().filter(|line| line.contains("GPU")).count(), 1);
     assert!(printed.lines().last().unwrap().starts_with("Nothing was run on a GPU: "));
 }
 

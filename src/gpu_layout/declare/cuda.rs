@@ -8,7 +8,7 @@ use std::{format, vec};
 use super::names::Names;
 use crate::gpu_layout::description::Shape;
 use crate::gpu_layout::text::Text;
-use crate::gpu_layout::{Description, Kind, ScalarType};
+use crate::gpu_layout::{Description, Kind, Mismatch, Rules, ScalarType};
 
 /// NVRTC finds `__half` only where it is given the toolkit's headers.
 const HALF: &str = "\
@@ -40,6 +40,25 @@ pub(super) fn declare(names: &Names, types: &[&'static Description]) -> Vec<Stri
         twins.type_of(description);
     }
     twins.finish()
+}
+
+impl Description {
+    /// Returns what CUDA C++ calls this type: a built-in such as `float3`, or a name from its
+    /// [declaration](crate::layout::GpuLayout::declaration).
+    ///
+    /// ```
+    /// use alinea::layout::GpuLayout;
+    ///
+    /// assert_eq!(<[alinea::Vec3; 2]>::LAYOUT.cuda_name().unwrap(), "float3[2]");
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`check`](Self::check) under [`Rules::Cuda`].
+    pub fn cuda_name(&'static self) -> Result<String, Mismatch> {
+        self.check(Rules::Cuda)?;
+        let (ty, lengths) = Twins::new(&Names::new(Rules::Cuda, &[self])).type_of(self);
+        Ok(ty + &lengths)
+    }
 }
 
 /// Declares one type, which need not be a struct, under the name `alias`.

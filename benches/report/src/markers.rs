@@ -1,6 +1,4 @@
 //! Rewriting the text between `<!-- begin NAME -->` and `<!-- end NAME -->` in a Markdown page.
-//!
-//! It needs only `std`, so a benchmark can include it with `#[path]`.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use alinea_gpu::report::markers::{replace, rewritten, write_all};
+use alinea_report::markers::{replace, rewritten, write_all};
 
 const PAGE: &str =
     "a\n<!-- begin x -->old<!-- end x -->\nb\n<!-- begin x y -->\n<!-- end x y -->\n";
