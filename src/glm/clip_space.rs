@@ -3,7 +3,7 @@
 use super::unbounded::{Unbounded, is_in_range};
 use crate::camera::{ClipSpace, DepthRange, window};
 use crate::layout::{Layout, SmallLayout};
-use crate::number::{Mask, Number, Real};
+use crate::number::{FloatFormat, Mask, Number, Real};
 use crate::vector::build_vector;
 use crate::{Matrix, Vector};
 
@@ -151,16 +151,16 @@ fn through<T: Real, L: SmallLayout<T>>(
     second: Matrix<T, 4, 4, L>,
     point: Vector<T, 3, L>,
 ) -> Vector<T, 3, L> {
-    let point = point.extend(T::ONE);
-    let between = first * point;
+    let between = first * point.extend(T::ONE);
     let end = second * between;
-    // An overflow on the way reaches every element of `end`, if only as NaN.
-    let in_range = is_in_range(between.truncate().abs().element_sum()) & is_in_range(end.w);
-    (in_range & end.abs().element_sum().is_finite()).keep_or(
-        end.truncate() / end.w,
+    // An overflow on the way reaches `end`, if only as NaN. While the squares stay in range, so does
+    // every term that matters.
+    let (small, large) = (between.length_squared() * (end.w * end.w), end.length_squared());
+    (small.cmpge(T::splat(T::Element::MIN_POSITIVE)) & (small + large).cmple(T::MAX)).keep_or(
+        (end / end.w).truncate(),
         #[inline(always)]
         move || {
-            let mut point = Unbounded::each(point.to_array());
+            let mut point = Unbounded::each(point.extend(T::ONE).to_array());
             for matrix in [first, second] {
                 let before = point;
                 for (row, element) in point.iter_mut().enumerate() {

@@ -49,3 +49,18 @@ fn each_distribution_has_its_moments() {
     let dice = |rng: &mut Seeded| glm::linear_rand(rng, glm::ivec2::ONE, 6).cast::<f64>();
     check(dice, (3.5, 35.0 / 12.0), |p| p == p.clamp(1.0, 6.0));
 }
+
+#[test]
+fn the_widest_ranges_do_not_overflow() {
+    let evenly = |rng: &mut Seeded| glm::linear_rand(rng, DVec3::MIN, f64::MAX) / f64::MAX;
+    check(evenly, (0.0, 1.0 / 3.0), |p| p.is_finite());
+    let singles = |rng: &mut Seeded| glm::linear_rand(rng, glm::vec2::MIN, f32::MAX) / f32::MAX;
+    check(|rng| singles(rng).cast::<f64>(), (0.0, 1.0 / 3.0), |p| p.is_finite());
+    for seed in 0..200 {
+        let draw = |scale: f64| {
+            glm::gauss_rand(&mut Seeded(fastrand::Rng::with_seed(seed)), -scale, scale)
+        };
+        let unit = draw(1.0);
+        assert!(unit.abs() >= 1.0 || (draw(f64::MAX) / f64::MAX - unit).abs() < 1e-15, "{seed}");
+    }
+}

@@ -66,11 +66,19 @@ pub fn ceil_multiple<T: Number + Rem<Output = T>>(x: T, step: T) -> T {
 #[inline(always)]
 pub fn round_multiple<T: Number + Rem<Output = T>>(x: T, step: T) -> T {
     let rest = excess(x, step);
-    let behind = rest.max_num(T::ZERO) - rest.min_num(T::ZERO);
-    // The way to the next multiple, with the sign of `step`.
-    let ahead = stepped(step, behind, step.cmplt(T::ZERO), step.cmpgt(T::ZERO));
-    let goes_on = (behind + ahead.min_num(T::ZERO)).cmpge(ahead.max_num(T::ZERO));
-    stepped(x - rest, step, goes_on & rest.cmpgt(T::ZERO), goes_on & rest.cmplt(T::ZERO))
+    let (below, above) = (T::ZERO - rest.min_num(T::ZERO), rest.max_num(T::ZERO));
+    step.cmplt(T::ZERO).branch(
+        #[inline(always)]
+        move || {
+            let up = (above + (step + above)).cmpge(T::ZERO).select(step, T::ZERO);
+            x - rest - up + (below + (step + below)).cmpge(T::ZERO).select(step, T::ZERO)
+        },
+        #[inline(always)]
+        move || {
+            let up = above.cmpge(step - above).select(step, T::ZERO);
+            x - rest + up - below.cmpge(step - below).select(step, T::ZERO)
+        },
+    )
 }
 
 #[inline(always)]

@@ -12,7 +12,7 @@ use crate::number::{Float, Primitive};
 
 /// Draws each component evenly from `low` to `high`, both included.
 ///
-/// Panics if `low` is above `high`, or if a float range is not finite.
+/// Panics if `low` is above `high`, or if either is not finite.
 #[must_use]
 #[track_caller]
 pub fn linear_rand<V: Components<N, Scalar: Primitive>, const N: usize, Version>(
@@ -21,7 +21,16 @@ pub fn linear_rand<V: Components<N, Scalar: Primitive>, const N: usize, Version>
     high: impl Argument<V>,
 ) -> V {
     let high: V = high.spread();
-    each!(|low, high| rng.draw_between(low, high))
+    each!(|low, high| {
+        let (from, to): (f64, f64) = (low.convert(), high.convert());
+        let span: V::Scalar = (to - from).convert();
+        if span.convert::<f64>().is_finite() {
+            rng.draw_between(low, high)
+        } else {
+            let half = rng.draw_between((from / 2.0).convert(), (to / 2.0).convert());
+            (half.convert::<f64>() * 2.0).convert()
+        }
+    })
 }
 
 /// Draws each component from the normal distribution with this mean and standard deviation.
@@ -32,7 +41,12 @@ pub fn gauss_rand<T: Float, V: Components<N, Scalar = T>, const N: usize, Versio
     deviation: impl Argument<V>,
 ) -> V {
     let deviation: V = deviation.spread();
-    each!(|mean, deviation| mean + deviation * T::from_f64(draw::normal(rng)))
+    each!(|mean, deviation| {
+        let normal = T::from_f64(draw::normal(rng));
+        let value = mean + deviation * normal;
+        // The product alone may overflow.
+        if value.is_finite() { value } else { deviation.mul_add(normal, mean) }
+    })
 }
 
 macro_rules! points {
