@@ -58,17 +58,31 @@ pub mod geometry;
 
 mod glam_names;
 
+pub mod glm;
+
 mod gpu_layout;
 
 pub mod batch;
+
+#[cfg(feature = "std")]
+mod fuse;
+
+#[cfg(feature = "std")]
+mod cpu;
+
+#[cfg(feature = "cuda")]
+mod trace;
+
 #[cfg(feature = "cuda")]
 pub mod cuda;
-pub mod glm;
 
 mod interop;
 
 pub use alias::*;
 pub use align_to::{AlignTo, Alignable};
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub use fuse::expansion as __private;
 #[cfg(feature = "aligned")]
 pub use layout::Aligned;
 pub use layout::{Layout, Packed, SmallLayout};

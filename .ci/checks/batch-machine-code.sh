@@ -1,12 +1,20 @@
 #!/usr/bin/env bash
-# Runs the batch tests where their unsafe code could go wrong unseen: under valgrind, and on an
-# emulated CPU with no AVX, where one instruction of a wider set would stop the program.
+# Runs the tests of batches where their unsafe code could go wrong unseen: under valgrind, which
+# poses as Intel with AVX2, and on an emulated CPU with no AVX, where one instruction of a wider set
+# would stop the program.
 set -euo pipefail
 
-program=$(cargo test --workspace --all-features --test batch --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))$/\1/p')
-test -x "$program"
+executables=$(cargo test --workspace --all-features --test batch --test stress --no-run 2>&1)
+batch=$(sed -n 's/.*Executable tests\/batch.*(\(.*\))$/\1/p' <<<"$executables")
+stress=$(sed -n 's/.*Executable tests\/stress.*(\(.*\))$/\1/p' <<<"$executables")
+test -x "$batch"
+test -x "$stress"
 
-valgrind --quiet --error-exitcode=1 --partial-loads-ok=no "$program" --quiet --skip a_long_sum --skip huge_requests --skip beyond_4_gib
-qemu-x86_64 -cpu Nehalem "$program" --quiet --skip a_long_sum
+memcheck() { valgrind --quiet --error-exitcode=1 --partial-loads-ok=no "$@" --quiet; }
+
+# valgrind fills what it allocates, so it cannot run the tests that ask for gigabytes.
+memcheck "$batch" --skip a_long_sum --skip huge_requests --skip beyond_4_gib
+memcheck "$stress" elements:: views:: a_mask_keeps_its_words
+qemu-x86_64 -cpu Nehalem "$batch" --quiet --skip a_long_sum
 # Large batches take another path on Intel.
-qemu-x86_64 -cpu Haswell,check=off "$program" --quiet beyond_the_cache
+qemu-x86_64 -cpu Haswell,check=off "$batch" --quiet beyond_the_cache

@@ -2,10 +2,12 @@
 
 use bytemuck::Pod;
 
-use super::strides::LINE;
 use crate::layout::Layout;
-use crate::number::{Backend, Blend, LaneMask, Lanes, Number, Primitive, Scalar};
+use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, Scalar};
 use crate::{Affine, AlignTo, Alignable, Matrix, Quaternion, Vector};
+
+/// Storage starts on this many bytes, and so does each column of `Soa`.
+pub(crate) const LINE: usize = 128;
 
 /// A value that batches hold and `fuse!` broadcasts: `COLUMNS` columns of `ROWS` plain numbers.
 ///
@@ -94,8 +96,8 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
-/// What follows from an element's shape. A slot is a scalar's place within one stored value.
-pub(crate) trait Shape: Element {
+/// Where an element's components lie. A slot is a scalar's place within one stored value.
+pub(crate) trait Components: Element {
     const SCALAR: usize = size_of::<Self::Scalar>();
     const COLUMN_SLOTS: usize = Self::COLUMN_STRIDE / Self::SCALAR;
     const SLOTS: usize = size_of::<Self>() / Self::SCALAR;
@@ -158,31 +160,9 @@ pub(crate) trait Shape: Element {
         unrolled!(for index in 0..Self::COMPONENTS => { *value.component(index) = lanes(index) });
         value
     }
-
-    /// Returns `term(0) * weights[0] + term(1) * weights[1] + ..`, added in that order.
-    #[inline(always)]
-    fn weighted_sum<B: Backend, const K: usize>(
-        weights: [Lanes<Self::Scalar, B>; K],
-        term: impl Fn(usize) -> Self::In<B>,
-    ) -> Self::In<B> {
-        let mut total = Self::In::<B>::ZERO;
-        unrolled!(few k in 0..K => {
-            let mut term = term(k);
-            total = Self::assemble(#[inline(always)] |c| {
-                add_term(k, *total.component(c), *term.component(c), weights[k])
-            });
-        });
-        total
-    }
 }
 
-/// Adds the `k`th term of a weighted sum. The first replaces the total, which keeps its -0.
-#[inline(always)]
-pub(crate) fn add_term<T: Number>(k: usize, total: T, term: T, weight: T) -> T {
-    if k == 0 { term * weight } else { total + term * weight }
-}
-
-impl<E: Element> Shape for E {}
+impl<E: Element> Components for E {}
 
 // One impl for all numbers lets `let dt = 0.01;` take its type from the body.
 #[diagnostic::do_not_recommend]

@@ -1,15 +1,11 @@
 //! Foreign bytes whose number format is known only at run time, as in a glTF vertex buffer.
-#![allow(unsafe_code)]
 
 use core::marker::PhantomData;
 
-use super::element::{Shape, unrolled};
-use super::span::{Span, check_extent};
-use super::transfer::Indices;
-use super::{Batch, Element, Error, InLanes, Storage, Strided, Strides};
-use crate::number::lanes::isa::Isa;
+use super::element::Components;
+use super::span::check_extent;
+use super::{Batch, Element, Error, Storage};
 use crate::number::{Cast, Kind, Number, Primitive};
-use crate::vector::Vector;
 
 /// How each component is stored, in the CPU's byte order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,13 +38,14 @@ macro_rules! with_stored_type {
     };
     ($encoding:expr, $Stored:ident, $body:expr; $($Type:ty: $($variant:ident)|+),+) => {
         match $encoding {
-            $($(Encoding::$variant)|+ => {
+            $($($crate::batch::Encoding::$variant)|+ => {
                 type $Stored = $Type;
                 $body
             })+
         }
     };
 }
+pub(crate) use with_stored_type;
 
 impl Encoding {
     /// Returns the size of one component in bytes.
@@ -57,14 +54,14 @@ impl Encoding {
         with_stored_type!(self, Stored => size_of::<Stored>())
     }
 
-    const fn is_normalized(self) -> bool {
+    pub(crate) const fn is_normalized(self) -> bool {
         matches!(self, Self::Snorm8 | Self::Unorm8 | Self::Snorm16 | Self::Unorm16)
     }
 }
 
 /// Turns a stored number, or lanes of them, into what it stands for.
 #[inline(always)]
-fn decode<T: Number, P: Primitive>(stored: T, normalized: bool) -> Cast<T, P> {
+pub(crate) fn decode<T: Number, P: Primitive>(stored: T, normalized: bool) -> Cast<T, P> {
     let value = stored.cast::<P>();
     if const { matches!(P::KIND, Kind::Float) } && normalized {
         (value / T::MAX.cast::<P>()).max_num(Number::from_i64(-1))
@@ -161,47 +158,9 @@ impl<'a, E: Element> EncodedView<'a, E> {
         self.iter().collect()
     }
 
-    /// Reads lanes. Each encoding has its own code, which stays out of the caller's loop.
-    ///
-    /// # Safety
-    /// The elements `at` must be in range.
+    /// Returns the bytes from element 0 on, which hold every element, the stride and the encoding.
     #[inline(always)]
-    pub(super) unsafe fn decode_lanes<I: Isa>(&self, at: impl Indices) -> E::In<I> {
-        I::enter(
-            // SAFETY: the caller's contract is the same, and each type is the encoding's.
-            #[inline(always)]
-            move || unsafe {
-                with_stored_type!(self.encoding, Stored => match const { E::COMPONENTS } {
-                    2 => self.decode_groups::<Stored, I, 2>(at),
-                    3 => self.decode_groups::<Stored, I, 3>(at),
-                    4 => self.decode_groups::<Stored, I, 4>(at),
-                    _ => self.decode_groups::<Stored, I, 1>(at),
-                })
-            },
-        )
-    }
-
-    /// Loads `N` components at a time, where `N` divides their number.
-    ///
-    /// # Safety
-    /// The elements `at` must be in range, and `Stored` must be the encoding's type.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn decode_groups<Stored: Primitive, I: Isa, const N: usize>(
-        &self,
-        at: impl Indices,
-    ) -> E::In<I> {
-        let mut value = E::In::<I>::ZERO;
-        for group in 0..E::COMPONENTS / N {
-            let base = self.bytes.as_ptr().wrapping_add(group * N * size_of::<Stored>()).cast_mut();
-            let strides = Strides::of_whole::<Vector<Stored, N>>(self.stride);
-            let span = Span::<Vector<Stored, N>, Strided>::new(base, self.len, strides);
-            // SAFETY: `new` checked that every element lies in the bytes.
-            let stored = unsafe { span.load::<I, _>(at) };
-            unrolled!(few c in 0..N => {
-                let decoded = decode::<_, E::Scalar>(stored[c], self.encoding.is_normalized());
-                *value.component(group * N + c) = decoded.cast_into();
-            });
-        }
-        value
+    pub(crate) const fn parts(&self) -> (&'a [u8], usize, Encoding) {
+        (self.bytes, self.stride, self.encoding)
     }
 }

@@ -1,4 +1,4 @@
-//! What can go wrong with a batch. An error leaves all data as it was.
+//! What can go wrong with a batch. Any error but `SumOverflow` leaves all data as it was.
 
 use core::fmt::{self, Display, Formatter};
 
@@ -19,6 +19,11 @@ pub enum Error {
     TooManyToIndex {
         /// The number of elements.
         len: usize,
+    },
+    /// An integer `sum` does not fit its type. The body has run, and written its `mut` operands.
+    SumOverflow {
+        /// The type, such as `u8`.
+        integer: &'static str,
     },
     /// A range of elements is reversed, or ends past the last element.
     Range {
@@ -65,6 +70,9 @@ impl Display for Error {
             Self::NoLength => f.write_str("no operand is a batch, view or slice to run over"),
             Self::TooManyToIndex { len } => {
                 write!(f, "an `index` operand is a u32, which cannot count {len} elements")
+            }
+            Self::SumOverflow { integer } => {
+                write!(f, "the sum does not fit in {integer}: cast to a wider type in the body")
             }
             Self::Range { start, end, len } => {
                 write!(f, "the range {start}..{end} does not lie within {len} elements")

@@ -4,6 +4,7 @@
 use core::marker::PhantomData;
 
 use super::span::Span;
+use super::view::Host;
 use super::{Element, Strided, Strides, View, ViewMut};
 
 /// Views one or more fields of a slice of your own structs, with no copy.
@@ -77,7 +78,7 @@ impl<'a, R> Records<'a, R, false> {
         _: PhantomData<E>,
     ) -> View<'a, E, Strided> {
         // SAFETY: the slice is borrowed for `'a`, and a `Pod` field has no interior mutability.
-        unsafe { View::from_span(self.span(offset)) }
+        unsafe { View::from_span(self.span(offset), Host) }
     }
 }
 
@@ -95,6 +96,6 @@ impl<'a, R> Records<'a, R, true> {
         _: PhantomData<E>,
     ) -> ViewMut<'a, E, Strided> {
         // SAFETY: the slice is borrowed mutably for `'a`, and distinct fields share no byte.
-        unsafe { ViewMut::from_span(self.span(offset)) }
+        unsafe { ViewMut::from_span(self.span(offset), Host) }
     }
 }

@@ -3,9 +3,10 @@
 
 use core::marker::PhantomData;
 
-use super::element::Shape;
-use super::strides::Pattern;
-use super::{BLOCK, Element, Soa, Storage, Strides};
+use super::element::Components;
+use super::span::Span;
+use super::strides::Arranged;
+use super::{Element, Soa, Storage, Strides};
 
 /// Where the elements of a device batch lie. `lend` and `lend_mut` on a device view make one.
 ///
@@ -24,16 +25,9 @@ pub struct KernelView<E, S = Soa> {
 
 impl<E: Element, S: Storage> KernelView<E, S> {
     #[cfg(feature = "cuda")]
-    pub(crate) fn new(span: super::span::Span<E, S>) -> Self {
-        let (first, _) = span.positions();
-        let base = span.address(0).wrapping_sub(first * E::SCALAR);
+    pub(crate) fn new(span: Span<E, S>) -> Self {
+        let (base, (first, _)) = (span.base(), span.positions());
         Self { base, len: span.len(), first, strides: span.strides(), marker: PhantomData }
-    }
-
-    /// Returns the address that [`Strides::offset`] counts from, and the position of element 0.
-    #[cfg(feature = "cuda")]
-    pub(crate) fn origin(&self) -> (usize, usize) {
-        (self.base.addr(), self.first)
     }
 
     /// Returns the number of elements.
@@ -50,15 +44,11 @@ impl<E: Element, S: Storage> KernelView<E, S> {
         self.len == 0
     }
 
-    /// Returns where a component lies in `Soa` or `Blocked`.
     #[inline(always)]
     fn component(&self, index: usize, component: usize) -> *mut E::Scalar {
-        let position = self.first + index;
-        let start = match S::PATTERN {
-            Pattern::Soa => index * E::SCALAR,
-            _ => position / BLOCK * self.strides.block + position % BLOCK * E::SCALAR,
-        };
-        self.base.wrapping_add(start + component * self.strides.row).cast()
+        let from_base = Span::<E, S>::new(self.base, self.first + self.len, self.strides);
+        let position = if S::ARRANGED == Arranged::Blocked { self.first + index } else { index };
+        from_base.address(position).wrapping_add(from_base.component_offset(component)).cast()
     }
 
     /// Returns an element, or `None` past the end.
@@ -71,8 +61,8 @@ impl<E: Element, S: Storage> KernelView<E, S> {
     pub unsafe fn get(&self, index: usize) -> Option<E> {
         // SAFETY: the index is in range, device memory is aligned, and the caller has the rest.
         (index < self.len).then(|| unsafe {
-            match S::PATTERN {
-                Pattern::Aos => self.base.cast::<E>().add(index).read(),
+            match S::ARRANGED {
+                Arranged::Aos => self.component(index, 0).cast::<E>().read(),
                 _ => E::from_scalars(|c| self.component(index, c).read()),
             }
         })
@@ -88,8 +78,8 @@ impl<E: Element, S: Storage> KernelView<E, S> {
         assert!(index < self.len, "the index is past the end");
         // SAFETY: as in `get`.
         unsafe {
-            match S::PATTERN {
-                Pattern::Aos => self.base.cast::<E>().add(index).write(value),
+            match S::ARRANGED {
+                Arranged::Aos => self.component(index, 0).cast::<E>().write(value),
                 _ => {
                     (0..E::COMPONENTS).for_each(|c| self.component(index, c).write(value.scalar(c)))
                 }

@@ -16,13 +16,14 @@
 //! # Ok::<(), alinea::batch::Error>(())
 //! ```
 //!
-//! [`fuse!`](crate::fuse) describes what a body can do; `docs/batches.md` is the manual.
+//! [`fuse!`](crate::fuse!) describes what a body can do; `docs/batches.md` is the manual.
 //! Without `std` only [`KernelView`] and what it needs are here.
 #![cfg_attr(not(feature = "std"), allow(dead_code, unused_imports))]
 
 pub(crate) mod element;
 pub(crate) mod error;
 mod kernel_view;
+pub(crate) mod span;
 pub(crate) mod strides;
 
 pub use element::{Element, InLanes};
@@ -35,32 +36,19 @@ pub use strides::{
 #[cfg(feature = "std")]
 mod bit_mask;
 #[cfg(feature = "std")]
-mod dispatch;
-#[cfg(feature = "std")]
-mod encoded;
+pub(crate) mod encoded;
 #[cfg(feature = "std")]
 mod fields;
 #[cfg(feature = "std")]
-#[doc(hidden)]
-pub mod fuse;
+mod iter;
 #[cfg(feature = "std")]
 mod owned;
 #[cfg(feature = "std")]
-mod runs;
-#[cfg(feature = "std")]
 mod shapes;
-#[cfg(feature = "std")]
-mod shuffle;
 #[cfg(feature = "std")]
 mod slices;
 #[cfg(feature = "std")]
-pub(crate) mod span;
-#[cfg(feature = "std")]
-mod transfer;
-#[cfg(feature = "std")]
-mod view;
-#[cfg(feature = "std")]
-mod weighted;
+pub(crate) mod view;
 
 #[cfg(feature = "std")]
 #[doc(inline)]
@@ -71,9 +59,15 @@ pub use fields::{Records, field_type};
 #[cfg(feature = "std")]
 pub use {
     bit_mask::BitMask,
-    dispatch::{InstructionSet, cap_instruction_set, instruction_set},
     encoded::{EncodedView, Encoding},
-    fuse::Table,
+    iter::Iter,
     owned::Batch,
-    view::{Iter, View, ViewMut},
+    view::{View, ViewMut},
+};
+
+// Only the public path is shared: nothing in this folder uses these.
+#[cfg(feature = "std")]
+pub use crate::{
+    cpu::{InstructionSet, cap_instruction_set, instruction_set},
+    fuse::Table,
 };

@@ -5,11 +5,15 @@ use core::marker::PhantomData;
 use core::ops::RangeBounds;
 use std::vec::Vec;
 
-use super::element::Shape;
+use super::element::{Components, LINE};
 use super::error::equal_lengths;
 use super::span::Span;
-use super::strides::{LINE, Pattern};
-use super::{BLOCK, BitMask, Element, Error, Iter, Padding, Soa, Storage, Strides, View, ViewMut};
+use super::strides::Arranged;
+use super::view::Host;
+use super::{
+    Arrangement, BLOCK, BitMask, Element, Error, Iter, Padding, Soa, Storage, Strides, View,
+    ViewMut,
+};
 
 /// A growable list of elements, like a `Vec`, stored as [`Soa`], [`Blocked`](super::Blocked) or
 /// [`Aos`](super::Aos).
@@ -73,12 +77,6 @@ impl<E: Element, S: Storage> Batch<E, S> {
         Ok(Self { len, ..Self::with_padding(len, padding)? })
     }
 
-    /// Copies a slice.
-    #[must_use]
-    pub fn from_slice(elements: &[E]) -> Self {
-        View::from(elements).to_batch()
-    }
-
     /// Returns the number of elements.
     #[inline]
     #[must_use]
@@ -118,7 +116,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
     pub fn view(&self) -> View<'_, E, S> {
         let base = self.buffer.as_ptr().wrapping_add(self.start).cast_mut();
         // SAFETY: the buffer holds `capacity >= len` elements at these strides, and is borrowed.
-        unsafe { View::from_span(Span::new(base, self.len, self.strides)) }
+        unsafe { View::from_span(Span::new(base, self.len, self.strides), Host) }
     }
 
     /// Borrows the elements mutably.
@@ -128,7 +126,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
     pub fn view_mut(&mut self) -> ViewMut<'_, E, S> {
         let base = self.buffer.as_mut_ptr().wrapping_add(self.start);
         // SAFETY: as in `view`; the borrow is exclusive, and planned strides never overlap.
-        unsafe { ViewMut::from_span(Span::new(base, self.len, self.strides)) }
+        unsafe { ViewMut::from_span(Span::new(base, self.len, self.strides), Host) }
     }
 
     /// Borrows a range, with the same strides. It is an error if that is reversed or too long.
@@ -162,18 +160,6 @@ impl<E: Element, S: Storage> Batch<E, S> {
     #[inline]
     pub fn iter(&self) -> Iter<'_, E, S> {
         self.view().iter()
-    }
-
-    /// Copies the elements into a `Vec`.
-    #[must_use]
-    pub fn to_vec(&self) -> Vec<E> {
-        self.view().to_vec()
-    }
-
-    /// Copies the elements into a batch of any storage, with the default padding.
-    #[must_use]
-    pub fn to_batch<T: Storage>(&self) -> Batch<E, T> {
-        self.view().to_batch()
     }
 
     /// Copies the elements whose bit is set. It is an error if the lengths differ.
@@ -228,7 +214,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
     fn copy_with_capacity(&self, capacity: usize) -> Result<Self, Error> {
         let mut copy = Self { len: self.len, ..Self::with_padding(capacity, self.padding)? };
         if self.is_empty() {
-        } else if S::PATTERN == Pattern::Soa {
+        } else if S::ARRANGED == Arranged::Soa {
             let (used, pitch) = (self.len * E::SCALAR, copy.strides.row);
             for (target, source) in
                 copy.as_bytes_mut().chunks_mut(pitch).zip(self.as_bytes().chunks(self.strides.row))
@@ -249,14 +235,9 @@ impl<E: Element, S: Storage> Batch<E, S> {
         self.set(self.len - 1, value);
     }
 
-    /// Appends copies of `elements`.
-    pub fn extend_from_slice(&mut self, elements: &[E]) {
-        super::fuse::copy(self.grow(elements.len()), elements.into());
-    }
-
     /// Appends `additional` elements of no particular value, and borrows them.
     #[track_caller]
-    fn grow(&mut self, additional: usize) -> ViewMut<'_, E, S> {
+    pub(crate) fn grow(&mut self, additional: usize) -> ViewMut<'_, E, S> {
         self.reserve(additional);
         self.len += additional;
         or_panic(self.slice_mut(self.len - additional..))
@@ -296,10 +277,10 @@ impl<E: Element, S: Storage> Batch<E, S> {
     }
 
     fn byte_range(&self) -> core::ops::Range<usize> {
-        let used = match S::PATTERN {
+        let used = match S::ARRANGED {
             _ if self.is_empty() => 0,
-            Pattern::Soa => self.strides.row * (E::COMPONENTS - 1) + self.len * E::SCALAR,
-            Pattern::Blocked => self.strides.block * self.len.div_ceil(BLOCK),
+            Arranged::Soa => self.strides.row * (E::COMPONENTS - 1) + self.len * E::SCALAR,
+            Arranged::Blocked => self.strides.block * self.len.div_ceil(BLOCK),
             _ => self.len * size_of::<E>(),
         };
         self.start..self.start + used
@@ -317,6 +298,16 @@ impl<E: Element, S: Storage> Batch<E, S> {
     pub fn as_bytes_mut(&mut self) -> &mut [u8] {
         let range = self.byte_range();
         &mut self.buffer[range]
+    }
+}
+
+impl<E: Element, S: Arrangement> View<'_, E, S> {
+    /// Copies the elements whose bit is set. It is an error if the lengths differ.
+    pub fn filter<T: Storage>(&self, mask: &BitMask) -> Result<Batch<E, T>, Error> {
+        equal_lengths(["batch", "mask"], [self.len(), mask.len()])?;
+        let mut kept = Batch::with_capacity(mask.count_ones());
+        kept.extend(mask.iter_ones().filter_map(|index| self.get(index)));
+        Ok(kept)
     }
 }
 
@@ -359,31 +350,6 @@ impl<E: Element, S: Storage> FromIterator<E> for Batch<E, S> {
         let mut batch = Self::new();
         batch.extend(elements);
         batch
-    }
-}
-
-impl<E: Element, S: Storage> From<&[E]> for Batch<E, S> {
-    fn from(elements: &[E]) -> Self {
-        Self::from_slice(elements)
-    }
-}
-
-impl<E: Element, S: Storage> From<Vec<E>> for Batch<E, S> {
-    /// Copies the elements, since a batch's storage is aligned more strictly.
-    fn from(elements: Vec<E>) -> Self {
-        Self::from_slice(&elements)
-    }
-}
-
-impl<E: Element, S: Storage, const N: usize> From<[E; N]> for Batch<E, S> {
-    fn from(elements: [E; N]) -> Self {
-        Self::from_slice(&elements)
-    }
-}
-
-impl<E: Element, S: Storage, T: Storage> From<&Batch<E, T>> for Batch<E, S> {
-    fn from(batch: &Batch<E, T>) -> Self {
-        batch.to_batch()
     }
 }
 

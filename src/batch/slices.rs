@@ -1,6 +1,6 @@
 //! A batch's elements or components as plain slices.
 
-use super::element::Shape;
+use super::element::Components;
 use super::{Aos, BLOCK, Batch, Blocked, Element, Soa};
 
 /// Casts bytes of a batch; an empty batch has no aligned address to cast.
@@ -64,22 +64,22 @@ impl<E: Element> Batch<E, Blocked> {
     #[track_caller]
     pub fn component_blocks(&self, index: usize) -> impl Iterator<Item = &[E::Scalar]> {
         let blocks = self.as_bytes().chunks(self.strides().block);
-        blocks.zip(self.runs(index)).map(|(block, run)| typed(&block[run]))
+        blocks.zip(self.ranges(index)).map(|(block, range)| typed(&block[range]))
     }
 
     /// Borrows one component mutably. See [`component_blocks`](Self::component_blocks).
     #[track_caller]
     pub fn component_blocks_mut(&mut self, index: usize) -> impl Iterator<Item = &mut [E::Scalar]> {
-        let (runs, stride) = (self.runs(index), self.strides().block);
+        let (ranges, stride) = (self.ranges(index), self.strides().block);
         self.as_bytes_mut()
             .chunks_mut(stride)
-            .zip(runs)
-            .map(|(block, run)| typed_mut(&mut block[run]))
+            .zip(ranges)
+            .map(|(block, range)| typed_mut(&mut block[range]))
     }
 
     /// Returns the bytes that a component takes within each block.
     #[track_caller]
-    fn runs(&self, index: usize) -> impl Iterator<Item = core::ops::Range<usize>> + use<E> {
+    fn ranges(&self, index: usize) -> impl Iterator<Item = core::ops::Range<usize>> + use<E> {
         check_component::<E>(index);
         let (start, len) = (index * self.strides().row, self.len());
         (0..len).step_by(BLOCK).map(move |first| start..start + BLOCK.min(len - first) * E::SCALAR)

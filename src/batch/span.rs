@@ -1,17 +1,16 @@
-//! A run of elements in memory, with no lifetime: the addressing that views and loops share.
-#![allow(unsafe_code)]
+//! The address of every element and component, for views, loops and kernels alike.
 
 use core::marker::PhantomData;
 use core::ops::{Bound, Range, RangeBounds};
 
-use super::element::Shape;
-use super::strides::Pattern;
+use super::element::Components;
+use super::strides::Arranged;
 use super::{Arrangement, BLOCK, Element, Error, Strided, Strides};
 
 /// `len` elements, of which the `i`th lies at position `first + i * step` from `base`.
 ///
 /// Only an arrangement with blocks uses `first` and `step`; the others move `base` and widen the
-/// strides. Whoever holds a span vouches for its memory.
+/// strides. A span only computes addresses: whoever follows one vouches for the memory.
 pub struct Span<E, S> {
     base: *mut u8,
     len: usize,
@@ -30,13 +29,8 @@ impl<E, S> Clone for Span<E, S> {
 
 impl<E, S> Copy for Span<E, S> {}
 
-// SAFETY: a span is only an address; each access through it is `unsafe`.
-unsafe impl<E: Send, S> Send for Span<E, S> {}
-// SAFETY: as above.
-unsafe impl<E: Sync, S> Sync for Span<E, S> {}
-
 /// Returns `range` as numbers, if it lies within `len` elements.
-pub fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>, Error> {
+fn resolve(range: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>, Error> {
     let start = match range.start_bound() {
         Bound::Included(&start) => Some(start),
         Bound::Excluded(&before) => before.checked_add(1),
@@ -83,7 +77,7 @@ impl<E: Element> Span<E, Strided> {
 }
 
 impl<E: Element, S: Arrangement> Span<E, S> {
-    const HAS_BLOCKS: bool = matches!(S::PATTERN, Pattern::Blocked | Pattern::Scattered);
+    const HAS_BLOCKS: bool = matches!(S::ARRANGED, Arranged::Blocked | Arranged::Scattered);
 
     /// `strides` must be those that the arrangement `S` implies.
     #[inline(always)]
@@ -112,7 +106,6 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[inline(always)]
     pub const fn starting_a_block_if(mut self, known: bool) -> Self {
         if known {
-            debug_assert!(self.first == 0);
             self.first = 0;
         }
         self
@@ -124,26 +117,35 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         Span::new(self.base, self.len, self.strides)
     }
 
+    /// Returns the address that positions count from.
+    #[cfg(feature = "cuda")]
+    pub const fn base(&self) -> *mut u8 {
+        self.base
+    }
+
+    /// Borrows the base and the stride of rows, to point the span at a copy of some elements.
+    #[inline(always)]
+    pub const fn base_and_row_mut(&mut self) -> (&mut *mut u8, &mut usize) {
+        (&mut self.base, &mut self.strides.row)
+    }
+
     /// Returns where an element starts. What the arrangement fixes is a constant here.
     #[inline(always)]
     pub fn address(&self, index: usize) -> *mut u8 {
-        let Strides { element, block, .. } = self.strides;
-        self.base.wrapping_add(match S::PATTERN {
-            Pattern::Aos => index * size_of::<E>(),
-            Pattern::Soa => index * E::SCALAR,
-            Pattern::Strided => index * element,
-            Pattern::Blocked => {
-                let position = self.first + index;
-                position / BLOCK * block + position % BLOCK * E::SCALAR
-            }
-            Pattern::Scattered => self.strides.offset(self.first + index * self.step, 0, 0),
+        let in_blocks = Strides { element: E::SCALAR, ..self.strides };
+        self.base.wrapping_add(match S::ARRANGED {
+            Arranged::Aos => index * size_of::<E>(),
+            Arranged::Soa => index * E::SCALAR,
+            Arranged::Strided => index * self.strides.element,
+            Arranged::Blocked => in_blocks.offset(self.first + index, 0, 0),
+            Arranged::Scattered => in_blocks.offset(self.first + index * self.step, 0, 0),
         })
     }
 
     /// Returns the distance from an element's start to one of its components.
     #[inline(always)]
     pub fn component_offset(&self, component: usize) -> usize {
-        if S::PATTERN.keeps_elements_whole() {
+        if S::ARRANGED.keeps_elements_whole() {
             E::slot_of(component) * E::SCALAR
         } else {
             component * self.strides.row
@@ -173,46 +175,11 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         // With a second element the products below stay within the memory.
         let step = if len > 1 { step } else { 1 };
         let mut stepped = Span::new(self.base, len, self.strides);
-        if S::PATTERN.keeps_elements_whole() {
+        if S::ARRANGED.keeps_elements_whole() {
             stepped.strides = Strides::of_whole::<E>(self.strides.element * step);
         } else {
             (stepped.first, stepped.step) = (self.first, self.step * step);
         }
         Ok(stepped)
-    }
-
-    /// # Safety
-    /// `index < len`, and the element must be readable.
-    #[inline(always)]
-    pub unsafe fn read(&self, index: usize) -> E {
-        let start = self.address(index);
-        if S::PATTERN.keeps_elements_whole() {
-            // SAFETY: the caller vouches for the element, and `E` takes any bits.
-            return unsafe { start.cast::<E>().read_unaligned() };
-        }
-        // SAFETY: as above, for each component.
-        E::from_scalars(|c| unsafe {
-            start.add(self.component_offset(c)).cast::<E::Scalar>().read_unaligned()
-        })
-    }
-
-    /// # Safety
-    /// `index < len`, and the element must be writable.
-    #[inline(always)]
-    pub unsafe fn write(&self, index: usize, value: E) {
-        let start = self.address(index);
-        if S::PATTERN.keeps_elements_whole() {
-            // SAFETY: the caller vouches for the element.
-            return unsafe { start.cast::<E>().write_unaligned(value) };
-        }
-        for c in 0..E::COMPONENTS {
-            // SAFETY: as above, for each component.
-            unsafe {
-                start
-                    .add(self.component_offset(c))
-                    .cast::<E::Scalar>()
-                    .write_unaligned(value.scalar(c));
-            }
-        }
     }
 }

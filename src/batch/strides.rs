@@ -1,18 +1,15 @@
 //! Where each component of each element lies.
 
-use super::element::Shape;
+use super::element::{Components, LINE};
 use super::{Element, Error};
 use crate::number::Sealed;
 
 /// The number of elements in a block of [`Blocked`] storage, on every CPU and GPU.
 pub const BLOCK: usize = 16;
 
-/// Storage starts on this many bytes, and so does each column of [`Soa`].
-pub(crate) const LINE: usize = 128;
-
-/// The ways in which elements can lie, as the loops tell them apart.
+/// An [`Arrangement`] as a value, to match on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Pattern {
+pub enum Arranged {
     Aos,
     Soa,
     Blocked,
@@ -20,7 +17,7 @@ pub enum Pattern {
     Scattered,
 }
 
-impl Pattern {
+impl Arranged {
     /// Whether each element lies in one piece, as a value of its type.
     pub const fn keeps_elements_whole(self) -> bool {
         matches!(self, Self::Aos | Self::Strided)
@@ -30,12 +27,12 @@ impl Pattern {
 /// How the elements of a view lie: a [`Storage`], [`Strided`] or [`Scattered`].
 pub trait Arrangement: Copy + Send + Sync + Sealed + 'static {
     #[doc(hidden)]
-    const PATTERN: Pattern;
+    const ARRANGED: Arranged;
     /// How every k-th element of this arrangement lies.
     type Stepped: Arrangement;
 }
 
-/// How a batch stores its elements: [`Aos`], [`Soa`] or [`Blocked`].
+/// An [`Arrangement`] that a batch can own: [`Aos`], [`Soa`] or [`Blocked`].
 pub trait Storage: Arrangement {}
 
 macro_rules! arrangements {
@@ -47,7 +44,7 @@ macro_rules! arrangements {
         impl Sealed for $Name {}
 
         impl Arrangement for $Name {
-            const PATTERN: Pattern = Pattern::$Name;
+            const ARRANGED: Arranged = Arranged::$Name;
             type Stepped = $Stepped;
         }
     )+};
@@ -152,13 +149,13 @@ impl Strides {
             Ok(Self { element: E::SCALAR, block: fit(block)?, row: fit(row)?, column })
         };
         let gap = padding.between_columns.map(|bytes| bytes as u128);
-        let (strides, bytes) = match S::PATTERN {
-            Pattern::Soa => {
+        let (strides, bytes) = match S::ARRANGED {
+            Arranged::Soa => {
                 let used = (count * scalar).next_multiple_of(line);
                 let pitch = gap.map_or(used | line, |gap| used + gap.next_multiple_of(line));
                 (of_columns(pitch, scalar * BLOCK as u128)?, pitch * (components - 1) + used)
             }
-            Pattern::Blocked => {
+            Arranged::Blocked => {
                 let pitch = scalar * BLOCK as u128 + gap.unwrap_or(0).next_multiple_of(16);
                 let block =
                     pitch * components + (padding.between_blocks as u128).next_multiple_of(16);

@@ -6,8 +6,8 @@ use cudarc::driver::DriverError;
 
 use crate::batch;
 
-/// Why a call was refused. Except after [`Driver`](Self::Driver), nothing has changed and the
-/// [`Gpu`](super::Gpu) still works.
+/// Why a call was refused. Except after [`Driver`](Self::Driver), the [`Gpu`](super::Gpu) still
+/// works, and nothing has changed but what the body of an overflowing `sum` wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {

@@ -1,16 +1,15 @@
 //! Opening a device.
-#![allow(unsafe_code)]
 
 use core::fmt::{self, Debug, Formatter};
 use std::string::String;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::vec::Vec;
 
 use cudarc::driver::sys::CUresult;
 use cudarc::driver::{CudaContext, CudaStream, DriverError};
 
+use super::driver::{Allocation, has_driver, lock};
 use super::kernel::Cache;
-use super::memory::Memory;
 use super::{Error, Kernel};
 
 /// A GPU, with the kernels compiled for it so far. Clones share both, and may go to other threads.
@@ -25,30 +24,7 @@ pub(super) struct Shared {
     pub stream: Option<Arc<CudaStream>>,
     pub kernels: Mutex<Cache>,
     /// Room for the totals that a reduction leaves, kept from one to the next.
-    pub scratch: Mutex<Option<Memory>>,
-}
-
-/// No lock here guards data that a panic can leave half changed.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Tests whether the driver can be loaded, since cudarc would panic on first use.
-#[allow(
-    dead_code,
-    unused_imports,
-    reason = "which function is called depends on cudarc's features"
-)]
-fn has_driver() -> bool {
-    /// Where the program is linked to the driver, cudarc has no such function, and this one serves.
-    unsafe fn is_culib_present() -> bool {
-        true
-    }
-    // SAFETY: this only loads NVIDIA's library, if there is one.
-    unsafe {
-        use cudarc::driver::sys::*;
-        is_culib_present()
-    }
+    pub scratch: Mutex<Option<Allocation>>,
 }
 
 impl Gpu {

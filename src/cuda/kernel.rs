@@ -1,36 +1,32 @@
 //! Compiled kernels, and the cache that makes each one once.
-#![allow(unsafe_code)]
 
 use core::fmt::{self, Debug, Formatter};
-use core::hash::{BuildHasherDefault, Hasher};
-use std::collections::HashMap;
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use cudarc::driver::{CudaFunction, CudaStream, result};
+use cudarc::driver::{CudaFunction, CudaStream};
+use rustc_hash::FxHashMap;
 
 use super::Error;
-use super::ptx::{self, Geometry};
-use super::trace::{LEN, Program, evaluate};
-use crate::batch;
-use crate::batch::fuse::reduce::TILE;
+use super::ptx::{self, LaunchShape};
+use crate::trace::Program;
 
-/// What one `fuse!` body became, for one choice of layouts. See [`Gpu::last_kernel`](super::Gpu::last_kernel).
+/// What one `fuse!` body became, for one choice of storages. See [`Gpu::last_kernel`](super::Gpu::last_kernel).
 #[derive(Clone)]
-pub struct Kernel(Arc<Compiled>);
+pub struct Kernel(pub(super) Arc<Compiled>);
 
-struct Compiled {
-    program: Program,
+pub(super) struct Compiled {
+    pub program: Program,
     ptx: String,
-    geometry: Geometry,
+    pub launch_shape: LaunchShape,
     /// `None` if the GPU is simulated.
-    loaded: Option<Loaded>,
+    pub loaded: Option<Loaded>,
 }
 
-struct Loaded {
-    function: CudaFunction,
-    stream: Arc<CudaStream>,
+pub(super) struct Loaded {
+    pub function: CudaFunction,
+    pub stream: Arc<CudaStream>,
     registers: usize,
     local_bytes: usize,
 }
@@ -45,7 +41,7 @@ impl Drop for Loaded {
 impl Kernel {
     fn compile(recorded: &Program, stream: Option<&Arc<CudaStream>>) -> Result<Self, Error> {
         let program = recorded.simplified();
-        let (ptx, geometry) = ptx::print(&program);
+        let (ptx, launch_shape) = ptx::print(&program);
         let load = |stream: &Arc<CudaStream>| -> Result<Loaded, Error> {
             let module = stream.context().load_module(ptx.as_str().into())?;
             let function = module.load_function(ptx::ENTRY)?;
@@ -57,7 +53,7 @@ impl Kernel {
             })
         };
         let loaded = stream.map(load).transpose()?;
-        Ok(Self(Arc::new(Compiled { program, ptx, geometry, loaded })))
+        Ok(Self(Arc::new(Compiled { program, ptx, launch_shape, loaded })))
     }
 
     /// Borrows the text that the driver assembles. It is the same for every GPU.
@@ -81,50 +77,13 @@ impl Kernel {
     /// Returns the bytes of shared memory of each block.
     #[must_use]
     pub fn shared_memory(&self) -> usize {
-        self.0.geometry.shared_bytes()
+        self.0.launch_shape.shared_bytes()
     }
 
     /// Returns the number of threads in each block.
     #[must_use]
     pub fn threads_per_block(&self) -> usize {
-        self.0.geometry.threads_per_block()
-    }
-
-    /// Returns how many numbers a reduction leaves: a total for each block, or each simulated tile.
-    pub(super) fn total_count(&self, arguments: &[u64]) -> usize {
-        let each =
-            if self.0.loaded.is_some() { self.0.geometry.elements_per_block() } else { TILE };
-        (arguments[LEN as usize] as usize).div_ceil(each) * self.0.program.totals().count()
-    }
-
-    /// Queues the kernel on the default stream.
-    ///
-    /// # Safety
-    /// The arguments must be those of the program, and describe memory of this device that the
-    /// kernel may read and write as the program does.
-    pub(super) unsafe fn launch(&self, arguments: &[u64]) -> Result<(), Error> {
-        if arguments[LEN as usize] == 0 {
-            return Ok(());
-        }
-        let Some(Loaded { function, stream, .. }) = &self.0.loaded else {
-            // SAFETY: a simulated GPU's memory is the CPU's.
-            unsafe { evaluate(&self.0.program, arguments) };
-            return Ok(());
-        };
-        let blocks = arguments[LEN as usize].div_ceil(self.0.geometry.elements_per_block() as u64);
-        let blocks = i32::try_from(blocks).or(Err(batch::Error::Overflow))?.cast_unsigned();
-        stream.context().bind_to_thread()?;
-        // SAFETY: the kernel's one parameter is this array, which the driver copies at once.
-        Ok(unsafe {
-            result::launch_kernel(
-                function.cu_function(),
-                (blocks, 1, 1),
-                (self.threads_per_block() as u32, 1, 1),
-                0,
-                stream.cu_stream(),
-                &mut [arguments.as_ptr().cast_mut().cast()],
-            )
-        }?)
+        self.0.launch_shape.threads_per_block()
     }
 }
 
@@ -142,7 +101,8 @@ impl Debug for Kernel {
 /// Keyed by the program as recorded, so that a later call simplifies nothing.
 #[derive(Default)]
 pub(super) struct Cache {
-    by_program: HashMap<Program, Kernel, BuildHasherDefault<WordHasher>>,
+    /// The default hasher would outweigh the launch.
+    by_program: FxHashMap<Program, Kernel>,
     pub all: Vec<Kernel>,
     pub last: Option<Kernel>,
 }
@@ -163,25 +123,5 @@ impl Cache {
             }
         };
         Ok(self.last.insert(kernel).clone())
-    }
-}
-
-/// One multiplication for each word. The default hasher would outweigh the launch.
-#[derive(Default)]
-struct WordHasher(u64);
-
-impl Hasher for WordHasher {
-    #[inline]
-    fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(8) {
-            let mut word = [0; 8];
-            word[..chunk.len()].copy_from_slice(chunk);
-            self.0 = (self.0 ^ u64::from_le_bytes(word)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            self.0 = self.0.rotate_left(26);
-        }
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -1,114 +1,55 @@
-//! One `fuse!` on a GPU: record the body, find its kernel, and queue it.
+//! One call's arguments, and queueing its kernel.
+//!
+//! This is where a kernel gets its addresses. It gets only those of borrowed views, a store only
+//! for a mutable one, and the common length only for a view that has it.
 #![allow(unsafe_code)]
 
+use std::collections::VecDeque;
 use std::vec::Vec;
 
-use super::gpu::lock;
-use super::memory::{Home, Memory, in_order};
-use super::operand::OnDevice;
-use super::trace::{Op, Program, Session, Slot, Symbol, TOTALS, Tracer, to_bits};
-use super::{Error, Gpu, Kernel};
-use crate::batch::element::Shape;
-use crate::batch::fuse::reduce::Fold;
-use crate::batch::fuse::{Anywhere, Body, Checked, Meets, Place, Reduction, Runs, Threads};
-use crate::batch::{Element, InLanes};
+use cudarc::driver::result;
+
+use super::driver::{self, Allocation, in_order, lock};
+use super::kernel::Loaded;
+use super::memory::OnGpu;
+use super::ptx::{grain_of, is_one_access};
+use super::{DeviceView, DeviceViewMut, Error, Gpu, Kernel};
+use crate::batch::element::Components;
+use crate::batch::span::Span;
+use crate::batch::strides::Arranged;
+use crate::batch::{self, Aos, Element, Storage};
+use crate::fuse::reduce::{Fold, TILE};
 use crate::number::Primitive;
+use crate::trace::{
+    Addressing, Buffer, Handle, LEN, Memory, Op, Program, Session, Source, TOTALS, Type, evaluate,
+    record, to_bits,
+};
 
 /// The 64-bit words that every GPU takes as a kernel's arguments.
 const ARGUMENT_LIMIT: usize = 512;
 
-/// The place of operands in a GPU's memory.
-#[doc(hidden)]
-pub struct Device;
-
-impl Meets<Anywhere> for Device {
-    type Place = Device;
-}
-
-impl Meets<Device> for Device {
-    type Place = Device;
-}
-
-impl Place for Device {
-    type Narrow = Tracer;
-    type Medium = Tracer;
-    type Wide = Tracer;
-    type Error = Error;
-}
-
-impl<O: OnDevice> Runs<O> for Device {
-    fn for_each<T: Threads>(
-        Checked { operands, len }: Checked<O>,
-        body: impl Body<O, Tracer, ()>,
-        _: impl Body<O, Tracer, ()>,
-        _: impl Body<O, Tracer, ()>,
-    ) -> Result<(), Error> {
-        Launch::record(&operands, len, body).0.prepare(None)?.run()
-    }
-
-    fn reduce<T: Threads, M: Reduction, E: Element, N, D, W>(
-        Checked { operands, len }: Checked<O>,
-        body: impl Body<O, Tracer, N>,
-        _: impl Body<O, Tracer, D>,
-        _: impl Body<O, Tracer, W>,
-    ) -> Result<E, Error>
-    where
-        N: InLanes<Tracer, Scalar = E::Scalar, Plain = E>,
-        D: InLanes<Tracer, Scalar = E::Scalar, Plain = E>,
-        W: InLanes<Tracer, Scalar = E::Scalar, Plain = E>,
-    {
-        let (launch, mut result) = Launch::record(&operands, len, body);
-        for component in 0..E::COMPONENTS {
-            Symbol::<E::Scalar>::record(Op::Total, &[result.component(component).0.source()]);
-        }
-        let identity = M::identity::<E::Scalar>();
-        let mut totals = launch.prepare(Some((M::FOLD, to_bits(identity))))?.run_for_totals()?;
-        combine_neighbours::<M, _>(&mut totals, E::COMPONENTS);
-        Ok(E::from_scalars(|component| totals.get(component).copied().unwrap_or(identity)))
-    }
-}
-
-/// Combines neighbouring totals, then neighbouring pairs and so on, into the first.
-fn combine_neighbours<M: Reduction, P: Primitive>(totals: &mut [P], components: usize) {
-    let mut distance = components;
-    while distance < totals.len() {
-        for right in (distance..totals.len()).step_by(2 * distance) {
-            for right in right..right + components {
-                totals[right - distance] = M::combine(totals[right - distance], totals[right]);
-            }
-        }
-        distance *= 2;
-    }
-}
-
 /// A call being recorded, with the arguments and the memory that its operands bring.
 pub struct Launch<'a> {
     session: Session,
+    len: usize,
     arguments: Vec<u64>,
-    slots: Vec<Slot>,
-    homes: Vec<Home<'a>>,
+    buffers: Vec<Buffer>,
+    places: Vec<OnGpu<'a>>,
+    /// The mutable buffers whose stores are still to come.
+    unstored: VecDeque<u32>,
 }
 
 impl<'a> Launch<'a> {
-    fn record<O: OnDevice, R>(
-        operands: &'a O,
-        len: usize,
-        body: impl Body<O, Tracer, R>,
-    ) -> (Self, R) {
-        let mut launch = Self::start(len);
-        let (values, result) = body(operands.bind(&mut launch));
-        operands.store(&mut 0, values);
-        (launch, result)
-    }
-
-    fn start(len: usize) -> Self {
+    pub(super) fn start(len: usize) -> Self {
         let mut arguments = Vec::with_capacity(64);
         arguments.extend([len as u64, 0]);
         Self {
             session: Session::start(),
+            len,
             arguments,
-            slots: Vec::with_capacity(8),
-            homes: Vec::with_capacity(8),
+            buffers: Vec::with_capacity(8),
+            places: Vec::with_capacity(8),
+            unstored: VecDeque::new(),
         }
     }
 
@@ -118,33 +59,148 @@ impl<'a> Launch<'a> {
         self.arguments.len() as u32 - 1
     }
 
-    /// Adds an operand with its address, shift and length, and returns the number of its slot.
-    ///
-    /// # Safety
-    /// They must describe memory of `home` that the call may read, and write if it records a store.
-    pub(super) unsafe fn slot(&mut self, home: Home<'a>, slot: Slot, words: [usize; 3]) -> u32 {
-        self.slots.push(Slot { argument: self.arguments.len() as u32, ..slot });
-        self.arguments.extend(words.map(|word| word as u64));
-        self.homes.push(home);
-        self.slots.len() as u32 - 1
+    /// Adds elements to load, and returns the number of their buffer.
+    pub(super) fn elements<E: Element, S: Storage>(&mut self, view: DeviceView<'a, E, S>) -> u32 {
+        assert_eq!(view.len(), self.len);
+        self.add_span(view.place(), view.span(), true)
     }
 
-    pub(super) fn len_argument(&self, slot: u32) -> u32 {
-        self.slots[slot as usize].len_argument()
+    /// Adds elements to load and [`store`](Self::store).
+    pub(super) fn elements_mut<E: Element, S: Storage>(
+        &mut self,
+        view: DeviceViewMut<'a, E, S>,
+    ) -> u32 {
+        assert_eq!(view.len(), self.len);
+        self.unstored.push_back(self.buffers.len() as u32);
+        self.add_span(view.place(), view.span(), true)
+    }
+
+    /// Adds elements to gather from, and records their number too.
+    pub(super) fn table<E: Element, S: Storage>(
+        &mut self,
+        view: DeviceView<'a, E, S>,
+    ) -> (u32, Handle) {
+        let buffer = self.add_span(view.place(), view.span(), false);
+        (buffer, record(Op::Argument(self.buffers[buffer as usize].len_argument()), Type::U64, &[]))
+    }
+
+    /// Adds the words of a mask to load.
+    pub(super) fn bits(&mut self, words: DeviceView<'a, u64, Aos>) -> u32 {
+        self.add_bits(words.place(), words.span())
+    }
+
+    /// Adds the words of a mask to load and [`store`](Self::store).
+    pub(super) fn bits_mut(&mut self, words: DeviceViewMut<'a, u64, Aos>) -> u32 {
+        self.unstored.push_back(self.buffers.len() as u32);
+        self.add_bits(words.place(), words.span())
+    }
+
+    /// Records the stores of the next mutable buffer.
+    pub(super) fn store(&mut self, mut component: impl FnMut(usize) -> Source) {
+        let buffer = self.unstored.pop_front().expect("each store has a mutable operand");
+        let Buffer { components, scalar, .. } = self.buffers[buffer as usize];
+        for c in 0..components {
+            record(Op::Store { buffer, component: c as u32 }, scalar, &[component(c)]);
+        }
+    }
+
+    /// With `in_runs`, warps may copy many whole elements at once.
+    fn add_span<E: Element, S: Storage>(
+        &mut self,
+        place: OnGpu<'a>,
+        span: Span<E, S>,
+        in_runs: bool,
+    ) -> u32 {
+        let (address, strides, size) = (span.base().addr(), span.strides(), size_of::<E>());
+        let (addressing, shift) = match S::ARRANGED {
+            Arranged::Soa => (Addressing::Soa, strides.row),
+            Arranged::Blocked => {
+                (Addressing::Blocked { row: strides.row, block: strides.block }, span.positions().0)
+            }
+            _ => {
+                // Telling only the best start from the worst keeps ranges to two kernels.
+                let is_best = in_runs && !is_one_access(size) && grain_of(address) == grain_of(0);
+                (Addressing::Aos { grain: grain_of(if is_best { 0 } else { address | size }) }, 0)
+            }
+        };
+        let buffer = Buffer {
+            addressing,
+            scalar: Type::of::<E::Scalar>(),
+            rows: E::ROWS,
+            components: E::COMPONENTS,
+            column_slots: E::COLUMN_SLOTS,
+            size,
+            argument: self.arguments.len() as u32,
+        };
+        self.add(place, buffer, [address, shift, span.len()])
+    }
+
+    fn add_bits(&mut self, place: OnGpu<'a>, words: Span<u64, Aos>) -> u32 {
+        assert_eq!(words.len(), self.len.div_ceil(64));
+        let buffer = Buffer {
+            addressing: Addressing::Bits,
+            scalar: Type::Truth,
+            rows: 1,
+            components: 1,
+            column_slots: 1,
+            size: 0,
+            argument: self.arguments.len() as u32,
+        };
+        self.add(place, buffer, [words.base().addr(), 0, self.len])
+    }
+
+    fn add(&mut self, place: OnGpu<'a>, buffer: Buffer, arguments: [usize; 3]) -> u32 {
+        self.arguments.extend(arguments.map(|word| word as u64));
+        self.places.push(place);
+        self.buffers.push(buffer);
+        self.buffers.len() as u32 - 1
+    }
+
+    /// Ends the recording, and queues its kernel.
+    pub(super) fn run(self) -> Result<(), Error> {
+        self.prepare(None)?.queue()
+    }
+
+    /// Runs a reduction, and returns the totals that it leaves: a row for each part of the elements.
+    pub(super) fn run_for_totals<P: Primitive>(
+        self,
+        fold: Fold,
+        row: Vec<Source>,
+    ) -> Result<Vec<P>, Error> {
+        row.iter().for_each(|&column| _ = record(Op::Total, Type::of::<P>(), &[column]));
+        let len = self.len;
+        let mut prepared = self.prepare(Some((fold, to_bits(fold.identity::<P>()))))?;
+        let (gpu, compiled) = (prepared.gpu, &prepared.kernel.0);
+        let part = if compiled.loaded.is_some() {
+            compiled.launch_shape.elements_per_block()
+        } else {
+            TILE
+        };
+        let mut totals = std::vec![P::ZERO; len.div_ceil(part) * row.len()];
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut totals);
+        let kept = lock(&gpu.0.scratch).take().filter(|kept| kept.bytes >= bytes.len());
+        let scratch =
+            kept.map_or_else(|| Allocation::zeros(gpu.0.stream.as_ref(), bytes.len()), Ok)?;
+        prepared.arguments[TOTALS as usize] = scratch.address as u64;
+        prepared.queue()?;
+        // SAFETY: the scratch is large enough, this call's alone, and used on one stream only.
+        unsafe { driver::read(gpu.0.stream.as_deref(), scratch.address, bytes) }?;
+        *lock(&gpu.0.scratch) = Some(scratch);
+        Ok(totals)
     }
 
     /// Ends the recording, and finds or compiles its kernel.
     fn prepare(self, reduction: Option<(Fold, u64)>) -> Result<Prepared<'a>, Error> {
-        let Self { session, arguments, slots, homes } = self;
-        let gpu = homes.first().ok_or(crate::batch::Error::NoLength)?.gpu;
-        homes.iter().try_for_each(|home| gpu.check_same_device(home.gpu))?;
-        let (nodes, argument_count) = (session.finish()?, arguments.len());
+        let Self { session, arguments, buffers, places, .. } = self;
+        let gpu = places.first().ok_or(batch::Error::NoLength)?.gpu;
+        places.iter().try_for_each(|place| gpu.check_same_device(place.gpu))?;
+        let (nodes, argument_count) = (session.finish().ok_or(Error::StrayValue)?, arguments.len());
         if argument_count > ARGUMENT_LIMIT {
             return Err(Error::TooManyArguments { needed: argument_count, limit: ARGUMENT_LIMIT });
         }
-        let program = Program { nodes, slots, argument_count, reduction };
+        let program = Program { nodes, buffers, argument_count, reduction };
         let kernel = lock(&gpu.0.kernels).get_or_compile(program, gpu.0.stream.as_ref())?;
-        Ok(Prepared { gpu, kernel, arguments, homes })
+        Ok(Prepared { gpu, kernel, arguments, places })
     }
 }
 
@@ -153,31 +209,49 @@ struct Prepared<'a> {
     gpu: &'a Gpu,
     kernel: Kernel,
     arguments: Vec<u64>,
-    homes: Vec<Home<'a>>,
+    places: Vec<OnGpu<'a>>,
 }
 
 impl Prepared<'_> {
     /// For a reduction, the argument `TOTALS` must have been set.
-    fn run(&self) -> Result<(), Error> {
-        let memories = self.homes.iter().map(|home| home.memory);
-        // SAFETY: each slot was vouched for, and is on this device. Lengths were checked, and a
-        // gather checks its index. Later uses of the memory, and freeing it, queue behind this.
-        in_order(self.gpu.0.stream.as_deref(), memories, || unsafe {
-            self.kernel.launch(&self.arguments)
+    fn queue(&self) -> Result<(), Error> {
+        let (compiled, len) = (&self.kernel.0, self.arguments[LEN as usize]);
+        if len == 0 {
+            return Ok(());
+        }
+        let Some(Loaded { function, stream, .. }) = &compiled.loaded else {
+            evaluate(&compiled.program, &self.arguments, &Simulated);
+            return Ok(());
+        };
+        let blocks = len.div_ceil(compiled.launch_shape.elements_per_block() as u64);
+        let blocks = i32::try_from(blocks).or(Err(batch::Error::Overflow))?.cast_unsigned();
+        // SAFETY: the kernel's one parameter is this array, which the driver copies at once. It
+        // stays within the buffers, as a gather checks its index. Later uses of the memory, and
+        // freeing it, queue behind this.
+        in_order(Some(stream), self.places.iter().map(|place| place.memory), || unsafe {
+            Ok(result::launch_kernel(
+                function.cu_function(),
+                (blocks, 1, 1),
+                (self.kernel.threads_per_block() as u32, 1, 1),
+                0,
+                stream.cu_stream(),
+                &mut [self.arguments.as_ptr().cast_mut().cast()],
+            )?)
         })
     }
+}
 
-    /// Runs a reduction over `P`, and returns the components of the totals that it leaves.
-    fn run_for_totals<P: Primitive>(mut self) -> Result<Vec<P>, Error> {
-        let mut totals = std::vec![P::ZERO; self.kernel.total_count(&self.arguments)];
-        let (gpu, bytes): (_, &mut [u8]) = (self.gpu, bytemuck::cast_slice_mut(&mut totals));
-        let kept = lock(&gpu.0.scratch).take().filter(|kept| kept.bytes >= bytes.len());
-        let scratch = kept.map_or_else(|| Memory::zeros(gpu, bytes.len()), Ok)?;
-        self.arguments[TOTALS as usize] = scratch.address as u64;
-        self.run()?;
-        // SAFETY: the scratch memory is large enough, and this call's alone.
-        unsafe { Home { gpu, memory: &scratch }.read(scratch.address, bytes) }?;
-        *lock(&gpu.0.scratch) = Some(scratch);
-        Ok(totals)
+/// The memory of a simulated GPU, for a [`Prepared`] program alone.
+struct Simulated;
+
+impl Memory for Simulated {
+    fn read(&self, address: usize, target: &mut [u8]) {
+        // SAFETY: the program stays within its buffers, as its kernel would.
+        _ = unsafe { driver::read(None, address, target) };
+    }
+
+    fn write(&self, address: usize, source: &[u8]) {
+        // SAFETY: as above.
+        _ = unsafe { driver::write(None, address, source) };
     }
 }

@@ -27,6 +27,7 @@
 //! alinea::fuse!(|mut there, here| there += here);
 //! ```
 
+mod driver;
 mod error;
 mod gpu;
 mod kernel;
@@ -35,10 +36,9 @@ mod lend;
 mod mask;
 mod memory;
 mod operand;
-mod owned;
 mod ptx;
+mod run;
 mod stream;
-mod trace;
 mod transfer;
 mod verify_layout;
 mod view;
@@ -49,11 +49,10 @@ pub use gpu::Gpu;
 pub use kernel::Kernel;
 pub use lend::{HEADER, Lent};
 pub use mask::DeviceMask;
+pub use memory::{DeviceBatch, DeviceView, DeviceViewMut};
 pub use operand::DeviceTable;
-pub use owned::DeviceBatch;
 pub use stream::{PinnedBatch, Stream};
-pub use trace::{Traced, Tracer};
 pub use transfer::Upload;
-pub use view::{DeviceView, DeviceViewMut};
 
 pub use crate::batch::KernelView;
+pub use crate::trace::{Traced, Tracer};

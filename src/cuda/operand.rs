@@ -1,40 +1,63 @@
 //! What each operand of `fuse!` brings to a kernel.
-#![allow(unsafe_code)]
 
 use core::marker::PhantomData;
 
-use super::launch::{Device, Launch};
-use super::ptx::{grain_of, is_one_access};
-use super::trace::{Handle, Layout, Op, Slot, Source, Symbol, Type, record, to_bits};
-use super::{DeviceBatch, DeviceMask, DeviceView, DeviceViewMut, KernelView, Traced, Tracer};
-use crate::batch::element::Shape;
-use crate::batch::fuse::operand::{Broadcast, Extent, Flag, becomes_operand, operand};
-use crate::batch::fuse::{Index, Meets, Operand};
-use crate::batch::strides::Pattern;
-use crate::batch::{Element, InLanes, Storage};
-use crate::number::{Int, LaneMask, Lanes, Mask, Number, Splat};
+use super::launch::Launch;
+use super::memory::OnGpu;
+use super::{DeviceBatch, DeviceMask};
+use crate::batch::element::Components;
+use crate::batch::{Arrangement, Element, InLanes, Storage};
+use crate::fuse::elements::borrows_as_views;
+use crate::fuse::operand::{Broadcast, Extent, Flag, Index, becomes_operand, operand};
+use crate::fuse::table::Rows;
+use crate::fuse::{Anywhere, Lookup, Meets, Operand, Reader, Table, Target, Writer};
+use crate::number::{Int, LaneMask, Lanes, Mask, Number};
+use crate::trace::{Handle, Op, Source, Symbol, Traced, Tracer, Type, record, to_bits};
 
-/// An operand that a kernel can reach.
-pub trait OnDevice: Operand {
+impl Meets<Anywhere> for OnGpu<'_> {
+    type Place = Self;
+}
+
+impl Meets<OnGpu<'_>> for OnGpu<'_> {
+    type Place = Self;
+}
+
+impl Target for OnGpu<'_> {
+    type BackEnds = (Tracer,);
+    type Rows<'a, E: Element, S: Arrangement> = TracedRows<E>;
+}
+
+borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnGpu<'a>, starts a block: true);
+
+operand!(['a] &'a DeviceMask, in OnGpu<'a>, as LaneMask<B>, |mask| Extent::Exactly(mask.len()));
+operand!(['a] &'a mut DeviceMask, in OnGpu<'a>, as LaneMask<B>, |mask| Extent::Exactly(mask.len()));
+becomes_operand!([] Read |mask: DeviceMask| -> &'a DeviceMask { mask });
+becomes_operand!([] Write |mask: DeviceMask| -> &'a mut DeviceMask { mask });
+
+/// An operand that a kernel can reach, and whose memory is borrowed for `'a`.
+pub trait GpuOperand<'a>: Operand {
     /// Adds the operand to the launch, and records how its value is read.
-    fn bind<'a>(&'a self, launch: &mut Launch<'a>) -> Self::Value<Tracer>;
+    fn bind(self, launch: &mut Launch<'a>) -> Self::Value<Tracer>;
 
-    /// Records the stores of a `mut` operand. `slot` counts those that `bind` added.
-    fn store(&self, _slot: &mut u32, _value: Self::Value<Tracer>) {}
+    /// Records the stores of a `mut` operand.
+    fn store(_: &mut Launch<'a>, _: Self::Value<Tracer>) {}
 }
 
-impl OnDevice for () {
-    fn bind(&self, _: &mut Launch<'_>) {}
+impl GpuOperand<'_> for () {
+    fn bind(self, _: &mut Launch<'_>) {}
 }
 
-impl<First: OnDevice<Place: Meets<Rest::Place>>, Rest: OnDevice> OnDevice for (First, Rest) {
-    fn bind<'a>(&'a self, launch: &mut Launch<'a>) -> Self::Value<Tracer> {
+impl<'a, First, Rest: GpuOperand<'a>> GpuOperand<'a> for (First, Rest)
+where
+    First: GpuOperand<'a, Place: Meets<Rest::Place>>,
+{
+    fn bind(self, launch: &mut Launch<'a>) -> Self::Value<Tracer> {
         (self.0.bind(launch), self.1.bind(launch))
     }
 
-    fn store(&self, slot: &mut u32, (first, rest): Self::Value<Tracer>) {
-        self.0.store(slot, first);
-        self.1.store(slot, rest);
+    fn store(launch: &mut Launch<'a>, (first, rest): Self::Value<Tracer>) {
+        First::store(launch, first);
+        Rest::store(launch, rest);
     }
 }
 
@@ -47,180 +70,92 @@ fn assemble<E: Element>(mut op: impl FnMut(u32) -> Op, sources: &[Source]) -> E:
     value
 }
 
-impl<E: Element> OnDevice for Broadcast<E> {
-    fn bind(&self, launch: &mut Launch<'_>) -> E::In<Tracer> {
+impl<E: Element> GpuOperand<'_> for Broadcast<E> {
+    fn bind(self, launch: &mut Launch<'_>) -> E::In<Tracer> {
         assemble::<E>(|c| Op::Argument(launch.argument(to_bits(self.0.scalar(c as usize)))), &[])
     }
 }
 
-impl OnDevice for Flag {
-    fn bind(&self, launch: &mut Launch<'_>) -> LaneMask<Tracer> {
+impl GpuOperand<'_> for Flag {
+    fn bind(self, launch: &mut Launch<'_>) -> LaneMask<Tracer> {
         LaneMask(Symbol::record_truth(Op::Argument(launch.argument(self.0.into())), &[]))
     }
 }
 
-impl OnDevice for Index {
-    fn bind(&self, _: &mut Launch<'_>) -> Traced<u32> {
+impl GpuOperand<'_> for Index {
+    fn bind(self, _: &mut Launch<'_>) -> Traced<u32> {
         Lanes(Symbol::record(Op::Index, &[]))
     }
 }
 
-/// Adds a view's slot. With `in_runs`, warps may copy many whole elements at once.
-fn add_view<'a, E: Element, S: Storage>(
-    launch: &mut Launch<'a>,
-    DeviceView { span, home }: DeviceView<'a, E, S>,
-    in_runs: bool,
-) -> u32 {
-    let (strides, size) = (span.strides(), size_of::<E>());
-    let (address, first) = KernelView::new(span).origin();
-    let (layout, shift) = match S::PATTERN {
-        Pattern::Soa => (Layout::Soa, strides.row),
-        Pattern::Blocked => (Layout::Blocked { row: strides.row, block: strides.block }, first),
-        _ => {
-            // Telling only the best start from the worst keeps ranges to two kernels.
-            let is_best = in_runs && !is_one_access(size) && grain_of(address) == grain_of(0);
-            (Layout::Aos { grain: grain_of(if is_best { 0 } else { address | size }) }, 0)
-        }
-    };
-    let slot = Slot {
-        layout,
-        scalar: Type::of::<E::Scalar>(),
-        rows: E::ROWS,
-        components: E::COMPONENTS,
-        column_places: E::COLUMN_SLOTS,
-        size,
-        argument: 0,
-    };
-    // SAFETY: the view may read these elements, and only a mutable one leads to stores.
-    unsafe { launch.slot(home, slot, [address, shift, span.len()]) }
-}
-
-/// The elements of a view, borrowed mutably if `WRITE`.
-pub struct Elements<'a, E, S, const WRITE: bool>(DeviceView<'a, E, S>);
-
-operand!(
-    [E: Element, S: Storage, const WRITE: bool] Elements<'_, E, S, WRITE>,
-    in Device, as E::In<B>, |elements| Extent::Exactly(elements.0.len())
-);
-
-impl<E: Element, S: Storage, const WRITE: bool> OnDevice for Elements<'_, E, S, WRITE> {
-    fn bind<'a>(&'a self, launch: &mut Launch<'a>) -> E::In<Tracer> {
-        let slot = add_view(launch, self.0, true);
-        assemble::<E>(|component| Op::Load { slot, component }, &[])
-    }
-
-    fn store(&self, slot: &mut u32, mut value: E::In<Tracer>) {
-        for component in (0..E::COMPONENTS).filter(|_| WRITE) {
-            let op = Op::Store { slot: *slot, component: component as u32 };
-            Symbol::<E::Scalar>::record(op, &[value.component(component).0.source()]);
-        }
-        *slot += 1;
+impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage, const STARTS_BLOCK: bool> GpuOperand<'a>
+    for Reader<'b, E, S, OnGpu<'c>, STARTS_BLOCK>
+{
+    fn bind(self, launch: &mut Launch<'a>) -> E::In<Tracer> {
+        let buffer = launch.elements(self.0);
+        assemble::<E>(|component| Op::Load { buffer, component }, &[])
     }
 }
 
-/// The bits of a mask, borrowed mutably if `WRITE`.
-pub struct Bits<'a, const WRITE: bool>(&'a DeviceMask);
-
-operand!([const WRITE: bool] Bits<'_, WRITE>, in Device, as LaneMask<B>, |bits| Extent::Exactly(bits.0.len()));
-
-impl<const WRITE: bool> OnDevice for Bits<'_, WRITE> {
-    fn bind<'a>(&'a self, launch: &mut Launch<'a>) -> LaneMask<Tracer> {
-        let DeviceView { span, home } = self.0.words.view();
-        let slot = Slot {
-            layout: Layout::Bits,
-            scalar: Type::Truth,
-            rows: 1,
-            components: 1,
-            column_places: 1,
-            size: 0,
-            argument: 0,
-        };
-        // SAFETY: the words hold this many bits, and only a mutable borrow leads to a store.
-        let slot = unsafe { launch.slot(home, slot, [span.address(0).addr(), 0, self.0.len()]) };
-        LaneMask(Symbol::record_truth(Op::Load { slot, component: 0 }, &[]))
+impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage, const STARTS_BLOCK: bool> GpuOperand<'a>
+    for Writer<'b, E, S, OnGpu<'c>, STARTS_BLOCK>
+{
+    fn bind(self, launch: &mut Launch<'a>) -> E::In<Tracer> {
+        let buffer = launch.elements_mut(self.0);
+        assemble::<E>(|component| Op::Load { buffer, component }, &[])
     }
 
-    fn store(&self, slot: &mut u32, value: LaneMask<Tracer>) {
-        if WRITE {
-            Symbol::record_truth(
-                Op::Store { slot: *slot, component: 0 },
-                &[value.0.truth_source()],
-            );
-        }
-        *slot += 1;
+    fn store(launch: &mut Launch<'a>, mut value: E::In<Tracer>) {
+        launch.store(|component| value.component(component).0.source());
     }
 }
 
-/// A view to gather from.
-pub struct Lookup<'a, E, S>(DeviceView<'a, E, S>);
+fn load_bit(buffer: u32) -> LaneMask<Tracer> {
+    LaneMask(Symbol::record_truth(Op::Load { buffer, component: 0 }, &[]))
+}
 
-/// What a `table` operand of [`fuse!`](crate::fuse) is in the body, on a GPU.
+impl<'a, 'b: 'a> GpuOperand<'a> for &'b DeviceMask {
+    fn bind(self, launch: &mut Launch<'a>) -> LaneMask<Tracer> {
+        load_bit(launch.bits(self.words.view()))
+    }
+}
+
+impl<'a, 'b: 'a> GpuOperand<'a> for &'b mut DeviceMask {
+    fn bind(self, launch: &mut Launch<'a>) -> LaneMask<Tracer> {
+        load_bit(launch.bits_mut(self.words.view_mut()))
+    }
+
+    fn store(launch: &mut Launch<'a>, value: LaneMask<Tracer>) {
+        launch.store(|_| value.0.truth_source());
+    }
+}
+
+/// The [`Table`] in a body on a GPU.
+pub type DeviceTable<E> = Table<TracedRows<E>, Tracer>;
+
 #[derive(Clone, Copy)]
-pub struct DeviceTable<E> {
-    slot: u32,
+pub struct TracedRows<E> {
+    buffer: u32,
     /// Being a traced value, it also ties the table to its own body.
     len: Handle,
     element: PhantomData<E>,
 }
 
-impl<E: Element> DeviceTable<E> {
-    /// Returns the element at `index`, or `otherwise` where that is negative or past the end.
-    #[must_use]
-    pub fn gather<I: Int>(
-        self,
-        index: Traced<I>,
-        otherwise: impl Splat<E::In<Tracer>>,
-    ) -> E::In<Tracer> {
+impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage> GpuOperand<'a> for Lookup<'b, E, S, OnGpu<'c>> {
+    fn bind(self, launch: &mut Launch<'a>) -> DeviceTable<E> {
+        let (buffer, len) = launch.table(self.0);
+        Table::new(TracedRows { buffer, len, element: PhantomData })
+    }
+}
+
+impl<E: Element> Rows<Tracer> for TracedRows<E> {
+    type Element = E;
+
+    fn gather<I: Int>(self, index: Traced<I>, otherwise: E::In<Tracer>) -> E::In<Tracer> {
         // A negative index becomes too large for any table.
         let index: Traced<u64> = index.cast::<u64>();
         let exists = index.cmplt(Lanes::<u64, Tracer>(Symbol::Node(self.len)));
-        let gather = record(Op::Gather { slot: self.slot }, Type::U64, &[index.0.source()]);
+        let gather = record(Op::Gather { buffer: self.buffer }, Type::U64, &[index.0.source()]);
         exists.select(assemble::<E>(Op::Field, &[Source::Node(gather)]), otherwise)
     }
-
-    /// See [`Table::gather_weighted`](crate::batch::Table::gather_weighted).
-    #[must_use]
-    pub fn gather_weighted<I: Int, const K: usize>(
-        self,
-        indices: crate::Vector<Traced<I>, K>,
-        weights: crate::Vector<Traced<E::Scalar>, K>,
-        otherwise: impl Splat<E::In<Tracer>>,
-    ) -> E::In<Tracer> {
-        E::weighted_sum(weights.to_array(), |k| self.gather(indices[k], otherwise))
-    }
 }
-
-operand!([E: Element, S: Storage] Lookup<'_, E, S>, in Device, as DeviceTable<E>, |_| Extent::Any);
-
-impl<E: Element, S: Storage> OnDevice for Lookup<'_, E, S> {
-    fn bind<'a>(&'a self, launch: &mut Launch<'a>) -> DeviceTable<E> {
-        let slot = add_view(launch, self.0, false);
-        let len = record(Op::Argument(launch.len_argument(slot)), Type::U64, &[]);
-        DeviceTable { slot, len, element: PhantomData }
-    }
-
-    fn store(&self, slot: &mut u32, _: DeviceTable<E>) {
-        *slot += 1;
-    }
-}
-
-macro_rules! readable {
-    ($($Type:ty),+) => {$(
-        becomes_operand!([E: Element, S: Storage] Read |source: $Type| -> Elements<'a, E, S, false> {
-            Elements(source.view())
-        });
-        becomes_operand!([E: Element, S: Storage] ReadTable |source: $Type| -> Lookup<'a, E, S> {
-            Lookup(source.view())
-        });
-    )+};
-}
-readable!(DeviceBatch<E, S>, DeviceView<'_, E, S>, DeviceViewMut<'_, E, S>);
-
-becomes_operand!([E: Element, S: Storage] Write |batch: DeviceBatch<E, S>| -> Elements<'a, E, S, true> {
-    Elements(batch.view())
-});
-becomes_operand!([E: Element, S: Storage] Write |view: DeviceViewMut<'_, E, S>| -> Elements<'a, E, S, true> {
-    Elements(view.view())
-});
-becomes_operand!([] Read |mask: DeviceMask| -> Bits<'a, false> { Bits(mask) });
-becomes_operand!([] Write |mask: DeviceMask| -> Bits<'a, true> { Bits(mask) });

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex};
 
 use cudarc::driver::{CudaStream, HostSlice, PinnedHostSlice, result};
 
-use super::gpu::lock;
-use super::memory::{Memory, allocation_error, in_order};
-use super::owned::span_at;
+use super::driver::{Allocation, allocation_error, in_order, lock};
+use super::memory::span_at;
 use super::{DeviceBatch, Error, Gpu, Upload};
 use crate::batch::error::equal_lengths;
 use crate::batch::span::Span;
+use crate::batch::view::Host;
 use crate::batch::{Element, Padding, Soa, Storage, Strides, View, ViewMut};
 
 /// A fixed number of elements in the CPU's memory, which a [`Stream`] can copy on its own.
@@ -27,7 +27,7 @@ pub struct PinnedBatch<E, S = Soa> {
 enum Pages {
     /// cudarc keeps the event of the latest copy with it, and each copy waits for the one before.
     Pinned(Mutex<PinnedHostSlice<u8>>),
-    Simulated(#[expect(dead_code, reason = "reached by its address")] Memory),
+    Simulated(#[expect(dead_code, reason = "reached by its address")] Allocation),
 }
 
 /// A queue of copies that run while kernels do. Dropping it waits for them.
@@ -72,7 +72,7 @@ impl Gpu {
             unsafe { start.write_bytes(0, pinned.len()) };
             (start.expose_provenance(), Pages::Pinned(Mutex::new(pinned)))
         } else {
-            let memory = Memory::zeros(self, bytes)?;
+            let memory = Allocation::zeros(None, bytes)?;
             (memory.address, Pages::Simulated(memory))
         };
         Ok(PinnedBatch { pages, gpu: self.clone(), span: span_at(address, len, strides), padding })
@@ -103,14 +103,14 @@ impl<E: Element, S: Storage> PinnedBatch<E, S> {
     pub fn view(&self) -> Result<View<'_, E, S>, Error> {
         self.wait()?;
         // SAFETY: no copy is writing, and starting one takes a mutable borrow.
-        Ok(unsafe { View::from_span(self.span) })
+        Ok(unsafe { View::from_span(self.span, Host) })
     }
 
     /// Waits for the copies that use this batch, and borrows the elements mutably.
     pub fn view_mut(&mut self) -> Result<ViewMut<'_, E, S>, Error> {
         self.wait()?;
         // SAFETY: no copy is running, and starting one takes a borrow.
-        Ok(unsafe { ViewMut::from_span(self.span) })
+        Ok(unsafe { ViewMut::from_span(self.span, Host) })
     }
 }
 
@@ -124,7 +124,7 @@ impl<E: Element, S: Storage> Upload for PinnedBatch<E, S> {
 
 impl<E: Element, S: Storage> Debug for PinnedBatch<E, S> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "PinnedBatch({} elements in {:?})", self.len(), S::PATTERN)
+        write!(f, "PinnedBatch({} elements in {:?})", self.len(), S::ARRANGED)
     }
 }
 
@@ -141,9 +141,9 @@ impl Stream {
         let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &source.pages) else {
             return target.view_mut().upload_from(source.view()?);
         };
-        let (pinned, Memory { address, bytes, .. }) = (lock(pinned), &target.memory);
+        let (pinned, Allocation { address, bytes, .. }) = (lock(pinned), &target.allocation);
         // SAFETY: both have these bytes, and each one's next use waits for the copy.
-        in_order(Some(queue), [target.view().home.memory], || unsafe {
+        in_order(Some(queue), [target.view().place().memory], || unsafe {
             let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
             Ok(result::memcpy_htod_async(*address as u64, &source[..*bytes], queue.cu_stream())?)
         })
@@ -159,9 +159,9 @@ impl Stream {
         let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &target.pages) else {
             return source.view().download_into(target.view_mut()?);
         };
-        let (mut pinned, Memory { address, bytes, .. }) = (lock(pinned), &source.memory);
+        let (mut pinned, Allocation { address, bytes, .. }) = (lock(pinned), &source.allocation);
         // SAFETY: as in `upload`.
-        in_order(Some(queue), [source.view().home.memory], || unsafe {
+        in_order(Some(queue), [source.view().place().memory], || unsafe {
             let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
             Ok(result::memcpy_dtoh_async(
                 &mut target[..*bytes],

@@ -4,7 +4,7 @@ use super::Matrix;
 use crate::layout::Layout;
 use crate::number::Scalar;
 use crate::vector::Vector;
-use crate::vector::fields::deref_to_fields;
+use crate::vector::cast::deref_to_fields;
 
 /// The fields of a matrix with two columns.
 #[repr(C)]

@@ -14,7 +14,7 @@ use core::fmt::{self, Debug, Display, Formatter};
 use crate::forward::{convert, value_traits};
 use crate::layout::{Layout, Packed, SmallLayout};
 use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar, Signed};
-use crate::vector::fields::deref_to_fields;
+use crate::vector::cast::deref_to_fields;
 use crate::vector::{Vector, Xyzw};
 
 /// The quaternion `x i + y j + z k + w`, stored and constructed in that order. Most code names an

@@ -7,7 +7,7 @@ use crate::layout::{Layout, Packed, SmallLayout};
 use crate::matrix::{Matrix, build_matrix};
 use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar};
 use crate::vector::Vector;
-use crate::vector::fields::deref_to_fields;
+use crate::vector::cast::deref_to_fields;
 
 /// The transform `p -> matrix * p + translation`. Most code names an alias such as
 /// [`Affine3`](crate::Affine3).

@@ -1,13 +1,14 @@
 //! Vectors of any size, scalar and layout.
 
 pub(crate) mod angle;
+pub(crate) mod cast;
 mod compare;
 mod construct;
 mod convert;
 mod direction;
 mod elements;
 mod elementwise;
-pub(crate) mod fields;
+mod fields;
 mod format;
 mod functions;
 mod integer;
@@ -16,7 +17,6 @@ pub(crate) mod level;
 mod operators;
 mod polar;
 pub(crate) mod product;
-mod register;
 mod swizzle;
 
 pub use fields::{Xy, Xyz, Xyzw};

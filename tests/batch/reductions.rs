@@ -1,10 +1,11 @@
 //! Reductions follow the documented tree, whatever runs them.
 
 use alinea::batch::{Batch, Blocked, Soa, View};
+use alinea::number::Int;
 use alinea::*;
 use fastrand::Rng;
 
-use crate::{assert_same, on_every_instruction_set, random_elements};
+use crate::{assert_same, integer_sums, on_every_instruction_set, random_elements};
 
 /// The tree, written from its description.
 fn tree_sum(values: &[Vec3]) -> Vec3 {
@@ -50,6 +51,37 @@ fn sums_have_the_same_bits_on_any_number_of_threads() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let sum = pool.install(|| fuse!(par sum |points| points)).unwrap();
         assert_same(&[sum], &[tree_sum(&points)]);
+    }
+}
+
+fn check_integer_sums<I: Int>() {
+    let cases = integer_sums::cases::<I>(&[1, 2, 3, 37, 1100]);
+    on_every_instruction_set(|| {
+        for (pairs, expected) in &cases {
+            assert_eq!(fuse!(sum | pairs | pairs), *expected, "of {} elements", pairs.len());
+        }
+    });
+}
+
+#[test]
+fn an_integer_sum_is_exact_or_an_error() {
+    check_integer_sums::<u8>();
+    check_integer_sums::<i8>();
+    check_integer_sums::<u16>();
+    check_integer_sums::<i16>();
+    check_integer_sums::<u32>();
+    check_integer_sums::<i32>();
+    check_integer_sums::<u64>();
+    check_integer_sums::<i64>();
+    let error = fuse!(sum | bytes = [200_u8; 1000] | bytes).unwrap_err();
+    assert_eq!(error.to_string(), "the sum does not fit in u8: cast to a wider type in the body");
+}
+
+#[test]
+#[cfg(feature = "rayon")]
+fn threads_give_an_integer_sum_the_same_verdict() {
+    for (pairs, expected) in integer_sums::cases::<i32>(&[40_000]) {
+        assert_eq!(fuse!(par sum |pairs| pairs), expected);
     }
 }
 

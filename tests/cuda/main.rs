@@ -6,6 +6,8 @@
 
 #[path = "../support/elements.rs"]
 mod elements;
+#[path = "../support/integer_sums.rs"]
+mod integer_sums;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -30,11 +32,25 @@ type Outcome = Result<(), Error>;
 fn real_gpu() -> Option<Gpu> {
     match Gpu::new(0) {
         Err(reason @ (Error::NoDriver | Error::NoDevice { .. })) => {
-            support::say_skipped(&format!("the part on a GPU, since {reason}"));
+            support::skip_gpu(reason);
             None
         }
         gpu => Some(gpu.unwrap()),
     }
+}
+
+/// Tests whether [`run_alone`] started this process.
+fn is_alone() -> bool {
+    std::env::var_os("ALINEA_TEST_ALONE").is_some()
+}
+
+/// Runs the current test again, in a process of its own with these variables.
+fn run_alone(variables: &[(&str, &str)]) {
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    again.args(["--exact", std::thread::current().name().unwrap()]);
+    let ran = again.env("ALINEA_TEST_ALONE", "1").envs(variables.iter().copied()).output().unwrap();
+    let report = String::from_utf8_lossy(&ran.stdout);
+    assert!(report.contains("ok. 1 passed"), "{report}");
 }
 
 fn on_both_gpus(test: impl Fn(&Gpu) -> Outcome) {

@@ -1,10 +1,12 @@
 //! Reductions follow the CPU's tree.
 
 use alinea::batch::{Aos, Blocked, Soa};
+use alinea::cuda::Gpu;
+use alinea::number::Int;
 use alinea::*;
 
 use crate::elements::assert_same;
-use crate::{on_both_gpus, random, upload};
+use crate::{Outcome, integer_sums, on_both_gpus, random, upload};
 
 /// Checks each reduction of `$elements`, stored as `$S`.
 macro_rules! totals {
@@ -33,9 +35,29 @@ fn every_shape_gives_the_bits_of_the_cpu() {
     on_both_gpus(|gpu| {
         totals!(gpu, Aos, random::<DVec3>(1, 2100));
         totals!(gpu, Aos, random::<Mat4>(2, 1100));
-        totals!(gpu, Blocked, random::<I8Vec2>(3, 2100));
+        let bytes = random::<I8Vec2>(3, 1050);
+        totals!(gpu, Blocked, Vec::from_iter(bytes.iter().flat_map(|&v| [v, -v])));
         totals!(gpu, Soa, random::<u64>(4, 2100));
         Ok(())
+    });
+}
+
+fn check_integer_sums<I: Int>(gpu: &Gpu) -> Outcome {
+    let longest = if gpu.context().is_ok() { 70_000 } else { 1100 };
+    for (pairs, expected) in integer_sums::cases::<I>(&[1, 2, 37, longest]) {
+        let pairs = gpu.upload(&pairs)?;
+        assert_eq!(fuse!(sum | pairs | pairs), expected.map_err(Into::into));
+    }
+    Ok(())
+}
+
+#[test]
+fn an_integer_sum_is_exact_or_an_error() {
+    on_both_gpus(|gpu| {
+        check_integer_sums::<u8>(gpu).and(check_integer_sums::<i8>(gpu))?;
+        check_integer_sums::<u16>(gpu).and(check_integer_sums::<i16>(gpu))?;
+        check_integer_sums::<u32>(gpu).and(check_integer_sums::<i32>(gpu))?;
+        check_integer_sums::<u64>(gpu).and(check_integer_sums::<i64>(gpu))
     });
 }
 

@@ -30,23 +30,18 @@ fn a_missing_driver_or_device_is_named() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_gpu_below_7_0_is_refused_by_name() {
-    use std::process::Command;
-
     let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/old-driver");
-    if std::env::var_os("LD_LIBRARY_PATH").is_some_and(|path| path == folder) {
+    if crate::is_alone() {
         let message = "GeForce GTX 1080 has compute capability 6.1, and alinea needs 7.0";
         return assert_eq!([0, 0].map(|gpu| Gpu::new(gpu).unwrap_err().to_string()), [message; 2]);
     }
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cuda/old_driver.rs");
     let options = ["--crate-type=cdylib", "--crate-name=cuda", "--out-dir", folder, source];
-    let Ok(compiled) = Command::new("rustc").args(options).status() else {
+    let Ok(compiled) = std::process::Command::new("rustc").args(options).status() else {
         return crate::support::skip("rustc could not be started");
     };
     assert!(compiled.success());
-    let mut again = Command::new(std::env::current_exe().unwrap());
-    let ran = again.arg("a_gpu_below_7_0").env("LD_LIBRARY_PATH", folder).output().unwrap();
-    let report = String::from_utf8_lossy(&ran.stdout);
-    assert!(report.contains("ok. 1 passed"), "{report}");
+    crate::run_alone(&[("LD_LIBRARY_PATH", folder)]);
 }
 
 #[test]

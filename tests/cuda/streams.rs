@@ -45,6 +45,11 @@ fn count_slowly(counter: &mut DeviceBatch<f32>) -> Outcome {
 #[test]
 fn slow_kernels_hold_up_only_the_copies_of_their_own_batches() -> Outcome {
     let Some(gpu) = real_gpu() else { return Ok(()) };
+    // Other tests' threads may wait for the whole device, and would hold this one up meanwhile.
+    if !crate::is_alone() {
+        crate::run_alone(&[]);
+        return Ok(());
+    }
     let stream = gpu.new_stream()?;
     let (mut counter, other) = (gpu.zeros(1)?, gpu.zeros::<f32, Soa>(1)?);
     let [mut first, mut second] = [gpu.pinned_zeros(1)?, gpu.pinned_zeros(1)?];
@@ -52,9 +57,7 @@ fn slow_kernels_hold_up_only_the_copies_of_their_own_batches() -> Outcome {
     let kernel_is_done = gpu.stream()?.record_event(None)?;
     stream.download(&other, &mut first)?;
     stream.synchronize()?;
-    // Other tests' threads may wait for the whole device, and hold this one up meanwhile.
-    let is_alone = std::env::args().any(|argument| argument == "--test-threads=1");
-    assert!(!(is_alone && kernel_is_done.is_complete()), "the copy waited for the kernel");
+    assert!(!kernel_is_done.is_complete(), "the copy waited for the kernel");
 
     stream.download(&counter, &mut second)?;
     fuse!(|mut counter| counter = -counter)?;

@@ -7,7 +7,7 @@ use alinea::{Float, fuse};
 use fastrand::Rng;
 
 use crate::same_bits::{assert_same_bits, run_chosen};
-use crate::support::say_skipped;
+use crate::support::skip_gpu;
 
 fn assert_host_bits<T: Float>(gpu: &Gpu, count: usize) {
     assert_same_bits::<T>(count, |index, arguments| {
@@ -24,9 +24,7 @@ fn the_recorded_program_has_the_hosts_bits<T: Float>(_: &mut Rng) {
 
 fn a_real_gpu_has_the_hosts_bits<T: Float>(_: &mut Rng) {
     match Gpu::new(0) {
-        Err(reason @ (Error::NoDriver | Error::NoDevice { .. })) => {
-            say_skipped(&reason.to_string())
-        }
+        Err(reason @ (Error::NoDriver | Error::NoDevice { .. })) => skip_gpu(reason),
         gpu => assert_host_bits::<T>(&gpu.unwrap(), 4000),
     }
 }

@@ -20,7 +20,7 @@ where
 fn values_travel_to_the_device_and_back() {
     let stream = match cuda::Gpu::new(0) {
         Ok(gpu) => gpu.stream().unwrap().clone(),
-        Err(error) => return support::say_skipped(&error.to_string()),
+        Err(error) => return support::skip_gpu(error),
     };
     assert_round_trip(&stream, vec3(1.0, 2.0, 3.0).to_f16());
     assert_round_trip(&stream, aligned_vec4(1.0, 2.0, 3.0, 4.0).to_f16());

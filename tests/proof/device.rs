@@ -40,7 +40,7 @@ macro_rules! for_each_type {
 fn the_device_reads_what_rust_wrote() {
     let gpu = match Gpu::new(0) {
         Ok(gpu) => gpu,
-        Err(error) => return support::say_skipped(&error.to_string()),
+        Err(error) => return support::skip_gpu(error),
     };
     if has_nvrtc() {
         for_each_type!(Gpu::verify_layout(&gpu)).into_iter().for_each(Result::unwrap);

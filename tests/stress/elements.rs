@@ -1,6 +1,6 @@
 //! A user's own `Element`, of a shape that no built-in one has, stays within its bytes.
 
-use alinea::batch::{Batch, Blocked, Element, InstructionSet, ViewMut, cap_instruction_set};
+use alinea::batch::{Batch, Blocked, Element, ViewMut};
 use alinea::number::{Backend, Lanes, Primitive};
 use alinea::{Matrix, fuse};
 use bytemuck::{Pod, Zeroable};
@@ -42,9 +42,8 @@ fn check<P: Primitive, const SLOTS: usize>() {
 
 #[test]
 fn elements_with_gaps_and_a_tail_are_moved_whole() {
-    for set in [InstructionSet::Sse2, InstructionSet::Avx2, InstructionSet::Avx512] {
-        cap_instruction_set(set);
+    crate::instruction_sets::on_every_instruction_set(|| {
         check::<f32, 7>();
         check::<u8, 8>();
-    }
+    });
 }

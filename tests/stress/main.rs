@@ -1,5 +1,10 @@
 //! Extreme input to everything public: formulas, views, sizes and layouts.
 
+#[path = "../support/instruction_sets.rs"]
+mod instruction_sets;
+#[path = "../support/mod.rs"]
+mod support;
+
 mod arguments;
 mod calls;
 mod degenerate;

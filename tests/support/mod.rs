@@ -12,6 +12,13 @@ pub fn skip(missing: &str) {
     say_skipped(missing);
 }
 
+/// Says that a test has no GPU to run on, or fails it when `ALINEA_REQUIRE_GPU` is set.
+pub fn skip_gpu(reason: impl std::fmt::Display) {
+    let is_required = std::env::var_os("ALINEA_REQUIRE_GPU").is_some();
+    assert!(!is_required, "ALINEA_REQUIRE_GPU is set, but {reason}");
+    say_skipped(&format!("the part on a GPU, since {reason}"));
+}
+
 /// Says that a test was skipped, past the harness's capture of `eprintln!`.
 #[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
 pub fn say_skipped(missing: &str) {

@@ -5,7 +5,7 @@ use std::vec::Vec;
 
 use super::text::{Guard, Register, Text, compute, emit};
 use crate::batch::BLOCK;
-use crate::cuda::trace::{Layout, Op, Program, Slot, Type};
+use crate::trace::{Addressing, Buffer, Op, Program, Type};
 
 /// The most bytes that one instruction moves for a thread.
 pub const WIDEST: usize = 16;
@@ -77,20 +77,20 @@ pub struct Traffic {
 }
 
 impl Traffic {
-    pub fn of_each_slot(program: &Program) -> Vec<Self> {
-        let none = |slot: &Slot| std::vec![None; slot.components];
+    pub fn of_each_buffer(program: &Program) -> Vec<Self> {
+        let none = |buffer: &Buffer| std::vec![None; buffer.components];
         let mut all: Vec<_> = program
-            .slots
+            .buffers
             .iter()
-            .map(|slot| Self { loads: none(slot), stores: none(slot) })
+            .map(|buffer| Self { loads: none(buffer), stores: none(buffer) })
             .collect();
         for (id, node) in program.nodes.iter().enumerate() {
             match node.op {
-                Op::Load { slot, component } => {
-                    all[slot as usize].loads[component as usize] = Some(id);
+                Op::Load { buffer, component } => {
+                    all[buffer as usize].loads[component as usize] = Some(id);
                 }
-                Op::Store { slot, component } => {
-                    all[slot as usize].stores[component as usize] = Some(node.inputs[0] as usize);
+                Op::Store { buffer, component } => {
+                    all[buffer as usize].stores[component as usize] = Some(node.inputs[0] as usize);
                 }
                 _ => {}
             }
@@ -113,20 +113,20 @@ impl Traffic {
     }
 }
 
-/// A slot, with its arguments in registers.
-pub struct Operand<'a> {
-    pub slot: &'a Slot,
+/// Reaches a buffer, whose arguments it has in registers.
+pub struct Accessor<'a> {
+    pub buffer: &'a Buffer,
     pub base: Register,
     shift: Option<Register>,
     is_written: bool,
 }
 
-impl<'a> Operand<'a> {
-    pub fn new(text: &mut Text, slot: &'a Slot, traffic: &Traffic) -> Self {
-        let base = text.argument(Type::U64, slot.address_argument());
-        let has_shift = matches!(slot.layout, Layout::Soa | Layout::Blocked { .. });
-        let shift = has_shift.then(|| text.argument(Type::U64, slot.shift_argument()));
-        Self { slot, base, shift, is_written: traffic.count(Direction::Store) > 0 }
+impl<'a> Accessor<'a> {
+    pub fn new(text: &mut Text, buffer: &'a Buffer, traffic: &Traffic) -> Self {
+        let base = text.argument(Type::U64, buffer.address_argument());
+        let has_shift = matches!(buffer.addressing, Addressing::Soa | Addressing::Blocked { .. });
+        let shift = has_shift.then(|| text.argument(Type::U64, buffer.shift_argument()));
+        Self { buffer, base, shift, is_written: traffic.count(Direction::Store) > 0 }
     }
 
     /// Telling the assembler that memory stays as it is lets it move loads past stores.
@@ -147,15 +147,15 @@ impl<'a> Operand<'a> {
         guard: Guard,
         components: &[Option<Register>],
     ) {
-        let (base, scalar) = (self.base, self.slot.scalar.size());
-        let (start, pitch) = match (self.slot.layout, self.shift) {
-            (Layout::Aos { grain }, _) => {
-                let start = text.scaled(index, self.slot.size, base);
+        let (base, scalar) = (self.base, self.buffer.scalar.size());
+        let (start, pitch) = match (self.buffer.addressing, self.shift) {
+            (Addressing::Aos { grain }, _) => {
+                let start = text.scaled(index, self.buffer.size, base);
                 let at = self.at(start);
                 return self.transfer_whole(text, direction, guard, at, grain, components);
             }
-            (Layout::Soa, Some(pitch)) => (text.scaled(index, scalar, base), pitch.to_string()),
-            (Layout::Blocked { row, block }, Some(first)) => {
+            (Addressing::Soa, Some(pitch)) => (text.scaled(index, scalar, base), pitch.to_string()),
+            (Addressing::Blocked { row, block }, Some(first)) => {
                 let position = compute!(text, Type::U64, "add.u64", "{index}, {first}");
                 let number = compute!(text, Type::U64, "shr.u64", "{position}, {}", BLOCK.ilog2());
                 let within = compute!(text, Type::U64, "and.b64", "{position}, {}", BLOCK - 1);
@@ -185,13 +185,13 @@ impl<'a> Operand<'a> {
         grain: usize,
         components: &[Option<Register>],
     ) {
-        let Slot { scalar, size, .. } = *self.slot;
-        let mut places = std::vec![None; size / scalar.size()];
+        let Buffer { scalar, size, .. } = *self.buffer;
+        let mut slots = std::vec![None; size / scalar.size()];
         for (component, &value) in components.iter().enumerate() {
-            places[self.slot.place_of(component)] = value;
+            slots[self.buffer.slot_of(component)] = value;
         }
         let together = (grain_of(size | grain) / scalar.size()).min(4);
-        for (number, piece) in places.chunks(together).enumerate() {
+        for (number, piece) in slots.chunks(together).enumerate() {
             if direction == Direction::Load && piece.iter().all(Option::is_none) {
                 continue;
             }

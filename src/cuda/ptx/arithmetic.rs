@@ -3,9 +3,9 @@
 //! Every float instruction names its rounding, which forbids the assembler to fuse it.
 
 use super::text::{Register, Text, compute, emit};
-use crate::batch::fuse::reduce::Fold;
-use crate::cuda::trace::Type;
+use crate::fuse::reduce::Fold;
 use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::trace::Type;
 
 fn logic_name(logic: Logic) -> &'static str {
     match logic {
@@ -154,7 +154,7 @@ impl Text {
         }
     }
 
-    /// Returns what `Reduction::combine` does.
+    /// Returns what [`Fold::combine`] does.
     pub fn combine(&mut self, fold: Fold, total: Register, next: Register) -> Register {
         let out = self.register(total.ty);
         if fold == Fold::Sum {

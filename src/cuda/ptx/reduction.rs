@@ -1,14 +1,15 @@
-//! A block reducing one tile a warp, along the tree that `batch::fuse::reduce` specifies.
+//! A block reducing one tile a warp, along the tree that `fuse::reduce` specifies.
 
 use std::vec::Vec;
 
 use super::access::{Address, Direction};
-use super::body::Body;
+use super::computation::Computation;
+use super::launch_shape::LaunchShape;
 use super::staging::Stage;
-use super::text::{Guard, Register, Text, compute, emit};
-use super::{Geometry, WARP, Warp};
-use crate::batch::fuse::reduce::{Fold, STRANDS, TILE};
-use crate::cuda::trace::{Program, TOTALS, Type};
+use super::text::{Guard, Register, Text, WARP, compute, emit};
+use super::warp::Warp;
+use crate::fuse::reduce::{Fold, STRANDS, TILE};
+use crate::trace::{Program, TOTALS, Type};
 
 // A thread keeps two strands, which take its elements in turn.
 static_assertions::const_assert_eq!(STRANDS, 2 * WARP);
@@ -18,7 +19,7 @@ pub fn emit_block(
     program: &Program,
     (fold, identity): (Fold, u64),
     warp: &Warp<'_>,
-    body: &Body<'_>,
+    computation: &Computation<'_>,
 ) {
     let start = warp.stage.start;
     let strands: Vec<[Register; 2]> =
@@ -26,7 +27,7 @@ pub fn emit_block(
     let end = compute!(text, Type::U64, "add.u64", "{start}, {TILE}");
     let label = text.new_label();
     text.loop_head("round", label);
-    let elements = warp.emit_round(text, body);
+    let elements = warp.emit_round(text, computation);
 
     text.comment("Add to the strand whose turn it is, and swap the two");
     for element in &elements {
@@ -50,7 +51,7 @@ pub fn emit_block(
         let pair = text.combine(fold, low, high);
         let tile = fold_lanes(text, fold, pair, (0..WARP.ilog2()).rev());
         let tiles = one_warp_a_lane(text, warp, tile);
-        let total = fold_lanes(text, fold, tiles, 0..warp.geometry.warps.ilog2());
+        let total = fold_lanes(text, fold, tiles, 0..warp.launch_shape.warps.ilog2());
         let (size, all) = (total.ty.size(), total.ty.size() * strands.len());
         let base = compute!(text, Type::U64, "mad.wide.u32", "{block}, {all}, {totals}");
         let at = Address { offset: component * size, ..Address::global(base) };
@@ -73,8 +74,8 @@ fn fold_lanes(
 
 /// Gives lane `i` the value of the first lane of warp `i`, through the warps' rooms.
 fn one_warp_a_lane(text: &mut Text, warp: &Warp<'_>, value: Register) -> Register {
-    let (Stage { lane, room, .. }, Geometry { warps, room_per_warp, .. }) =
-        (&warp.stage, warp.geometry);
+    let (Stage { lane, room, .. }, LaunchShape { warps, room_per_warp, .. }) =
+        (&warp.stage, warp.launch_shape);
     let is_first = compute!(text, Type::Truth, "setp.eq.u32", "{lane}, 0");
     text.transfer(Direction::Store, Guard(Some(is_first)), Address::shared(*room), &[value]);
     emit!(text, "bar.sync 0");

@@ -6,11 +6,10 @@
 
 use std::vec::Vec;
 
-use super::WARP;
-use super::access::{Address, Direction, Operand, WIDEST, grain_of};
-use super::text::{Guard, Register, Text, compute, emit};
-use crate::cuda::trace::{Layout, Slot, Type};
+use super::access::{Accessor, Address, Direction, WIDEST, grain_of};
+use super::text::{Guard, Register, Text, WARP, compute, emit};
 use crate::number::Kind;
+use crate::trace::{Addressing, Buffer, Type};
 
 /// The bytes in one row of shared memory's banks.
 const BANK_ROW: usize = 128;
@@ -34,12 +33,12 @@ fn gap_period(size: usize) -> Option<usize> {
 
 /// Returns the shared memory that a warp needs to move `moved` components of `elements` elements,
 /// or `None` if threads should reach them directly.
-pub fn room(slot: &Slot, moved: usize, elements: usize) -> Option<usize> {
-    if !slot.is_aos() || is_one_access(slot.size) || 2 * moved <= slot.components {
+pub fn room(buffer: &Buffer, moved: usize, elements: usize) -> Option<usize> {
+    if !buffer.is_aos() || is_one_access(buffer.size) || 2 * moved <= buffer.components {
         return None;
     }
-    let bytes = slot.size * elements;
-    let room = bytes + gap_period(slot.size).map_or(0, |period| bytes / period * WIDEST);
+    let bytes = buffer.size * elements;
+    let room = bytes + gap_period(buffer.size).map_or(0, |period| bytes / period * WIDEST);
     (room <= SHARED_LIMIT).then_some(room)
 }
 
@@ -64,10 +63,10 @@ pub struct Piece {
 
 impl Stage {
     /// Shares out an operand's run among the threads.
-    pub fn pieces(&self, text: &mut Text, operand: &Operand<'_>) -> Vec<Piece> {
-        let Layout::Aos { grain } = operand.slot.layout else { return Vec::new() };
-        let (lane, size) = (self.lane, operand.slot.size);
-        let run = text.scaled(self.start, size, operand.base);
+    pub fn pieces(&self, text: &mut Text, accessor: &Accessor<'_>) -> Vec<Piece> {
+        let Addressing::Aos { grain } = accessor.buffer.addressing else { return Vec::new() };
+        let (lane, size) = (self.lane, accessor.buffer.size);
+        let run = text.scaled(self.start, size, accessor.base);
         let own = compute!(text, Type::U64, "mad.wide.u32", "{lane}, {grain}, {run}");
         let word = Type::Number(Kind::Unsigned, grain.min(4) as u8);
         let count = WARP * self.per_thread * size / grain;
@@ -78,15 +77,15 @@ impl Stage {
                 }),
             ),
             offset: compute!(text, Type::U32, "mad.lo.u32", "{lane}, {grain}, {}", first * grain),
-            global: Address { offset: first * grain, ..operand.at(own) },
+            global: Address { offset: first * grain, ..accessor.at(own) },
             words: (0..grain / word.size()).map(|_| text.register(word)).collect(),
         };
         (0..count).step_by(WARP).map(piece).collect()
     }
 
-    fn shared(&self, text: &mut Text, slot: &Slot, offset: Register) -> Address {
+    fn shared(&self, text: &mut Text, buffer: &Buffer, offset: Register) -> Address {
         let base = compute!(text, Type::U32, "add.u32", "{}, {offset}", self.room);
-        if let Some(period) = gap_period(slot.size) {
+        if let Some(period) = gap_period(buffer.size) {
             let gaps = compute!(text, Type::U32, "div.u32", "{offset}, {period}");
             emit!(text, "mad.lo.u32 {base}, {gaps}, {WIDEST}, {base}");
         }
@@ -105,23 +104,23 @@ impl Stage {
         &self,
         text: &mut Text,
         direction: Direction,
-        operand: &Operand<'_>,
+        accessor: &Accessor<'_>,
         pieces: &[Piece],
         elements: &[Vec<Option<Register>>],
     ) {
-        let (lane, slot) = (self.lane, operand.slot);
+        let (lane, buffer) = (self.lane, accessor.buffer);
         for step in [Direction::Store, Direction::Load] {
             if step == direction {
                 for (number, components) in elements.iter().enumerate() {
-                    let (size, before) = (slot.size, number * WARP * slot.size);
+                    let (size, before) = (buffer.size, number * WARP * buffer.size);
                     let offset =
                         compute!(text, Type::U32, "mad.lo.u32", "{lane}, {size}, {before}");
-                    let at = self.shared(text, slot, offset);
-                    operand.transfer_whole(text, step, Guard(None), at, WIDEST, components);
+                    let at = self.shared(text, buffer, offset);
+                    accessor.transfer_whole(text, step, Guard(None), at, WIDEST, components);
                 }
             } else {
                 for piece in pieces {
-                    let at = self.shared(text, slot, piece.offset);
+                    let at = self.shared(text, buffer, piece.offset);
                     text.transfer(step, piece.guard, at, &piece.words);
                 }
             }

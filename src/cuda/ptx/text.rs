@@ -3,8 +3,11 @@
 use core::fmt::{self, Arguments, Display, Formatter, Write};
 use std::string::String;
 
-use crate::cuda::trace::Type;
 use crate::number::Kind;
+use crate::trace::Type;
+
+/// The threads that run each instruction together.
+pub const WARP: usize = 32;
 
 /// The prefix and the declared type of each class of registers.
 const CLASSES: [(&str, &str); 5] =

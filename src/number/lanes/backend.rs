@@ -7,11 +7,11 @@ use crate::number::operation::{Binary, Comparison, Constants, Logic, Unary};
 use crate::number::{Blend, Primitive, Sealed};
 
 /// The lanes of one number type, as a back end holds them.
-pub trait Register<T: Primitive>: Copy + Debug + Send + Sync + 'static {
+pub trait Contents<T: Primitive>: Copy + Debug + Send + Sync + 'static {
     const CONSTANTS: Constants<Self>;
 }
 
-impl<T: Primitive, const WIDTH: usize> Register<T> for [T; WIDTH] {
+impl<T: Primitive, const WIDTH: usize> Contents<T> for [T; WIDTH] {
     const CONSTANTS: Constants<Self> =
         crate::number::operation::map_constants!(T, |value| [value; WIDTH]);
 }
@@ -21,40 +21,40 @@ impl<T: Primitive, const WIDTH: usize> Register<T> for [T; WIDTH] {
 /// The trait is sealed, and only this crate calls its items.
 #[allow(missing_docs)]
 pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
-    type Register<T: Primitive>: Register<T>;
+    type Contents<T: Primitive>: Contents<T>;
     /// One truth value a lane, whatever the width of the numbers compared.
     type Mask: Copy + Debug + Send + Sync + 'static;
 
     const TRUE: Self::Mask;
     const FALSE: Self::Mask;
 
-    fn splat<T: Primitive>(value: T) -> Self::Register<T>;
-    fn unary<T: Primitive>(operation: Unary, a: Self::Register<T>) -> Self::Register<T>;
+    fn splat<T: Primitive>(value: T) -> Self::Contents<T>;
+    fn unary<T: Primitive>(operation: Unary, a: Self::Contents<T>) -> Self::Contents<T>;
     fn binary<T: Primitive>(
         operation: Binary,
-        a: Self::Register<T>,
-        b: Self::Register<T>,
-    ) -> Self::Register<T>;
+        a: Self::Contents<T>,
+        b: Self::Contents<T>,
+    ) -> Self::Contents<T>;
     /// `a * b + c`, rounded once.
     fn fused<T: Primitive>(
-        a: Self::Register<T>,
-        b: Self::Register<T>,
-        c: Self::Register<T>,
-    ) -> Self::Register<T>;
+        a: Self::Contents<T>,
+        b: Self::Contents<T>,
+        c: Self::Contents<T>,
+    ) -> Self::Contents<T>;
     fn compare<T: Primitive>(
         comparison: Comparison,
-        a: Self::Register<T>,
-        b: Self::Register<T>,
+        a: Self::Contents<T>,
+        b: Self::Contents<T>,
     ) -> Self::Mask;
     fn select<T: Primitive>(
         mask: Self::Mask,
-        if_true: Self::Register<T>,
-        if_false: Self::Register<T>,
-    ) -> Self::Register<T>;
+        if_true: Self::Contents<T>,
+        if_false: Self::Contents<T>,
+    ) -> Self::Contents<T>;
     /// Casts by value, as `as` does.
-    fn convert<A: Primitive, B: Primitive>(a: Self::Register<A>) -> Self::Register<B>;
+    fn convert<A: Primitive, B: Primitive>(a: Self::Contents<A>) -> Self::Contents<B>;
     /// Casts by bits, between types of one width.
-    fn reinterpret<A: Primitive, B: Primitive>(a: Self::Register<A>) -> Self::Register<B>;
+    fn reinterpret<A: Primitive, B: Primitive>(a: Self::Contents<A>) -> Self::Contents<B>;
 
     fn logic(operation: Logic, a: Self::Mask, b: Self::Mask) -> Self::Mask;
     fn select_mask(mask: Self::Mask, if_true: Self::Mask, if_false: Self::Mask) -> Self::Mask;

@@ -5,17 +5,17 @@ use core::fmt::Debug;
 
 use bytemuck::Pod;
 
-use super::{Backend, LaneMask, Register};
+use super::{Backend, Contents, LaneMask};
 use crate::number::operation::{Binary, Comparison, Logic, Unary};
 use crate::number::{Blend, Kind, Mask, Primitive, Sealed};
 
 /// Builds an `$I::Array<$T>` from an expression in the lane's index.
 macro_rules! each_lane {
     ($I:ty, $T:ty, |$lane:ident| $value:expr) => {{
-        let mut lanes: <$I as Isa>::Array<$T> =
+        let mut lanes: <$I as $crate::number::lanes::isa::Isa>::Array<$T> =
             const { $crate::number::lanes::isa::zeros::<$I, $T>() };
         let mut $lane = 0;
-        while $lane < <$I as Isa>::WIDTH {
+        while $lane < <$I as $crate::number::lanes::isa::Isa>::WIDTH {
             lanes[$lane] = $value;
             $lane += 1;
         }
@@ -49,7 +49,7 @@ macro_rules! flags_as_bits {
         }
     };
 }
-pub(super) use flags_as_bits;
+pub(crate) use flags_as_bits;
 
 /// The numbers that an instruction set tells apart.
 #[derive(Clone, Copy)]
@@ -90,12 +90,12 @@ pub const fn zeros<I: Isa, T: Primitive>() -> I::Array<T> {
     I::Array::<T>::CONSTANTS.zero
 }
 
-/// An instruction set. A `try_` method returns `None` to get the plain code.
+/// The arithmetic of an instruction set. A `try_` method returns `None` to get the plain code.
 pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     /// The number of lanes, which divides 16.
     const WIDTH: usize;
     /// `[T; WIDTH]`.
-    type Array<T: Primitive>: Register<T> + Pod + core::ops::IndexMut<usize, Output = T>;
+    type Array<T: Primitive>: Contents<T> + Pod + core::ops::IndexMut<usize, Output = T>;
     type Flags: Copy + Debug + Send + Sync + 'static;
 
     const ALL: Self::Flags;
@@ -139,84 +139,6 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     fn try_truncate(_: Self::Array<f32>) -> Option<Self::Array<i32>> {
         None
     }
-
-    /// Hints that an address, which need not be valid, will soon be used.
-    #[inline(always)]
-    fn prefetch(_: *const u8) {}
-
-    /// Copies bytes, past the cache where it can. See [`finish_streaming`](Self::finish_streaming).
-    ///
-    /// # Safety
-    /// As for `copy_nonoverlapping`. The target must be left alone until streaming is finished.
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    unsafe fn stream(source: *const u8, target: *mut u8, len: usize) {
-        // SAFETY: the caller's contract is the same.
-        unsafe { source.copy_to_nonoverlapping(target, len) }
-    }
-
-    /// Waits until what this thread has streamed can be seen.
-    #[inline(always)]
-    fn finish_streaming() {}
-
-    /// Whether the three methods below are single instructions.
-    const SHUFFLES: bool = false;
-
-    /// Puts `four(q)` in lanes `4 * q..4 * q + 4`.
-    #[inline(always)]
-    fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> Self::Array<f32> {
-        each_lane!(Self, f32, |lane| four(lane / 4)[lane % 4])
-    }
-
-    /// Returns lanes `4 * q..4 * q + 4`.
-    #[inline(always)]
-    fn four(lanes: Self::Array<f32>, q: usize) -> [f32; 4] {
-        [lanes[4 * q], lanes[4 * q + 1], lanes[4 * q + 2], lanes[4 * q + 3]]
-    }
-
-    /// In each four lanes, picks two of `a` and then two of `b`, by two bits of `PICKS` each.
-    #[inline(always)]
-    fn shuffle<const PICKS: i32>(a: Self::Array<f32>, b: Self::Array<f32>) -> Self::Array<f32> {
-        each_lane!(Self, f32, |lane| {
-            let pick = lane / 4 * 4 + (PICKS as usize >> (lane % 4 * 2) & 3);
-            if lane % 4 < 2 { a[pick] } else { b[pick] }
-        })
-    }
-
-    /// Puts up to a register's worth of `bytes` in the low lanes, and zero in the rest.
-    #[inline(always)]
-    fn read_lanes(bytes: &[u8]) -> Self::Array<f32> {
-        let mut lanes = zeros::<Self, f32>();
-        bytemuck::bytes_of_mut(&mut lanes)[..bytes.len()].copy_from_slice(bytes);
-        lanes
-    }
-
-    /// Fills `bytes` from the low lanes.
-    #[inline(always)]
-    fn write_lanes(lanes: Self::Array<f32>, bytes: &mut [u8]) {
-        bytes.copy_from_slice(&bytemuck::bytes_of(&lanes)[..bytes.len()]);
-    }
-
-    /// With 16 lanes, puts the `q`th four of register `r` in the `r`th four of register `q`.
-    #[inline(always)]
-    fn transpose_fours(registers: [Self::Array<f32>; 4]) -> [Self::Array<f32>; 4] {
-        [0, 1, 2, 3].map(|q| Self::join_fours(|r| Self::four(registers[r], q)))
-    }
-
-    /// Like `flags_from_bits`, for a blend that should not be merged with a permutation.
-    #[inline(always)]
-    fn fixed_flags(bits: u16) -> Self::Flags {
-        Self::flags_from_bits(bits)
-    }
-
-    /// Whether [`permute`](Self::permute) is a single instruction.
-    const PERMUTES: bool = false;
-
-    /// Puts lane `picks[i]` of `a` in lane `i`. Each pick is below the width.
-    #[inline(always)]
-    fn permute(a: Self::Array<f32>, picks: [u32; 16]) -> Self::Array<f32> {
-        each_lane!(Self, f32, |lane| a[picks[lane] as usize])
-    }
 }
 
 /// Runs seldom needed code out of line.
@@ -246,7 +168,7 @@ pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
 
 // Unoptimized builds give every inlined temporary its own stack slot, so there these stay calls.
 impl<I: Isa> Backend for I {
-    type Register<T: Primitive> = I::Array<T>;
+    type Contents<T: Primitive> = I::Array<T>;
     type Mask = I::Flags;
 
     const TRUE: I::Flags = I::ALL;

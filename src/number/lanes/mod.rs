@@ -5,13 +5,11 @@ pub(crate) mod isa;
 mod mask;
 mod operators;
 mod portable;
-#[cfg(all(target_arch = "x86_64", feature = "std", feature = "simd"))]
-pub(crate) mod x86;
 
 use core::fmt;
 
 pub use backend::Backend;
-pub(crate) use backend::Register;
+pub(crate) use backend::Contents;
 pub use mask::LaneMask;
 pub use portable::Portable;
 
@@ -25,10 +23,10 @@ use super::{
 /// This is the number that a `fuse!` body works on. It has the operators of `T`, takes a plain
 /// `T` on either side, and gives the bits that `T` would in every lane. `B` says where it runs.
 #[derive(Clone, Copy)]
-pub struct Lanes<T: Primitive, B: Backend = Portable>(pub(crate) B::Register<T>);
+pub struct Lanes<T: Primitive, B: Backend = Portable>(pub(crate) B::Contents<T>);
 
 impl<T: Primitive, B: Backend> Lanes<T, B> {
-    const CONSTANTS: Constants<B::Register<T>> = B::Register::<T>::CONSTANTS;
+    const CONSTANTS: Constants<B::Contents<T>> = B::Contents::<T>::CONSTANTS;
 
     #[inline(always)]
     fn unary(self, operation: Unary) -> Self {

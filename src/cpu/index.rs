@@ -1,0 +1,202 @@
+//! Which elements a set of lanes stands for, with the proof that a thread may touch them.
+//!
+//! [`with_len`] marks one call's length with a lifetime `'n` that no other length has. An operand
+//! takes that mark by showing that it has as many elements, and an [`At`] is only ever made within
+//! them. So an operand loads and stores at an `At` of its own mark with no further check.
+
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use crate::batch::BLOCK;
+use crate::number::Lanes;
+use crate::number::lanes::isa::Isa;
+
+/// Neither shrinks nor grows, so it matches only itself.
+pub type Brand<'n> = PhantomData<fn(&'n ()) -> &'n ()>;
+type OnOneThread = PhantomData<*const ()>;
+
+/// The number of elements in a call.
+#[derive(Clone, Copy)]
+pub struct Len<'n>(usize, Brand<'n>);
+
+/// Gives `run` the length under a new brand, and the one share of all its elements.
+#[inline(always)]
+pub fn with_len<R>(len: usize, run: impl for<'n> FnOnce(Len<'n>, Share<'n>) -> R) -> R {
+    run(Len(len, PhantomData), Share { start: 0, end: len, brand: PhantomData })
+}
+
+impl<'n> Len<'n> {
+    /// Returns the brand to an operand of `len` elements. Panics if that is another length.
+    #[inline(always)]
+    pub fn admit(self, len: usize) -> Brand<'n> {
+        assert!(len == self.0, "the operands of a call have one length");
+        self.1
+    }
+}
+
+/// Elements, from the start of a block on, that no other share has. It may go to another thread.
+pub struct Share<'n> {
+    start: usize,
+    end: usize,
+    brand: Brand<'n>,
+}
+
+impl<'n> Share<'n> {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.end - self.start
+    }
+
+    /// Panics unless `middle` is a whole number of its blocks.
+    pub fn split_at(self, middle: usize) -> (Self, Self) {
+        assert!(middle <= self.len() && middle.is_multiple_of(BLOCK));
+        (Self { end: self.start + middle, ..self }, Self { start: self.start + middle, ..self })
+    }
+
+    #[inline(always)]
+    pub fn claim(self) -> Claim<'n> {
+        Claim { start: self.start, end: self.end, marker: PhantomData }
+    }
+}
+
+/// Part of a [`Share`], from the start of a block on, that stays with the thread that claimed it.
+#[derive(Clone, Copy)]
+pub struct Claim<'n> {
+    start: usize,
+    end: usize,
+    marker: PhantomData<(Brand<'n>, OnOneThread)>,
+}
+
+impl<'n> Claim<'n> {
+    /// Returns the numbers of its whole blocks.
+    #[inline(always)]
+    pub fn blocks(self) -> Range<usize> {
+        self.start / BLOCK..self.end / BLOCK
+    }
+
+    /// Keeps those of its whole blocks that are among `blocks`.
+    #[inline(always)]
+    pub fn narrowed_to(self, blocks: Range<usize>) -> Self {
+        let Range { start, end } = self.blocks();
+        let (start, end) = (blocks.start.max(start), blocks.end.min(end));
+        Self { start: start.min(end) * BLOCK, end: end * BLOCK, ..self }
+    }
+
+    /// Keeps what follows its whole blocks.
+    #[inline(always)]
+    pub fn after_blocks(self) -> Self {
+        Self { start: self.end - self.end % BLOCK, ..self }
+    }
+
+    /// Visits its whole blocks. Counting in blocks makes each address one addition.
+    #[inline(always)]
+    pub fn for_each_in_blocks<I: Isa>(self, mut visit: impl FnMut(At<'n, I, InBlock>)) {
+        for block in self.blocks() {
+            for part in 0..BLOCK / I::WIDTH {
+                visit(At(InBlock { block, first: part * I::WIDTH }, PhantomData));
+            }
+        }
+    }
+
+    /// Visits every full set of lanes, and returns the elements that are left over.
+    #[inline(always)]
+    pub fn for_each<I: Isa>(
+        self,
+        mut visit: impl FnMut(At<'n, I, InBlock>),
+    ) -> Option<At<'n, I, Ragged>> {
+        let (mut first, full_end) = (self.start, self.end - self.end % I::WIDTH);
+        while first < full_end {
+            visit(At(InBlock { block: first / BLOCK, first: first % BLOCK }, PhantomData));
+            first += I::WIDTH;
+        }
+        (first < self.end).then(|| At(Ragged { first, last: self.end - 1 }, PhantomData))
+    }
+}
+
+/// An element for each lane of `I`, below the length `'n`, in blocks that only this thread touches.
+#[derive(Clone, Copy)]
+pub struct At<'n, I, X>(X, PhantomData<(Brand<'n>, OnOneThread, I)>);
+
+impl<I, X> At<'_, I, X> {
+    #[inline(always)]
+    pub fn indices(self) -> X {
+        self.0
+    }
+}
+
+/// The elements that one set of lanes stands for.
+pub trait Indices: Copy {
+    /// Whether lane `i` holds element `index(0) + i`, and `index(0)` is a multiple of the width.
+    const CONSECUTIVE: bool;
+    /// Whether, for whole elements, `index` gives the distance in bytes from element 0 instead.
+    const IN_BYTES: bool = false;
+
+    fn index(self, lane: usize) -> usize;
+
+    /// Returns the block of lane 0's element, and its place there.
+    #[inline(always)]
+    fn first_in_block(self) -> (usize, usize) {
+        (self.index(0) / BLOCK, self.index(0) % BLOCK)
+    }
+}
+
+/// As many elements as there are lanes, from place `first` of a block on.
+#[derive(Clone, Copy)]
+pub struct InBlock {
+    pub block: usize,
+    pub first: usize,
+}
+
+impl Indices for InBlock {
+    const CONSECUTIVE: bool = true;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        self.block * BLOCK + self.first + lane
+    }
+
+    #[inline(always)]
+    fn first_in_block(self) -> (usize, usize) {
+        (self.block, self.first)
+    }
+}
+
+/// Too few elements to fill the lanes. The spare lanes repeat the last element, so they take its
+/// branches, compute its result and store that to its place: no other value can reach a result.
+#[derive(Clone, Copy)]
+pub struct Ragged {
+    pub first: usize,
+    pub last: usize,
+}
+
+impl Indices for Ragged {
+    const CONSECUTIVE: bool = false;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        (self.first + lane).min(self.last)
+    }
+}
+
+/// Any elements within 4 GiB: their distances in bytes if they are whole, or else their indices.
+///
+/// Lanes compute those at once, and the loads read them from memory one by one, which is faster
+/// than taking each out of a register.
+impl<I: Isa> Indices for &Lanes<u32, I> {
+    const CONSECUTIVE: bool = false;
+    const IN_BYTES: bool = true;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        self.0[lane] as usize
+    }
+}
+
+impl Indices for &[usize; BLOCK] {
+    const CONSECUTIVE: bool = false;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        self[lane]
+    }
+}

@@ -1,0 +1,28 @@
+//! Running a `fuse!` body on the CPU.
+//!
+//! From the bottom up: the instruction sets (`x86`, `shuffle`, `dispatch`), loads and stores
+//! (`transfer`), the indices that make those safe (`index`, `memory`, `gather`), what each operand
+//! does with them (`operand`), and the loop (`sweep`, `run`).
+#![cfg_attr(
+    not(all(target_arch = "x86_64", feature = "simd")),
+    allow(dead_code, reason = "only x86-64 has wider sets to choose, and streams")
+)]
+
+mod copy;
+mod dispatch;
+mod gather;
+mod index;
+mod instruction_set;
+mod memory;
+mod operand;
+mod run;
+mod shuffle;
+#[cfg(all(target_arch = "x86_64", feature = "simd"))]
+mod streaming;
+mod sweep;
+mod transfer;
+#[cfg(all(target_arch = "x86_64", feature = "simd"))]
+mod x86;
+
+pub use dispatch::{cap_instruction_set, instruction_set};
+pub use instruction_set::InstructionSet;

@@ -1,0 +1,205 @@
+//! Turning registers of whole elements into registers of one component each, and back.
+
+use crate::number::lanes::isa::{Isa, each_lane, zeros};
+use crate::number::{Backend, Portable};
+
+/// One register of any 32-bit numbers.
+pub type Floats<I> = <I as Isa>::Array<f32>;
+
+/// How an instruction set moves lanes about. Each method has plain code to fall back on.
+pub trait Shuffles: Isa {
+    /// Whether the three methods below are single instructions.
+    const IS_FAST: bool = false;
+
+    /// Puts `four(q)` in lanes `4 * q..4 * q + 4`.
+    #[inline(always)]
+    fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| four(lane / 4)[lane % 4])
+    }
+
+    /// Returns lanes `4 * q..4 * q + 4`.
+    #[inline(always)]
+    fn four(lanes: Self::Array<f32>, q: usize) -> [f32; 4] {
+        [lanes[4 * q], lanes[4 * q + 1], lanes[4 * q + 2], lanes[4 * q + 3]]
+    }
+
+    /// In each four lanes, picks two of `a` and then two of `b`, by two bits of `PICKS` each.
+    #[inline(always)]
+    fn shuffle<const PICKS: i32>(a: Self::Array<f32>, b: Self::Array<f32>) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| {
+            let pick = lane / 4 * 4 + (PICKS as usize >> (lane % 4 * 2) & 3);
+            if lane % 4 < 2 { a[pick] } else { b[pick] }
+        })
+    }
+
+    /// Puts up to a register's worth of `bytes` in the low lanes, and zero in the rest.
+    #[inline(always)]
+    fn read_lanes(bytes: &[u8]) -> Self::Array<f32> {
+        let mut lanes = zeros::<Self, f32>();
+        bytemuck::bytes_of_mut(&mut lanes)[..bytes.len()].copy_from_slice(bytes);
+        lanes
+    }
+
+    /// Fills `bytes` from the low lanes.
+    #[inline(always)]
+    fn write_lanes(lanes: Self::Array<f32>, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&bytemuck::bytes_of(&lanes)[..bytes.len()]);
+    }
+
+    /// With 16 lanes, puts the `q`th four of register `r` in the `r`th four of register `q`.
+    #[inline(always)]
+    fn transpose_fours(registers: [Self::Array<f32>; 4]) -> [Self::Array<f32>; 4] {
+        [0, 1, 2, 3].map(|q| Self::join_fours(|r| Self::four(registers[r], q)))
+    }
+
+    /// Like `flags_from_bits`, for a blend that should not be merged with a permutation.
+    #[inline(always)]
+    fn fixed_flags(bits: u16) -> Self::Flags {
+        Self::flags_from_bits(bits)
+    }
+
+    /// Whether [`permute`](Self::permute) is a single instruction.
+    const PERMUTES: bool = false;
+
+    /// Puts lane `picks[i]` of `a` in lane `i`. Each pick is below the width.
+    #[inline(always)]
+    fn permute(a: Self::Array<f32>, picks: [u32; 16]) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| a[picks[lane] as usize])
+    }
+}
+
+impl Shuffles for Portable {}
+
+const fn picks(a: i32, b: i32, c: i32, d: i32) -> i32 {
+    a | b << 2 | c << 4 | d << 6
+}
+
+/// Transposes each 4x4 that the registers hold side by side.
+#[inline(always)]
+pub fn transpose<I: Shuffles>([a, b, c, d]: [Floats<I>; 4]) -> [Floats<I>; 4] {
+    let (ab_low, ab_high) = (I::shuffle::<LOW>(a, b), I::shuffle::<HIGH>(a, b));
+    let (cd_low, cd_high) = (I::shuffle::<LOW>(c, d), I::shuffle::<HIGH>(c, d));
+    [
+        I::shuffle::<EVEN>(ab_low, cd_low),
+        I::shuffle::<ODD>(ab_low, cd_low),
+        I::shuffle::<EVEN>(ab_high, cd_high),
+        I::shuffle::<ODD>(ab_high, cd_high),
+    ]
+}
+
+const LOW: i32 = picks(0, 1, 0, 1);
+const HIGH: i32 = picks(2, 3, 2, 3);
+const EVEN: i32 = picks(0, 2, 0, 2);
+const ODD: i32 = picks(1, 3, 1, 3);
+const EVEN_ODD: i32 = picks(0, 2, 1, 3);
+
+/// Transposes 16 registers of 16 lanes. The result comes in groups of four registers.
+#[inline(always)]
+pub fn transpose_sixteen<I: Shuffles>(r: [Floats<I>; 16]) -> [[Floats<I>; 4]; 4] {
+    let a = I::transpose_fours([r[0], r[4], r[8], r[12]]);
+    let b = I::transpose_fours([r[1], r[5], r[9], r[13]]);
+    let c = I::transpose_fours([r[2], r[6], r[10], r[14]]);
+    let d = I::transpose_fours([r[3], r[7], r[11], r[15]]);
+    [
+        transpose::<I>([a[0], b[0], c[0], d[0]]),
+        transpose::<I>([a[1], b[1], c[1], d[1]]),
+        transpose::<I>([a[2], b[2], c[2], d[2]]),
+        transpose::<I>([a[3], b[3], c[3], d[3]]),
+    ]
+}
+
+/// Returns lane `k` of each four, repeated through that four, for each `k`.
+#[inline(always)]
+pub fn spread_to_rows<I: Shuffles>(a: Floats<I>) -> [Floats<I>; 4] {
+    [
+        I::shuffle::<{ picks(0, 0, 0, 0) }>(a, a),
+        I::shuffle::<{ picks(1, 1, 1, 1) }>(a, a),
+        I::shuffle::<{ picks(2, 2, 2, 2) }>(a, a),
+        I::shuffle::<{ picks(3, 3, 3, 3) }>(a, a),
+    ]
+}
+
+/// Turns `x y x y | x y x y`, in each four lanes, into the `x` and the `y`.
+#[inline(always)]
+pub fn split_pairs<I: Shuffles>([a, b]: [Floats<I>; 2]) -> [Floats<I>; 2] {
+    [I::shuffle::<EVEN>(a, b), I::shuffle::<ODD>(a, b)]
+}
+
+#[inline(always)]
+pub fn merge_pairs<I: Shuffles>([x, y]: [Floats<I>; 2]) -> [Floats<I>; 2] {
+    let (low, high) = (I::shuffle::<LOW>(x, y), I::shuffle::<HIGH>(x, y));
+    [I::shuffle::<EVEN_ODD>(low, low), I::shuffle::<EVEN_ODD>(high, high)]
+}
+
+/// Where one component of `x y z x y z ..` lies in three registers.
+///
+/// A width is no multiple of three, so each lane has that component in exactly one register: two
+/// blends collect it, and one permutation sorts it. Where a body treats the components alike, the
+/// compiler cancels the permutations of its loads against those of its stores.
+struct Triples {
+    /// The lanes of each register that hold the component.
+    lanes: [u16; 3],
+    /// The lane of each element.
+    sort: [u32; 16],
+    /// The element of each lane.
+    unsort: [u32; 16],
+}
+
+const fn triples(width: usize, component: usize) -> Triples {
+    let (mut plan, mut element) = (Triples { lanes: [0; 3], sort: [0; 16], unsort: [0; 16] }, 0);
+    while element < width {
+        let place = 3 * element + component;
+        plan.lanes[place / width] |= 1 << (place % width);
+        plan.sort[element] = (place % width) as u32;
+        plan.unsort[place % width] = element as u32;
+        element += 1;
+    }
+    plan
+}
+
+/// Takes the lanes `of_b` from `b`, the lanes `of_c` from `c`, and the rest from `a`.
+#[inline(always)]
+fn blend<I: Shuffles>([a, b, c]: [Floats<I>; 3], of_b: u16, of_c: u16) -> Floats<I> {
+    I::select::<f32>(I::fixed_flags(of_c), c, I::select::<f32>(I::fixed_flags(of_b), b, a))
+}
+
+/// Turns `x y z x y z ..` into the `x`, the `y` and the `z`.
+#[inline(always)]
+pub fn split_triples<I: Shuffles>(merged: [Floats<I>; 3]) -> [Floats<I>; 3] {
+    if const { I::PERMUTES } {
+        let [x, y, z] =
+            const { [triples(I::WIDTH, 0), triples(I::WIDTH, 1), triples(I::WIDTH, 2)] };
+        return [
+            I::permute(blend::<I>(merged, x.lanes[1], x.lanes[2]), x.sort),
+            I::permute(blend::<I>(merged, y.lanes[1], y.lanes[2]), y.sort),
+            I::permute(blend::<I>(merged, z.lanes[1], z.lanes[2]), z.sort),
+        ];
+    }
+    debug_assert_eq!(I::WIDTH, 4);
+    let [a, b, c] = merged;
+    let late_xy = I::shuffle::<{ picks(2, 3, 1, 2) }>(b, c);
+    let early_yz = I::shuffle::<{ picks(1, 2, 0, 1) }>(a, b);
+    [
+        I::shuffle::<{ picks(0, 3, 0, 2) }>(a, late_xy),
+        I::shuffle::<EVEN_ODD>(early_yz, late_xy),
+        I::shuffle::<{ picks(1, 3, 0, 3) }>(early_yz, c),
+    ]
+}
+
+#[inline(always)]
+pub fn merge_triples<I: Shuffles>([xs, ys, zs]: [Floats<I>; 3]) -> [Floats<I>; 3] {
+    if const { I::PERMUTES } {
+        let [x, y, z] =
+            const { [triples(I::WIDTH, 0), triples(I::WIDTH, 1), triples(I::WIDTH, 2)] };
+        let placed = [I::permute(xs, x.unsort), I::permute(ys, y.unsort), I::permute(zs, z.unsort)];
+        return [
+            blend::<I>(placed, y.lanes[0], z.lanes[0]),
+            blend::<I>(placed, y.lanes[1], z.lanes[1]),
+            blend::<I>(placed, y.lanes[2], z.lanes[2]),
+        ];
+    }
+    debug_assert_eq!(I::WIDTH, 4);
+    let (xy, yz) = (I::shuffle::<EVEN>(xs, ys), I::shuffle::<ODD>(ys, zs));
+    let zx = I::shuffle::<EVEN_ODD>(zs, xs);
+    [I::shuffle::<EVEN>(xy, zx), I::shuffle::<EVEN_ODD>(yz, xy), I::shuffle::<ODD>(zx, yz)]
+}

@@ -1,0 +1,326 @@
+//! Moving elements between memory and lanes, in the fastest way that each arrangement allows.
+#![allow(unsafe_code)]
+
+use core::slice;
+
+use bytemuck::cast;
+
+use super::index::Indices;
+use super::shuffle::{self, Floats, Shuffles};
+use crate::batch::element::{Components, unrolled};
+use crate::batch::span::Span;
+use crate::batch::strides::Arranged;
+use crate::batch::{Arrangement, Element, InLanes};
+use crate::number::lanes::isa::{each_lane, zeros};
+use crate::number::{Integer, Lanes, Number, Primitive, Scalar};
+use crate::vector::Vector;
+
+/// # Safety
+/// The 16 bytes at `address(q)` must be readable, for each four lanes `q`.
+#[inline(always)]
+unsafe fn load_fours<I: Shuffles>(address: impl Fn(usize) -> *mut u8) -> Floats<I> {
+    I::join_fours(
+        // SAFETY: the caller vouches for the bytes.
+        #[inline(always)]
+        |q| unsafe { address(q).cast::<[f32; 4]>().read_unaligned() },
+    )
+}
+
+/// # Safety
+/// The 16 bytes at `address(q)` must be writable, for each four lanes `q`.
+#[inline(always)]
+unsafe fn store_fours<I: Shuffles>(lanes: Floats<I>, address: impl Fn(usize) -> *mut u8) {
+    unrolled!(few q in 0..I::WIDTH / 4 => {
+        // SAFETY: the caller vouches for the bytes.
+        unsafe { address(q).cast::<[f32; 4]>().write_unaligned(I::four(lanes, q)) }
+    });
+}
+
+#[inline(always)]
+pub(super) fn set_slots<E: Element, I: Shuffles, const COUNT: usize>(
+    value: &mut E::In<I>,
+    first: usize,
+    slots: [Floats<I>; COUNT],
+) {
+    unrolled!(few k in 0..COUNT => {
+        if let Some(component) = E::component_in(first + k) {
+            *value.component(component) = Lanes(cast(slots[k]));
+        }
+    });
+}
+
+/// Returns what belongs in a slot: a component, or zero for padding.
+#[inline(always)]
+fn slot<E: Element, I: Shuffles>(value: &mut E::In<I>, slot: usize) -> I::Array<E::Scalar> {
+    match E::component_in(slot) {
+        Some(component) => value.component(component).0,
+        None => zeros::<I, E::Scalar>(),
+    }
+}
+
+#[inline(always)]
+fn slots<E: Element, I: Shuffles, const COUNT: usize>(
+    value: &mut E::In<I>,
+    first: usize,
+) -> [Floats<I>; COUNT] {
+    let mut slots = [zeros::<I, f32>(); COUNT];
+    unrolled!(for k in 0..COUNT => { slots[k] = cast(slot::<E, I>(value, first + k)) });
+    slots
+}
+
+/// Returns the value whose lane `i` is the element in register `i`.
+#[inline(always)]
+fn from_registers<E: Element, I: Shuffles>(elements: [Floats<I>; 16]) -> E::In<I> {
+    let (mut value, groups) = (E::In::<I>::ZERO, shuffle::transpose_sixteen::<I>(elements));
+    unrolled!(few group in 0..4 => { set_slots::<E, I, 4>(&mut value, 4 * group, groups[group]) });
+    value
+}
+
+/// Whether an element of this many bytes can be loaded as 32-bit words.
+const fn has_words<I: Shuffles>(bytes: usize) -> bool {
+    I::IS_FAST && matches!(bytes, 4 | 8 | 12 | 16)
+}
+
+/// Returns the narrow number in a slot of little-endian words.
+#[inline(always)]
+fn from_words<P: Primitive, I: Shuffles>(words: &[Lanes<u32, I>; 4], slot: usize) -> Lanes<P, I> {
+    let byte = slot * size_of::<P>();
+    words[byte / 4].shr_by(byte as u32 % 4 * 8).cast_into()
+}
+
+/// The ways to move one set of lanes, fastest first.
+#[derive(Clone, Copy)]
+pub(super) enum Method {
+    /// Each component's lanes lie side by side.
+    Columns,
+    /// Consecutive whole elements of two 32-bit slots.
+    Pairs,
+    /// Consecutive whole elements of three 32-bit slots.
+    Triples,
+    /// Whole elements anywhere, each most of a register of 16 lanes.
+    Registers,
+    /// Whole elements anywhere, moved four 32-bit slots at a time.
+    Fours,
+    /// Whole elements of narrow numbers, loaded 32 bits at a time, and stored as scalars.
+    Words,
+    Scalars,
+}
+
+impl<E: Element, S: Arrangement> Span<E, S> {
+    pub(super) const fn method<I: Shuffles, X: Indices>() -> Method {
+        let shuffles = I::IS_FAST && E::SCALAR == 4 && S::ARRANGED.keeps_elements_whole();
+        match (S::ARRANGED, E::SLOTS) {
+            (Arranged::Soa | Arranged::Blocked, _) | (Arranged::Aos, 1) if X::CONSECUTIVE => {
+                Method::Columns
+            }
+            (Arranged::Aos, 2) if shuffles && X::CONSECUTIVE => Method::Pairs,
+            (Arranged::Aos, 3) if shuffles && X::CONSECUTIVE => Method::Triples,
+            (_, 12..=16) if shuffles && I::WIDTH == 16 => Method::Registers,
+            (_, 4..) if shuffles => Method::Fours,
+            _ if E::SCALAR < 4
+                && S::ARRANGED.keeps_elements_whole()
+                && has_words::<I>(size_of::<E>()) =>
+            {
+                Method::Words
+            }
+            _ => Method::Scalars,
+        }
+    }
+
+    /// Returns where a lane's element starts.
+    #[inline(always)]
+    fn locate<X: Indices>(&self, at: X, lane: usize) -> *mut u8 {
+        if const { X::IN_BYTES && S::ARRANGED.keeps_elements_whole() } {
+            self.address(0).wrapping_add(at.index(lane))
+        } else {
+            self.address(at.index(lane))
+        }
+    }
+
+    #[inline(always)]
+    fn start(&self, at: impl Indices) -> *mut u8 {
+        let (block, place) = at.first_in_block();
+        match S::ARRANGED {
+            Arranged::Blocked => self.address(place).wrapping_add(block * self.strides().block),
+            _ => self.locate(at, 0),
+        }
+    }
+
+    /// # Safety
+    /// The elements `at` must be in range and readable. Consecutive ones must not straddle a block.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn load<I: Shuffles, X: Indices>(&self, at: X) -> E::In<I> {
+        let mut value = E::In::<I>::ZERO;
+        let start = self.start(at);
+        // SAFETY: every read below lies within the elements `at`, and numbers take any bits.
+        unsafe {
+            match const { Self::method::<I, X>() } {
+                Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
+                    let column = start.add(self.component_offset(c));
+                    *value.component(c) = Lanes(column.cast::<I::Array<E::Scalar>>().read_unaligned());
+                }),
+                Method::Pairs => {
+                    let a = load_fours::<I>(|q| start.add(32 * q));
+                    let b = load_fours::<I>(|q| start.add(32 * q + 16));
+                    set_slots::<E, I, 2>(&mut value, 0, shuffle::split_pairs::<I>([a, b]));
+                }
+                Method::Triples => {
+                    let merged = start.cast::<[Floats<I>; 3]>().read_unaligned();
+                    set_slots::<E, I, 3>(&mut value, 0, shuffle::split_triples::<I>(merged));
+                }
+                Method::Registers => {
+                    let mut elements = [zeros::<I, f32>(); 16];
+                    unrolled!(for lane in 0..16 => { elements[lane] = self.load_register::<I>(at, lane) });
+                    value = from_registers::<E, I>(elements);
+                }
+                Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
+                    let first = Self::first_slot(group);
+                    let mut rows = [zeros::<I, f32>(); 4];
+                    unrolled!(few row in 0..4 => { rows[row] = self.load_row::<I>(at, row, first) });
+                    set_slots::<E, I, 4>(&mut value, first, shuffle::transpose::<I>(rows));
+                }),
+                Method::Words => {
+                    let words = self.load_words::<I, X>(at);
+                    unrolled!(for c in 0..E::COMPONENTS => {
+                        *value.component(c) = from_words(&words, E::slot_of(c));
+                    });
+                }
+                Method::Scalars => unrolled!(for c in 0..E::COMPONENTS => {
+                    *value.component(c) = Lanes(self.load_scalars::<I>(at, self.component_offset(c)));
+                }),
+            }
+        }
+        value
+    }
+
+    /// # Safety
+    /// The elements `at` must be in range and writable. Consecutive ones must not straddle a block.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn store<I: Shuffles, X: Indices>(&self, at: X, mut value: E::In<I>) {
+        let (start, value) = (self.start(at), &mut value);
+        // SAFETY: every write below lies within the elements `at`.
+        unsafe {
+            match const { Self::method::<I, X>() } {
+                Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
+                    let column = start.add(self.component_offset(c));
+                    column.cast::<I::Array<E::Scalar>>().write_unaligned(value.component(c).0);
+                }),
+                Method::Pairs => {
+                    let [a, b] = shuffle::merge_pairs::<I>(slots::<E, I, 2>(value, 0));
+                    store_fours::<I>(a, |q| start.add(32 * q));
+                    store_fours::<I>(b, |q| start.add(32 * q + 16));
+                }
+                Method::Triples => {
+                    let merged = shuffle::merge_triples::<I>(slots::<E, I, 3>(value, 0));
+                    start.cast::<[Floats<I>; 3]>().write_unaligned(merged);
+                }
+                Method::Registers => {
+                    let elements = shuffle::transpose_sixteen::<I>(slots::<E, I, 16>(value, 0));
+                    unrolled!(for lane in 0..16 => {
+                        let element = slice::from_raw_parts_mut(self.locate(at, lane), size_of::<E>());
+                        I::write_lanes(elements[lane / 4][lane % 4], element);
+                    });
+                }
+                Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
+                    let first = Self::first_slot(group);
+                    let rows = shuffle::transpose::<I>(slots::<E, I, 4>(value, first));
+                    unrolled!(few k in 0..4 => {
+                        store_fours::<I>(rows[k], |q| self.locate(at, 4 * q + k).add(4 * first));
+                    });
+                }),
+                Method::Words | Method::Scalars if S::ARRANGED.keeps_elements_whole() => {
+                    unrolled!(for k in 0..E::SLOTS => {
+                        self.store_scalars::<I>(at, k * E::SCALAR, slot::<E, I>(value, k));
+                    })
+                }
+                _ => unrolled!(for c in 0..E::COMPONENTS => {
+                    self.store_scalars::<I>(at, self.component_offset(c), value.component(c).0);
+                }),
+            }
+        }
+    }
+
+    /// The last group of four steps back, so as not to pass the element's end.
+    #[inline(always)]
+    pub(super) fn first_slot(group: usize) -> usize {
+        (4 * group).min(E::SLOTS.saturating_sub(4))
+    }
+
+    /// Returns four slots, from `first` on, of the elements of lanes `row`, `row + 4` and so on.
+    ///
+    /// # Safety
+    /// Those slots of the elements `at` must be readable.
+    #[inline(always)]
+    pub(super) unsafe fn load_row<I: Shuffles>(
+        &self,
+        at: impl Indices,
+        row: usize,
+        first: usize,
+    ) -> Floats<I> {
+        // SAFETY: the caller vouches for the slots.
+        unsafe { load_fours::<I>(|q| self.locate(at, 4 * q + row).add(4 * first)) }
+    }
+
+    /// # Safety
+    /// The lane's element must be in range, whole and readable.
+    #[inline(always)]
+    unsafe fn load_register<I: Shuffles>(&self, at: impl Indices, lane: usize) -> Floats<I> {
+        // SAFETY: the caller vouches for the element.
+        I::read_lanes(unsafe { slice::from_raw_parts(self.locate(at, lane), size_of::<E>()) })
+    }
+
+    /// Returns the 32-bit words of whole elements for which [`has_words`] holds.
+    ///
+    /// # Safety
+    /// As for [`load`](Self::load).
+    #[inline(always)]
+    unsafe fn load_words<I: Shuffles, X: Indices>(&self, at: X) -> [Lanes<u32, I>; 4] {
+        macro_rules! as_vector_of {
+            ($($count:literal)+) => {
+                match const { size_of::<E>() / 4 } {
+                    $(
+                        $count => {
+                            let span = self.recast::<Vector<u32, $count>>();
+                            // SAFETY: the vector has the element's bytes.
+                            let words: Vector<Lanes<u32, I>, $count> = unsafe { span.load::<I, X>(at) };
+                            words.resize::<4>(Scalar::ZERO).to_array()
+                        }
+                    )+
+                    _ => unreachable!("an element of up to four words"),
+                }
+            };
+        }
+        as_vector_of!(1 2 3 4)
+    }
+
+    /// # Safety
+    /// The scalar `offset` bytes into each of the elements `at` must be readable.
+    #[inline(always)]
+    unsafe fn load_scalars<I: Shuffles>(
+        &self,
+        at: impl Indices,
+        offset: usize,
+    ) -> I::Array<E::Scalar> {
+        // SAFETY: the caller vouches for each scalar.
+        each_lane!(I, E::Scalar, |lane| unsafe {
+            self.locate(at, lane).add(offset).cast::<E::Scalar>().read_unaligned()
+        })
+    }
+
+    /// # Safety
+    /// The scalar `offset` bytes into each of the elements `at` must be writable.
+    #[inline(always)]
+    unsafe fn store_scalars<I: Shuffles>(
+        &self,
+        at: impl Indices,
+        offset: usize,
+        lanes: I::Array<E::Scalar>,
+    ) {
+        for lane in 0..I::WIDTH {
+            // SAFETY: the caller vouches for each scalar.
+            unsafe {
+                self.locate(at, lane).add(offset).cast::<E::Scalar>().write_unaligned(lanes[lane]);
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Eight lanes, on a CPU with AVX2 and FMA.
+
+use core::arch::x86_64::*;
+
+use super::forward::*;
+use super::intrinsics::*;
+use crate::cpu::InstructionSet;
+use crate::cpu::shuffle::Shuffles;
+use crate::number::lanes::isa::{Class, Isa};
+use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::{Backend, Kind, Primitive, Sealed};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2;
+
+const SET: u8 = InstructionSet::Avx2 as u8;
+
+impl Sealed for Avx2 {}
+
+compare_by_predicate!(compare_ps _mm256_cmp_ps __m256 => __m256);
+compare_by_predicate!(compare_pd _mm256_cmp_pd __m256d => __m256d);
+
+#[inline(always)]
+fn narrow(flags: [i64; 8]) -> [i32; 8] {
+    let [low, high] = lanes(flags);
+    let crossed = Avx2::shuffle::<0b10_00_10_00>(low, high);
+    lanes(apply!(@register 0, _mm256_permute4x64_pd::<0b11_01_10_00>; crossed))
+}
+
+#[inline(always)]
+fn widen(flags: [i32; 8]) -> [i64; 8] {
+    lanes([
+        apply!(@register 0, _mm256_cvtepi32_epi64; flags),
+        apply!(@register 1, _mm256_cvtepi32_epi64; flags),
+    ])
+}
+
+impl Isa for Avx2 {
+    forward_to_intrinsics! {
+        width 8, features "avx2,fma",
+        f32 [_mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_div_ps _mm256_sqrt_ps]
+        f64 [_mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_div_pd _mm256_sqrt_pd]
+        integers [_mm256_add_epi32 _mm256_sub_epi32 _mm256_add_epi64 _mm256_sub_epi64]
+        logic [_mm256_and_si256 _mm256_or_si256 _mm256_xor_si256]
+        fused [_mm256_fmadd_ps _mm256_fmadd_pd] mul [_mm256_mullo_epi32]
+        shifts [_mm256_sllv_epi32 _mm256_srlv_epi32 _mm256_srav_epi32 _mm256_sllv_epi64 _mm256_srlv_epi64]
+    }
+
+    flags_in_a_register! {
+        8, _mm256_movemask_ps, _mm256_cvttps_epi32,
+        floats [compare_ps compare_pd] integers [_mm256_cmpeq_epi32 _mm256_cmpgt_epi32]
+        long [_mm256_cmpeq_epi64 _mm256_cmpgt_epi64]
+        flags [_mm256_blendv_ps narrow widen]
+    }
+}
+
+impl Shuffles for Avx2 {
+    const IS_FAST: bool = true;
+
+    #[inline(always)]
+    fn shuffle<const PICKS: i32>(a: [f32; 8], b: [f32; 8]) -> [f32; 8] {
+        lanes(apply!(@register 0, _mm256_shuffle_ps::<PICKS>; a, b))
+    }
+
+    #[inline(always)]
+    fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> [f32; 8] {
+        let (low, high) = (four(0), four(1));
+        lanes(apply!(@register 0, _mm256_set_m128; high, low))
+    }
+
+    #[inline(always)]
+    fn four(eight: [f32; 8], q: usize) -> [f32; 4] {
+        lanes(match q {
+            0 => apply!(@register 0, _mm256_extractf128_ps::<0>; eight),
+            _ => apply!(@register 0, _mm256_extractf128_ps::<1>; eight),
+        })
+    }
+
+    const PERMUTES: bool = true;
+
+    #[inline(always)]
+    fn permute(a: [f32; 8], picks: [u32; 16]) -> [f32; 8] {
+        lanes(apply!(@register 0, _mm256_permutevar8x32_ps; a, picks))
+    }
+}

@@ -1,0 +1,152 @@
+//! Sixteen lanes, on a CPU with AVX-512 F, BW, DQ and VL.
+
+use core::arch::x86_64::*;
+
+use super::forward::*;
+use super::intrinsics::*;
+use crate::cpu::InstructionSet;
+use crate::cpu::shuffle::Shuffles;
+use crate::number::lanes::isa::{Class, Isa};
+use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::{Kind, Primitive, Sealed};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512;
+
+const SET: u8 = InstructionSet::Avx512 as u8;
+
+impl Sealed for Avx512 {}
+
+compare_by_predicate!(compare_f32 _mm512_cmp_ps_mask __m512 => u16);
+compare_by_predicate!(compare_f64 _mm512_cmp_pd_mask __m512d => u8);
+
+macro_rules! compare_integers {
+    ($($name:ident $intrinsic:ident $Flags:ty),+) => {$(
+        compare_by_predicate!(
+            $name $intrinsic __m512i => $Flags: _MM_CMPINT_EQ _MM_CMPINT_LT _MM_CMPINT_LE
+        );
+    )+};
+}
+compare_integers!(
+    compare_i32 _mm512_cmp_epi32_mask u16,
+    compare_u32 _mm512_cmp_epu32_mask u16,
+    compare_i64 _mm512_cmp_epi64_mask u8,
+    compare_u64 _mm512_cmp_epu64_mask u8
+);
+
+/// Picks two fours of `a` and then two of `b`, by two bits of `PICKS` each.
+#[inline(always)]
+fn pick_fours<const PICKS: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
+    lanes(apply!(@register 0, _mm512_shuffle_f32x4::<PICKS>; a, b))
+}
+
+impl Isa for Avx512 {
+    forward_to_intrinsics! {
+        width 16, features "avx512f,avx512bw,avx512dq,avx512vl",
+        f32 [_mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_sqrt_ps]
+        f64 [_mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_sqrt_pd]
+        integers [_mm512_add_epi32 _mm512_sub_epi32 _mm512_add_epi64 _mm512_sub_epi64]
+        logic [_mm512_and_si512 _mm512_or_si512 _mm512_xor_si512]
+        fused [_mm512_fmadd_ps _mm512_fmadd_pd] mul [_mm512_mullo_epi32]
+        shifts [_mm512_sllv_epi32 _mm512_srlv_epi32 _mm512_srav_epi32 _mm512_sllv_epi64 _mm512_srlv_epi64]
+    }
+
+    crate::number::lanes::isa::flags_as_bits!();
+
+    #[inline(always)]
+    fn try_compare<T: Primitive>(comparison: Comparison, [a, b]: [[T; 16]; 2]) -> Option<u16> {
+        macro_rules! in_halves {
+            ($compare:ident) => {
+                u16::from_le_bytes([
+                    $compare(comparison, register(&a, 0), register(&b, 0)),
+                    $compare(comparison, register(&a, 1), register(&b, 1)),
+                ])
+            };
+        }
+        match const { Class::of::<T>() } {
+            Class::F32 => Some(compare_f32(comparison, lanes(a), lanes(b))),
+            Class::I32 => Some(compare_i32(comparison, lanes(a), lanes(b))),
+            Class::U32 => Some(compare_u32(comparison, lanes(a), lanes(b))),
+            Class::F64 => Some(in_halves!(compare_f64)),
+            Class::I64 => Some(in_halves!(compare_i64)),
+            Class::U64 => Some(in_halves!(compare_u64)),
+            Class::Narrow => None,
+        }
+    }
+
+    #[inline(always)]
+    fn try_select<T: Primitive>(flags: u16, [a, b]: [[T; 16]; 2]) -> Option<[T; 16]> {
+        if const { size_of::<T>() == 4 } {
+            apply!(1 _mm512_mask_blend_ps; flags, b, a)
+        } else {
+            apply!(2 _mm512_mask_blend_pd; flags, b, a)
+        }
+    }
+
+    #[inline(always)]
+    fn try_truncate(a: [f32; 16]) -> Option<[i32; 16]> {
+        Some(saturate::<Self>(a, apply!(1 _mm512_cvttps_epi32; a)?))
+    }
+}
+
+impl Shuffles for Avx512 {
+    const IS_FAST: bool = true;
+
+    #[inline(always)]
+    fn shuffle<const PICKS: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
+        lanes(apply!(@register 0, _mm512_shuffle_ps::<PICKS>; a, b))
+    }
+
+    #[inline(always)]
+    fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> [f32; 16] {
+        let [a, b, c, d] = [four(0), four(1), four(2), four(3)];
+        let low = apply!(@register 0, _mm512_broadcast_f32x4; a);
+        let low = apply!(@register 0, _mm512_insertf32x4::<1>; low, b);
+        let low = apply!(@register 0, _mm512_insertf32x4::<2>; low, c);
+        lanes(apply!(@register 0, _mm512_insertf32x4::<3>; low, d))
+    }
+
+    #[inline(always)]
+    fn four(sixteen: [f32; 16], q: usize) -> [f32; 4] {
+        lanes(match q {
+            0 => apply!(@register 0, _mm512_extractf32x4_ps::<0>; sixteen),
+            1 => apply!(@register 0, _mm512_extractf32x4_ps::<1>; sixteen),
+            2 => apply!(@register 0, _mm512_extractf32x4_ps::<2>; sixteen),
+            _ => apply!(@register 0, _mm512_extractf32x4_ps::<3>; sixteen),
+        })
+    }
+
+    #[inline(always)]
+    fn read_lanes(bytes: &[u8]) -> [f32; 16] {
+        read_masked(bytes)
+    }
+
+    #[inline(always)]
+    fn write_lanes(floats: [f32; 16], bytes: &mut [u8]) {
+        write_masked(floats, bytes);
+    }
+
+    #[inline(always)]
+    fn transpose_fours([a, b, c, d]: [[f32; 16]; 4]) -> [[f32; 16]; 4] {
+        let (ab_low, ab_high) = (pick_fours::<0x44>(a, b), pick_fours::<0xEE>(a, b));
+        let (cd_low, cd_high) = (pick_fours::<0x44>(c, d), pick_fours::<0xEE>(c, d));
+        [
+            pick_fours::<0x88>(ab_low, cd_low),
+            pick_fours::<0xDD>(ab_low, cd_low),
+            pick_fours::<0x88>(ab_high, cd_high),
+            pick_fours::<0xDD>(ab_high, cd_high),
+        ]
+    }
+
+    #[inline(always)]
+    fn fixed_flags(bits: u16) -> u16 {
+        opaque(bits)
+    }
+
+    const PERMUTES: bool = true;
+
+    #[inline(always)]
+    fn permute(a: [f32; 16], picks: [u32; 16]) -> [f32; 16] {
+        lanes(apply!(@register 0, _mm512_permutexvar_ps; picks, a))
+    }
+}

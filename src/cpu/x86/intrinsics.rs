@@ -1,0 +1,145 @@
+//! The one way to an instruction that the CPU may lack.
+//!
+//! Type inference lets safe code reach any type that a `fuse!` body sees, so hiding the lane types
+//! would prove nothing. Instead every instruction is behind [`require`], which costs nothing in a
+//! body. The macros require the `SET` of the file that uses them, which names no other intrinsics.
+#![allow(unsafe_code)]
+
+use core::arch::asm;
+use core::arch::x86_64::{_mm512_mask_storeu_ps, _mm512_maskz_loadu_ps};
+use core::sync::atomic::{AtomicU8, Ordering};
+
+use crate::cpu::InstructionSet;
+
+/// The best set that the CPU is known to have. It only ever grows.
+static KNOWN: AtomicU8 = AtomicU8::new(InstructionSet::Sse2 as u8);
+
+/// Asks the CPU for its best set, and lets the lanes of that and the lesser ones compute.
+pub fn best_supported() -> InstructionSet {
+    use std::is_x86_feature_detected as has;
+    let best = if !(has!("avx2") && has!("fma")) {
+        InstructionSet::Sse2
+    } else if has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl") {
+        InstructionSet::Avx512
+    } else {
+        InstructionSet::Avx2
+    };
+    KNOWN.store(best as u8, Ordering::SeqCst);
+    best
+}
+
+/// Panics unless the CPU is known to have the [`InstructionSet`] `SET`.
+///
+/// The compiler takes the answer for a constant, so it keeps only the first check in a function:
+/// in a body, that of [`enter_with`].
+#[inline(always)]
+pub fn require<const SET: u8>() {
+    if const { SET > InstructionSet::Sse2 as u8 } {
+        let known: u32;
+        #[allow(clippy::pointers_in_nomem_asm_block, reason = "see below")]
+        // SAFETY: this is an atomic load of a static. `nomem` lets the compiler move and merge it,
+        // which can only give an older value, and each is a set that the CPU has.
+        unsafe {
+            asm!(
+                "movzx {known:e}, byte ptr [{address}]",
+                address = in(reg) &raw const KNOWN,
+                known = lateout(reg) known,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        if known < SET as u32 {
+            refuse();
+        }
+    }
+}
+
+#[cold]
+fn refuse() -> ! {
+    panic!("these lanes need an instruction set that `fuse!` has not found on this CPU")
+}
+
+/// Implements `Isa::enter` for the set with these features.
+macro_rules! enter_with {
+    ($features:literal) => {
+        // The compiler ignores `inline(never)` beside `target_feature`, so it stands out here.
+        #[inline(never)]
+        #[allow(unsafe_code)]
+        fn enter<V>(code: impl FnOnce() -> V) -> V {
+            #[target_feature(enable = $features)]
+            fn with_features<V>(code: impl FnOnce() -> V) -> V {
+                // Aligns the stack, or each spilled register may straddle two cache lines.
+                core::hint::black_box(&mut core::mem::MaybeUninit::<__m512>::uninit());
+                require::<SET>();
+                code()
+            }
+            require::<SET>();
+            // SAFETY: the CPU has the features.
+            unsafe { with_features(code) }
+        }
+    };
+}
+pub(super) use enter_with;
+
+/// Applies an intrinsic to lanes of 32 bits, which fill one register, or of 64, which fill two.
+macro_rules! apply {
+    (1 $intrinsic:expr; $($operand:expr),+) => {
+        Some(lanes(apply!(@register 0, $intrinsic; $($operand),+)))
+    };
+    (2 $intrinsic:expr; $($operand:expr),+) => {
+        Some(lanes([
+            apply!(@register 0, $intrinsic; $($operand),+),
+            apply!(@register 1, $intrinsic; $($operand),+),
+        ]))
+    };
+    (@register $index:literal, $intrinsic:expr; $($operand:expr),+) => {{
+        require::<SET>();
+        #[allow(unsafe_code)]
+        // SAFETY: the CPU has the set, and these intrinsics touch no memory.
+        unsafe { $intrinsic($(register(&$operand, $index)),+) }
+    }};
+}
+pub(super) use apply;
+
+/// Reads the `index`th register's worth of `lanes`.
+#[inline(always)]
+pub fn register<R: Copy, A: Copy>(lanes: &A, index: usize) -> R {
+    assert!((index + 1) * size_of::<R>() <= size_of::<A>());
+    // SAFETY: the read is in bounds, and callers pass only registers and arrays of numbers, which
+    // take any bits.
+    unsafe { (lanes as *const A).cast::<R>().add(index).read_unaligned() }
+}
+
+/// Reads all of `registers` as lanes.
+#[inline(always)]
+pub fn lanes<A: Copy, R: Copy>(registers: R) -> A {
+    register(&registers, 0)
+}
+
+#[inline(always)]
+fn lanes_within(bytes: &[u8]) -> u16 {
+    ((1_u32 << (bytes.len() / 4).min(16)) - 1) as u16
+}
+
+/// Reads as many of 16 lanes as `bytes` holds, with zero in the rest.
+#[inline(always)]
+pub fn read_masked(bytes: &[u8]) -> [f32; 16] {
+    require::<{ InstructionSet::Avx512 as u8 }>();
+    // SAFETY: the CPU has the set, and only lanes within the slice are read.
+    lanes(unsafe { _mm512_maskz_loadu_ps(lanes_within(bytes), bytes.as_ptr().cast()) })
+}
+
+/// Writes as many of 16 lanes as `bytes` holds.
+#[inline(always)]
+pub fn write_masked(floats: [f32; 16], bytes: &mut [u8]) {
+    require::<{ InstructionSet::Avx512 as u8 }>();
+    // SAFETY: the CPU has the set, and only lanes within the slice are written.
+    unsafe { _mm512_mask_storeu_ps(bytes.as_mut_ptr().cast(), lanes_within(bytes), lanes(floats)) }
+}
+
+/// Returns `bits`, which the compiler cannot see.
+#[inline(always)]
+pub fn opaque(mut bits: u16) -> u16 {
+    // SAFETY: it does nothing.
+    unsafe { asm!("/* {0:x} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags)) };
+    bits
+}

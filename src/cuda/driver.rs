@@ -1,0 +1,227 @@
+//! The driver's memory: allocating it, copying it, and the order in which streams may touch it.
+//!
+//! Once a context has a second stream, cudarc keeps events with each slice. Every use here counts
+//! as a write, so that they form one chain: each use waits for the one before, on whatever stream.
+//! No guard that could be forgotten takes part.
+#![allow(unsafe_code)]
+
+use core::cell::UnsafeCell;
+use core::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::vec::Vec;
+
+use cudarc::driver::sys::CUresult;
+use cudarc::driver::{
+    CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, result,
+};
+
+use super::Error;
+use crate::batch::element::LINE;
+use crate::number::Primitive;
+
+/// No lock here guards data that a panic can leave half changed.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Tests whether the driver can be loaded, since cudarc would panic on first use.
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "which function is called depends on cudarc's features"
+)]
+pub fn has_driver() -> bool {
+    /// Where the program is linked to the driver, cudarc has no such function, and this one serves.
+    unsafe fn is_culib_present() -> bool {
+        true
+    }
+    // SAFETY: this only loads NVIDIA's library, if there is one.
+    unsafe {
+        use cudarc::driver::sys::*;
+        is_culib_present()
+    }
+}
+
+/// Memory whose uses on different streams wait for each other.
+pub trait Ordered: Sync {
+    /// Makes `stream` wait for the latest use. With `is_done`, its work so far becomes that use.
+    fn order(&self, stream: &CudaStream, is_done: bool);
+}
+
+impl<T> Ordered for CudaSlice<T> {
+    fn order(&self, stream: &CudaStream, is_done: bool) {
+        let (_, records_on_drop) = self.device_ptr(stream);
+        if !is_done {
+            core::mem::forget(records_on_drop);
+        }
+    }
+}
+
+/// A slice that nothing else can reach, but that several views of its parts may write.
+#[repr(transparent)]
+pub struct Exclusive<T>(UnsafeCell<CudaSlice<T>>);
+
+// SAFETY: through a shared reference, the slice is reached only under the lock in `order`.
+unsafe impl<T> Sync for Exclusive<T> {}
+
+impl<T> Exclusive<T> {
+    pub fn from_mut(slice: &mut CudaSlice<T>) -> &Self {
+        // SAFETY: both wrappers are transparent, and the borrow is exclusive.
+        unsafe { &*core::ptr::from_mut(slice).cast::<Self>() }
+    }
+}
+
+impl<T> Ordered for Exclusive<T> {
+    fn order(&self, stream: &CudaStream, is_done: bool) {
+        static EVENTS: Mutex<()> = Mutex::new(());
+        if stream.context().is_managing_stream_synchronization() {
+            let _only_user = lock(&EVENTS);
+            // SAFETY: the lock makes this the only reference.
+            let (_, records_on_drop) = unsafe { &mut *self.0.get() }.device_ptr_mut(stream);
+            if !is_done {
+                core::mem::forget(records_on_drop);
+            }
+        }
+    }
+}
+
+/// Runs `work`, which queues a use of `memories` on `stream`, in its place in their order.
+pub fn in_order<'a, R>(
+    stream: Option<&CudaStream>,
+    memories: impl IntoIterator<Item = &'a dyn Ordered> + Clone,
+    work: impl FnOnce() -> Result<R, Error>,
+) -> Result<R, Error> {
+    let Some(stream) = stream else { return work() };
+    memories.clone().into_iter().for_each(|memory| memory.order(stream, false));
+    // This also reports a wait that failed.
+    stream.context().bind_to_thread()?;
+    let result = work();
+    memories.into_iter().for_each(|memory| memory.order(stream, true));
+    result
+}
+
+/// Returns the address of a slice.
+pub fn address_of<T>(slice: &CudaSlice<T>) -> usize {
+    let (address, records_on_drop) = slice.device_ptr(slice.stream());
+    core::mem::forget(records_on_drop);
+    address as usize
+}
+
+pub fn allocation_error(bytes: usize) -> impl Fn(DriverError) -> Error {
+    move |error| match error.0 {
+        CUresult::CUDA_ERROR_OUT_OF_MEMORY => Error::OutOfMemory { bytes },
+        _ => error.into(),
+    }
+}
+
+/// An allocation, which starts on a cache line.
+pub struct Allocation {
+    pub address: usize,
+    pub bytes: usize,
+    owner: Owner,
+    /// Whether the default stream already follows every use, and so need not wait before its next.
+    is_settled: AtomicBool,
+}
+
+enum Owner {
+    Device(Exclusive<u8>),
+    Simulated(#[expect(dead_code, reason = "reached by its address")] Vec<u8>),
+}
+
+impl Allocation {
+    /// With no stream, it is simulated.
+    pub fn zeros(stream: Option<&Arc<CudaStream>>, bytes: usize) -> Result<Self, Error> {
+        let Some(stream) = stream else {
+            let mut buffer: Vec<u8> =
+                bytemuck::try_zeroed_vec(bytes + LINE).or(Err(Error::OutOfMemory { bytes }))?;
+            let address = buffer.as_mut_ptr().expose_provenance().next_multiple_of(LINE);
+            let owner = Owner::Simulated(buffer);
+            return Ok(Self { address, bytes, owner, is_settled: true.into() });
+        };
+        let slice = stream.alloc_zeros(bytes.max(1)).map_err(allocation_error(bytes))?;
+        let address = address_of(&slice);
+        let owner = Owner::Device(Exclusive(UnsafeCell::new(slice)));
+        Ok(Self { address, bytes, owner, is_settled: true.into() })
+    }
+
+    pub fn scalars_mut<T: Primitive>(&mut self) -> Result<CudaViewMut<'_, T>, Error> {
+        let len = self.bytes / size_of::<T>();
+        // SAFETY: the bytes are aligned, and any bits are a number.
+        Ok(unsafe { self.slice_mut()?.transmute_mut(len) }.expect("the scalars fit"))
+    }
+
+    fn slice_mut(&mut self) -> Result<&mut CudaSlice<u8>, Error> {
+        *self.is_settled.get_mut() = false;
+        match &mut self.owner {
+            Owner::Device(slice) => Ok(slice.0.get_mut()),
+            Owner::Simulated(_) => Err(Error::Simulated),
+        }
+    }
+}
+
+impl Ordered for Allocation {
+    fn order(&self, stream: &CudaStream, is_done: bool) {
+        let Owner::Device(slice) = &self.owner else { return };
+        // Set before waiting and cleared after recording, the flag cannot outlive a newer use.
+        if !stream.cu_stream().is_null() {
+            slice.order(stream, is_done);
+            self.is_settled.store(false, Ordering::SeqCst);
+        } else if is_done {
+            self.is_settled.store(true, Ordering::SeqCst);
+            slice.order(stream, is_done);
+        } else if !self.is_settled.load(Ordering::SeqCst) {
+            slice.order(stream, is_done);
+        }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        // cudarc frees after the work in flight, but assumes that this thread has the context.
+        if let Ok(slice) = self.slice_mut() {
+            slice.context().record_err(slice.context().bind_to_thread());
+        }
+    }
+}
+
+/// Copies `source` to `address`. The source is free again on return.
+///
+/// # Safety
+/// The caller must have the right to write those bytes, which are the CPU's if there is no stream.
+pub unsafe fn write(
+    stream: Option<&CudaStream>,
+    address: usize,
+    source: &[u8],
+) -> Result<(), Error> {
+    // SAFETY: the caller vouches for the target.
+    unsafe {
+        match stream {
+            _ if source.is_empty() => {}
+            Some(_) => result::memcpy_htod_sync(address as u64, source)?,
+            None => core::ptr::with_exposed_provenance_mut::<u8>(address)
+                .copy_from_nonoverlapping(source.as_ptr(), source.len()),
+        }
+    }
+    Ok(())
+}
+
+/// Waits for the kernels so far, and fills `target` from `address`.
+///
+/// # Safety
+/// The caller must have the right to read those bytes, which are the CPU's if there is no stream.
+pub unsafe fn read(
+    stream: Option<&CudaStream>,
+    address: usize,
+    target: &mut [u8],
+) -> Result<(), Error> {
+    // SAFETY: the caller vouches for the source.
+    unsafe {
+        match stream {
+            _ if target.is_empty() => {}
+            Some(_) => result::memcpy_dtoh_sync(target, address as u64)?,
+            None => core::ptr::with_exposed_provenance::<u8>(address)
+                .copy_to_nonoverlapping(target.as_mut_ptr(), target.len()),
+        }
+    }
+    Ok(())
+}

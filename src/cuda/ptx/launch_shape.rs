@@ -1,0 +1,77 @@
+//! How a kernel shares out the elements among threads, warps and blocks.
+
+use super::access::{Direction, Traffic};
+use super::staging::{self, SHARED_LIMIT};
+use super::text::WARP;
+use crate::fuse::reduce::{MOST_FOLDED, TILE};
+use crate::trace::{Addressing, Buffer, Program};
+
+/// With less than this in flight for each thread, memory's latency shows.
+const BYTES_IN_FLIGHT: usize = 64;
+/// A program with more nodes or loaded bytes than these is likely to need many registers.
+const LIGHT_NODES: usize = 256;
+const LIGHT_BYTES: usize = 128;
+/// From this many columns of `Soa` on, memory is faster if a block takes a longer run of each.
+const MANY_COLUMNS: usize = 32;
+/// The shared memory through which a warp hands its total to its block.
+const TOTAL_ROOM: usize = 8;
+const MOST_WARPS: usize = 16;
+static_assertions::const_assert!(MOST_WARPS * TILE <= MOST_FOLDED);
+
+#[derive(Clone, Copy, Debug)]
+pub struct LaunchShape {
+    /// The elements that a thread has in flight at once.
+    pub per_thread: usize,
+    pub per_warp: usize,
+    pub warps: usize,
+    /// The bytes of shared memory that each warp has to itself.
+    pub room_per_warp: usize,
+}
+
+impl LaunchShape {
+    pub(super) fn new(program: &Program, traffic: &[Traffic]) -> Self {
+        let accessors = || program.buffers.iter().zip(traffic);
+        let moved = |direction, weight: fn(&Buffer) -> usize| -> usize {
+            accessors().map(|(buffer, traffic)| traffic.count(direction) * weight(buffer)).sum()
+        };
+        let [loaded, stored] = Direction::BOTH.map(|way| moved(way, |buffer| buffer.scalar.size()));
+        let columns = Direction::BOTH
+            .map(|way| moved(way, |buffer| (buffer.addressing == Addressing::Soa).into()));
+
+        let wanted = BYTES_IN_FLIGHT / loaded.max(stored).max(1);
+        let affordable = LIGHT_NODES / program.nodes.len().max(1);
+        let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
+        let rooms = accessors().flat_map(|(buffer, traffic)| {
+            Direction::BOTH.map(|way| staging::room(buffer, traffic.count(way), WARP * per_thread))
+        });
+        let is_reduction = program.reduction.is_some();
+        let room_per_warp = rooms.flatten().max().unwrap_or(usize::from(is_reduction) * TOTAL_ROOM);
+
+        let most_warps = if loaded > LIGHT_BYTES || affordable == 0 {
+            // Small blocks waste the least of the register file.
+            MOST_WARPS / 4
+        } else if columns[0] + columns[1] < MANY_COLUMNS {
+            MOST_WARPS / 2
+        } else {
+            MOST_WARPS
+        };
+        Self {
+            per_thread,
+            per_warp: if is_reduction { TILE } else { WARP * per_thread },
+            warps: 1 << (SHARED_LIMIT / room_per_warp.max(1)).min(most_warps).ilog2(),
+            room_per_warp,
+        }
+    }
+
+    pub const fn threads_per_block(&self) -> usize {
+        WARP * self.warps
+    }
+
+    pub const fn elements_per_block(&self) -> usize {
+        self.per_warp * self.warps
+    }
+
+    pub const fn shared_bytes(&self) -> usize {
+        self.room_per_warp * self.warps
+    }
+}

@@ -1,0 +1,55 @@
+//! One `fuse!` on a GPU: record the body, queue its kernel, and merge a reduction's totals.
+
+use std::vec::Vec;
+
+use super::Error;
+use super::launch::Launch;
+use super::memory::OnGpu;
+use super::operand::GpuOperand;
+use crate::fuse::reduce::{Tally, left_half};
+use crate::fuse::{Bodies, Executes, Outcome, Term, Threads};
+use crate::trace::Tracer;
+
+impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
+    fn for_each<T: Threads>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, (Tracer,), ()>,
+        _overwritten: u64,
+    ) -> Result<(), Error> {
+        record(operands, len, bodies).0.run()
+    }
+
+    fn reduce<T: Threads, K: Tally>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, (Tracer,), Term<K::Element>>,
+    ) -> Result<K, Error> {
+        let (launch, mut term) = record(operands, len, bodies);
+        let row = (0..K::COLUMNS).map(|column| K::column::<Tracer>(&mut term, column).0.source());
+        let totals: Vec<K::Number> = launch.run_for_totals(K::FOLD, row.collect())?;
+        Ok(merge_rows(&totals))
+    }
+}
+
+fn record<'a, O: GpuOperand<'a>, R: Outcome>(
+    operands: O,
+    len: usize,
+    bodies: impl Bodies<O, (Tracer,), R>,
+) -> (Launch<'a>, R::Value<Tracer>) {
+    let mut launch = Launch::start(len);
+    let (values, outcome) = bodies.run(operands.bind(&mut launch));
+    O::store(&mut launch, values);
+    (launch, outcome)
+}
+
+fn merge_rows<K: Tally>(totals: &[K::Number]) -> K {
+    match totals.len() / K::COLUMNS {
+        0 => K::from_totals(|_| K::FOLD.identity()),
+        1 => K::from_totals(|column| totals[column]),
+        rows => {
+            let (left, right) = totals.split_at(left_half(rows) * K::COLUMNS);
+            merge_rows::<K>(left).merge(merge_rows(right))
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The copies of one body, one for each back end of its target.
+
+use core::marker::PhantomData;
+
+use super::Operand;
+use super::overwrite::{Unknown, holds_nothing};
+use crate::batch::element::Components;
+use crate::batch::{Element, InLanes};
+use crate::number::Backend;
+
+/// A list of back ends, nested as `(A, (B, (C,)))`.
+///
+/// The macro writes as many copies as the longest list needs, so a list repeats its last entry.
+/// Copies that a target never calls are checked, but not compiled.
+pub trait BackEnds {
+    type First: Backend;
+    type Rest: BackEnds;
+}
+
+impl<B: Backend> BackEnds for (B,) {
+    type First = B;
+    type Rest = Self;
+}
+
+impl<B: Backend, Rest: BackEnds> BackEnds for (B, Rest) {
+    type First = B;
+    type Rest = Rest;
+}
+
+/// What a body ends in: `()`, or the [`Term`] of a reduction.
+pub trait Outcome {
+    type Value<B: Backend>;
+}
+
+impl Outcome for () {
+    type Value<B: Backend> = ();
+}
+
+/// One element's part in a reduction that gives an `E`.
+pub struct Term<E>(PhantomData<E>);
+
+impl<E: Element> Outcome for Term<E> {
+    type Value<B: Backend> = E::In<B>;
+}
+
+/// The type of a body's last expression, from which the compiler infers its [`Outcome`].
+pub trait Gives<R: Outcome, B: Backend> {
+    fn give(self) -> R::Value<B>;
+}
+
+impl<B: Backend> Gives<(), B> for () {
+    #[inline(always)]
+    fn give(self) {}
+}
+
+impl<B: Backend, V: InLanes<B>> Gives<Term<V::Plain>, B> for V {
+    #[inline(always)]
+    fn give(mut self) -> <V::Plain as Element>::In<B> {
+        V::Plain::assemble(
+            #[inline(always)]
+            |c| *self.component(c),
+        )
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this `fuse!` body ends in a value that nothing receives",
+    note = "assign it to a `mut` operand, or reduce it: write `sum`, `min` or `max` before the bars"
+)]
+pub trait NoValue {}
+
+impl NoValue for () {}
+
+#[inline(always)]
+pub fn no_value(_: impl NoValue) {}
+
+/// Closures over the operands `O`, nested like the back ends `L` that they are for.
+pub trait Bodies<O: Operand, L: BackEnds, R: Outcome>: Copy + Sync {
+    type Rest: Bodies<O, L::Rest, R>;
+
+    /// Runs the first on every operand's value, and returns those with its outcome.
+    fn run(&self, values: O::Value<L::First>) -> (O::Value<L::First>, R::Value<L::First>);
+    fn rest(self) -> Self::Rest;
+}
+
+impl<O: Operand, B: Backend, R: Outcome, V: Gives<R, B>, F> Bodies<O, (B,), R> for (F,)
+where
+    F: Fn(O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
+{
+    type Rest = Self;
+
+    #[inline(always)]
+    fn run(&self, values: O::Value<B>) -> (O::Value<B>, R::Value<B>) {
+        let (values, outcome) = (self.0)(values);
+        (values, outcome.give())
+    }
+
+    #[inline(always)]
+    fn rest(self) -> Self {
+        self
+    }
+}
+
+impl<O: Operand, L: BackEnds, R: Outcome, F: Copy + Sync, Rest> Bodies<O, L, R> for ((F,), Rest)
+where
+    (F,): Bodies<O, (L::First,), R>,
+    Rest: Bodies<O, L::Rest, R>,
+{
+    type Rest = Rest;
+
+    #[inline(always)]
+    fn run(&self, values: O::Value<L::First>) -> (O::Value<L::First>, R::Value<L::First>) {
+        self.0.run(values)
+    }
+
+    #[inline(always)]
+    fn rest(self) -> Rest {
+        self.1
+    }
+}
+
+/// Gives a closure its argument types: the values of `O` on the first back end of `L`.
+pub struct Signature<O, L>(pub(super) PhantomData<fn(O, L)>);
+
+impl<O: Operand, L: BackEnds> Signature<O, L> {
+    #[inline(always)]
+    pub fn body<V, F>(&self, body: F) -> (F,)
+    where
+        F: Fn(O::Value<L::First>) -> (O::Value<L::First>, V),
+    {
+        (body,)
+    }
+
+    #[inline(always)]
+    pub fn rest(&self) -> Signature<O, L::Rest> {
+        Signature(PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn holds_nothing<F: Future>(
+        &self,
+        make: impl FnOnce(Unknown<O::Value<L::First>>) -> F,
+    ) -> bool {
+        holds_nothing(make)
+    }
+}

@@ -1,0 +1,86 @@
+//! One call: its lengths are checked, and its target takes over.
+
+use core::marker::PhantomData;
+
+use super::body::Signature;
+use super::operand::Extent;
+use super::reduce::{ExactSum, Fold, Folded, Reduction, Tally};
+use super::{Bodies, Executes, Operand, Target, Term, Threads};
+use crate::batch::view::Place;
+use crate::batch::{Element, Error};
+use crate::number::{Kind, Primitive};
+
+/// The operands of one `fuse!`, with their names.
+pub struct Call<O> {
+    operands: O,
+    names: &'static [&'static str],
+}
+
+impl<P: Target, O: Operand<Place = P>> Call<O> {
+    #[inline(always)]
+    pub fn new(operands: O, names: &'static [&'static str]) -> Self {
+        Self { operands, names }
+    }
+
+    #[inline(always)]
+    pub fn signature(&self) -> Signature<O, P::BackEnds> {
+        Signature(PhantomData)
+    }
+
+    #[inline(always)]
+    pub fn for_each<T: Threads>(
+        self,
+        bodies: impl Bodies<O, P::BackEnds, ()>,
+        overwritten: u64,
+    ) -> Result<(), <P as Place>::Error>
+    where
+        P: Executes<O>,
+    {
+        let len = common_len(&self.operands, self.names)?;
+        P::for_each::<T>(self.operands, len, bodies, overwritten)
+    }
+
+    #[inline(always)]
+    pub fn reduce<T: Threads, M: Reduction, E: Element>(
+        self,
+        bodies: impl Bodies<O, P::BackEnds, Term<E>>,
+    ) -> Result<E, <P as Place>::Error>
+    where
+        P: Executes<O>,
+    {
+        let len = common_len(&self.operands, self.names)?;
+        Ok(
+            if const { matches!((M::FOLD, E::Scalar::KIND), (Fold::Sum, Kind::Signed | Kind::Unsigned)) }
+            {
+                P::reduce::<T, ExactSum<E>>(self.operands, len, bodies)?.finish()?
+            } else {
+                P::reduce::<T, Folded<M, E>>(self.operands, len, bodies)?.finish()?
+            },
+        )
+    }
+}
+
+/// Returns the length that the operands share.
+#[inline(always)]
+fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result<usize, Error> {
+    let (mut position, mut indexed) = (0, false);
+    let (mut first, mut odd_one) = (None, None);
+    operands.extents(&mut |extent| {
+        match (extent, first) {
+            (Extent::Indexed, _) => indexed = true,
+            (Extent::Exactly(len), None) => first = Some((position, len)),
+            (Extent::Exactly(len), Some((_, expected))) if len != expected => {
+                odd_one = odd_one.or(Some((position, len)));
+            }
+            _ => {}
+        }
+        position += 1;
+    });
+    match (first.ok_or(Error::NoLength)?, odd_one) {
+        ((a, a_len), Some((b, b_len))) => {
+            Err(Error::UnequalLengths { names: [names[a], names[b]], lengths: [a_len, b_len] })
+        }
+        ((_, len), None) if indexed && len as u64 > 1 << 32 => Err(Error::TooManyToIndex { len }),
+        ((_, len), None) => Ok(len),
+    }
+}

@@ -1,0 +1,180 @@
+//! The `fuse!` macro: it only parses, and forwards to [`Call`](super::call::Call).
+
+/// Runs one expression over every element of its operands: in one pass, with no allocation, on the
+/// best instruction set that the CPU has, or as one kernel if the batches are on a GPU.
+///
+/// ```
+/// use alinea::batch::Batch;
+/// use alinea::{Mat4, Matrix, Vec3, fuse, vec3};
+///
+/// let points = vec![Vec3::X, Vec3::Y, Vec3::Z];
+/// let mut moved: Batch<Vec3> = Batch::zeros(3);
+/// let m = Mat4::from_translation(Vec3::ONE);
+/// fuse!(|mut moved, m, points| moved = m.transform_point3(points) * 2.0)?;
+/// assert_eq!(fuse!(sum |moved| moved)?, Vec3::splat(8.0));
+///
+/// // Element `i` takes `poses[i]`, and there is no third pose.
+/// let poses = [m, m * m];
+/// fuse!(|mut moved, index i, table poses| {
+///     moved = poses.gather(i, Matrix::IDENTITY).transform_point3(moved);
+/// })?;
+/// assert_eq!(moved.to_vec(), [vec3(5.0, 3.0, 3.0), vec3(4.0, 6.0, 4.0), vec3(2.0, 2.0, 4.0)]);
+/// # Ok::<(), alinea::batch::Error>(())
+/// ```
+///
+/// # Operands
+///
+/// Each name is a variable in scope, or is given a value as in `mut p = self.positions`.
+///
+/// | between the bars | takes | in the body |
+/// | --- | --- | --- |
+/// | `x` | a batch, view, slice, `Vec` or `BitMask` | one element |
+/// | `x` | a number, vector, matrix, quaternion or `bool` | that value |
+/// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
+/// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
+/// | `index i` | nothing | the element's index, a `u32` |
+///
+/// # Modes
+///
+/// | before the bars | gives |
+/// | --- | --- |
+/// | nothing | `Result<(), _>` |
+/// | `sum`, `min`, `max` | that of the body's value over all elements, component by component |
+/// | `par`, `par sum` and so on | the same bits from rayon's threads (feature `rayon`) |
+///
+/// With no elements, `sum` is 0, `min` is infinity and `max` is negative infinity (for integers,
+/// `MAX` and `MIN`). `min` and `max` ignore NaN. An integer `sum` is an error if the true total does
+/// not fit its type. If the lengths differ, nothing is written, and the error names the operands.
+///
+/// # The body
+///
+/// Its numbers are [`Lanes`](crate::number::Lanes), several elements at once, and its vectors are
+/// packed whatever the operand's layout. So:
+///
+/// - Choose with `mask.select(a, b)` or `mask.branch(..)`, not `if`. See [`Mask`](crate::number::Mask).
+/// - Write constants as `Vector::Y` and `Matrix::IDENTITY`, not `Vec3::Y`, and new values as
+///   `Vector3::new(x, y, z)` and `Matrix3::from_quat(q)`. A literal works beside an operator;
+///   elsewhere write `0.5.into()`.
+/// - **Mark each function and closure that it calls `#[inline(always)]`.** Otherwise that code
+///   loses the instruction set and may run 50 times slower.
+/// - It cannot capture variables, which a GPU kernel would freeze: list them between the bars.
+#[macro_export]
+macro_rules! fuse {
+    (par $($rest:tt)+) => { $crate::__fuse!(@mode Parallel $($rest)+) };
+    ($($rest:tt)+) => { $crate::__fuse!(@mode Sequential $($rest)+) };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fuse {
+    (@mode $threads:ident | $($rest:tt)+) => { $crate::__fuse!(@next [$threads] [] $($rest)+) };
+    (@mode $threads:ident sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum] [] $($rest)+) };
+    (@mode $threads:ident min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min] [] $($rest)+) };
+    (@mode $threads:ident max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max] [] $($rest)+) };
+    (@mode $($rest:tt)*) => {
+        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min` or `max`, before the bars if need be")
+    };
+
+    // Each operand becomes `(name [mut] (expression))`.
+    (@next $mode:tt [$($done:tt)+] | $body:expr $(,)?) => { $crate::__fuse!(@run $mode [$($done)+] $body) };
+    (@next $mode:tt $done:tt , $($rest:tt)+) => { $crate::__fuse!(@next $mode $done $($rest)+) };
+    (@next $mode:tt [$($done:tt)*] index $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name [] ($crate::__private::Index))] $($rest)+)
+    };
+    (@next $mode:tt $done:tt mut $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@source $mode $done ($name [mut] fuse_write) $($rest)+)
+    };
+    (@next $mode:tt $done:tt table $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@source $mode $done ($name [] fuse_table) $($rest)+)
+    };
+    (@next $mode:tt $done:tt $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@source $mode $done ($name [] fuse_read) $($rest)+)
+    };
+    (@next $($rest:tt)*) => {
+        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name` or `table name`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
+    };
+
+    // An `expr` fragment would swallow the closing bar, so a value is collected token by token.
+    (@source $mode:tt $done:tt $operand:tt = $first:tt $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand [$first] $($rest)+)
+    };
+    (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) $(,)? | $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable ($name.$access()))] | $($rest)+)
+    };
+    (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) , $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable ($name.$access()))] $($rest)+)
+    };
+    (@source $($rest:tt)*) => { $crate::__fuse!(@next) };
+    (@value $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) [$($value:tt)+] , $($rest:tt)+) => {
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable (($($value)+).$access()))] $($rest)+)
+    };
+    (@value $mode:tt $done:tt $operand:tt $value:tt | $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand $value , | $($rest)+)
+    };
+    (@value $mode:tt $done:tt $operand:tt [$($value:tt)+] . $member:tt $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand [$($value)+ . $member] $($rest)+)
+    };
+    (@value $mode:tt $done:tt $operand:tt [$($value:tt)+] $next:tt $($rest:tt)+) => {
+        $crate::__fuse!(@value $mode $done $operand [$($value)+ $next] $($rest)+)
+    };
+
+    (@pairs) => { () };
+    (@pairs [$($first:tt)+] $($rest:tt)*) => { ($($first)+, $crate::__fuse!(@pairs $($rest)*)) };
+
+    (@run [$threads:ident $($reduction:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:expr) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::prelude::*;
+        // Unlike `let`, `match` keeps the operands' temporaries alive.
+        match $crate::__private::Call::new($crate::__fuse!(@pairs $([$operand])+), &[$(::core::stringify!($name)),+]) {
+            call => {
+                let first = $crate::__private::Call::signature(&call);
+                let second = $crate::__private::Signature::rest(&first);
+                let third = $crate::__private::Signature::rest(&second);
+                #[allow(unused_assignments, unused_mut)]
+                let bodies = (
+                    $crate::__fuse!(@body first [$($reduction)?] [$($name [$($mutable)?])+] $body),
+                    (
+                        $crate::__fuse!(@body second [$($reduction)?] [$($name [$($mutable)?])+] $body),
+                        $crate::__fuse!(@body third [$($reduction)?] [$($name [$($mutable)?])+] $body),
+                    ),
+                );
+                let _list_captured_variables_between_the_bars: fn(_) -> _ = bodies.0.0;
+                $crate::__fuse!(@finish [$threads $($reduction)?] call bodies first [$($name [$($mutable)?])+] $body)
+            }
+        }
+    }};
+
+    // Gives a bit for each operand that the body replaces unread. See `overwrite.rs`.
+    (@overwritten $signature:ident [$($before:ident [$($early:tt)?])*] [$name:ident [mut] $($after:ident [$($late:tt)?])*] $body:expr) => {{
+        #[allow(unused_assignments, unused_mut)]
+        let is_overwritten = $crate::__private::Signature::holds_nothing(&$signature, |unknown| async move {
+            #[allow(unused_variables)]
+            let $crate::__fuse!(@pairs $([$before])* [mut $name] $([$after])*) = unknown.values();
+            ::core::future::pending::<()>().await;
+            let $crate::__fuse!(@pairs $([$($early)? $before])* [_] $([$($late)? $after])*) = unknown.values();
+            $crate::__private::no_value($body);
+            ::core::hint::black_box(($($before,)* $name, $($after,)*));
+        });
+        is_overwritten as u64 | $crate::__fuse!(@overwritten $signature [$($before [$($early)?])* $name [mut]] [$($after [$($late)?])*] $body) << 1
+    }};
+    (@overwritten $signature:ident [$($before:tt)*] [$name:ident [] $($after:tt)*] $body:expr) => {
+        $crate::__fuse!(@overwritten $signature [$($before)* $name []] [$($after)*] $body) << 1
+    };
+    (@overwritten $signature:ident $before:tt [] $body:expr) => { 0_u64 };
+
+    (@result [] $body:expr) => { $crate::__private::no_value($body) };
+    (@result [$reduction:ident] $body:expr) => { $body };
+    (@body $signature:ident $reduction:tt [$($name:ident [$($mutable:tt)?])+] $body:expr) => {
+        $crate::__private::Signature::body(&$signature, #[inline(always)] |$crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
+            let result = $crate::__fuse!(@result $reduction $body);
+            ($crate::__fuse!(@pairs $([$name])+), result)
+        })
+    };
+    (@finish [$threads:ident] $call:ident $bodies:ident $signature:ident $names:tt $body:expr) => {{
+        let overwritten = $crate::__fuse!(@overwritten $signature [] $names $body);
+        $crate::__private::Call::for_each::<$crate::__private::$threads>($call, $bodies, overwritten)
+    }};
+    (@finish [$threads:ident $reduction:ident] $call:ident $bodies:ident $($unused:tt)+) => {
+        $crate::__private::Call::reduce::<$crate::__private::$threads, $crate::__private::$reduction, _>($call, $bodies)
+    };
+}

@@ -1,0 +1,40 @@
+//! What a [`fuse!`](crate::fuse!) call means, on any device.
+//!
+//! The macro turns what stands between the bars into [`Operand`]s, nested as pairs. They agree on
+//! a place, which as a [`Target`] lists its back ends. The body is written out for each, since a
+//! closure cannot be generic, and the target [`Executes`] them.
+#![allow(missing_docs, reason = "only the macro uses what is public here")]
+
+mod body;
+mod call;
+pub(crate) mod elements;
+mod macros;
+pub(crate) mod operand;
+mod overwrite;
+mod place;
+pub(crate) mod reduce;
+pub(crate) mod table;
+mod target;
+
+pub(crate) use body::{BackEnds, Bodies, Outcome, Term};
+pub(crate) use elements::{Lookup, Reader, Writer};
+pub(crate) use operand::Operand;
+pub(crate) use place::{Anywhere, Meets};
+pub use table::Table;
+pub(crate) use target::{Executes, Target, Threads};
+
+/// What the macro expands to. None of this is for calling by hand.
+pub mod expansion {
+    pub use super::body::{Signature, no_value};
+    pub use super::call::Call;
+    pub use super::operand::Index;
+    pub use super::reduce::{Max, Min, Sum};
+    pub use super::target::{Parallel, Sequential};
+
+    /// The traits whose methods a body may call without importing them.
+    pub mod prelude {
+        pub use crate::fuse::elements::Slice as _;
+        pub use crate::fuse::operand::{Read as _, ReadTable as _, Write as _};
+        pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
+    }
+}

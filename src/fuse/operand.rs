@@ -1,0 +1,132 @@
+//! What can stand between the bars of `fuse!`, wherever it then runs.
+
+use super::{Anywhere, Meets};
+use crate::batch::Element;
+use crate::number::{Backend, LaneMask, Lanes};
+
+/// What an operand says about the number of elements.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    /// It suits any number.
+    Any,
+    /// It suits any number that a `u32` can index.
+    Indexed,
+    Exactly(usize),
+}
+
+/// One operand, or several nested as `(first, (second, ()))`.
+pub trait Operand {
+    type Place;
+    /// What the body sees.
+    type Value<B: Backend>: Copy;
+
+    /// Reports each operand's extent, in order.
+    fn extents(&self, report: &mut impl FnMut(Extent));
+}
+
+impl Operand for () {
+    type Place = Anywhere;
+    type Value<B: Backend> = ();
+
+    #[inline(always)]
+    fn extents(&self, _: &mut impl FnMut(Extent)) {}
+}
+
+impl<First: Operand<Place: Meets<Rest::Place>>, Rest: Operand> Operand for (First, Rest) {
+    type Place = <First::Place as Meets<Rest::Place>>::Place;
+    type Value<B: Backend> = (First::Value<B>, Rest::Value<B>);
+
+    #[inline(always)]
+    fn extents(&self, report: &mut impl FnMut(Extent)) {
+        self.0.extents(report);
+        self.1.extents(report);
+    }
+}
+
+/// A value that `fuse!` can read. As a method, it is found through `Vec`, `Box` and references.
+pub trait Read {
+    type Operand<'a>: Operand
+    where
+        Self: 'a;
+
+    fn fuse_read(&self) -> Self::Operand<'_>;
+}
+
+/// A value that `fuse!` can read and write.
+pub trait Write {
+    type Operand<'a>: Operand
+    where
+        Self: 'a;
+
+    fn fuse_write(&mut self) -> Self::Operand<'_>;
+}
+
+/// A value that a body can gather from.
+pub trait ReadTable {
+    type Operand<'a>: Operand
+    where
+        Self: 'a;
+
+    fn fuse_table(&self) -> Self::Operand<'_>;
+}
+
+/// Implements [`Operand`] for a type that is one operand.
+macro_rules! operand {
+    ([$($generics:tt)*] $Type:ty, in $Place:ty, as $Value:ty, |$this:pat_param| $extent:expr) => {
+        impl<$($generics)*> $crate::fuse::Operand for $Type {
+            type Place = $Place;
+            type Value<B: $crate::number::Backend> = $Value;
+
+            #[inline(always)]
+            fn extents(&self, report: &mut impl FnMut($crate::fuse::operand::Extent)) {
+                let $this = self;
+                report($extent);
+            }
+        }
+    };
+}
+pub(crate) use operand;
+
+/// Implements [`Read`], [`Write`] or [`ReadTable`] by an expression. `'a` is the borrow.
+macro_rules! becomes_operand {
+    ([$($generics:tt)*] Read |$this:ident: $Type:ty| -> $Operand:ty $body:block) => {
+        becomes_operand!(@impl [$($generics)*] Read fuse_read [] $this $Type, $Operand, $body);
+    };
+    ([$($generics:tt)*] Write |$this:ident: $Type:ty| -> $Operand:ty $body:block) => {
+        becomes_operand!(@impl [$($generics)*] Write fuse_write [mut] $this $Type, $Operand, $body);
+    };
+    ([$($generics:tt)*] ReadTable |$this:ident: $Type:ty| -> $Operand:ty $body:block) => {
+        becomes_operand!(@impl [$($generics)*] ReadTable fuse_table [] $this $Type, $Operand, $body);
+    };
+    (@impl [$($generics:tt)*] $Trait:ident $name:ident [$($mutable:tt)?] $this:ident $Type:ty, $Operand:ty, $body:block) => {
+        impl<$($generics)*> $crate::fuse::operand::$Trait for $Type {
+            type Operand<'a> = $Operand where Self: 'a;
+
+            #[inline(always)]
+            fn $name(&$($mutable)? self) -> Self::Operand<'_> {
+                let $this = self;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use becomes_operand;
+
+/// One value, the same for every element.
+#[derive(Clone, Copy)]
+pub struct Broadcast<E>(pub(crate) E);
+
+/// One truth value, the same for every element.
+#[derive(Clone, Copy)]
+pub struct Flag(pub(crate) bool);
+
+/// Each element's own index.
+#[derive(Clone, Copy)]
+pub struct Index;
+
+operand!([E: Element] Broadcast<E>, in Anywhere, as E::In<B>, |_| Extent::Any);
+operand!([] Flag, in Anywhere, as LaneMask<B>, |_| Extent::Any);
+operand!([] Index, in Anywhere, as Lanes<u32, B>, |_| Extent::Indexed);
+
+becomes_operand!([E: Element] Read |value: E| -> Broadcast<E> { Broadcast(*value) });
+becomes_operand!([] Read |value: bool| -> Flag { Flag(*value) });

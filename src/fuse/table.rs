@@ -1,0 +1,84 @@
+//! Tables that a body gathers from.
+
+use core::marker::PhantomData;
+
+use crate::batch::element::{Components, unrolled};
+use crate::batch::{Element, InLanes};
+use crate::number::{Backend, Int, Lanes, Number, Splat};
+use crate::vector::Vector;
+
+/// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the rows `R`, on the back end `B`.
+#[derive(Clone, Copy)]
+pub struct Table<R, B>(R, PhantomData<B>);
+
+/// Elements that the back end `B` can gather from. The methods are those of [`Table`].
+pub trait Rows<B: Backend>: Copy {
+    type Element: Element;
+
+    fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Row<Self, B>) -> Row<Self, B>;
+
+    fn gather_weighted<I: Int, const K: usize>(
+        self,
+        indices: Vector<Lanes<I, B>, K>,
+        weights: [Weight<Self, B>; K],
+        otherwise: Row<Self, B>,
+    ) -> Row<Self, B> {
+        weighted_sum::<Self::Element, B, K>(weights, |k| self.gather(indices[k], otherwise))
+    }
+}
+
+type Row<R, B> = <<R as Rows<B>>::Element as Element>::In<B>;
+type Weight<R, B> = Lanes<<<R as Rows<B>>::Element as Element>::Scalar, B>;
+
+impl<R: Rows<B>, B: Backend> Table<R, B> {
+    #[inline(always)]
+    pub(crate) fn new(rows: R) -> Self {
+        Self(rows, PhantomData)
+    }
+
+    /// Returns the element at `index`, or `otherwise` where that is negative or past the end.
+    ///
+    /// Whole elements gather fastest, so keep a table in a slice, a `Vec` or `Aos`.
+    #[inline(always)]
+    #[must_use]
+    pub fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: impl Splat<Row<R, B>>) -> Row<R, B> {
+        self.0.gather(index, otherwise.into_lanes())
+    }
+
+    /// Returns `gather(indices[0]) * weights[0] + gather(indices[1]) * weights[1] + ..`, added in
+    /// that order: a blend of joint matrices, or an interpolation between neighbours.
+    ///
+    /// It has the bits of that expression, and is faster on a table of whole elements.
+    #[inline(always)]
+    #[must_use]
+    pub fn gather_weighted<I: Int, const K: usize>(
+        self,
+        indices: Vector<Lanes<I, B>, K>,
+        weights: Vector<Weight<R, B>, K>,
+        otherwise: impl Splat<Row<R, B>>,
+    ) -> Row<R, B> {
+        self.0.gather_weighted(indices, weights.to_array(), otherwise.into_lanes())
+    }
+}
+
+/// Returns `term(0) * weights[0] + term(1) * weights[1] + ..`, added in that order.
+#[inline(always)]
+pub fn weighted_sum<E: Element, B: Backend, const K: usize>(
+    weights: [Lanes<E::Scalar, B>; K],
+    term: impl Fn(usize) -> E::In<B>,
+) -> E::In<B> {
+    let mut total = E::In::<B>::ZERO;
+    unrolled!(few k in 0..K => {
+        let mut term = term(k);
+        total = E::assemble(#[inline(always)] |c| {
+            add_term(k, *total.component(c), *term.component(c), weights[k])
+        });
+    });
+    total
+}
+
+/// Adds the `k`th term of a weighted sum. The first replaces the total, which keeps its -0.
+#[inline(always)]
+pub fn add_term<T: Number>(k: usize, total: T, term: T, weight: T) -> T {
+    if k == 0 { term * weight } else { total + term * weight }
+}

@@ -1,0 +1,53 @@
+//! What the CPU and a GPU each supply to run a body.
+
+use super::reduce::Tally;
+use super::{BackEnds, Bodies, Operand, Term};
+use crate::batch::view::Place;
+use crate::batch::{Arrangement, Element};
+
+/// A place where a body can run.
+#[diagnostic::on_unimplemented(
+    message = "`fuse!` needs a batch, a view, a slice or a `Vec` to run over",
+    label = "every operand here is a single value"
+)]
+pub trait Target: Place {
+    type BackEnds: BackEnds;
+    /// What a [`Table`](super::Table) gathers from here.
+    type Rows<'a, E: Element, S: Arrangement>: Copy;
+}
+
+/// How a target runs a body over the operands `O`, which have `len` elements.
+pub trait Executes<O: Operand>: Target {
+    /// `overwritten` has a bit for each operand that the body replaces unread, the first lowest.
+    fn for_each<T: Threads>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, Self::BackEnds, ()>,
+        overwritten: u64,
+    ) -> Result<(), Self::Error>;
+
+    fn reduce<T: Threads, K: Tally>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, Self::BackEnds, Term<K::Element>>,
+    ) -> Result<K, Self::Error>;
+}
+
+/// Whether a call may use threads. A type, so that a plain call compiles no threaded code.
+#[diagnostic::on_unimplemented(message = "`fuse!(par ..)` needs the feature `rayon` of alinea")]
+pub trait Threads {
+    const MANY: bool;
+}
+
+pub struct Sequential;
+
+impl Threads for Sequential {
+    const MANY: bool = false;
+}
+
+pub struct Parallel;
+
+#[cfg(feature = "rayon")]
+impl Threads for Parallel {
+    const MANY: bool = true;
+}

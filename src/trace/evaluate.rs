@@ -1,0 +1,160 @@
+//! Running a program on the CPU, one element at a time, for a simulated device.
+
+use std::vec::Vec;
+
+use bytemuck::{bytes_of, bytes_of_mut};
+
+use super::types::{Type, from_bits, to_bits, with_number};
+use super::{Addressing, Buffer, LEN, Op, Program, TOTALS};
+use crate::fuse::reduce::{Fold, STRANDS, TILE};
+use crate::number::Primitive;
+
+/// The memory that a program's arguments point into.
+pub trait Memory {
+    fn read(&self, address: usize, target: &mut [u8]);
+    fn write(&self, address: usize, source: &[u8]);
+}
+
+/// Does what the program's kernel would.
+pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) {
+    let literal = |op| if let Op::Literal(bits) = op { bits } else { 0 };
+    let mut machine = Machine {
+        program,
+        arguments,
+        memory,
+        followers: program.followers(),
+        values: program.nodes.iter().map(|node| literal(node.op)).collect(),
+    };
+    let len = arguments[LEN as usize] as usize;
+    let mut next_total = arguments[TOTALS as usize] as usize;
+    for start in (0..len).step_by(TILE) {
+        let mut results = std::vec![Vec::new(); program.totals().count()];
+        for index in start..len.min(start + TILE) {
+            machine.run(index, &mut results);
+        }
+        let Some((fold, _)) = program.reduction else { continue };
+        for (results, node) in results.iter().zip(program.totals()) {
+            with_number!(node.ty, T => memory.write(next_total, bytes_of(&tile_total::<T>(fold, results))));
+            next_total += node.ty.size();
+        }
+    }
+}
+
+fn tile_total<T: Primitive>(fold: Fold, results: &[u64]) -> T {
+    let mut totals = [fold.identity(); STRANDS];
+    for (index, &bits) in results.iter().enumerate() {
+        totals[index % STRANDS] = fold.combine(totals[index % STRANDS], from_bits(bits));
+    }
+    fold.strands(totals)
+}
+
+struct Machine<'a> {
+    program: &'a Program,
+    arguments: &'a [u64],
+    memory: &'a dyn Memory,
+    followers: Vec<Vec<usize>>,
+    values: Vec<u64>,
+}
+
+impl Machine<'_> {
+    fn run(&mut self, index: usize, results: &mut [Vec<u64>]) {
+        let Program { nodes, buffers, .. } = self.program;
+        let mut results = results.iter_mut();
+        let mut next = 0;
+        while let Some(node) = nodes.get(next) {
+            let (id, owner) = (next, node.inputs[0] as usize);
+            let [a, b, c] = node.inputs.map(|input| self.values[input as usize]);
+            next += 1;
+            match node.op {
+                Op::If if a == 0 => next = self.after(id, |op| op == Op::Else),
+                Op::Else => next = self.after(owner, |op| op == Op::EndIf),
+                Op::Head(limit) if a == limit.into() => next = self.after_loop(owner),
+                Op::While if b == 0 => next = self.after_loop(owner),
+                Op::Repeat => {
+                    self.advance(owner);
+                    next = self.after(owner, |op| matches!(op, Op::Head(_))) - 1;
+                }
+                Op::Store { buffer, component } => {
+                    self.store(&buffers[buffer as usize], index, component, a);
+                }
+                Op::Total => results.next().into_iter().for_each(|results| results.push(a)),
+                _ => {}
+            }
+            self.values[id] = match node.op {
+                Op::Literal(bits) => bits,
+                Op::Argument(position) => self.arguments[position as usize],
+                Op::Index => index as u64,
+                Op::Load { buffer, component } => {
+                    self.load(&buffers[buffer as usize], index, component)
+                }
+                Op::Field(component) => self.gather(nodes[owner].op, a, component),
+                Op::If | Op::Gather { .. } => a,
+                Op::Merge => [c, b][usize::from(a != 0)],
+                Op::State | Op::Next => b,
+                op => op.apply(nodes[owner].ty, node.ty, [a, b, c]).unwrap_or(0),
+            };
+        }
+    }
+
+    /// Returns the position after the part of `owner` that `is_wanted` picks.
+    fn after(&self, owner: usize, is_wanted: impl Fn(Op) -> bool) -> usize {
+        let part = self.followers[owner].iter().find(|&&id| is_wanted(self.program.nodes[id].op));
+        part.expect("a recorded branch or loop has every part") + 1
+    }
+
+    fn after_loop(&self, looped: usize) -> usize {
+        self.after(looped, |op| op == Op::Repeat)
+    }
+
+    /// Counts a round, and gives each state its next value.
+    fn advance(&mut self, looped: usize) {
+        self.values[looped] += 1;
+        for (state, next) in self.program.updates(&self.followers, looped) {
+            self.values[state] = self.values[next];
+        }
+    }
+
+    fn address(&self, buffer: &Buffer, index: usize, component: u32) -> usize {
+        let [base, shift] = [buffer.address_argument(), buffer.shift_argument()]
+            .map(|position| self.arguments[position as usize] as usize);
+        let ((strides, first), component) = (buffer.strides(shift), component as usize);
+        base + match buffer.addressing {
+            Addressing::Bits => index / 8,
+            _ => strides.offset(first + index, component / buffer.rows, component % buffer.rows),
+        }
+    }
+
+    fn read<T: Primitive>(&self, address: usize) -> T {
+        let mut value = T::ZERO;
+        self.memory.read(address, bytes_of_mut(&mut value));
+        value
+    }
+
+    fn load(&self, buffer: &Buffer, index: usize, component: u32) -> u64 {
+        let address = self.address(buffer, index, component);
+        match buffer.scalar {
+            Type::Truth => (self.read::<u8>(address) >> (index % 8) & 1).into(),
+            number => with_number!(number, T => to_bits(self.read::<T>(address))),
+        }
+    }
+
+    fn gather(&self, gather: Op, index: u64, component: u32) -> u64 {
+        let Op::Gather { buffer } = gather else { unreachable!("a field belongs to a gather") };
+        let buffer = &self.program.buffers[buffer as usize];
+        let exists = index < self.arguments[buffer.len_argument() as usize];
+        if exists { self.load(buffer, index as usize, component) } else { 0 }
+    }
+
+    fn store(&self, buffer: &Buffer, index: usize, component: u32, bits: u64) {
+        let address = self.address(buffer, index, component);
+        if buffer.addressing == Addressing::Bits {
+            let others = self.read::<u8>(address) & !(1 << (index % 8));
+            return self.memory.write(address, &[others | (bits as u8) << (index % 8)]);
+        }
+        // Component 0 starts a whole element, and the others follow it.
+        if buffer.is_aos() && component == 0 {
+            self.memory.write(address, &std::vec![0; buffer.size]);
+        }
+        with_number!(buffer.scalar, T => self.memory.write(address, bytes_of(&from_bits::<T>(bits))));
+    }
+}

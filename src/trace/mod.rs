@@ -1,0 +1,17 @@
+//! From a body to a program: recording it, simplifying it, and evaluating it on the CPU.
+//!
+//! Nothing here knows what kind of device will run the program.
+
+mod evaluate;
+mod program;
+mod recording;
+mod simplify;
+mod tracer;
+mod types;
+
+pub(crate) use evaluate::{Memory, evaluate};
+pub(crate) use program::{Addressing, Buffer, Id, LEN, Node, Op, Program, TOTALS};
+pub(crate) use recording::{Handle, Session, Source, record};
+pub(crate) use tracer::Symbol;
+pub use tracer::{Traced, Tracer};
+pub(crate) use types::{Type, to_bits};

@@ -1,0 +1,251 @@
+//! A recorded body, with the addressing of its operands: all that decides a kernel's text.
+
+use core::hash::{Hash, Hasher};
+use std::vec::Vec;
+
+use super::types::{Type, from_bits, to_bits, with_number};
+use crate::batch::{BLOCK, Strides};
+use crate::fuse::reduce::Fold;
+use crate::number::Primitive;
+use crate::number::operation::{Binary, Comparison, Logic, Unary};
+
+/// A node's position in its program.
+pub type Id = u32;
+
+/// The argument that holds the number of elements.
+pub const LEN: u32 = 0;
+/// The argument that holds the address for the totals that a reduction leaves.
+pub const TOTALS: u32 = 1;
+
+/// What a node does. The comments list its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// Has its value from the start, wherever it stands.
+    Literal(u64),
+    /// One of the kernel's 64-bit arguments.
+    Argument(u32),
+    /// The element's own index.
+    Index,
+    Load {
+        buffer: u32,
+        component: u32,
+    },
+
+    Unary(Unary),
+    Binary(Binary),
+    Fused,
+    Compare(Comparison),
+    Logic(Logic),
+    /// Mask, if true, if false.
+    Select,
+    Convert,
+    Reinterpret,
+
+    /// A `u64` index into a table.
+    Gather {
+        buffer: u32,
+    },
+    /// A `Gather`. Gives one component of its element, or zero if there is none.
+    Field(u32),
+
+    /// Mask. A branch is `If`, an arm, `Else`, an arm, `EndIf`, and then each `Merge`.
+    If,
+    /// The `If`.
+    Else,
+    /// The `If`.
+    EndIf,
+    /// The `If`, the first arm's value, the second's.
+    Merge,
+
+    /// A loop is `Loop`, each `State`, `Head`, a test, `While`, a step, each `Next`, and `Repeat`.
+    Loop,
+    /// The `Loop`, the first value. After the loop it holds the last.
+    State,
+    /// The `Loop`. Leaves after this many rounds.
+    Head(u32),
+    /// The `Loop`, mask.
+    While,
+    /// A `State`, the value that it takes at `Repeat`.
+    Next,
+    /// The `Loop`.
+    Repeat,
+
+    /// Value.
+    Store {
+        buffer: u32,
+        component: u32,
+    },
+    /// Value. These are the components of what a reduction combines, in order.
+    Total,
+}
+
+impl Op {
+    pub const fn input_count(self) -> usize {
+        use Op::*;
+        match self {
+            Literal(_) | Argument(_) | Index | Load { .. } | Loop => 0,
+            Binary(_) | Compare(_) | Logic(_) | State | While | Next => 2,
+            Fused | Select | Merge => 3,
+            _ => 1,
+        }
+    }
+
+    /// Whether this is part of its first input, and needed whenever that is.
+    pub const fn completes_its_input(self) -> bool {
+        use Op::*;
+        matches!(self, Else | EndIf | Head(_) | While | Next | Repeat)
+    }
+
+    /// Computes an arithmetic operation whose first input is a `from`. Gives `None` for the others.
+    pub fn apply(self, from: Type, to: Type, [a, b, c]: [u64; 3]) -> Option<u64> {
+        Some(match self {
+            Self::Unary(op) => with_number!(to, T => to_bits(T::unary(op, from_bits(a)))),
+            Self::Binary(op) => {
+                with_number!(to, T => to_bits(T::binary(op, from_bits(a), from_bits(b))))
+            }
+            Self::Fused => {
+                with_number!(to, T => to_bits(T::fused(from_bits(a), from_bits(b), from_bits(c))))
+            }
+            Self::Compare(test) => {
+                with_number!(from, T => test.apply::<T>(from_bits(a), from_bits(b)).into())
+            }
+            Self::Logic(logic) => logic.apply(a, b),
+            Self::Select => [c, b][usize::from(a != 0)],
+            Self::Convert => with_number!(from, A => {
+                with_number!(to, B => to_bits(from_bits::<A>(a).convert::<B>()))
+            }),
+            Self::Reinterpret => with_number!(to, T => to_bits(from_bits::<T>(a))),
+            _ => return None,
+        })
+    }
+}
+
+/// One step of a program. Its inputs are earlier nodes; unused ones are zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    pub op: Op,
+    pub ty: Type,
+    pub inputs: [Id; 3],
+}
+
+/// One word, since every call hashes every node. Equality tells the few that share it apart.
+impl Hash for Node {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(match self.op {
+            Op::Literal(bits) => bits,
+            Op::Argument(number) | Op::Field(number) | Op::Load { component: number, .. } => {
+                number.into()
+            }
+            _ => u64::from(self.inputs[0]) << 32 | u64::from(self.inputs[1]),
+        });
+    }
+}
+
+impl Node {
+    pub fn used_inputs(&self) -> &[Id] {
+        &self.inputs[..self.op.input_count()]
+    }
+}
+
+/// How an operand lies in memory, less what changes with its length and its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Addressing {
+    Bits,
+    /// `grain` divides the address of the first element, and is at most 16.
+    Aos {
+        grain: usize,
+    },
+    Soa,
+    Blocked {
+        row: usize,
+        block: usize,
+    },
+}
+
+/// An operand in the device's memory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Buffer {
+    pub addressing: Addressing,
+    pub scalar: Type,
+    pub rows: usize,
+    pub components: usize,
+    /// The scalars from one column of a whole element to the next, with padding.
+    pub column_slots: usize,
+    /// The bytes of a whole element, with padding.
+    pub size: usize,
+    /// The first of its three arguments.
+    pub argument: u32,
+}
+
+impl Buffer {
+    pub const fn address_argument(&self) -> u32 {
+        self.argument
+    }
+
+    /// Holds the bytes between the columns of `Soa`, or where in its block `Blocked` starts.
+    pub const fn shift_argument(&self) -> u32 {
+        self.argument + 1
+    }
+
+    pub const fn len_argument(&self) -> u32 {
+        self.argument + 2
+    }
+
+    /// Returns which scalar of a whole element holds a component.
+    pub const fn slot_of(&self, component: usize) -> usize {
+        component / self.rows * self.column_slots + component % self.rows
+    }
+
+    /// Returns the strides, and the position of element 0, given the shift argument.
+    pub const fn strides(&self, shift: usize) -> (Strides, usize) {
+        let scalar = self.scalar.size();
+        let (element, block, row, first) = match self.addressing {
+            Addressing::Soa => (scalar, BLOCK * scalar, shift, 0),
+            Addressing::Blocked { row, block } => (scalar, block, row, shift),
+            _ => (self.size, BLOCK * self.size, scalar, 0),
+        };
+        let column = row * if self.is_aos() { self.column_slots } else { self.rows };
+        (Strides { element, block, row, column }, first)
+    }
+
+    pub const fn is_aos(&self) -> bool {
+        matches!(self.addressing, Addressing::Aos { .. })
+    }
+}
+
+/// What one kernel does for each element. Equal programs, and no others, share a kernel.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub nodes: Vec<Node>,
+    pub buffers: Vec<Buffer>,
+    pub argument_count: usize,
+    /// How a reduction combines, and the bits that it starts from.
+    pub reduction: Option<(Fold, u64)>,
+}
+
+impl Program {
+    /// Lists, for each node, those that have it as their first input.
+    pub fn followers(&self) -> Vec<Vec<usize>> {
+        let mut followers = std::vec![Vec::new(); self.nodes.len()];
+        for (id, node) in self.nodes.iter().enumerate() {
+            if let Some(&first) = node.used_inputs().first() {
+                followers[first as usize].push(id);
+            }
+        }
+        followers
+    }
+
+    /// Pairs each `State` of a loop with its `Next`.
+    pub fn updates(&self, followers: &[Vec<usize>], looped: usize) -> Vec<(usize, usize)> {
+        let with = |op, owner: usize| {
+            followers[owner].iter().copied().filter(move |&id| self.nodes[id].op == op)
+        };
+        let pairs = |state| with(Op::Next, state).map(move |next| (state, next));
+        with(Op::State, looped).flat_map(pairs).collect()
+    }
+
+    pub fn totals(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(|node| node.op == Op::Total)
+    }
+}

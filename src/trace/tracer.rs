@@ -1,0 +1,186 @@
+//! The back end that computes nothing, and records what it is asked to compute.
+
+use super::recording::{for_each_pair, scoped};
+use super::{Handle, Node, Op, Source, Type, record, to_bits};
+use crate::number::lanes::Contents;
+use crate::number::operation::{Binary, Comparison, Constants, Logic, Unary, map_constants};
+use crate::number::{Backend, Blend, LaneMask, Lanes, Mask, Primitive, Sealed};
+
+/// The number that a `fuse!` body works on when its batches are on a GPU.
+///
+/// It stands for a value that the kernel will compute, so it means nothing outside the body, the
+/// arm of a branch or the loop that made it. Using it elsewhere makes that `fuse!` return
+/// [`Error::StrayValue`](crate::cuda::Error::StrayValue).
+pub type Traced<T> = Lanes<T, Tracer>;
+
+/// The back end of [`Traced`].
+#[derive(Clone, Copy, Debug)]
+pub struct Tracer;
+
+/// A constant, or the result of a recorded operation.
+#[derive(Clone, Copy, Debug)]
+pub enum Symbol<T> {
+    Literal(T),
+    Node(Handle),
+}
+
+impl<T: Primitive> Contents<T> for Symbol<T> {
+    const CONSTANTS: Constants<Self> = map_constants!(T, |value| Self::Literal(value));
+}
+
+impl<T: Primitive> Symbol<T> {
+    #[inline(always)]
+    pub(crate) fn source(self) -> Source {
+        match self {
+            Self::Literal(value) => Source::Literal(Type::of::<T>(), to_bits(value)),
+            Self::Node(handle) => Source::Node(handle),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn record(op: Op, sources: &[Source]) -> Self {
+        Self::Node(record(op, Type::of::<T>(), sources))
+    }
+}
+
+impl Symbol<bool> {
+    #[inline(always)]
+    pub(crate) fn truth_source(self) -> Source {
+        match self {
+            Self::Literal(value) => Source::Literal(Type::Truth, value.into()),
+            Self::Node(handle) => Source::Node(handle),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn record_truth(op: Op, sources: &[Source]) -> Self {
+        Self::Node(record(op, Type::Truth, sources))
+    }
+}
+
+/// Records a part of a branch or a loop.
+fn mark(op: Op, owner: Handle) {
+    record(op, Type::Truth, &[Source::Node(owner)]);
+}
+
+impl Sealed for Tracer {}
+
+// Each operation stays a call, so that a long body is quick to compile.
+impl Backend for Tracer {
+    type Contents<T: Primitive> = Symbol<T>;
+    type Mask = Symbol<bool>;
+
+    const TRUE: Symbol<bool> = Symbol::Literal(true);
+    const FALSE: Symbol<bool> = Symbol::Literal(false);
+
+    #[inline]
+    fn splat<T: Primitive>(value: T) -> Symbol<T> {
+        Symbol::Literal(value)
+    }
+
+    #[inline(never)]
+    fn unary<T: Primitive>(operation: Unary, a: Symbol<T>) -> Symbol<T> {
+        Symbol::record(Op::Unary(operation), &[a.source()])
+    }
+
+    #[inline(never)]
+    fn binary<T: Primitive>(operation: Binary, a: Symbol<T>, b: Symbol<T>) -> Symbol<T> {
+        Symbol::record(Op::Binary(operation), &[a.source(), b.source()])
+    }
+
+    #[inline(never)]
+    fn fused<T: Primitive>(a: Symbol<T>, b: Symbol<T>, c: Symbol<T>) -> Symbol<T> {
+        Symbol::record(Op::Fused, &[a.source(), b.source(), c.source()])
+    }
+
+    #[inline(never)]
+    fn compare<T: Primitive>(comparison: Comparison, a: Symbol<T>, b: Symbol<T>) -> Symbol<bool> {
+        Symbol::record_truth(Op::Compare(comparison), &[a.source(), b.source()])
+    }
+
+    #[inline(never)]
+    fn select<T: Primitive>(mask: Symbol<bool>, a: Symbol<T>, b: Symbol<T>) -> Symbol<T> {
+        Symbol::record(Op::Select, &[mask.truth_source(), a.source(), b.source()])
+    }
+
+    #[inline(never)]
+    fn convert<A: Primitive, B: Primitive>(a: Symbol<A>) -> Symbol<B> {
+        Symbol::record(Op::Convert, &[a.source()])
+    }
+
+    #[inline(never)]
+    fn reinterpret<A: Primitive, B: Primitive>(a: Symbol<A>) -> Symbol<B> {
+        Symbol::record(Op::Reinterpret, &[a.source()])
+    }
+
+    fn logic(operation: Logic, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {
+        Symbol::record_truth(Op::Logic(operation), &[a.truth_source(), b.truth_source()])
+    }
+
+    fn select_mask(mask: Symbol<bool>, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {
+        Symbol::record_truth(Op::Select, &[mask, a, b].map(Symbol::truth_source))
+    }
+
+    fn branch<V: Blend<Mask = LaneMask<Self>>>(
+        mask: LaneMask<Self>,
+        if_true: impl FnOnce() -> V,
+        if_false: impl FnOnce() -> V,
+    ) -> V {
+        let branch = record(Op::If, Type::Truth, &[mask.0.truth_source()]);
+        let (first, first_scope) = scoped(if_true);
+        mark(Op::Else, branch);
+        let (second, second_scope) = scoped(if_false);
+        mark(Op::EndIf, branch);
+        for_each_pair(
+            &[first_scope, second_scope],
+            || mask.select(first, second),
+            |_, first, second| Some((Op::Merge, [branch.id, first, second])),
+        )
+    }
+
+    fn keep_or<V: Blend<Mask = LaneMask<Self>>>(
+        mask: LaneMask<Self>,
+        usual: V,
+        rare: impl FnOnce() -> V,
+    ) -> V {
+        Self::branch(mask, || usual, rare)
+    }
+
+    #[inline(never)]
+    fn outlined<V>(formula: impl FnOnce() -> V) -> V {
+        formula()
+    }
+
+    fn repeat_while<V: Blend<Mask = LaneMask<Self>>>(
+        limit: u32,
+        first: V,
+        condition: impl Fn(V) -> LaneMask<Self>,
+        step: impl Fn(V) -> V,
+    ) -> V {
+        let looped = record(Op::Loop, Type::U32, &[]);
+        let copy = |value| LaneMask::<Self>::TRUE.select(value, value);
+        let last = for_each_pair(
+            &[],
+            || copy(first),
+            |_, first, _| Some((Op::State, [looped.id, first, 0])),
+        );
+        scoped(|| {
+            mark(Op::Head(limit), looped);
+            // The loop's own copy cannot be used after it.
+            let state = copy(last);
+            let goes_on = condition(state);
+            record(Op::While, Type::Truth, &[Source::Node(looped), goes_on.0.truth_source()]);
+            let next = step(state);
+            for_each_pair(
+                &[],
+                || goes_on.select(next, last),
+                |nodes, next, state| {
+                    let Node { op, inputs: [owner, ..], .. } = nodes[state as usize];
+                    ((op, owner) == (Op::State, looped.id)).then_some((Op::Next, [state, next, 0]))
+                },
+            );
+        });
+        mark(Op::Repeat, looped);
+        last
+    }
+}

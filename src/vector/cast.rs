@@ -1,0 +1,99 @@
+//! Taking a value's bytes as another type: its named fields, or a [`Quad`].
+#![allow(unsafe_code)]
+
+use super::{Vector, for_each_index};
+use crate::layout::{Layout, SmallLayout};
+use crate::number::Number;
+use crate::number::quad::Quad;
+
+/// Lets `$Type` be used as `$Fields`, a `repr(C)` struct that names its leading parts in order.
+macro_rules! deref_to_fields {
+    ([$($generics:tt)*] $Type:ty => $Fields:ty) => {
+        #[allow(unsafe_code)]
+        impl<$($generics)*> core::ops::Deref for $Type {
+            type Target = $Fields;
+
+            #[inline(always)]
+            fn deref(&self) -> &$Fields {
+                const { assert!($crate::vector::cast::fits::<Self, $Fields>()) };
+                // SAFETY: both are `repr(C)`, and the target repeats the leading parts of `Self`.
+                unsafe { &*(self as *const Self).cast() }
+            }
+        }
+
+        #[allow(unsafe_code)]
+        impl<$($generics)*> core::ops::DerefMut for $Type {
+            #[inline(always)]
+            fn deref_mut(&mut self) -> &mut $Fields {
+                const { assert!($crate::vector::cast::fits::<Self, $Fields>()) };
+                // SAFETY: as in `deref`; the target has no padding that a write could leave unset.
+                unsafe { &mut *(self as *mut Self).cast() }
+            }
+        }
+    };
+}
+pub(crate) use deref_to_fields;
+
+pub(crate) const fn fits<Whole, Fields>() -> bool {
+    size_of::<Fields>() <= size_of::<Whole>() && align_of::<Fields>() <= align_of::<Whole>()
+}
+
+/// Reading the whole value at once keeps it in one register; element by element, it may not.
+#[repr(C)]
+union Whole<V: Copy, Q: Copy> {
+    vector: V,
+    quad: Q,
+}
+
+impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    const FOUR_STORED: bool = N <= 4 && size_of::<Self>() == 4 * size_of::<T>();
+
+    /// Whether the stored value is exactly one hardware register.
+    pub(crate) const FILLS_REGISTER: bool = Self::FOUR_STORED && T::Quad::IS_REGISTER;
+
+    /// Returns the elements in the low lanes. In a register, the other lanes hold anything;
+    /// otherwise zero, which cannot overflow.
+    #[inline(always)]
+    pub(crate) fn as_quad<Q: Quad<T>>(&self) -> Q {
+        if const { Self::FOUR_STORED && Q::IS_REGISTER } {
+            // SAFETY: both are four initialized values of `T`, since padding is a real field.
+            unsafe { Whole { vector: *self }.quad }
+        } else {
+            let mut lanes = const { [T::ZERO; 4] };
+            for_each_index!(i < N => lanes[i] = self.elements[i]);
+            Q::from_array(lanes)
+        }
+    }
+
+    /// Takes the low lanes, and writes zero in the padding.
+    #[inline(always)]
+    pub(crate) fn from_quad<Q: Quad<T>>(quad: Q) -> Self {
+        if const { Self::FOUR_STORED && Q::IS_REGISTER } {
+            let quad = if const { N == 3 } { quad.zero_last() } else { quad };
+            // SAFETY: both are four initialized values of `T`.
+            unsafe { Whole { quad }.vector }
+        } else {
+            let (lanes, mut vector) = (quad.to_array(), Self::ZERO);
+            for_each_index!(i < N => vector.elements[i] = lanes[i]);
+            vector
+        }
+    }
+
+    /// Returns one element. Taking it from the register spares a load for each of the others.
+    #[inline(always)]
+    pub(crate) fn lane(&self, index: usize) -> T {
+        if const { Self::FILLS_REGISTER } {
+            self.as_quad::<T::Quad>().to_array()[index]
+        } else {
+            self.elements[index]
+        }
+    }
+}
+
+impl<T: Number, L: SmallLayout<T>> Vector<T, 4, L> {
+    /// [`truncate`](Self::truncate), in one instruction where that `const fn` takes three.
+    #[inline(always)]
+    pub(crate) fn xyz_of_register(&self) -> Vector<T, 3, L> {
+        Vector::from_quad(self.as_quad::<T::Quad>())
+    }
+}
