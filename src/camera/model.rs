@@ -53,18 +53,18 @@ aimed! {
     }
     look_at_mat3(eye, center, up, forward_axis, up_axis) -> Matrix<T, 3, 3, L>,
     "Returns [`look_to_mat3`] for the direction from `eye` to `center`." {
-        look_to_mat3(center - eye, up, forward_axis, up_axis)
+        look_to_mat3(eye.direction_to(center), up, forward_axis, up_axis)
     }
     look_at_quat(eye, center, up, forward_axis, up_axis) -> Quaternion<T, L>,
     "Returns [`look_to_quat`] for the direction from `eye` to `center`." {
-        look_to_quat(center - eye, up, forward_axis, up_axis)
+        look_to_quat(eye.direction_to(center), up, forward_axis, up_axis)
     }
     look_at_affine3(eye, center, up, forward_axis, up_axis) -> Affine<T, 3, L>,
     "Returns [`look_to_affine3`] for the direction from `eye` to `center`." {
-        look_to_affine3(eye, center - eye, up, forward_axis, up_axis)
+        look_to_affine3(eye, eye.direction_to(center), up, forward_axis, up_axis)
     }
     look_at_mat4(eye, center, up, forward_axis, up_axis) -> Matrix<T, 4, 4, L>,
     "Returns [`look_to_mat4`] for the direction from `eye` to `center`." {
-        look_to_mat4(eye, center - eye, up, forward_axis, up_axis)
+        look_to_mat4(eye, eye.direction_to(center), up, forward_axis, up_axis)
     }
 }

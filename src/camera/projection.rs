@@ -5,17 +5,26 @@ use crate::layout::SmallLayout;
 use crate::matrix::Matrix;
 use crate::number::{Mask, Real};
 
+/// Returns `(a + b) / (high - low)`, even if the sum or the difference overflows.
+#[inline(always)]
+fn per_span<T: Real>(a: T, b: T, low: T, high: T) -> T {
+    let scale = ((a + b).is_finite() & (high - low).is_finite()).select(T::ONE, T::from_f64(0.5));
+    (a * scale + b * scale) / (high * scale - low * scale)
+}
+
 /// Returns `(a, b)` such that a point at distance `d` gets the depth `a + b / d`.
 #[inline(always)]
 fn perspective_depth<T: Real>(near: T, far: T, range: DepthRange) -> (T, T) {
     let (endless, reversed_endless) = (far.cmpeq(T::INFINITY), near.cmpeq(T::INFINITY));
     let span = far - near;
     let far_share = endless.select(T::ONE, far / span);
-    let b = reversed_endless.select(far, -near * far_share);
+    // The share of the greater distance is the one that cannot underflow.
+    let near_share = reversed_endless.select(T::NEG_ONE, near / span);
+    let b = far.cmplt(near).select(-far * near_share, -near * far_share);
     match range {
         DepthRange::ZeroToOne => (far_share, b),
         DepthRange::NegativeOneToOne => {
-            let finite = reversed_endless.select(T::NEG_ONE, (far + near) / span);
+            let finite = reversed_endless.select(T::NEG_ONE, per_span(far, near, near, far));
             (endless.select(T::ONE, finite), b + b)
         }
     }
@@ -94,9 +103,9 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     #[inline(always)]
     #[must_use]
     pub fn frustum(left: T, right: T, bottom: T, top: T, near: T, far: T, clip: ClipSpace) -> Self {
-        let (width, height) = (right - left, top - bottom);
-        let scale = [(near + near) / width, (near + near) / height];
-        Self::pinhole(scale, [-(right + left) / width, -(top + bottom) / height], near, far, clip)
+        let scale = [per_span(near, near, left, right), per_span(near, near, bottom, top)];
+        let shift = [-per_span(right, left, left, right), -per_span(top, bottom, bottom, top)];
+        Self::pinhole(scale, shift, near, far, clip)
     }
 
     /// Returns the parallel projection of a box; `near` and `far` are distances along the view.
@@ -113,17 +122,21 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
         far: T,
         clip: ClipSpace,
     ) -> Self {
-        let (zero, two) = (T::ZERO, T::from_f64(2.0));
-        let (width, height, span) = (right - left, top - bottom, far - near);
+        let (zero, one) = (T::ZERO, T::ONE);
         let (depth_scale, depth_shift) = match clip.depth {
-            DepthRange::ZeroToOne => (span.recip(), -near / span),
-            DepthRange::NegativeOneToOne => (two / span, -(far + near) / span),
+            DepthRange::ZeroToOne => {
+                (per_span(one, zero, near, far), per_span(near, -zero, near, far))
+            }
+            DepthRange::NegativeOneToOne => {
+                (per_span(one, one, near, far), per_span(far, near, near, far))
+            }
         };
+        let [x, y] = [per_span(right, left, left, right), per_span(top, bottom, bottom, top)];
         let columns = [
-            [two / width, zero, zero, zero],
-            [zero, two / height, zero, zero],
+            [per_span(one, one, left, right), zero, zero, zero],
+            [zero, per_span(one, one, bottom, top), zero, zero],
             [zero, zero, depth_scale, zero],
-            [-(right + left) / width, -(top + bottom) / height, depth_shift, T::ONE],
+            [-x, -y, -depth_shift, one],
         ];
         Self::oriented(columns, clip)
     }

@@ -33,7 +33,7 @@ macro_rules! look_at {
                 handedness: Handedness,
             ) -> Self {
                 $(let $eye = eye;)?
-                Self::look_to($($eye,)? center - eye, up, handedness)
+                Self::look_to($($eye,)? eye.direction_to(center), up, handedness)
             }
         }
     )+};

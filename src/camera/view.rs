@@ -47,8 +47,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
         up: Vector<T, 3, L>,
         handedness: Handedness,
     ) -> Self {
-        let matrix = Matrix::<T, 3, 3, L>::look_to(direction, up, handedness);
-        Self { matrix, translation: -(matrix * eye) }
+        Self::seen_from(eye, Matrix::<T, 3, 3, L>::look_to(direction, up, handedness))
     }
 }
 
@@ -69,7 +68,7 @@ macro_rules! view_matrices {
         #[inline(always)]
         #[must_use]
         pub fn $look_at(eye: Vector<T, 3, L>, center: Vector<T, 3, L>, up: Vector<T, 3, L>) -> Self {
-            Self::$look_to(eye, center - eye, up)
+            Self::$look_to(eye, eye.direction_to(center), up)
         }
     )+};
 }

@@ -20,7 +20,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// let (values, _) = Mat2::from_cols_array(&[2.0, 1.0, 1.0, 2.0]).symmetric_eigen();
     /// assert_eq!(values, vec2(1.0, 3.0));
     /// ```
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn symmetric_eigen(&self) -> (Vector<T, N, L>, Self) {
         let matrix = self.to_layout::<Packed>();

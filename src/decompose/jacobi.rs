@@ -1,6 +1,7 @@
 //! What the eigenvalue and the singular value decomposition share: Jacobi's plane rotations.
 
 use crate::matrix::Matrix;
+use crate::number::elementary::precision::SignBit;
 use crate::number::{FloatFormat, Mask, Real};
 use crate::vector::{Vector, build_vector};
 
@@ -8,7 +9,7 @@ use crate::vector::{Vector, build_vector};
 pub const MOST_SWEEPS: u32 = 40;
 
 /// Returns `matrix` with its largest magnitude from 1 to 2, and the power of two that undoes that.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn leveled<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> (Matrix<T, N, N>, T) {
     let largest: Vector<T, N> = build_vector!(|c| matrix[c].abs().max_element());
     let level = largest.level();
@@ -36,7 +37,7 @@ impl<T: Real> Pair<T> {
     #[inline(always)]
     pub fn decoupling_turn(self) -> (T, T, T) {
         let (gap, twice) = (self.first - self.second, self.coupling + self.coupling);
-        let spread = (gap * gap + twice * twice).sqrt().copysign(gap);
+        let spread = (gap * gap + twice * twice).sqrt().with_sign_bit(gap);
         let tan = self.is_coupled().select(twice / (gap + spread), T::ZERO);
         let secant = (T::ONE + tan * tan).sqrt();
         (tan / secant, secant.recip(), tan)

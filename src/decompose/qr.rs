@@ -33,7 +33,7 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
     /// its diagonal, such that `self` is `q * r`.
     ///
     /// The matrix may have any shape and rank. An element that is not finite gives NaN throughout.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn qr(&self) -> (Matrix<T, R, R, L>, Self) {
         let matrix = self.to_layout::<Packed>();
@@ -61,7 +61,7 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
     ///
     /// A column that is zero or depends on those before it gives way to some direction that fits.
     /// The rotation that is nearest in all columns alike comes from [`polar`](Self::polar).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn orthonormalize(&self) -> Self {
         const { assert!(C <= R, "more columns than rows cannot all be at right angles") };

@@ -2,14 +2,15 @@
 
 use crate::layout::{Layout, Packed};
 use crate::matrix::Matrix;
-use crate::matrix::balance::Balanced;
-use crate::matrix::inverse::pivoted_inverse;
-use crate::number::{Float, Mask, Number, Real};
-use crate::vector::{Vector, build_vector};
+use crate::matrix::precise::Eliminated;
+use crate::number::exponent::is_midrange;
+use crate::number::{Float, Mask, Real};
+use crate::vector::Vector;
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the `x` with `self * x == right`, by elimination with pivoting and two rounds of
-    /// refinement. Rows and columns may have any scale.
+    /// refinement. Rows and columns may have any scale, and the relative error is within 4ε times
+    /// the condition number.
     ///
     /// Every element is NaN where [`try_solve`](Self::try_solve) gives `None`.
     ///
@@ -19,7 +20,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// let matrix = Mat2::from_rows(vec2(0.0, 2.0), vec2(4.0, 1.0));
     /// assert_eq!(matrix.solve(vec2(6.0, 7.0)), vec2(1.0, 3.0));
     /// ```
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn solve(&self, right: Vector<T, N, L>) -> Vector<T, N, L> {
         self.checked_solve(right).0
@@ -27,7 +28,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     /// Returns [`solve`](Self::solve), and whether the solution exists:
     /// [`try_solve`](Self::try_solve) for lanes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn checked_solve(&self, right: Vector<T, N, L>) -> (Vector<T, N, L>, T::Mask) {
         let (matrix, right) = (self.to_layout::<Packed>(), right.to_layout::<Packed>());
@@ -55,22 +56,14 @@ fn solve<T: Real, const N: usize>(
     matrix: Matrix<T, N, N>,
     right: Vector<T, N>,
 ) -> (Vector<T, N>, T::Mask) {
-    let balanced = Balanced::new(matrix);
-    // The right side follows its rows, and is then brought near 1 as a whole.
-    let of_zero = T::Int::from_i64(-(1 << 20));
-    let exponents: Vector<T::Int, N> = build_vector!(|r| {
-        right[r].cmpeq(T::ZERO).select(of_zero, right[r].exponent() - balanced.rows[r])
-    });
-    let shift = exponents.max_element();
-    let right: Vector<T, N> = build_vector!(|r| right[r].ldexp(-(balanced.rows[r] + shift)));
-    // No pivot's size tells reliably whether a matrix is singular; its inverse does. Refining with
-    // it is cheap, and mends the small elements of the solution, which one pass can lose.
-    let (inverse, regular) = pivoted_inverse(balanced.matrix);
-    let mut scaled = inverse * right;
-    for _ in 0..2 {
-        scaled += inverse * (right - balanced.matrix * scaled);
-    }
-    let solution: Vector<T, N> = build_vector!(|c| scaled[c].ldexp(shift - balanced.columns[c]));
+    // No pivot's size tells reliably whether a matrix is singular; its inverse does.
+    let (inverse, _, enough) = matrix.ordinary_inverse();
+    let in_range = is_midrange(right.extent()) | right.extent().cmpeq(T::ZERO);
+    let (solution, regular) = (enough & in_range).keep_or(
+        (matrix.solve_by(&inverse, right), T::Mask::TRUE),
+        #[inline(always)]
+        || Eliminated::new(&matrix).solve(right),
+    );
     let exists = regular & solution.is_finite();
     (exists.select(solution, Vector::NAN), exists)
 }

@@ -13,7 +13,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// The values descend and none is negative; each is right to a few ulp of the largest. `u` is
     /// orthogonal and `v` is a rotation, whatever the rank and the scale. An element that is not
     /// finite gives NaN throughout.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn svd(&self) -> (Self, Vector<T, N, L>, Self) {
         let (mut u, values, v) = self.signed_svd();
@@ -23,7 +23,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     /// Like [`svd`](Self::svd), but `u` is a rotation too: the last value is negative if `self`
     /// mirrors. Simulations of elastic bodies use this form.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn signed_svd(&self) -> (Self, Vector<T, N, L>, Self) {
         let matrix = self.to_layout::<Packed>();
@@ -43,15 +43,31 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn polar(&self) -> (Self, Self) {
-        let (u, values, v) = self.signed_svd();
-        let mut stretch = v.mul_diagonal_scale(values) * v.transpose();
-        for c in 0..N {
-            for r in 0..c {
-                stretch[c][r] = stretch[r][c];
-            }
-        }
-        (u * v.transpose(), stretch)
+        let matrix = self.to_layout::<Packed>();
+        let (rotation, stretch) = T::Mask::outlined(
+            #[inline(always)]
+            move || polar(&matrix),
+        );
+        (rotation.to_layout(), stretch.to_layout())
     }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn polar<T: Real, const N: usize>(
+    original: &Matrix<T, N, N>,
+) -> (Matrix<T, N, N>, Matrix<T, N, N>) {
+    // A singular value may overflow although no element of the stretch does.
+    let (matrix, level) = leveled(*original);
+    let (u, values, v) = matrix.signed_svd();
+    let (mut rotation, mut stretch) = (Matrix::<T, N, N>::ZERO, Matrix::<T, N, N>::ZERO);
+    for c in 0..N {
+        rotation[c] = u * v.row(c);
+        stretch[c] = v * (values * v.row(c)) * level;
+        for r in 0..c {
+            stretch[c][r] = stretch[r][c];
+        }
+    }
+    (rotation, stretch)
 }
 
 type Factors<T, const N: usize> = (Matrix<T, N, N>, Vector<T, N>, Matrix<T, N, N>);

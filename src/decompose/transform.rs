@@ -2,8 +2,9 @@
 
 use crate::layout::SmallLayout;
 use crate::matrix::build_matrix;
+use crate::number::cycle::Cycle;
 use crate::number::elementary::precision::by_width;
-use crate::number::{Blend, Float, FloatFormat, Mask, Real};
+use crate::number::{Float, FloatFormat, Mask, Real};
 use crate::vector::build_vector;
 use crate::{Affine, Matrix, Quaternion, Vector};
 
@@ -28,12 +29,6 @@ fn frame<T: Real, L: SmallLayout<T>>(
     [a, b, a.cross(b)]
 }
 
-/// Shifts three values round by one place where `once` is set, and else by two where `twice` is.
-#[inline(always)]
-fn cycle<V: Blend>([x, y, z]: [V; 3], once: V::Mask, twice: V::Mask) -> [V; 3] {
-    once.select([y, z, x], twice.select([z, x, y], [x, y, z]))
-}
-
 impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     /// Returns the parts from which
     /// [`from_scale_rotation_translation`](Self::from_scale_rotation_translation) rebuilds `self`.
@@ -46,7 +41,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     pub fn to_scale_rotation_translation(&self) -> Parts<T, L> {
         let lengths: Vector<T, 3, L> = build_vector!(|c| self.matrix[c].length());
         let units: Matrix<T, 3, 3, L> = build_matrix!(|c| self.matrix[c].normalize());
-        let mirror = units.determinant().cmplt(T::ZERO).select(T::NEG_ONE, T::ONE);
+        let mirror = units.determinant_fast().cmplt(T::ZERO).select(T::NEG_ONE, T::ONE);
         let signs = Vector::<T, 3, L>::new(mirror, T::ONE, T::ONE);
         let axes: Matrix<T, 3, 3, L> = build_matrix!(|c| {
             lengths[c].cmpeq(T::ZERO).select(Vector::AXES[c], units[c] * signs[c])
@@ -54,10 +49,10 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
         // The shortest column says least about its direction, so it goes last and is rebuilt.
         let [x, y, z] = lengths.to_array();
         let x_last = x.cmplt(z) & x.cmple(y);
-        let y_last = y.cmplt(z) & !x_last;
-        let [first, second, _] = cycle([x, y, z], x_last, y_last);
-        let cycled = frame(cycle(*axes.columns(), x_last, y_last), first.cmpge(second));
-        let rotation = Quaternion::from_mat3(&Matrix::from_columns(cycle(cycled, y_last, x_last)));
+        let cycle = Cycle { once: x_last, twice: y.cmplt(z) };
+        let [first, second, _] = cycle.apply([x, y, z]);
+        let cycled = frame(cycle.apply(*axes.columns()), first.cmpge(second));
+        let rotation = Quaternion::from_mat3(&Matrix::from_columns(cycle.undo(cycled)));
         (
             lengths * signs,
             self.matrix.is_finite().select(rotation, Quaternion::NAN),

@@ -1,10 +1,11 @@
 //! Axis-aligned bounding boxes.
 
 use crate::layout::{Layout, Packed};
-use crate::matrix::{Matrix, build_matrix};
+use crate::matrix::Matrix;
 use crate::number::{Mask, Real, Scalar};
 use crate::transform::Affine;
 use crate::vector::Vector;
+use crate::vector::range::headroom;
 
 /// The solid box from `min` to `max`, with its edges along the axes.
 ///
@@ -126,14 +127,34 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     #[must_use]
     pub fn transformed<L: Layout<T, N>>(&self, transform: Affine<T, N, L>) -> Self {
         let Affine { matrix, translation } = transform.to_layout::<Packed>();
+        let (aabb, usual) = (*self, self.image(matrix, translation));
+        let image = (usual.max - usual.min).element_sum().is_finite().keep_or(
+            usual,
+            #[inline(always)]
+            move || {
+                let (down, up) = headroom::<T>();
+                let small =
+                    Self::new(aabb.min * down, aabb.max * down).image(matrix, translation * down);
+                Self::new(
+                    Vector::select(usual.min.is_finite_mask(), usual.min, small.min * up),
+                    Vector::select(usual.max.is_finite_mask(), usual.max, small.max * up),
+                )
+            },
+        );
+        self.is_empty().select(Self::EMPTY, image)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn image(&self, matrix: Matrix<T, N, N>, translation: Vector<T, N>) -> Self {
         let (mut min, mut max) = (translation, translation);
-        // Zero times an endless side is zero here, so an unbounded box gives no NaN.
-        let unused: Matrix<T::Mask, N, N> = build_matrix!(|c| matrix[c].cmpeq(T::ZERO));
         for c in 0..N {
-            let a = Vector::select(unused[c], Vector::ZERO, matrix[c] * self.min[c]);
-            let b = Vector::select(unused[c], Vector::ZERO, matrix[c] * self.max[c]);
-            (min, max) = (min + a.min(b), max + a.max(b));
+            // Zero times an endless side is zero here, so an unbounded box gives no NaN.
+            let unused = matrix[c].cmpeq(T::ZERO);
+            let a = Vector::select(unused, Vector::ZERO, matrix[c] * self.min[c]);
+            let b = Vector::select(unused, Vector::ZERO, matrix[c] * self.max[c]);
+            min += Vector::select(a.cmplt(b), a, b);
+            max += Vector::select(b.cmplt(a), a, b);
         }
-        self.is_empty().select(Self::EMPTY, Self::new(min, max))
+        Self::new(min, max)
     }
 }

@@ -45,7 +45,7 @@ impl<T: Real, const N: usize> Cubic<T, N> {
     #[must_use]
     pub fn from_catmull_rom(points: [Vector<T, N>; 4]) -> Self {
         let ([before, start, end, after], half) = (points, T::from_f64(0.5));
-        Self::from_hermite(start, (end - before) * half, end, (after - start) * half)
+        Self::from_hermite(start, end * half - before * half, end, after * half - start * half)
     }
 
     /// Returns the span of the uniform B-spline that passes near the second and the third point.
@@ -83,6 +83,12 @@ impl<T: Real, const N: usize> Cubic<T, N> {
     #[must_use]
     pub fn velocity(&self, t: impl Splat<T>) -> Vector<T, N> {
         let (t, [a, b, c, d]) = (t.into_lanes(), self.controls);
-        (b - a).lerp(c - b, t).lerp((c - b).lerp(d - c, t), t) * T::from_f64(3.0)
+        Vector::without_overflow(
+            #[inline(always)]
+            move |scale: T| {
+                let [a, b, c, d] = [a * scale, b * scale, c * scale, d * scale];
+                (b - a).lerp(c - b, t).lerp((c - b).lerp(d - c, t), t) * T::from_f64(3.0)
+            },
+        )
     }
 }

@@ -10,7 +10,8 @@ use crate::vector::Vector;
 /// The space in front of six planes.
 ///
 /// The tests for spheres and boxes suit culling: they keep whatever is visible, and may keep a
-/// shape that lies just outside, near an edge. A shape with NaN is culled.
+/// shape that passes outside an edge or a corner, where no one plane has all of it behind it.
+/// A shape with NaN is culled.
 ///
 /// ```
 /// use alinea::camera::ClipSpace;
@@ -36,7 +37,10 @@ impl<T: Real> Frustum<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn from_matrix<L: Layout<T, 4>>(matrix: Matrix<T, 4, 4, L>, depth: DepthRange) -> Self {
-        let [x, y, z, w] = *matrix.to_layout::<Packed>().transpose().columns();
+        let matrix = matrix.to_layout::<Packed>();
+        // Halving moves no plane, and keeps the sums of the rows finite.
+        let scale = (matrix + matrix).is_finite().select(T::ONE, T::from_f64(0.5));
+        let [x, y, z, w] = *(matrix * scale).transpose().columns();
         let lowest_depth = match depth {
             DepthRange::NegativeOneToOne => w + z,
             DepthRange::ZeroToOne => z,
@@ -62,7 +66,7 @@ impl<T: Real> Frustum<T> {
     pub fn intersects_sphere(&self, sphere: Sphere<T>) -> T::Mask {
         let mut kept = T::Mask::TRUE;
         for plane in &self.planes {
-            kept = kept & plane.signed_distance(sphere.center).cmpge(-sphere.radius);
+            kept = kept & plane.distance_fast(sphere.center).cmpge(-sphere.radius);
         }
         kept
     }
@@ -72,10 +76,12 @@ impl<T: Real> Frustum<T> {
     #[must_use]
     pub fn intersects_aabb(&self, aabb: Aabb<T>) -> T::Mask {
         let mut kept = !aabb.is_empty();
+        // An endless side ends with the range, so that a normal across it gives 0 and not NaN.
+        let min = Vector::select(aabb.min.cmplt(T::MIN), Vector::MIN, aabb.min);
+        let max = Vector::select(aabb.max.cmpgt(T::MAX), Vector::MAX, aabb.max);
         for plane in &self.planes {
-            let foremost = Vector::select(plane.normal.cmpgt(T::ZERO), aabb.max, aabb.min);
-            // Only an unbounded box gives NaN here, and that one is kept.
-            kept = kept & !plane.signed_distance(foremost).cmplt(T::ZERO);
+            let foremost = Vector::select(plane.normal.cmpgt(T::ZERO), max, min);
+            kept = kept & !plane.distance_fast(foremost).cmplt(T::ZERO);
         }
         kept
     }

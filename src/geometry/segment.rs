@@ -1,5 +1,7 @@
 //! Line segments.
 
+use crate::number::exponent::{is_midrange, midrange_limit};
+use crate::number::precise::{Fractional, Precise};
 use crate::number::{Mask, Real, Scalar};
 use crate::vector::Vector;
 
@@ -13,13 +15,6 @@ pub struct Segment<T: Scalar = f32, const N: usize = 3> {
     pub end: Vector<T, N>,
 }
 
-/// Returns how many times `direction` reaches furthest along `offset`; 0 for a zero `direction`.
-#[inline(always)]
-pub fn steps_along<T: Real, const N: usize>(offset: Vector<T, N>, direction: Vector<T, N>) -> T {
-    let leveled = direction.leveled();
-    offset.dot(leveled) / leveled.length_squared().max(T::ONE) / direction.level()
-}
-
 impl<T: Real, const N: usize> Segment<T, N> {
     /// Returns the segment between two points.
     #[inline(always)]
@@ -29,17 +24,15 @@ impl<T: Real, const N: usize> Segment<T, N> {
     }
 
     /// Returns the point nearest to `point`, which is exactly an end wherever that is nearest.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn closest_point(&self, point: Vector<T, N>) -> Vector<T, N> {
-        self.at(steps_along(point - self.start, self.end - self.start))
-    }
-
-    /// Returns the point at parameter `t`, or the nearer end. NaN stays.
-    #[inline(always)]
-    fn at(&self, t: T) -> Vector<T, N> {
-        let between = t.cmple(T::ZERO).select(self.start, self.start.lerp_monotonic(self.end, t));
-        t.cmpge(T::ONE).select(self.end, between)
+        let segment = *self;
+        self.is_midrange_with(point).keep_or(
+            nearest_point(segment, point),
+            #[inline(always)]
+            move || nearest_point(segment.precise(), point.precise()).converted(),
+        )
     }
 
     /// Returns a point of `self` and a point of `other` that are as near as any. Parallel segments
@@ -47,12 +40,64 @@ impl<T: Real, const N: usize> Segment<T, N> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn closest_points(&self, other: Self) -> (Vector<T, N>, Vector<T, N>) {
-        // Seen along `other`, its line is a point. This keeps its digits where the two are nearly
-        // parallel, unlike the determinant of the usual 2x2 system.
-        let along = other.end - other.start;
-        let offset = (other.start - self.start).reject_from(along);
-        let guess = self.at(steps_along(offset, (self.end - self.start).reject_from(along)));
-        let on_other = other.closest_point(guess);
-        (self.closest_point(on_other), on_other)
+        let segment = *self;
+        (self.is_midrange_with(other.start) & other.is_midrange_with(self.start)).keep_or(
+            nearest_pair(segment, other),
+            #[inline(always)]
+            move || {
+                let (first, second) = nearest_pair(segment.precise(), other.precise());
+                (first.converted(), second.converted())
+            },
+        )
     }
+
+    #[inline(always)]
+    fn is_midrange_with(&self, point: Vector<T, N>) -> T::Mask {
+        is_midrange((self.end - self.start).extent())
+            & (point - self.start).extent().cmplt(midrange_limit::<T>())
+    }
+
+    #[inline(always)]
+    fn precise(self) -> Segment<Precise<T>, N> {
+        Segment { start: self.start.precise(), end: self.end.precise() }
+    }
+}
+
+/// Returns how many times `direction` reaches furthest along `offset`; 0 for a zero `direction`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn steps_along<T: Fractional, const N: usize>(offset: Vector<T, N>, direction: Vector<T, N>) -> T {
+    let squared = direction.length_squared();
+    squared.cmpeq(T::ZERO).select(T::ZERO, offset.dot(direction) / squared)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn nearest_point<T: Fractional, const N: usize>(
+    Segment { start, end }: Segment<T, N>,
+    point: Vector<T, N>,
+) -> Vector<T, N> {
+    let along = end - start;
+    let (after_start, after_end) = ((point - start).dot(along), (point - end).dot(along));
+    // From the nearer end, the error is that end's. A second step takes out what lies along the line.
+    let (nearer, reach) =
+        after_start.cmplt(-after_end).select((start, after_start), (end, after_end));
+    let step = along * (T::ONE / along.length_squared());
+    let rough = nearer + step * reach;
+    let between = rough + step * (point - rough).dot(along);
+    after_start.cmple(T::ZERO).select(start, after_end.cmpge(T::ZERO).select(end, between))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn nearest_pair<T: Fractional, const N: usize>(
+    first: Segment<T, N>,
+    second: Segment<T, N>,
+) -> (Vector<T, N>, Vector<T, N>) {
+    // Seen along `second`, its line is a point. This keeps its digits where the two are nearly
+    // parallel, unlike the determinant of the usual 2x2 system.
+    let (along, axis) = (first.end - first.start, second.end - second.start);
+    let offset = second.start - first.start;
+    let across = along - axis * steps_along(along, axis);
+    let t = steps_along(offset - axis * steps_along(offset, axis), across);
+    let guess = t.cmpge(T::ONE).select(first.end, first.start + along * t.max_num(T::ZERO));
+    let on_second = nearest_point(second, guess);
+    (nearest_point(first, on_second), on_second)
 }

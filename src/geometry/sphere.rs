@@ -3,6 +3,7 @@
 use super::Aabb;
 use crate::number::{Real, Scalar, Splat};
 use crate::vector::Vector;
+use crate::vector::range::without_overflow;
 
 /// The solid ball of the points within `radius` of `center`; a disc in two dimensions.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +27,19 @@ impl<T: Real, const N: usize> Sphere<T, N> {
     #[inline(always)]
     #[must_use]
     pub fn signed_distance(&self, point: Vector<T, N>) -> T {
-        point.distance(self.center) - self.radius
+        Self { center: point, radius: T::ZERO }.gap(*self)
+    }
+
+    /// Returns the distance between two surfaces, which is negative where they overlap.
+    #[inline(always)]
+    fn gap(self, other: Self) -> T {
+        without_overflow(
+            #[inline(always)]
+            move |scale: T| {
+                let distance = (self.center * scale).distance(other.center * scale);
+                distance - (self.radius * scale + other.radius * scale)
+            },
+        )
     }
 
     /// Tests whether `point` is inside or on the surface. NaN is not.
@@ -47,7 +60,7 @@ impl<T: Real, const N: usize> Sphere<T, N> {
     #[inline(always)]
     #[must_use]
     pub fn intersects_sphere(&self, other: Self) -> T::Mask {
-        self.center.distance(other.center).cmple(self.radius + other.radius)
+        self.gap(other).cmple(T::ZERO)
     }
 
     /// Tests whether the ball and a box share a point. An empty box shares none.

@@ -1,8 +1,11 @@
 //! Triangles in space.
 
-use super::Segment;
-use crate::number::{Float, Mask, Real, Scalar};
-use crate::vector::Vector;
+use super::segment::{Segment, nearest_point};
+use crate::number::cycle::Cycle;
+use crate::number::exponent::midrange_limit;
+use crate::number::precise::{Fractional, Precise};
+use crate::number::{Float, Mask, Number, Real, Scalar};
+use crate::vector::{Vector, build_vector};
 
 /// The flat triangle with three corners. They run counter-clockwise seen from its front, in
 /// right-handed coordinates.
@@ -29,14 +32,29 @@ impl<T: Real> Triangle<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn normal(&self) -> Vector<T, 3> {
-        (self.b - self.a).leveled().accurate_cross((self.c - self.a).leveled()).normalize()
+        self.normal_and_area().0
     }
 
-    /// Returns the area.
-    #[inline(always)]
+    /// Returns the area, for slivers and any size.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn area(&self) -> T {
-        (self.b - self.a).cross(self.c - self.a).length() * T::from_f64(0.5)
+        self.normal_and_area().1
+    }
+
+    #[inline(always)]
+    fn normal_and_area(&self) -> (Vector<T, 3>, T) {
+        let (triangle, corner) = (*self, Corner::of(*self));
+        corner.is_plain().keep_or(
+            corner.normal_and_area(),
+            #[inline(always)]
+            move || {
+                let corner = Corner::of(triangle.precise().widest_first().0);
+                let (normal, area) = corner.normal_and_area();
+                let measures = (normal.converted(), area.cast_into());
+                corner.is_noise().select((Vector::ZERO, T::ZERO), measures)
+            },
+        )
     }
 
     /// Returns the weights of `a`, `b` and `c` that give the foot of `point` in the triangle's
@@ -51,16 +69,20 @@ impl<T: Real> Triangle<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn checked_barycentric(&self, point: Vector<T, 3>) -> (Vector<T, 3>, T::Mask) {
-        let (to_b, to_c) = (self.b - self.a, self.c - self.a);
-        let level = to_b.abs().max(to_c.abs()).level();
-        let (to_b, to_c, to_point) = (to_b / level, to_c / level, (point - self.a) / level);
-        let spanned = to_b.accurate_cross(to_c);
-        let normal = spanned.leveled();
-        let whole = spanned.dot(normal);
-        let b = to_point.accurate_cross(to_c).dot(normal) / whole;
-        let c = to_b.accurate_cross(to_point).dot(normal) / whole;
-        let weights = Vector::<T, 3>::new(T::ONE - (b + c), b, c);
-        (weights.is_finite().select(weights, Vector::NAN), weights.is_finite())
+        let (triangle, corner) = (*self, Corner::of(*self));
+        let weights = corner.weights(point - self.a);
+        (corner.is_plain() & weights.x.is_finite()).keep_or(
+            (weights, T::Mask::TRUE),
+            #[inline(always)]
+            move || {
+                let (triangle, cycle) = triangle.precise().widest_first();
+                let corner = Corner::of(triangle);
+                let weights: Vector<T, 3> =
+                    corner.weights(point.precise() - triangle.a).converted();
+                let exist = weights.is_finite() & !corner.is_noise();
+                (exist.select(cycle.undo(weights.to_array()).into(), Vector::NAN), exist)
+            },
+        )
     }
 
     /// Returns the point of the triangle that is nearest to `point`. The corners may lie on one
@@ -68,26 +90,130 @@ impl<T: Real> Triangle<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn closest_point(&self, point: Vector<T, 3>) -> Vector<T, 3> {
-        let weights = self.barycentric(point);
-        let foot = self.a + ((self.b - self.a) * weights.y + (self.c - self.a) * weights.z);
-        let edges = [(self.a, self.b), (self.b, self.c), (self.c, self.a)];
-        weights.cmpge(T::ZERO).all().branch(
+        let (triangle, turned) = (*self, self.widest_first().0);
+        let Self { a, b, c } = turned;
+        let [from_a, from_b, from_c] =
+            [(point - a).extent(), (point - b).extent(), (point - c).extent()];
+        // Beside another corner of a large triangle, the way round by `a` would cost digits.
+        let direct = from_a.cmple((from_b.min(from_c) + point.extent()) * T::from_f64(8.0));
+        let in_range = (from_a + from_b + from_c).cmplt(midrange_limit::<T>());
+        (Corner::of(turned).is_plain() & direct & in_range).keep_or(
+            turned.nearest(point),
             #[inline(always)]
-            || foot,
+            move || triangle.precise().widest_first().0.nearest(point.precise()).converted(),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn precise(self) -> Triangle<Precise<T>> {
+        Triangle { a: self.a.precise(), b: self.b.precise(), c: self.c.precise() }
+    }
+}
+
+impl<T: Fractional> Triangle<T> {
+    /// Returns the same triangle, starting from its widest angle. The two edges there are the
+    /// shortest, and are nearly parallel only if all three are.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn widest_first(self) -> (Self, Cycle<T::Mask>) {
+        let (ab, bc, ca) = (self.b - self.a, self.c - self.b, self.a - self.c);
+        // Unlike the lengths of a needle's two long edges, these do not round alike.
+        let [at_a, at_b, at_c] = [ca.dot(ab), ab.dot(bc), bc.dot(ca)];
+        let cycle = Cycle { once: at_b.cmpgt(at_a) & at_b.cmpge(at_c), twice: at_c.cmpgt(at_a) };
+        let [a, b, c] = cycle.apply([self.a, self.b, self.c]);
+        (Self { a, b, c }, cycle)
+    }
+
+    /// [`closest_point`](Self::closest_point), where the widest angle is at `a`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn nearest(self, point: Vector<T, 3>) -> Vector<T, 3> {
+        let (Self { a, b, c }, corner, offset) = (self, Corner::of(self), point - self.a);
+        let weights = corner.weights(offset);
+        // So flat a triangle has an unsure normal, and is as good as its longest edge.
+        let flat = corner.squared.cmple(corner.squared_edges() * T::roundoff());
+        (weights.cmpge(T::ZERO).all() & !flat).branch(
             #[inline(always)]
             || {
-                let mut best = self.a;
-                for (start, end) in edges {
-                    let candidate = Segment { start, end }.closest_point(point);
-                    // The side of the bisector decides, where two long distances would round alike.
-                    let beyond = (point - best.midpoint(candidate)).leveled();
-                    let further = beyond.dot((candidate - best).leveled()).cmple(T::ZERO);
-                    best = further.select(best, candidate);
-                }
-                best
+                // Of the two ways to the foot, the shorter has the smaller error.
+                let normal = corner.spanned / corner.squared.root();
+                let (height, within) =
+                    (offset.dot(normal), corner.ab * weights.y + corner.ac * weights.z);
+                (height * height)
+                    .cmplt(within.length_squared())
+                    .select(point - normal * height, a + within)
+            },
+            #[inline(always)]
+            || {
+                // Only at `a` can the angle be obtuse, so that a point is beyond two edges and still
+                // nearest to the middle of one.
+                let beside_ab = weights.z.cmplt(T::ZERO) & offset.dot(corner.ab).cmpgt(T::ZERO);
+                let end = (weights.y.cmplt(T::ZERO) & !beside_ab).select(c, b);
+                let (start, end) = (weights.x.cmplt(T::ZERO) | flat).select((b, c), (a, end));
+                nearest_point(Segment { start, end }, point)
             },
         )
     }
+}
+
+/// The two edges from a triangle's first corner, and their cross product.
+#[derive(Clone, Copy)]
+pub(super) struct Corner<T: Scalar> {
+    pub ab: Vector<T, 3>,
+    pub ac: Vector<T, 3>,
+    pub spanned: Vector<T, 3>,
+    /// The squared length of `spanned`.
+    squared: T,
+}
+
+impl<T: Fractional> Corner<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn of(Triangle { a, b, c }: Triangle<T>) -> Self {
+        let (ab, ac) = (b - a, c - a);
+        let spanned = ab.cross(ac);
+        Self { ab, ac, spanned, squared: spanned.length_squared() }
+    }
+
+    #[inline(always)]
+    fn squared_edges(&self) -> T {
+        self.ab.length_squared() * self.ac.length_squared()
+    }
+
+    /// Tests whether the cross product is no more than its own rounding.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_noise(&self) -> T::Mask {
+        let noise = cross_terms(self.ab, self.ac) * (T::roundoff() * T::from_f64(4.0));
+        self.spanned.abs().cmple(noise).all()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn normal_and_area(&self) -> (Vector<T, 3>, T) {
+        let length = self.squared.root();
+        (self.spanned / length, length * T::from_f64(0.5))
+    }
+
+    /// Returns the weights of the corners for the point at `offset` from the first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn weights(&self, offset: Vector<T, 3>) -> Vector<T, 3> {
+        let b = offset.cross(self.ac).dot(self.spanned) / self.squared;
+        let c = self.ab.cross(offset).dot(self.spanned) / self.squared;
+        Vector::from_array([T::ONE - (b + c), b, c])
+    }
+}
+
+impl<T: Real> Corner<T> {
+    /// Tests whether the cross product is in range, and has lost at most three bits.
+    #[inline(always)]
+    fn is_plain(&self) -> T::Mask {
+        let floor = (midrange_limit::<T>() * midrange_limit::<T>()).recip();
+        let edges = (self.ab.length_squared() + floor) * (self.ac.length_squared() + floor);
+        (edges * T::from_f64(1.0 / 64.0)).cmplt(self.squared) & self.squared.is_finite()
+    }
+}
+
+/// Returns the sum of the magnitudes of the two terms in each element of a cross product.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn cross_terms<T: Fractional>(a: Vector<T, 3>, b: Vector<T, 3>) -> Vector<T, 3> {
+    let (a, b) = (a.abs(), b.abs());
+    build_vector!(|i| a[(i + 1) % 3] * b[(i + 2) % 3] + a[(i + 2) % 3] * b[(i + 1) % 3])
 }
 
 impl<T: Float> Triangle<T> {

@@ -1,8 +1,8 @@
 //! Projections, and window coordinates.
 
-use super::unbounded::{Unbounded, is_in_range};
 use crate::camera::{ClipSpace, DepthRange, window};
 use crate::layout::{Layout, SmallLayout};
+use crate::number::exponent::is_in_range;
 use crate::number::{FloatFormat, Mask, Number, Real};
 use crate::vector::build_vector;
 use crate::{Matrix, Vector};
@@ -63,8 +63,9 @@ fn perspective_of_picture<T: Real>(
         matrix[0].x,
         #[inline(always)]
         move || {
-            let [zoom, width, height] = Unbounded::each([zoom, width, height]);
-            Unbounded::dot([zoom], [height]).over(width)
+            let [zoom, width, height] =
+                Vector::<T, 3>::new(zoom, width, height).precise().to_array();
+            (zoom * height / width).cast_into()
         },
     );
     matrix
@@ -160,14 +161,8 @@ fn through<T: Real, L: SmallLayout<T>>(
         (end / end.w).truncate(),
         #[inline(always)]
         move || {
-            let mut point = Unbounded::each(point.extend(T::ONE).to_array());
-            for matrix in [first, second] {
-                let before = point;
-                for (row, element) in point.iter_mut().enumerate() {
-                    *element = Unbounded::dot(Unbounded::each(matrix.row(row).to_array()), before);
-                }
-            }
-            build_vector!(|i| point[i].over(point[3]))
+            let end = second.precise() * (first.precise() * point.extend(T::ONE).precise());
+            (end.truncate() / end.w).converted()
         },
     )
 }

@@ -1,9 +1,10 @@
 //! GLSL's geometric functions.
 
 use super::Components;
-use super::unbounded::{Unbounded, is_in_range};
 use crate::layout::Layout;
-use crate::number::{Mask, Number, Real, Splat};
+use crate::number::exponent::is_in_range;
+use crate::number::precise::Precise;
+use crate::number::{Mask, Number, Real, Scalar, Splat};
 use crate::{Quaternion, Vector};
 
 /// A scalar, vector or quaternion: something with `N` components and a length.
@@ -108,9 +109,8 @@ pub fn faceforward<T: Real, V: Components<N, Scalar = T>, const N: usize>(
         facing,
         #[inline(always)]
         move || {
-            let (a, b) =
-                (reference.to_components().to_array(), incident.to_components().to_array());
-            Unbounded::dot(Unbounded::each(a), Unbounded::each(b)).mantissa
+            let (a, b) = (reference.to_components().precise(), incident.to_components().precise());
+            a.dot(b).cmplt(Precise::<T>::ZERO).select(T::NEG_ONE, T::ONE)
         },
     );
     V::from_components(facing.cmplt(T::ZERO).select(normal, -normal))

@@ -43,7 +43,6 @@ mod slices;
 mod transform;
 mod types;
 mod ulp;
-mod unbounded;
 
 pub use bit_field::*;
 pub use bits::morton::{Coordinate, PairCode};

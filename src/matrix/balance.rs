@@ -1,54 +1,27 @@
-//! Scaling a matrix's rows and columns, so that its size and its units do not matter.
+//! Finding the scale of each row of a matrix, whatever the scales of its columns.
 
 use super::{Matrix, build_matrix};
-use crate::number::{Mask, Number, Real, repeat_while};
+use crate::number::exponent::exponent;
+use crate::number::{Mask, Real, repeat_while};
 use crate::vector::{Vector, build_vector};
 
-/// A matrix scaled by powers of two so that each row's and column's largest element is near 1.
-///
-/// Element `[c][r]` of the original is that of `matrix` times `2^(columns[c] + rows[r])`.
-pub struct Balanced<T: Real, const N: usize> {
-    pub matrix: Matrix<T, N, N>,
-    pub columns: Vector<T::Int, N>,
-    pub rows: Vector<T::Int, N>,
-}
-
-impl<T: Real, const N: usize> Balanced<T, N> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(matrix: Matrix<T, N, N>) -> Self {
-        // Working on exponents, no element underflows between the two scalings.
-        let exponents: Matrix<T, N, N> = build_matrix!(|c| build_vector!(|r| {
-            matrix[c][r]
-                .cmpeq(T::ZERO)
-                .select(of_zero::<T>(), matrix[c][r].exponent().cast_into::<T>())
-        }));
-        // Many scalings put the largest elements near 1, and where there are zeros some of them leave
-        // a regular matrix nearly singular. The best gives the largest determinant.
-        let by_rows: Vector<T, N> = build_vector!(|r| exponents.row(r).max_element());
-        let mut best = tighten(exponents, Vector::ZERO);
-        for guess in [by_rows, mean_row_exponents(exponents, by_rows)] {
-            let other = tighten(exponents, guess);
-            let better = (other.0 + other.1).element_sum().cmplt((best.0 + best.1).element_sum());
-            best = better.select(other, best);
-        }
-        let columns: Vector<T::Int, N> = build_vector!(|c| best.0[c].cast_into());
-        let rows: Vector<T::Int, N> = build_vector!(|r| best.1[r].cast_into());
-        let matrix =
-            build_matrix!(|c| build_vector!(|r| matrix[c][r].ldexp(-(columns[c] + rows[r]))));
-        Self { matrix, columns, rows }
+/// Returns an exponent for each row. With these taken off, and others off the columns, the largest
+/// element of each row and each column is near 1.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn row_exponents<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> Vector<T, N> {
+    let exponents: Matrix<T, N, N> = build_matrix!(|c| build_vector!(|r| {
+        matrix[c][r].cmpeq(T::ZERO).select(of_zero::<T>(), exponent(matrix[c][r]))
+    }));
+    // Many scalings put the largest elements near 1, and where there are zeros some of them leave
+    // a regular matrix nearly singular. The best gives the largest determinant.
+    let by_rows: Vector<T, N> = build_vector!(|r| exponents.row(r).max_element());
+    let mut best = tighten(exponents, Vector::ZERO);
+    for guess in [by_rows, mean_row_exponents(exponents, by_rows)] {
+        let other = tighten(exponents, guess);
+        let better = (other.0 + other.1).element_sum().cmplt((best.0 + best.1).element_sum());
+        best = better.select(other, best);
     }
-
-    /// Turns the inverse of the balanced matrix into that of the original.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn unbalance_inverse(&self, inverse: Matrix<T, N, N>) -> Matrix<T, N, N> {
-        build_matrix!(|c| build_vector!(|r| inverse[c][r].ldexp(-(self.rows[c] + self.columns[r]))))
-    }
-
-    /// Turns the determinant of the balanced matrix into that of the original.
-    #[inline(always)]
-    pub fn unbalance_determinant(&self, determinant: T) -> T {
-        determinant.ldexp((self.columns + self.rows).element_sum())
-    }
+    best.1
 }
 
 /// The exponent that a zero counts as: below every other, and exact in sums.

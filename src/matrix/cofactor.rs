@@ -11,7 +11,7 @@ use crate::vector::{Vector, build_vector};
 /// For each lane these list the other three columns in an even order, so a cofactor is a triple
 /// product with no sign to mend.
 #[inline(always)]
-fn other_columns<T: Copy, Q: Quad<T>>(row: Q) -> [Q; 3] {
+pub fn other_columns<T: Copy, Q: Quad<T>>(row: Q) -> [Q; 3] {
     [row.shuffle::<1, 0, 3, 2>(), row.shuffle::<2, 3, 0, 1>(), row.shuffle::<3, 2, 1, 0>()]
 }
 
@@ -46,6 +46,16 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         }
     }
 
+    /// Returns the transposed matrix of cofactors, for `N <= 4`.
+    #[inline(always)]
+    pub(super) fn adjugate(&self) -> Self {
+        self.scaled_adjugate(
+            #[inline(always)]
+            |_| T::ONE,
+        )
+        .0
+    }
+
     #[inline(always)]
     fn scaled_adjugate3(&self, scale: impl Fn(T) -> T) -> (Self, T) {
         let [a, b, c] = [&self[0], &self[1], &self[2]];
@@ -72,23 +82,5 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         let factor = scale(-negated);
         let factors: Vector<T, 4> = build_vector!(|r| if r % 2 == 0 { factor } else { -factor });
         (build_matrix!(|r| cofactors[r] * factors[r]), -negated)
-    }
-
-    /// Returns the sum of the magnitudes of the determinant's terms, for `N <= 4`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn determinant_terms(&self) -> T {
-        // Indexed by a set of rows: the sum for those rows and as many leading columns.
-        let mut sums = [T::ZERO; 16];
-        sums[0] = T::ONE;
-        for rows in 1..1_usize << N {
-            let column = self[rows.count_ones() as usize - 1];
-            for row in 0..N {
-                if rows >> row & 1 == 1 {
-                    let term = column[row].abs() * sums[rows ^ (1 << row)];
-                    sums[rows] += term;
-                }
-            }
-        }
-        sums[(1 << N) - 1]
     }
 }

@@ -1,52 +1,166 @@
-//! Gaussian elimination, for large matrices and for those that cofactors get wrong.
+//! Gauss-Jordan elimination, for large matrices and for those that cofactors get wrong.
+//!
+//! Each loop here has one body, which works on the first column and then moves it to the back.
+//! Written out, the steps would make a GPU kernel `N` times as long.
 
 use super::{Matrix, build_matrix};
-use crate::number::{Mask, Real};
-use crate::vector::Vector;
+use crate::number::exponent::{is_midrange, two_to_the};
+use crate::number::{Blend, FloatFormat, Mask, Real, Signed, repeat_while};
+use crate::vector::{Vector, build_vector};
 
-/// Solves `matrix * x = right` with partial pivoting, and returns `x` and the determinant.
-///
-/// A zero pivot gives a determinant of zero, and an `x` that is not finite.
+/// Applies `step` to `state`, `N` times.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn eliminate<T: Real, const N: usize, const K: usize>(
-    matrix: Matrix<T, N, N>,
-    right: Matrix<T, K, N>,
-) -> (Matrix<T, K, N>, T) {
-    let (mut rows, mut solved) = (matrix.transpose(), right.transpose());
-    let mut determinant = T::ONE;
-    for k in 0..N {
-        for r in k + 1..N {
-            let larger = rows[r][k].abs().cmpgt(rows[k][k].abs());
-            (rows[k], rows[r]) = larger.select((rows[r], rows[k]), (rows[k], rows[r]));
-            (solved[k], solved[r]) = larger.select((solved[r], solved[k]), (solved[k], solved[r]));
-            determinant = larger.select(-determinant, determinant);
-        }
-        let (pivot_row, pivot_solved) = (rows[k], solved[k]);
-        let pivot = pivot_row[k];
-        determinant *= pivot;
-        let divisor = pivot.cmpeq(T::ZERO).select(T::ONE, pivot);
-        for r in k + 1..N {
-            let factor = rows[r][k] / divisor;
-            rows[r] -= pivot_row * factor;
-            solved[r] -= pivot_solved * factor;
-        }
+fn repeat<V: Blend, const N: usize>(state: &mut V, step: impl Fn(&mut V)) {
+    if const { V::Mask::IS_RECORDED } {
+        return repeat_recorded(N as u32, state, step);
     }
-    for from_end in 0..N {
-        let k = N - 1 - from_end;
-        let mut remainder = solved[k];
-        for c in k + 1..N {
-            remainder -= solved[c] * rows[k][c];
-        }
-        solved[k] = remainder / rows[k][k];
+    for _ in 0..N {
+        step(state);
     }
-    (solved.transpose(), determinant)
 }
 
-impl<T: Real, const N: usize> Matrix<T, N, N> {
+fn repeat_recorded<V: Blend>(count: u32, state: &mut V, step: impl Fn(&mut V)) {
+    let advance = |mut state| {
+        step(&mut state);
+        state
+    };
+    *state = repeat_while(count, *state, |_| V::Mask::TRUE, advance);
+}
+
+/// Drops the first item, and appends `last`.
+#[inline(always)]
+fn shift<V: Copy, const N: usize>(items: &mut [V; N], last: V) {
+    for i in 1..N {
+        items[i - 1] = items[i];
+    }
+    items[N - 1] = last;
+}
+
+impl<T: Signed, const N: usize> Matrix<T, N, N> {
+    /// Returns the inverse and the determinant. A pivot of zero leaves them not finite.
+    ///
+    /// Each pivot is the element of its column whose product with its row's weight is largest.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn eliminate(&self, weights: Vector<T, N>) -> (Self, T) {
+        let mut progress = (self.transpose(), Self::IDENTITY, weights, T::ONE);
+        repeat::<_, N>(
+            &mut progress,
+            #[inline(always)]
+            |progress| {
+                Self::bring_pivot_forward(progress);
+                Self::clear_first_column(progress);
+            },
+        );
+        (progress.1.transpose(), progress.3)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn bring_pivot_forward((rows, solved, weights, determinant): &mut Progress<T, N>) {
+        let mut best = rows[0][0].abs() * weights[0];
+        for r in 1..N {
+            let merit = rows[r][0].abs() * weights[r];
+            let better = merit.cmpgt(best);
+            (rows[0], rows[r]) = better.select((rows[r], rows[0]), (rows[0], rows[r]));
+            (solved[0], solved[r]) = better.select((solved[r], solved[0]), (solved[0], solved[r]));
+            (best, weights[0], weights[r], *determinant) = better.select(
+                (merit, weights[r], weights[0], -*determinant),
+                (best, weights[0], weights[r], *determinant),
+            );
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn clear_first_column((rows, solved, weights, determinant): &mut Progress<T, N>) {
+        let pivot = rows[0][0];
+        let (mut pivot_row, pivot_solved) = (rows[0] / pivot, solved[0] / pivot);
+        shift(pivot_row.as_mut_array(), T::ZERO);
+        for r in 1..N {
+            let (mut row, factor) = (rows[r], rows[r][0]);
+            shift(row.as_mut_array(), T::ZERO);
+            rows[r - 1] = row - pivot_row * factor;
+            solved[r - 1] = solved[r] - pivot_solved * factor;
+        }
+        (rows[N - 1], solved[N - 1]) = (pivot_row, pivot_solved);
+        // With no weight, the row is not chosen again.
+        shift(weights.as_mut_array(), T::ZERO);
+        *determinant *= pivot;
+    }
+
+    /// Returns `self * other`, in code for one column.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn times(&self, mut other: Self) -> Self {
+        repeat::<_, N>(
+            &mut other,
+            #[inline(always)]
+            |other| {
+                let column = self.weighted_sum(&other[0]);
+                shift(&mut other.columns, column);
+            },
+        );
+        other
+    }
+
+    /// Returns what `self * inverse` lacks of the identity.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn residual(&self, inverse: Self) -> Self {
+        let mut residual = -self.times(inverse);
+        for i in 0..N {
+            residual[i][i] += T::ONE;
+        }
+        residual
+    }
+
+    /// Returns what Newton's method adds to `inverse`, which squares the residual.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn correction(&self, inverse: Self) -> Self {
+        inverse.times(self.residual(inverse))
+    }
+
+    /// Returns the `x` with `self * x == right`, from an `inverse` that has half its digits.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn solve_by(&self, inverse: &Self, right: Vector<T, N>) -> Vector<T, N> {
+        // Refining mends the small elements of the solution, which the first pass can lose.
+        let mut solution = inverse.weighted_sum(&right);
+        repeat::<_, 2>(
+            &mut solution,
+            #[inline(always)]
+            |solution| *solution += inverse.weighted_sum(&(right - self.weighted_sum(solution))),
+        );
+        solution
+    }
+
+    /// Returns the sum of the magnitudes of the terms in the trace of `self * other`.
+    ///
+    /// With the inverse, this is how much the determinant magnifies the elements' relative errors.
+    /// No scaling of rows or columns changes it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn trace_terms(&self, other: &Self) -> T {
+        let sums: Vector<T, N> = build_vector!(|c| self[c].abs().dot(other.row(c).abs()));
+        sums.element_sum()
+    }
+
     /// Returns the sum of magnitudes in each column.
-    #[inline(always)]
-    pub(super) fn column_norms(&self) -> Vector<T, N> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn column_norms(&self) -> Vector<T, N> {
         let magnitudes: Self = build_matrix!(|r| self.row(r).abs());
         magnitudes.combine([])
+    }
+}
+
+/// The rows that are left of the matrix, those that become the inverse, the rows' weights, and the
+/// product of the pivots.
+type Progress<T, const N: usize> = (Matrix<T, N, N>, Matrix<T, N, N>, Vector<T, N>, T);
+
+impl<T: Real, const N: usize> Matrix<T, N, N> {
+    /// Returns the inverse and the determinant in the matrix's own precision, and whether that was
+    /// enough: the matrix is of ordinary size, and its condition number costs at most half the digits.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn ordinary_inverse(&self) -> (Self, T, T::Mask) {
+        let (inverse, determinant) = self.eliminate(Vector::ONE);
+        let (norms, inverse_norms) = (self.column_norms(), inverse.column_norms());
+        let limit = T::from_f64(const { two_to_the(T::Element::FRACTION_BITS as i32 / 2) });
+        // Unlike a maximum, `all` does not overlook NaN.
+        let well_conditioned = (inverse_norms * norms.max_element()).cmplt(limit).all();
+        (inverse, determinant, well_conditioned & is_midrange(norms.element_sum()))
     }
 }

@@ -1,13 +1,16 @@
 //! Column-major matrices of any shape, scalar and layout.
 
-pub(crate) mod balance;
+mod balance;
 mod cofactor;
+mod cofactor_guard;
 mod construct;
 mod convert;
-pub(crate) mod elimination;
+mod determinant;
+mod elimination;
 mod fields;
-pub(crate) mod inverse;
+mod inverse;
 mod operators;
+pub(crate) mod precise;
 pub(crate) mod product;
 mod rows;
 
@@ -140,7 +143,7 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Default for Mat
 impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Blend for Matrix<T, C, R, L> {
     type Mask = T::Mask;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
         Self { columns: mask.select(if_true.columns, if_false.columns) }
     }

@@ -1,6 +1,9 @@
 //! Single floats.
 
+use super::elementary::precision::exact_sum;
+use super::extended::Extended;
 use super::operation::{Binary, Constants, Unary};
+use super::precise::Fractional;
 use super::primitive::{impl_number, primitive_casts};
 use super::quad::{F32Quad, F64Quad};
 use super::{Int, Kind, Mask, Primitive, Real, Signed};
@@ -18,42 +21,25 @@ pub trait FloatFormat {
     const FRACTION_BITS: u32;
     /// The exponent of the highest finite value, which is also the bias: 127 or 1023.
     const MAX_EXPONENT: i32;
+
+    #[doc(hidden)]
+    type Precise<M: Mask>: Fractional<Mask = M>;
 }
 
-/// Returns `a` if `b` is NaN, or if neither is and `a` lies on that `side` of `b`; otherwise `b`.
-///
-/// It compares integers. On aarch64, LLVM turns a choice by comparing with a constant float into
-/// `fminnm` or `fmaxnm`, which tell -0 from 0 and let a signalling NaN through.
-#[cfg(target_arch = "aarch64")]
-#[inline(always)]
-fn further<T: Float>(a: T, b: T, side: core::cmp::Ordering) -> T {
-    use super::{Integer, Number, Scalar};
-    #[inline(always)]
-    fn rank<T: Float>(x: T) -> (T::Int, bool) {
-        let bits: T::Int = x.to_bits().cast_into();
-        let magnitude = bits & T::Int::MAX;
-        let is_nan = magnitude > T::INFINITY.to_bits().cast_into();
-        (if bits < T::Int::ZERO { T::Int::ZERO.wrapping_sub(magnitude) } else { magnitude }, is_nan)
-    }
-    let ((a_rank, a_is_nan), (b_rank, b_is_nan)) = (rank(a), rank(b));
-    if b_is_nan | (!a_is_nan & (a_rank.cmp(&b_rank) == side)) { a } else { b }
-}
+/// Whether LLVM may turn a choice by comparing with a constant float into a `min` or `max`
+/// instruction that tells -0 from 0, and lets a signalling NaN through. These targets have none.
+const MISREADS_CHOICES: bool =
+    !cfg!(any(target_arch = "x86", target_arch = "x86_64", target_family = "wasm"));
 
 macro_rules! impl_float {
-    ($T:ident, $Bits:ty, $Int:ty, $Quad:ty, $widen:ident, $sqrt:path, $fma:path) => {
-        impl_number!($T, $Quad, {
-            #[cfg(target_arch = "aarch64")]
-            #[inline(always)]
-            fn min_num(self, other: Self) -> Self {
-                further(self, other, core::cmp::Ordering::Less)
-            }
-
-            #[cfg(target_arch = "aarch64")]
-            #[inline(always)]
-            fn max_num(self, other: Self) -> Self {
-                further(self, other, core::cmp::Ordering::Greater)
-            }
-        });
+    ($T:ident, $Bits:ty, $Int:ty, $Quad:ty, $Precise:ty, $widen:ident, $sqrt:path, $fma:path) => {
+        // With `min` in it, the comparison is no longer of the two values that are chosen from.
+        impl_number!(
+            $T,
+            $Quad,
+            |a, b| if MISREADS_CHOICES { $T::min(a, b) < b } else { a < b },
+            if MISREADS_CHOICES { ($T::min(a, b) < b) | (a == b) } else { a <= b }
+        );
 
         impl Float for $T {}
 
@@ -62,6 +48,8 @@ macro_rules! impl_float {
             const MIN_POSITIVE: Self = $T::MIN_POSITIVE;
             const FRACTION_BITS: u32 = $T::MANTISSA_DIGITS - 1;
             const MAX_EXPONENT: i32 = $T::MAX_EXP - 1;
+
+            type Precise<M: Mask> = $Precise;
         }
 
         impl Signed for $T {
@@ -143,19 +131,37 @@ macro_rules! impl_float {
     };
 }
 
-// `core` has no square root or fused multiply-add. All three sources round correctly.
+// `core` has no square root or fused multiply-add. Every source here rounds correctly.
+macro_rules! impl_floats {
+    ($sqrt32:path, $sqrt64:path, $fma32:path, $fma64:path) => {
+        impl_float!(f32, u32, i32, F32Quad, M::Real<f64>, cast_from_f32, $sqrt32, $fma32);
+        impl_float!(f64, u64, i64, F64Quad, Extended<M::Real<f64>>, cast_from_f64, $sqrt64, $fma64);
+    };
+}
 cfg_select! {
     target_arch = "nvptx64" => {
         use core::intrinsics::{fmaf32, fmaf64, sqrtf32, sqrtf64};
-        impl_float!(f32, u32, i32, F32Quad, cast_from_f32, sqrtf32, fmaf32);
-        impl_float!(f64, u64, i64, F64Quad, cast_from_f64, sqrtf64, fmaf64);
+        impl_floats!(sqrtf32, sqrtf64, fmaf32, fmaf64);
+    }
+    all(feature = "std", any(target_arch = "aarch64", target_feature = "fma")) => {
+        impl_floats!(f32::sqrt, f64::sqrt, f32::mul_add, f64::mul_add);
     }
     feature = "std" => {
-        impl_float!(f32, u32, i32, F32Quad, cast_from_f32, f32::sqrt, f32::mul_add);
-        impl_float!(f64, u64, i64, F64Quad, cast_from_f64, f64::sqrt, f64::mul_add);
+        impl_floats!(f32::sqrt, f64::sqrt, mul_add_in_f64, libm::fma);
     }
     _ => {
-        impl_float!(f32, u32, i32, F32Quad, cast_from_f32, libm::sqrtf, libm::fmaf);
-        impl_float!(f64, u64, i64, F64Quad, cast_from_f64, libm::sqrt, libm::fma);
+        impl_floats!(libm::sqrtf, libm::sqrt, mul_add_in_f64, libm::fma);
     }
+}
+
+/// Returns `a * b + c`, rounded once. C libraries, and Rust's own, round a subnormal result twice.
+#[allow(dead_code, reason = "some targets have an instruction for this")]
+#[inline]
+fn mul_add_in_f64(a: f32, b: f32, c: f32) -> f32 {
+    // The product is exact. An inexact sum gets an odd last bit, so that it never looks like a tie
+    // to the second rounding, as Boldo and Melquiond showed in 2008.
+    let (sum, error) = exact_sum(f64::from(a) * f64::from(b), f64::from(c));
+    let inexact = error.abs() > 0.0;
+    let too_far = inexact & ((error < 0.0) != (sum < 0.0));
+    f64::from_bits((sum.to_bits() - u64::from(too_far)) | u64::from(inexact)) as f32
 }

@@ -11,7 +11,7 @@ pub trait Int: Integer + Primitive + Ord + Hash {}
 
 macro_rules! impl_int {
     ($kind:ident, $widen:ident: $($T:ty)+) => {$(
-        impl_number!($T, [$T; 4]);
+        impl_number!($T, [$T; 4], |a, b| a < b, a <= b);
 
         impl Int for $T {}
 

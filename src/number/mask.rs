@@ -7,7 +7,8 @@ use super::{Blend, Float, Int, Integer, Primitive, Real, Scalar, Sealed, Splat};
 /// The result of a comparison: `bool` for one value, [`LaneMask`](super::LaneMask) for lanes.
 ///
 /// On lanes a closure given to these methods may run for elements that do not need it, so it
-/// should only compute. Mark it `#[inline(always)]` to keep the batch's instruction set.
+/// can only compute: assigning to a variable outside it, which would write every lane, does not
+/// compile. Return the value instead. Mark it `#[inline(always)]` to keep the batch's instruction set.
 pub trait Mask:
     Scalar<Mask = Self>
     + BitAnd<Output = Self>
@@ -21,6 +22,9 @@ pub trait Mask:
     const FALSE: Self;
     /// Whether this is `bool`.
     const IS_SINGLE: bool;
+    /// Whether operations are recorded for a GPU, so that a Rust loop repeats their code.
+    #[doc(hidden)]
+    const IS_RECORDED: bool = false;
 
     /// The float `F` in as many lanes as this mask has.
     type Real<F: Float>: Real<Mask = Self, Element = F>;
@@ -36,16 +40,12 @@ pub trait Mask:
     }
 
     /// Like [`select`](Self::select), but skips an arm that no element needs.
-    fn branch<V: Blend<Mask = Self>>(
-        self,
-        if_true: impl FnOnce() -> V,
-        if_false: impl FnOnce() -> V,
-    ) -> V;
+    fn branch<V: Blend<Mask = Self>>(self, if_true: impl Fn() -> V, if_false: impl Fn() -> V) -> V;
 
     /// Returns `usual` where the mask is set, and the result of `rare` elsewhere.
     ///
     /// `rare` is compiled out of line, so a long fallback costs the usual path one test.
-    fn keep_or<V: Blend<Mask = Self>>(self, usual: V, rare: impl FnOnce() -> V) -> V;
+    fn keep_or<V: Blend<Mask = Self>>(self, usual: V, rare: impl Fn() -> V) -> V;
 
     /// Runs a long `formula` out of line, with the instruction set of the caller's lanes.
     ///
@@ -109,12 +109,12 @@ impl Mask for bool {
     type Raw<P: Primitive> = P;
 
     #[inline(always)]
-    fn branch<V>(self, if_true: impl FnOnce() -> V, if_false: impl FnOnce() -> V) -> V {
+    fn branch<V>(self, if_true: impl Fn() -> V, if_false: impl Fn() -> V) -> V {
         if self { if_true() } else { if_false() }
     }
 
     #[inline(always)]
-    fn keep_or<V>(self, usual: V, rare: impl FnOnce() -> V) -> V {
+    fn keep_or<V>(self, usual: V, rare: impl Fn() -> V) -> V {
         if self {
             usual
         } else {

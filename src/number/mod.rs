@@ -26,13 +26,16 @@
 
 mod arithmetic;
 mod counterpart;
+pub(crate) mod cycle;
 pub(crate) mod elementary;
 pub(crate) mod exponent;
+mod extended;
 mod float;
 mod int;
 pub(crate) mod lanes;
 mod mask;
 pub(crate) mod operation;
+pub(crate) mod precise;
 mod primitive;
 pub(crate) mod quad;
 mod real;

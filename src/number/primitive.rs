@@ -64,7 +64,7 @@ macro_rules! impl_number {
             a $operator b
         }
     )+};
-    ($T:ty, $Quad:ty $(, { $($overrides:tt)+ })?) => {
+    ($T:ty, $Quad:ty, |$a:ident, $b:ident| $less:expr, $at_most:expr) => {
         impl $crate::number::Sealed for $T {}
 
         impl $crate::number::Scalar for $T {
@@ -100,16 +100,17 @@ macro_rules! impl_number {
 
             #[inline(always)]
             fn cmplt(self, other: impl $crate::number::Splat<Self>) -> bool {
-                self < other.into_lanes()
+                let ($a, $b) = (self, other.into_lanes());
+                $less
             }
 
             #[inline(always)]
             fn cmple(self, other: impl $crate::number::Splat<Self>) -> bool {
-                self <= other.into_lanes()
+                let ($a, $b) = (self, other.into_lanes());
+                $at_most
             }
 
             $crate::number::primitive::impl_number!(@operators plus +, minus -, times *, over /);
-            $($($overrides)+)?
 
             #[inline(always)]
             fn into_raw(self) -> Self {

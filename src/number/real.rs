@@ -3,11 +3,12 @@
 use core::f64::consts::PI;
 use core::ops::{Rem, RemAssign};
 
+use super::elementary::precision::SignBit;
 use super::elementary::{
     exponential, hyperbolic, inverse_trigonometric, logarithm, power, remainder, steps,
     trigonometric,
 };
-use super::{FloatFormat, Integer, Number, Scalar, Signed, Splat, exponent, rounding};
+use super::{FloatFormat, Integer, Mask, Number, Scalar, Signed, Splat, exponent, rounding};
 
 /// `f32`, `f64`, or lanes of either. Every method gives the same bits on each of them.
 ///
@@ -67,18 +68,16 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
         self.abs().cmplt(Self::INFINITY)
     }
 
-    /// Tests the sign bit, which is set in -0. That of a computed NaN depends on the processor.
+    /// Tests for a negative value or -0. NaN is neither: its sign bit depends on the processor.
     #[inline(always)]
     fn is_sign_negative(self) -> Self::Mask {
-        self.to_bits().cast_into::<Self::Int>().cmplt(Self::Int::ZERO)
+        self.to_bits().cast_into::<Self::Int>().cmplt(Self::Int::ZERO) & self.cmpeq(self)
     }
 
-    /// Returns the magnitude of `self` with the sign bit of `sign`, which depends on the processor
-    /// if `sign` is a computed NaN.
+    /// Returns the magnitude of `self` with the sign of `sign`. A NaN `sign` counts as positive.
     #[inline(always)]
     fn copysign(self, sign: Self) -> Self {
-        let sign_bit = (-Self::ZERO).to_bits();
-        Self::from_bits((self.to_bits() & !sign_bit) | (sign.to_bits() & sign_bit))
+        self.with_sign_bit(sign.is_nan().select(Self::ZERO, sign))
     }
 
     /// Returns the smaller operand. A NaN is ignored; of two zeros, `other` is returned.
@@ -127,7 +126,7 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     /// Rounds towards zero.
     #[inline(always)]
     fn trunc(self) -> Self {
-        self.abs().floor().copysign(self)
+        self.abs().floor().with_sign_bit(self)
     }
 
     /// Returns `floor(log2(|self|))`, exactly, for subnormals too.
@@ -135,13 +134,13 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     /// Zero gives less than any other value does; infinity and NaN give more.
     #[inline(always)]
     fn exponent(self) -> Self::Int {
-        exponent::exponent(self)
+        exponent::exponent(self).cast_into()
     }
 
     /// Returns `self * 2^power`, rounded once, for any `power`.
     #[inline(always)]
     fn ldexp(self, power: Self::Int) -> Self {
-        exponent::ldexp(self, power)
+        exponent::ldexp(self, power.cast_into())
     }
 
     /// Returns the sine and the cosine of an angle in radians; NaN for an infinite one.
@@ -322,7 +321,8 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
         remainder::fract_gl(self)
     }
 
-    /// Returns the whole quotient that leaves [`rem_euclid`](Self::rem_euclid).
+    /// Returns the rounded `self / divisor`, cut to the whole number on the side that leaves no
+    /// negative remainder, as `std` does.
     #[inline(always)]
     fn div_euclid(self, divisor: impl Splat<Self>) -> Self {
         remainder::div_euclid(self, divisor.into_lanes())

@@ -2,6 +2,7 @@
 
 use super::Quaternion;
 use crate::layout::{Layout, SmallLayout};
+use crate::number::elementary::logarithm::is_positive_normal;
 use crate::number::elementary::precision::by_width;
 use crate::number::{Mask, Real, Splat};
 use crate::vector::Vector;
@@ -75,7 +76,16 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn exp(self) -> Self {
-        Self::exp_of_vector(self.xyz()) * self.w.exp()
+        let (turn, length) = (Self::exp_of_vector(self.xyz()), self.w.exp());
+        length.is_finite().keep_or(
+            turn * length,
+            #[inline(always)]
+            move || {
+                // The length may overflow although no part does.
+                let root = (self.w * T::from_f64(0.5)).exp();
+                turn * root * root
+            },
+        )
     }
 
     /// Returns the natural logarithm, whose vector part is at most π long.
@@ -85,17 +95,51 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn ln(self) -> Self {
-        let vector = Self::from_vec4(self.to_vec4().leveled()).xyz();
-        let angle = angle_of(vector.length(), self.w / self.to_vec4().level());
-        Self::from_vec4((vector.normalize_or(Vector::X) * angle).extend(self.length().ln()))
+        let (length, factor) = self.split_length();
+        let ln = factor.cmpeq(T::ONE).keep_or(
+            length.ln(),
+            #[inline(always)]
+            move || length.ln() + factor.ln(),
+        );
+        Self::from_vec4(self.ln_vector().extend(ln))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn ln_vector(self) -> Vector<T, 3, L> {
+        let leveled = Self::from_vec4(self.to_vec4().leveled());
+        self.xyz().normalize_or(Vector::X) * angle_of(leveled.xyz().length(), leveled.w)
+    }
+
+    /// Returns two factors of the length. The second is 1 unless the length is huge or subnormal,
+    /// and then lies on the same side of 1 as the first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn split_length(self) -> (T, T) {
+        let length = self.length();
+        is_positive_normal(length).keep_or(
+            (length, T::ONE),
+            #[inline(always)]
+            move || {
+                let factor = length.cmplt(T::ONE).select(T::epsilon(), T::from_f64(4.0));
+                ((self / factor).length(), factor)
+            },
+        )
     }
 
     /// Returns `self^power`, which multiplies a rotation's angle. `power = 0` gives the identity.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn powf(self, power: impl Splat<T>) -> Self {
-        let power = power.into_lanes();
-        Self::exp_of_vector(self.ln().xyz() * power) * self.length().powf(power)
+        let (power, (length, factor)) = (power.into_lanes(), self.split_length());
+        let (turn, raised) = (Self::exp_of_vector(self.ln_vector() * power), length.powf(power));
+        (factor.cmpeq(T::ONE) & raised.is_finite()).keep_or(
+            turn * raised,
+            #[inline(always)]
+            move || {
+                let half = power * T::from_f64(0.5);
+                let root = length.powf(half) * factor.powf(half);
+                turn * root * root
+            },
+        )
     }
 
     /// Advances an orientation by `angular_velocity`, in the world's axes, for the time `dt`.

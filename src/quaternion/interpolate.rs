@@ -1,7 +1,7 @@
 //! Interpolating rotations.
 
 use super::Quaternion;
-use crate::layout::Layout;
+use crate::layout::{Layout, Packed};
 use crate::number::elementary::polynomial::Polynomial;
 use crate::number::{Mask, Real, Splat};
 
@@ -54,24 +54,11 @@ const SINC: Polynomial<5, 9> = Polynomial {
     ],
 };
 
-/// Returns `sin(t * angle) / angle`, which tends to `t` at zero.
-#[inline(always)]
-fn sine_over_angle<T: Real>(t: T, angle: T) -> T {
-    angle.cmpeq(T::ZERO).select(t, (t * angle).sin() / angle)
-}
-
 impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     /// Returns `self` or its negative, whichever is nearer to `other`.
     #[inline(always)]
     pub(crate) fn on_side_of(self, other: Self) -> Self {
         self * self.dot(other).cmplt(T::ZERO).select(T::NEG_ONE, T::ONE)
-    }
-
-    /// Returns the angle between two unit quaternions as 4-vectors: half that of the rotation.
-    #[inline(always)]
-    pub(crate) fn arc_to(self, other: Self) -> T {
-        let half = (self - other).length().atan2((self + other).length());
-        half + half
     }
 
     /// Interpolates linearly along the shorter way, and normalizes. Both must have length 1.
@@ -101,17 +88,11 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
         (rest * t).cmpge(T::ZERO).keep_or(
             self * from + end * to,
             #[inline(always)]
-            move || self.extrapolate(end, t),
+            move || {
+                // Beyond the ends the angle is magnified, and so needs all its digits.
+                let end = end.on_side_of(self).to_layout();
+                self.to_layout::<Packed>().slerp_long(end, t).to_layout()
+            },
         )
-    }
-
-    /// [`slerp`](Self::slerp) for any `t`, which magnifies the angle and so needs all its digits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn extrapolate(self, end: Self, t: T) -> Self {
-        let end = end.on_side_of(self);
-        let angle = self.arc_to(end);
-        let whole = sine_over_angle(T::ONE, angle);
-        self * (sine_over_angle(T::ONE - t, angle) / whole)
-            + end * (sine_over_angle(t, angle) / whole)
     }
 }

@@ -72,6 +72,7 @@ impl Backend for Tracer {
 
     const TRUE: Symbol<bool> = Symbol::Literal(true);
     const FALSE: Symbol<bool> = Symbol::Literal(false);
+    const RECORDS: bool = true;
 
     #[inline]
     fn splat<T: Primitive>(value: T) -> Symbol<T> {

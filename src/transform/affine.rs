@@ -117,9 +117,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     /// NaN in every element.
     pub const NAN: Self = Self { matrix: Matrix::NAN, translation: Vector::NAN };
 
+    /// Returns the transform that moves `origin` to zero, and then applies `matrix`.
     #[inline(always)]
-    fn inverse_from(&self, matrix: Matrix<T, N, N, L>) -> Self {
-        Self { matrix, translation: -(matrix * self.translation) }
+    pub(crate) fn seen_from(origin: Vector<T, N, L>, matrix: Matrix<T, N, N, L>) -> Self {
+        let translation = Vector::without_overflow(
+            #[inline(always)]
+            move |scale: T| -(matrix * (origin * scale)),
+        );
+        Self { matrix, translation }
     }
 
     /// Returns the inverse, as [`Matrix::inverse`] does: all NaN if there is none.
@@ -133,17 +138,26 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn inverse_fast(&self) -> Self {
-        self.inverse_from(self.matrix.inverse_fast())
+        let matrix = self.matrix.inverse_fast();
+        Self { matrix, translation: -(matrix * self.translation) }
     }
 
     /// Returns [`inverse`](Self::inverse), and whether it exists and is finite.
     #[inline(always)]
     #[must_use]
     pub fn checked_inverse(&self) -> (Self, T::Mask) {
-        let inverse = self.inverse_from(self.matrix.inverse());
-        // A matrix with no inverse gives NaN, which reaches the translation.
-        let exists = inverse.translation.is_finite();
-        (exists.select(inverse, Self::NAN), exists)
+        let (matrix, origin) = (self.matrix.inverse(), self.translation);
+        let translation = -(matrix * origin);
+        translation.element_sum().is_finite().keep_or(
+            (Self { matrix, translation }, T::Mask::TRUE),
+            #[inline(always)]
+            move || {
+                // A matrix with no inverse gives NaN, which reaches the translation.
+                let inverse = Self::seen_from(origin, matrix);
+                let exists = inverse.translation.is_finite();
+                (exists.select(inverse, Self::NAN), exists)
+            },
+        )
     }
 
     /// Tests whether no element is infinite or NaN.

@@ -5,6 +5,8 @@ use core::fmt::{self, Debug, Formatter};
 use super::Affine;
 use crate::forward::{assignments, convert, operator, prefix_operator, value_traits};
 use crate::layout::{Layout, Packed, SmallLayout};
+use crate::number::elementary::logarithm::is_positive_normal;
+use crate::number::precise::Fractional;
 use crate::number::{Backend, Blend, Float, Lanes, Mask, Number, Real, Scalar, Signed, Splat};
 use crate::quaternion::Quaternion;
 use crate::vector::Vector;
@@ -106,7 +108,16 @@ impl<T: Real, L: SmallLayout<T>> DualQuaternion<T, L> {
     #[must_use]
     pub fn normalize(self) -> Self {
         let (real, length) = (self.real.normalize(), self.real.length());
-        let dual = length.cmpeq(T::ZERO).select(Quaternion::ZERO, self.dual / length);
+        let dual = is_positive_normal(length).keep_or(
+            self.dual / length,
+            #[inline(always)]
+            move || {
+                let length = self.real.to_vec4().precise().length_squared().root();
+                let dual =
+                    Quaternion::from_vec4((self.dual.to_vec4().precise() / length).converted());
+                self.real.to_vec4().cmpeq(T::ZERO).all().select(Quaternion::ZERO, dual)
+            },
+        );
         Self { real, dual: dual - real * real.dot(dual) }
     }
 

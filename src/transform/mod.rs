@@ -2,7 +2,7 @@
 
 mod affine;
 mod dual_quaternion;
-mod plane;
+mod flat;
 mod space;
 
 pub use affine::{Affine, Parts2, Parts3};

@@ -1,10 +1,10 @@
 //! Transforms in three dimensions.
 
 use super::Affine;
-use super::plane::homogeneous_constructors;
+use super::flat::homogeneous_constructors;
 use crate::layout::SmallLayout;
 use crate::matrix::Matrix;
-use crate::number::Real;
+use crate::number::{FloatFormat, Mask, Real};
 use crate::quaternion::Quaternion;
 use crate::vector::Vector;
 
@@ -22,12 +22,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     #[inline(always)]
     #[must_use]
     pub fn from_axis_angle(axis: Vector<T, 3, L>, angle: T) -> Self {
-        let (sin, cos) = angle.sin_cos();
-        let [x, y, z] = (axis * sin).to_array();
-        let turn =
-            Self::from_cols_array_2d(&[[T::ZERO, z, -y], [-z, T::ZERO, x], [y, -x, T::ZERO]]);
-        let along = Self::from_cols(axis * axis.x, axis * axis.y, axis * axis.z);
-        along + (Self::IDENTITY - along) * cos + turn
+        Self::from_columns(axis.turned_axes(angle))
     }
 
     #[inline(always)]
@@ -173,6 +168,15 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     #[must_use]
     pub fn project_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
         let homogeneous = self.weighted_sum(&point);
-        (homogeneous / homogeneous.w).xyz_of_register()
+        let matrix = *self;
+        let floor = T::splat(T::Element::MIN_POSITIVE) / T::epsilon();
+        (homogeneous.element_sum().is_finite() & homogeneous.w.abs().cmpgt(floor)).keep_or(
+            (homogeneous / homogeneous.w).xyz_of_register(),
+            #[inline(always)]
+            move || {
+                let homogeneous = matrix.precise().weighted_sum(&point.precise());
+                (homogeneous.truncate() / homogeneous.w).converted()
+            },
+        )
     }
 }

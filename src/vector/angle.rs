@@ -3,8 +3,7 @@
 use core::f64::consts::PI;
 
 use super::{Vector, build_vector};
-use crate::layout::{Layout, Packed};
-use crate::matrix::Matrix;
+use crate::layout::Layout;
 use crate::number::elementary::precision::exact_product;
 use crate::number::{Mask, Real, Signed, Splat};
 
@@ -150,8 +149,25 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     #[inline(always)]
     #[must_use]
     pub fn rotate_axis(self, axis: Self, angle: impl Splat<T>) -> Self {
-        let rotation = Matrix::<T, 3, 3>::from_axis_angle(axis.to_layout(), angle.into_lanes());
-        (rotation * self.to_layout::<Packed>()).to_layout()
+        let [x, y, z] = axis.turned_axes(angle.into_lanes());
+        Self::without_overflow(
+            #[inline(always)]
+            move |scale: T| x * (self.x * scale) + y * (self.y * scale) + z * (self.z * scale),
+        )
+    }
+
+    /// Returns x, y and z, turned by `angle` radians about the unit vector `self`.
+    #[inline(always)]
+    pub(crate) fn turned_axes(self, angle: T) -> [Self; 3] {
+        let (sin, cos) = angle.sin_cos();
+        let [x, y, z] = (self * sin).to_array();
+        let mut axes =
+            [Self::new(T::ZERO, z, -y), Self::new(-z, T::ZERO, x), Self::new(y, -x, T::ZERO)];
+        for i in 0..3 {
+            let along = self * self[i];
+            axes[i] += along + (Self::AXES[i] - along) * cos;
+        }
+        axes
     }
 
     /// Returns the angle from `self` to `other` about the unit `axis`, from -π to π, for vectors
@@ -217,13 +233,16 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {
         let t = t.into_lanes();
         let (axis, angle) = self.shortest_turn(end);
-        let (start_length, end_length) = (self.length(), end.length());
-        let (nearer, length, step) = t
-            .cmple(T::from_f64(0.5))
-            .select((self, start_length, t), (end, end_length, t - T::ONE));
+        let (nearer, step) = t.cmple(T::from_f64(0.5)).select((self, t), (end, t - T::ONE));
         let direction = nearer.normalize().rotate_axis(axis, angle * step);
-        let turned = direction * (length + (end_length - start_length) * step);
-        let straight = step.cmpeq(T::ZERO) | start_length.min(end_length).cmpeq(T::ZERO);
+        let straight = step.cmpeq(T::ZERO) | self.cmpeq(T::ZERO).all() | end.cmpeq(T::ZERO).all();
+        let turned = Self::without_overflow(
+            #[inline(always)]
+            move |scale: T| {
+                let (first, last) = ((self * scale).length(), (end * scale).length());
+                direction * (t.cmple(T::from_f64(0.5)).select(first, last) + (last - first) * step)
+            },
+        );
         straight.select(self.lerp(end, t), turned)
     }
 }

@@ -2,14 +2,17 @@
 
 use super::Vector;
 use crate::layout::Layout;
-use crate::number::{Mask, Real, Splat};
+use crate::number::exponent::midrange_limit;
+use crate::number::precise::{Fractional, Precise};
+use crate::number::{Mask, Number, Real, Scalar, Splat};
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `1 / self.length()`, which is infinite for zero.
     #[inline(always)]
     #[must_use]
     pub fn length_recip(self) -> T {
-        self.length().recip()
+        let (_, squared, unscale) = self.rescaled();
+        squared.sqrt().recip() * unscale.recip()
     }
 
     /// Returns the direction and the length, or `(X, 0)` if `self` is zero or not finite.
@@ -41,29 +44,83 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn project_onto(self, axis: Self) -> Self {
+        let (along, in_range) = self.part_along_fast(axis);
+        in_range.keep_or(
+            along,
+            #[inline(always)]
+            move || {
+                Self::without_overflow(
+                    #[inline(always)]
+                    move |scale: T| (self * scale).part_along(axis),
+                )
+            },
+        )
+    }
+
+    /// Returns the part along an `axis` of any size.
+    #[inline(always)]
+    pub(crate) fn part_along(self, axis: Self) -> Self {
         let axis = axis.leveled();
         axis * (self.dot(axis) / axis.length_squared().max(T::ONE))
+    }
+
+    /// Returns the bits of [`part_along`](Self::part_along) where the mask is set, at less cost.
+    #[inline(always)]
+    fn part_along_fast(self, axis: Self) -> (Self, T::Mask) {
+        let (dot, squared) = (self.dot(axis), axis.length_squared());
+        let (limit, size) = (midrange_limit::<T>() * midrange_limit::<T>(), self.length_squared());
+        let in_range = (size + squared).cmplt(limit) & (size * squared).cmpgt(limit.recip());
+        (axis * (dot / squared), in_range)
     }
 
     /// Returns the part of `self` at a right angle to `axis`. A zero `axis` gives `self`.
     #[inline(always)]
     #[must_use]
     pub fn reject_from(self, axis: Self) -> Self {
-        self - self.project_onto(axis)
+        let (along, in_range) = self.part_along_fast(axis);
+        in_range.keep_or(
+            self - along,
+            #[inline(always)]
+            move || {
+                Self::without_overflow(
+                    #[inline(always)]
+                    move |scale: T| self * scale - (self * scale).part_along(axis),
+                )
+            },
+        )
     }
 
     /// [`project_onto`](Self::project_onto) at less cost, for an `axis` of length 1.
     #[inline(always)]
     #[must_use]
     pub fn project_onto_normalized(self, axis: Self) -> Self {
-        axis * self.dot(axis)
+        let along = self.dot(axis);
+        along.is_finite().keep_or(
+            axis * along,
+            #[inline(always)]
+            move || self.project_onto(axis),
+        )
     }
 
     /// [`reject_from`](Self::reject_from) at less cost, for an `axis` of length 1.
     #[inline(always)]
     #[must_use]
     pub fn reject_from_normalized(self, axis: Self) -> Self {
-        self - self.project_onto_normalized(axis)
+        self.less_along(axis, T::ONE)
+    }
+
+    /// Subtracts `count` times the part along `axis`, which has length 1.
+    #[inline(always)]
+    fn less_along(self, axis: Self, count: T) -> Self {
+        let step = self.dot(axis) * count;
+        step.is_finite().keep_or(
+            self - axis * step,
+            #[inline(always)]
+            move || {
+                let (vector, axis) = (self.precise(), axis.precise());
+                (vector - axis * (vector.dot(axis) * count.cast_into())).converted()
+            },
+        )
     }
 
     /// Returns the unit vector at a right angle to `axis` that is nearest to `self`.
@@ -75,11 +132,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     pub fn orthonormalize(self, axis: Self) -> Self {
         const { assert!(N > 1, "a right angle needs two dimensions") };
         // The first pass may leave only rounding noise, which the second squares up or turns away.
-        let first = self.leveled().reject_from_normalized(axis).normalize();
-        let second = first.reject_from_normalized(axis);
+        let leveled = self.leveled();
+        let first = (leveled - axis * leveled.dot(axis)).normalize();
+        let second = first - axis * first.dot(axis);
         let spare = axis[0].abs().cmplt(axis[1].abs()).select(Self::X, Self::Y);
         let survived = second.length_squared().cmpgt(T::from_f64(0.25));
-        survived.select(second, spare.reject_from_normalized(axis)).normalize_fast()
+        survived.select(second, spare - axis * spare.dot(axis)).normalize_fast()
     }
 
     /// Moves `distance` towards `target`, and stops there. A negative `distance` moves away.
@@ -87,7 +145,21 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     pub fn move_towards(self, target: Self, distance: impl Splat<T>) -> Self {
         let (offset, distance) = (target - self, distance.into_lanes());
-        offset.length().cmple(distance).select(target, self + offset.normalize() * distance)
+        let (squared, limit) = (offset.length_squared(), midrange_limit::<T>());
+        let length = squared.sqrt();
+        // An offset too short to square is within any distance that is not as tiny.
+        let resolved = length.cmpgt(limit.recip()) | distance.cmpgt(limit.recip());
+        (resolved & squared.cmple(T::MAX)).keep_or(
+            length.cmple(distance).select(target, self + offset * length.recip() * distance),
+            #[inline(always)]
+            move || {
+                let (start, distance): (_, Precise<T>) = (self.precise(), distance.cast_into());
+                let offset = target.precise() - start;
+                let length = offset.length_squared().root();
+                (length.cmple(distance) | length.cmpeq(Precise::<T>::ZERO))
+                    .select(target, (start + offset * (distance / length)).converted())
+            },
+        )
     }
 
     /// Returns the nearest vector whose length is from `min` to `max`. Zero stays zero, and `max`
@@ -118,8 +190,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn reflect(self, normal: Self) -> Self {
-        let along = self.dot(normal);
-        self - normal * (along + along)
+        self.less_along(normal, T::from_f64(2.0))
     }
 
     /// Bends the direction `self` at a surface whose `normal` points against it. Both must have
@@ -134,6 +205,22 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         let bent = eta * cos_in;
         let cos_out_squared = (T::ONE - eta) * (T::ONE + eta) + bent * bent;
         let refracted = self * eta - normal * (bent + cos_out_squared.sqrt());
-        cos_out_squared.cmplt(T::ZERO).select(Self::ZERO, refracted)
+        (eta * eta).cmple(T::from_f64(8.0)).keep_or(
+            cos_out_squared.cmplt(T::ZERO).select(Self::ZERO, refracted),
+            #[inline(always)]
+            move || self.refract_steeply(normal, eta),
+        )
+    }
+
+    /// [`refract`](Self::refract) for a large `eta`, whose square would swamp the cosine.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn refract_steeply(self, normal: Self, eta: T) -> Self {
+        let (vector, normal, eta): (_, _, Precise<T>) =
+            (self.precise(), normal.precise(), eta.cast_into());
+        let squared = normal.length_squared();
+        let across = (vector * squared - normal * vector.dot(normal)) * (eta / squared);
+        let cos_out_squared = Precise::<T>::ONE - across.length_squared();
+        let refracted = (across - normal * cos_out_squared.root()).converted();
+        cos_out_squared.cmplt(Precise::<T>::ZERO).select(Self::ZERO, refracted)
     }
 }

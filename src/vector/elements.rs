@@ -55,7 +55,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 }
 
 impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    /// Tests each element's sign bit, which is set in -0. That of a NaN depends on the processor.
+    /// Tests each element for being negative or -0. NaN is neither, whatever its sign bit.
     #[inline(always)]
     #[must_use]
     pub fn is_negative_mask(self) -> Vector<T::Mask, N> {
@@ -63,7 +63,7 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         build_vector!(|i| self[i].cast::<f32>().is_sign_negative())
     }
 
-    /// Returns the sign bit of element `i` in bit `i`.
+    /// Returns element `i` of [`is_negative_mask`](Self::is_negative_mask) in bit `i`.
     #[inline(always)]
     #[must_use]
     pub fn is_negative_bitmask(self) -> Cast<T, u32> {

@@ -46,7 +46,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn lerp_monotonic(self, other: Self, t: impl Splat<T>) -> Self {
-        self + (other - self) * t.into_lanes()
+        let t = t.into_lanes();
+        Self::without_overflow(
+            #[inline(always)]
+            move |scale: T| self * scale + (other * scale - self * scale) * t,
+        )
     }
 
     /// Returns the point halfway to `other`, even where their sum overflows.

@@ -4,7 +4,7 @@ use super::Vector;
 use super::product::reduce;
 use crate::layout::Layout;
 use crate::number::exponent::two_to_the;
-use crate::number::{Float, FloatFormat, Mask, Number, Real};
+use crate::number::{Float, FloatFormat, Kind, Mask, Number, Primitive, Real};
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `self.dot(self)`, which overflows and underflows sooner than the length does.
@@ -14,10 +14,13 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         self.dot(self)
     }
 
-    /// Returns the squared length of `self - other`.
+    /// Returns the squared length of `self - other`, for unsigned elements too.
     #[inline(always)]
     #[must_use]
     pub fn distance_squared(self, other: Self) -> T {
+        if const { matches!(T::Element::KIND, Kind::Unsigned) } {
+            return (self.max(other) - self.min(other)).length_squared();
+        }
         (self - other).length_squared()
     }
 }

@@ -13,10 +13,10 @@ mod format;
 mod functions;
 mod integer;
 mod length;
-pub(crate) mod level;
 mod operators;
 mod polar;
 pub(crate) mod product;
+pub(crate) mod range;
 mod swizzle;
 
 pub use fields::{Xy, Xyz, Xyzw};

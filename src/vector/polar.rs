@@ -43,7 +43,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     #[must_use]
     pub fn to_spherical(self) -> (T, T, T) {
         let [x, y, z] = self.leveled().to_array();
-        let (across, longitude) = Vector::<T, 2>::new(z, x).to_polar();
-        (self.length(), angle_of(y, across), longitude)
+        let across = Vector::<T, 2>::new(z, x).length();
+        (self.length(), angle_of(y, across), angle_of(self.x, self.z))
     }
 }

@@ -58,7 +58,7 @@ macro_rules! float_tests {
                     Real::round_ties_even(x) => x.round_ties_even();
                     Signed::abs(x) => x.abs();
                     Signed::signum(x) => x.signum();
-                    Real::copysign(x, y) => x.copysign(y);
+                    Real::copysign(x, y) => x.copysign(if y.is_nan() { 0.0 } else { y });
                     Real::sqrt(x) => x.sqrt();
                     Real::recip(x) => 1.0 / x;
                     Real::mul_add(x, y, -x) => x.mul_add(y, -x);
@@ -87,7 +87,7 @@ macro_rules! float_tests {
                     x.cmpge(y) => x >= y;
                     Real::is_nan(x) => x.is_nan();
                     Real::is_finite(x) => x.is_finite();
-                    Real::is_sign_negative(x) => x.is_sign_negative();
+                    Real::is_sign_negative(x) => x.is_sign_negative() && !x.is_nan();
                 );
             }
 

@@ -93,4 +93,14 @@ fn threads_without_rayon(mut p: Vec<f32>) {
     fuse!(par | mut p | p *= 2.0); // needs the feature `rayon`
 }
 
+fn assigned_in_an_arm<T: Real>(x: T) -> T {
+    use alinea::number::Mask;
+    let (mut count, negative) = (T::ZERO, x.cmplt(T::ZERO));
+    #[rustfmt::skip]
+    negative.branch(|| { count = count + T::ONE; x }, || x); // cannot assign to `count`
+    #[rustfmt::skip]
+    negative.keep_or(x, || { count += T::ONE; x }); // cannot borrow `count` as mutable
+    count
+}
+
 fn main() {}

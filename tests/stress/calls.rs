@@ -72,6 +72,14 @@ fn numbers<T: Real>() -> Vec<Call<T>> {
             glm::float_distance(x, y), glm::equal_ulps(x, y, count[0]), glm::equal_eps(x, y, z),
             glm::ceil_multiple(x, y), glm::floor_multiple(x, y), glm::round_multiple(x, y),
             (x.max(T::ZERO), y.min(T::ZERO), z.max(T::ONE), x.min(T::ONE), glm::saturate(y)),
+            (x.copysign(y), x.is_sign_negative(), glm::sign(x).copysign(y.sqrt())),
+            (x.cmplt(T::ZERO).select(x, T::ZERO), y.cmpgt(T::ZERO).select(y, T::ZERO)),
+            (x.cmple(T::ONE).select(x, T::ONE), y.cmpge(T::ONE).select(y, T::ONE)),
+            {
+                // In `f32`, rounding this twice changes the last bit.
+                let [a, b, c] = [0x9700_0800, 0x1cff_f001, 0x0001_0002].map(|bits| T::from_f64(f32::from_bits(bits).into()));
+                a.mul_add(b, c + x * T::ZERO)
+            },
             glm::acot(x), glm::asec(x), glm::acsch(x), glm::coth(x),
         ]
     }
@@ -88,7 +96,8 @@ fn vectors<T: Real>() -> Vec<Call<T>> {
             a.angle_between(b), a.angle_to(b, c), a.rotate_axis(b, x), a.rotate_x(x),
             a.any_orthogonal_vector(), a.any_orthonormal_vector(), a.any_orthonormal_pair(),
             a.rotate_towards(b, x), a.slerp(b, x), a.lerp(b, x), a.lerp_monotonic(b, x),
-            a.midpoint(b), a.cross(b), a.clamp(b, c), a.signum(), a.div_euclid(b),
+            a.midpoint(b), a.cross(b), a.clamp(b, c), a.signum(), a.is_negative_bitmask(), a.copysign(b),
+            a.div_euclid(b),
             (a.min_element(), a.max_element(), a.min_position(), a.max_position()),
             a.to_spherical(), Vector::<T, 3>::from_spherical(x, y, z), glm::faceforward(a, b, c),
             a.xy().normalize(), a.xy().to_polar(), a.xy().to_angle(), a.xy().angle_to(b.xy()),
@@ -109,7 +118,8 @@ fn matrices<T: Real>() -> Vec<Call<T>> {
         |x, a, m2, m3, m4, m5| [
             (m2.determinant(), m3.determinant(), m4.determinant(), m5.determinant()),
             m2.checked_inverse(), m3.checked_inverse(), m4.checked_inverse(), m5.checked_inverse(),
-            m3.inverse_fast(), m4.inverse_fast(), m4 * m4, m4 * a.extend(x), a * m3,
+            m3.inverse_fast(), m4.inverse_fast(), m4.determinant_fast(),
+            m4 * m4, m4 * a.extend(x), a * m3,
             m3.checked_solve(a), m5.checked_solve(m5.row(2)), m3.qr(), m3.orthonormalize(),
             m2.symmetric_eigen(), m3.symmetric_eigen(), m2.svd(), m3.svd(), m3.signed_svd(),
             m3.polar(), m4.project_point3(a), m4.checked_to_scale_rotation_translation(),

@@ -30,9 +30,9 @@ pub fn pack_shared_exponent<T: Real, W: Integer<Mask = T::Mask>>([r, g, b]: [T; 
     let brightest = r.max(g).max(b);
     let bias = T::Int::from_i64(SHARED_BIAS);
     let tight = (brightest.exponent() - T::Int::from_i64(8)).max_num(-bias);
-    let rounds_over = (brightest * power_of_two(-tight)).cmpge(T::from_f64(511.5));
+    let rounds_over = (brightest * power_of_two((-tight).cast_into())).cmpge(T::from_f64(511.5));
     let exponent = tight + rounds_over.select(T::Int::ONE, T::Int::ZERO);
-    let scale: T = power_of_two(-exponent);
+    let scale: T = power_of_two((-exponent).cast_into());
     let [r, g, b] = [(r * scale).round(), (g * scale).round(), (b * scale).round()];
     join([r.cast_into(), g.cast_into(), b.cast_into(), exponent + bias], SHARED_WIDTHS)
 }
@@ -40,7 +40,7 @@ pub fn pack_shared_exponent<T: Real, W: Integer<Mask = T::Mask>>([r, g, b]: [T; 
 #[inline(always)]
 pub fn unpack_shared_exponent<W: Integer, T: Real<Mask = W::Mask>>(word: W) -> [T; 3] {
     let [r, g, b, exponent]: [T::Bits; 4] = split(word, SHARED_WIDTHS);
-    let scale: T = power_of_two(exponent.cast_into::<T::Int>() - T::Int::from_i64(SHARED_BIAS));
+    let scale: T = power_of_two(exponent.cast_into::<T>() - T::from_i64(SHARED_BIAS));
     [scale * r.cast_into(), scale * g.cast_into(), scale * b.cast_into()]
 }
 

@@ -3,7 +3,8 @@
 use core::f64::consts::{LN_2, LOG2_E};
 
 use super::polynomial::Polynomial;
-use super::precision::{by_width, nearest_whole, power_of_two, within};
+use super::precision::{SignBit, by_width, nearest_whole, within};
+use crate::number::exponent::power_of_two;
 use crate::number::{Mask, Real};
 
 // For |r| <= ln(2)/2: e^r = 1 + r + r² EXP(r).
@@ -117,7 +118,7 @@ pub fn exp2<T: Real>(x: T) -> T {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn exp_m1<T: Real>(x: T) -> T {
-    let usual = Exponential::of(x).less_one().copysign(x);
+    let usual = Exponential::of(x).less_one().with_sign_bit(x);
     is_moderate(x).keep_or(
         usual,
         #[inline(always)]

@@ -3,7 +3,8 @@
 use super::exponential::{Exponential, is_moderate};
 use super::logarithm::ln_1p_sum;
 use super::polynomial::Polynomial;
-use super::precision::{is_f32, power_of_two, twice_root_error, within};
+use super::precision::{SignBit, is_f32, twice_root_error, within};
+use crate::number::exponent::power_of_two;
 use crate::number::{Mask, Real};
 
 // With z = x²: sinh x = x + x z SINH(z) up to 1, and tanh x = x + x z TANH(z) up to 3/4.
@@ -45,7 +46,7 @@ fn mean_of_exponentials<T: Real>(magnitude: T, sign: f64) -> T {
 pub fn sinh<T: Real>(x: T) -> T {
     let (magnitude, z) = (x.abs(), x * x);
     let small = x + x * z * SINH.at(z);
-    magnitude.cmplt(T::ONE).select(small, mean_of_exponentials(magnitude, -1.0)).copysign(x)
+    magnitude.cmplt(T::ONE).select(small, mean_of_exponentials(magnitude, -1.0)).with_sign_bit(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -62,10 +63,10 @@ pub fn tanh<T: Real>(x: T) -> T {
         // The single quotient below would pass the 2 ulp that `f32` is held to.
         let z = x * x;
         let (small, large) = (x + x * z * TANH.at(z), T::ONE - two / (grown.moderate() + T::ONE));
-        magnitude.cmplt(T::from_f64(0.75)).select(small, large).copysign(x)
+        magnitude.cmplt(T::from_f64(0.75)).select(small, large).with_sign_bit(x)
     } else {
         let excess = grown.less_one();
-        (excess / (excess + two)).copysign(x)
+        (excess / (excess + two)).with_sign_bit(x)
     }
 }
 
@@ -81,7 +82,7 @@ fn ln_1p_or_double<T: Real>(x: T, head: T, tail: T) -> T {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn asinh<T: Real>(x: T) -> T {
     let (magnitude, z) = (x.abs(), x * x);
-    ln_1p_or_double(magnitude, magnitude, z / (T::ONE + (T::ONE + z).sqrt())).copysign(x)
+    ln_1p_or_double(magnitude, magnitude, z / (T::ONE + (T::ONE + z).sqrt())).with_sign_bit(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -97,5 +98,5 @@ pub fn atanh<T: Real>(x: T) -> T {
     let magnitude = x.abs();
     let twice = magnitude + magnitude;
     let doubled = ln_1p_sum(twice, twice * magnitude / (T::ONE - magnitude), -T::ZERO);
-    magnitude.cmple(T::ONE).select(doubled * T::from_f64(0.5), T::NAN).copysign(x)
+    magnitude.cmple(T::ONE).select(doubled * T::from_f64(0.5), T::NAN).with_sign_bit(x)
 }

@@ -1,7 +1,7 @@
 //! Arcsine, arccosine and arctangent.
 
 use super::polynomial::Polynomial;
-use super::precision::{by_width, twice_root_error};
+use super::precision::{SignBit, by_width, twice_root_error};
 use crate::number::{Mask, Real};
 
 // With z = t²: atan t = t + t z ATAN(z) up to 0.55, and asin t = t + t z ASIN(z) up to 1/2.
@@ -64,7 +64,7 @@ pub fn atan<T: Real>(x: T) -> T {
     let steep = (T::from_f64(2.0), T::NEG_ONE, magnitude);
     let not_flat = magnitude.cmplt(T::from_f64(2.0)).select(diagonal, steep);
     let (eighths, rise, run) = magnitude.cmplt(T::from_f64(0.55)).select(flat, not_flat);
-    turned_atan(eighths, rise / run).copysign(x)
+    turned_atan(eighths, rise / run).with_sign_bit(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -85,9 +85,9 @@ pub fn atan2<T: Real>(y: T, x: T) -> T {
     let diagonal = (T::ONE, small - large, small + large);
     let (eighths, rise, run) =
         small.cmpge(large * T::from_f64(0.55)).select(diagonal, (T::ZERO, small, large));
-    let (side, two) = (T::ONE.copysign(x), T::from_f64(2.0));
+    let (side, two) = (T::ONE.with_sign_bit(x), T::from_f64(2.0));
     let (axis, sign) = steep.select((two, -side), (two - two * side, side));
-    turned_atan(axis + eighths * sign, rise * sign / run).copysign(y)
+    turned_atan(axis + eighths * sign, rise * sign / run).with_sign_bit(y)
 }
 
 /// Returns a head and a tail that add up to `asin|x|` where the mask is set, which is up to 1/2,
@@ -106,13 +106,13 @@ fn smaller_angle<T: Real>(x: T) -> (T, T, T::Mask) {
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn asin<T: Real>(x: T) -> T {
     let (head, tail, small) = smaller_angle(x);
-    small.select(head + tail, add_eighths(T::from_f64(2.0), -head, -tail)).copysign(x)
+    small.select(head + tail, add_eighths(T::from_f64(2.0), -head, -tail)).with_sign_bit(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn acos<T: Real>(x: T) -> T {
     let (head, tail, small) = smaller_angle(x);
-    let side = T::ONE.copysign(x);
+    let side = T::ONE.with_sign_bit(x);
     let (quarter_turns, sign) = small.select((T::ONE, -side), (T::ONE - side, side));
     add_eighths(quarter_turns + quarter_turns, head * sign, tail * sign)
 }

@@ -4,7 +4,8 @@ use core::f64::consts::{FRAC_1_SQRT_2, LOG2_E, LOG10_E};
 
 use super::exponential::ln_two;
 use super::polynomial::Polynomial;
-use super::precision::by_width;
+use super::precision::{SignBit, by_width};
+use crate::number::exponent::stored_exponent;
 use crate::number::{FloatFormat, Integer, Mask, Number, Real};
 
 // With z = s² and |s| <= 3 - √8: 2 atanh s = 2s + s z LN(z).
@@ -33,11 +34,7 @@ pub fn split_normal<T: Real>(x: T) -> (T, T) {
     let lowest = T::from_f64(FRAC_1_SQRT_2).to_bits();
     let moved = x.to_bits().wrapping_add(T::ONE.to_bits() - lowest);
     let fraction = moved & !T::Bits::MAX.shl_by(T::Element::FRACTION_BITS);
-    // The last bits of 1/ε count in ones. AVX2 has no cast from a 64-bit integer.
-    let counter = T::epsilon().recip();
-    let biased = T::from_bits(moved.shr_by(T::Element::FRACTION_BITS) | counter.to_bits());
-    let bias = T::from_i64(T::Element::MAX_EXPONENT as i64);
-    (biased - (counter + bias), T::from_bits(fraction + lowest))
+    (stored_exponent(moved), T::from_bits(fraction + lowest))
 }
 
 /// Like [`split_normal`], for any `x`. Where the logarithm is not finite, it is the exponent.
@@ -91,7 +88,7 @@ pub fn ln_1p_sum<T: Real>(head: T, tail: T, doublings: T) -> T {
 
 #[inline(always)]
 pub fn ln_1p<T: Real>(x: T) -> T {
-    ln_1p_sum(x, -T::ZERO, -T::ZERO).copysign(x)
+    ln_1p_sum(x, -T::ZERO, -T::ZERO).with_sign_bit(x)
 }
 
 /// Returns `ln(1 + f) * factor` as a head and a tail. `near` is a power of two close to `factor`.

@@ -1,6 +1,7 @@
 //! The elementary functions, built from operations that every back end rounds alike.
 
 pub mod exponential;
+mod huge_angle;
 pub mod hyperbolic;
 pub mod inverse_trigonometric;
 pub mod logarithm;

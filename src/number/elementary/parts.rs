@@ -1,12 +1,13 @@
 //! Taking a float apart.
 
+use super::precision::SignBit;
 use crate::number::{Mask, Number, Real, Scalar};
 
 /// Returns the fraction and the whole part, both with the sign of `x`.
 #[inline(always)]
 pub fn modf<T: Real>(x: T) -> (T, T) {
     let whole = x.trunc();
-    (whole.cmpeq(x).select(T::ZERO, x - whole).copysign(x), whole)
+    (whole.cmpeq(x).select(T::ZERO, x - whole).with_sign_bit(x), whole)
 }
 
 /// Returns the mantissa, from 1/2 to just below 1, and the exponent that goes with it.

@@ -4,8 +4,9 @@ use super::exponential::{Exponential, is_moderate, ln_two};
 use super::logarithm::{is_positive_normal, split, split_normal};
 use super::polynomial::Polynomial;
 use super::precision::{
-    Double, by_width, halves, is_f32, leading_digits, ordered_sum, power_of_two, within,
+    Double, SignBit, by_width, halves, is_f32, leading_digits, ordered_sum, within,
 };
+use crate::number::exponent::power_of_two;
 use crate::number::{FloatFormat, Integer, Mask, Number, Real};
 
 // With z = s² and |s| <= 3 - √8: atanh s = s + s z/3 + s z² ATANH(z). The short one is good to a
@@ -117,7 +118,7 @@ fn any_power<T: Real>(base: T, power: T) -> T {
     let whole = power.round_ties_even().cmpeq(power);
     let odd = whole & half.round_ties_even().cmpne(half);
     let complex = base.cmplt(T::ZERO) & ordinary & !whole;
-    let signed = complex.select(T::NAN, odd.select(magnitude.copysign(base), magnitude));
+    let signed = complex.select(T::NAN, odd.select(magnitude.with_sign_bit(base), magnitude));
     (base.cmpeq(T::ONE) | power.cmpeq(T::ZERO)).select(T::ONE, signed)
 }
 
@@ -143,7 +144,7 @@ pub fn powi<T: Real>(base: T, power: i32) -> T {
         by_squaring(base.cast_into::<Double<T>>(), power).cast_into()
     } else {
         let magnitude = powf(base.abs(), T::from_i64(power as i64));
-        if power % 2 == 0 { magnitude } else { magnitude.copysign(base) }
+        if power % 2 == 0 { magnitude } else { magnitude.with_sign_bit(base) }
     }
 }
 
@@ -182,7 +183,7 @@ pub fn cbrt<T: Real>(x: T) -> T {
             (x.is_finite() & x.cmpne(T::ZERO)).select(root, x)
         },
     );
-    root.copysign(x)
+    root.with_sign_bit(x)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

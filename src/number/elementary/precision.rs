@@ -20,20 +20,23 @@ pub fn sign_bit<T: Real>() -> T::Bits {
     (-T::ZERO).to_bits()
 }
 
+/// [`Real::copysign`] at less cost, for a result that is NaN wherever `sign` is.
+pub trait SignBit: Real {
+    #[inline(always)]
+    fn with_sign_bit(self, sign: Self) -> Self {
+        let sign_bit = sign_bit::<Self>();
+        Self::from_bits((self.to_bits() & !sign_bit) | (sign.to_bits() & sign_bit))
+    }
+}
+
+impl<T: Real> SignBit for T {}
+
 /// Rounds an `x` that is below `0.5 / epsilon`. The integer agrees with it in its low bits.
 #[inline(always)]
 pub fn nearest_whole<T: Real>(x: T) -> (T, T::Bits) {
     let shift: T = by_width(1.5 / f32::EPSILON, 1.5 / f64::EPSILON);
     let shifted = x + shift;
     (shifted - shift, shifted.to_bits())
-}
-
-/// Returns `2^exponent`, for a whole `exponent` in the range of normal floats.
-#[inline(always)]
-pub fn power_of_two<T: Real>(exponent: T) -> T {
-    // The last bits of 1/ε count in ones, which spares a cast that AVX2 lacks for `f64`.
-    let counter = T::epsilon().recip() + T::from_i64(T::Element::MAX_EXPONENT as i64);
-    T::from_bits((exponent + counter).to_bits().shl_by(T::Element::FRACTION_BITS))
 }
 
 /// Brings `x` within `-bound` and `bound`. NaN stays.
@@ -48,6 +51,14 @@ pub fn within<T: Real>(x: T, bound: T) -> T {
 pub fn ordered_sum<T: Real>(large: T, small: T) -> (T, T) {
     let sum = large + small;
     (sum, (large - sum) + small)
+}
+
+/// Returns the rounded sum and what it lacks.
+#[inline(always)]
+pub fn exact_sum<T: Real>(a: T, b: T) -> (T, T) {
+    let sum = a + b;
+    let from_b = sum - a;
+    (sum, (a - (sum - from_b)) + (b - from_b))
 }
 
 /// Returns `x` cut to its first `count` binary digits.

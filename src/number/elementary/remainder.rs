@@ -1,6 +1,7 @@
 //! Exact remainders, and the ways of wrapping a value into a range.
 
-use super::precision::{by_width, halves, nearest_whole, within};
+use super::precision::{SignBit, by_width, halves, nearest_whole, within};
+use crate::number::exponent::binade;
 use crate::number::{Mask, Real, repeat_while};
 
 /// The quotient below which [`subtract_multiple`] is exact.
@@ -33,8 +34,7 @@ fn long_division<T: Real>(dividend: T, divisor: T) -> T {
         move |rest| rest.cmpge(divisor),
         #[inline(always)]
         move |rest| {
-            let binade = T::from_bits(rest.to_bits() & T::INFINITY.to_bits());
-            let multiple = (binade * fraction).max(divisor);
+            let multiple = (binade(rest) * fraction).max(divisor);
             subtract_multiple(rest, multiple, rest / multiple)
         },
     )
@@ -53,13 +53,13 @@ pub fn truncated<T: Real>(x: T, y: T) -> T {
             #[inline(always)]
             move || long_division(dividend, divisor),
         )
-        .copysign(x)
+        .with_sign_bit(x)
 }
 
 #[inline(always)]
 pub fn div_euclid<T: Real>(x: T, y: T) -> T {
     let quotient = (x / y).trunc();
-    truncated(x, y).cmplt(T::ZERO).select(quotient - T::ONE.copysign(y), quotient)
+    truncated(x, y).cmplt(T::ZERO).select(quotient - T::ONE.with_sign_bit(y), quotient)
 }
 
 #[inline(always)]
@@ -70,10 +70,10 @@ pub fn rem_euclid<T: Real>(x: T, y: T) -> T {
 
 #[inline(always)]
 pub fn modulo<T: Real>(x: T, y: T) -> T {
-    let (side, end) = (T::ONE.copysign(y), y.abs());
+    let (side, end) = (T::ONE.with_sign_bit(y), y.abs());
     let wrapped = rem_euclid(x * side, end);
     // Adding the divisor to a tiny remainder rounds to the divisor itself.
-    wrapped.cmpeq(end).select(end.next_down(), wrapped).copysign(y)
+    wrapped.cmpeq(end).select(end.next_down(), wrapped).with_sign_bit(y)
 }
 
 #[inline(always)]

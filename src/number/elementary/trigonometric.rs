@@ -1,10 +1,11 @@
 //! Sine, cosine and tangent.
 
-use core::f64::consts::{FRAC_2_PI, TAU};
+use core::f64::consts::FRAC_2_PI;
 
+use super::huge_angle::reduce_huge;
 use super::polynomial::Polynomial;
-use super::precision::{Double, by_width, exact_product, nearest_whole, ordered_sum, sign_bit};
-use crate::number::{Integer, Mask, Number, Real, Scalar, Signed};
+use super::precision::{Double, by_width, nearest_whole, ordered_sum, sign_bit};
+use crate::number::{FloatFormat, Integer, Mask, Number, Real, Scalar, Signed};
 
 // With z = r² and |r| <= π/4: sin r = r + r z SIN(z), cos r = 1 - z/2 + z² COS(z), and
 // tan r = r + r z TAN(z).
@@ -63,8 +64,6 @@ const TAN: Polynomial<7, 14> = Polynomial {
 const QUARTER_TURN_F32: [f32; 4] = [1.5708008, -4.4703484e-06, 1.589433e-08, -1.0746346e-12];
 const QUARTER_TURN_F64: [f64; 4] =
     [1.570796325802803, 9.92093629470503e-10, -4.97899623147991e-17, -1.9034889620193266e-25];
-/// 1/2π as a sum.
-const TURNS_PER_RADIAN: [f64; 2] = [0.15915494309189535, -9.839338337591243e-18];
 
 /// An angle as `head + tail + quarter_turns * π/2`. Only the count's last two bits are kept right.
 type Reduced<T> = (T, T, <T as Real>::Bits);
@@ -85,26 +84,16 @@ fn subtract_quarter_turns<T: Real>(angle: T) -> Reduced<T> {
     (head, tail - count * by_width(single[3], double[3]), count_bits)
 }
 
-/// Removes whole turns from an `f64` angle of any size, working to twice its precision.
-#[inline(always)]
-fn subtract_turns<T: Real>(angle: T) -> T {
-    let (turns, error) = exact_product(angle, T::from_f64(TURNS_PER_RADIAN[0]));
-    let rest = error + angle * T::from_f64(TURNS_PER_RADIAN[1]);
-    let fraction = (turns - turns.round_ties_even()) + (rest - rest.round_ties_even());
-    (fraction - fraction.round_ties_even()) * T::from_f64(TAU)
-}
-
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn reduce_far<T: Real>(magnitude: T) -> Reduced<T> {
     let wide: Double<T> = magnitude.cast_into();
     let near = wide.abs().cmplt(near_limit::<Double<T>>());
-    let wide = near.branch(
+    let (head, tail, quarter_turns) = near.branch(
         #[inline(always)]
-        || wide,
+        || subtract_quarter_turns(wide),
         #[inline(always)]
-        || subtract_turns(wide),
+        || reduce_huge(wide, T::Element::MAX_EXPONENT),
     );
-    let (head, tail, quarter_turns) = subtract_quarter_turns(wide);
     let narrow: T = (head + tail).cast_into();
     (narrow, ((head - narrow.cast_into()) + tail).cast_into(), quarter_turns.cast_into())
 }

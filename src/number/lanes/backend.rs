@@ -27,6 +27,8 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
 
     const TRUE: Self::Mask;
     const FALSE: Self::Mask;
+    /// Whether this records operations, and computes nothing.
+    const RECORDS: bool = false;
 
     fn splat<T: Primitive>(value: T) -> Self::Contents<T>;
     fn unary<T: Primitive>(operation: Unary, a: Self::Contents<T>) -> Self::Contents<T>;

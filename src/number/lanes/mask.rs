@@ -84,22 +84,25 @@ impl<B: Backend> Mask for LaneMask<B> {
     const TRUE: Self = Self(B::TRUE);
     const FALSE: Self = Self(B::FALSE);
     const IS_SINGLE: bool = false;
+    const IS_RECORDED: bool = B::RECORDS;
 
     type Real<F: Float> = Lanes<F, B>;
     type Integer<I: Int> = Lanes<I, B>;
     type Raw<P: Primitive> = Lanes<P, B>;
 
-    #[inline(always)]
-    fn branch<V: Blend<Mask = Self>>(
-        self,
-        if_true: impl FnOnce() -> V,
-        if_false: impl FnOnce() -> V,
-    ) -> V {
+    // Unoptimized, every inlined copy of a value takes a stack slot, and lanes of a matrix are large.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn select<V: Blend<Mask = Self>>(self, if_true: V, if_false: impl Splat<V>) -> V {
+        V::blend(self, if_true, if_false.into_lanes())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn branch<V: Blend<Mask = Self>>(self, if_true: impl Fn() -> V, if_false: impl Fn() -> V) -> V {
         B::branch(self, if_true, if_false)
     }
 
-    #[inline(always)]
-    fn keep_or<V: Blend<Mask = Self>>(self, usual: V, rare: impl FnOnce() -> V) -> V {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn keep_or<V: Blend<Mask = Self>>(self, usual: V, rare: impl Fn() -> V) -> V {
         B::keep_or(self, usual, rare)
     }
 
@@ -108,7 +111,7 @@ impl<B: Backend> Mask for LaneMask<B> {
         B::outlined(formula)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn repeat_while<V: Blend<Mask = Self>>(
         limit: u32,
         state: V,

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Builds the programs among the outside data where they lie, and runs them. Each checks itself.
+set -euo pipefail
+
+out=target/shared-programs
+mkdir -p "$out"
+cargo build --quiet --lib
+rustc --edition 2024 --extern alinea=target/debug/libalinea.rlib -L target/debug/deps \
+    "$ALINEA_SHARED/cases/wrong-results.rs" -o "$out/wrong-results"
+"$out/wrong-results"

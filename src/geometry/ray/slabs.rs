@@ -1,0 +1,45 @@
+//! A ray and a box.
+
+use super::{Ray, Span, reported};
+use crate::geometry::Aabb;
+use crate::number::exponent::{is_midrange, midrange_limit};
+use crate::number::precise::Fractional;
+use crate::number::{Mask, Real};
+use crate::vector::Vector;
+
+impl<T: Real, const N: usize> Ray<T, N> {
+    /// Returns where the ray enters and leaves a box, and whether it does. One that starts inside
+    /// enters at 0. It may run along an axis or within a face, and the box may be flat.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn checked_intersect_aabb(&self, aabb: Aabb<T, N>) -> ((T, T), T::Mask) {
+        let ray = *self;
+        // So small an origin cannot make the way to any face overflow.
+        let near = ray.origin.extent().cmplt(T::MAX / midrange_limit::<T>() * T::epsilon());
+        let (span, met) = (near & is_midrange(ray.direction.extent())).keep_or(
+            ray.between(aabb.min, aabb.max),
+            #[inline(always)]
+            move || {
+                let (span, met) =
+                    reported(ray.precise().between(aabb.min.precise(), aabb.max.precise()));
+                let moving = ray.direction.cmpne(T::ZERO).any();
+                (span, met & moving & !(ray.origin.is_nan() | ray.direction.is_nan()))
+            },
+        );
+        reported((span, met & !aabb.is_empty()))
+    }
+}
+
+impl<T: Fractional, const N: usize> Ray<T, N> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn between(self, min: Vector<T, N>, max: Vector<T, N>) -> Span<T> {
+        let (to_min, to_max) = (min - self.origin, max - self.origin);
+        let backwards = self.direction.is_negative_mask();
+        // Within a face this divides zero by zero, and the NaN then limits nothing.
+        let enter = (Vector::select(backwards, to_max, to_min) / self.direction).max_element();
+        let exit = (Vector::select(backwards, to_min, to_max) / self.direction).min_element();
+        // Rounding must not let a ray slip past an edge.
+        let met = enter.cmple(exit * (T::ONE + T::roundoff() * T::from_f64(8.0)));
+        ((enter.min_num(exit).max_num(T::ZERO), exit), met & exit.cmpge(T::ZERO))
+    }
+}

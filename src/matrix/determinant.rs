@@ -1,0 +1,67 @@
+//! Determinants.
+
+use super::Matrix;
+use super::cofactor_guard::Wanted;
+use super::precise::Eliminated;
+use crate::layout::{Layout, Packed};
+use crate::number::{FloatFormat, Mask, Real};
+
+impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
+    /// Returns the determinant, with a relative error within 4ε times the condition number; NaN
+    /// if an element is not finite.
+    ///
+    /// It leaves the range long before a matrix stops being invertible, so test for that with
+    /// [`try_inverse`](Self::try_inverse).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn determinant(&self) -> T {
+        let matrix = self.to_layout::<Packed>();
+        if const { N > 4 } {
+            return T::Mask::outlined(
+                #[inline(always)]
+                move || careful_determinant(matrix),
+            );
+        }
+        let determinant = self.scaled_adjugate(T::recip).1;
+        self.suits_cofactors(determinant, Wanted::Determinant).keep_or(
+            determinant,
+            #[inline(always)]
+            move || careful_determinant(matrix),
+        )
+    }
+
+    /// [`determinant`](Self::determinant) without its guard, up to 4x4.
+    ///
+    /// It gives the same bits for a matrix that is well conditioned and of ordinary size. With three
+    /// nearly parallel columns it loses twice the digits.
+    #[inline(always)]
+    #[must_use]
+    pub fn determinant_fast(&self) -> T {
+        if const { N <= 4 } { self.scaled_adjugate(T::recip).1 } else { self.determinant() }
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn careful_determinant<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> T {
+    if const { N > 4 } {
+        return pivoted_determinant(&matrix);
+    }
+    let determinant = matrix.determinant_fast();
+    matrix.has_sound_cofactors(determinant, Wanted::Determinant).keep_or(
+        determinant,
+        #[inline(always)]
+        || pivoted_determinant(&matrix),
+    )
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn pivoted_determinant<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> T {
+    let (_, determinant, enough) = matrix.ordinary_inverse();
+    // Above this floor, the product of the pivots has not underflowed on the way either.
+    let floor = T::splat(T::Element::MIN_POSITIVE).sqrt();
+    (enough & determinant.is_finite() & determinant.abs().cmpgt(floor)).keep_or(
+        determinant,
+        #[inline(always)]
+        || matrix.is_finite().select(Eliminated::new(matrix).determinant(), T::NAN),
+    )
+}

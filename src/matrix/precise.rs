@@ -1,0 +1,139 @@
+//! The last resort of `inverse`, `determinant` and `solve`: elimination in [`Precise`] numbers,
+//! checked against the matrix itself.
+
+use super::balance::row_exponents;
+use super::{Matrix, build_matrix};
+use crate::layout::Layout;
+use crate::number::exponent::{power_of_two, two_to_the};
+use crate::number::precise::{Fractional, Precise};
+use crate::number::{FloatFormat, Mask, Number, Real, Scalar, repeat_while};
+use crate::vector::{Vector, build_vector};
+
+type Square<T, const N: usize> = Matrix<Precise<T>, N, N>;
+
+impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn precise(&self) -> Matrix<Precise<T>, C, R> {
+        build_matrix!(|c| self[c].precise())
+    }
+}
+
+/// A matrix that has been through elimination.
+pub struct Eliminated<T: Real, const N: usize> {
+    matrix: Square<T, N>,
+    inverse: Square<T, N>,
+    determinant: Precise<T>,
+    /// Whether the inverse is one. If not, the matrix is singular or not finite.
+    verified: T::Mask,
+}
+
+impl<T: Real, const N: usize> Eliminated<T, N> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(original: &Matrix<T, N, N>) -> Self {
+        let matrix: Square<T, N> = original.precise();
+        let ample = T::epsilon() * T::epsilon() * T::from_f64(const { two_to_the(-10) });
+        // Plain pivoting is right for any matrix that is well conditioned as it stands. Balancing
+        // can spoil such a one, but rescues those whose rows differ widely in scale.
+        let (inverse, determinant, doubt, _) = repeat_while(
+            2,
+            (Matrix::ZERO, Scalar::ZERO, T::INFINITY, T::Mask::TRUE),
+            #[inline(always)]
+            |(_, _, doubt, _)| doubt.cmpgt(ample),
+            #[inline(always)]
+            |(inverse, determinant, doubt, is_first)| {
+                let weights = is_first.branch(
+                    #[inline(always)]
+                    || Vector::ONE,
+                    #[inline(always)]
+                    || balancing_weights(original),
+                );
+                let next = attempt::<T, N>(&matrix, weights);
+                let best = next.2.cmplt(doubt).select(next, (inverse, determinant, doubt));
+                (best.0, best.1, best.2, T::Mask::FALSE)
+            },
+        );
+        let verified = doubt.cmplt(T::from_f64(const { two_to_the(-16) }));
+        Self { matrix, inverse, determinant, verified }
+    }
+
+    /// Returns the determinant: zero for a singular matrix.
+    #[inline(always)]
+    pub fn determinant(&self) -> T {
+        self.verified.select(self.determinant.cast_into(), T::ZERO)
+    }
+
+    /// Returns the inverse, and whether the matrix is regular.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn inverse(&self) -> (Matrix<T, N, N>, T::Mask) {
+        let (inverse, regular) = self.refined();
+        (build_matrix!(|c| inverse[c].converted()), regular)
+    }
+
+    /// Returns the `x` with `matrix * x == right`, and whether the matrix is regular.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn solve(&self, right: Vector<T, N>) -> (Vector<T, N>, T::Mask) {
+        let (inverse, regular) = self.refined();
+        (self.matrix.solve_by(&inverse, right.precise()).converted(), regular)
+    }
+
+    /// Returns an inverse whose small elements are right too, and whether the matrix is regular:
+    /// rounding its elements cannot have moved the determinant away from zero.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn refined(&self) -> (Square<T, N>, T::Mask) {
+        let sensitivity: T = self.matrix.trace_terms(&self.inverse).cast_into();
+        let regular = self.verified & (sensitivity * T::roundoff()).cmplt(T::ONE);
+        // Each round takes a mantissa or more off the noise in an element that should be zero.
+        let (inverse, _) = repeat_while(
+            if size_of::<T::Element>() == size_of::<f32>() { 8 } else { 20 },
+            (self.inverse, regular),
+            #[inline(always)]
+            |(_, moving)| moving,
+            #[inline(always)]
+            |(inverse, _)| {
+                let correction = self.matrix.correction(inverse);
+                let inverse = inverse + correction;
+                (inverse, is_moving::<T, N>(&inverse, &correction))
+            },
+        );
+        (inverse, regular)
+    }
+}
+
+/// Tests whether a correction reached the upper half of any element's digits in `T`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_moving<T: Real, const N: usize>(inverse: &Square<T, N>, step: &Square<T, N>) -> T::Mask {
+    let share = T::from_f64(const { two_to_the(-(T::Element::FRACTION_BITS as i32) / 2 - 3) });
+    let mut moving = T::Mask::FALSE;
+    for c in 0..N {
+        let [element, step]: [Vector<T, N>; 2] = [inverse[c].converted(), step[c].converted()];
+        // Noise may be out of range on its way down.
+        moving = moving | !step.abs().cmple((element.abs() * share).min(T::MAX)).all();
+    }
+    moving
+}
+
+/// Returns an inverse, the determinant, and the square of the share of either that may be wrong.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn attempt<T: Real, const N: usize>(
+    matrix: &Square<T, N>,
+    weights: Vector<Precise<T>, N>,
+) -> (Square<T, N>, Precise<T>, T) {
+    let (inverse, determinant) = matrix.eliminate(weights);
+    // The residual of a singular matrix has the eigenvalue 1, unless its own rounding hides that.
+    let residual = matrix.residual(inverse);
+    let hidden = matrix.trace_terms(&inverse) * Fractional::roundoff();
+    (inverse, determinant, (residual.trace_terms(&residual) + hidden * hidden).cast_into())
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn balancing_weights<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> Vector<Precise<T>, N> {
+    let (exponents, reach) = (row_exponents(matrix), T::from_i64(T::Element::MAX_EXPONENT.into()));
+    build_vector!(|r| {
+        // A weight may be out of the range of `T`, and its fourth root is not.
+        let power = (-exponents[r]).clamp(-reach * T::from_f64(3.5), reach * T::from_f64(3.5));
+        let quarter = (power * T::from_f64(0.25)).floor();
+        let root: Precise<T> = power_of_two(quarter).cast_into();
+        let rest: Precise<T> = power_of_two(power - quarter * T::from_f64(4.0)).cast_into();
+        (root * root) * (root * root) * rest
+    })
+}
