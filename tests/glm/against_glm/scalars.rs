@@ -25,7 +25,6 @@ macro_rules! in_width {
             let is_extreme = |x: $T| x != 0.0 && !(1e-12..1e12).contains(&x.abs());
             let extreme = [x, y, z].into_iter().any(is_extreme);
             let is_far = v.abs().max_element() >= 1.0 / $T::EPSILON;
-            let angles = clamp(v, -1e4, 1e4);
             let nan = x.is_nan() || y.is_nan() || z.is_nan();
             let near_one = (0.8..1.25).contains(&x.abs());
             let tiny = x.abs() < $T::MIN_POSITIVE;
@@ -105,9 +104,9 @@ macro_rules! in_width {
                 "log2(v)" => LAST_DIGITS, log2(v);
                 "sqrt(v)" => EXACT, sqrt(v);
                 "inversesqrt(v)" => EXACT, inversesqrt(v);
-                "sin(fclamp(v, T(-1e4), T(1e4)))" => LAST_DIGITS, sin(angles);
-                "cos(fclamp(v, T(-1e4), T(1e4)))" => LAST_DIGITS, cos(angles);
-                "tan(fclamp(v, T(-1e4), T(1e4)))" => LAST_DIGITS, tan(angles);
+                "sin(v)" => LAST_DIGITS, sin(v);
+                "cos(v)" => LAST_DIGITS, cos(v);
+                "tan(v)" => LAST_DIGITS, tan(v);
                 "asin(v)" => LAST_DIGITS, asin(v);
                 "acos(v)" => LAST_DIGITS, acos(v);
                 "atan(v)" => LAST_DIGITS, atan(v);
@@ -118,8 +117,8 @@ macro_rules! in_width {
                 "asinh(v)" => LAST_DIGITS, asinh(v);
                 "acosh(v)" => LAST_DIGITS, acosh(v);
                 "atanh(v)" => LAST_DIGITS, atanh(v);
-                "sec(fclamp(v, T(-1e4), T(1e4)))" => LAST_DIGITS, sec(angles);
-                "csc(fclamp(v, T(-1e4), T(1e4)))" => LAST_DIGITS, csc(angles);
+                "sec(v)" => LAST_DIGITS, sec(v);
+                "csc(v)" => LAST_DIGITS, csc(v);
                 "cot(x)" => ROUGH, cot(x), x.abs() > 6.0 || x.sin().abs() < 0.05 => "`cot` and `acot`";
                 "acot(x)" => LAST_DIGITS, acot(x), x > 2.0 => "`cot` and `acot`";
                 "asec(x)" => LAST_DIGITS, asec(x), near_one => NEAR_ONE;

@@ -42,7 +42,8 @@ fn reciprocal_functions_keep_their_digits<T: Float>(random: &mut Rng) {
     check("sech", glm::sech(x), one / cosh);
     check("csch", glm::csch(x), one / sinh);
     check("coth", glm::coth(x), cosh / sinh);
-    if size < 1e4.into() {
+    // The reference's π ends here.
+    if size < 1e60.into() {
         let (sin, cos) = e.sin_cos();
         check("sec", glm::sec(x), one / cos);
         check("csc", glm::csc(x), one / sin);
