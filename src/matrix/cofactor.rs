@@ -46,6 +46,21 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         }
     }
 
+    /// [`transpose`](Self::transpose), in eight shuffles where that `const fn` moves single numbers.
+    #[inline(always)]
+    pub(super) fn rows(&self) -> Self {
+        if const { N != 4 } {
+            return self.transpose();
+        }
+        let rows = T::Quad::transpose([
+            self[0].as_quad(),
+            self[1].as_quad(),
+            self[2].as_quad(),
+            self[3].as_quad(),
+        ]);
+        build_matrix!(|r| Vector::from_quad(rows[r]))
+    }
+
     /// Returns the transposed matrix of cofactors, for `N <= 4`.
     #[inline(always)]
     pub(super) fn adjugate(&self) -> Self {
@@ -68,7 +83,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     #[inline(always)]
     fn scaled_adjugate4(&self, scale: impl Fn(T) -> T) -> (Self, T) {
-        let rows = self.transpose();
+        let rows = self.rows();
         let x = other_columns(rows[0].as_quad::<T::Quad>());
         let y = other_columns(rows[1].as_quad::<T::Quad>());
         let z = other_columns(rows[2].as_quad::<T::Quad>());

@@ -39,7 +39,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
             #[inline(always)]
             || {
                 let cofactors = self.adjugate()[N - 1];
-                let last_sum = (self.row(N - 1) * cofactors).length_squared();
+                let last_sum = (self.rows()[N - 1] * cofactors).length_squared();
                 let sound = bound.cmplt(last_sum * T::from_f64(12.0 * 12.0));
                 let share = clear_share::<T>() * clear_share::<T>() * T::from_f64(4.0);
                 if wanted == Wanted::Inverse {
@@ -59,7 +59,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     fn squared_terms_bound(&self) -> T {
         let column_floor = T::from_f64(const { two_to_the(-2 * (T::Element::MAX_EXPONENT / 9)) });
         let row_floor = T::from_f64(const { two_to_the(-T::Element::MAX_EXPONENT / 3) });
-        let rows = self.transpose();
+        let rows = self.rows();
         let mut columns = Vector::<T, N, L>::splat(column_floor);
         for r in 0..N - 1 {
             columns += rows[r] * rows[r];

@@ -11,6 +11,7 @@ pub trait Quad<T: Copy>: Copy {
     fn from_array(lanes: [T; 4]) -> Self;
     fn to_array(self) -> [T; 4];
     fn zero_last(self) -> Self;
+    fn transpose(quads: [Self; 4]) -> [Self; 4];
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
@@ -60,6 +61,16 @@ impl<T: Number> Quad<T> for [T; 4] {
         [self[0], self[1], self[2], T::ZERO]
     }
 
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        [
+            [a[0], b[0], c[0], d[0]],
+            [a[1], b[1], c[1], d[1]],
+            [a[2], b[2], c[2], d[2]],
+            [a[3], b[3], c[3], d[3]],
+        ]
+    }
+
     forward_to_each_lane!(add plus, sub minus, mul times, div over);
 }
 
@@ -86,6 +97,11 @@ mod registers {
                 fn zero_last(self) -> Self {
                     // On SSE2 this is one AND, where rebuilding the array is two shuffles.
                     self.replace_const::<3>(0.0)
+                }
+
+                #[inline(always)]
+                fn transpose(quads: [Self; 4]) -> [Self; 4] {
+                    <$Wide>::transpose(quads)
                 }
 
                 forward_to_wide!(@operators add +, sub -, mul *, div /);
