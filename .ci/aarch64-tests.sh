@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the library's tests on aarch64 under qemu. It takes several minutes, so `.ci/run` compares
-# only digests (`checks/aarch64.sh`, which also installs the cross compiler).
+# only digests (`optimized/other-cpus.sh`, which also installs the cross compiler).
 set -euo pipefail
 source .ci/cuda-tools.sh
 

@@ -10,7 +10,8 @@ alinea_apt_install() {
         ! grep -qvx installed <<<"$states" && return 0
     local apt=(apt-get --quiet=2 --option DPkg::Lock::Timeout=300)
     [ "$(id -u)" = 0 ] || apt=(sudo "${apt[@]}")
-    "${apt[@]}" update && "${apt[@]}" install --no-install-recommends "$@" >/dev/null
+    # Checks run side by side, and `update` would fail rather than wait for its turn.
+    (flock 9 && "${apt[@]}" update && "${apt[@]}" install --no-install-recommends "$@" >/dev/null) 9</etc/apt
 }
 
 command -v glslangValidator >/dev/null || alinea_apt_install glslang-tools

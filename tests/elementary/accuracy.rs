@@ -105,19 +105,29 @@ fn angles_nearest_to_a_zero_are_within_the_bound() {
 #[test]
 #[ignore = "takes minutes, and needs --release"]
 fn sweep() {
+    sweep_one_in(1);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "needs --release")]
+fn short_sweep() {
+    sweep_one_in(67);
+}
+
+fn sweep_one_in(step: usize) {
     fn sampled<T: Float>(function: &Function<T>, rounds: usize) -> (f64, (T, T)) {
         let mut random = Rng::with_seed(4);
         let pairs = (0..rounds).flat_map(|_| random_pairs::<T>(&mut random, 4096));
         worst(function, pairs.map(|(x, y)| ((x, y), (function.single)(x, y))))
     }
-    let rounds = 1000;
+    let rounds = 1000 / step;
     let mut within_bounds = true;
     for (single, double) in rounded::<f32>().iter().zip(&rounded::<f64>()) {
         let narrow = if single.is_binary {
             sampled(single, 4 * rounds)
         } else {
-            let dense = (0.125_f32.to_bits()..32_f32.to_bits()).map(f32::from_bits);
-            let sparse = (0..=u32::MAX).step_by(61).map(f32::from_bits);
+            let dense = (0.125_f32.to_bits()..32_f32.to_bits()).step_by(step).map(f32::from_bits);
+            let sparse = (0..=u32::MAX).step_by(61 * step).map(f32::from_bits);
             let every = dense.flat_map(|x| [x, -x]).chain(sparse).chain(beside_the_zeros());
             worst(single, every.map(|x| ((x, 0.0), (single.single)(x, 0.0))))
         };

@@ -58,13 +58,18 @@ macro_rules! results {
     }};
 }
 
+#[inline(always)]
 fn flag<T: Real>(mask: T::Mask) -> T {
     mask.select(T::ONE, T::ZERO)
 }
 
+/// A function pointer is never inlined, so `outlined` gives each body the lanes' instruction set.
 macro_rules! operations {
     (|$x:ident| $($name:ident => $body:expr,)+) => {
-        vec![$(Operation { name: stringify!($name), run: |$x| $body }),+]
+        vec![$(Operation {
+            name: stringify!($name),
+            run: |$x| T::Mask::outlined(#[inline(always)] || $body),
+        }),+]
     };
 }
 
@@ -88,6 +93,12 @@ impl<T: Real, L: SmallLayout<T>> Read<T, L> {
         Quaternion::from_slice(&x[at..])
     }
 
+    #[inline(always)]
+    fn pose(x: &[T], at: usize) -> DualQuaternion<T, L> {
+        let rotation = Self::quat(x, at).normalize();
+        DualQuaternion::from_rotation_translation(rotation, Self::vec3(x, at + 4))
+    }
+
     fn mat3(x: &[T]) -> Matrix<T, 3, 3, L> {
         Matrix::from_cols_slice(x)
     }
@@ -96,6 +107,7 @@ impl<T: Real, L: SmallLayout<T>> Read<T, L> {
         Matrix::from_cols_slice(x)
     }
 
+    #[inline(always)]
     fn projection(x: &[T]) -> Matrix<T, 4, 4, L> {
         glm::perspective_rh_zo(x[0], x[1], x[2], x[3]).to_layout()
     }
@@ -206,10 +218,7 @@ impl<T: Real, L: SmallLayout<T>> Read<T, L> {
                 results!(q.exp(), q.ln(), q.integrate(Self::vec3(x, 4), x[7]))
             },
             screws => {
-                let [a, b] = [0, 7].map(|at| {
-                    let rotation = Self::quat(x, at).normalize();
-                    DualQuaternion::from_rotation_translation(rotation, Self::vec3(x, at + 4))
-                });
+                let (a, b) = (Self::pose(x, 0), Self::pose(x, 7));
                 let (screw, blend) = (a.sclerp(b, x[14]), a.lerp(b, x[14]));
                 results!(screw.real, screw.dual, blend.transform_point3(Self::vec3(x, 15)))
             },
@@ -230,6 +239,7 @@ impl<T: Real, L: SmallLayout<T>> Read<T, L> {
 }
 
 /// Splits a packed word into halves, which an `f32` holds exactly.
+#[inline(always)]
 fn word<T: Real>(word: <T::Mask as Mask>::Integer<u32>) -> Numbers<T> {
     let base = Number::from_i64(1 << 16);
     results!((word % base).cast_into::<T>(), (word / base).cast_into::<T>())

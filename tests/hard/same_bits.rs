@@ -7,7 +7,7 @@ use alinea::{Aligned, Float, Packed, Real, Vector, fuse};
 use fastrand::Rng;
 
 use crate::operations::{self, Numbers, SLOTS};
-use crate::support::{bits, say_skipped, uniform};
+use crate::support::{bits, uniform};
 use crate::values::{scales, two_to_the};
 
 /// Returns arguments that are ordinary, repeated, opposite, tiny, huge or not finite, by turns.
@@ -107,9 +107,6 @@ pub fn run_chosen<T: Real>(chosen: T, arguments: Numbers<T>) -> Numbers<T> {
 }
 
 fn fused_equals_single_values<T: Float>(_: &mut Rng) {
-    if const { !cfg!(debug_assertions) } {
-        return say_skipped("optimizing every operation for each instruction set takes minutes");
-    }
     assert_same_bits::<T>(160, |index, arguments| {
         let (mut x, chosen) = (Batch::<_>::from_slice(arguments), T::from_i64(index as i64));
         fuse!(|mut x, chosen| x = run_chosen(chosen, x)).unwrap();

@@ -1,4 +1,4 @@
-//! alinea beside glam and nalgebra: the same values on ordinary input, and the worst errors.
+//! alinea beside glam and nalgebra: the same values on ordinary input.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -7,7 +7,6 @@ mod support;
 #[path = "../support/values.rs"]
 mod values;
 
-mod accuracy;
 mod against_glam;
 mod against_nalgebra;
 mod glam_values;

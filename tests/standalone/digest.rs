@@ -5,6 +5,7 @@
 mod formulas;
 #[cfg(feature = "usual")]
 mod fused;
+mod output;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -22,7 +23,7 @@ fn print_digests<T: Float, L: SmallLayout<T>>(title: &str) {
         }
     }
     for (name, digest) in digests {
-        println!("{:016x} {title} {name}", digest.finish());
+        output::print_digest(digest.finish(), &format!("{title} {name}"));
     }
 }
 

@@ -7,10 +7,11 @@ mod calls;
 #[path = "../stress/flatten.rs"]
 mod flatten;
 mod fused;
+mod output;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{DefaultHasher, Hasher};
 
 use alinea::Float;
 use arguments::{Arguments, cases};
@@ -20,8 +21,8 @@ fn print_digests<T: Float + calls::WithWords>(title: &str) {
     for call in calls::all::<T>() {
         let (mut words, mut digest) = (Vec::new(), DefaultHasher::new());
         cases.iter().for_each(|arguments| (call.run)(arguments, &mut words));
-        words.hash(&mut digest);
-        println!("{:016x} {title} {}", digest.finish(), call.text.replace('\n', " "));
+        words.into_iter().for_each(|word| digest.write_u64(word));
+        output::print_digest(digest.finish(), &format!("{title} {}", call.text.replace('\n', " ")));
     }
 }
 

@@ -1,11 +1,13 @@
-//! Digests of `fuse!`: each way of moving lanes, a rare branch, a mask, a gather and the reductions.
+//! Digests of `fuse!`: each way of moving lanes, a rare branch, a mask, a gather, the reductions,
+//! and long formulas inlined into each instruction set's loop.
 
 use std::hash::{DefaultHasher, Hasher};
 
 use alinea::batch::{Batch, BitMask, Blocked, InstructionSet, cap_instruction_set};
-use alinea::{DVec2, Float, Vec3, Vec4, Vector, fuse};
+use alinea::{DVec2, Float, Matrix, Quaternion, Real, Vec3, Vec4, Vector, fuse};
 use fastrand::Rng;
 
+use crate::output::print_digest;
 use crate::support::{bits, uniform};
 
 /// More than one tile of a reduction, and no multiple of any width.
@@ -21,7 +23,53 @@ fn ordinary<T: Float, const N: usize>(random: &mut Rng) -> Vec<Vector<T, N>> {
     (0..LEN).map(|_| Vector::from_fn(|_| uniform(random, -2.0, 2.0))).collect()
 }
 
-fn digests() -> [(&'static str, u64); 7] {
+#[inline(always)]
+fn angles<T: Real>(x: Vector<T, 4>) -> Vector<T, 4> {
+    let (sin, cos) = x.x.sin_cos();
+    Vector::from_array([sin, cos, x.y.atan2(x.z), x.w.acos()])
+}
+
+#[inline(always)]
+fn powers<T: Real>(x: Vector<T, 4>) -> Vector<T, 4> {
+    Vector::from_array([x.x.exp(), x.y.abs().ln(), x.z.abs().powf(x.w), x.x % x.y])
+}
+
+#[inline(always)]
+fn inverse<T: Real, const N: usize, const ALL: usize>(x: Vector<T, ALL>) -> Vector<T, N> {
+    let inverse = Matrix::<T, N, N>::from_cols_slice(x.as_array()).inverse();
+    inverse * Vector::from_slice(x.as_array())
+}
+
+#[inline(always)]
+fn slerp<T: Real>(x: Vector<T, 9>) -> Vector<T, 4> {
+    let from = Quaternion::<T>::from_slice(x.as_array()).normalize();
+    from.slerp(Quaternion::from_slice(&x.as_array()[4..]).normalize(), x[8]).to_vec4()
+}
+
+/// Returns ordinary numbers, with a few that send their neighbours down the rare paths too.
+fn mostly_ordinary<T: Float, const N: usize>() -> Vec<Vector<T, N>> {
+    let mut all = ordinary::<T, N>(&mut Rng::with_seed(2));
+    let scales = [T::ZERO, T::MIN_POSITIVE, T::from_f64(1e7), T::MAX.sqrt(), T::INFINITY, T::NAN];
+    all.iter_mut().step_by(37).zip(scales.iter().cycle()).for_each(|(v, scale)| *v *= *scale);
+    all.iter_mut().step_by(101).for_each(|v| *v = v.round());
+    all
+}
+
+/// Returns the digest of a formula in `fuse!`, which must be that of the plain loop.
+macro_rules! formula {
+    ($formula:ident: $T:ty, $N:literal -> $M:literal) => {{
+        let name = concat!(stringify!($formula), " of ", stringify!($T));
+        let arguments = mostly_ordinary::<$T, $N>();
+        let (x, mut out) =
+            (Batch::<_>::from_slice(&arguments), Batch::<Vector<$T, $M>>::zeros(LEN));
+        fuse!(|mut out, x| out = $formula(x)).unwrap();
+        let plain = digest::<$T, $M>(arguments.into_iter().map($formula));
+        assert_eq!(digest(&out), plain, "{name}");
+        (name, plain)
+    }};
+}
+
+fn digests() -> Vec<(&'static str, u64)> {
     let mut random = Rng::with_seed(1);
     let (mut triples, mut fours): (Vec<Vec3>, Vec<Vec4>) =
         (ordinary(&mut random), ordinary(&mut random));
@@ -51,7 +99,7 @@ fn digests() -> [(&'static str, u64); 7] {
         fours = gathered.mul_add(fours.y, fours.z).extend(fours.w.floor());
     })
     .unwrap();
-    [
+    vec![
         ("sum", digest([sum])),
         ("sum of f64", digest([wide_sum])),
         ("min", digest([lowest])),
@@ -59,6 +107,13 @@ fn digests() -> [(&'static str, u64); 7] {
         ("mask", digest(&columns.filter(&short).unwrap())),
         ("bounds", digest(bounded)),
         ("gather", digest(fours)),
+        formula!(angles: f32, 4 -> 4),
+        formula!(angles: f64, 4 -> 4),
+        formula!(powers: f32, 4 -> 4),
+        formula!(powers: f64, 4 -> 4),
+        formula!(inverse: f32, 16 -> 4),
+        formula!(inverse: f64, 9 -> 3),
+        formula!(slerp: f32, 9 -> 4),
     ]
 }
 
@@ -70,6 +125,6 @@ pub fn print_digests() {
         assert_eq!(digests(), expected, "on {set}");
     }
     for (name, digest) in expected {
-        println!("{digest:016x} fuse! {name}");
+        print_digest(digest, &format!("fuse! {name}"));
     }
 }

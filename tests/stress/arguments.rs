@@ -1,4 +1,4 @@
-//! Seeded extreme arguments.
+//! Seeded extreme arguments. Indices are drawn as `u64`, so that 32-bit targets get the same ones.
 
 use alinea::number::{Mask, Number};
 use alinea::{DualQuaternion, Float, Matrix, Quaternion, Real, Vector};
@@ -17,8 +17,8 @@ pub struct Case<T, I = i64> {
 
 /// Returns a power of two, a neighbour of one, or the negative of either.
 pub fn extreme_integer(random: &mut Rng) -> i64 {
-    let bit = [0, 3, 5, 6, 7, 10, 31, 32, 63, random.u32(..64)][random.usize(..10)];
-    (1_i64 << bit).wrapping_add(random.i64(-1..=1)).wrapping_mul([1, -1][random.usize(..2)])
+    let bit = [0, 3, 5, 6, 7, 10, 31, 32, 63, random.u32(..64)][random.u64(..10) as usize];
+    (1_i64 << bit).wrapping_add(random.i64(-1..=1)).wrapping_mul([1, -1][random.u64(..2) as usize])
 }
 
 impl<T: Float> Case<T> {
@@ -51,10 +51,10 @@ impl<T: Float> Case<T> {
                 1 if random.bool() => chosen,
                 1 => T::ZERO,
                 2 if random.u8(..6) == 0 => chosen,
-                3 => extremes[random.usize(..extremes.len())],
+                3 => extremes[random.u64(..extremes.len() as u64) as usize],
                 4 => ordinary.ldexp(Number::from_i64(scale.into())),
                 5 => ordinary.ldexp(Number::from_i64(random.i32(powers.clone()).into())),
-                6 if random.u8(..6) == 0 => extremes[random.usize(..4)],
+                6 if random.u8(..6) == 0 => extremes[random.u64(..4) as usize],
                 7 => ordinary.floor(),
                 _ => ordinary,
             };

@@ -56,7 +56,7 @@ fn without_a_gpu_the_docs_are_not_rewritten() {
 #[test]
 fn on_a_gpu_every_layout_and_result_is_right() {
     if let Err(reason) = Device::open() {
-        return support::say_skipped(&format!("{reason:#}"));
+        return support::skip_gpu(format!("{reason:#}"));
     }
     let arguments = ["layouts", "alignment", "views", "fused", "--elements", "1001", "--out"];
     let printed =

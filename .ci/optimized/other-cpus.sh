@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Optimized builds for aarch64, i686 and wasm32 give the bits of a debug build for this machine.
+set -euo pipefail
+
+source .ci/shader-tools.sh
+alinea_apt_install gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-i686-linux-gnu libc6-dev-i386-cross qemu-user
+command -v node >/dev/null || alinea_apt_install nodejs
+# For the sources of the standard library.
+source .ci/cuda-tools.sh
+
+out=target/other-cpus
+extremes=(--quiet --manifest-path tests/standalone/Cargo.toml --bin extremes --features usual --target-dir "$out")
+mkdir -p "$out"
+
+cargo run "${extremes[@]}" --config profile.dev.debug=false >"$out/here.txt"
+test -s "$out/here.txt"
+
+# The formulas are generic, so they are compiled in the program, and only that needs optimizing.
+RUSTC_BOOTSTRAP=1 \
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+    CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
+    cargo build "${extremes[@]}" --release \
+    --target aarch64-unknown-linux-gnu --target i686-unknown-linux-gnu --target wasm32-unknown-unknown \
+    -Zbuild-std=std,panic_abort -Zbuild-std-features= --config 'profile.release.panic="abort"' \
+    --config 'profile.release.package."*".opt-level=0'
+
+qemu-aarch64 -L /usr/aarch64-linux-gnu "$out/aarch64-unknown-linux-gnu/release/extremes" >"$out/aarch64.txt"
+qemu-i386 -L /usr/i686-linux-gnu "$out/i686-unknown-linux-gnu/release/extremes" >"$out/i686.txt"
+node tests/standalone/run-wasm.mjs "$out/wasm32-unknown-unknown/release/extremes.wasm" >"$out/wasm32.txt"
+
+diff --unified=0 --from-file "$out/here.txt" "$out"/{aarch64,i686,wasm32}.txt
+echo "$(wc -l <"$out/here.txt") digests agree on aarch64, i686 and wasm32"

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Debug assertions switch inlining, registers and some algorithms. This tests what users run: the
+# equal bits of every operation, the elementary functions, and the worst errors beside the peers.
+set -euo pipefail
+
+cargo test --quiet --release -p alinea -p alinea-peers --test hard --test elementary --test worst_errors

@@ -1,0 +1,4 @@
+fn main() {
+    #[cfg(feature = "cubecl")]
+    println!("cargo::rustc-env=BUILD_CUDA_VERSION={}", cudarc::driver::sys::CUDA_VERSION);
+}
