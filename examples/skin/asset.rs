@@ -46,7 +46,7 @@ impl Asset {
             None if without_padding(bytes).starts_with(b"{") => (bytes.into(), None),
             None => return Err("neither a .glb nor a .gltf file in UTF-8".into()),
         };
-        let invalid = |error| format!("not a valid glTF document: {error}");
+        let invalid = |error| format!("{INVALID}: {error}");
         str::from_utf8(&text).map_err(|error| format!("glTF must be saved as UTF-8: {error}"))?;
         let document: Value = serde_json::from_slice(without_bom(&text)).map_err(invalid)?;
         if document["asset"]["version"].as_str().is_some_and(|version| version.starts_with('1')) {
@@ -57,7 +57,8 @@ impl Asset {
             .filter_map(|item| buffers::local_path(item["uri"].as_str()?, folder).ok())
             .collect();
 
-        let root: Root = serde_json::from_value(for_skinning(document)).map_err(invalid)?;
+        let root =
+            to_root(&for_skinning(document)).map_err(|cause| format!("{INVALID}: {cause}"))?;
         let harmless = ["KHR_mesh_quantization", "material", "texture", "light"];
         let unknown = |name: &&String| !harmless.iter().any(|word| name.contains(word));
         if let Some(name) = root.extensions_required.iter().find(unknown) {
@@ -66,6 +67,17 @@ impl Asset {
         let buffers = buffers::load(&root.buffers, chunk.as_deref(), folder)?;
         Ok(Self { root, buffers, files })
     }
+}
+
+const INVALID: &str = "not a valid glTF document";
+
+/// Goes through text, for which gltf has a reader: `from_value` would compile one here, slowly.
+fn to_root(document: &Value) -> Result<Root> {
+    Root::from_str(&document.to_string()).map_err(|error| {
+        // The place is in that text, not in the user's file.
+        let place = format!(" at line {} column {}", error.line(), error.column());
+        error.to_string().replace(&place, "").into()
+    })
 }
 
 /// Returns the length that the 12-byte header of a `.glb` file promises.
