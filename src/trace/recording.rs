@@ -3,8 +3,9 @@
 //! Every body, arm and loop is a scope with a number that no other ever has. A value may be used
 //! only while its scope is open, which refuses whatever left a body or an arm by a side door.
 
-use core::cell::RefCell;
+use core::cell::Cell;
 use core::sync::atomic::{AtomicU64, Ordering};
+use std::boxed::Box;
 use std::vec::Vec;
 
 use super::{Id, Node, Op, Type};
@@ -35,7 +36,9 @@ struct Recording {
 }
 
 std::thread_local! {
-    static CURRENT: RefCell<Option<Recording>> = const { RefCell::new(None) };
+    static CURRENT: Cell<Option<Box<Recording>>> = const { Cell::new(None) };
+    /// Calls tend to repeat, so the next recording starts with room for as many nodes as the last.
+    static LAST_LEN: Cell<usize> = const { Cell::new(0) };
 }
 
 fn new_scope() -> u64 {
@@ -77,16 +80,12 @@ impl Recording {
 /// Changes the current recording. If there is none the result is `None`, which also spoils one.
 #[inline(always)]
 fn edit<R>(change: impl FnOnce(&mut Recording) -> Option<R>) -> Option<R> {
-    CURRENT.with(
-        #[inline(always)]
-        |current| {
-            let mut current = current.borrow_mut();
-            let recording = current.as_mut()?;
-            let result = change(recording);
-            recording.is_spoiled |= result.is_none();
-            result
-        },
-    )
+    // Within `with`, the change would not be inlined into its operation.
+    let mut recording = CURRENT.take()?;
+    let result = change(&mut recording);
+    recording.is_spoiled |= result.is_none();
+    CURRENT.replace(Some(recording));
+    result
 }
 
 /// Appends an operation. A failure is reported when the recording ends.
@@ -148,22 +147,23 @@ pub fn for_each_pair<V>(
 
 /// Keeps a recording current until it is dropped, and then puts back the one that it interrupted.
 pub struct Session {
-    interrupted: Option<Recording>,
+    interrupted: Option<Box<Recording>>,
 }
 
 impl Session {
     pub fn start() -> Self {
         let recording = Recording {
-            nodes: Vec::with_capacity(256),
+            nodes: Vec::with_capacity(LAST_LEN.get().max(256)),
             open_scopes: std::vec![new_scope()],
             is_spoiled: false,
         };
-        Self { interrupted: CURRENT.replace(Some(recording)) }
+        Self { interrupted: CURRENT.replace(Some(Box::new(recording))) }
     }
 
     /// Gives `None` if a value was used outside its scope.
     pub fn finish(self) -> Option<Vec<Node>> {
-        let Recording { nodes, open_scopes, is_spoiled } = CURRENT.take()?;
+        let Recording { nodes, open_scopes, is_spoiled } = *CURRENT.take()?;
+        LAST_LEN.set(nodes.len());
         (!is_spoiled && open_scopes.len() == 1).then_some(nodes)
     }
 }

@@ -159,7 +159,8 @@ impl Backend for Tracer {
         step: impl Fn(V) -> V,
     ) -> V {
         let looped = record(Op::Loop, Type::U32, &[]);
-        let copy = |value| LaneMask::<Self>::TRUE.select(value, value);
+        let always = LaneMask::<Self>(Symbol::record_truth(Op::Literal(1), &[]));
+        let copy = |value| always.select(value, value);
         let last = for_each_pair(
             &[],
             || copy(first),
