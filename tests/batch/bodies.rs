@@ -3,8 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use alinea::batch::{Aos, Batch, BitMask, Blocked, Error, Soa, View};
-use alinea::number::{Mask, repeat_while};
+use alinea::batch::{Aos, Batch, BitMask, Blocked, Element, Error, Soa, Strided, View};
+use alinea::number::{Backend, Lanes, Mask, repeat_while};
 use alinea::*;
 use fastrand::Rng;
 
@@ -184,12 +184,27 @@ fn threads_write_what_one_thread_does() {
     assert_eq!(high, points.iter().map(|p| p.y > 0.0).collect());
 }
 
+/// One number and much padding. On Intel, which valgrind poses as, the order of a sweep changes
+/// from 32 MiB on, and a view of these gets there cheaply.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Ballast([u64; 1024]);
+
+impl Element for Ballast {
+    type Scalar = u64;
+    type In<B: Backend> = Lanes<u64, B>;
+    const ROWS: usize = 1;
+}
+
+fn ballast(len: usize) -> View<'static, Ballast, Strided> {
+    assert!(len * size_of::<Ballast>() > 32 << 20);
+    View::from_bytes(&[0; size_of::<Ballast>()], 0, 0, len).unwrap()
+}
+
 #[test]
 fn work_beyond_the_cache_visits_each_element_once_and_delivers_every_output() {
-    // On Intel, which valgrind poses as, the order changes from 32 MiB on. A wide view of few
-    // bytes gets there cheaply.
-    let len = 30_011;
-    let wide = View::<Matrix<u64, 12, 12>, _>::from_bytes(&[0; 1152], 0, 0, len).unwrap();
+    let len = 4111;
+    let wide = ballast(len);
     on_every_instruction_set(|| {
         let (mut visits, mut slice) = (vec![0_u32; len], vec![UVec3::MAX; len + 2]);
         let (mut columns, mut blocks) =
@@ -197,7 +212,7 @@ fn work_beyond_the_cache_visits_each_element_once_and_delivers_every_output() {
         let mut shifted = Batch::<UVec3, Blocked>::zeros(len + 1);
         fuse!(|mut visits, mut inner = slice[1..=len], mut columns, mut blocks,
                mut late = shifted.slice_mut(1..).unwrap(), wide, index i| {
-            visits += i + wide[0][0].cast::<u32>();
+            visits += i + wide.cast::<u32>();
             let value = Vector3::new(i, i + 1, i + 2);
             inner = value;
             columns = value;
@@ -217,15 +232,27 @@ fn work_beyond_the_cache_visits_each_element_once_and_delivers_every_output() {
 fn work_beyond_the_cache_keeps_a_batch_that_shares_a_name_with_a_macros_operand() {
     macro_rules! number {
         ($target:ident, $wide:ident, beside $other:ident) => {
-            fuse!(|mut out = $target, mut $other, $wide, index i| out = i + $wide[0][0].cast::<u32>())
+            fuse!(|mut out = $target, mut $other, $wide, index i| out = i + $wide.cast::<u32>())
         };
     }
-    let len = 30_011;
-    let wide = View::<Matrix<u64, 12, 12>, _>::from_bytes(&[0; 1152], 0, 0, len).unwrap();
+    let len = 4111;
+    let wide = ballast(len);
     let (mut numbers, mut out) = (vec![0_u32; len], vec![7_u32; len]);
     number!(numbers, wide, beside out).unwrap();
     assert!(numbers.into_iter().eq(0..len as u32));
     assert!(out.iter().all(|&untouched| untouched == 7));
+}
+
+#[test]
+fn work_beyond_the_cache_keeps_what_a_body_assigns_only_at_times() {
+    static ROUNDS: AtomicUsize = AtomicUsize::new(0);
+    let (mut out, wide) = (vec![7_u64; 4111], ballast(4111));
+    fuse!(|mut out, wide| if ROUNDS.fetch_add(1, Ordering::Relaxed) < 3 {
+        out = wide + 1
+    })
+    .unwrap();
+    let assigned = out.iter().filter(|&&value| value == 1).count();
+    assert!((12..=48).contains(&assigned) && out.iter().all(|&value| value == 1 || value == 7));
 }
 
 fn check_weighted_gather<const C: usize>() {
