@@ -121,15 +121,15 @@ fn a_value_that_leaves_its_body_arm_or_loop_is_refused() {
                 x = VALUE.get();
             }),
             fuse!(|mut x| {
-                let mut escaped = x;
+                let escaped = Cell::new(x);
                 x.cmplt(0.0).branch(
                     || {
-                        escaped = x * x;
+                        escaped.set(x * x);
                         x
                     },
                     || x,
                 );
-                x = escaped;
+                x = escaped.get();
             }),
             fuse!(|mut x| {
                 repeat_while(
