@@ -3,5 +3,5 @@
 set -euo pipefail
 
 # Without debug assertions every formula is inlined, and unoptimized that takes a deep stack.
-RUST_MIN_STACK=$((64 << 20)) cargo test --quiet --all-features --test core \
+RUST_MIN_STACK=$((64 << 20)) cargo test --quiet --workspace --all-features --test core \
     --config profile.dev.package.alinea.debug-assertions=false
