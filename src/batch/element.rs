@@ -2,9 +2,8 @@
 
 use bytemuck::Pod;
 
-use crate::layout::Layout;
 use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, Scalar};
-use crate::{Affine, AlignTo, Alignable, Matrix, Quaternion, Vector};
+use crate::{AlignTo, Alignable};
 
 /// Storage starts on this many bytes, and so does each column of `Soa`.
 pub(crate) const LINE: usize = 128;
@@ -183,43 +182,6 @@ impl<P: Primitive, B: Backend> InLanes<B> for Lanes<P, B> {
     fn component(&mut self, _: usize) -> &mut Self {
         self
     }
-}
-
-macro_rules! elements {
-    ($($Type:ident<$($size:ident),*> is $C:tt x $R:tt, |$value:ident, $index:ident| $component:expr;)+) => {$(
-        impl<P: Primitive, $(const $size: usize,)* L: Layout<P, $R>> Element
-            for $Type<P, $($size,)* L>
-        {
-            type Scalar = P;
-            type In<B: Backend> = $Type<Lanes<P, B>, $($size),*>;
-
-            #[allow(unused_parens)]
-            const COLUMNS: usize = $C;
-            const ROWS: usize = $R;
-        }
-
-        impl<P: Primitive, B: Backend, $(const $size: usize),*> InLanes<B>
-            for $Type<Lanes<P, B>, $($size),*>
-        {
-            type Scalar = P;
-            type Plain = $Type<P, $($size),*>;
-
-            const ZERO: Self = Self::ZERO;
-
-            #[inline(always)]
-            fn component(&mut self, $index: usize) -> &mut Lanes<P, B> {
-                let $value = self;
-                $component
-            }
-        }
-    )+};
-}
-elements! {
-    Vector<N> is 1 x N, |v, i| &mut v[i];
-    Matrix<C, R> is C x R, |m, i| &mut m[i / R][i % R];
-    Quaternion<> is 1 x 4, |q, i| &mut q[i];
-    Affine<N> is (N + 1) x N,
-        |a, i| if i < N * N { &mut a.matrix[i / N][i % N] } else { &mut a.translation[i % N] };
 }
 
 impl<V: Element + Alignable<BYTES>, const BYTES: usize> Element for AlignTo<V, BYTES> {

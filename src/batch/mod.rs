@@ -20,6 +20,7 @@
 //! Without `std` only [`KernelView`] and what it needs are here.
 #![cfg_attr(not(feature = "std"), allow(dead_code, unused_imports))]
 
+mod built_in;
 pub(crate) mod element;
 pub(crate) mod error;
 mod kernel_view;
@@ -43,8 +44,6 @@ mod fields;
 mod iter;
 #[cfg(feature = "std")]
 mod owned;
-#[cfg(feature = "std")]
-mod shapes;
 #[cfg(feature = "std")]
 mod slices;
 #[cfg(feature = "std")]

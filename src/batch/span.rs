@@ -118,7 +118,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     }
 
     /// Returns the address that positions count from.
-    #[cfg(feature = "cuda")]
+    #[inline(always)]
     pub const fn base(&self) -> *mut u8 {
         self.base
     }

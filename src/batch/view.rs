@@ -179,7 +179,7 @@ impl<E, S, P: Place> View<'_, E, S, P> {
     }
 }
 
-impl<E, S, P: Place> ViewMut<'_, E, S, P> {
+impl<'a, E, S, P: Place> ViewMut<'a, E, S, P> {
     #[inline(always)]
     const fn of(span: Span<E, S>, place: P) -> Self {
         Self { view: View::of(span, place), borrow: PhantomData }
@@ -193,6 +193,11 @@ impl<E, S, P: Place> ViewMut<'_, E, S, P> {
     #[inline(always)]
     pub(crate) const fn place(&self) -> P {
         self.view.place
+    }
+
+    #[inline(always)]
+    pub(crate) const fn into_view(self) -> View<'a, E, S, P> {
+        self.view
     }
 
     /// Borrows the elements for reading.

@@ -12,7 +12,7 @@ use crate::number::Lanes;
 use crate::number::lanes::isa::Isa;
 
 /// Neither shrinks nor grows, so it matches only itself.
-pub type Brand<'n> = PhantomData<fn(&'n ()) -> &'n ()>;
+type Brand<'n> = PhantomData<fn(&'n ()) -> &'n ()>;
 type OnOneThread = PhantomData<*const ()>;
 
 /// The number of elements in a call.
@@ -26,13 +26,17 @@ pub fn with_len<R>(len: usize, run: impl for<'n> FnOnce(Len<'n>, Share<'n>) -> R
 }
 
 impl<'n> Len<'n> {
-    /// Returns the brand to an operand of `len` elements. Panics if that is another length.
+    /// Brands the memory of an operand of `len` elements. Panics if that is another length.
     #[inline(always)]
-    pub fn admit(self, len: usize) -> Brand<'n> {
+    pub fn brand<T>(self, memory: T, len: usize) -> Branded<'n, T> {
         assert!(len == self.0, "the operands of a call have one length");
-        self.1
+        Branded(memory, self.1)
     }
 }
+
+/// Memory that holds the length `'n`. Threads share copies.
+#[derive(Clone, Copy)]
+pub struct Branded<'n, T>(pub T, Brand<'n>);
 
 /// Elements, from the start of a block on, that no other share has. It may go to another thread.
 pub struct Share<'n> {

@@ -1,77 +1,39 @@
-//! An operand's memory under a brand, which makes its loads and stores safe. See [`super::index`].
+//! The operands that lie in memory. A brand makes their loads and stores safe: see [`super::index`].
 #![allow(unsafe_code)]
 
-use core::marker::PhantomData;
-
-use super::index::{At, Brand, Indices, Len, Ragged};
+use super::index::{At, Branded, Indices, Len, Ragged};
+use super::operand::{CpuOperand, Strips};
 use super::shuffle::Shuffles;
 use crate::batch::element::{Components, unrolled};
 use crate::batch::encoded::{decode, with_stored_type};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{
-    Arrangement, BLOCK, BitMask, Element, EncodedView, InLanes, Strided, Strides, View, ViewMut,
-};
+use crate::batch::view::Host;
+use crate::batch::{Aos, Arrangement, BLOCK, Element, EncodedView, InLanes, Strided, Strides};
+use crate::fuse::{Bits, Elements};
 use crate::number::{LaneMask, Number, Primitive};
 use crate::vector::Vector;
 
-/// The elements of a view that is borrowed for `'a`, mutably if `WRITE`. Threads share copies.
-#[derive(Clone, Copy)]
-pub struct Elements<'n, 'a, E, S, const STARTS_BLOCK: bool, const WRITE: bool> {
-    span: Span<E, S>,
-    marker: PhantomData<(Brand<'n>, &'a [E])>,
-}
-
-impl<'n, 'a, E: Element, S: Arrangement, const STARTS_BLOCK: bool>
-    Elements<'n, 'a, E, S, STARTS_BLOCK, false>
+impl<E: Element, S: Arrangement, const STARTS_BLOCK: bool, const WRITE: bool> CpuOperand
+    for Elements<'_, E, S, Host, STARTS_BLOCK, WRITE>
 {
-    #[inline(always)]
-    pub fn of(view: View<'a, E, S>, len: Len<'n>) -> Self {
-        Self::of_span(view.span(), len)
-    }
-}
+    type Handle<'n> = Branded<'n, Span<E, S>>;
 
-impl<'n, 'a, E: Element, S: Arrangement, const STARTS_BLOCK: bool>
-    Elements<'n, 'a, E, S, STARTS_BLOCK, true>
-{
+    const BYTES: usize = size_of::<E>();
+    const FRONTS: usize =
+        if matches!(S::ARRANGED, Arranged::Soa | Arranged::Scattered) { E::COMPONENTS } else { 1 };
+
     #[inline(always)]
-    pub fn of_mut(view: ViewMut<'a, E, S>, len: Len<'n>) -> Self {
-        Self::of_span(view.span(), len)
+    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+        len.brand(self.0.span(), self.0.len())
     }
 
     #[inline(always)]
-    pub fn store<I: Shuffles, X: Indices>(&self, at: At<'n, I, X>, value: E::In<I>) {
-        let (span, at) = (self.span.starting_a_block_if(STARTS_BLOCK), at.indices());
-        // SAFETY: the brand keeps `at` in range and to this thread, and the view may write.
-        unsafe {
-            if const { Self::MAY_STRADDLE && X::CONSECUTIVE }
-                && let Some(one_by_one) = straddling::<I>(span.positions().0, at.index(0))
-            {
-                return span.store::<I, _>(one_by_one, value);
-            }
-            span.store::<I, X>(at, value);
-        }
-    }
-}
-
-impl<'n, E: Element, S: Arrangement, const STARTS_BLOCK: bool, const WRITE: bool>
-    Elements<'n, '_, E, S, STARTS_BLOCK, WRITE>
-{
-    const MAY_STRADDLE: bool = matches!(S::ARRANGED, Arranged::Blocked) && !STARTS_BLOCK;
-
-    #[inline(always)]
-    fn of_span(span: Span<E, S>, len: Len<'n>) -> Self {
-        len.admit(span.len());
-        assert!(!STARTS_BLOCK || span.positions().0 == 0);
-        Self { span, marker: PhantomData }
-    }
-
-    #[inline(always)]
-    pub fn load<I: Shuffles, X: Indices>(&self, at: At<'n, I, X>) -> E::In<I> {
-        let (span, at) = (self.span.starting_a_block_if(STARTS_BLOCK), at.indices());
+    fn load<'n, I: Shuffles, X: Indices>(handle: &Self::Handle<'n>, at: At<'n, I, X>) -> E::In<I> {
+        let (span, at) = (handle.0.starting_a_block_if(STARTS_BLOCK), at.indices());
         // SAFETY: the brand keeps `at` in range and to this thread, and the view may read.
         unsafe {
-            if const { Self::MAY_STRADDLE && X::CONSECUTIVE }
+            if const { may_straddle::<S, X>(STARTS_BLOCK) }
                 && let Some(one_by_one) = straddling::<I>(span.positions().0, at.index(0))
             {
                 return span.load::<I, _>(one_by_one);
@@ -80,24 +42,51 @@ impl<'n, E: Element, S: Arrangement, const STARTS_BLOCK: bool, const WRITE: bool
         }
     }
 
-    /// The number of strips, and the bytes that one block takes in each.
-    pub const STRIPS: (usize, usize) = match S::ARRANGED {
-        Arranged::Aos => (1, BLOCK * size_of::<E>()),
-        Arranged::Soa => (E::COMPONENTS, BLOCK * E::SCALAR),
-        Arranged::Blocked => (1, BLOCK * E::SCALAR * E::COMPONENTS),
-        Arranged::Strided | Arranged::Scattered => (0, 0),
-    };
+    #[inline(always)]
+    fn store<'n, I: Shuffles, X: Indices>(
+        handle: &Self::Handle<'n>,
+        at: At<'n, I, X>,
+        value: E::In<I>,
+    ) {
+        if const { !WRITE } {
+            return;
+        }
+        let (span, at) = (handle.0.starting_a_block_if(STARTS_BLOCK), at.indices());
+        // SAFETY: as in `load`, and the view may write.
+        unsafe {
+            if const { may_straddle::<S, X>(STARTS_BLOCK) }
+                && let Some(one_by_one) = straddling::<I>(span.positions().0, at.index(0))
+            {
+                return span.store::<I, _>(one_by_one, value);
+            }
+            span.store::<I, X>(at, value);
+        }
+    }
 
     #[inline(always)]
-    pub fn strips(&mut self, is_overwritten: bool) -> Strips<'_> {
-        let (count, block_bytes) = Self::STRIPS;
-        let is_blocked = S::ARRANGED == Arranged::Blocked;
-        let block_stride = if is_blocked { self.span.strides().block } else { block_bytes };
-        let is_dense = count > 0 && block_stride == block_bytes && self.span.positions().0 == 0;
-        let (base, pitch) = self.span.base_and_row_mut();
-        let is_replaced = WRITE && is_overwritten && is_dense;
-        Strips { base, pitch, count, block_stride, block_bytes, is_replaced }
+    fn visit_strips(
+        handle: &mut Self::Handle<'_>,
+        overwritten: u64,
+        visit: &mut impl FnMut(Strips<'_>),
+    ) {
+        let span = &mut handle.0;
+        let (count, block_bytes) = match S::ARRANGED {
+            Arranged::Aos => (1, BLOCK * size_of::<E>()),
+            Arranged::Soa => (E::COMPONENTS, BLOCK * E::SCALAR),
+            Arranged::Blocked => (1, BLOCK * E::SCALAR * E::COMPONENTS),
+            Arranged::Strided | Arranged::Scattered => return,
+        };
+        let block_stride =
+            if S::ARRANGED == Arranged::Blocked { span.strides().block } else { block_bytes };
+        let is_dense = block_stride == block_bytes && span.positions().0 == 0;
+        let is_replaced = WRITE && overwritten & 1 == 1 && is_dense;
+        let (base, pitch) = span.base_and_row_mut();
+        visit(Strips { base, pitch, count, block_stride, block_bytes, is_replaced });
     }
+}
+
+const fn may_straddle<S: Arrangement, X: Indices>(starts_block: bool) -> bool {
+    matches!(S::ARRANGED, Arranged::Blocked) && X::CONSECUTIVE && !starts_block
 }
 
 /// Returns the lanes from element `first` on, if they run over the end of a block of `Blocked`
@@ -108,110 +97,86 @@ fn straddling<I: Shuffles>(shift: usize, first: usize) -> Option<Ragged> {
     straddles.then_some(Ragged { first, last: first + I::WIDTH - 1 })
 }
 
-/// [`Elements`] as strips of bytes that a sweep walks along: one, or one for each column of `Soa`.
-/// Steps and foreign strides have none.
-pub struct Strips<'e> {
-    /// Where the first strip starts. Changing this, or the pitch, moves the elements' accesses.
-    pub base: &'e mut *mut u8,
-    /// The distance between strips.
-    pub pitch: &'e mut usize,
-    pub count: usize,
-    pub block_stride: usize,
-    pub block_bytes: usize,
-    /// Whether the body writes every byte of each block's part of the strips, and reads none.
-    pub is_replaced: bool,
-}
+impl<const WRITE: bool> CpuOperand for Bits<'_, Host, WRITE> {
+    type Handle<'n> = Branded<'n, Span<u64, Aos>>;
 
-/// The bits of a mask that is borrowed for `'a`, mutably if `WRITE`. A block is two whole bytes.
-#[derive(Clone, Copy)]
-pub struct Bits<'n, 'a, const WRITE: bool> {
-    bytes: *mut u8,
-    marker: PhantomData<(Brand<'n>, &'a BitMask)>,
-}
-
-// SAFETY: it stands for a borrow of plain words, and threads touch different blocks.
-unsafe impl<const WRITE: bool> Sync for Bits<'_, '_, WRITE> {}
-
-impl<'n, 'a> Bits<'n, 'a, false> {
     #[inline(always)]
-    pub fn of(mask: &'a BitMask, len: Len<'n>) -> Self {
-        len.admit(mask.len());
-        Self { bytes: mask.words().as_ptr().cast_mut().cast(), marker: PhantomData }
-    }
-}
-
-impl<'n, 'a> Bits<'n, 'a, true> {
-    #[inline(always)]
-    pub fn of_mut(mask: &'a mut BitMask, len: Len<'n>) -> Self {
-        len.admit(mask.len());
-        Self { bytes: mask.words_mut().as_mut_ptr().cast(), marker: PhantomData }
+    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+        len.brand(self.words.span(), self.len)
     }
 
     #[inline(always)]
-    pub fn store<I: Shuffles, X: Indices>(&self, at: At<'n, I, X>, value: LaneMask<I>) {
-        let bits = I::flags_to_bits(value.0);
-        self.for_each_field(at, |lane, byte, shift, field| {
-            // SAFETY: the brand keeps the bit in range, and its byte to this thread.
-            unsafe { *byte = *byte & !(field << shift) | ((bits >> lane) as u8 & field) << shift };
-        });
-    }
-}
-
-impl<'n, const WRITE: bool> Bits<'n, '_, WRITE> {
-    #[inline(always)]
-    pub fn load<I: Shuffles, X: Indices>(&self, at: At<'n, I, X>) -> LaneMask<I> {
+    fn load<'n, I: Shuffles, X: Indices>(
+        handle: &Self::Handle<'n>,
+        at: At<'n, I, X>,
+    ) -> LaneMask<I> {
         let mut bits = 0;
-        self.for_each_field(at, |lane, byte, shift, field| {
-            // SAFETY: the brand keeps the bit in range, and its byte to this thread.
+        for_each_field(handle.0, at, |lane, byte, shift, field| {
+            // SAFETY: the brand keeps the bit in range, and its block's two bytes to this thread.
             bits |= u16::from(unsafe { *byte } >> shift & field) << lane;
         });
         LaneMask(I::flags_from_bits(bits))
     }
 
-    /// Visits each group of lanes that lie side by side: its first lane, its byte, where in that
-    /// it starts, and as many ones as it has lanes. A whole byte needs no read to write.
     #[inline(always)]
-    fn for_each_field<I: Shuffles, X: Indices>(
-        &self,
+    fn store<'n, I: Shuffles, X: Indices>(
+        handle: &Self::Handle<'n>,
         at: At<'n, I, X>,
-        mut visit: impl FnMut(usize, *mut u8, usize, u8),
+        value: LaneMask<I>,
     ) {
-        let together = if X::CONSECUTIVE { I::WIDTH.min(8) } else { 1 };
-        for lane in (0..I::WIDTH).step_by(together) {
-            let index = at.indices().index(lane);
-            let byte = (index / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 };
-            let shift = if together == 8 { 0 } else { index % 8 };
-            visit(lane, self.bytes.wrapping_add(byte), shift, u8::MAX >> (8 - together));
+        if const { WRITE } {
+            let bits = I::flags_to_bits(value.0);
+            // SAFETY: as in `load`, and the words may be written.
+            for_each_field(handle.0, at, |lane, byte, shift, field| unsafe {
+                *byte = *byte & !(field << shift) | ((bits >> lane) as u8 & field) << shift;
+            });
         }
     }
 }
 
-/// The elements of an encoded view.
-#[derive(Clone, Copy)]
-pub struct Encoded<'n, 'a, E>(EncodedView<'a, E>, Brand<'n>);
+/// Visits each group of lanes whose bits lie side by side: its first lane, its byte, where in that
+/// it starts, and as many ones as it has lanes. A whole byte needs no read to write.
+#[inline(always)]
+fn for_each_field<I: Shuffles, X: Indices>(
+    words: Span<u64, Aos>,
+    at: At<'_, I, X>,
+    mut visit: impl FnMut(usize, *mut u8, usize, u8),
+) {
+    let together = if X::CONSECUTIVE { I::WIDTH.min(8) } else { 1 };
+    for lane in (0..I::WIDTH).step_by(together) {
+        let index = at.indices().index(lane);
+        let byte = (index / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 };
+        let shift = if together == 8 { 0 } else { index % 8 };
+        visit(lane, words.base().wrapping_add(byte), shift, u8::MAX >> (8 - together));
+    }
+}
 
-impl<'n, 'a, E: Element> Encoded<'n, 'a, E> {
+impl<E: Element> CpuOperand for EncodedView<'_, E> {
+    type Handle<'n> = Branded<'n, Self>;
+
     #[inline(always)]
-    pub fn of(view: EncodedView<'a, E>, len: Len<'n>) -> Self {
-        Self(view, len.admit(view.len()))
+    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+        len.brand(self, self.len())
     }
 
     /// Each encoding has its own code, which stays out of the caller's loop.
     #[inline(always)]
-    pub fn load<I: Shuffles, X: Indices>(&self, at: At<'n, I, X>) -> E::In<I> {
+    fn load<'n, I: Shuffles, X: Indices>(handle: &Self::Handle<'n>, at: At<'n, I, X>) -> E::In<I> {
         I::enter(
             #[inline(always)]
             move || {
-                with_stored_type!(self.0.parts().2, Stored => match const { E::COMPONENTS } {
-                    2 => self.load_groups::<Stored, I, X, 2>(at),
-                    3 => self.load_groups::<Stored, I, X, 3>(at),
-                    4 => self.load_groups::<Stored, I, X, 4>(at),
-                    _ => self.load_groups::<Stored, I, X, 1>(at),
+                with_stored_type!(handle.0.parts().2, Stored => match const { E::COMPONENTS } {
+                    2 => handle.load_groups::<Stored, I, X, 2>(at),
+                    3 => handle.load_groups::<Stored, I, X, 3>(at),
+                    4 => handle.load_groups::<Stored, I, X, 4>(at),
+                    _ => handle.load_groups::<Stored, I, X, 1>(at),
                 })
             },
         )
     }
+}
 
+impl<'n, E: Element> Branded<'n, EncodedView<'_, E>> {
     /// Loads `N` components at a time, where `N` divides their number.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn load_groups<Stored: Primitive, I: Shuffles, X: Indices, const N: usize>(

@@ -1,8 +1,8 @@
 //! Running a `fuse!` body on the CPU.
 //!
 //! From the bottom up: the instruction sets (`x86`, `shuffle`, `dispatch`), loads and stores
-//! (`transfer`), the indices that make those safe (`index`, `memory`, `gather`), what each operand
-//! does with them (`operand`), and the loop (`sweep`, `run`).
+//! (`transfer`), the indices that make those safe (`index`), what each operand does with them
+//! (`operand`, `memory`, `gather`), and the loop (`sweep`, `run`).
 #![cfg_attr(
     not(all(target_arch = "x86_64", feature = "simd")),
     allow(dead_code, reason = "only x86-64 has wider sets to choose, and streams")

@@ -2,16 +2,14 @@
 
 use super::dispatch::BackEnds;
 use super::index::{At, Indices, Len};
-use super::memory::{Bits, Elements, Encoded, Strips};
 use super::shuffle::Shuffles;
 use crate::batch::element::Components;
-use crate::batch::strides::Arranged;
 use crate::batch::view::Host;
-use crate::batch::{Arrangement, BitMask, Element, EncodedView, View};
+use crate::batch::{Arrangement, Element, View};
 use crate::fuse::operand::{Broadcast, Flag, Index};
-use crate::fuse::{Lookup, Meets, Operand, Reader, Table, Target, Writer};
-use crate::number::Lanes;
+use crate::fuse::{Lookup, Meets, Operand, Table, Target};
 use crate::number::lanes::isa::each_lane;
+use crate::number::{LaneMask, Lanes};
 
 impl Target for Host {
     type BackEnds = BackEnds;
@@ -25,8 +23,8 @@ pub trait CpuOperand: Operand {
 
     /// The bytes that one element takes.
     const BYTES: usize = 0;
-    /// The number of places in memory that a sweep walks along at once.
-    const PLACES: usize = 0;
+    /// The number of points in memory at which a sweep advances at once.
+    const FRONTS: usize = 0;
 
     fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n>;
 
@@ -46,19 +44,28 @@ pub trait CpuOperand: Operand {
 
     /// Visits the memory of each batch or view. `overwritten` has a bit for each operand.
     #[inline(always)]
-    fn for_each_strips(
-        _: &mut Self::Handle<'_>,
-        _overwritten: u64,
-        _: &mut impl FnMut(Strips<'_>),
-    ) {
-    }
+    fn visit_strips(_: &mut Self::Handle<'_>, _overwritten: u64, _: &mut impl FnMut(Strips<'_>)) {}
+}
+
+/// Elements as strips of bytes that a sweep walks along: one, or one for each column of `Soa`.
+/// Steps and foreign strides have none.
+pub struct Strips<'e> {
+    /// Where the first strip starts. Changing this, or the pitch, moves the elements' accesses.
+    pub base: &'e mut *mut u8,
+    /// The distance between strips.
+    pub pitch: &'e mut usize,
+    pub count: usize,
+    pub block_stride: usize,
+    pub block_bytes: usize,
+    /// Whether the body writes every byte of each block's part of the strips, and reads none.
+    pub is_replaced: bool,
 }
 
 impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand for (First, Rest) {
     type Handle<'n> = (First::Handle<'n>, Rest::Handle<'n>);
 
     const BYTES: usize = First::BYTES + Rest::BYTES;
-    const PLACES: usize = First::PLACES + Rest::PLACES;
+    const FRONTS: usize = First::FRONTS + Rest::FRONTS;
 
     #[inline(always)]
     fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
@@ -84,136 +91,74 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
     }
 
     #[inline(always)]
-    fn for_each_strips(
+    fn visit_strips(
         handle: &mut Self::Handle<'_>,
         overwritten: u64,
         visit: &mut impl FnMut(Strips<'_>),
     ) {
-        First::for_each_strips(&mut handle.0, overwritten, visit);
-        Rest::for_each_strips(&mut handle.1, overwritten >> 1, visit);
+        First::visit_strips(&mut handle.0, overwritten, visit);
+        Rest::visit_strips(&mut handle.1, overwritten >> 1, visit);
     }
 }
 
-/// Writes the items of [`CpuOperand`] whose signatures are long and whose bodies are short.
-macro_rules! items {
-    (open |$operand:pat_param, $len:pat_param| -> $Handle:ty $open:block $($rest:tt)*) => {
-        type Handle<'n> = $Handle;
+/// An operand that suits any length, and so is its own handle.
+pub trait Unbranded: Operand + Copy + Sync {
+    fn value<I: Shuffles, X: Indices>(&self, at: X) -> Self::Value<I>;
+}
 
-        #[inline(always)]
-        fn open<'n>(self, $len: Len<'n>) -> Self::Handle<'n> {
-            let $operand = self;
-            $open
+impl<O: Unbranded> CpuOperand for O {
+    type Handle<'n> = Self;
+
+    #[inline(always)]
+    fn open<'n>(self, _: Len<'n>) -> Self::Handle<'n> {
+        self
+    }
+
+    #[inline(always)]
+    fn load<'n, I: Shuffles, X: Indices>(
+        handle: &Self::Handle<'n>,
+        at: At<'n, I, X>,
+    ) -> Self::Value<I> {
+        handle.value::<I, X>(at.indices())
+    }
+}
+
+impl Unbranded for () {
+    #[inline(always)]
+    fn value<I: Shuffles, X: Indices>(&self, _: X) {}
+}
+
+impl<E: Element, S: Arrangement> Unbranded for Lookup<'_, E, S, Host> {
+    #[inline(always)]
+    fn value<I: Shuffles, X: Indices>(&self, _: X) -> Self::Value<I> {
+        Table::new(self.0)
+    }
+}
+
+impl<E: Element> Unbranded for Broadcast<E> {
+    #[inline(always)]
+    fn value<I: Shuffles, X: Indices>(&self, _: X) -> E::In<I> {
+        E::assemble(
+            #[inline(always)]
+            |c| self.0.scalar(c).into(),
+        )
+    }
+}
+
+impl Unbranded for Flag {
+    #[inline(always)]
+    fn value<I: Shuffles, X: Indices>(&self, _: X) -> LaneMask<I> {
+        self.0.into()
+    }
+}
+
+impl Unbranded for Index {
+    #[inline(always)]
+    fn value<I: Shuffles, X: Indices>(&self, at: X) -> Lanes<u32, I> {
+        if X::CONSECUTIVE {
+            Lanes::<u32, I>(each_lane!(I, u32, |lane| lane as u32)) + at.index(0) as u32
+        } else {
+            Lanes(each_lane!(I, u32, |lane| at.index(lane) as u32))
         }
-
-        items!($($rest)*);
-    };
-    (load |$handle:pat_param, $at:pat_param| $load:block $($rest:tt)*) => {
-        #[inline(always)]
-        fn load<'n, I: Shuffles, X: Indices>($handle: &Self::Handle<'n>, $at: At<'n, I, X>) -> Self::Value<I> $load
-
-        items!($($rest)*);
-    };
-    (stores $($rest:tt)*) => {
-        #[inline(always)]
-        fn store<'n, I: Shuffles, X: Indices>(handle: &Self::Handle<'n>, at: At<'n, I, X>, value: Self::Value<I>) {
-            handle.store(at, value);
-        }
-
-        items!($($rest)*);
-    };
-    (has strips) => {
-        const BYTES: usize = size_of::<E>();
-        const PLACES: usize =
-            if matches!(S::ARRANGED, Arranged::Soa | Arranged::Scattered) { E::COMPONENTS } else { 1 };
-
-        #[inline(always)]
-        fn for_each_strips(handle: &mut Self::Handle<'_>, overwritten: u64, visit: &mut impl FnMut(Strips<'_>)) {
-            visit(handle.strips(overwritten & 1 == 1));
-        }
-    };
-    () => {};
-}
-
-impl<'a, E: Element, S: Arrangement, const STARTS_BLOCK: bool> CpuOperand
-    for Reader<'a, E, S, Host, STARTS_BLOCK>
-{
-    items! {
-        open |Reader(view), len| -> Elements<'n, 'a, E, S, STARTS_BLOCK, false> { Elements::of(view, len) }
-        load |elements, at| { elements.load(at) }
-        has strips
-    }
-}
-
-impl<'a, E: Element, S: Arrangement, const STARTS_BLOCK: bool> CpuOperand
-    for Writer<'a, E, S, Host, STARTS_BLOCK>
-{
-    items! {
-        open |Writer(view), len| -> Elements<'n, 'a, E, S, STARTS_BLOCK, true> { Elements::of_mut(view, len) }
-        load |elements, at| { elements.load(at) }
-        stores
-        has strips
-    }
-}
-
-impl<'a, E: Element> CpuOperand for EncodedView<'a, E> {
-    items! {
-        open |view, len| -> Encoded<'n, 'a, E> { Encoded::of(view, len) }
-        load |encoded, at| { encoded.load(at) }
-    }
-}
-
-impl<'a> CpuOperand for &'a BitMask {
-    items! {
-        open |mask, len| -> Bits<'n, 'a, false> { Bits::of(mask, len) }
-        load |bits, at| { bits.load(at) }
-    }
-}
-
-impl<'a> CpuOperand for &'a mut BitMask {
-    items! {
-        open |mask, len| -> Bits<'n, 'a, true> { Bits::of_mut(mask, len) }
-        load |bits, at| { bits.load(at) }
-        stores
-    }
-}
-
-impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, Host> {
-    items! {
-        open |Lookup(view), _| -> View<'a, E, S> { view }
-        load |view, _| { Table::new(*view) }
-    }
-}
-
-impl<E: Element> CpuOperand for Broadcast<E> {
-    items! {
-        open |Broadcast(value), _| -> E { value }
-        load |value, _| { E::assemble(#[inline(always)] |c| value.scalar(c).into()) }
-    }
-}
-
-impl CpuOperand for Flag {
-    items! {
-        open |Flag(flag), _| -> bool { flag }
-        load |flag, _| { (*flag).into() }
-    }
-}
-
-impl CpuOperand for Index {
-    items! {
-        open |_, _| -> () {}
-        load |_, at| {
-            if X::CONSECUTIVE {
-                Lanes::<u32, I>(each_lane!(I, u32, |lane| lane as u32)) + at.indices().index(0) as u32
-            } else {
-                Lanes(each_lane!(I, u32, |lane| at.indices().index(lane) as u32))
-            }
-        }
-    }
-}
-
-impl CpuOperand for () {
-    items! {
-        open |(), _| -> () {}
-        load |_, _| {}
     }
 }

@@ -14,14 +14,13 @@ use core::ops::Range;
 use std::sync::LazyLock;
 
 use super::index::Claim;
-use super::memory::Strips;
-use super::operand::CpuOperand;
+use super::operand::{CpuOperand, Strips};
 use crate::batch::BLOCK;
 
 /// Work of more bytes than this is taken to come from memory.
 const BEYOND_CACHE: usize = 32 << 20;
-/// A core reaches its full rate only when it walks about this many places at once.
-const PLACES_WANTED: usize = 8;
+/// A core reaches its full rate only when it advances at about this many points at once.
+const FRONTS_WANTED: usize = 8;
 /// About how many bytes are worked on between two rounds of prefetching.
 const PIECE: usize = 1536;
 /// How many pieces ahead to prefetch.
@@ -43,7 +42,7 @@ pub fn stream<'n, O: CpuOperand>(
     mut sweep: impl FnMut(&O::Handle<'n>, Claim<'n>),
 ) {
     let (blocks, piece) = (claim.blocks(), PIECE.div_ceil(BLOCK * O::BYTES.max(1)));
-    let stretches = (PLACES_WANTED / O::PLACES.max(1)).max(1);
+    let stretches = (FRONTS_WANTED / O::FRONTS.max(1)).max(1);
     // An odd number of pieces keeps the stretches from competing for cache sets.
     let stretch = (blocks.len().div_ceil(stretches * piece) | 1) * piece;
     let mut scratch = Scratch([0; _]);
@@ -51,7 +50,7 @@ pub fn stream<'n, O: CpuOperand>(
         for start in (blocks.start + offset..blocks.end).step_by(stretch) {
             let part = claim.narrowed_to(start..start + piece);
             let (mut staged, mut free) = (*handle, &mut scratch.0[..]);
-            O::for_each_strips(
+            O::visit_strips(
                 &mut staged,
                 overwritten,
                 &mut identity(
@@ -66,7 +65,7 @@ pub fn stream<'n, O: CpuOperand>(
             );
             sweep(&staged, part);
             let (mut real, mut free) = (*handle, &mut scratch.0[..]);
-            O::for_each_strips(
+            O::visit_strips(
                 &mut real,
                 overwritten,
                 &mut identity(

@@ -6,7 +6,7 @@ use super::index::{At, Claim, Indices, with_len};
 use super::operand::CpuOperand;
 use super::shuffle::Shuffles;
 use crate::batch::{Arrangement, Element, View, ViewMut};
-use crate::fuse::{BackEnds, Bodies, Outcome, Reader, Writer};
+use crate::fuse::{BackEnds, Bodies, Elements, Outcome};
 use crate::number::lanes::isa::Isa;
 
 /// Takes what a body ends in.
@@ -132,5 +132,6 @@ pub fn copy<E: Element, S: Arrangement, T: Arrangement>(
             sweep_baseline::<O, (Baseline,), ()>(&handle, all.claim(), (assign,), &mut ());
         });
     }
-    run((Writer::<_, _, _, false>(target), Reader::<_, _, _, false>(source)), source.len());
+    let target = Elements::<_, _, _, false, true>(target.into_view());
+    run((target, Elements::<_, _, _, false, false>(source)), source.len());
 }

@@ -13,15 +13,15 @@ use super::driver::{self, Allocation, in_order, lock};
 use super::kernel::Loaded;
 use super::memory::OnGpu;
 use super::ptx::{grain_of, is_one_access};
-use super::{DeviceView, DeviceViewMut, Error, Gpu, Kernel};
+use super::{DeviceView, Error, Gpu, Kernel};
 use crate::batch::element::Components;
-use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{self, Aos, Element, Storage};
+use crate::batch::{self, Element, Storage};
 use crate::fuse::reduce::{Fold, TILE};
+use crate::fuse::{Bits, Elements};
 use crate::number::Primitive;
 use crate::trace::{
-    Addressing, Buffer, Handle, LEN, Memory, Op, Program, Session, Source, TOTALS, Type, evaluate,
+    Addressing, Buffer, LEN, Memory, NodeRef, Op, Program, Session, Source, TOTALS, Type, evaluate,
     record, to_bits,
 };
 
@@ -59,40 +59,46 @@ impl<'a> Launch<'a> {
         self.arguments.len() as u32 - 1
     }
 
-    /// Adds elements to load, and returns the number of their buffer.
-    pub(super) fn elements<E: Element, S: Storage>(&mut self, view: DeviceView<'a, E, S>) -> u32 {
-        assert_eq!(view.len(), self.len);
-        self.add_span(view.place(), view.span(), true)
-    }
-
-    /// Adds elements to load and [`store`](Self::store).
-    pub(super) fn elements_mut<E: Element, S: Storage>(
+    /// Adds elements to load, and to [`store`](Self::store) if `WRITE`. Returns their buffer.
+    pub(super) fn elements<E: Element, S: Storage, const STARTS_BLOCK: bool, const WRITE: bool>(
         &mut self,
-        view: DeviceViewMut<'a, E, S>,
+        Elements(view): Elements<'a, E, S, OnGpu<'a>, STARTS_BLOCK, WRITE>,
     ) -> u32 {
-        assert_eq!(view.len(), self.len);
-        self.unstored.push_back(self.buffers.len() as u32);
-        self.add_span(view.place(), view.span(), true)
+        self.expect(view.len(), WRITE);
+        self.add_view(view, true)
     }
 
     /// Adds elements to gather from, and records their number too.
     pub(super) fn table<E: Element, S: Storage>(
         &mut self,
         view: DeviceView<'a, E, S>,
-    ) -> (u32, Handle) {
-        let buffer = self.add_span(view.place(), view.span(), false);
+    ) -> (u32, NodeRef) {
+        let buffer = self.add_view(view, false);
         (buffer, record(Op::Argument(self.buffers[buffer as usize].len_argument()), Type::U64, &[]))
     }
 
-    /// Adds the words of a mask to load.
-    pub(super) fn bits(&mut self, words: DeviceView<'a, u64, Aos>) -> u32 {
-        self.add_bits(words.place(), words.span())
+    /// Like [`elements`](Self::elements), for a mask.
+    pub(super) fn bits<const WRITE: bool>(
+        &mut self,
+        Bits { words, len }: Bits<'a, OnGpu<'a>, WRITE>,
+    ) -> u32 {
+        self.expect(len, WRITE);
+        let buffer = Buffer {
+            addressing: Addressing::Bits,
+            scalar: Type::Truth,
+            rows: 1,
+            components: 1,
+            column_slots: 1,
+            size: 0,
+            argument: self.arguments.len() as u32,
+        };
+        self.add(words.place(), buffer, [words.span().base().addr(), 0, len])
     }
 
-    /// Adds the words of a mask to load and [`store`](Self::store).
-    pub(super) fn bits_mut(&mut self, words: DeviceViewMut<'a, u64, Aos>) -> u32 {
-        self.unstored.push_back(self.buffers.len() as u32);
-        self.add_bits(words.place(), words.span())
+    /// Announces a buffer that the kernel will reach at each element's own index.
+    fn expect(&mut self, len: usize, is_mutable: bool) {
+        assert_eq!(len, self.len);
+        self.unstored.extend(is_mutable.then_some(self.buffers.len() as u32));
     }
 
     /// Records the stores of the next mutable buffer.
@@ -105,12 +111,12 @@ impl<'a> Launch<'a> {
     }
 
     /// With `in_runs`, warps may copy many whole elements at once.
-    fn add_span<E: Element, S: Storage>(
+    fn add_view<E: Element, S: Storage>(
         &mut self,
-        place: OnGpu<'a>,
-        span: Span<E, S>,
+        view: DeviceView<'a, E, S>,
         in_runs: bool,
     ) -> u32 {
+        let span = view.span();
         let (address, strides, size) = (span.base().addr(), span.strides(), size_of::<E>());
         let (addressing, shift) = match S::ARRANGED {
             Arranged::Soa => (Addressing::Soa, strides.row),
@@ -132,21 +138,7 @@ impl<'a> Launch<'a> {
             size,
             argument: self.arguments.len() as u32,
         };
-        self.add(place, buffer, [address, shift, span.len()])
-    }
-
-    fn add_bits(&mut self, place: OnGpu<'a>, words: Span<u64, Aos>) -> u32 {
-        assert_eq!(words.len(), self.len.div_ceil(64));
-        let buffer = Buffer {
-            addressing: Addressing::Bits,
-            scalar: Type::Truth,
-            rows: 1,
-            components: 1,
-            column_slots: 1,
-            size: 0,
-            argument: self.arguments.len() as u32,
-        };
-        self.add(place, buffer, [words.base().addr(), 0, self.len])
+        self.add(view.place(), buffer, [address, shift, span.len()])
     }
 
     fn add(&mut self, place: OnGpu<'a>, buffer: Buffer, arguments: [usize; 3]) -> u32 {

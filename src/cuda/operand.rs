@@ -8,11 +8,11 @@ use super::{DeviceBatch, DeviceMask};
 use crate::batch::element::Components;
 use crate::batch::{Arrangement, Element, InLanes, Storage};
 use crate::fuse::elements::borrows_as_views;
-use crate::fuse::operand::{Broadcast, Extent, Flag, Index, becomes_operand, operand};
+use crate::fuse::operand::{Broadcast, Flag, Index, becomes_operand};
 use crate::fuse::table::Rows;
-use crate::fuse::{Anywhere, Lookup, Meets, Operand, Reader, Table, Target, Writer};
+use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number};
-use crate::trace::{Handle, Op, Source, Symbol, Traced, Tracer, Type, record, to_bits};
+use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record, to_bits};
 
 impl Meets<Anywhere> for OnGpu<'_> {
     type Place = Self;
@@ -29,10 +29,12 @@ impl Target for OnGpu<'_> {
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnGpu<'a>, starts a block: true);
 
-operand!(['a] &'a DeviceMask, in OnGpu<'a>, as LaneMask<B>, |mask| Extent::Exactly(mask.len()));
-operand!(['a] &'a mut DeviceMask, in OnGpu<'a>, as LaneMask<B>, |mask| Extent::Exactly(mask.len()));
-becomes_operand!([] Read |mask: DeviceMask| -> &'a DeviceMask { mask });
-becomes_operand!([] Write |mask: DeviceMask| -> &'a mut DeviceMask { mask });
+becomes_operand!([] Read |mask: DeviceMask| -> Bits<'a, OnGpu<'a>, false> {
+    Bits { words: mask.words.view(), len: mask.len() }
+});
+becomes_operand!([] Write |mask: DeviceMask| -> Bits<'a, OnGpu<'a>, true> {
+    Bits { len: mask.len(), words: mask.words.view_mut().into_view() }
+});
 
 /// An operand that a kernel can reach, and whose memory is borrowed for `'a`.
 pub trait GpuOperand<'a>: Operand {
@@ -88,45 +90,30 @@ impl GpuOperand<'_> for Index {
     }
 }
 
-impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage, const STARTS_BLOCK: bool> GpuOperand<'a>
-    for Reader<'b, E, S, OnGpu<'c>, STARTS_BLOCK>
+impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage, const STARTS_BLOCK: bool, const WRITE: bool>
+    GpuOperand<'a> for Elements<'b, E, S, OnGpu<'c>, STARTS_BLOCK, WRITE>
 {
     fn bind(self, launch: &mut Launch<'a>) -> E::In<Tracer> {
-        let buffer = launch.elements(self.0);
-        assemble::<E>(|component| Op::Load { buffer, component }, &[])
-    }
-}
-
-impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage, const STARTS_BLOCK: bool> GpuOperand<'a>
-    for Writer<'b, E, S, OnGpu<'c>, STARTS_BLOCK>
-{
-    fn bind(self, launch: &mut Launch<'a>) -> E::In<Tracer> {
-        let buffer = launch.elements_mut(self.0);
+        let buffer = launch.elements(self);
         assemble::<E>(|component| Op::Load { buffer, component }, &[])
     }
 
     fn store(launch: &mut Launch<'a>, mut value: E::In<Tracer>) {
-        launch.store(|component| value.component(component).0.source());
+        if WRITE {
+            launch.store(|component| value.component(component).0.source());
+        }
     }
 }
 
-fn load_bit(buffer: u32) -> LaneMask<Tracer> {
-    LaneMask(Symbol::record_truth(Op::Load { buffer, component: 0 }, &[]))
-}
-
-impl<'a, 'b: 'a> GpuOperand<'a> for &'b DeviceMask {
+impl<'a, 'b: 'a, const WRITE: bool> GpuOperand<'a> for Bits<'b, OnGpu<'b>, WRITE> {
     fn bind(self, launch: &mut Launch<'a>) -> LaneMask<Tracer> {
-        load_bit(launch.bits(self.words.view()))
-    }
-}
-
-impl<'a, 'b: 'a> GpuOperand<'a> for &'b mut DeviceMask {
-    fn bind(self, launch: &mut Launch<'a>) -> LaneMask<Tracer> {
-        load_bit(launch.bits_mut(self.words.view_mut()))
+        LaneMask(Symbol::record_truth(Op::Load { buffer: launch.bits(self), component: 0 }, &[]))
     }
 
     fn store(launch: &mut Launch<'a>, value: LaneMask<Tracer>) {
-        launch.store(|_| value.0.truth_source());
+        if WRITE {
+            launch.store(|_| value.0.truth_source());
+        }
     }
 }
 
@@ -137,7 +124,7 @@ pub type DeviceTable<E> = Table<TracedRows<E>, Tracer>;
 pub struct TracedRows<E> {
     buffer: u32,
     /// Being a traced value, it also ties the table to its own body.
-    len: Handle,
+    len: NodeRef,
     element: PhantomData<E>,
 }
 

@@ -8,23 +8,29 @@ use crate::batch::{
 };
 use crate::number::LaneMask;
 
-/// Elements to read. `STARTS_BLOCK` says that the first is known to start a block, as in a batch.
-pub struct Reader<'a, E, S, P, const STARTS_BLOCK: bool>(pub(crate) View<'a, E, S, P>);
+/// Elements to read, and to write if `WRITE`: the view then stands for a mutable one.
+///
+/// `STARTS_BLOCK` says that the first is known to start a block, as in a batch.
+pub struct Elements<'a, E, S, P, const STARTS_BLOCK: bool, const WRITE: bool>(
+    pub(crate) View<'a, E, S, P>,
+);
 
-/// Elements to read and write. `STARTS_BLOCK` is as in [`Reader`].
-pub struct Writer<'a, E, S, P, const STARTS_BLOCK: bool>(pub(crate) ViewMut<'a, E, S, P>);
+/// The bits of a mask, in exactly enough words. `WRITE` is as in [`Elements`].
+pub struct Bits<'a, P, const WRITE: bool> {
+    pub(crate) words: View<'a, u64, Aos, P>,
+    pub(crate) len: usize,
+}
 
 /// Elements to gather from.
-pub struct Lookup<'a, E, S, P>(pub(crate) View<'a, E, S, P>);
+#[derive(Clone, Copy)]
+pub struct Lookup<'a, E, S, P: Copy>(pub(crate) View<'a, E, S, P>);
 
 operand!(
-    [E: Element, S: Arrangement, P: Target, const STARTS_BLOCK: bool] Reader<'_, E, S, P, STARTS_BLOCK>,
-    in P, as E::In<B>, |reader| Extent::Exactly(reader.0.len())
+    [E: Element, S: Arrangement, P: Target, const STARTS_BLOCK: bool, const WRITE: bool]
+    Elements<'_, E, S, P, STARTS_BLOCK, WRITE>,
+    in P, as E::In<B>, |elements| Extent::Exactly(elements.0.len())
 );
-operand!(
-    [E: Element, S: Arrangement, P: Target, const STARTS_BLOCK: bool] Writer<'_, E, S, P, STARTS_BLOCK>,
-    in P, as E::In<B>, |writer| Extent::Exactly(writer.0.len())
-);
+operand!([P, const WRITE: bool] Bits<'_, P, WRITE>, in P, as LaneMask<B>, |bits| Extent::Exactly(bits.len));
 operand!(
     ['a, E: Element, S: Arrangement, P: Target] Lookup<'a, E, S, P>,
     in P, as Table<P::Rows<'a, E, S>, B>, |_| Extent::Any
@@ -33,11 +39,11 @@ operand!(
 /// Makes operands of a type that has `view` and `view_mut`.
 macro_rules! borrows_as_views {
     ($generics:tt $Type:ty, in $Place:ty, starts a block: $starts:literal) => {
-        becomes_operand!($generics Read |source: $Type| -> Reader<'a, E, S, $Place, $starts> {
-            Reader(source.view())
+        becomes_operand!($generics Read |source: $Type| -> Elements<'a, E, S, $Place, $starts, false> {
+            Elements(source.view())
         });
-        becomes_operand!($generics Write |target: $Type| -> Writer<'a, E, S, $Place, $starts> {
-            Writer(target.view_mut())
+        becomes_operand!($generics Write |target: $Type| -> Elements<'a, E, S, $Place, $starts, true> {
+            Elements(target.view_mut().into_view())
         });
         becomes_operand!($generics ReadTable |source: $Type| -> Lookup<'a, E, S, $Place> {
             Lookup(source.view())
@@ -50,8 +56,8 @@ pub(crate) use borrows_as_views;
 borrows_as_views!([E: Element, S: Storage] Batch<E, S>, in Host, starts a block: true);
 borrows_as_views!([E: Element, S: Arrangement, P: Target] ViewMut<'_, E, S, P>, in P, starts a block: false);
 
-becomes_operand!([E: Element, S: Arrangement, P: Target] Read |view: View<'_, E, S, P>| -> Reader<'a, E, S, P, false> {
-    Reader(*view)
+becomes_operand!([E: Element, S: Arrangement, P: Target] Read |view: View<'_, E, S, P>| -> Elements<'a, E, S, P, false, false> {
+    Elements(*view)
 });
 becomes_operand!([E: Element, S: Arrangement, P: Target] ReadTable |view: View<'_, E, S, P>| -> Lookup<'a, E, S, P> {
     Lookup(*view)
@@ -60,20 +66,22 @@ becomes_operand!([E: Element, S: Arrangement, P: Target] ReadTable |view: View<'
 operand!([E: Element] EncodedView<'_, E>, in Host, as E::In<B>, |view| Extent::Exactly(view.len()));
 becomes_operand!([E: Element] Read |view: EncodedView<'_, E>| -> EncodedView<'a, E> { *view });
 
-operand!([] &BitMask, in Host, as LaneMask<B>, |mask| Extent::Exactly(mask.len()));
-operand!([] &mut BitMask, in Host, as LaneMask<B>, |mask| Extent::Exactly(mask.len()));
-becomes_operand!([] Read |mask: BitMask| -> &'a BitMask { mask });
-becomes_operand!([] Write |mask: BitMask| -> &'a mut BitMask { mask });
+becomes_operand!([] Read |mask: BitMask| -> Bits<'a, Host, false> {
+    Bits { words: mask.words().into(), len: mask.len() }
+});
+becomes_operand!([] Write |mask: BitMask| -> Bits<'a, Host, true> {
+    Bits { len: mask.len(), words: ViewMut::from(mask.words_mut()).into_view() }
+});
 
 /// What [`Read`](super::operand::Read), [`Write`](super::operand::Write) and [`ReadTable`](super::operand::ReadTable) are to
 /// other operands. The bounds are on the methods, since only then does the compiler print
 /// [`Element`]'s advice for a slice of the user's own structs.
 pub trait Slice<E> {
-    fn fuse_read(&self) -> Reader<'_, E, Aos, Host, true>
+    fn fuse_read(&self) -> Elements<'_, E, Aos, Host, true, false>
     where
         E: Element;
 
-    fn fuse_write(&mut self) -> Writer<'_, E, Aos, Host, true>
+    fn fuse_write(&mut self) -> Elements<'_, E, Aos, Host, true, true>
     where
         E: Element;
 
@@ -84,19 +92,19 @@ pub trait Slice<E> {
 
 impl<E> Slice<E> for [E] {
     #[inline(always)]
-    fn fuse_read(&self) -> Reader<'_, E, Aos, Host, true>
+    fn fuse_read(&self) -> Elements<'_, E, Aos, Host, true, false>
     where
         E: Element,
     {
-        Reader(self.into())
+        Elements(self.into())
     }
 
     #[inline(always)]
-    fn fuse_write(&mut self) -> Writer<'_, E, Aos, Host, true>
+    fn fuse_write(&mut self) -> Elements<'_, E, Aos, Host, true, true>
     where
         E: Element,
     {
-        Writer(self.into())
+        Elements(ViewMut::from(self).into_view())
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ pub(crate) mod table;
 mod target;
 
 pub(crate) use body::{BackEnds, Bodies, Outcome, Term};
-pub(crate) use elements::{Lookup, Reader, Writer};
+pub(crate) use elements::{Bits, Elements, Lookup};
 pub(crate) use operand::Operand;
 pub(crate) use place::{Anywhere, Meets};
 pub use table::Table;

@@ -11,7 +11,7 @@ mod types;
 
 pub(crate) use evaluate::{Memory, evaluate};
 pub(crate) use program::{Addressing, Buffer, Id, LEN, Node, Op, Program, TOTALS};
-pub(crate) use recording::{Handle, Session, Source, record};
+pub(crate) use recording::{NodeRef, Session, Source, record};
 pub(crate) use tracer::Symbol;
 pub use tracer::{Traced, Tracer};
 pub(crate) use types::{Type, to_bits};

@@ -12,12 +12,12 @@ use super::{Id, Node, Op, Type};
 
 /// A node of some recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handle {
+pub struct NodeRef {
     scope: u64,
     pub id: Id,
 }
 
-impl Handle {
+impl NodeRef {
     /// What a refused operation gives. No scope has its number.
     const REFUSED: Self = Self { scope: 0, id: 0 };
 }
@@ -26,7 +26,7 @@ impl Handle {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     Literal(Type, u64),
-    Node(Handle),
+    Node(NodeRef),
 }
 
 struct Recording {
@@ -49,10 +49,10 @@ fn new_scope() -> u64 {
 // Every call of a `fuse!` records its body again, so the usual path is inlined into each operation.
 impl Recording {
     #[inline(always)]
-    fn push(&mut self, op: Op, ty: Type, inputs: [Id; 3]) -> Option<Handle> {
+    fn push(&mut self, op: Op, ty: Type, inputs: [Id; 3]) -> Option<NodeRef> {
         let id = self.nodes.len().try_into().ok()?;
         self.nodes.push(Node { op, ty, inputs });
-        Some(Handle { scope: *self.open_scopes.last()?, id })
+        Some(NodeRef { scope: *self.open_scopes.last()?, id })
     }
 
     /// Accepts a value of an open scope.
@@ -60,7 +60,7 @@ impl Recording {
     fn resolve(&mut self, source: Source) -> Option<Id> {
         match source {
             Source::Literal(ty, bits) => Some(self.push(Op::Literal(bits), ty, [0; 3])?.id),
-            Source::Node(Handle { scope, id }) => {
+            Source::Node(NodeRef { scope, id }) => {
                 let is_outermost = self.open_scopes.first() == Some(&scope);
                 (is_outermost || self.open_scopes.contains(&scope)).then_some(id)
             }
@@ -68,7 +68,7 @@ impl Recording {
     }
 
     #[inline(always)]
-    fn operate(&mut self, op: Op, ty: Type, sources: &[Source]) -> Option<Handle> {
+    fn operate(&mut self, op: Op, ty: Type, sources: &[Source]) -> Option<NodeRef> {
         let mut inputs = [0; 3];
         for (input, &source) in inputs.iter_mut().zip(sources) {
             *input = self.resolve(source)?;
@@ -90,12 +90,12 @@ fn edit<R>(change: impl FnOnce(&mut Recording) -> Option<R>) -> Option<R> {
 
 /// Appends an operation. A failure is reported when the recording ends.
 #[inline(always)]
-pub fn record(op: Op, ty: Type, sources: &[Source]) -> Handle {
+pub fn record(op: Op, ty: Type, sources: &[Source]) -> NodeRef {
     edit(
         #[inline(always)]
         |recording| recording.operate(op, ty, sources),
     )
-    .unwrap_or(Handle::REFUSED)
+    .unwrap_or(NodeRef::REFUSED)
 }
 
 /// Runs `code` in a scope of its own, and returns that scope's number too.

@@ -1,7 +1,7 @@
 //! The back end that computes nothing, and records what it is asked to compute.
 
 use super::recording::{for_each_pair, scoped};
-use super::{Handle, Node, Op, Source, Type, record, to_bits};
+use super::{Node, NodeRef, Op, Source, Type, record, to_bits};
 use crate::number::lanes::Contents;
 use crate::number::operation::{Binary, Comparison, Constants, Logic, Unary, map_constants};
 use crate::number::{Backend, Blend, LaneMask, Lanes, Mask, Primitive, Sealed};
@@ -21,7 +21,7 @@ pub struct Tracer;
 #[derive(Clone, Copy, Debug)]
 pub enum Symbol<T> {
     Literal(T),
-    Node(Handle),
+    Node(NodeRef),
 }
 
 impl<T: Primitive> Contents<T> for Symbol<T> {
@@ -33,7 +33,7 @@ impl<T: Primitive> Symbol<T> {
     pub(crate) fn source(self) -> Source {
         match self {
             Self::Literal(value) => Source::Literal(Type::of::<T>(), to_bits(value)),
-            Self::Node(handle) => Source::Node(handle),
+            Self::Node(node) => Source::Node(node),
         }
     }
 
@@ -48,7 +48,7 @@ impl Symbol<bool> {
     pub(crate) fn truth_source(self) -> Source {
         match self {
             Self::Literal(value) => Source::Literal(Type::Truth, value.into()),
-            Self::Node(handle) => Source::Node(handle),
+            Self::Node(node) => Source::Node(node),
         }
     }
 
@@ -59,7 +59,7 @@ impl Symbol<bool> {
 }
 
 /// Records a part of a branch or a loop.
-fn mark(op: Op, owner: Handle) {
+fn mark(op: Op, owner: NodeRef) {
     record(op, Type::Truth, &[Source::Node(owner)]);
 }
 

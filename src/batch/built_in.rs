@@ -1,32 +1,33 @@
-//! Shapes and dual quaternions as elements of batches.
+//! The library's own types as elements of batches.
 
 use super::{Element, InLanes};
 use crate::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle};
 use crate::layout::Layout;
 use crate::number::{Backend, Lanes, Primitive, Scalar};
-use crate::{DualQuaternion, Vector};
+use crate::{Affine, DualQuaternion, Matrix, Quaternion, Vector};
 
 macro_rules! elements {
     ($(
-        $Type:ident [$($N:ident)?] $(in $L:ident)? is $C:tt x $R:tt, $zero:expr,
+        $Type:ident [$($N:ident),*] $(in $L:ident<$rows:tt>)? is $C:tt x $R:tt, $zero:expr,
         |$value:ident, $index:ident| $component:expr;
     )+) => {$(
-        impl<P: Primitive $(, const $N: usize)? $(, $L: Layout<P, 4>)?> Element
-            for $Type<P $(, $N)? $(, $L)?>
+        impl<P: Primitive $(, const $N: usize)* $(, $L: Layout<P, $rows>)?> Element
+            for $Type<P $(, $N)* $(, $L)?>
         {
             type Scalar = P;
-            type In<B: Backend> = $Type<Lanes<P, B> $(, $N)?>;
+            type In<B: Backend> = $Type<Lanes<P, B> $(, $N)*>;
 
+            #[allow(unused_parens)]
             const COLUMNS: usize = $C;
             #[allow(unused_parens)]
             const ROWS: usize = $R;
         }
 
-        impl<P: Primitive, B: Backend $(, const $N: usize)?> InLanes<B>
-            for $Type<Lanes<P, B> $(, $N)?>
+        impl<P: Primitive, B: Backend $(, const $N: usize)*> InLanes<B>
+            for $Type<Lanes<P, B> $(, $N)*>
         {
             type Scalar = P;
-            type Plain = $Type<P $(, $N)?>;
+            type Plain = $Type<P $(, $N)*>;
 
             const ZERO: Self = $zero;
 
@@ -39,6 +40,11 @@ macro_rules! elements {
     )+};
 }
 elements! {
+    Vector [N] in L<N> is 1 x N, Self::ZERO, |v, i| &mut v[i];
+    Matrix [C, R] in L<R> is C x R, Self::ZERO, |m, i| &mut m[i / R][i % R];
+    Quaternion [] in L<4> is 1 x 4, Self::ZERO, |q, i| &mut q[i];
+    Affine [N] in L<N> is (N + 1) x N, Self::ZERO,
+        |a, i| if i < N * N { &mut a.matrix[i / N][i % N] } else { &mut a.translation[i % N] };
     Aabb [N] is 2 x N, Self { min: Vector::ZERO, max: Vector::ZERO },
         |aabb, i| if i < N { &mut aabb.min[i] } else { &mut aabb.max[i - N] };
     Ray [N] is 2 x N, Self { origin: Vector::ZERO, direction: Vector::ZERO },
@@ -59,6 +65,6 @@ elements! {
             1 => &mut face.b[i % 3],
             _ => &mut face.c[i % 3],
         };
-    DualQuaternion [] in L is 2 x 4, Self::ZERO,
+    DualQuaternion [] in L<4> is 2 x 4, Self::ZERO,
         |motion, i| if i < 4 { &mut motion.real[i] } else { &mut motion.dual[i - 4] };
 }
