@@ -76,7 +76,7 @@ fn to_root(document: &Value) -> Result<Root> {
     Root::from_str(&document.to_string()).map_err(|error| {
         // The place is in that text, not in the user's file.
         let place = format!(" at line {} column {}", error.line(), error.column());
-        error.to_string().replace(&place, "").into()
+        error.to_string().replace(&place, "")
     })
 }
 
