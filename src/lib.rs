@@ -76,6 +76,9 @@ mod trace;
 #[cfg(feature = "cuda")]
 pub mod cuda;
 
+#[cfg(feature = "std")]
+pub mod device;
+
 mod interop;
 
 pub use alias::*;

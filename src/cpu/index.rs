@@ -51,6 +51,11 @@ impl<'n> Share<'n> {
         self.end - self.start
     }
 
+    #[inline(always)]
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
     /// Panics unless `middle` is a whole number of its blocks.
     pub fn split_at(self, middle: usize) -> (Self, Self) {
         assert!(middle <= self.len() && middle.is_multiple_of(BLOCK));

@@ -2,20 +2,19 @@
 #![allow(unsafe_code)]
 
 use super::index::{At, Branded, Indices, Len, Ragged};
-use super::operand::{CpuOperand, Strips};
+use super::operand::{CpuOperand, CpuPlace, Strips};
 use super::shuffle::Shuffles;
 use crate::batch::element::{Components, unrolled};
 use crate::batch::encoded::{decode, with_stored_type};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::view::Host;
 use crate::batch::{Aos, Arrangement, BLOCK, Element, EncodedView, InLanes, Strided, Strides};
 use crate::fuse::{Bits, Elements};
 use crate::number::{LaneMask, Number, Primitive};
 use crate::vector::Vector;
 
-impl<E: Element, S: Arrangement, const STARTS_BLOCK: bool, const WRITE: bool> CpuOperand
-    for Elements<'_, E, S, Host, STARTS_BLOCK, WRITE>
+impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WRITE: bool>
+    CpuOperand for Elements<'_, E, S, P, STARTS_BLOCK, WRITE>
 {
     type Handle<'n> = Branded<'n, Span<E, S>>;
 
@@ -25,6 +24,7 @@ impl<E: Element, S: Arrangement, const STARTS_BLOCK: bool, const WRITE: bool> Cp
 
     #[inline(always)]
     fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+        assert!(self.0.place().is_on_cpu());
         len.brand(self.0.span(), self.0.len())
     }
 
@@ -97,11 +97,12 @@ fn straddling<I: Shuffles>(shift: usize, first: usize) -> Option<Ragged> {
     straddles.then_some(Ragged { first, last: first + I::WIDTH - 1 })
 }
 
-impl<const WRITE: bool> CpuOperand for Bits<'_, Host, WRITE> {
+impl<P: CpuPlace, const WRITE: bool> CpuOperand for Bits<'_, P, WRITE> {
     type Handle<'n> = Branded<'n, Span<u64, Aos>>;
 
     #[inline(always)]
     fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+        assert!(self.words.place().is_on_cpu());
         len.brand(self.words.span(), self.len)
     }
 

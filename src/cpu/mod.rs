@@ -2,21 +2,22 @@
 //!
 //! From the bottom up: the instruction sets (`x86`, `shuffle`, `dispatch`), loads and stores
 //! (`transfer`), the indices that make those safe (`index`), what each operand does with them
-//! (`operand`, `memory`, `gather`), and the loop (`sweep`, `run`).
+//! (`operand`, `memory`, `gather`), and the loop (`sweep`, `pace`, `run`).
 #![cfg_attr(
     not(all(target_arch = "x86_64", feature = "simd")),
     allow(dead_code, reason = "only x86-64 has wider sets to choose, and streams")
 )]
 
 mod copy;
-mod dispatch;
+pub(crate) mod dispatch;
 mod gather;
-mod index;
+pub(crate) mod index;
 mod instruction_set;
 mod memory;
-mod operand;
+pub(crate) mod operand;
+mod pace;
 mod run;
-mod shuffle;
+pub(crate) mod shuffle;
 #[cfg(all(target_arch = "x86_64", feature = "simd"))]
 mod streaming;
 mod sweep;

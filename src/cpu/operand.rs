@@ -9,11 +9,23 @@ use crate::batch::{Arrangement, Element, View};
 use crate::fuse::operand::{Broadcast, Flag, Index};
 use crate::fuse::{Lookup, Meets, Operand, Table, Target};
 use crate::number::lanes::isa::each_lane;
-use crate::number::{LaneMask, Lanes};
+use crate::number::{Backend, LaneMask, Lanes};
 
 impl Target for Host {
     type BackEnds = BackEnds;
-    type Rows<'a, E: Element, S: Arrangement> = View<'a, E, S>;
+    type Rows<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
+}
+
+/// A place that may be the CPU's memory.
+pub trait CpuPlace: Target {
+    fn is_on_cpu(self) -> bool;
+}
+
+impl CpuPlace for Host {
+    #[inline(always)]
+    fn is_on_cpu(self) -> bool {
+        true
+    }
 }
 
 /// An operand that the CPU can reach.
@@ -25,6 +37,12 @@ pub trait CpuOperand: Operand {
     const BYTES: usize = 0;
     /// The number of points in memory at which a sweep advances at once.
     const FRONTS: usize = 0;
+
+    /// Returns the number of rows in its tables, on which a body's cost may depend.
+    #[inline(always)]
+    fn table_rows(&self) -> usize {
+        0
+    }
 
     fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n>;
 
@@ -66,6 +84,11 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
 
     const BYTES: usize = First::BYTES + Rest::BYTES;
     const FRONTS: usize = First::FRONTS + Rest::FRONTS;
+
+    #[inline(always)]
+    fn table_rows(&self) -> usize {
+        self.0.table_rows().saturating_add(self.1.table_rows())
+    }
 
     #[inline(always)]
     fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
@@ -128,10 +151,25 @@ impl Unbranded for () {
     fn value<I: Shuffles, X: Indices>(&self, _: X) {}
 }
 
-impl<E: Element, S: Arrangement> Unbranded for Lookup<'_, E, S, Host> {
+impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, Host> {
+    type Handle<'n> = View<'a, E, S>;
+
     #[inline(always)]
-    fn value<I: Shuffles, X: Indices>(&self, _: X) -> Self::Value<I> {
-        Table::new(self.0)
+    fn table_rows(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn open<'n>(self, _: Len<'n>) -> Self::Handle<'n> {
+        self.0
+    }
+
+    #[inline(always)]
+    fn load<'n, I: Shuffles, X: Indices>(
+        rows: &Self::Handle<'n>,
+        _: At<'n, I, X>,
+    ) -> Self::Value<I> {
+        Table::new(*rows)
     }
 }
 

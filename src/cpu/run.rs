@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use super::dispatch::BackEnds;
 use super::index::{Indices, Share, with_len};
 use super::operand::CpuOperand;
+use super::pace;
 use super::shuffle::Shuffles;
 use super::sweep::{Order, Sink, sweep};
 use crate::batch::element::unrolled;
@@ -16,9 +17,6 @@ use crate::fuse::reduce::{Fold, STRANDS, TILE, Tally, left_half};
 use crate::fuse::{Bodies, Executes, Term, Threads};
 use crate::number::{LaneMask, Lanes, Mask};
 
-/// Up to this many elements stay with one thread.
-const THREAD_SHARE: usize = 16 * TILE;
-
 impl<O: CpuOperand> Executes<O> for Host {
     #[inline(always)]
     fn for_each<T: Threads>(
@@ -27,7 +25,7 @@ impl<O: CpuOperand> Executes<O> for Host {
         bodies: impl Bodies<O, BackEnds, ()>,
         overwritten: u64,
     ) -> Result<(), Error> {
-        let order = Order::Any { len, overwritten };
+        let (order, rows) = (Order::Any { len, overwritten }, operands.table_rows());
         with_len(
             len,
             #[inline(always)]
@@ -35,7 +33,8 @@ impl<O: CpuOperand> Executes<O> for Host {
                 let handle = operands.open(len);
                 let leaf = |share| sweep(&handle, Share::claim(share), order, bodies, &mut ());
                 if const { T::MANY } {
-                    walk_tree::<T, ()>(all, THREAD_SHARE, &leaf, |(), ()| ());
+                    let (rest, grain) = pace::start(all, usize::MAX, rows, &leaf);
+                    walk_tree::<T, ()>(rest, 0, [grain; 2], &leaf, |(), ()| ());
                 } else {
                     leaf(all);
                 }
@@ -49,37 +48,53 @@ impl<O: CpuOperand> Executes<O> for Host {
         len: usize,
         bodies: impl Bodies<O, BackEnds, Term<K::Element>>,
     ) -> Result<K, Error> {
+        let rows = operands.table_rows();
         Ok(with_len(len, |len, all| {
             let handle = operands.open(len);
+            let add = |share, strands: &mut Strands<K>| {
+                sweep(&handle, Share::claim(share), Order::Forward, bodies, strands);
+            };
+            // Whatever runs to time the body stays in the first tile's totals.
+            let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
+            if const { T::MANY } && rest.len() > TILE {
+                let begin = |share| add(share, begun.get_or_insert_with(Strands::new));
+                (rest, grain) = pace::start(rest, TILE / 2, rows, begin);
+            }
+            let done = rest.start();
             let tile = |share| {
-                let mut strands = Strands::<K>(Zeroable::zeroed());
-                strands.numbers().fill(K::FOLD.identity());
-                sweep(&handle, Share::claim(share), Order::Forward, bodies, &mut strands);
+                let mut strands = match &begun {
+                    Some(begun) if Share::start(&share) == done => Strands(begun.0),
+                    _ => Strands::new(),
+                };
+                add(share, &mut strands);
                 let (columns, _) = strands.numbers().as_chunks();
                 K::from_totals(|column| K::FOLD.strands(columns[column]))
             };
-            walk_tree::<T, K>(all, TILE, &tile, K::merge)
+            walk_tree::<T, K>(rest, done, [TILE, grain], &tile, K::merge)
         }))
     }
 }
 
 /// Cuts `share` along the tree of reductions, down to `leaf_len`, and merges the leaves' results.
+///
+/// The first leaf lacks `done` elements. Parts longer than `grain` are shared among threads.
 #[cfg_attr(not(feature = "rayon"), allow(clippy::extra_unused_type_parameters))]
 fn walk_tree<'n, T: Threads, R: Send>(
     share: Share<'n>,
-    leaf_len: usize,
+    done: usize,
+    [leaf_len, grain]: [usize; 2],
     leaf: &(dyn Fn(Share<'n>) -> R + Sync),
     merge: fn(R, R) -> R,
 ) -> R {
-    let len = share.len();
+    let len = done + share.len();
     if len <= leaf_len {
         return leaf(share);
     }
-    let (left, right) = share.split_at(left_half(len));
-    let left = || walk_tree::<T, R>(left, leaf_len, leaf, merge);
-    let right = || walk_tree::<T, R>(right, leaf_len, leaf, merge);
+    let (left, right) = share.split_at(left_half(len) - done);
+    let left = || walk_tree::<T, R>(left, done, [leaf_len, grain], leaf, merge);
+    let right = || walk_tree::<T, R>(right, 0, [leaf_len, grain], leaf, merge);
     #[cfg(feature = "rayon")]
-    if const { T::MANY } && len > THREAD_SHARE {
+    if const { T::MANY } && len > grain {
         let (left, right) = rayon::join(left, right);
         return merge(left, right);
     }
@@ -91,6 +106,13 @@ fn walk_tree<'n, T: Threads, R: Send>(
 struct Strands<K: Tally>([K::Room; STRANDS]);
 
 impl<K: Tally> Strands<K> {
+    #[inline(always)]
+    fn new() -> Self {
+        let mut strands = Self(Zeroable::zeroed());
+        strands.numbers().fill(K::FOLD.identity());
+        strands
+    }
+
     #[inline(always)]
     fn numbers(&mut self) -> &mut [K::Number] {
         &mut bytemuck::cast_slice_mut(&mut self.0)[..STRANDS * K::COLUMNS]

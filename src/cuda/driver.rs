@@ -1,4 +1,4 @@
-//! The driver's memory: allocating it, copying it, and the order in which streams may touch it.
+//! The driver's memory: allocating it, and the order in which streams may touch it.
 //!
 //! Once a context has a second stream, cudarc keeps events with each slice. Every use here counts
 //! as a write, so that they form one chain: each use waits for the one before, on whatever stream.
@@ -8,15 +8,11 @@
 use core::cell::UnsafeCell;
 use core::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::vec::Vec;
 
 use cudarc::driver::sys::CUresult;
-use cudarc::driver::{
-    CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, result,
-};
+use cudarc::driver::{CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError};
 
 use super::Error;
-use crate::batch::element::LINE;
 use crate::number::Primitive;
 
 /// No lock here guards data that a panic can leave half changed.
@@ -87,11 +83,10 @@ impl<T> Ordered for Exclusive<T> {
 
 /// Runs `work`, which queues a use of `memories` on `stream`, in its place in their order.
 pub fn in_order<'a, R>(
-    stream: Option<&CudaStream>,
+    stream: &CudaStream,
     memories: impl IntoIterator<Item = &'a dyn Ordered> + Clone,
     work: impl FnOnce() -> Result<R, Error>,
 ) -> Result<R, Error> {
-    let Some(stream) = stream else { return work() };
     memories.clone().into_iter().for_each(|memory| memory.order(stream, false));
     // This also reports a wait that failed.
     stream.context().bind_to_thread()?;
@@ -114,54 +109,42 @@ pub fn allocation_error(bytes: usize) -> impl Fn(DriverError) -> Error {
     }
 }
 
-/// An allocation, which starts on a cache line.
+/// Memory that no stream touches.
+impl Ordered for () {
+    fn order(&self, _: &CudaStream, _: bool) {}
+}
+
+/// Memory on a real GPU, which starts on a cache line.
 pub struct Allocation {
     pub address: usize,
     pub bytes: usize,
-    owner: Owner,
+    slice: Exclusive<u8>,
     /// Whether the default stream already follows every use, and so need not wait before its next.
     is_settled: AtomicBool,
 }
 
-enum Owner {
-    Device(Exclusive<u8>),
-    Simulated(#[expect(dead_code, reason = "reached by its address")] Vec<u8>),
-}
-
 impl Allocation {
-    /// With no stream, it is simulated.
-    pub fn zeros(stream: Option<&Arc<CudaStream>>, bytes: usize) -> Result<Self, Error> {
-        let Some(stream) = stream else {
-            let mut buffer: Vec<u8> =
-                bytemuck::try_zeroed_vec(bytes + LINE).or(Err(Error::OutOfMemory { bytes }))?;
-            let address = buffer.as_mut_ptr().expose_provenance().next_multiple_of(LINE);
-            let owner = Owner::Simulated(buffer);
-            return Ok(Self { address, bytes, owner, is_settled: true.into() });
-        };
+    pub fn zeros(stream: &Arc<CudaStream>, bytes: usize) -> Result<Self, Error> {
         let slice = stream.alloc_zeros(bytes.max(1)).map_err(allocation_error(bytes))?;
-        let address = address_of(&slice);
-        let owner = Owner::Device(Exclusive(UnsafeCell::new(slice)));
-        Ok(Self { address, bytes, owner, is_settled: true.into() })
+        let (address, slice) = (address_of(&slice), Exclusive(UnsafeCell::new(slice)));
+        Ok(Self { address, bytes, slice, is_settled: true.into() })
     }
 
-    pub fn scalars_mut<T: Primitive>(&mut self) -> Result<CudaViewMut<'_, T>, Error> {
+    pub fn scalars_mut<T: Primitive>(&mut self) -> CudaViewMut<'_, T> {
         let len = self.bytes / size_of::<T>();
         // SAFETY: the bytes are aligned, and any bits are a number.
-        Ok(unsafe { self.slice_mut()?.transmute_mut(len) }.expect("the scalars fit"))
+        unsafe { self.slice_mut().transmute_mut(len) }.expect("the scalars fit")
     }
 
-    fn slice_mut(&mut self) -> Result<&mut CudaSlice<u8>, Error> {
+    fn slice_mut(&mut self) -> &mut CudaSlice<u8> {
         *self.is_settled.get_mut() = false;
-        match &mut self.owner {
-            Owner::Device(slice) => Ok(slice.0.get_mut()),
-            Owner::Simulated(_) => Err(Error::Simulated),
-        }
+        self.slice.0.get_mut()
     }
 }
 
 impl Ordered for Allocation {
     fn order(&self, stream: &CudaStream, is_done: bool) {
-        let Owner::Device(slice) = &self.owner else { return };
+        let slice = &self.slice;
         // Set before waiting and cleared after recording, the flag cannot outlive a newer use.
         if !stream.cu_stream().is_null() {
             slice.order(stream, is_done);
@@ -178,50 +161,7 @@ impl Ordered for Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         // cudarc frees after the work in flight, but assumes that this thread has the context.
-        if let Ok(slice) = self.slice_mut() {
-            slice.context().record_err(slice.context().bind_to_thread());
-        }
+        let context = self.slice_mut().context();
+        context.record_err(context.bind_to_thread());
     }
-}
-
-/// Copies `source` to `address`. The source is free again on return.
-///
-/// # Safety
-/// The caller must have the right to write those bytes, which are the CPU's if there is no stream.
-pub unsafe fn write(
-    stream: Option<&CudaStream>,
-    address: usize,
-    source: &[u8],
-) -> Result<(), Error> {
-    // SAFETY: the caller vouches for the target.
-    unsafe {
-        match stream {
-            _ if source.is_empty() => {}
-            Some(_) => result::memcpy_htod_sync(address as u64, source)?,
-            None => core::ptr::with_exposed_provenance_mut::<u8>(address)
-                .copy_from_nonoverlapping(source.as_ptr(), source.len()),
-        }
-    }
-    Ok(())
-}
-
-/// Waits for the kernels so far, and fills `target` from `address`.
-///
-/// # Safety
-/// The caller must have the right to read those bytes, which are the CPU's if there is no stream.
-pub unsafe fn read(
-    stream: Option<&CudaStream>,
-    address: usize,
-    target: &mut [u8],
-) -> Result<(), Error> {
-    // SAFETY: the caller vouches for the source.
-    unsafe {
-        match stream {
-            _ if target.is_empty() => {}
-            Some(_) => result::memcpy_dtoh_sync(target, address as u64)?,
-            None => core::ptr::with_exposed_provenance::<u8>(address)
-                .copy_to_nonoverlapping(target.as_mut_ptr(), target.len()),
-        }
-    }
-    Ok(())
 }

@@ -12,7 +12,7 @@ use super::Error;
 use super::ptx::{self, LaunchShape};
 use crate::trace::Program;
 
-/// What one `fuse!` body became, for one choice of storages. See [`Gpu::last_kernel`](super::Gpu::last_kernel).
+/// What one `fuse!` body became, for one choice of storages. See [`Device::last_kernel`](crate::device::Device::last_kernel).
 #[derive(Clone)]
 pub struct Kernel(pub(super) Arc<Compiled>);
 

@@ -4,19 +4,21 @@
 //! for a mutable one, and the common length only for a view that has it.
 #![allow(unsafe_code)]
 
+use core::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 use std::collections::VecDeque;
 use std::vec::Vec;
 
 use cudarc::driver::result;
 
-use super::driver::{self, Allocation, in_order, lock};
+use super::card::Card;
+use super::driver::{Allocation, in_order, lock};
 use super::kernel::Loaded;
-use super::memory::OnGpu;
+use super::place::{GpuPlace, OnGpu};
 use super::ptx::{grain_of, is_one_access};
-use super::{DeviceView, Error, Gpu, Kernel};
+use super::{Error, Kernel};
 use crate::batch::element::Components;
 use crate::batch::strides::Arranged;
-use crate::batch::{self, Element, Storage};
+use crate::batch::{self, Element, Storage, View};
 use crate::fuse::reduce::{Fold, TILE};
 use crate::fuse::{Bits, Elements};
 use crate::number::Primitive;
@@ -62,7 +64,7 @@ impl<'a> Launch<'a> {
     /// Adds elements to load, and to [`store`](Self::store) if `WRITE`. Returns their buffer.
     pub(super) fn elements<E: Element, S: Storage, const STARTS_BLOCK: bool, const WRITE: bool>(
         &mut self,
-        Elements(view): Elements<'a, E, S, OnGpu<'a>, STARTS_BLOCK, WRITE>,
+        Elements(view): Elements<'a, E, S, impl GpuPlace<'a>, STARTS_BLOCK, WRITE>,
     ) -> u32 {
         self.expect(view.len(), WRITE);
         self.add_view(view, true)
@@ -71,7 +73,7 @@ impl<'a> Launch<'a> {
     /// Adds elements to gather from, and records their number too.
     pub(super) fn table<E: Element, S: Storage>(
         &mut self,
-        view: DeviceView<'a, E, S>,
+        view: View<'a, E, S, impl GpuPlace<'a>>,
     ) -> (u32, NodeRef) {
         let buffer = self.add_view(view, false);
         (buffer, record(Op::Argument(self.buffers[buffer as usize].len_argument()), Type::U64, &[]))
@@ -80,7 +82,7 @@ impl<'a> Launch<'a> {
     /// Like [`elements`](Self::elements), for a mask.
     pub(super) fn bits<const WRITE: bool>(
         &mut self,
-        Bits { words, len }: Bits<'a, OnGpu<'a>, WRITE>,
+        Bits { words, len }: Bits<'a, impl GpuPlace<'a>, WRITE>,
     ) -> u32 {
         self.expect(len, WRITE);
         let buffer = Buffer {
@@ -113,7 +115,7 @@ impl<'a> Launch<'a> {
     /// With `in_runs`, warps may copy many whole elements at once.
     fn add_view<E: Element, S: Storage>(
         &mut self,
-        view: DeviceView<'a, E, S>,
+        view: View<'a, E, S, impl GpuPlace<'a>>,
         in_runs: bool,
     ) -> u32 {
         let span = view.span();
@@ -141,9 +143,9 @@ impl<'a> Launch<'a> {
         self.add(view.place(), buffer, [address, shift, span.len()])
     }
 
-    fn add(&mut self, place: OnGpu<'a>, buffer: Buffer, arguments: [usize; 3]) -> u32 {
+    fn add(&mut self, place: impl GpuPlace<'a>, buffer: Buffer, arguments: [usize; 3]) -> u32 {
         self.arguments.extend(arguments.map(|word| word as u64));
-        self.places.push(place);
+        self.places.push(place.on_gpu().expect("a launch has only operands on a GPU"));
         self.buffers.push(buffer);
         self.buffers.len() as u32 - 1
     }
@@ -162,7 +164,7 @@ impl<'a> Launch<'a> {
         row.iter().for_each(|&column| _ = record(Op::Total, Type::of::<P>(), &[column]));
         let len = self.len;
         let mut prepared = self.prepare(Some((fold, to_bits(fold.identity::<P>()))))?;
-        let (gpu, compiled) = (prepared.gpu, &prepared.kernel.0);
+        let (card, compiled) = (prepared.card, &prepared.kernel.0);
         let part = if compiled.loaded.is_some() {
             compiled.launch_shape.elements_per_block()
         } else {
@@ -170,35 +172,41 @@ impl<'a> Launch<'a> {
         };
         let mut totals = std::vec![P::ZERO; len.div_ceil(part) * row.len()];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut totals);
-        let kept = lock(&gpu.0.scratch).take().filter(|kept| kept.bytes >= bytes.len());
-        let scratch =
-            kept.map_or_else(|| Allocation::zeros(gpu.0.stream.as_ref(), bytes.len()), Ok)?;
+        let Some(stream) = card.stream.as_ref().filter(|_| len > 0) else {
+            prepared.arguments[TOTALS as usize] = bytes.as_mut_ptr().expose_provenance() as u64;
+            prepared.queue()?;
+            return Ok(totals);
+        };
+        let kept = lock(&card.scratch).take().filter(|kept| kept.bytes >= bytes.len());
+        let scratch = kept.map_or_else(|| Allocation::zeros(stream, bytes.len()), Ok)?;
         prepared.arguments[TOTALS as usize] = scratch.address as u64;
         prepared.queue()?;
         // SAFETY: the scratch is large enough, this call's alone, and used on one stream only.
-        unsafe { driver::read(gpu.0.stream.as_deref(), scratch.address, bytes) }?;
-        *lock(&gpu.0.scratch) = Some(scratch);
+        unsafe { result::memcpy_dtoh_sync(bytes, scratch.address as u64) }?;
+        *lock(&card.scratch) = Some(scratch);
         Ok(totals)
     }
 
     /// Ends the recording, and finds or compiles its kernel.
     fn prepare(self, reduction: Option<(Fold, u64)>) -> Result<Prepared<'a>, Error> {
         let Self { session, arguments, buffers, places, .. } = self;
-        let gpu = places.first().ok_or(batch::Error::NoLength)?.gpu;
-        places.iter().try_for_each(|place| gpu.check_same_device(place.gpu))?;
+        let card = places.first().ok_or(batch::Error::NoLength)?.card;
+        if !places.iter().all(|place| card.is_same_gpu(place.card)) {
+            return Err(Error::TwoDevices);
+        }
         let (nodes, argument_count) = (session.finish().ok_or(Error::StrayValue)?, arguments.len());
         if argument_count > ARGUMENT_LIMIT {
             return Err(Error::TooManyArguments { needed: argument_count, limit: ARGUMENT_LIMIT });
         }
         let program = Program { nodes, buffers, argument_count, reduction };
-        let kernel = lock(&gpu.0.kernels).get_or_compile(program, gpu.0.stream.as_ref())?;
-        Ok(Prepared { gpu, kernel, arguments, places })
+        let kernel = lock(&card.kernels).get_or_compile(program, card.stream.as_ref())?;
+        Ok(Prepared { card, kernel, arguments, places })
     }
 }
 
-/// A kernel with its arguments, whose memory is all on `gpu`.
+/// A kernel with its arguments, whose memory is all on `card`.
 struct Prepared<'a> {
-    gpu: &'a Gpu,
+    card: &'a Card,
     kernel: Kernel,
     arguments: Vec<u64>,
     places: Vec<OnGpu<'a>>,
@@ -220,7 +228,7 @@ impl Prepared<'_> {
         // SAFETY: the kernel's one parameter is this array, which the driver copies at once. It
         // stays within the buffers, as a gather checks its index. Later uses of the memory, and
         // freeing it, queue behind this.
-        in_order(Some(stream), self.places.iter().map(|place| place.memory), || unsafe {
+        in_order(stream, self.places.iter().map(|place| place.memory), || unsafe {
             Ok(result::launch_kernel(
                 function.cu_function(),
                 (blocks, 1, 1),
@@ -239,11 +247,13 @@ struct Simulated;
 impl Memory for Simulated {
     fn read(&self, address: usize, target: &mut [u8]) {
         // SAFETY: the program stays within its buffers, as its kernel would.
-        _ = unsafe { driver::read(None, address, target) };
+        unsafe { with_exposed_provenance::<u8>(address).copy_to(target.as_mut_ptr(), target.len()) }
     }
 
     fn write(&self, address: usize, source: &[u8]) {
         // SAFETY: as above.
-        _ = unsafe { driver::write(None, address, source) };
+        unsafe {
+            with_exposed_provenance_mut::<u8>(address).copy_from(source.as_ptr(), source.len())
+        }
     }
 }

@@ -16,6 +16,8 @@
 //! # Ok::<(), alinea::cuda::Error>(())
 //! ```
 //!
+//! [`Gpu`] is another name for [`Device`](crate::device::Device), whose batches are here too.
+//!
 //! The body runs once on [`Traced`] numbers, which record it. The recording is looked up among the
 //! [`Kernel`]s so far, or else printed as PTX for the driver. `docs/gpu.md` is the manual.
 //!
@@ -27,32 +29,28 @@
 //! alinea::fuse!(|mut there, here| there += here);
 //! ```
 
-mod driver;
-mod error;
-mod gpu;
+pub(crate) mod card;
+pub(crate) mod copy;
+pub(crate) mod driver;
 mod kernel;
-mod launch;
-mod lend;
-mod mask;
-mod memory;
-mod operand;
+pub(crate) mod launch;
+pub(crate) mod operand;
+pub(crate) mod place;
 mod ptx;
-mod run;
-mod stream;
-mod transfer;
-mod verify_layout;
-mod view;
+pub(crate) mod run;
 
 pub use cudarc;
-pub use error::Error;
-pub use gpu::Gpu;
 pub use kernel::Kernel;
-pub use lend::{HEADER, Lent};
-pub use mask::DeviceMask;
-pub use memory::{DeviceBatch, DeviceView, DeviceViewMut};
 pub use operand::DeviceTable;
-pub use stream::{PinnedBatch, Stream};
-pub use transfer::Upload;
 
 pub use crate::batch::KernelView;
+// Only the public path is shared: nothing in this folder uses these.
+pub use crate::device::{
+    Device as Gpu, DeviceBatch, DeviceMask, DeviceView, DeviceViewMut, Upload,
+};
+pub use crate::device::{lend::Lent, stream::PinnedBatch, stream::Stream};
+pub use crate::fuse::error::Error;
 pub use crate::trace::{Traced, Tracer};
+
+/// The CUDA C++ header with the view that matches [`KernelView`], for NVRTC or a file.
+pub const HEADER: &str = include_str!("alinea.cuh");

@@ -3,15 +3,13 @@
 use core::marker::PhantomData;
 
 use super::launch::Launch;
-use super::memory::OnGpu;
-use super::{DeviceBatch, DeviceMask};
+use super::place::{GpuPlace, OnGpu};
 use crate::batch::element::Components;
 use crate::batch::{Arrangement, Element, InLanes, Storage};
-use crate::fuse::elements::borrows_as_views;
-use crate::fuse::operand::{Broadcast, Flag, Index, becomes_operand};
+use crate::fuse::operand::{Broadcast, Flag, Index};
 use crate::fuse::table::Rows;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
-use crate::number::{Int, LaneMask, Lanes, Mask, Number};
+use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number};
 use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record, to_bits};
 
 impl Meets<Anywhere> for OnGpu<'_> {
@@ -24,20 +22,20 @@ impl Meets<OnGpu<'_>> for OnGpu<'_> {
 
 impl Target for OnGpu<'_> {
     type BackEnds = (Tracer,);
-    type Rows<'a, E: Element, S: Arrangement> = TracedRows<E>;
+    type Rows<'a, E: Element, S: Arrangement, B: Backend> = TracedRows<E>;
 }
 
-borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnGpu<'a>, starts a block: true);
-
-becomes_operand!([] Read |mask: DeviceMask| -> Bits<'a, OnGpu<'a>, false> {
-    Bits { words: mask.words.view(), len: mask.len() }
-});
-becomes_operand!([] Write |mask: DeviceMask| -> Bits<'a, OnGpu<'a>, true> {
-    Bits { len: mask.len(), words: mask.words.view_mut().into_view() }
-});
+impl<'a, 'b: 'a> GpuPlace<'a> for OnGpu<'b> {
+    fn on_gpu(self) -> Option<OnGpu<'a>> {
+        Some(self)
+    }
+}
 
 /// An operand that a kernel can reach, and whose memory is borrowed for `'a`.
 pub trait GpuOperand<'a>: Operand {
+    /// Tells of each batch or view whether it is on a GPU, and not on the CPU.
+    fn for_each_side(&self, _: &mut impl FnMut(bool)) {}
+
     /// Adds the operand to the launch, and records how its value is read.
     fn bind(self, launch: &mut Launch<'a>) -> Self::Value<Tracer>;
 
@@ -53,6 +51,11 @@ impl<'a, First, Rest: GpuOperand<'a>> GpuOperand<'a> for (First, Rest)
 where
     First: GpuOperand<'a, Place: Meets<Rest::Place>>,
 {
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        self.0.for_each_side(visit);
+        self.1.for_each_side(visit);
+    }
+
     fn bind(self, launch: &mut Launch<'a>) -> Self::Value<Tracer> {
         (self.0.bind(launch), self.1.bind(launch))
     }
@@ -90,9 +93,20 @@ impl GpuOperand<'_> for Index {
     }
 }
 
-impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage, const STARTS_BLOCK: bool, const WRITE: bool>
-    GpuOperand<'a> for Elements<'b, E, S, OnGpu<'c>, STARTS_BLOCK, WRITE>
+impl<
+    'a,
+    'b: 'a,
+    E: Element,
+    S: Storage,
+    P: GpuPlace<'a>,
+    const STARTS_BLOCK: bool,
+    const WRITE: bool,
+> GpuOperand<'a> for Elements<'b, E, S, P, STARTS_BLOCK, WRITE>
 {
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        visit(self.0.place().on_gpu().is_some());
+    }
+
     fn bind(self, launch: &mut Launch<'a>) -> E::In<Tracer> {
         let buffer = launch.elements(self);
         assemble::<E>(|component| Op::Load { buffer, component }, &[])
@@ -105,7 +119,11 @@ impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage, const STARTS_BLOCK: bool, const
     }
 }
 
-impl<'a, 'b: 'a, const WRITE: bool> GpuOperand<'a> for Bits<'b, OnGpu<'b>, WRITE> {
+impl<'a, 'b: 'a, P: GpuPlace<'a>, const WRITE: bool> GpuOperand<'a> for Bits<'b, P, WRITE> {
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        visit(self.words.place().on_gpu().is_some());
+    }
+
     fn bind(self, launch: &mut Launch<'a>) -> LaneMask<Tracer> {
         LaneMask(Symbol::record_truth(Op::Load { buffer: launch.bits(self), component: 0 }, &[]))
     }
@@ -128,7 +146,14 @@ pub struct TracedRows<E> {
     element: PhantomData<E>,
 }
 
-impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage> GpuOperand<'a> for Lookup<'b, E, S, OnGpu<'c>> {
+impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a>> GpuOperand<'a> for Lookup<'b, E, S, P>
+where
+    P: Target<Rows<'b, E, S, Tracer> = TracedRows<E>>,
+{
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        visit(self.0.place().on_gpu().is_some());
+    }
+
     fn bind(self, launch: &mut Launch<'a>) -> DeviceTable<E> {
         let (buffer, len) = launch.table(self.0);
         Table::new(TracedRows { buffer, len, element: PhantomData })

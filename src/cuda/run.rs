@@ -4,10 +4,10 @@ use std::vec::Vec;
 
 use super::Error;
 use super::launch::Launch;
-use super::memory::OnGpu;
 use super::operand::GpuOperand;
+use super::place::OnGpu;
 use crate::fuse::reduce::{Tally, left_half};
-use crate::fuse::{Bodies, Executes, Outcome, Term, Threads};
+use crate::fuse::{BackEnds, Bodies, Executes, Outcome, Term, Threads};
 use crate::trace::Tracer;
 
 impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
@@ -17,7 +17,7 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         bodies: impl Bodies<O, (Tracer,), ()>,
         _overwritten: u64,
     ) -> Result<(), Error> {
-        record(operands, len, bodies).0.run()
+        for_each(operands, len, bodies)
     }
 
     fn reduce<T: Threads, K: Tally>(
@@ -25,17 +25,33 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         len: usize,
         bodies: impl Bodies<O, (Tracer,), Term<K::Element>>,
     ) -> Result<K, Error> {
-        let (launch, mut term) = record(operands, len, bodies);
-        let row = (0..K::COLUMNS).map(|column| K::column::<Tracer>(&mut term, column).0.source());
-        let totals: Vec<K::Number> = launch.run_for_totals(K::FOLD, row.collect())?;
-        Ok(merge_rows(&totals))
+        reduce(operands, len, bodies)
     }
 }
 
-fn record<'a, O: GpuOperand<'a>, R: Outcome>(
+pub fn for_each<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>>(
     operands: O,
     len: usize,
-    bodies: impl Bodies<O, (Tracer,), R>,
+    bodies: impl Bodies<O, L, ()>,
+) -> Result<(), Error> {
+    record(operands, len, bodies).0.run()
+}
+
+pub fn reduce<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, K: Tally>(
+    operands: O,
+    len: usize,
+    bodies: impl Bodies<O, L, Term<K::Element>>,
+) -> Result<K, Error> {
+    let (launch, mut term) = record(operands, len, bodies);
+    let row = (0..K::COLUMNS).map(|column| K::column::<Tracer>(&mut term, column).0.source());
+    let totals: Vec<K::Number> = launch.run_for_totals(K::FOLD, row.collect())?;
+    Ok(merge_rows(&totals))
+}
+
+fn record<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, R: Outcome>(
+    operands: O,
+    len: usize,
+    bodies: impl Bodies<O, L, R>,
 ) -> (Launch<'a>, R::Value<Tracer>) {
     let mut launch = Launch::start(len);
     let (values, outcome) = bodies.run(operands.bind(&mut launch));

@@ -33,7 +33,7 @@ operand!(
 operand!([P, const WRITE: bool] Bits<'_, P, WRITE>, in P, as LaneMask<B>, |bits| Extent::Exactly(bits.len));
 operand!(
     ['a, E: Element, S: Arrangement, P: Target] Lookup<'a, E, S, P>,
-    in P, as Table<P::Rows<'a, E, S>, B>, |_| Extent::Any
+    in P, as Table<P::Rows<'a, E, S, B>, B>, |_| Extent::Any
 );
 
 /// Makes operands of a type that has `view` and `view_mut`.
@@ -50,7 +50,6 @@ macro_rules! borrows_as_views {
         });
     };
 }
-#[cfg(feature = "cuda")]
 pub(crate) use borrows_as_views;
 
 borrows_as_views!([E: Element, S: Storage] Batch<E, S>, in Host, starts a block: true);

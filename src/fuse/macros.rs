@@ -135,7 +135,7 @@ macro_rules! __fuse {
                     $crate::__fuse!(@body first [$($reduction)?] [$($name [$($mutable)?])+] $body),
                     (
                         $crate::__fuse!(@body second [$($reduction)?] [$($name [$($mutable)?])+] $body),
-                        $crate::__fuse!(@body third [$($reduction)?] [$($name [$($mutable)?])+] $body),
+                        $crate::__last_bodies!(third [$($reduction)?] [$($name [$($mutable)?])+] $body),
                     ),
                 );
                 let _list_captured_variables_between_the_bars: fn(_) -> _ = bodies.0.0;
@@ -177,4 +177,22 @@ macro_rules! __fuse {
     (@finish [$threads:ident $reduction:ident] $call:ident $bodies:ident $($unused:tt)+) => {
         $crate::__private::Call::reduce::<$crate::__private::$threads, $crate::__private::$reduction, _>($call, $bodies)
     };
+}
+
+/// Writes the third copy of a body, and a fourth if a device may need one for a GPU.
+#[cfg(feature = "cuda")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __last_bodies {
+    ($third:ident $($body:tt)+) => {{
+        let fourth = $crate::__private::Signature::rest(&$third);
+        ($crate::__fuse!(@body $third $($body)+), $crate::__fuse!(@body fourth $($body)+))
+    }};
+}
+
+#[cfg(not(feature = "cuda"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __last_bodies {
+    ($($body:tt)+) => { $crate::__fuse!(@body $($body)+) };
 }

@@ -8,6 +8,7 @@
 mod body;
 mod call;
 pub(crate) mod elements;
+pub(crate) mod error;
 mod macros;
 pub(crate) mod operand;
 mod overwrite;

@@ -8,8 +8,8 @@ pub struct Anywhere;
 /// Where operands in two places can run together.
 #[diagnostic::on_unimplemented(
     message = "`fuse!` cannot mix host and device batches",
-    label = "some of these operands are in the CPU's memory, and some on a GPU",
-    note = "move them to one side with `gpu.upload(..)` or `.download()`; single values go anywhere"
+    label = "some of these operands are plain batches or slices, and some are on a `Device`",
+    note = "move them to one side with `device.upload(..)` or `.download()`; single values go anywhere"
 )]
 pub trait Meets<Other> {
     type Place;

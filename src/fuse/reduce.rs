@@ -94,7 +94,7 @@ pub trait Tally: Copy + Send {
     type Element: Element;
     type Number: Primitive;
     /// Has room for one number of each column.
-    type Room: Pod;
+    type Room: Pod + Sync;
 
     const FOLD: Fold;
     const COLUMNS: usize;

@@ -4,6 +4,7 @@ use super::reduce::Tally;
 use super::{BackEnds, Bodies, Operand, Term};
 use crate::batch::view::Place;
 use crate::batch::{Arrangement, Element};
+use crate::number::Backend;
 
 /// A place where a body can run.
 #[diagnostic::on_unimplemented(
@@ -12,8 +13,8 @@ use crate::batch::{Arrangement, Element};
 )]
 pub trait Target: Place {
     type BackEnds: BackEnds;
-    /// What a [`Table`](super::Table) gathers from here.
-    type Rows<'a, E: Element, S: Arrangement>: Copy;
+    /// What a [`Table`](super::Table) gathers from here, on the back end `B`.
+    type Rows<'a, E: Element, S: Arrangement, B: Backend>: Copy;
 }
 
 /// How a target runs a body over the operands `O`, which have `len` elements.

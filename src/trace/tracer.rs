@@ -69,6 +69,7 @@ impl Sealed for Tracer {}
 impl Backend for Tracer {
     type Contents<T: Primitive> = Symbol<T>;
     type Mask = Symbol<bool>;
+    type Either<Computed: Copy, Recorded: Copy> = Recorded;
 
     const TRUE: Symbol<bool> = Symbol::Literal(true);
     const FALSE: Symbol<bool> = Symbol::Literal(false);

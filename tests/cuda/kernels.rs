@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use alinea::batch::{Aos, Soa};
-use alinea::cuda::{Gpu, Traced};
+use alinea::cuda::Gpu;
 use alinea::*;
 
 use crate::{count, on_both_gpus};
@@ -46,7 +46,7 @@ fn dead_repeated_and_idle_operations_are_dropped() {
         let _dead = m.inverse();
         out = m * 1.0;
         out[0].x = (m[1].x * m[2].x + m[2].x * m[1].x)
-            * (m[0].x.cmplt(0.0).select(Traced::<f32>::ONE, 1.0) + 2.0);
+            * (m[0].x.cmplt(0.0).select(number::Lanes::<f32, _>::ONE, 1.0) + 2.0);
     })
     .unwrap();
     let counts = ["mul.rn", "add.rn", "div", "setp.lt.f32", "ld.global", "st.global"];

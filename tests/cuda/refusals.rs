@@ -1,10 +1,11 @@
 //! Each mistake is an error, after which the GPU still works.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use alinea::batch::{self, Aos, Padding, Soa};
-use alinea::cuda::{DeviceTable, Error, Gpu, Traced};
+use alinea::cuda::{Error, Gpu, Traced};
 use alinea::number::repeat_while;
 use alinea::{Matrix, Vec3, fuse};
 
@@ -100,35 +101,37 @@ fn a_broadcast_too_large_for_the_arguments_is_refused() {
 
 thread_local! {
     static VALUE: Cell<Traced<f32>> = Cell::new(0.0.into());
-    static TABLE: Cell<Option<DeviceTable<f32>>> = const { Cell::new(None) };
+}
+
+/// Stores a number outside its body. Bodies are compiled for the CPU too, but never run there.
+fn leak<T: Any>(value: T) -> T {
+    VALUE.set(*(&value as &dyn Any).downcast_ref().unwrap());
+    value
+}
+
+fn leaked<T: Any + Copy>(_like: T) -> T {
+    *(&VALUE.get() as &dyn Any).downcast_ref().unwrap()
 }
 
 #[test]
 fn a_value_that_leaves_its_body_arm_or_loop_is_refused() {
     on_both_gpus(|gpu| {
-        let (mut x, list) = (gpu.upload(&[3.0_f32])?, gpu.upload(&[5.0_f32])?);
-        fuse!(|x, table list| { VALUE.set(x); TABLE.set(Some(list)) })?;
+        let mut x = gpu.upload(&[3.0_f32])?;
+        fuse!(|x| _ = leak(x))?;
         let computed_outside = VALUE.get() + 1.0;
         let refusals = [
-            fuse!(|mut x| x += VALUE.get()),
-            fuse!(|mut x, index i| x = TABLE.get().unwrap().gather(i, 0.0)),
+            fuse!(|mut x| x += leaked(x)),
             fuse!(|mut x| {
-                VALUE.set(x);
+                leak(x);
                 x = std::thread::spawn(move || x * x).join().unwrap()
             }),
             fuse!(|mut x| {
-                x.cmplt(0.0).branch(|| VALUE.replace(x * x).cmplt(0.0), || false.into());
-                x = VALUE.get();
+                x.cmplt(0.0).branch(|| leak(x * x).cmplt(0.0), || false.into());
+                x = leaked(x);
             }),
             fuse!(|mut x| {
                 let escaped = Cell::new(x);
-                x.cmplt(0.0).branch(
-                    || {
-                        escaped.set(x * x);
-                        x
-                    },
-                    || x,
-                );
+                x.cmplt(0.0).branch(|| escaped.replace(x * x), || x);
                 x = escaped.get();
             }),
             fuse!(|mut x| {
@@ -137,18 +140,18 @@ fn a_value_that_leaves_its_body_arm_or_loop_is_refused() {
                     x,
                     |x| x.cmplt(9.0),
                     |x| {
-                        VALUE.set(x);
+                        leak(x);
                         x * x
                     },
                 );
-                x = VALUE.get();
+                x = leaked(x);
             }),
             {
                 VALUE.set(computed_outside);
-                fuse!(|mut x| x = VALUE.get())
+                fuse!(|mut x| x = leaked(x))
             },
         ];
-        assert_eq!(refusals, [Err(Error::StrayValue); 7]);
+        assert_eq!(refusals, [Err(Error::StrayValue); 6]);
         assert_eq!(x.to_vec()?, [3.0]);
         still_works(gpu)
     });

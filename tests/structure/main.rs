@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use imports::Sources;
 
 /// A file may import from its own row and those above it.
-const ROWS: [&[&str]; 11] = [
+const ROWS: [&[&str]; 12] = [
     &["number"],
     &["layout", "forward"],
     &[
@@ -29,6 +29,7 @@ const ROWS: [&[&str]; 11] = [
     &["cpu"],
     &["trace"],
     &["cuda"],
+    &["device"],
     &["interop", "lib"],
 ];
 

@@ -25,6 +25,9 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     /// One truth value a lane, whatever the width of the numbers compared.
     type Mask: Copy + Debug + Send + Sync + 'static;
 
+    /// `Recorded` if this records operations, and else `Computed`.
+    type Either<Computed: Copy, Recorded: Copy>: Copy;
+
     const TRUE: Self::Mask;
     const FALSE: Self::Mask;
     /// Whether this records operations, and computes nothing.

@@ -170,6 +170,7 @@ pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
 impl<I: Isa> Backend for I {
     type Contents<T: Primitive> = I::Array<T>;
     type Mask = I::Flags;
+    type Either<Computed: Copy, Recorded: Copy> = Computed;
 
     const TRUE: I::Flags = I::ALL;
     const FALSE: I::Flags = I::NONE;

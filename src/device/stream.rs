@@ -6,20 +6,20 @@ use std::sync::{Arc, Mutex};
 
 use cudarc::driver::{CudaStream, HostSlice, PinnedHostSlice, result};
 
-use super::driver::{Allocation, allocation_error, in_order, lock};
-use super::memory::span_at;
-use super::{DeviceBatch, Error, Gpu, Upload};
+use super::memory::{Allocation, span_at};
+use super::{Device, DeviceBatch, Error, Upload};
 use crate::batch::error::equal_lengths;
 use crate::batch::span::Span;
 use crate::batch::view::Host;
 use crate::batch::{Element, Padding, Soa, Storage, Strides, View, ViewMut};
+use crate::cuda::driver::{allocation_error, in_order, lock};
 
 /// A fixed number of elements in the CPU's memory, which a [`Stream`] can copy on its own.
 ///
 /// Reaching the elements, or dropping the batch, first waits for any copy that uses it.
 pub struct PinnedBatch<E, S = Soa> {
     pages: Pages,
-    gpu: Gpu,
+    device: Device,
     span: Span<E, S>,
     padding: Padding,
 }
@@ -27,7 +27,7 @@ pub struct PinnedBatch<E, S = Soa> {
 enum Pages {
     /// cudarc keeps the event of the latest copy with it, and each copy waits for the one before.
     Pinned(Mutex<PinnedHostSlice<u8>>),
-    Simulated(#[expect(dead_code, reason = "reached by its address")] Allocation),
+    Plain(#[expect(dead_code, reason = "reached by its address")] Allocation),
 }
 
 /// A queue of copies that run while kernels do. Dropping it waits for them.
@@ -36,16 +36,16 @@ enum Pages {
 /// that use them wait for it, on the GPU. Work on other batches overlaps with it.
 #[derive(Debug)]
 pub struct Stream {
-    gpu: Gpu,
-    /// `None` if the GPU is simulated.
+    device: Device,
+    /// `None` unless the device is a real GPU.
     queue: Option<Arc<CudaStream>>,
 }
 
-impl Gpu {
+impl Device {
     /// Makes a stream for copies. One for each direction lets both run at once.
     pub fn new_stream(&self) -> Result<Stream, Error> {
         let queue = self.context().ok().map(|context| context.new_stream()).transpose()?;
-        Ok(Stream { gpu: self.clone(), queue })
+        Ok(Stream { device: self.clone(), queue })
     }
 
     /// Pins `len` elements that are all zero. It is an error if the memory cannot be had.
@@ -72,10 +72,15 @@ impl Gpu {
             unsafe { start.write_bytes(0, pinned.len()) };
             (start.expose_provenance(), Pages::Pinned(Mutex::new(pinned)))
         } else {
-            let memory = Allocation::zeros(None, bytes)?;
-            (memory.address, Pages::Simulated(memory))
+            let memory = Allocation::zeros(self, bytes)?;
+            (memory.address, Pages::Plain(memory))
         };
-        Ok(PinnedBatch { pages, gpu: self.clone(), span: span_at(address, len, strides), padding })
+        Ok(PinnedBatch {
+            pages,
+            device: self.clone(),
+            span: span_at(address, len, strides),
+            padding,
+        })
     }
 }
 
@@ -117,8 +122,8 @@ impl<E: Element, S: Storage> PinnedBatch<E, S> {
 impl<E: Element, S: Storage> Upload for PinnedBatch<E, S> {
     type OnDevice = DeviceBatch<E, S>;
 
-    fn upload_to(&self, gpu: &Gpu) -> Result<Self::OnDevice, Error> {
-        gpu.upload_padded(self.view()?, self.padding)
+    fn upload_to(&self, device: &Device) -> Result<Self::OnDevice, Error> {
+        device.upload_padded(self.view()?, self.padding)
     }
 }
 
@@ -143,7 +148,7 @@ impl Stream {
         };
         let (pinned, Allocation { address, bytes, .. }) = (lock(pinned), &target.allocation);
         // SAFETY: both have these bytes, and each one's next use waits for the copy.
-        in_order(Some(queue), [target.view().place().memory], || unsafe {
+        in_order(queue, [target.view().place().memory], || unsafe {
             let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
             Ok(result::memcpy_htod_async(*address as u64, &source[..*bytes], queue.cu_stream())?)
         })
@@ -161,7 +166,7 @@ impl Stream {
         };
         let (mut pinned, Allocation { address, bytes, .. }) = (lock(pinned), &source.allocation);
         // SAFETY: as in `upload`.
-        in_order(Some(queue), [source.view().place().memory], || unsafe {
+        in_order(queue, [source.view().place().memory], || unsafe {
             let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
             Ok(result::memcpy_dtoh_async(
                 &mut target[..*bytes],
@@ -181,8 +186,8 @@ impl Stream {
         pinned: &PinnedBatch<E, S>,
         device: &DeviceBatch<E, S>,
     ) -> Result<(), Error> {
-        self.gpu.check_same_device(&pinned.gpu)?;
-        self.gpu.check_same_device(device.gpu())?;
+        self.device.check_same_device(&pinned.device)?;
+        self.device.check_same_device(device.device())?;
         equal_lengths(["pinned batch", "device batch"], [pinned.len(), device.len()])?;
         (pinned.span.strides() == device.strides()).then_some(()).ok_or(Error::UnequalStrides)
     }

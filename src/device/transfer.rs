@@ -1,23 +1,23 @@
-//! Copies between the CPU's ordinary memory and a GPU. Each has finished when it returns.
+//! Copies between the CPU's ordinary memory and a device. Each has finished when it returns.
 
 use std::vec::Vec;
 
-use super::{DeviceBatch, DeviceView, DeviceViewMut, Error, Gpu};
+use super::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::error::equal_lengths;
 use crate::batch::strides::Arranged;
 use crate::batch::{self, Aos, Batch, Element, Padding, Storage, View, ViewMut};
 
-/// What [`Gpu::upload`] takes: a batch, a view, a slice, an array, a `Vec` or a `BitMask`.
+/// What [`Device::upload`] takes: a batch, a view, a slice, an array, a `Vec` or a `BitMask`.
 pub trait Upload {
-    /// The same data on a GPU.
+    /// The same data on a device.
     type OnDevice;
 
-    /// See [`Gpu::upload`].
-    fn upload_to(&self, gpu: &Gpu) -> Result<Self::OnDevice, Error>;
+    /// See [`Device::upload`].
+    fn upload_to(&self, device: &Device) -> Result<Self::OnDevice, Error>;
 }
 
-impl Gpu {
-    /// Copies data to the GPU. A batch keeps its storage and padding, and a slice becomes [`Aos`].
+impl Device {
+    /// Copies data to the device. A batch keeps its storage and padding, and a slice becomes [`Aos`].
     ///
     /// It is an error if the memory cannot be had.
     pub fn upload<U: Upload + ?Sized>(&self, source: &U) -> Result<U::OnDevice, Error> {
@@ -40,9 +40,9 @@ macro_rules! uploads {
         impl<E: Element, $($generics)*> Upload for $Type {
             type OnDevice = DeviceBatch<E, $S>;
 
-            fn upload_to(&self, gpu: &Gpu) -> Result<Self::OnDevice, Error> {
+            fn upload_to(&self, device: &Device) -> Result<Self::OnDevice, Error> {
                 let $source = self;
-                gpu.upload_padded($view, $padding)
+                device.upload_padded($view, $padding)
             }
         }
     )+};
@@ -58,8 +58,8 @@ uploads! {
 impl<U: Upload + ?Sized> Upload for &U {
     type OnDevice = U::OnDevice;
 
-    fn upload_to(&self, gpu: &Gpu) -> Result<U::OnDevice, Error> {
-        U::upload_to(self, gpu)
+    fn upload_to(&self, device: &Device) -> Result<U::OnDevice, Error> {
+        U::upload_to(self, device)
     }
 }
 
@@ -113,7 +113,7 @@ impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
     pub fn upload_from(&mut self, source: View<'_, E, S>) -> Result<(), Error> {
         equal_lengths(["target", "source"], [self.len(), source.len()])?;
         if !self.write_from(source)? {
-            self.copy_from(self.place().gpu.upload(&source.to_batch::<S>())?.view())?;
+            self.copy_from(self.place().device.upload(&source.to_batch::<S>())?.view())?;
         }
         Ok(())
     }

@@ -1,10 +1,9 @@
-//! One bit an element, on a GPU.
+//! One bit an element, on a device.
 
-use super::{DeviceBatch, Error, Gpu, Upload};
+use super::{Device, DeviceBatch, Error, Upload};
 use crate::batch::{Aos, BitMask};
-use crate::fuse;
 
-/// A [`BitMask`] on a GPU, which `fuse!` reads and writes.
+/// A [`BitMask`] on a device, which `fuse!` reads and writes.
 #[derive(Debug)]
 pub struct DeviceMask {
     /// The bits from `len` on are clear.
@@ -12,7 +11,7 @@ pub struct DeviceMask {
     len: usize,
 }
 
-impl Gpu {
+impl Device {
     /// Allocates `len` clear bits. It is an error if the memory cannot be had.
     pub fn zero_mask(&self, len: usize) -> Result<DeviceMask, Error> {
         Ok(DeviceMask { words: self.zeros(len.div_ceil(64))?, len })
@@ -22,8 +21,8 @@ impl Gpu {
 impl Upload for BitMask {
     type OnDevice = DeviceMask;
 
-    fn upload_to(&self, gpu: &Gpu) -> Result<DeviceMask, Error> {
-        Ok(DeviceMask { words: gpu.upload(self.words())?, len: self.len() })
+    fn upload_to(&self, device: &Device) -> Result<DeviceMask, Error> {
+        Ok(DeviceMask { words: device.upload(self.words())?, len: self.len() })
     }
 }
 
@@ -40,9 +39,13 @@ impl DeviceMask {
         self.len == 0
     }
 
-    /// Waits for the kernels so far, and counts the set bits on the GPU.
+    /// Waits for the kernels so far, and counts the set bits on the device.
     pub fn count_ones(&self) -> Result<usize, Error> {
-        Ok(fuse! { sum |word = self.words| word.bit_count() }? as usize)
+        #[cfg(feature = "cuda")]
+        if let Some(words) = self.words.view().into_gpu() {
+            return crate::cuda::copy::count_ones(words);
+        }
+        Ok(self.words.view().into_host().iter().map(|word| word.count_ones() as usize).sum())
     }
 
     /// Waits for the kernels so far, and copies the bits to the CPU.

@@ -4,18 +4,15 @@ use core::ops::Deref;
 
 use cudarc::driver::CudaViewMut;
 
-use super::memory::OnGpu;
+use super::memory::{OnDevice, Owner};
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::{Element, KernelView, Storage};
 
-/// The CUDA C++ header with the view that matches [`KernelView`], for NVRTC or a file.
-pub const HEADER: &str = include_str!("alinea.cuh");
-
-/// A [`KernelView`] of borrowed elements. Launch on [`Gpu::stream`](super::Gpu::stream) before dropping it: the
-/// kernel then takes its place among the copies of every [`Stream`](super::Stream).
+/// A [`KernelView`] of borrowed elements. Launch on [`Device::stream`](super::Device::stream) before dropping it: the
+/// kernel then takes its place among the copies of every [`Stream`](crate::cuda::Stream).
 pub struct Lent<'a, E, S> {
     view: KernelView<E, S>,
-    place: OnGpu<'a>,
+    place: OnDevice<'a>,
 }
 
 impl<E, S> Deref for Lent<'_, E, S> {
@@ -27,14 +24,14 @@ impl<E, S> Deref for Lent<'_, E, S> {
 }
 
 impl<'a, E, S> Lent<'a, E, S> {
-    fn new(view: KernelView<E, S>, place: OnGpu<'a>) -> Self {
+    fn new(view: KernelView<E, S>, place: OnDevice<'a>) -> Self {
         let lent = Self { view, place };
         lent.order(false);
         lent
     }
 
     fn order(&self, is_done: bool) {
-        if let Ok(stream) = self.place.gpu.stream() {
+        if let Ok(stream) = self.place.device.stream() {
             self.place.memory.order(stream, is_done);
         }
     }
@@ -64,8 +61,12 @@ impl<'a, E: Element, S: Storage> DeviceViewMut<'a, E, S> {
 
 impl<E: Element, S: Storage> DeviceBatch<E, S> {
     /// Lends the storage to cudarc, padding included; [`strides`](Self::strides) places each
-    /// component in it. It is an error if the GPU is simulated.
+    /// component in it. It is an error unless the device is a real GPU.
     pub fn as_cuda_view_mut(&mut self) -> Result<CudaViewMut<'_, E::Scalar>, Error> {
-        self.allocation.scalars_mut()
+        self.device().stream()?;
+        match &mut self.allocation.owner {
+            Owner::Gpu(memory) => Ok(memory.scalars_mut()),
+            Owner::Cpu(_) => unreachable!("a real GPU's batches are in its memory"),
+        }
     }
 }

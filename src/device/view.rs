@@ -1,13 +1,22 @@
-//! What device batches and views do without leaving the GPU.
+//! What device batches and views do without leaving the device.
 
 use core::fmt::{self, Debug, Formatter};
 use core::ops::RangeBounds;
 
-use super::{DeviceBatch, DeviceView, DeviceViewMut, Error, Gpu};
+use super::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error};
+use crate::batch::error::equal_lengths;
 use crate::batch::{Element, Storage};
-use crate::fuse;
+#[cfg(feature = "cuda")]
+use crate::cuda::copy;
 
 impl<E: Element, S: Storage> DeviceBatch<E, S> {
+    /// The same as [`device`](Self::device).
+    #[cfg(feature = "cuda")]
+    #[must_use]
+    pub const fn gpu(&self) -> &Device {
+        self.device()
+    }
+
     /// Borrows a range, with the same strides. It is an error if that is reversed or too long.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceView<'_, E, S>, Error> {
         self.view().slice(range)
@@ -21,29 +30,36 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         self.view_mut().slice(range)
     }
 
-    /// Copies the elements, on the GPU, into a batch of any storage with the default padding.
+    /// Copies the elements, on the device, into a batch of any storage with the default padding.
     pub fn to_batch<T: Storage>(&self) -> Result<DeviceBatch<E, T>, Error> {
         self.view().to_batch()
     }
 }
 
 impl<'a, E: Element, S: Storage> DeviceView<'a, E, S> {
-    /// Borrows the GPU that holds the elements.
+    /// Borrows the device that holds the elements.
     #[must_use]
-    pub const fn gpu(&self) -> &'a Gpu {
-        self.place().gpu
+    pub const fn device(&self) -> &'a Device {
+        self.place().device
     }
 
-    /// Copies the elements, on the GPU, into a batch of any storage with the default padding.
+    /// The same as [`device`](Self::device).
+    #[cfg(feature = "cuda")]
+    #[must_use]
+    pub const fn gpu(&self) -> &'a Device {
+        self.device()
+    }
+
+    /// Copies the elements, on the device, into a batch of any storage with the default padding.
     pub fn to_batch<T: Storage>(&self) -> Result<DeviceBatch<E, T>, Error> {
-        let mut batch = self.gpu().zeros(self.len())?;
+        let mut batch = self.device().zeros(self.len())?;
         batch.view_mut().copy_from(*self)?;
         Ok(batch)
     }
 
     fn describe(&self, name: &str, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_struct(name)
-            .field("gpu", self.gpu())
+            .field("device", self.device())
             .field("storage", &S::ARRANGED)
             .field("len", &self.len())
             .field("strides", &self.strides())
@@ -54,12 +70,24 @@ impl<'a, E: Element, S: Storage> DeviceView<'a, E, S> {
 impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
     /// Sets every element to `value`.
     pub fn fill(&mut self, value: E) -> Result<(), Error> {
-        fuse!(|mut target = self, value| target = value)
+        #[cfg(feature = "cuda")]
+        if let Some(target) = self.view_mut().into_gpu() {
+            return copy::fill(target, value);
+        }
+        self.view_mut().into_host().fill(value);
+        Ok(())
     }
 
     /// Copies `source`, in any storage, over the elements. It is an error if the lengths differ.
     pub fn copy_from<T: Storage>(&mut self, source: DeviceView<'_, E, T>) -> Result<(), Error> {
-        fuse!(|mut target = self, source| target = source)
+        equal_lengths(["target", "source"], [self.len(), source.len()])?;
+        #[cfg(feature = "cuda")]
+        match (self.view_mut().into_gpu(), source.into_gpu()) {
+            (Some(target), Some(source)) => return copy::copy(target, source),
+            (None, None) => {}
+            _ => return Err(Error::TwoDevices),
+        }
+        Ok(self.view_mut().into_host().copy_from(source.into_host())?)
     }
 }
 
@@ -76,7 +104,7 @@ impl<E: Element, S: Storage> Debug for DeviceViewMut<'_, E, S> {
 }
 
 impl<E: Element, S: Storage> Debug for DeviceBatch<E, S> {
-    /// Shows the strides, but no element: that would have to wait for the GPU.
+    /// Shows the strides, but no element: that would have to wait for the device.
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.view().describe("DeviceBatch", f)
     }

@@ -1,12 +1,13 @@
-//! What can go wrong on a GPU.
+//! What can go wrong on a device.
 
 use core::fmt::{self, Display, Formatter};
 
+#[cfg(feature = "cuda")]
 use cudarc::driver::DriverError;
 
 use crate::batch;
 
-/// Why a call was refused. Except after [`Driver`](Self::Driver), the [`Gpu`](super::Gpu) still
+/// Why a call was refused. Except after `Driver`, the device still
 /// works, and nothing has changed but what the body of an overflowing `sum` wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -27,7 +28,7 @@ pub enum Error {
         /// Its major and minor compute capability.
         capability: (i32, i32),
     },
-    /// The GPU's memory, or the memory that can be pinned, is used up.
+    /// The device's memory, or the memory that can be pinned, is used up.
     OutOfMemory {
         /// The size asked for.
         bytes: usize,
@@ -38,7 +39,7 @@ pub enum Error {
     Batch(batch::Error),
     /// An asynchronous copy was asked for between batches with different padding.
     UnequalStrides,
-    /// A [`Traced`](super::Traced) value was used outside the body, arm or loop that made it.
+    /// On a GPU, a number was used outside the body, arm or loop that made it.
     StrayValue,
     /// The operands and broadcast values of one `fuse!` do not fit a kernel's arguments.
     TooManyArguments {
@@ -49,7 +50,10 @@ pub enum Error {
     },
     /// A simulated GPU was asked for something of cudarc's.
     Simulated,
+    /// The CPU was asked for something of cudarc's.
+    OnCpu,
     /// The driver reported something else.
+    #[cfg(feature = "cuda")]
     Driver(DriverError),
 }
 
@@ -59,6 +63,7 @@ impl From<batch::Error> for Error {
     }
 }
 
+#[cfg(feature = "cuda")]
 impl From<DriverError> for Error {
     fn from(error: DriverError) -> Self {
         Self::Driver(error)
@@ -76,7 +81,7 @@ impl Display for Error {
                 write!(f, "{name} has compute capability {major}.{minor}, and alinea needs 7.0")
             }
             Self::OutOfMemory { bytes } => {
-                write!(f, "out of memory: the driver cannot allocate {bytes} bytes")
+                write!(f, "out of memory: the device cannot allocate {bytes} bytes")
             }
             Self::TwoDevices => f.write_str(
                 "the memory belongs to two different devices, or to two cudarc contexts",
@@ -94,6 +99,10 @@ impl Display for Error {
                  pass large values as a `table`"
             ),
             Self::Simulated => f.write_str("a simulated GPU has no cudarc context or memory"),
+            Self::OnCpu => {
+                f.write_str("the device is the CPU, which has no cudarc context or memory")
+            }
+            #[cfg(feature = "cuda")]
             Self::Driver(error) => write!(f, "the NVIDIA driver failed: {error}"),
         }
     }

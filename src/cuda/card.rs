@@ -1,0 +1,82 @@
+//! Opening a GPU.
+
+use std::sync::{Arc, Mutex, Weak};
+use std::vec::Vec;
+
+use cudarc::driver::sys::CUresult;
+use cudarc::driver::{CudaContext, CudaStream, DriverError};
+
+use super::driver::{Allocation, has_driver, lock};
+use super::kernel::Cache;
+use super::{Error, Kernel};
+
+/// A GPU, real or simulated, with the kernels compiled for it so far.
+pub struct Card {
+    /// `None` if the GPU is simulated.
+    pub stream: Option<Arc<CudaStream>>,
+    pub(super) kernels: Mutex<Cache>,
+    /// Room for the totals that a reduction leaves, kept from one to the next.
+    pub(super) scratch: Mutex<Option<Allocation>>,
+}
+
+impl Card {
+    pub fn open(ordinal: usize) -> Result<Self, Error> {
+        // cudarc orders the streams of each of its context objects, so a device gets only one.
+        // A refusal is kept too, so that its name is leaked once.
+        static CONTEXTS: Mutex<Vec<Result<Weak<CudaContext>, Error>>> = Mutex::new(Vec::new());
+
+        let count = Self::count()?;
+        if ordinal >= count {
+            return Err(Error::NoDevice { ordinal, count });
+        }
+        let mut contexts = lock(&CONTEXTS);
+        contexts.resize(count, Ok(Weak::new()));
+        let open = contexts[ordinal].clone()?.upgrade();
+        let context = open.map_or_else(|| CudaContext::new(ordinal), Ok)?;
+        let capability = context.compute_capability()?;
+        if capability < (7, 0) {
+            let refusal = Error::TooOld { name: context.name()?.leak(), capability };
+            contexts[ordinal] = Err(refusal);
+            return Err(refusal);
+        }
+        contexts[ordinal] = Ok(Arc::downgrade(&context));
+        Ok(Self::new(Some(context.default_stream())))
+    }
+
+    /// Returns the number of GPUs. It is an error if there is no driver.
+    pub fn count() -> Result<usize, Error> {
+        if !has_driver() {
+            return Err(Error::NoDriver);
+        }
+        match CudaContext::device_count() {
+            Err(DriverError(CUresult::CUDA_ERROR_NO_DEVICE)) => Ok(0),
+            Err(DriverError(CUresult::CUDA_ERROR_STUB_LIBRARY)) => Err(Error::NoDriver),
+            count => Ok(count? as usize),
+        }
+    }
+
+    pub fn new(stream: Option<Arc<CudaStream>>) -> Self {
+        Self { stream, kernels: Mutex::default(), scratch: Mutex::default() }
+    }
+
+    /// Waits for every kernel and copy, on every stream.
+    pub fn synchronize(&self) -> Result<(), Error> {
+        self.stream.as_ref().map_or(Ok(()), |stream| Ok(stream.context().synchronize()?))
+    }
+
+    pub fn kernels(&self) -> Vec<Kernel> {
+        lock(&self.kernels).all.clone()
+    }
+
+    pub fn last_kernel(&self) -> Option<Kernel> {
+        lock(&self.kernels).last.clone()
+    }
+
+    /// Tests whether the two can reach each other's memory.
+    pub fn is_same_gpu(&self, other: &Self) -> bool {
+        match (&self.stream, &other.stream) {
+            (Some(a), Some(b)) => Arc::ptr_eq(a.context(), b.context()),
+            _ => core::ptr::eq(self, other),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Choosing a device.
+
+use core::fmt::{self, Debug, Formatter};
+use std::string::String;
+#[cfg(feature = "cuda")]
+use std::sync::Arc;
+
+use super::Error;
+#[cfg(feature = "cuda")]
+use crate::cuda::card::Card;
+
+/// Where batches live and `fuse!` runs: the CPU, or a GPU with the kernels compiled for it so far.
+/// Clones are the same device, and may go to other threads.
+///
+/// On the CPU a call has finished when it returns. On a GPU, kernels and plain copies run in the
+/// order in which they are asked for, on CUDA's default stream: `fuse!` returns once its kernel is
+/// queued, and a reduction or a download waits for it.
+#[derive(Clone)]
+#[doc(alias = "Gpu")]
+pub struct Device {
+    /// `None` for the CPU.
+    #[cfg(feature = "cuda")]
+    pub(super) card: Option<Arc<Card>>,
+    #[cfg(not(feature = "cuda"))]
+    _private: (),
+}
+
+impl Device {
+    /// Returns the CPU, on which `fuse!` uses the best instruction set. With the feature `rayon`,
+    /// a call that takes long enough uses its threads too. Batches of any two such devices mix.
+    #[must_use]
+    pub const fn cpu() -> Self {
+        cfg_select! {
+            feature = "cuda" => Self { card: None },
+            _ => Self { _private: () },
+        }
+    }
+
+    /// Opens the GPU with this number, counted from 0. Batches of two devices with one number mix.
+    ///
+    /// It is an error if there is no driver, no such GPU, or its compute capability is below 7.0.
+    #[cfg(feature = "cuda")]
+    pub fn cuda(ordinal: usize) -> Result<Self, Error> {
+        Ok(Self { card: Some(Card::open(ordinal)?.into()) })
+    }
+
+    /// Returns GPU 0 if the feature `cuda` is on and that GPU can be opened, and else the CPU.
+    #[must_use]
+    pub fn best() -> Self {
+        #[cfg(feature = "cuda")]
+        if let Ok(gpu) = Self::cuda(0) {
+            return gpu;
+        }
+        Self::cpu()
+    }
+
+    /// Tests for the CPU. A simulated GPU is not.
+    #[inline]
+    #[must_use]
+    pub const fn is_cpu(&self) -> bool {
+        cfg_select! {
+            feature = "cuda" => self.card.is_none(),
+            _ => true,
+        }
+    }
+
+    /// Returns `CPU`, or a GPU's model, such as `NVIDIA H100 80GB HBM3`.
+    pub fn name(&self) -> Result<String, Error> {
+        #[cfg(feature = "cuda")]
+        if let Some(card) = &self.card {
+            let stream = card.stream.as_ref();
+            return stream
+                .map_or(Ok("simulated GPU".into()), |stream| Ok(stream.context().name()?));
+        }
+        Ok("CPU".into())
+    }
+
+    /// Waits for every kernel and copy, on every stream. On the CPU there are none.
+    pub fn synchronize(&self) -> Result<(), Error> {
+        #[cfg(feature = "cuda")]
+        if let Some(card) = &self.card {
+            card.synchronize()?;
+        }
+        Ok(())
+    }
+}
+
+impl Debug for Device {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "cuda")]
+        if let Some(card) = &self.card {
+            return match &card.stream {
+                Some(stream) => write!(f, "Gpu({})", stream.context().ordinal()),
+                None => f.write_str("Gpu(simulated)"),
+            };
+        }
+        f.write_str("Cpu")
+    }
+}

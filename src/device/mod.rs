@@ -1,0 +1,44 @@
+//! The CPU or a GPU, chosen at run time. One function serves both, with the same bits.
+//!
+//! ```
+//! use alinea::batch::Aos;
+//! use alinea::device::{Device, DeviceBatch, Error};
+//! use alinea::{Vec3, fuse};
+//!
+//! fn fall(pos: &mut DeviceBatch<Vec3, Aos>, by: Vec3) -> Result<(), Error> {
+//!     fuse!(|mut pos, by| pos -= by)
+//! }
+//!
+//! for device in [Device::cpu(), Device::best()] {
+//!     let mut pos = device.upload(&[Vec3::Y; 100])?;
+//!     fall(&mut pos, Vec3::Y)?;
+//!     assert_eq!(pos.to_vec()?, [Vec3::ZERO; 100]);
+//! }
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! A GPU needs the feature `cuda`, and the CPU's threads the feature `rayon`. `docs/gpu.md` is the
+//! manual.
+
+#[cfg(feature = "cuda")]
+mod gpu;
+mod handle;
+#[cfg(feature = "cuda")]
+pub(crate) mod lend;
+mod mask;
+mod memory;
+mod operand;
+mod run;
+#[cfg(feature = "cuda")]
+pub(crate) mod stream;
+mod transfer;
+#[cfg(feature = "cuda")]
+mod verify_layout;
+mod view;
+
+pub use handle::Device;
+pub use mask::DeviceMask;
+pub use memory::{DeviceBatch, DeviceView, DeviceViewMut};
+pub use transfer::Upload;
+
+pub use crate::fuse::error::Error;

@@ -1,0 +1,86 @@
+//! A device's batches and masks as operands, on the CPU and on a GPU.
+
+use super::memory::OnDevice;
+use super::{DeviceBatch, DeviceMask};
+use crate::batch::{Arrangement, Element, Storage, View};
+use crate::cpu::dispatch::BackEnds;
+use crate::cpu::index::{At, Indices, Len};
+use crate::cpu::operand::{CpuOperand, CpuPlace};
+use crate::cpu::shuffle::Shuffles;
+use crate::fuse::elements::borrows_as_views;
+use crate::fuse::operand::becomes_operand;
+use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Table, Target};
+use crate::number::Backend;
+#[cfg(feature = "cuda")]
+use crate::{
+    cuda::operand::TracedRows,
+    cuda::place::{GpuPlace, OnGpu},
+    trace::Tracer,
+};
+
+impl Meets<Anywhere> for OnDevice<'_> {
+    type Place = Self;
+}
+
+impl Meets<OnDevice<'_>> for OnDevice<'_> {
+    type Place = Self;
+}
+
+#[cfg(feature = "cuda")]
+impl Target for OnDevice<'_> {
+    type BackEnds = (Tracer, BackEnds);
+    type Rows<'a, E: Element, S: Arrangement, B: Backend> =
+        B::Either<View<'a, E, S>, TracedRows<E>>;
+}
+
+#[cfg(not(feature = "cuda"))]
+impl Target for OnDevice<'_> {
+    type BackEnds = BackEnds;
+    type Rows<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
+}
+
+borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>, starts a block: true);
+
+becomes_operand!([] Read |mask: DeviceMask| -> Bits<'a, OnDevice<'a>, false> {
+    Bits { words: mask.words.view(), len: mask.len() }
+});
+becomes_operand!([] Write |mask: DeviceMask| -> Bits<'a, OnDevice<'a>, true> {
+    Bits { len: mask.len(), words: mask.words.view_mut().into_view() }
+});
+
+impl CpuPlace for OnDevice<'_> {
+    #[inline(always)]
+    fn is_on_cpu(self) -> bool {
+        self.device.is_cpu()
+    }
+}
+
+impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, OnDevice<'_>> {
+    type Handle<'n> = View<'a, E, S>;
+
+    #[inline(always)]
+    fn table_rows(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn open<'n>(self, _: Len<'n>) -> Self::Handle<'n> {
+        self.0.into_host()
+    }
+
+    #[inline(always)]
+    fn load<'n, I: Shuffles, X: Indices>(
+        rows: &Self::Handle<'n>,
+        _: At<'n, I, X>,
+    ) -> Self::Value<I> {
+        Table::new(*rows)
+    }
+}
+
+#[cfg(feature = "cuda")]
+impl<'a, 'b: 'a> GpuPlace<'a> for OnDevice<'b> {
+    #[inline(always)]
+    fn on_gpu(self) -> Option<OnGpu<'a>> {
+        self.gpu_memory()
+    }
+}
