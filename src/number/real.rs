@@ -5,8 +5,8 @@ use core::ops::{Rem, RemAssign};
 
 use super::elementary::precision::SignBit;
 use super::elementary::{
-    exponential, hyperbolic, inverse_trigonometric, logarithm, power, remainder, steps,
-    trigonometric,
+    exponential, hyperbolic, inverse_trigonometric, logarithm, power, reciprocal_root, remainder,
+    steps, trigonometric,
 };
 use super::{FloatFormat, Integer, Mask, Number, Scalar, Signed, Splat, exponent, rounding};
 
@@ -54,6 +54,16 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     #[inline(always)]
     fn recip(self) -> Self {
         Self::over(Self::ONE, self)
+    }
+
+    /// Returns `1 / sqrt(self)` within 1 ulp: ±∞ for ±0, 0 for infinity, and NaN below zero.
+    ///
+    /// It needs no division or square root, but [`mul_add`](Self::mul_add). So it is faster than
+    /// those two in lanes from AVX2 on and on a GPU, and slower where `mul_add` is no instruction.
+    #[inline(always)]
+    #[doc(alias = "inversesqrt")]
+    fn rsqrt(self) -> Self {
+        reciprocal_root::rsqrt(self)
     }
 
     /// Tests for NaN.

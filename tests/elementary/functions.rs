@@ -79,6 +79,7 @@ pub fn rounded<T: Float>() -> Vec<Function<T>> {
         function!(power 4),
         function!(power - 7),
         function!(power 100),
+        function!("rsqrt", false, |x, _| Real::rsqrt(x), |x, _| x.sqrt().recip()),
         function!(unary cbrt),
         function!(binary hypot),
         function!(unary sinh),

@@ -7,4 +7,5 @@ mod accuracy;
 mod exact;
 mod functions;
 mod inputs;
+mod reciprocal_root;
 mod reference;

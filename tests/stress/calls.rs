@@ -59,6 +59,7 @@ fn numbers<T: Real>() -> Vec<Call<T>> {
     calls! {
         |x, y, z, i, count| [
             x.sqrt(), x.mul_add(y, z), x.recip(), x.signum(), x.min(y), x.max(y), x.clamp(y, z),
+            x.rsqrt(),
             (x.round(), x.round_ties_even(), x.floor(), x.ceil(), x.trunc()), x.exponent(),
             x.ldexp(i.x), x.sin_cos(), x.tan(), x.asin(), x.acos(), x.atan(), x.atan2(y), x.exp(),
             x.exp2(), x.exp_m1(), x.ln(), x.ln_1p(), x.log2(), x.log10(), x.powf(y),

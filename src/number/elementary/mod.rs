@@ -9,6 +9,7 @@ pub mod parts;
 pub mod polynomial;
 pub mod power;
 pub mod precision;
+pub mod reciprocal_root;
 pub mod remainder;
 pub mod steps;
 pub mod trigonometric;
