@@ -146,12 +146,16 @@ macro_rules! __fuse {
 
     // Gives a bit for each operand that the body replaces unread. See `overwrite.rs`.
     (@overwritten $signature:ident [$($before:ident [$($early:tt)?])*] [$name:ident [mut] $($after:ident [$($late:tt)?])*] $body:expr) => {{
-        #[allow(unused_assignments, unused_mut)]
+        #[allow(unused_assignments, unused_mut, unused_variables)]
         let is_overwritten = $crate::__private::Signature::holds_nothing(&$signature, |unknown| async move {
-            #[allow(unused_variables)]
-            let $crate::__fuse!(@pairs $([$before])* [mut $name] $([$after])*) = unknown.values();
+            let rest = unknown.values();
+            $(let ($before, rest) = rest;)*
+            let (mut $name, _) = rest;
             ::core::future::pending::<()>().await;
-            let $crate::__fuse!(@pairs $([$($early)? $before])* [_] $([$($late)? $after])*) = unknown.values();
+            let rest = unknown.values();
+            $(let ($($early)? $before, rest) = rest;)*
+            let (_, rest) = rest;
+            $(let ($($late)? $after, rest) = rest;)*
             $crate::__private::no_value($body);
             ::core::hint::black_box(($($before,)* $name, $($after,)*));
         });

@@ -41,6 +41,19 @@ fn takes_many_operands_of_every_kind_and_writes_several() {
 }
 
 #[test]
+fn thirty_six_operands_fit_the_default_recursion_limit() {
+    macro_rules! beside {
+        ($($name:ident)+) => {{
+            let (mut out, $($name),+) = ([0_u8; 3], $(stringify!($name).len() as u8),+);
+            fuse!(|$($name,)+ mut out| out = $($name +)+ 0).map(|()| out)
+        }};
+    }
+    let sums =
+        beside!(a b c d e f g h i j k l m n o p q r s t u v w x y z aa ab ac ad ae af ag ah ai);
+    assert_eq!(sums, Ok([44; 3]));
+}
+
+#[test]
 fn unequal_lengths_name_the_operands_and_write_nothing() {
     let (mut out, a, short, scale) = (vec![1.0_f32; 5], [2.0_f32; 5], [3.0_f32; 4], 2.0_f32);
     let error = fuse!(|scale, mut out, a, short| out = a * short * scale).unwrap_err();
