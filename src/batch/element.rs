@@ -96,7 +96,7 @@ macro_rules! unrolled {
 pub(crate) use unrolled;
 
 /// Where an element's components lie. A slot is a scalar's place within one stored value.
-pub(crate) trait Components: Element {
+pub(crate) trait ComponentSlots: Element {
     const SCALAR: usize = size_of::<Self::Scalar>();
     const COLUMN_SLOTS: usize = Self::COLUMN_STRIDE / Self::SCALAR;
     const SLOTS: usize = size_of::<Self>() / Self::SCALAR;
@@ -161,7 +161,7 @@ pub(crate) trait Components: Element {
     }
 }
 
-impl<E: Element> Components for E {}
+impl<E: Element> ComponentSlots for E {}
 
 // One impl for all numbers lets `let dt = 0.01;` take its type from the body.
 #[diagnostic::do_not_recommend]

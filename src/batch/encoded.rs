@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::element::Components;
+use super::element::ComponentSlots;
 use super::span::check_extent;
 use super::{Batch, Element, Error, Storage};
 use crate::number::{Cast, Kind, Number, Primitive};

@@ -3,7 +3,7 @@
 
 use core::marker::PhantomData;
 
-use super::element::Components;
+use super::element::ComponentSlots;
 use super::span::Span;
 use super::strides::Arranged;
 use super::{Element, Soa, Storage, Strides};

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use core::ops::RangeBounds;
 use std::vec::Vec;
 
-use super::element::{Components, LINE};
+use super::element::{ComponentSlots, LINE};
 use super::error::equal_lengths;
 use super::span::Span;
 use super::strides::Arranged;

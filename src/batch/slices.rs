@@ -1,6 +1,6 @@
 //! A batch's elements or components as plain slices.
 
-use super::element::Components;
+use super::element::ComponentSlots;
 use super::{Aos, BLOCK, Batch, Blocked, Element, Soa};
 
 /// Casts bytes of a batch; an empty batch has no aligned address to cast.

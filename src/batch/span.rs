@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::ops::{Bound, Range, RangeBounds};
 
-use super::element::Components;
+use super::element::ComponentSlots;
 use super::strides::Arranged;
 use super::{Arrangement, BLOCK, Element, Error, Strided, Strides};
 

@@ -1,6 +1,6 @@
 //! Where each component of each element lies.
 
-use super::element::{Components, LINE};
+use super::element::{ComponentSlots, LINE};
 use super::{Element, Error};
 use crate::number::Sealed;
 

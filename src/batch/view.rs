@@ -4,7 +4,7 @@
 use core::marker::PhantomData;
 use core::ops::RangeBounds;
 
-use super::element::Components;
+use super::element::ComponentSlots;
 use super::span::Span;
 use super::{Aos, Arrangement, Element, Error, Soa, Strided, Strides};
 

@@ -8,16 +8,16 @@ use bytemuck::cast;
 use super::index::Indices;
 use super::shuffle::{self, Floats, Shuffles};
 use super::transfer::{Method, set_slots};
-use crate::batch::element::{Components, unrolled};
+use crate::batch::element::{ComponentSlots, unrolled};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::{Arrangement, BLOCK, Element, InLanes, View};
-use crate::fuse::table::{Rows, add_term, weighted_sum};
+use crate::fuse::table::{Entries, add_term, weighted_sum};
 use crate::number::lanes::isa::{all, rarely, zeros};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number};
 use crate::vector::{Vector, build_vector};
 
-impl<E: Element, S: Arrangement, I: Shuffles> Rows<I> for View<'_, E, S> {
+impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for View<'_, E, S> {
     type Element = E;
 
     #[inline(always)]

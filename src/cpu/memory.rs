@@ -4,7 +4,7 @@
 use super::index::{At, Branded, Indices, Len, Ragged};
 use super::operand::{CpuOperand, Strips};
 use super::shuffle::Shuffles;
-use crate::batch::element::{Components, unrolled};
+use crate::batch::element::{ComponentSlots, unrolled};
 use crate::batch::encoded::{decode, with_stored_type};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;

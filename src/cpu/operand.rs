@@ -3,7 +3,7 @@
 use super::dispatch::BackEnds;
 use super::index::{At, Indices, Len};
 use super::shuffle::Shuffles;
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::view::Host;
 use crate::batch::{Arrangement, Element, View};
 use crate::fuse::operand::{Broadcast, Flag, Index};
@@ -13,7 +13,7 @@ use crate::number::{LaneMask, Lanes};
 
 impl Target for Host {
     type BackEnds = BackEnds;
-    type Rows<'a, E: Element, S: Arrangement> = View<'a, E, S>;
+    type Entries<'a, E: Element, S: Arrangement> = View<'a, E, S>;
 }
 
 /// An operand that the CPU can reach.

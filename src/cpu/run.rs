@@ -8,7 +8,7 @@ use super::dispatch::BackEnds;
 use super::index::{Indices, Share, with_len};
 use super::operand::CpuOperand;
 use super::shuffle::Shuffles;
-use super::sweep::{Order, Sink, sweep};
+use super::sweep::{Sink, Traversal, sweep};
 use crate::batch::element::unrolled;
 use crate::batch::view::Host;
 use crate::batch::{Element, Error};
@@ -27,13 +27,13 @@ impl<O: CpuOperand> Executes<O> for Host {
         bodies: impl Bodies<O, BackEnds, ()>,
         overwritten: u64,
     ) -> Result<(), Error> {
-        let order = Order::Any { len, overwritten };
+        let traversal = Traversal::Any { len, overwritten };
         with_len(
             len,
             #[inline(always)]
             |len, all| {
                 let handle = operands.open(len);
-                let leaf = |share| sweep(&handle, Share::claim(share), order, bodies, &mut ());
+                let leaf = |share| sweep(&handle, Share::claim(share), traversal, bodies, &mut ());
                 if const { T::MANY } {
                     walk_tree::<T, ()>(all, THREAD_SHARE, &leaf, |(), ()| ());
                 } else {
@@ -54,7 +54,7 @@ impl<O: CpuOperand> Executes<O> for Host {
             let tile = |share| {
                 let mut strands = Strands::<K>(Zeroable::zeroed());
                 strands.numbers().fill(K::FOLD.identity());
-                sweep(&handle, Share::claim(share), Order::Forward, bodies, &mut strands);
+                sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut strands);
                 let (columns, _) = strands.numbers().as_chunks();
                 K::from_totals(|column| K::FOLD.strands(columns[column]))
             };

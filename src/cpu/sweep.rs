@@ -6,12 +6,12 @@ use super::index::{At, Claim, Indices, with_len};
 use super::operand::CpuOperand;
 use super::shuffle::Shuffles;
 use crate::batch::{Arrangement, Element, View, ViewMut};
-use crate::fuse::{BackEnds, Bodies, Elements, Outcome};
+use crate::fuse::{BackEnds, Bodies, Elements, Ending};
 use crate::number::lanes::isa::Isa;
 
 /// Takes what a body ends in.
-pub trait Sink<R: Outcome> {
-    fn take<I: Shuffles, X: Indices>(&mut self, at: X, outcome: R::Value<I>);
+pub trait Sink<R: Ending> {
+    fn take<I: Shuffles, X: Indices>(&mut self, at: X, ending: R::Value<I>);
 }
 
 impl Sink<()> for () {
@@ -21,7 +21,7 @@ impl Sink<()> for () {
 
 /// The order in which a sweep visits its whole blocks.
 #[derive(Clone, Copy)]
-pub enum Order {
+pub enum Traversal {
     Forward,
     /// Whichever is fastest for a call of `len` elements, with a bit for each overwritten operand.
     Any {
@@ -32,10 +32,10 @@ pub enum Order {
 
 /// Runs the body over `claim`: whole blocks on the widest lanes, and the rest on the baseline.
 #[inline(always)]
-pub fn sweep<'n, O: CpuOperand, R: Outcome>(
+pub fn sweep<'n, O: CpuOperand, R: Ending>(
     handle: &O::Handle<'n>,
     claim: Claim<'n>,
-    #[allow(unused_variables)] order: Order,
+    #[allow(unused_variables)] traversal: Traversal,
     bodies: impl Bodies<O, dispatch::BackEnds, R>,
     sink: &mut impl Sink<R>,
 ) {
@@ -48,8 +48,8 @@ pub fn sweep<'n, O: CpuOperand, R: Outcome>(
             InstructionSet::Avx2 => sweep_blocks(handle, claim, bodies.rest(), sink),
             _ => sweep_blocks(handle, claim, bodies.rest().rest(), sink),
         };
-        match order {
-            Order::Any { len, overwritten } if is_worth_streaming::<O>(len) => {
+        match traversal {
+            Traversal::Any { len, overwritten } if is_worth_streaming::<O>(len) => {
                 stream::<O>(handle, claim, overwritten, sweep);
             }
             _ => sweep(handle, claim),
@@ -63,7 +63,7 @@ pub fn sweep<'n, O: CpuOperand, R: Outcome>(
 
 /// Runs the first body over the whole blocks of `claim`, in a function with its instruction set.
 #[inline(always)]
-fn sweep_blocks<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Outcome>(
+fn sweep_blocks<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Ending>(
     handle: &O::Handle<'n>,
     claim: Claim<'n>,
     bodies: impl Bodies<O, L, R>,
@@ -83,7 +83,7 @@ fn sweep_blocks<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Outcome>(
 
 /// Runs the first body over every element of `claim`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn sweep_baseline<'n, O: CpuOperand, L: BackEnds<First = Baseline>, R: Outcome>(
+fn sweep_baseline<'n, O: CpuOperand, L: BackEnds<First = Baseline>, R: Ending>(
     handle: &O::Handle<'n>,
     claim: Claim<'n>,
     bodies: impl Bodies<O, L, R>,
@@ -106,15 +106,15 @@ fn sweep_baseline<'n, O: CpuOperand, L: BackEnds<First = Baseline>, R: Outcome>(
 }
 
 #[inline(always)]
-fn step<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Outcome>(
+fn step<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Ending>(
     handle: &O::Handle<'n>,
     at: At<'n, L::First, impl Indices>,
     bodies: &impl Bodies<O, L, R>,
     sink: &mut impl Sink<R>,
 ) {
-    let (values, outcome) = bodies.run(O::load(handle, at));
+    let (values, ending) = bodies.run(O::load(handle, at));
     O::store(handle, at, values);
-    sink.take::<L::First, _>(at.indices(), outcome);
+    sink.take::<L::First, _>(at.indices(), ending);
 }
 
 /// Copies between arrangements of one length. Memory bounds it, so the baseline is enough.

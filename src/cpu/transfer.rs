@@ -7,7 +7,7 @@ use bytemuck::cast;
 
 use super::index::Indices;
 use super::shuffle::{self, Floats, Shuffles};
-use crate::batch::element::{Components, unrolled};
+use crate::batch::element::{ComponentSlots, unrolled};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::{Arrangement, Element, InLanes};

@@ -14,7 +14,7 @@ use super::kernel::Loaded;
 use super::memory::OnGpu;
 use super::ptx::{grain_of, is_one_access};
 use super::{DeviceView, Error, Gpu, Kernel};
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::strides::Arranged;
 use crate::batch::{self, Element, Storage};
 use crate::fuse::reduce::{Fold, TILE};

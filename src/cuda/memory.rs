@@ -10,7 +10,7 @@ use cudarc::driver::{CudaSlice, CudaStream};
 
 use super::driver::{self, Allocation, Exclusive, Ordered, address_of, in_order};
 use super::{Error, Gpu};
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::view::Place;

@@ -5,11 +5,11 @@ use core::marker::PhantomData;
 use super::launch::Launch;
 use super::memory::OnGpu;
 use super::{DeviceBatch, DeviceMask};
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::{Arrangement, Element, InLanes, Storage};
 use crate::fuse::elements::borrows_as_views;
 use crate::fuse::operand::{Broadcast, Flag, Index, becomes_operand};
-use crate::fuse::table::Rows;
+use crate::fuse::table::Entries;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number};
 use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record, to_bits};
@@ -24,7 +24,7 @@ impl Meets<OnGpu<'_>> for OnGpu<'_> {
 
 impl Target for OnGpu<'_> {
     type BackEnds = (Tracer,);
-    type Rows<'a, E: Element, S: Arrangement> = TracedRows<E>;
+    type Entries<'a, E: Element, S: Arrangement> = TracedEntries<E>;
 }
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnGpu<'a>, starts a block: true);
@@ -118,10 +118,10 @@ impl<'a, 'b: 'a, const WRITE: bool> GpuOperand<'a> for Bits<'b, OnGpu<'b>, WRITE
 }
 
 /// The [`Table`] in a body on a GPU.
-pub type DeviceTable<E> = Table<TracedRows<E>, Tracer>;
+pub type DeviceTable<E> = Table<TracedEntries<E>, Tracer>;
 
 #[derive(Clone, Copy)]
-pub struct TracedRows<E> {
+pub struct TracedEntries<E> {
     buffer: u32,
     /// Being a traced value, it also ties the table to its own body.
     len: NodeRef,
@@ -131,11 +131,11 @@ pub struct TracedRows<E> {
 impl<'a, 'b: 'a, 'c: 'a, E: Element, S: Storage> GpuOperand<'a> for Lookup<'b, E, S, OnGpu<'c>> {
     fn bind(self, launch: &mut Launch<'a>) -> DeviceTable<E> {
         let (buffer, len) = launch.table(self.0);
-        Table::new(TracedRows { buffer, len, element: PhantomData })
+        Table::new(TracedEntries { buffer, len, element: PhantomData })
     }
 }
 
-impl<E: Element> Rows<Tracer> for TracedRows<E> {
+impl<E: Element> Entries<Tracer> for TracedEntries<E> {
     type Element = E;
 
     fn gather<I: Int>(self, index: Traced<I>, otherwise: E::In<Tracer>) -> E::In<Tracer> {

@@ -7,7 +7,7 @@ use super::launch::Launch;
 use super::memory::OnGpu;
 use super::operand::GpuOperand;
 use crate::fuse::reduce::{Tally, left_half};
-use crate::fuse::{Bodies, Executes, Outcome, Term, Threads};
+use crate::fuse::{Bodies, Ending, Executes, Term, Threads};
 use crate::trace::Tracer;
 
 impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
@@ -32,15 +32,15 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
     }
 }
 
-fn record<'a, O: GpuOperand<'a>, R: Outcome>(
+fn record<'a, O: GpuOperand<'a>, R: Ending>(
     operands: O,
     len: usize,
     bodies: impl Bodies<O, (Tracer,), R>,
 ) -> (Launch<'a>, R::Value<Tracer>) {
     let mut launch = Launch::start(len);
-    let (values, outcome) = bodies.run(operands.bind(&mut launch));
+    let (values, ending) = bodies.run(operands.bind(&mut launch));
     O::store(&mut launch, values);
-    (launch, outcome)
+    (launch, ending)
 }
 
 fn merge_rows<K: Tally>(totals: &[K::Number]) -> K {

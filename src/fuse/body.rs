@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use super::Operand;
 use super::overwrite::{Unknown, holds_nothing};
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::{Element, InLanes};
 use crate::number::Backend;
 
@@ -28,23 +28,23 @@ impl<B: Backend, Rest: BackEnds> BackEnds for (B, Rest) {
 }
 
 /// What a body ends in: `()`, or the [`Term`] of a reduction.
-pub trait Outcome {
+pub trait Ending {
     type Value<B: Backend>;
 }
 
-impl Outcome for () {
+impl Ending for () {
     type Value<B: Backend> = ();
 }
 
 /// One element's part in a reduction that gives an `E`.
 pub struct Term<E>(PhantomData<E>);
 
-impl<E: Element> Outcome for Term<E> {
+impl<E: Element> Ending for Term<E> {
     type Value<B: Backend> = E::In<B>;
 }
 
-/// The type of a body's last expression, from which the compiler infers its [`Outcome`].
-pub trait Gives<R: Outcome, B: Backend> {
+/// The type of a body's last expression, from which the compiler infers its [`Ending`].
+pub trait Gives<R: Ending, B: Backend> {
     fn give(self) -> R::Value<B>;
 }
 
@@ -75,15 +75,15 @@ impl NoValue for () {}
 pub fn no_value(_: impl NoValue) {}
 
 /// Closures over the operands `O`, nested like the back ends `L` that they are for.
-pub trait Bodies<O: Operand, L: BackEnds, R: Outcome>: Copy + Sync {
+pub trait Bodies<O: Operand, L: BackEnds, R: Ending>: Copy + Sync {
     type Rest: Bodies<O, L::Rest, R>;
 
-    /// Runs the first on every operand's value, and returns those with its outcome.
+    /// Runs the first on every operand's value, and returns those with its ending.
     fn run(&self, values: O::Value<L::First>) -> (O::Value<L::First>, R::Value<L::First>);
     fn rest(self) -> Self::Rest;
 }
 
-impl<O: Operand, B: Backend, R: Outcome, V: Gives<R, B>, F> Bodies<O, (B,), R> for (F,)
+impl<O: Operand, B: Backend, R: Ending, V: Gives<R, B>, F> Bodies<O, (B,), R> for (F,)
 where
     F: Fn(O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
 {
@@ -91,8 +91,8 @@ where
 
     #[inline(always)]
     fn run(&self, values: O::Value<B>) -> (O::Value<B>, R::Value<B>) {
-        let (values, outcome) = (self.0)(values);
-        (values, outcome.give())
+        let (values, ending) = (self.0)(values);
+        (values, ending.give())
     }
 
     #[inline(always)]
@@ -101,7 +101,7 @@ where
     }
 }
 
-impl<O: Operand, L: BackEnds, R: Outcome, F: Copy + Sync, Rest> Bodies<O, L, R> for ((F,), Rest)
+impl<O: Operand, L: BackEnds, R: Ending, F: Copy + Sync, Rest> Bodies<O, L, R> for ((F,), Rest)
 where
     (F,): Bodies<O, (L::First,), R>,
     Rest: Bodies<O, L::Rest, R>,

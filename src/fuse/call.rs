@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::body::Signature;
-use super::operand::Extent;
+use super::operand::Suits;
 use super::reduce::{ExactSum, Fold, Folded, Reduction, Tally};
 use super::{Bodies, Executes, Operand, Target, Term, Threads};
 use crate::batch::view::Place;
@@ -65,11 +65,11 @@ impl<P: Target, O: Operand<Place = P>> Call<O> {
 fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result<usize, Error> {
     let (mut position, mut indexed) = (0, false);
     let (mut first, mut odd_one) = (None, None);
-    operands.extents(&mut |extent| {
-        match (extent, first) {
-            (Extent::Indexed, _) => indexed = true,
-            (Extent::Exactly(len), None) => first = Some((position, len)),
-            (Extent::Exactly(len), Some((_, expected))) if len != expected => {
+    operands.lengths(&mut |suits| {
+        match (suits, first) {
+            (Suits::Indexed, _) => indexed = true,
+            (Suits::Exactly(len), None) => first = Some((position, len)),
+            (Suits::Exactly(len), Some((_, expected))) if len != expected => {
                 odd_one = odd_one.or(Some((position, len)));
             }
             _ => {}

@@ -1,6 +1,6 @@
 //! Batches, views, slices and masks as operands.
 
-use super::operand::{Extent, becomes_operand, operand};
+use super::operand::{Suits, becomes_operand, operand};
 use super::{Table, Target};
 use crate::batch::view::Host;
 use crate::batch::{
@@ -28,12 +28,12 @@ pub struct Lookup<'a, E, S, P: Copy>(pub(crate) View<'a, E, S, P>);
 operand!(
     [E: Element, S: Arrangement, P: Target, const STARTS_BLOCK: bool, const WRITE: bool]
     Elements<'_, E, S, P, STARTS_BLOCK, WRITE>,
-    in P, as E::In<B>, |elements| Extent::Exactly(elements.0.len())
+    in P, as E::In<B>, |elements| Suits::Exactly(elements.0.len())
 );
-operand!([P, const WRITE: bool] Bits<'_, P, WRITE>, in P, as LaneMask<B>, |bits| Extent::Exactly(bits.len));
+operand!([P, const WRITE: bool] Bits<'_, P, WRITE>, in P, as LaneMask<B>, |bits| Suits::Exactly(bits.len));
 operand!(
     ['a, E: Element, S: Arrangement, P: Target] Lookup<'a, E, S, P>,
-    in P, as Table<P::Rows<'a, E, S>, B>, |_| Extent::Any
+    in P, as Table<P::Entries<'a, E, S>, B>, |_| Suits::Any
 );
 
 /// Makes operands of a type that has `view` and `view_mut`.
@@ -63,7 +63,7 @@ becomes_operand!([E: Element, S: Arrangement, P: Target] ReadTable |view: View<'
     Lookup(*view)
 });
 
-operand!([E: Element] EncodedView<'_, E>, in Host, as E::In<B>, |view| Extent::Exactly(view.len()));
+operand!([E: Element] EncodedView<'_, E>, in Host, as E::In<B>, |view| Suits::Exactly(view.len()));
 becomes_operand!([E: Element] Read |view: EncodedView<'_, E>| -> EncodedView<'a, E> { *view });
 
 becomes_operand!([] Read |mask: BitMask| -> Bits<'a, Host, false> {

@@ -16,7 +16,7 @@ pub(crate) mod reduce;
 pub(crate) mod table;
 mod target;
 
-pub(crate) use body::{BackEnds, Bodies, Outcome, Term};
+pub(crate) use body::{BackEnds, Bodies, Ending, Term};
 pub(crate) use elements::{Bits, Elements, Lookup};
 pub(crate) use operand::Operand;
 pub(crate) use place::{Anywhere, Meets};

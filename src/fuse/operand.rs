@@ -4,9 +4,9 @@ use super::{Anywhere, Meets};
 use crate::batch::Element;
 use crate::number::{Backend, LaneMask, Lanes};
 
-/// What an operand says about the number of elements.
+/// The numbers of elements that an operand suits.
 #[derive(Clone, Copy)]
-pub enum Extent {
+pub enum Suits {
     /// It suits any number.
     Any,
     /// It suits any number that a `u32` can index.
@@ -20,8 +20,8 @@ pub trait Operand {
     /// What the body sees.
     type Value<B: Backend>: Copy;
 
-    /// Reports each operand's extent, in order.
-    fn extents(&self, report: &mut impl FnMut(Extent));
+    /// Reports the lengths that each operand suits, in order.
+    fn lengths(&self, report: &mut impl FnMut(Suits));
 }
 
 impl Operand for () {
@@ -29,7 +29,7 @@ impl Operand for () {
     type Value<B: Backend> = ();
 
     #[inline(always)]
-    fn extents(&self, _: &mut impl FnMut(Extent)) {}
+    fn lengths(&self, _: &mut impl FnMut(Suits)) {}
 }
 
 impl<First: Operand<Place: Meets<Rest::Place>>, Rest: Operand> Operand for (First, Rest) {
@@ -37,9 +37,9 @@ impl<First: Operand<Place: Meets<Rest::Place>>, Rest: Operand> Operand for (Firs
     type Value<B: Backend> = (First::Value<B>, Rest::Value<B>);
 
     #[inline(always)]
-    fn extents(&self, report: &mut impl FnMut(Extent)) {
-        self.0.extents(report);
-        self.1.extents(report);
+    fn lengths(&self, report: &mut impl FnMut(Suits)) {
+        self.0.lengths(report);
+        self.1.lengths(report);
     }
 }
 
@@ -72,15 +72,15 @@ pub trait ReadTable {
 
 /// Implements [`Operand`] for a type that is one operand.
 macro_rules! operand {
-    ([$($generics:tt)*] $Type:ty, in $Place:ty, as $Value:ty, |$this:pat_param| $extent:expr) => {
+    ([$($generics:tt)*] $Type:ty, in $Place:ty, as $Value:ty, |$this:pat_param| $suits:expr) => {
         impl<$($generics)*> $crate::fuse::Operand for $Type {
             type Place = $Place;
             type Value<B: $crate::number::Backend> = $Value;
 
             #[inline(always)]
-            fn extents(&self, report: &mut impl FnMut($crate::fuse::operand::Extent)) {
+            fn lengths(&self, report: &mut impl FnMut($crate::fuse::operand::Suits)) {
                 let $this = self;
-                report($extent);
+                report($suits);
             }
         }
     };
@@ -124,9 +124,9 @@ pub struct Flag(pub(crate) bool);
 #[derive(Clone, Copy)]
 pub struct Index;
 
-operand!([E: Element] Broadcast<E>, in Anywhere, as E::In<B>, |_| Extent::Any);
-operand!([] Flag, in Anywhere, as LaneMask<B>, |_| Extent::Any);
-operand!([] Index, in Anywhere, as Lanes<u32, B>, |_| Extent::Indexed);
+operand!([E: Element] Broadcast<E>, in Anywhere, as E::In<B>, |_| Suits::Any);
+operand!([] Flag, in Anywhere, as LaneMask<B>, |_| Suits::Any);
+operand!([] Index, in Anywhere, as Lanes<u32, B>, |_| Suits::Indexed);
 
 becomes_operand!([E: Element] Read |value: E| -> Broadcast<E> { Broadcast(*value) });
 becomes_operand!([] Read |value: bool| -> Flag { Flag(*value) });

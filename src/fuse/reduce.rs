@@ -14,7 +14,7 @@ use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::{Element, Error, InLanes};
 use crate::number::operation::Binary;
 use crate::number::{Backend, Lanes, Mask, Number, Primitive};

@@ -2,35 +2,35 @@
 
 use core::marker::PhantomData;
 
-use crate::batch::element::{Components, unrolled};
+use crate::batch::element::{ComponentSlots, unrolled};
 use crate::batch::{Element, InLanes};
 use crate::number::{Backend, Int, Lanes, Number, Splat};
 use crate::vector::Vector;
 
-/// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the rows `R`, on the back end `B`.
+/// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the entries `R`, on the back end `B`.
 #[derive(Clone, Copy)]
 pub struct Table<R, B>(R, PhantomData<B>);
 
 /// Elements that the back end `B` can gather from. The methods are those of [`Table`].
-pub trait Rows<B: Backend>: Copy {
+pub trait Entries<B: Backend>: Copy {
     type Element: Element;
 
-    fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Row<Self, B>) -> Row<Self, B>;
+    fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
 
     fn gather_weighted<I: Int, const K: usize>(
         self,
         indices: Vector<Lanes<I, B>, K>,
         weights: [Weight<Self, B>; K],
-        otherwise: Row<Self, B>,
-    ) -> Row<Self, B> {
+        otherwise: Entry<Self, B>,
+    ) -> Entry<Self, B> {
         weighted_sum::<Self::Element, B, K>(weights, |k| self.gather(indices[k], otherwise))
     }
 }
 
-type Row<R, B> = <<R as Rows<B>>::Element as Element>::In<B>;
-type Weight<R, B> = Lanes<<<R as Rows<B>>::Element as Element>::Scalar, B>;
+type Entry<R, B> = <<R as Entries<B>>::Element as Element>::In<B>;
+type Weight<R, B> = Lanes<<<R as Entries<B>>::Element as Element>::Scalar, B>;
 
-impl<R: Rows<B>, B: Backend> Table<R, B> {
+impl<R: Entries<B>, B: Backend> Table<R, B> {
     #[inline(always)]
     pub(crate) fn new(rows: R) -> Self {
         Self(rows, PhantomData)
@@ -41,7 +41,11 @@ impl<R: Rows<B>, B: Backend> Table<R, B> {
     /// Whole elements gather fastest, so keep a table in a slice, a `Vec` or `Aos`.
     #[inline(always)]
     #[must_use]
-    pub fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: impl Splat<Row<R, B>>) -> Row<R, B> {
+    pub fn gather<I: Int>(
+        self,
+        index: Lanes<I, B>,
+        otherwise: impl Splat<Entry<R, B>>,
+    ) -> Entry<R, B> {
         self.0.gather(index, otherwise.into_lanes())
     }
 
@@ -55,8 +59,8 @@ impl<R: Rows<B>, B: Backend> Table<R, B> {
         self,
         indices: Vector<Lanes<I, B>, K>,
         weights: Vector<Weight<R, B>, K>,
-        otherwise: impl Splat<Row<R, B>>,
-    ) -> Row<R, B> {
+        otherwise: impl Splat<Entry<R, B>>,
+    ) -> Entry<R, B> {
         self.0.gather_weighted(indices, weights.to_array(), otherwise.into_lanes())
     }
 }

@@ -13,7 +13,7 @@ use crate::batch::{Arrangement, Element};
 pub trait Target: Place {
     type BackEnds: BackEnds;
     /// What a [`Table`](super::Table) gathers from here.
-    type Rows<'a, E: Element, S: Arrangement>: Copy;
+    type Entries<'a, E: Element, S: Arrangement>: Copy;
 }
 
 /// How a target runs a body over the operands `O`, which have `len` elements.

@@ -3,7 +3,7 @@
 use std::string::{String, ToString};
 use std::vec::Vec;
 
-use super::text::{Guard, Register, Text, compute, emit};
+use super::listing::{Guard, Listing, Register, compute, emit};
 use crate::batch::BLOCK;
 use crate::trace::{Addressing, Buffer, Op, Program, Type};
 
@@ -43,7 +43,7 @@ impl Address {
     }
 }
 
-impl Text {
+impl Listing {
     /// Moves one, two or four neighbours with one instruction.
     pub fn transfer(
         &mut self,
@@ -122,10 +122,10 @@ pub struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    pub fn new(text: &mut Text, buffer: &'a Buffer, traffic: &Traffic) -> Self {
-        let base = text.argument(Type::U64, buffer.address_argument());
+    pub fn new(listing: &mut Listing, buffer: &'a Buffer, traffic: &Traffic) -> Self {
+        let base = listing.argument(Type::U64, buffer.address_argument());
         let has_shift = matches!(buffer.addressing, Addressing::Soa | Addressing::Blocked { .. });
-        let shift = has_shift.then(|| text.argument(Type::U64, buffer.shift_argument()));
+        let shift = has_shift.then(|| listing.argument(Type::U64, buffer.shift_argument()));
         Self { buffer, base, shift, is_written: traffic.count(Direction::Store) > 0 }
     }
 
@@ -134,14 +134,20 @@ impl<'a> Accessor<'a> {
         Address { space: if self.is_written { "global" } else { "global.nc" }, base, offset: 0 }
     }
 
-    pub fn load(&self, text: &mut Text, index: Register, guard: Guard, into: &[Option<Register>]) {
-        self.transfer(text, Direction::Load, index, guard, into);
+    pub fn load(
+        &self,
+        listing: &mut Listing,
+        index: Register,
+        guard: Guard,
+        into: &[Option<Register>],
+    ) {
+        self.transfer(listing, Direction::Load, index, guard, into);
     }
 
     /// Moves the components that have a register. Every thread of a warp must store bits together.
     pub fn transfer(
         &self,
-        text: &mut Text,
+        listing: &mut Listing,
         direction: Direction,
         index: Register,
         guard: Guard,
@@ -150,27 +156,31 @@ impl<'a> Accessor<'a> {
         let (base, scalar) = (self.base, self.buffer.scalar.size());
         let (start, pitch) = match (self.buffer.addressing, self.shift) {
             (Addressing::Aos { grain }, _) => {
-                let start = text.scaled(index, self.buffer.size, base);
+                let start = listing.scaled(index, self.buffer.size, base);
                 let at = self.at(start);
-                return self.transfer_whole(text, direction, guard, at, grain, components);
+                return self.transfer_whole(listing, direction, guard, at, grain, components);
             }
-            (Addressing::Soa, Some(pitch)) => (text.scaled(index, scalar, base), pitch.to_string()),
+            (Addressing::Soa, Some(pitch)) => {
+                (listing.scaled(index, scalar, base), pitch.to_string())
+            }
             (Addressing::Blocked { row, block }, Some(first)) => {
-                let position = compute!(text, Type::U64, "add.u64", "{index}, {first}");
-                let number = compute!(text, Type::U64, "shr.u64", "{position}, {}", BLOCK.ilog2());
-                let within = compute!(text, Type::U64, "and.b64", "{position}, {}", BLOCK - 1);
-                let block_start = text.scaled(number, block, base);
-                (text.scaled(within, scalar, block_start), row.to_string())
+                let position = compute!(listing, Type::U64, "add.u64", "{index}, {first}");
+                let number =
+                    compute!(listing, Type::U64, "shr.u64", "{position}, {}", BLOCK.ilog2());
+                let within = compute!(listing, Type::U64, "and.b64", "{position}, {}", BLOCK - 1);
+                let block_start = listing.scaled(number, block, base);
+                (listing.scaled(within, scalar, block_start), row.to_string())
             }
             _ => {
                 let bit = components[0].expect("a mask has one component");
-                return self.transfer_bit(text, direction, index, guard, bit);
+                return self.transfer_bit(listing, direction, index, guard, bit);
             }
         };
         for (component, value) in components.iter().enumerate() {
             if let Some(value) = *value {
-                let at = compute!(text, Type::U64, "mad.lo.u64", "{pitch}, {component}, {start}");
-                text.transfer(direction, guard, self.at(at), &[value]);
+                let at =
+                    compute!(listing, Type::U64, "mad.lo.u64", "{pitch}, {component}, {start}");
+                listing.transfer(direction, guard, self.at(at), &[value]);
             }
         }
     }
@@ -178,7 +188,7 @@ impl<'a> Accessor<'a> {
     /// Moves an element that lies in one piece, in an array that starts on `grain` bytes.
     pub fn transfer_whole(
         &self,
-        text: &mut Text,
+        listing: &mut Listing,
         direction: Direction,
         guard: Guard,
         at: Address,
@@ -197,47 +207,47 @@ impl<'a> Accessor<'a> {
             }
             let or_padding = |value: &Option<Register>| match (value, direction) {
                 (Some(value), _) => *value,
-                (None, Direction::Load) => text.register(scalar),
-                (None, Direction::Store) => text.constant(scalar, 0),
+                (None, Direction::Load) => listing.register(scalar),
+                (None, Direction::Store) => listing.constant(scalar, 0),
             };
             let piece: Vec<_> = piece.iter().map(or_padding).collect();
             let offset = at.offset + number * together * scalar.size();
-            text.transfer(direction, guard, Address { offset, ..at }, &piece);
+            listing.transfer(direction, guard, Address { offset, ..at }, &piece);
         }
     }
 
     /// A warp's 32 elements are one 32-bit word of a mask.
     fn transfer_bit(
         &self,
-        text: &mut Text,
+        listing: &mut Listing,
         direction: Direction,
         index: Register,
         guard: Guard,
         bit: Register,
     ) {
-        let number = compute!(text, Type::U64, "shr.u64", "{index}, 5");
-        let at = self.at(text.scaled(number, 4, self.base));
-        let low = compute!(text, Type::U32, "cvt.u32.u64", "{index}");
-        let position = compute!(text, Type::U32, "and.b32", "{low}, 31");
-        let word = text.register(Type::U32);
+        let number = compute!(listing, Type::U64, "shr.u64", "{index}, 5");
+        let at = self.at(listing.scaled(number, 4, self.base));
+        let low = compute!(listing, Type::U32, "cvt.u32.u64", "{index}");
+        let position = compute!(listing, Type::U32, "and.b32", "{low}, 31");
+        let word = listing.register(Type::U32);
         match (direction, guard) {
             (Direction::Store, Guard(Some(exists))) => {
-                let is_set = compute!(text, Type::Truth, "and.pred", "{bit}, {exists}");
-                emit!(text, "vote.sync.ballot.b32 {word}, {is_set}, -1");
+                let is_set = compute!(listing, Type::Truth, "and.pred", "{bit}, {exists}");
+                emit!(listing, "vote.sync.ballot.b32 {word}, {is_set}, -1");
                 let is_first =
-                    compute!(text, Type::Truth, "setp.eq.and.u32", "{position}, 0, {exists}");
-                text.transfer(direction, Guard(Some(is_first)), at, &[word]);
+                    compute!(listing, Type::Truth, "setp.eq.and.u32", "{position}, 0, {exists}");
+                listing.transfer(direction, Guard(Some(is_first)), at, &[word]);
             }
             _ => {
-                text.transfer(Direction::Load, guard, at, &[word]);
-                emit!(text, "bfe.u32 {word}, {word}, {position}, 1");
-                emit!(text, "setp.ne.u32 {bit}, {word}, 0");
+                listing.transfer(Direction::Load, guard, at, &[word]);
+                emit!(listing, "bfe.u32 {word}, {word}, {position}, 1");
+                emit!(listing, "setp.ne.u32 {bit}, {word}, 0");
             }
         }
     }
 }
 
-impl Text {
+impl Listing {
     /// Returns `index * size + base`, in 64 bits.
     pub fn scaled(&mut self, index: Register, size: usize, base: Register) -> Register {
         compute!(self, Type::U64, "mad.lo.u64", "{index}, {size}, {base}")

@@ -2,7 +2,7 @@
 //!
 //! Every float instruction names its rounding, which forbids the assembler to fuse it.
 
-use super::text::{Register, Text, compute, emit};
+use super::listing::{Listing, Register, compute, emit};
 use crate::fuse::reduce::Fold;
 use crate::number::operation::{Binary, Comparison, Logic, Unary};
 use crate::trace::Type;
@@ -15,7 +15,7 @@ fn logic_name(logic: Logic) -> &'static str {
     }
 }
 
-impl Text {
+impl Listing {
     /// Drops what an operation carried beyond 8 or 16 bits.
     fn wrap(&mut self, value: Register) {
         if value.ty != value.computed() {

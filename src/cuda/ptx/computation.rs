@@ -3,7 +3,7 @@
 use std::vec::Vec;
 
 use super::access::Accessor;
-use super::text::{Guard, Register, Text, compute, emit};
+use super::listing::{Guard, Listing, Register, compute, emit};
 use crate::trace::{Op, Program, Type};
 
 /// One of a thread's elements.
@@ -25,70 +25,70 @@ pub struct Computation<'a> {
 
 impl<'a> Computation<'a> {
     /// Emits the literals and the broadcast values.
-    pub fn new(text: &mut Text, program: &'a Program, accessors: &'a [Accessor<'a>]) -> Self {
+    pub fn new(listing: &mut Listing, program: &'a Program, accessors: &'a [Accessor<'a>]) -> Self {
         let uniform = program.nodes.iter().map(|node| match node.op {
-            Op::Literal(bits) => Some(text.constant(node.ty, bits)),
-            Op::Argument(position) => Some(text.argument(node.ty, position)),
+            Op::Literal(bits) => Some(listing.constant(node.ty, bits)),
+            Op::Argument(position) => Some(listing.argument(node.ty, position)),
             _ => None,
         });
         Self { program, accessors, uniform: uniform.collect(), followers: program.followers() }
     }
 
-    pub fn new_values(&self, text: &mut Text) -> Vec<Register> {
+    pub fn new_values(&self, listing: &mut Listing) -> Vec<Register> {
         let nodes = self.program.nodes.iter().zip(&self.uniform);
-        nodes.map(|(node, uniform)| uniform.unwrap_or_else(|| text.register(node.ty))).collect()
+        nodes.map(|(node, uniform)| uniform.unwrap_or_else(|| listing.register(node.ty))).collect()
     }
 
-    pub fn emit(&self, text: &mut Text, Task { index, values, .. }: &Task) {
+    pub fn emit(&self, listing: &mut Listing, Task { index, values, .. }: &Task) {
         let mut labels = std::vec![0; values.len()];
         for (id, node) in self.program.nodes.iter().enumerate() {
             let (out, owner) = (values[id], node.inputs[0] as usize);
             let inputs @ [a, b, _] = node.inputs.map(|input| values[input as usize]);
             let label = labels[owner];
             match node.op {
-                Op::Index => text.convert(out, *index),
-                Op::Unary(op) => text.unary(op, out, a),
-                Op::Binary(op) => text.binary(op, out, a, b),
-                Op::Fused => text.fused(out, inputs),
-                Op::Compare(comparison) => text.compare(comparison, out, a, b),
-                Op::Logic(logic) => text.logic(logic, out, a, b),
-                Op::Select => text.select(out, inputs),
-                Op::Convert => text.convert(out, a),
-                Op::Reinterpret => text.copy(out, a),
-                Op::Gather { buffer } => self.gather(text, buffer, a, id, values),
+                Op::Index => listing.convert(out, *index),
+                Op::Unary(op) => listing.unary(op, out, a),
+                Op::Binary(op) => listing.binary(op, out, a, b),
+                Op::Fused => listing.fused(out, inputs),
+                Op::Compare(comparison) => listing.compare(comparison, out, a, b),
+                Op::Logic(logic) => listing.logic(logic, out, a, b),
+                Op::Select => listing.select(out, inputs),
+                Op::Convert => listing.convert(out, a),
+                Op::Reinterpret => listing.copy(out, a),
+                Op::Gather { buffer } => self.gather(listing, buffer, a, id, values),
 
                 Op::If => {
-                    labels[id] = text.new_label();
-                    emit!(text, "@!{a} bra else_{}", labels[id]);
+                    labels[id] = listing.new_label();
+                    emit!(listing, "@!{a} bra else_{}", labels[id]);
                 }
                 Op::Else => {
-                    self.leave_arm(text, owner, 1, values);
-                    emit!(text, "bra end_if_{label}");
-                    text.label("else", label);
+                    self.leave_arm(listing, owner, 1, values);
+                    emit!(listing, "bra end_if_{label}");
+                    listing.label("else", label);
                 }
                 Op::EndIf => {
-                    self.leave_arm(text, owner, 2, values);
-                    text.label("end_if", label);
+                    self.leave_arm(listing, owner, 2, values);
+                    listing.label("end_if", label);
                 }
 
                 Op::Loop => {
-                    labels[id] = text.new_label();
-                    text.set(out, 0);
+                    labels[id] = listing.new_label();
+                    listing.set(out, 0);
                 }
-                Op::State | Op::Next => text.copy(out, b),
+                Op::State | Op::Next => listing.copy(out, b),
                 Op::Head(limit) => {
-                    text.loop_head("loop", label);
-                    emit!(text, "setp.eq.u32 {out}, {a}, {limit}");
-                    emit!(text, "@{out} bra end_loop_{label}");
+                    listing.loop_head("loop", label);
+                    emit!(listing, "setp.eq.u32 {out}, {a}, {limit}");
+                    emit!(listing, "@{out} bra end_loop_{label}");
                 }
-                Op::While => emit!(text, "@!{b} bra end_loop_{label}"),
+                Op::While => emit!(listing, "@!{b} bra end_loop_{label}"),
                 Op::Repeat => {
                     for (state, next) in self.program.updates(&self.followers, owner) {
-                        text.copy(values[state], values[next]);
+                        listing.copy(values[state], values[next]);
                     }
-                    emit!(text, "add.u32 {a}, {a}, 1");
-                    emit!(text, "bra loop_{label}");
-                    text.label("end_loop", label);
+                    emit!(listing, "add.u32 {a}, {a}, 1");
+                    emit!(listing, "bra loop_{label}");
+                    listing.label("end_loop", label);
                 }
 
                 Op::Literal(_) | Op::Argument(_) | Op::Field(_) | Op::Merge => {}
@@ -98,11 +98,11 @@ impl<'a> Computation<'a> {
     }
 
     /// Gives each `Merge` of a branch its input number `arm`.
-    fn leave_arm(&self, text: &mut Text, branch: usize, arm: usize, values: &[Register]) {
+    fn leave_arm(&self, listing: &mut Listing, branch: usize, arm: usize, values: &[Register]) {
         for &id in &self.followers[branch] {
             let node = self.program.nodes[id];
             if node.op == Op::Merge {
-                text.copy(values[id], values[node.inputs[arm] as usize]);
+                listing.copy(values[id], values[node.inputs[arm] as usize]);
             }
         }
     }
@@ -110,7 +110,7 @@ impl<'a> Computation<'a> {
     /// Loads every `Field` of a gather at once, so that neighbours share an instruction.
     fn gather(
         &self,
-        text: &mut Text,
+        listing: &mut Listing,
         buffer: u32,
         index: Register,
         id: usize,
@@ -120,12 +120,12 @@ impl<'a> Computation<'a> {
         let mut components = std::vec![None; table.buffer.components];
         for &field in &self.followers[id] {
             if let Op::Field(component) = self.program.nodes[field].op {
-                text.set(values[field], 0);
+                listing.set(values[field], 0);
                 components[component as usize] = Some(values[field]);
             }
         }
-        let len = text.argument(Type::U64, table.buffer.len_argument());
-        let exists = compute!(text, Type::Truth, "setp.lt.u64", "{index}, {len}");
-        table.load(text, index, Guard(Some(exists)), &components);
+        let len = listing.argument(Type::U64, table.buffer.len_argument());
+        let exists = compute!(listing, Type::Truth, "setp.lt.u64", "{index}, {len}");
+        table.load(listing, index, Guard(Some(exists)), &components);
     }
 }

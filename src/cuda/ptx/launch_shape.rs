@@ -1,8 +1,8 @@
 //! How a kernel shares out the elements among threads, warps and blocks.
 
 use super::access::{Direction, Traffic};
+use super::listing::WARP;
 use super::staging::{self, SHARED_LIMIT};
-use super::text::WARP;
 use crate::fuse::reduce::{MOST_FOLDED, TILE};
 use crate::trace::{Addressing, Buffer, Program};
 

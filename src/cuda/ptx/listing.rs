@@ -73,7 +73,7 @@ impl Display for Guard {
 
 /// The instructions of one kernel.
 #[derive(Default)]
-pub struct Text {
+pub struct Listing {
     lines: String,
     register_counts: [usize; CLASSES.len()],
     label_count: usize,
@@ -81,21 +81,21 @@ pub struct Text {
 
 /// Appends an instruction.
 macro_rules! emit {
-    ($text:expr, $($format:tt)+) => { $text.line(format_args!("    {};", format_args!($($format)+))) };
+    ($listing:expr, $($format:tt)+) => { $listing.line(format_args!("    {};", format_args!($($format)+))) };
 }
 pub(super) use emit;
 
 /// Appends an instruction whose result is a new register, which it returns.
 macro_rules! compute {
-    ($text:expr, $type:expr, $instruction:literal, $($inputs:tt)+) => {{
-        let result = $text.register($type);
-        emit!($text, "{} {result}, {}", format_args!($instruction), format_args!($($inputs)+));
+    ($listing:expr, $type:expr, $instruction:literal, $($inputs:tt)+) => {{
+        let result = $listing.register($type);
+        emit!($listing, "{} {result}, {}", format_args!($instruction), format_args!($($inputs)+));
         result
     }};
 }
 pub(super) use compute;
 
-impl Text {
+impl Listing {
     pub fn line(&mut self, line: Arguments<'_>) {
         writeln!(self.lines, "{line}").expect("a string takes any text");
     }
@@ -154,7 +154,7 @@ impl Text {
 }
 
 /// The declarations of the registers, and then the instructions.
-impl Display for Text {
+impl Display for Listing {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for ((prefix, ty), count) in CLASSES.iter().zip(self.register_counts) {
             if count > 0 {

@@ -8,9 +8,9 @@ mod access;
 mod arithmetic;
 mod computation;
 mod launch_shape;
+mod listing;
 mod reduction;
 mod staging;
-mod text;
 mod warp;
 
 use std::string::String;
@@ -20,8 +20,8 @@ pub(super) use access::grain_of;
 use access::{Accessor, Traffic};
 use computation::Computation;
 pub(super) use launch_shape::LaunchShape;
+use listing::{Listing, compute, emit};
 pub(super) use staging::is_one_access;
-use text::{Text, compute, emit};
 use warp::Warp;
 
 use crate::trace::{LEN, Program, Type};
@@ -33,24 +33,25 @@ pub(super) const ENTRY: &str = "fused";
 pub(super) fn print(program: &Program) -> (String, LaunchShape) {
     let traffic = Traffic::of_each_buffer(program);
     let launch_shape = LaunchShape::new(program, &traffic);
-    let text = &mut Text::default();
+    let listing = &mut Listing::default();
 
-    text.comment("Arguments and constants");
-    let len = text.argument(Type::U64, LEN);
+    listing.comment("Arguments and constants");
+    let len = listing.argument(Type::U64, LEN);
     let accessors: Vec<_> = (program.buffers.iter().zip(&traffic))
-        .map(|(buffer, traffic)| Accessor::new(text, buffer, traffic))
+        .map(|(buffer, traffic)| Accessor::new(listing, buffer, traffic))
         .collect();
-    let computation = Computation::new(text, program, &accessors);
-    let warp = Warp::new(text, launch_shape, len, &accessors, &traffic);
+    let computation = Computation::new(listing, program, &accessors);
+    let warp = Warp::new(listing, launch_shape, len, &accessors, &traffic);
     match program.reduction {
-        Some(reduction) => reduction::emit_block(text, program, reduction, &warp, &computation),
+        Some(reduction) => reduction::emit_block(listing, program, reduction, &warp, &computation),
         None => {
-            let is_idle = compute!(text, Type::Truth, "setp.ge.u64", "{}, {len}", warp.stage.start);
-            emit!(text, "@{is_idle} ret");
-            warp.emit_round(text, &computation);
+            let is_idle =
+                compute!(listing, Type::Truth, "setp.ge.u64", "{}, {len}", warp.stage.start);
+            emit!(listing, "@{is_idle} ret");
+            warp.emit_round(listing, &computation);
         }
     }
-    emit!(text, "ret");
+    emit!(listing, "ret");
 
     let shared = match launch_shape.shared_bytes() {
         0 => String::new(),
@@ -60,7 +61,7 @@ pub(super) fn print(program: &Program) -> (String, LaunchShape) {
     let module = std::format!(
         ".version 6.0\n.target sm_70\n.address_size 64\n\n\
          .visible .entry {ENTRY}(.param .align 8 .b8 arguments[{argument_bytes}])\n\
-         .maxntid {threads}\n{{\n{shared}{text}}}\n"
+         .maxntid {threads}\n{{\n{shared}{listing}}}\n"
     );
     (module, launch_shape)
 }

@@ -5,8 +5,8 @@ use std::vec::Vec;
 use super::access::{Address, Direction};
 use super::computation::Computation;
 use super::launch_shape::LaunchShape;
+use super::listing::{Guard, Listing, Register, WARP, compute, emit};
 use super::staging::Stage;
-use super::text::{Guard, Register, Text, WARP, compute, emit};
 use super::warp::Warp;
 use crate::fuse::reduce::{Fold, STRANDS, TILE};
 use crate::trace::{Program, TOTALS, Type};
@@ -15,85 +15,87 @@ use crate::trace::{Program, TOTALS, Type};
 static_assertions::const_assert_eq!(STRANDS, 2 * WARP);
 
 pub fn emit_block(
-    text: &mut Text,
+    listing: &mut Listing,
     program: &Program,
     (fold, identity): (Fold, u64),
     warp: &Warp<'_>,
     computation: &Computation<'_>,
 ) {
     let start = warp.stage.start;
-    let strands: Vec<[Register; 2]> =
-        program.totals().map(|node| [(); 2].map(|()| text.constant(node.ty, identity))).collect();
-    let end = compute!(text, Type::U64, "add.u64", "{start}, {TILE}");
-    let label = text.new_label();
-    text.loop_head("round", label);
-    let elements = warp.emit_round(text, computation);
+    let strands: Vec<[Register; 2]> = program
+        .totals()
+        .map(|node| [(); 2].map(|()| listing.constant(node.ty, identity)))
+        .collect();
+    let end = compute!(listing, Type::U64, "add.u64", "{start}, {TILE}");
+    let label = listing.new_label();
+    listing.loop_head("round", label);
+    let elements = warp.emit_round(listing, computation);
 
-    text.comment("Add to the strand whose turn it is, and swap the two");
+    listing.comment("Add to the strand whose turn it is, and swap the two");
     for element in &elements {
         for (node, &[due, other]) in program.totals().zip(&strands) {
-            let combined = text.combine(fold, due, element.values[node.inputs[0] as usize]);
-            text.select(combined, [element.exists, combined, due]);
-            text.copy(due, other);
-            text.copy(other, combined);
+            let combined = listing.combine(fold, due, element.values[node.inputs[0] as usize]);
+            listing.select(combined, [element.exists, combined, due]);
+            listing.copy(due, other);
+            listing.copy(other, combined);
         }
     }
-    emit!(text, "add.u64 {start}, {start}, {}", WARP * elements.len());
-    let has_more = compute!(text, Type::Truth, "setp.ne.u64", "{start}, {end}");
-    emit!(text, "@{has_more} bra round_{label}");
+    emit!(listing, "add.u64 {start}, {start}, {}", WARP * elements.len());
+    let has_more = compute!(listing, Type::Truth, "setp.ne.u64", "{start}, {end}");
+    emit!(listing, "@{has_more} bra round_{label}");
 
-    let totals = text.argument(Type::U64, TOTALS);
-    let block = compute!(text, Type::U32, "mov.u32", "%ctaid.x");
-    let thread = compute!(text, Type::U32, "mov.u32", "%tid.x");
-    let is_first = compute!(text, Type::Truth, "setp.eq.u32", "{thread}, 0");
+    let totals = listing.argument(Type::U64, TOTALS);
+    let block = compute!(listing, Type::U32, "mov.u32", "%ctaid.x");
+    let thread = compute!(listing, Type::U32, "mov.u32", "%tid.x");
+    let is_first = compute!(listing, Type::Truth, "setp.eq.u32", "{thread}, 0");
     for (component, &[low, high]) in strands.iter().enumerate() {
-        text.comment("Fold the strands in halves, and then the block's tiles as neighbours");
-        let pair = text.combine(fold, low, high);
-        let tile = fold_lanes(text, fold, pair, (0..WARP.ilog2()).rev());
-        let tiles = one_warp_a_lane(text, warp, tile);
-        let total = fold_lanes(text, fold, tiles, 0..warp.launch_shape.warps.ilog2());
+        listing.comment("Fold the strands in halves, and then the block's tiles as neighbours");
+        let pair = listing.combine(fold, low, high);
+        let tile = fold_lanes(listing, fold, pair, (0..WARP.ilog2()).rev());
+        let tiles = one_warp_a_lane(listing, warp, tile);
+        let total = fold_lanes(listing, fold, tiles, 0..warp.launch_shape.warps.ilog2());
         let (size, all) = (total.ty.size(), total.ty.size() * strands.len());
-        let base = compute!(text, Type::U64, "mad.wide.u32", "{block}, {all}, {totals}");
+        let base = compute!(listing, Type::U64, "mad.wide.u32", "{block}, {all}, {totals}");
         let at = Address { offset: component * size, ..Address::global(base) };
-        text.transfer(Direction::Store, Guard(Some(is_first)), at, &[total]);
+        listing.transfer(Direction::Store, Guard(Some(is_first)), at, &[total]);
     }
 }
 
 /// Combines each lane with the one that is `2^power` above it, for each power in turn.
 fn fold_lanes(
-    text: &mut Text,
+    listing: &mut Listing,
     fold: Fold,
     value: Register,
     powers: impl Iterator<Item = u32>,
 ) -> Register {
     powers.fold(value, |total, power| {
-        let partner = from_higher_lane(text, total, 1 << power);
-        text.combine(fold, total, partner)
+        let partner = from_higher_lane(listing, total, 1 << power);
+        listing.combine(fold, total, partner)
     })
 }
 
 /// Gives lane `i` the value of the first lane of warp `i`, through the warps' rooms.
-fn one_warp_a_lane(text: &mut Text, warp: &Warp<'_>, value: Register) -> Register {
+fn one_warp_a_lane(listing: &mut Listing, warp: &Warp<'_>, value: Register) -> Register {
     let (Stage { lane, room, .. }, LaunchShape { warps, room_per_warp, .. }) =
         (&warp.stage, warp.launch_shape);
-    let is_first = compute!(text, Type::Truth, "setp.eq.u32", "{lane}, 0");
-    text.transfer(Direction::Store, Guard(Some(is_first)), Address::shared(*room), &[value]);
-    emit!(text, "bar.sync 0");
-    let owner = compute!(text, Type::U32, "and.b32", "{lane}, {}", warps - 1);
-    let other_room = compute!(text, Type::U32, "mov.u32", "rooms");
-    emit!(text, "mad.lo.u32 {other_room}, {owner}, {room_per_warp}, {other_room}");
-    let found = text.register(value.ty);
-    text.transfer(Direction::Load, Guard(None), Address::shared(other_room), &[found]);
-    emit!(text, "bar.sync 0");
+    let is_first = compute!(listing, Type::Truth, "setp.eq.u32", "{lane}, 0");
+    listing.transfer(Direction::Store, Guard(Some(is_first)), Address::shared(*room), &[value]);
+    emit!(listing, "bar.sync 0");
+    let owner = compute!(listing, Type::U32, "and.b32", "{lane}, {}", warps - 1);
+    let other_room = compute!(listing, Type::U32, "mov.u32", "rooms");
+    emit!(listing, "mad.lo.u32 {other_room}, {owner}, {room_per_warp}, {other_room}");
+    let found = listing.register(value.ty);
+    listing.transfer(Direction::Load, Guard(None), Address::shared(other_room), &[found]);
+    emit!(listing, "bar.sync 0");
     found
 }
 
-fn from_higher_lane(text: &mut Text, value: Register, distance: usize) -> Register {
+fn from_higher_lane(listing: &mut Listing, value: Register, distance: usize) -> Register {
     if value.ty.size() < 8 {
-        return compute!(text, value.ty, "shfl.sync.down.b32", "{value}, {distance}, 31, -1");
+        return compute!(listing, value.ty, "shfl.sync.down.b32", "{value}, {distance}, 31, -1");
     }
-    let [low, high] = [(); 2].map(|()| text.register(Type::U32));
-    emit!(text, "mov.b64 {{{low}, {high}}}, {value}");
-    let [low, high] = [low, high].map(|half| from_higher_lane(text, half, distance));
-    compute!(text, value.ty, "mov.b64", "{{{low}, {high}}}")
+    let [low, high] = [(); 2].map(|()| listing.register(Type::U32));
+    emit!(listing, "mov.b64 {{{low}, {high}}}, {value}");
+    let [low, high] = [low, high].map(|half| from_higher_lane(listing, half, distance));
+    compute!(listing, value.ty, "mov.b64", "{{{low}, {high}}}")
 }

@@ -7,7 +7,7 @@
 use std::vec::Vec;
 
 use super::access::{Accessor, Address, Direction, WIDEST, grain_of};
-use super::text::{Guard, Register, Text, WARP, compute, emit};
+use super::listing::{Guard, Listing, Register, WARP, compute, emit};
 use crate::number::Kind;
 use crate::trace::{Addressing, Buffer, Type};
 
@@ -63,46 +63,50 @@ pub struct Piece {
 
 impl Stage {
     /// Shares out an operand's run among the threads.
-    pub fn pieces(&self, text: &mut Text, accessor: &Accessor<'_>) -> Vec<Piece> {
+    pub fn pieces(&self, listing: &mut Listing, accessor: &Accessor<'_>) -> Vec<Piece> {
         let Addressing::Aos { grain } = accessor.buffer.addressing else { return Vec::new() };
         let (lane, size) = (self.lane, accessor.buffer.size);
-        let run = text.scaled(self.start, size, accessor.base);
-        let own = compute!(text, Type::U64, "mad.wide.u32", "{lane}, {grain}, {run}");
+        let run = listing.scaled(self.start, size, accessor.base);
+        let own = compute!(listing, Type::U64, "mad.wide.u32", "{lane}, {grain}, {run}");
         let word = Type::Number(Kind::Unsigned, grain.min(4) as u8);
         let count = WARP * self.per_thread * size / grain;
         let piece = |first: usize| Piece {
-            guard: Guard(
-                (count - first < WARP).then(|| {
-                    compute!(text, Type::Truth, "setp.lt.u32", "{lane}, {}", count - first)
-                }),
+            guard: Guard((count - first < WARP).then(|| {
+                compute!(listing, Type::Truth, "setp.lt.u32", "{lane}, {}", count - first)
+            })),
+            offset: compute!(
+                listing,
+                Type::U32,
+                "mad.lo.u32",
+                "{lane}, {grain}, {}",
+                first * grain
             ),
-            offset: compute!(text, Type::U32, "mad.lo.u32", "{lane}, {grain}, {}", first * grain),
             global: Address { offset: first * grain, ..accessor.at(own) },
-            words: (0..grain / word.size()).map(|_| text.register(word)).collect(),
+            words: (0..grain / word.size()).map(|_| listing.register(word)).collect(),
         };
         (0..count).step_by(WARP).map(piece).collect()
     }
 
-    fn shared(&self, text: &mut Text, buffer: &Buffer, offset: Register) -> Address {
-        let base = compute!(text, Type::U32, "add.u32", "{}, {offset}", self.room);
+    fn shared(&self, listing: &mut Listing, buffer: &Buffer, offset: Register) -> Address {
+        let base = compute!(listing, Type::U32, "add.u32", "{}, {offset}", self.room);
         if let Some(period) = gap_period(buffer.size) {
-            let gaps = compute!(text, Type::U32, "div.u32", "{offset}, {period}");
-            emit!(text, "mad.lo.u32 {base}, {gaps}, {WIDEST}, {base}");
+            let gaps = compute!(listing, Type::U32, "div.u32", "{offset}, {period}");
+            emit!(listing, "mad.lo.u32 {base}, {gaps}, {WIDEST}, {base}");
         }
         Address::shared(base)
     }
 
     /// Moves the pieces between their registers and global memory.
-    pub fn carry(text: &mut Text, direction: Direction, pieces: &[Piece]) {
+    pub fn carry(listing: &mut Listing, direction: Direction, pieces: &[Piece]) {
         for piece in pieces {
-            text.transfer(direction, piece.guard, piece.global, &piece.words);
+            listing.transfer(direction, piece.guard, piece.global, &piece.words);
         }
     }
 
     /// Turns the pieces into each element's components, or for a store does the reverse.
     pub fn exchange(
         &self,
-        text: &mut Text,
+        listing: &mut Listing,
         direction: Direction,
         accessor: &Accessor<'_>,
         pieces: &[Piece],
@@ -114,17 +118,17 @@ impl Stage {
                 for (number, components) in elements.iter().enumerate() {
                     let (size, before) = (buffer.size, number * WARP * buffer.size);
                     let offset =
-                        compute!(text, Type::U32, "mad.lo.u32", "{lane}, {size}, {before}");
-                    let at = self.shared(text, buffer, offset);
-                    accessor.transfer_whole(text, step, Guard(None), at, WIDEST, components);
+                        compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {size}, {before}");
+                    let at = self.shared(listing, buffer, offset);
+                    accessor.transfer_whole(listing, step, Guard(None), at, WIDEST, components);
                 }
             } else {
                 for piece in pieces {
-                    let at = self.shared(text, buffer, piece.offset);
-                    text.transfer(step, piece.guard, at, &piece.words);
+                    let at = self.shared(listing, buffer, piece.offset);
+                    listing.transfer(step, piece.guard, at, &piece.words);
                 }
             }
-            emit!(text, "bar.warp.sync -1");
+            emit!(listing, "bar.warp.sync -1");
         }
     }
 }
