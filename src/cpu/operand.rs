@@ -3,7 +3,7 @@
 use super::dispatch::BackEnds;
 use super::index::{At, Indices, Len};
 use super::shuffle::Shuffles;
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::view::Host;
 use crate::batch::{Arrangement, Element, View};
 use crate::fuse::operand::{Broadcast, Flag, Index};
@@ -13,7 +13,7 @@ use crate::number::{Backend, LaneMask, Lanes};
 
 impl Target for Host {
     type BackEnds = BackEnds;
-    type Rows<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
+    type Entries<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
 }
 
 /// A place that may be the CPU's memory.
@@ -38,9 +38,9 @@ pub trait CpuOperand: Operand {
     /// The number of points in memory at which a sweep advances at once.
     const FRONTS: usize = 0;
 
-    /// Returns the number of rows in its tables, on which a body's cost may depend.
+    /// Returns the number of entries in its tables, on which a body's cost may depend.
     #[inline(always)]
-    fn table_rows(&self) -> usize {
+    fn table_entries(&self) -> usize {
         0
     }
 
@@ -86,8 +86,8 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
     const FRONTS: usize = First::FRONTS + Rest::FRONTS;
 
     #[inline(always)]
-    fn table_rows(&self) -> usize {
-        self.0.table_rows().saturating_add(self.1.table_rows())
+    fn table_entries(&self) -> usize {
+        self.0.table_entries().saturating_add(self.1.table_entries())
     }
 
     #[inline(always)]
@@ -155,7 +155,7 @@ impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, Host> {
     type Handle<'n> = View<'a, E, S>;
 
     #[inline(always)]
-    fn table_rows(&self) -> usize {
+    fn table_entries(&self) -> usize {
         self.0.len()
     }
 
@@ -166,10 +166,10 @@ impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, Host> {
 
     #[inline(always)]
     fn load<'n, I: Shuffles, X: Indices>(
-        rows: &Self::Handle<'n>,
+        entries: &Self::Handle<'n>,
         _: At<'n, I, X>,
     ) -> Self::Value<I> {
-        Table::new(*rows)
+        Table::new(*entries)
     }
 }
 

@@ -32,12 +32,12 @@ std::thread_local! {
 }
 
 /// Gives `run` up to `most` of the first elements, in order. Returns the rest, and the grain: how
-/// many of them stay with one thread. The body's tables have `rows` rows.
+/// many of them stay with one thread. The body's tables have `entries` in all.
 #[inline(always)]
 pub fn start<'n, F: FnMut(Share<'n>)>(
     all: Share<'n>,
     most: usize,
-    rows: usize,
+    entries: usize,
     mut run: F,
 ) -> (Share<'n>, usize) {
     let len = all.len();
@@ -46,7 +46,7 @@ pub fn start<'n, F: FnMut(Share<'n>)>(
     }
     // The address of its code tells one body from another.
     let site = call_with::<F> as *const () as usize;
-    let sizes = len.leading_zeros() << 8 | rows.leading_zeros();
+    let sizes = len.leading_zeros() << 8 | entries.leading_zeros();
     let call = (site ^ (sizes as usize) << 16).wrapping_mul(0x9e37_79b9_7f4a_7c15_u64 as usize);
     let slot = call >> (usize::BITS - 5);
     match CHEAP.with(|cheap| cheap[slot].get()) {

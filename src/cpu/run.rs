@@ -9,7 +9,7 @@ use super::index::{Indices, Share, with_len};
 use super::operand::CpuOperand;
 use super::pace;
 use super::shuffle::Shuffles;
-use super::sweep::{Order, Sink, sweep};
+use super::sweep::{Sink, Traversal, sweep};
 use crate::batch::element::unrolled;
 use crate::batch::view::Host;
 use crate::batch::{Element, Error};
@@ -25,15 +25,15 @@ impl<O: CpuOperand> Executes<O> for Host {
         bodies: impl Bodies<O, BackEnds, ()>,
         overwritten: u64,
     ) -> Result<(), Error> {
-        let (order, rows) = (Order::Any { len, overwritten }, operands.table_rows());
+        let (traversal, entries) = (Traversal::Any { len, overwritten }, operands.table_entries());
         with_len(
             len,
             #[inline(always)]
             |len, all| {
                 let handle = operands.open(len);
-                let leaf = |share| sweep(&handle, Share::claim(share), order, bodies, &mut ());
+                let leaf = |share| sweep(&handle, Share::claim(share), traversal, bodies, &mut ());
                 if const { T::MANY } {
-                    let (rest, grain) = pace::start(all, usize::MAX, rows, &leaf);
+                    let (rest, grain) = pace::start(all, usize::MAX, entries, &leaf);
                     walk_tree::<T, ()>(rest, 0, [grain; 2], &leaf, |(), ()| ());
                 } else {
                     leaf(all);
@@ -48,17 +48,17 @@ impl<O: CpuOperand> Executes<O> for Host {
         len: usize,
         bodies: impl Bodies<O, BackEnds, Term<K::Element>>,
     ) -> Result<K, Error> {
-        let rows = operands.table_rows();
+        let entries = operands.table_entries();
         Ok(with_len(len, |len, all| {
             let handle = operands.open(len);
             let add = |share, strands: &mut Strands<K>| {
-                sweep(&handle, Share::claim(share), Order::Forward, bodies, strands);
+                sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands);
             };
             // Whatever runs to time the body stays in the first tile's totals.
             let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
             if const { T::MANY } && rest.len() > TILE {
                 let begin = |share| add(share, begun.get_or_insert_with(Strands::new));
-                (rest, grain) = pace::start(rest, TILE / 2, rows, begin);
+                (rest, grain) = pace::start(rest, TILE / 2, entries, begin);
             }
             let done = rest.start();
             let tile = |share| {

@@ -16,7 +16,7 @@ use super::kernel::Loaded;
 use super::place::{GpuPlace, OnGpu};
 use super::ptx::{grain_of, is_one_access};
 use super::{Error, Kernel};
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::strides::Arranged;
 use crate::batch::{self, Element, Storage, View};
 use crate::fuse::reduce::{Fold, TILE};

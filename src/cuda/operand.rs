@@ -4,10 +4,10 @@ use core::marker::PhantomData;
 
 use super::launch::Launch;
 use super::place::{GpuPlace, OnGpu};
-use crate::batch::element::Components;
+use crate::batch::element::ComponentSlots;
 use crate::batch::{Arrangement, Element, InLanes, Storage};
 use crate::fuse::operand::{Broadcast, Flag, Index};
-use crate::fuse::table::Rows;
+use crate::fuse::table::Entries;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
 use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number};
 use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record, to_bits};
@@ -22,7 +22,7 @@ impl Meets<OnGpu<'_>> for OnGpu<'_> {
 
 impl Target for OnGpu<'_> {
     type BackEnds = (Tracer,);
-    type Rows<'a, E: Element, S: Arrangement, B: Backend> = TracedRows<E>;
+    type Entries<'a, E: Element, S: Arrangement, B: Backend> = TracedEntries<E>;
 }
 
 impl<'a, 'b: 'a> GpuPlace<'a> for OnGpu<'b> {
@@ -136,10 +136,10 @@ impl<'a, 'b: 'a, P: GpuPlace<'a>, const WRITE: bool> GpuOperand<'a> for Bits<'b,
 }
 
 /// The [`Table`] in a body on a GPU.
-pub type DeviceTable<E> = Table<TracedRows<E>, Tracer>;
+pub type DeviceTable<E> = Table<TracedEntries<E>, Tracer>;
 
 #[derive(Clone, Copy)]
-pub struct TracedRows<E> {
+pub struct TracedEntries<E> {
     buffer: u32,
     /// Being a traced value, it also ties the table to its own body.
     len: NodeRef,
@@ -148,7 +148,7 @@ pub struct TracedRows<E> {
 
 impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a>> GpuOperand<'a> for Lookup<'b, E, S, P>
 where
-    P: Target<Rows<'b, E, S, Tracer> = TracedRows<E>>,
+    P: Target<Entries<'b, E, S, Tracer> = TracedEntries<E>>,
 {
     fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
         visit(self.0.place().on_gpu().is_some());
@@ -156,11 +156,11 @@ where
 
     fn bind(self, launch: &mut Launch<'a>) -> DeviceTable<E> {
         let (buffer, len) = launch.table(self.0);
-        Table::new(TracedRows { buffer, len, element: PhantomData })
+        Table::new(TracedEntries { buffer, len, element: PhantomData })
     }
 }
 
-impl<E: Element> Rows<Tracer> for TracedRows<E> {
+impl<E: Element> Entries<Tracer> for TracedEntries<E> {
     type Element = E;
 
     fn gather<I: Int>(self, index: Traced<I>, otherwise: E::In<Tracer>) -> E::In<Tracer> {

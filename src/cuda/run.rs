@@ -7,7 +7,7 @@ use super::launch::Launch;
 use super::operand::GpuOperand;
 use super::place::OnGpu;
 use crate::fuse::reduce::{Tally, left_half};
-use crate::fuse::{BackEnds, Bodies, Executes, Outcome, Term, Threads};
+use crate::fuse::{BackEnds, Bodies, Ending, Executes, Term, Threads};
 use crate::trace::Tracer;
 
 impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
@@ -48,15 +48,15 @@ pub fn reduce<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, K: Tally>(
     Ok(merge_rows(&totals))
 }
 
-fn record<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, R: Outcome>(
+fn record<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, R: Ending>(
     operands: O,
     len: usize,
     bodies: impl Bodies<O, L, R>,
 ) -> (Launch<'a>, R::Value<Tracer>) {
     let mut launch = Launch::start(len);
-    let (values, outcome) = bodies.run(operands.bind(&mut launch));
+    let (values, ending) = bodies.run(operands.bind(&mut launch));
     O::store(&mut launch, values);
-    (launch, outcome)
+    (launch, ending)
 }
 
 fn merge_rows<K: Tally>(totals: &[K::Number]) -> K {

@@ -14,7 +14,7 @@ use {
 };
 
 use super::{Device, Error};
-use crate::batch::element::{Components, LINE};
+use crate::batch::element::{ComponentSlots, LINE};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::view::{Host, Place};

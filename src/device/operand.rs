@@ -13,7 +13,7 @@ use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Table, Target};
 use crate::number::Backend;
 #[cfg(feature = "cuda")]
 use crate::{
-    cuda::operand::TracedRows,
+    cuda::operand::TracedEntries,
     cuda::place::{GpuPlace, OnGpu},
     trace::Tracer,
 };
@@ -29,14 +29,14 @@ impl Meets<OnDevice<'_>> for OnDevice<'_> {
 #[cfg(feature = "cuda")]
 impl Target for OnDevice<'_> {
     type BackEnds = (Tracer, BackEnds);
-    type Rows<'a, E: Element, S: Arrangement, B: Backend> =
-        B::Either<View<'a, E, S>, TracedRows<E>>;
+    type Entries<'a, E: Element, S: Arrangement, B: Backend> =
+        B::Either<View<'a, E, S>, TracedEntries<E>>;
 }
 
 #[cfg(not(feature = "cuda"))]
 impl Target for OnDevice<'_> {
     type BackEnds = BackEnds;
-    type Rows<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
+    type Entries<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
 }
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>, starts a block: true);
@@ -59,7 +59,7 @@ impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, OnDevice<'_
     type Handle<'n> = View<'a, E, S>;
 
     #[inline(always)]
-    fn table_rows(&self) -> usize {
+    fn table_entries(&self) -> usize {
         self.0.len()
     }
 
@@ -70,10 +70,10 @@ impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, OnDevice<'_
 
     #[inline(always)]
     fn load<'n, I: Shuffles, X: Indices>(
-        rows: &Self::Handle<'n>,
+        entries: &Self::Handle<'n>,
         _: At<'n, I, X>,
     ) -> Self::Value<I> {
-        Table::new(*rows)
+        Table::new(*entries)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::number::Backend;
 pub trait Target: Place {
     type BackEnds: BackEnds;
     /// What a [`Table`](super::Table) gathers from here, on the back end `B`.
-    type Rows<'a, E: Element, S: Arrangement, B: Backend>: Copy;
+    type Entries<'a, E: Element, S: Arrangement, B: Backend>: Copy;
 }
 
 /// How a target runs a body over the operands `O`, which have `len` elements.
