@@ -83,6 +83,7 @@ mod interop;
 
 pub use alias::*;
 pub use align_to::{AlignTo, Alignable};
+pub use batch::Element;
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub use fuse::expansion as __private;

@@ -69,7 +69,7 @@ mod avx512 {
 #[cfg(target_arch = "x86_64")]
 macro_rules! kernels {
     ($features:literal) => {
-        use alinea::batch::{Batch, Element};
+        use alinea::batch::{Batch, Numeric};
         use alinea::{Affine3, Mat4, Vec3};
 
         use crate::data::{self, DT, Entry, JOINTS, Work};
@@ -78,7 +78,7 @@ macro_rules! kernels {
 
         /// Replaces the `N` columns of `out` by a function of them and of those of `input`.
         #[inline(always)]
-        fn sweep<E: Element<Scalar = f32>, const N: usize>(
+        fn sweep<E: Numeric<Scalar = f32>, const N: usize>(
             out: &mut Batch<E>,
             input: &Batch<E>,
             step: impl Fn(usize, [Register; N], [Register; N]) -> [Register; N],
@@ -232,7 +232,7 @@ macro_rules! kernels {
             });
         }
 
-        fn timed<E: Element, U: 'static>(
+        fn timed<E: Numeric, U: 'static>(
             [out, input]: [&[E]; 2],
             uniform: U,
             kernel: unsafe fn(&mut Batch<E>, &Batch<E>, &U),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 use alinea::Vec3;
-use alinea::batch::{Element, EncodedView, Encoding};
+use alinea::batch::{EncodedView, Encoding, Numeric};
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::{Checked, USize64};
@@ -34,7 +34,7 @@ impl Accessor<'_> {
 
     /// Views the elements in place. `E` has the shape that the accessor was opened with, and holds
     /// floats unless it was opened for indices.
-    pub fn view<E: Element>(&self) -> EncodedView<'_, E> {
+    pub fn view<E: Numeric>(&self) -> EncodedView<'_, E> {
         EncodedView::new(&self.bytes, 0, self.stride, self.count, self.encoding)
             .expect("opening checked the extent and the encoding")
     }

@@ -1,9 +1,19 @@
 //! alinea's procedural macros. Use them through alinea, as in `alinea::layout::GpuLayout`.
 
+mod element;
 mod gpu_layout;
 
 use proc_macro::TokenStream;
 use syn::{Error, parse_macro_input};
+
+/// Makes a struct an element: of batches, of tables, and of `fuse!` as a single value.
+///
+/// The struct is `Copy`, and each field is an element or an array of them. The trait `Element` has
+/// an example. `#[element(crate = path)]` on the struct names alinea, where it has been renamed.
+#[proc_macro_derive(Element, attributes(element))]
+pub fn derive_element(input: TokenStream) -> TokenStream {
+    element::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
+}
 
 /// Describes a `repr(C)` or `repr(transparent)` struct, so that it can be checked and declared.
 ///

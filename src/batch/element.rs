@@ -2,18 +2,42 @@
 
 use bytemuck::Pod;
 
+use super::component::{Census, Component, Position};
 use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, Scalar};
 use crate::{AlignTo, Alignable};
 
 /// Storage starts on this many bytes, and so does each column of `Soa`.
 pub(crate) const LINE: usize = 128;
 
-/// A value that batches hold and `fuse!` broadcasts: `COLUMNS` columns of `ROWS` plain numbers.
+/// A value that batches hold, tables are made of, and `fuse!` broadcasts.
 ///
-/// Numbers, vectors, matrices, quaternions and affine transforms are elements. Their components
-/// are numbered column by column. To make your own `Pod` struct of one number type an element,
-/// implement this, and [`InLanes`] for the same struct over lanes. Its bytes outside the
-/// components count as padding. It must not be `repr(packed)`, or aligned to more than 128 bytes:
+/// Numbers, vectors, matrices, quaternions, transforms and shapes are elements, and so is a struct
+/// of yours with `#[derive(Element)]`. Its fields are elements or arrays of them, of any widths:
+///
+/// ```
+/// use alinea::batch::Batch;
+/// use alinea::{Element, Vec3, fuse};
+///
+/// #[derive(Clone, Copy, Element)]
+/// struct Particle { position: Vec3, velocity: Vec3, age: f64, steps: u16 }
+///
+/// let start = Particle { position: Vec3::ZERO, velocity: Vec3::X, age: 0.0, steps: 0 };
+/// let mut particles: Batch<Particle> = vec![start; 100].into();
+/// fuse!(|mut p = particles| {
+///     p.position += p.velocity;
+///     p.steps += 1;
+/// })?;
+/// assert_eq!(fuse!(sum |p = particles| p.steps)?, 100);
+/// # Ok::<(), alinea::batch::Error>(())
+/// ```
+///
+/// An element's numbers are its components, counted field by field and column by column.
+///
+/// # By hand
+///
+/// A `Pod` struct of one number type can instead be a [`Numeric`] element: `COLUMNS` columns of
+/// `ROWS` numbers. Implement this, and [`InLanes`] for the same struct over lanes. Its bytes outside
+/// the components count as padding. It must not be `repr(packed)`, or aligned to more than 128 bytes:
 ///
 /// ```compile_fail,E0080
 /// use alinea::batch::{Batch, Element};
@@ -32,12 +56,12 @@ pub(crate) const LINE: usize = 128;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of a batch",
-    note = "elements are numbers, and vectors, matrices, quaternions and affine transforms of numbers",
-    note = "for truth values use `BitMask`; for a field of your own structs, `batch::fields!`"
+    note = "elements are numbers, their vectors, matrices, quaternions, transforms and shapes, and structs with `#[derive(Element)]`",
+    note = "for truth values use `BitMask`; for a field of any other struct, `batch::fields!`"
 )]
-pub trait Element: Pod + Send + Sync {
-    /// The type of each component.
-    type Scalar: Primitive;
+pub trait Element: Copy + Send + Sync + 'static {
+    /// The type of each component, if the element is [`Numeric`].
+    type Scalar: Makeup<Self>;
     /// This value in a body: over lanes, and packed whatever its own layout.
     type In<B: Backend>: InLanes<B, Scalar = Self::Scalar>;
 
@@ -47,6 +71,51 @@ pub trait Element: Pod + Send + Sync {
     const ROWS: usize;
     /// The distance between columns within one value, in bytes.
     const COLUMN_STRIDE: usize = size_of::<Self>() / Self::COLUMNS;
+
+    /// Returns the value as a body sees it when it is broadcast.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn in_every_lane<B: Backend>(&self) -> Self::In<B> {
+        Self::Scalar::broadcast(self)
+    }
+}
+
+/// An [`Element`] whose components are all of one type, and which is `Pod`: any but a derived struct.
+///
+/// Reductions, weighted gathers, `EncodedView` and the slices of components take only these.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an element of one number type",
+    label = "this takes a number, vector, matrix, quaternion, transform or shape",
+    note = "take a struct field by field, as in `fuse!(sum |p| p.mass)` or `fields!(p, Particle {{ mass }})`",
+    note = "in generic code, write the bound `E: batch::Numeric`"
+)]
+pub trait Numeric: Element<Scalar: Primitive> + Pod {}
+
+#[diagnostic::do_not_recommend]
+impl<E: Element<Scalar: Primitive> + Pod> Numeric for E {}
+
+/// How the element `E` is built, as told by its scalar: a number, or the mark of a derived struct.
+///
+/// It cannot be named outside, and either impl shows that any bits in the components make an `E`.
+/// That is why `Element` is safe to implement.
+pub trait Makeup<E: Element> {
+    const CENSUS: Census;
+    const IS_STRUCT: bool;
+
+    fn components(at: Position, visit: &mut impl FnMut(Component));
+    fn leaves<B: Backend>(lanes: &mut E::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>);
+    fn broadcast<B: Backend>(value: &E) -> E::In<B>;
+}
+
+/// Takes the [`Numeric`] parts of a value in a body, each in its own type.
+pub trait LeafVisitor<B: Backend> {
+    /// Takes the part that starts `at`.
+    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, at: Position);
+}
+
+/// Takes the components of a value in a body, each in its own type.
+pub(crate) trait ComponentVisitor<B: Backend> {
+    fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, B>, at: Position);
 }
 
 /// An [`Element`] over the lanes of `B`.
@@ -56,16 +125,21 @@ pub trait Element: Pod + Send + Sync {
     note = "a body that ends in `;` gives `()`; to count a condition, fill a `BitMask`"
 )]
 pub trait InLanes<B: Backend>: Blend<Mask = LaneMask<B>> {
-    /// The type of each component in one lane.
-    type Scalar: Primitive;
+    /// The type of each component in one lane, as in [`Element::Scalar`].
+    type Scalar;
     /// The value in one lane.
     type Plain: Element<Scalar = Self::Scalar>;
 
     /// Zero in every component.
     const ZERO: Self;
 
-    /// Borrows a component; they are numbered column by column.
-    fn component(&mut self, index: usize) -> &mut Lanes<Self::Scalar, B>;
+    /// Borrows a component; they are numbered column by column. Only a derived struct lacks this.
+    fn component(&mut self, _index: usize) -> &mut Lanes<Self::Scalar, B>
+    where
+        Self::Scalar: Primitive,
+    {
+        const { panic!("an `InLanes` that is written by hand needs `component`") }
+    }
 }
 
 /// Runs `$body` for each `$i` below the constant `$count`.
@@ -95,32 +169,113 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
-/// Where an element's components lie. A slot is a scalar's place within one stored value.
-pub(crate) trait ComponentSlots: Element {
-    const SCALAR: usize = size_of::<Self::Scalar>();
-    const COLUMN_SLOTS: usize = Self::COLUMN_STRIDE / Self::SCALAR;
-    const SLOTS: usize = size_of::<Self>() / Self::SCALAR;
+/// What the engine knows of any element.
+pub(crate) trait Anatomy: Element {
+    const CENSUS: Census = {
+        let census = <Self::Scalar as Makeup<Self>>::CENSUS;
+        assert!(census.count > 0, "an element needs a component");
+        assert!(align_of::<Self>() <= LINE, "an element can be aligned to at most 128 bytes");
+        census
+    };
+    const IS_STRUCT: bool = <Self::Scalar as Makeup<Self>>::IS_STRUCT;
+    const COMPONENTS: usize = Self::CENSUS.count;
+    /// The size of the narrowest component.
+    const SCALAR: usize = Self::CENSUS.narrowest;
+    const MIXES_WIDTHS: bool = Self::CENSUS.widest != Self::SCALAR;
+    /// The columns of the narrowest component that would hold them all. A wider one takes several.
+    const DEPTH: usize = Self::CENSUS.bytes / Self::SCALAR;
+    /// Whether a whole element has bytes that may be uninitialized, and so must never be read.
+    const HAS_GAPS: bool = Self::CENSUS.initialized != size_of::<Self>();
 
+    #[inline(always)]
+    fn for_each_component(mut visit: impl FnMut(Component)) {
+        Self::Scalar::components(Position::FIRST, &mut visit);
+    }
+
+    #[inline(always)]
+    fn visit_leaves<B: Backend>(value: &mut Self::In<B>, visitor: &mut impl LeafVisitor<B>) {
+        Self::Scalar::leaves(value, Position::FIRST, visitor);
+    }
+
+    #[inline(always)]
+    fn visit_components<B: Backend>(
+        value: &mut Self::In<B>,
+        visitor: &mut impl ComponentVisitor<B>,
+    ) {
+        Self::visit_leaves(value, &mut EachComponent(visitor));
+    }
+}
+
+impl<E: Element> Anatomy for E {}
+
+struct EachComponent<'v, V>(&'v mut V);
+
+impl<B: Backend, V: ComponentVisitor<B>> LeafVisitor<B> for EachComponent<'_, V> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, at: Position) {
+        unrolled!(for c in 0..N::COLUMNS * N::ROWS => {
+            self.0.component(lanes.component(c), N::position_of(c, at));
+        });
+    }
+}
+
+impl<P: Primitive, E: Element<Scalar = P> + Pod> Makeup<E> for P {
     /// Raw accesses rely on what this checks, since anyone may implement `Element`.
-    const COMPONENTS: usize = {
-        assert!(Self::COLUMNS > 0 && Self::ROWS > 0, "an element needs a component");
+    const CENSUS: Census = {
+        assert!(E::COLUMNS > 0 && E::ROWS > 0, "an element needs a component");
         assert!(
-            size_of::<Self>().is_multiple_of(Self::SCALAR)
-                && Self::COLUMN_STRIDE.is_multiple_of(Self::SCALAR)
-                && Self::ROWS <= Self::COLUMN_SLOTS
-                && Self::COLUMNS <= Self::SLOTS / Self::COLUMN_SLOTS,
+            size_of::<E>().is_multiple_of(size_of::<P>())
+                && E::COLUMN_STRIDE.is_multiple_of(size_of::<P>())
+                && E::ROWS <= E::COLUMN_SLOTS
+                && E::COLUMNS <= E::SLOTS / E::COLUMN_SLOTS,
             "an element's columns must lie within it"
         );
         assert!(
-            align_of::<Self::Scalar>() <= align_of::<Self>() && align_of::<Self>() <= LINE,
-            "an element must be aligned at least as its scalar is, and to at most 128 bytes"
+            align_of::<P>() <= align_of::<E>(),
+            "an element must be aligned at least as its scalar is"
         );
-        Self::COLUMNS * Self::ROWS
+        Census::of_numbers::<P>(E::COLUMNS * E::ROWS, size_of::<E>())
     };
+    const IS_STRUCT: bool = false;
+
+    #[inline(always)]
+    fn components(at: Position, visit: &mut impl FnMut(Component)) {
+        for c in 0..E::COLUMNS * E::ROWS {
+            visit(Component { kind: P::KIND, size: size_of::<P>(), at: E::position_of(c, at) });
+        }
+    }
+
+    #[inline(always)]
+    fn leaves<B: Backend>(lanes: &mut E::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>) {
+        visitor.leaf::<E>(lanes, at);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn broadcast<B: Backend>(value: &E) -> E::In<B> {
+        E::assemble(
+            #[inline(always)]
+            |c| value.scalar(c).into(),
+        )
+    }
+}
+
+/// Where the components of a [`Numeric`] lie. A slot is a scalar's place within one stored value.
+pub(crate) trait Slots: Numeric {
+    const COLUMN_SLOTS: usize = Self::COLUMN_STRIDE / size_of::<Self::Scalar>();
+    const SLOTS: usize = size_of::<Self>() / size_of::<Self::Scalar>();
 
     #[inline(always)]
     fn slot_of(component: usize) -> usize {
         component / Self::ROWS * Self::COLUMN_SLOTS + component % Self::ROWS
+    }
+
+    /// Returns where a component stands, in a value that starts `at`.
+    #[inline(always)]
+    fn position_of(component: usize, at: Position) -> Position {
+        Position {
+            offset: at.offset + Self::slot_of(component) * Self::SCALAR,
+            before: at.before + component * Self::SCALAR,
+        }
     }
 
     /// Returns `None` for padding.
@@ -161,7 +316,7 @@ pub(crate) trait ComponentSlots: Element {
     }
 }
 
-impl<E: Element> ComponentSlots for E {}
+impl<E: Numeric> Slots for E {}
 
 // One impl for all numbers lets `let dt = 0.01;` take its type from the body.
 #[diagnostic::do_not_recommend]
@@ -184,7 +339,7 @@ impl<P: Primitive, B: Backend> InLanes<B> for Lanes<P, B> {
     }
 }
 
-impl<V: Element + Alignable<BYTES>, const BYTES: usize> Element for AlignTo<V, BYTES> {
+impl<V: Numeric + Alignable<BYTES>, const BYTES: usize> Element for AlignTo<V, BYTES> {
     type Scalar = V::Scalar;
     type In<B: Backend> = V::In<B>;
 

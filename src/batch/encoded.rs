@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::element::ComponentSlots;
+use super::element::{Anatomy, Slots};
 use super::span::check_extent;
-use super::{Batch, Element, Error, Storage};
+use super::{Batch, Error, Numeric, Storage};
 use crate::number::{Cast, Kind, Number, Primitive};
 
 /// How each component is stored, in the CPU's byte order.
@@ -92,7 +92,7 @@ pub struct EncodedView<'a, E> {
     marker: PhantomData<E>,
 }
 
-impl<'a, E: Element> EncodedView<'a, E> {
+impl<'a, E: Numeric> EncodedView<'a, E> {
     /// Views `len` elements that start `offset` bytes in and lie `stride` bytes apart, each with
     /// its components side by side. Nothing needs to be aligned.
     ///

@@ -3,9 +3,7 @@
 
 use core::marker::PhantomData;
 
-use super::element::ComponentSlots;
 use super::span::Span;
-use super::strides::Arranged;
 use super::{Element, Soa, Storage, Strides};
 
 /// Where the elements of a device batch lie. `lend` and `lend_mut` on a device view make one.
@@ -17,7 +15,8 @@ use super::{Element, Soa, Storage, Strides};
 pub struct KernelView<E, S = Soa> {
     base: *mut u8,
     len: usize,
-    /// The position of element 0 within its block. Only `Blocked` has any but 0.
+    /// The position of element 0 within its block. It is 0 but in `Blocked`, and in the `Soa` of a
+    /// struct of mixed widths, which is one long block.
     first: usize,
     strides: Strides,
     marker: PhantomData<(E, S)>,
@@ -45,10 +44,8 @@ impl<E: Element, S: Storage> KernelView<E, S> {
     }
 
     #[inline(always)]
-    fn component(&self, index: usize, component: usize) -> *mut E::Scalar {
-        let from_base = Span::<E, S>::new(self.base, self.first + self.len, self.strides);
-        let position = if S::ARRANGED == Arranged::Blocked { self.first + index } else { index };
-        from_base.address(position).wrapping_add(from_base.component_offset(component)).cast()
+    fn span(&self) -> Span<E, S> {
+        Span::new(self.base, self.len, self.strides).starting_at(self.first)
     }
 
     /// Returns an element, or `None` past the end.
@@ -60,12 +57,7 @@ impl<E: Element, S: Storage> KernelView<E, S> {
     #[must_use]
     pub unsafe fn get(&self, index: usize) -> Option<E> {
         // SAFETY: the index is in range, device memory is aligned, and the caller has the rest.
-        (index < self.len).then(|| unsafe {
-            match S::ARRANGED {
-                Arranged::Aos => self.component(index, 0).cast::<E>().read(),
-                _ => E::from_scalars(|c| self.component(index, c).read()),
-            }
-        })
+        (index < self.len).then(|| unsafe { self.span().read::<true>(index) })
     }
 
     /// Replaces an element. Panics past the end.
@@ -77,14 +69,7 @@ impl<E: Element, S: Storage> KernelView<E, S> {
     pub unsafe fn set(&self, index: usize, value: E) {
         assert!(index < self.len, "the index is past the end");
         // SAFETY: as in `get`.
-        unsafe {
-            match S::ARRANGED {
-                Arranged::Aos => self.component(index, 0).cast::<E>().write(value),
-                _ => {
-                    (0..E::COMPONENTS).for_each(|c| self.component(index, c).write(value.scalar(c)))
-                }
-            }
-        }
+        unsafe { self.span().write::<true>(index, value) }
     }
 }
 

@@ -21,13 +21,15 @@
 #![cfg_attr(not(feature = "std"), allow(dead_code, unused_imports))]
 
 mod built_in;
+pub(crate) mod component;
 pub(crate) mod element;
 pub(crate) mod error;
 mod kernel_view;
 pub(crate) mod span;
 pub(crate) mod strides;
+pub(crate) mod view;
 
-pub use element::{Element, InLanes};
+pub use element::{Element, InLanes, Numeric};
 pub use error::Error;
 pub use kernel_view::KernelView;
 pub use strides::{
@@ -39,7 +41,7 @@ mod bit_mask;
 #[cfg(feature = "std")]
 pub(crate) mod encoded;
 #[cfg(feature = "std")]
-mod fields;
+pub(crate) mod fields;
 #[cfg(feature = "std")]
 mod iter;
 #[cfg(feature = "std")]
@@ -47,14 +49,24 @@ mod owned;
 #[cfg(feature = "std")]
 mod slices;
 #[cfg(feature = "std")]
-pub(crate) mod view;
+mod structs;
+
+#[cfg(feature = "std")]
+pub use alinea_macros::Element;
+
+/// What `#[derive(Element)]` expands to.
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod __derive {
+    pub use super::structs::*;
+}
 
 #[cfg(feature = "std")]
 #[doc(inline)]
 pub use crate::__fields as fields;
 #[cfg(feature = "std")]
 #[doc(hidden)]
-pub use fields::{Records, field_type};
+pub use fields::{AsRecords, AsRecordsMut, field_type};
 #[cfg(feature = "std")]
 pub use {
     bit_mask::BitMask,

@@ -3,15 +3,16 @@
 use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 use core::ops::RangeBounds;
+use core::slice;
 use std::vec::Vec;
 
-use super::element::{ComponentSlots, LINE};
+use super::element::{Anatomy, LINE};
 use super::error::equal_lengths;
 use super::span::Span;
 use super::strides::Arranged;
 use super::view::Host;
 use super::{
-    Arrangement, BLOCK, BitMask, Element, Error, Iter, Padding, Soa, Storage, Strides, View,
+    Aos, Arrangement, BLOCK, BitMask, Element, Error, Iter, Padding, Soa, Storage, Strides, View,
     ViewMut,
 };
 
@@ -215,12 +216,12 @@ impl<E: Element, S: Storage> Batch<E, S> {
         let mut copy = Self { len: self.len, ..Self::with_padding(capacity, self.padding)? };
         if self.is_empty() {
         } else if S::ARRANGED == Arranged::Soa {
-            let (used, pitch) = (self.len * E::SCALAR, copy.strides.row);
-            for (target, source) in
-                copy.as_bytes_mut().chunks_mut(pitch).zip(self.as_bytes().chunks(self.strides.row))
-            {
-                target[..used].copy_from_slice(&source[..used]);
-            }
+            let (from, to) = (self.strides.row, copy.strides.row);
+            let (source, target) = (self.as_bytes(), copy.as_bytes_mut());
+            E::for_each_component(|c| {
+                let (column, used) = (c.at.before / E::SCALAR, self.len * c.size);
+                target[column * to..][..used].copy_from_slice(&source[column * from..][..used]);
+            });
         } else {
             copy.as_bytes_mut().copy_from_slice(self.as_bytes());
         }
@@ -279,7 +280,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
     fn byte_range(&self) -> core::ops::Range<usize> {
         let used = match S::ARRANGED {
             _ if self.is_empty() => 0,
-            Arranged::Soa => self.strides.row * (E::COMPONENTS - 1) + self.len * E::SCALAR,
+            Arranged::Soa => self.strides.row * (E::DEPTH - 1) + self.len * E::SCALAR,
             Arranged::Blocked => self.strides.block * self.len.div_ceil(BLOCK),
             _ => self.len * size_of::<E>(),
         };
@@ -298,6 +299,47 @@ impl<E: Element, S: Storage> Batch<E, S> {
     pub fn as_bytes_mut(&mut self) -> &mut [u8] {
         let range = self.byte_range();
         &mut self.buffer[range]
+    }
+}
+
+#[allow(unsafe_code)]
+impl<E: Element> Batch<E, Aos> {
+    /// Borrows the elements as a plain slice.
+    #[must_use]
+    pub fn as_slice(&self) -> &[E] {
+        if self.is_empty() {
+            return &[];
+        }
+        // SAFETY: the bytes are `len` elements on a line, and `E` takes any bits.
+        unsafe { slice::from_raw_parts(self.as_bytes().as_ptr().cast(), self.len) }
+    }
+
+    /// Borrows the elements as a plain mutable slice.
+    ///
+    /// It does not compile for a struct with gaps between or after its fields: assigning one would
+    /// leave uninitialized bytes for [`as_bytes`](Self::as_bytes) to show.
+    ///
+    /// ```compile_fail,E0080
+    /// use alinea::batch::{Aos, Batch, Element};
+    ///
+    /// #[derive(Clone, Copy, Element)]
+    /// struct Stamp(f64, u32);
+    ///
+    /// Batch::<Stamp, Aos>::zeros(1).as_mut_slice()[0] = Stamp(1.0, 2);
+    /// ```
+    #[must_use]
+    pub fn as_mut_slice(&mut self) -> &mut [E] {
+        const {
+            assert!(
+                !E::HAS_GAPS,
+                "`as_mut_slice` takes no struct with padding: fill that with a field, or use `set` or `view_mut`"
+            );
+        }
+        if self.is_empty() {
+            return &mut [];
+        }
+        // SAFETY: as in `as_slice`, and every byte of an `E` has a value.
+        unsafe { slice::from_raw_parts_mut(self.as_bytes_mut().as_mut_ptr().cast(), self.len) }
     }
 }
 

@@ -1,7 +1,8 @@
-//! A batch's elements or components as plain slices.
+//! A batch's components as plain slices.
 
-use super::element::ComponentSlots;
-use super::{Aos, BLOCK, Batch, Blocked, Element, Soa};
+use super::element::Anatomy;
+use super::{BLOCK, Batch, Blocked, Element, Soa};
+use crate::number::Primitive;
 
 /// Casts bytes of a batch; an empty batch has no aligned address to cast.
 fn typed<T: bytemuck::Pod>(bytes: &[u8]) -> &[T] {
@@ -17,21 +18,7 @@ fn check_component<E: Element>(index: usize) {
     assert!(index < E::COMPONENTS, "no component {index} in an element of {}", E::COMPONENTS);
 }
 
-impl<E: Element> Batch<E, Aos> {
-    /// Borrows the elements as a plain slice.
-    #[must_use]
-    pub fn as_slice(&self) -> &[E] {
-        typed(self.as_bytes())
-    }
-
-    /// Borrows the elements as a plain mutable slice.
-    #[must_use]
-    pub fn as_mut_slice(&mut self) -> &mut [E] {
-        typed_mut(self.as_bytes_mut())
-    }
-}
-
-impl<E: Element> Batch<E, Soa> {
+impl<E: Element<Scalar: Primitive>> Batch<E, Soa> {
     /// Borrows one component of every element: 0 is `x`, and a matrix counts column by column.
     /// Panics if the element has no such component.
     #[must_use]
@@ -58,7 +45,7 @@ impl<E: Element> Batch<E, Soa> {
     }
 }
 
-impl<E: Element> Batch<E, Blocked> {
+impl<E: Element<Scalar: Primitive>> Batch<E, Blocked> {
     /// Borrows one component block by block: 16 values each time, and the rest in the last.
     /// Panics if the element has no such component.
     #[track_caller]

@@ -3,20 +3,23 @@
 use core::marker::PhantomData;
 use core::ops::{Bound, Range, RangeBounds};
 
-use super::element::ComponentSlots;
+use super::component::{Component, Position};
+use super::element::{Anatomy, Slots};
 use super::strides::Arranged;
-use super::{Arrangement, BLOCK, Element, Error, Strided, Strides};
+use super::{Arrangement, BLOCK, Element, Error, Numeric, Strided, Strides};
 
 /// `len` elements, of which the `i`th lies at position `first + i * step` from `base`.
 ///
-/// Only an arrangement with blocks uses `first` and `step`; the others move `base` and widen the
-/// strides. A span only computes addresses: whoever follows one vouches for the memory.
+/// Only an arrangement with blocks, or with columns of mixed widths, uses `first` and `step`; the
+/// others move `base` and widen the strides. A span only computes addresses: whoever follows one vouches for the memory.
 pub struct Span<E, S> {
     base: *mut u8,
     len: usize,
     strides: Strides,
     first: usize,
     step: usize,
+    /// Whether the bytes between its components may be other fields.
+    is_field: bool,
     marker: PhantomData<(E, S)>,
 }
 
@@ -83,7 +86,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[inline(always)]
     pub const fn new(base: *mut u8, len: usize, strides: Strides) -> Self {
         const { assert!(E::COMPONENTS > 0) };
-        Self { base, len, strides, first: 0, step: 1, marker: PhantomData }
+        Self { base, len, strides, first: 0, step: 1, is_field: false, marker: PhantomData }
     }
 
     #[inline(always)]
@@ -102,6 +105,12 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         (self.first, self.step)
     }
 
+    /// Returns the elements that lie from position `first` on.
+    #[inline(always)]
+    pub const fn starting_at(self, first: usize) -> Self {
+        Self { first, ..self }
+    }
+
     /// Tells the compiler what the caller knows, so that it can drop `first` from each address.
     #[inline(always)]
     pub const fn starting_a_block_if(mut self, known: bool) -> Self {
@@ -111,10 +120,44 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         self
     }
 
-    /// Returns the same whole elements as another type of the same size.
+    /// Returns the same elements as a type that lies the same way.
     #[inline(always)]
     pub const fn recast<F: Element>(&self) -> Span<F, S> {
-        Span::new(self.base, self.len, self.strides)
+        Span { first: self.first, step: self.step, ..Span::new(self.base, self.len, self.strides) }
+    }
+
+    /// Tests whether each component has one column through all blocks, as in `Soa`.
+    #[inline(always)]
+    const fn has_long_columns(&self) -> bool {
+        match S::ARRANGED {
+            Arranged::Scattered => self.strides.block == BLOCK * E::SCALAR,
+            arranged => matches!(arranged, Arranged::Soa),
+        }
+    }
+
+    /// Returns the field that starts `at` in each element.
+    #[inline(always)]
+    pub fn field<F: Element>(&self, at: Position) -> Span<F, S::Field> {
+        let Self { mut base, len, strides, mut first, step, .. } = *self;
+        let strides = if S::ARRANGED.keeps_elements_whole() {
+            base = base.wrapping_add(at.offset);
+            let is_aos = S::ARRANGED == Arranged::Aos;
+            Strides::of_whole::<F>(if is_aos { size_of::<E>() } else { strides.element })
+        } else {
+            base = base.wrapping_add(at.before / E::SCALAR * strides.row);
+            if const { matches!(S::ARRANGED, Arranged::Soa) && E::MIXES_WIDTHS && !F::MIXES_WIDTHS }
+            {
+                (base, first) = (base.wrapping_add(first * F::SCALAR), 0);
+            }
+            let row = F::SCALAR / E::SCALAR * strides.row;
+            let block = if self.has_long_columns() { BLOCK * F::SCALAR } else { strides.block };
+            Strides { element: F::SCALAR, block, row, column: row * F::ROWS }
+        };
+        Span { first, step, is_field: true, ..Span::new(base, len, strides) }
+    }
+
+    pub const fn is_field(&self) -> bool {
+        self.is_field
     }
 
     /// Returns the address that positions count from.
@@ -129,7 +172,8 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         (&mut self.base, &mut self.strides.row)
     }
 
-    /// Returns where an element starts. What the arrangement fixes is a constant here.
+    /// Returns where an element starts, if it is whole or of one width. What the arrangement fixes
+    /// is a constant here.
     #[inline(always)]
     pub fn address(&self, index: usize) -> *mut u8 {
         let in_blocks = Strides { element: E::SCALAR, ..self.strides };
@@ -142,14 +186,19 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         })
     }
 
-    /// Returns the distance from an element's start to one of its components.
+    /// Returns where one component of an element lies.
     #[inline(always)]
-    pub fn component_offset(&self, component: usize) -> usize {
+    pub fn address_of(&self, index: usize, Component { size, at, .. }: Component) -> *mut u8 {
         if S::ARRANGED.keeps_elements_whole() {
-            E::slot_of(component) * E::SCALAR
-        } else {
-            component * self.strides.row
+            return self.address(index).wrapping_add(at.offset);
         }
+        let column = at.before / E::SCALAR * self.strides.row;
+        if const { !E::MIXES_WIDTHS } {
+            return self.address(index).wrapping_add(column);
+        }
+        let block = if self.has_long_columns() { BLOCK * size } else { self.strides.block };
+        let strides = Strides { element: size, block, ..self.strides };
+        self.base.wrapping_add(column + strides.offset(self.first + index * self.step, 0, 0))
     }
 
     pub fn slice(mut self, range: impl RangeBounds<usize>) -> Result<Self, Error> {
@@ -157,6 +206,8 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         self.len = range.len();
         if range.is_empty() {
             // Its start may be so far past the last element that no address holds it.
+        } else if E::MIXES_WIDTHS && self.has_long_columns() {
+            self.first += range.start * self.step;
         } else if Self::HAS_BLOCKS {
             let position = self.first + range.start * self.step;
             self.base = self.base.wrapping_add(position / BLOCK * self.strides.block);
@@ -174,12 +225,25 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         let len = self.len.div_ceil(step);
         // With a second element the products below stay within the memory.
         let step = if len > 1 { step } else { 1 };
-        let mut stepped = Span::new(self.base, len, self.strides);
+        let mut stepped =
+            Span { is_field: self.is_field, ..Span::new(self.base, len, self.strides) };
         if S::ARRANGED.keeps_elements_whole() {
             stepped.strides = Strides::of_whole::<E>(self.strides.element * step);
         } else {
             (stepped.first, stepped.step) = (self.first, self.step * step);
         }
         Ok(stepped)
+    }
+}
+
+impl<E: Numeric, S: Arrangement> Span<E, S> {
+    /// Returns the distance from an element's start to one of its components.
+    #[inline(always)]
+    pub fn component_offset(&self, component: usize) -> usize {
+        if S::ARRANGED.keeps_elements_whole() {
+            E::slot_of(component) * E::SCALAR
+        } else {
+            component * self.strides.row
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Where each component of each element lies.
 
-use super::element::{ComponentSlots, LINE};
+use super::element::{Anatomy, LINE};
 use super::{Element, Error};
 use crate::number::Sealed;
 
@@ -30,13 +30,15 @@ pub trait Arrangement: Copy + Send + Sync + Sealed + 'static {
     const ARRANGED: Arranged;
     /// How every k-th element of this arrangement lies.
     type Stepped: Arrangement;
+    /// How one field of each element of this arrangement lies.
+    type Field: Arrangement;
 }
 
 /// An [`Arrangement`] that a batch can own: [`Aos`], [`Soa`] or [`Blocked`].
 pub trait Storage: Arrangement {}
 
 macro_rules! arrangements {
-    ($($(#[$doc:meta])+ $Name:ident => $Stepped:ident;)+) => {$(
+    ($($(#[$doc:meta])+ $Name:ident => $Stepped:ident, $Field:ident;)+) => {$(
         $(#[$doc])+
         #[derive(Clone, Copy, Debug)]
         pub struct $Name;
@@ -46,20 +48,21 @@ macro_rules! arrangements {
         impl Arrangement for $Name {
             const ARRANGED: Arranged = Arranged::$Name;
             type Stepped = $Stepped;
+            type Field = $Field;
         }
     )+};
 }
 arrangements! {
     /// An array of structures: `x y z x y z ..`, as in a `Vec`.
-    Aos => Strided;
+    Aos => Strided, Strided;
     /// A structure of arrays: `x x .. y y .. z z ..`, one column for each component.
-    Soa => Scattered;
+    Soa => Scattered, Soa;
     /// Blocks of 16 elements, each a small [`Soa`].
-    Blocked => Scattered;
+    Blocked => Scattered, Blocked;
     /// Whole elements at any distance: a field of structs, foreign bytes, or steps through [`Aos`].
-    Strided => Strided;
+    Strided => Strided, Strided;
     /// Steps through [`Soa`] or [`Blocked`].
-    Scattered => Scattered;
+    Scattered => Scattered, Scattered;
 }
 
 impl Storage for Aos {}
@@ -98,6 +101,7 @@ impl Padding {
 /// The distances in bytes that place every component. See [`offset`](Self::offset).
 ///
 /// "Row" and "column" are those of the element: a vector has one column, and `y` is its row 1.
+/// For a derived struct they are those of its narrowest component: ask the view of a field instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct Strides {
@@ -140,7 +144,7 @@ impl Strides {
         padding: Padding,
     ) -> Result<(Self, usize), Error> {
         // No product of a few `usize` that is checked below can overflow this.
-        let (count, components) = (capacity as u128, E::COMPONENTS as u128);
+        let (count, depth) = (capacity as u128, E::DEPTH as u128);
         let (scalar, line) = (E::SCALAR as u128, LINE as u128);
         let fit =
             |bytes: u128| isize::try_from(bytes).map(isize::cast_unsigned).or(Err(Error::Overflow));
@@ -153,12 +157,11 @@ impl Strides {
             Arranged::Soa => {
                 let used = (count * scalar).next_multiple_of(line);
                 let pitch = gap.map_or(used | line, |gap| used + gap.next_multiple_of(line));
-                (of_columns(pitch, scalar * BLOCK as u128)?, pitch * (components - 1) + used)
+                (of_columns(pitch, scalar * BLOCK as u128)?, pitch * (depth - 1) + used)
             }
             Arranged::Blocked => {
                 let pitch = scalar * BLOCK as u128 + gap.unwrap_or(0).next_multiple_of(16);
-                let block =
-                    pitch * components + (padding.between_blocks as u128).next_multiple_of(16);
+                let block = pitch * depth + (padding.between_blocks as u128).next_multiple_of(16);
                 (of_columns(pitch, block)?, count.div_ceil(BLOCK as u128) * fit(block)? as u128)
             }
             _ => (Self::of_whole::<E>(size_of::<E>()), count * size_of::<E>() as u128),

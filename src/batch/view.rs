@@ -2,9 +2,10 @@
 #![allow(unsafe_code)]
 
 use core::marker::PhantomData;
+use core::mem::MaybeUninit;
 use core::ops::RangeBounds;
 
-use super::element::ComponentSlots;
+use super::element::Anatomy;
 use super::span::Span;
 use super::{Aos, Arrangement, Element, Error, Soa, Strided, Strides};
 
@@ -150,7 +151,7 @@ macro_rules! either_view {
             #[must_use]
             pub fn get(&self, index: usize) -> Option<E> {
                 // SAFETY: the index is in range, and the view may read.
-                (index < self.len()).then(|| unsafe { read(self.span(), index) })
+                (index < self.len()).then(|| unsafe { self.span().read::<false>(index) })
             }
 
             /// Narrows the view to elements 0, `step`, `2 * step` and so on. Zero is an error.
@@ -221,17 +222,8 @@ impl<E: Element, S: Arrangement> ViewMut<'_, E, S> {
     #[track_caller]
     pub fn set(&mut self, index: usize, value: E) {
         assert!(index < self.len(), "index {index} is past the end of {} elements", self.len());
-        let (span, start) = (self.span(), self.span().address(index));
-        // SAFETY: the index is in range, and the view may write each of the element's components.
-        unsafe {
-            if S::ARRANGED.keeps_elements_whole() {
-                return start.cast::<E>().write_unaligned(value);
-            }
-            for c in 0..E::COMPONENTS {
-                let component = start.add(span.component_offset(c));
-                component.cast::<E::Scalar>().write_unaligned(value.scalar(c));
-            }
-        }
+        // SAFETY: the index is in range, and the view may write.
+        unsafe { self.span().write::<false>(index, value) }
     }
 
     /// Sets every element to `value`.
@@ -242,18 +234,95 @@ impl<E: Element, S: Arrangement> ViewMut<'_, E, S> {
     }
 }
 
-/// # Safety
-/// The element must be in range and readable.
-#[inline(always)]
-unsafe fn read<E: Element, S: Arrangement>(span: Span<E, S>, index: usize) -> E {
-    let start = span.address(index);
-    // SAFETY: the caller vouches for the element, and `E` takes any bits.
-    unsafe {
-        if S::ARRANGED.keeps_elements_whole() {
-            return start.cast::<E>().read_unaligned();
+// `ALIGNED` matters to a kernel, which would otherwise move single bytes.
+impl<E: Element, S: Arrangement> Span<E, S> {
+    /// # Safety
+    /// The element must be in range and readable, and aligned if `ALIGNED`.
+    #[inline(always)]
+    pub(super) unsafe fn read<const ALIGNED: bool>(&self, index: usize) -> E {
+        let mut value = MaybeUninit::<E>::zeroed();
+        let whole = value.as_mut_ptr().cast::<u8>();
+        // SAFETY: the caller vouches for the element, and `E` takes any bits.
+        unsafe {
+            if S::ARRANGED.keeps_elements_whole() {
+                copy::<E, ALIGNED>(self.address(index), whole);
+            } else {
+                E::for_each_component(
+                    #[inline(always)]
+                    |c| {
+                        copy_number::<ALIGNED>(
+                            self.address_of(index, c),
+                            whole.add(c.at.offset),
+                            c.size,
+                        )
+                    },
+                );
+            }
+            value.assume_init()
         }
-        E::from_scalars(|c| {
-            start.add(span.component_offset(c)).cast::<E::Scalar>().read_unaligned()
-        })
     }
+
+    /// Leaves the gaps of a struct as they are, since the memory may be read as bytes.
+    ///
+    /// # Safety
+    /// The element must be in range and writable, and aligned if `ALIGNED`.
+    #[inline(always)]
+    pub(super) unsafe fn write<const ALIGNED: bool>(&self, index: usize, value: E) {
+        let whole = (&raw const value).cast::<u8>();
+        // SAFETY: the caller vouches for the element, and each component lies within the value.
+        unsafe {
+            if S::ARRANGED.keeps_elements_whole() && !E::HAS_GAPS {
+                copy::<E, ALIGNED>(whole, self.address(index));
+            } else {
+                E::for_each_component(
+                    #[inline(always)]
+                    |c| {
+                        copy_number::<ALIGNED>(
+                            whole.add(c.at.offset),
+                            self.address_of(index, c),
+                            c.size,
+                        )
+                    },
+                );
+            }
+        }
+    }
+}
+
+/// # Safety
+/// A `T` must be readable at `source` and writable at `target`, both aligned if `ALIGNED`.
+#[inline(always)]
+unsafe fn copy<T, const ALIGNED: bool>(source: *const u8, target: *mut u8) {
+    let (source, target) = (source.cast::<T>(), target.cast::<T>());
+    // SAFETY: the caller vouches for both.
+    unsafe {
+        if ALIGNED {
+            target.write(source.read())
+        } else {
+            target.write_unaligned(source.read_unaligned())
+        }
+    }
+}
+
+/// # Safety
+/// As for [`copy`], with a number of `size` bytes.
+#[inline(always)]
+unsafe fn copy_number<const ALIGNED: bool>(source: *const u8, target: *mut u8, size: usize) {
+    // SAFETY: the caller vouches for both.
+    unsafe {
+        match size {
+            1 => copy::<u8, ALIGNED>(source, target),
+            2 => copy::<u16, ALIGNED>(source, target),
+            4 => copy::<u32, ALIGNED>(source, target),
+            _ => copy::<u64, ALIGNED>(source, target),
+        }
+    }
+}
+
+/// Returns `len` elements that are all zero, or `None` if the memory cannot be had.
+#[cfg(feature = "std")]
+pub(crate) fn zeroed_vec<E: Element>(len: usize) -> Option<std::vec::Vec<E>> {
+    let zeros = bytemuck::try_zeroed_slice_box::<MaybeUninit<E>>(len).ok()?;
+    // SAFETY: `E` takes any bits.
+    Some(unsafe { zeros.assume_init() }.into_vec())
 }

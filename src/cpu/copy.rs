@@ -4,13 +4,14 @@ use std::vec::Vec;
 
 use super::sweep::copy;
 use crate::batch::error::equal_lengths;
+use crate::batch::view::zeroed_vec;
 use crate::batch::{Arrangement, Batch, Element, Error, Storage, View, ViewMut};
 
 impl<E: Element, S: Arrangement> View<'_, E, S> {
     /// Copies the elements into a `Vec`. Panics if the memory cannot be had.
     #[must_use]
     pub fn to_vec(&self) -> Vec<E> {
-        let Ok(mut elements) = bytemuck::try_zeroed_vec(self.len()) else {
+        let Some(mut elements) = zeroed_vec(self.len()) else {
             panic!("cannot allocate {} elements of {} bytes", self.len(), size_of::<E>())
         };
         copy(ViewMut::from(&mut elements[..]), *self);

@@ -8,10 +8,10 @@ use bytemuck::cast;
 use super::index::Indices;
 use super::shuffle::{self, Floats, Shuffles};
 use super::transfer::{Method, set_slots};
-use crate::batch::element::{ComponentSlots, unrolled};
+use crate::batch::element::{Slots, unrolled};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{Arrangement, BLOCK, Element, InLanes, View};
+use crate::batch::{Arrangement, BLOCK, Element, InLanes, Numeric, View};
 use crate::fuse::table::{Entries, add_term, weighted_sum};
 use crate::number::lanes::isa::{all, rarely, zeros};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number};
@@ -37,7 +37,10 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for View<'_, E, S> {
         indices: Vector<Lanes<T, I>, K>,
         weights: [Lanes<E::Scalar, I>; K],
         otherwise: E::In<I>,
-    ) -> E::In<I> {
+    ) -> E::In<I>
+    where
+        E: Numeric,
+    {
         let exist: Vector<LaneMask<I>, K> = build_vector!(|k| self.has(indices[k]));
         if all(exist.all()) && self.is_near() {
             let offsets: Vector<Lanes<u32, I>, K> = build_vector!(|k| self.offsets(indices[k]));
@@ -104,7 +107,7 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
     }
 }
 
-impl<E: Element, S: Arrangement> Span<E, S> {
+impl<E: Numeric, S: Arrangement> Span<E, S> {
     /// Returns the weighted sum of `K` elements in each lane. Where it can, it adds them as they
     /// lie in memory, and transposes only the sum.
     ///
@@ -125,7 +128,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 _ => weighted_sum::<E, I, K>(
                     weights,
                     #[inline(always)]
-                    |k| self.load::<I, _>(&indices[k]),
+                    |k| self.load_numbers::<I, _>(&indices[k]),
                 ),
             }
         }

@@ -4,11 +4,15 @@
 use super::index::{At, Branded, Indices, Len, Ragged};
 use super::operand::{CpuOperand, CpuPlace, Strips};
 use super::shuffle::Shuffles;
-use crate::batch::element::{ComponentSlots, unrolled};
+use super::words::Words;
+use crate::batch::component::Position;
+use crate::batch::element::{Anatomy, LeafVisitor, unrolled};
 use crate::batch::encoded::{decode, with_stored_type};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{Aos, Arrangement, BLOCK, Element, EncodedView, InLanes, Strided, Strides};
+use crate::batch::{
+    Aos, Arrangement, BLOCK, Element, EncodedView, InLanes, Numeric, Strided, Strides,
+};
 use crate::fuse::{Bits, Elements};
 use crate::number::{LaneMask, Number, Primitive};
 use crate::vector::Vector;
@@ -72,14 +76,19 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
         let span = &mut handle.0;
         let (count, block_bytes) = match S::ARRANGED {
             Arranged::Aos => (1, BLOCK * size_of::<E>()),
-            Arranged::Soa => (E::COMPONENTS, BLOCK * E::SCALAR),
-            Arranged::Blocked => (1, BLOCK * E::SCALAR * E::COMPONENTS),
-            Arranged::Strided | Arranged::Scattered => return,
+            Arranged::Soa if !E::MIXES_WIDTHS => (E::COMPONENTS, BLOCK * E::SCALAR),
+            Arranged::Blocked => (1, BLOCK * E::CENSUS.bytes),
+            _ => return,
         };
         let block_stride =
             if S::ARRANGED == Arranged::Blocked { span.strides().block } else { block_bytes };
         let is_dense = block_stride == block_bytes && span.positions().0 == 0;
-        let is_replaced = WRITE && overwritten & 1 == 1 && is_dense;
+        let is_whole = S::ARRANGED.keeps_elements_whole();
+        let is_replaced = WRITE && overwritten & 1 == 1 && is_dense && !(is_whole && E::HAS_GAPS);
+        // Fetching a struct's columns ahead would fetch the fields that the body leaves alone.
+        if E::IS_STRUCT && !is_whole && !is_replaced {
+            return;
+        }
         let (base, pitch) = span.base_and_row_mut();
         visit(Strips { base, pitch, count, block_stride, block_bytes, is_replaced });
     }
@@ -87,6 +96,70 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
 
 const fn may_straddle<S: Arrangement, X: Indices>(starts_block: bool) -> bool {
     matches!(S::ARRANGED, Arranged::Blocked) && X::CONSECUTIVE && !starts_block
+}
+
+// SAFETY: it only names memory, and only that of an `E` which is all initialized words.
+unsafe impl<E: Element> bytemuck::Zeroable for Words<E> {}
+// SAFETY: as above.
+unsafe impl<E: Element> bytemuck::Pod for Words<E> {}
+
+impl<E: Element, S: Arrangement> Span<E, S> {
+    /// Whether a struct moves in one piece. Otherwise each leaf moves as an element of its own.
+    const fn moves_as_words<I: Shuffles>() -> bool {
+        E::IS_STRUCT && I::IS_FAST && S::ARRANGED.keeps_elements_whole() && Words::<E>::fits()
+    }
+
+    /// # Safety
+    /// The elements `at` must be in range and readable. Consecutive ones must not straddle a block.
+    #[inline(always)]
+    pub unsafe fn load<I: Shuffles, X: Indices>(&self, at: X) -> E::In<I> {
+        let mut value = E::In::<I>::ZERO;
+        if const { Self::moves_as_words::<I>() } {
+            // SAFETY: the words are the bytes of the elements.
+            let words = unsafe { self.recast::<Words<E>>().load_numbers::<I, X>(at) };
+            Words::<E>::unpack(&words, &mut value);
+        } else {
+            E::visit_leaves::<I>(&mut value, &mut MoveLeaf::<_, _, _, false>(self, at));
+        }
+        value
+    }
+
+    /// # Safety
+    /// The elements `at` must be in range and writable. Consecutive ones must not straddle a block.
+    #[inline(always)]
+    pub unsafe fn store<I: Shuffles, X: Indices>(&self, at: X, mut value: E::In<I>) {
+        if const { Self::moves_as_words::<I>() } {
+            let words = Words::<E>::pack(&mut value);
+            // SAFETY: the words are the bytes of the elements.
+            unsafe { self.recast::<Words<E>>().store_numbers::<I, X>(at, words) };
+        } else {
+            E::visit_leaves::<I>(&mut value, &mut MoveLeaf::<_, _, _, true>(self, at));
+        }
+    }
+}
+
+/// Loads or stores each leaf of some elements, for which its maker vouches.
+struct MoveLeaf<'s, E, S, X, const STORES: bool>(&'s Span<E, S>, X);
+
+impl<E: Element, S: Arrangement, X: Indices, I: Shuffles, const STORES: bool> LeafVisitor<I>
+    for MoveLeaf<'_, E, S, X, STORES>
+{
+    #[inline(always)]
+    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<I>, start: Position) {
+        let Self(span, at) = *self;
+        // SAFETY: the leaf is the element, or one of its fields.
+        unsafe {
+            if const { E::IS_STRUCT && STORES } {
+                span.field::<N>(start).store_numbers::<I, X>(at, *lanes);
+            } else if const { E::IS_STRUCT } {
+                *lanes = span.field::<N>(start).load_numbers::<I, X>(at);
+            } else if const { STORES } {
+                span.recast::<N>().store_numbers::<I, X>(at, *lanes);
+            } else {
+                *lanes = span.recast::<N>().load_numbers::<I, X>(at);
+            }
+        }
+    }
 }
 
 /// Returns the lanes from element `first` on, if they run over the end of a block of `Blocked`
@@ -152,7 +225,7 @@ fn for_each_field<I: Shuffles, X: Indices>(
     }
 }
 
-impl<E: Element> CpuOperand for EncodedView<'_, E> {
+impl<E: Numeric> CpuOperand for EncodedView<'_, E> {
     type Handle<'n> = Branded<'n, Self>;
 
     #[inline(always)]
@@ -177,7 +250,7 @@ impl<E: Element> CpuOperand for EncodedView<'_, E> {
     }
 }
 
-impl<'n, E: Element> Branded<'n, EncodedView<'_, E>> {
+impl<'n, E: Numeric> Branded<'n, EncodedView<'_, E>> {
     /// Loads `N` components at a time, where `N` divides their number.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn load_groups<Stored: Primitive, I: Shuffles, X: Indices, const N: usize>(
@@ -191,7 +264,7 @@ impl<'n, E: Element> Branded<'n, EncodedView<'_, E>> {
             let span = Span::<Vector<Stored, N>, Strided>::new(base, self.0.len(), strides);
             // SAFETY: the brand keeps `at` in range, the bytes hold every element, and `load`
             // has chosen `Stored` by their encoding.
-            let stored = unsafe { span.load::<I, _>(at.indices()) };
+            let stored = unsafe { span.load_numbers::<I, _>(at.indices()) };
             unrolled!(few c in 0..N => {
                 let decoded = decode::<_, E::Scalar>(stored[c], encoding.is_normalized());
                 *value.component(group * N + c) = decoded.cast_into();

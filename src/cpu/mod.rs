@@ -22,6 +22,7 @@ pub(crate) mod shuffle;
 mod streaming;
 mod sweep;
 mod transfer;
+mod words;
 #[cfg(all(target_arch = "x86_64", feature = "simd"))]
 mod x86;
 

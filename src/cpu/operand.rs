@@ -3,7 +3,6 @@
 use super::dispatch::BackEnds;
 use super::index::{At, Indices, Len};
 use super::shuffle::Shuffles;
-use crate::batch::element::ComponentSlots;
 use crate::batch::view::Host;
 use crate::batch::{Arrangement, Element, View};
 use crate::fuse::operand::{Broadcast, Flag, Index};
@@ -176,10 +175,7 @@ impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, Host> {
 impl<E: Element> Unbranded for Broadcast<E> {
     #[inline(always)]
     fn value<I: Shuffles, X: Indices>(&self, _: X) -> E::In<I> {
-        E::assemble(
-            #[inline(always)]
-            |c| self.0.scalar(c).into(),
-        )
+        self.0.in_every_lane()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Moving elements between memory and lanes, in the fastest way that each arrangement allows.
+//! Moving elements of one number type between memory and lanes, in the fastest way that each arrangement allows.
 #![allow(unsafe_code)]
 
 use core::slice;
@@ -7,10 +7,10 @@ use bytemuck::cast;
 
 use super::index::Indices;
 use super::shuffle::{self, Floats, Shuffles};
-use crate::batch::element::{ComponentSlots, unrolled};
+use crate::batch::element::{Anatomy, Slots, unrolled};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{Arrangement, Element, InLanes};
+use crate::batch::{Arrangement, InLanes, Numeric};
 use crate::number::lanes::isa::{each_lane, zeros};
 use crate::number::{Integer, Lanes, Number, Primitive, Scalar};
 use crate::vector::Vector;
@@ -37,7 +37,7 @@ unsafe fn store_fours<I: Shuffles>(lanes: Floats<I>, address: impl Fn(usize) -> 
 }
 
 #[inline(always)]
-pub(super) fn set_slots<E: Element, I: Shuffles, const COUNT: usize>(
+pub(super) fn set_slots<E: Numeric, I: Shuffles, const COUNT: usize>(
     value: &mut E::In<I>,
     first: usize,
     slots: [Floats<I>; COUNT],
@@ -51,7 +51,7 @@ pub(super) fn set_slots<E: Element, I: Shuffles, const COUNT: usize>(
 
 /// Returns what belongs in a slot: a component, or zero for padding.
 #[inline(always)]
-fn slot<E: Element, I: Shuffles>(value: &mut E::In<I>, slot: usize) -> I::Array<E::Scalar> {
+fn slot<E: Numeric, I: Shuffles>(value: &mut E::In<I>, slot: usize) -> I::Array<E::Scalar> {
     match E::component_in(slot) {
         Some(component) => value.component(component).0,
         None => zeros::<I, E::Scalar>(),
@@ -59,7 +59,7 @@ fn slot<E: Element, I: Shuffles>(value: &mut E::In<I>, slot: usize) -> I::Array<
 }
 
 #[inline(always)]
-fn slots<E: Element, I: Shuffles, const COUNT: usize>(
+fn slots<E: Numeric, I: Shuffles, const COUNT: usize>(
     value: &mut E::In<I>,
     first: usize,
 ) -> [Floats<I>; COUNT] {
@@ -70,7 +70,7 @@ fn slots<E: Element, I: Shuffles, const COUNT: usize>(
 
 /// Returns the value whose lane `i` is the element in register `i`.
 #[inline(always)]
-fn from_registers<E: Element, I: Shuffles>(elements: [Floats<I>; 16]) -> E::In<I> {
+fn from_registers<E: Numeric, I: Shuffles>(elements: [Floats<I>; 16]) -> E::In<I> {
     let (mut value, groups) = (E::In::<I>::ZERO, shuffle::transpose_sixteen::<I>(elements));
     unrolled!(few group in 0..4 => { set_slots::<E, I, 4>(&mut value, 4 * group, groups[group]) });
     value
@@ -106,7 +106,7 @@ pub(super) enum Method {
     Scalars,
 }
 
-impl<E: Element, S: Arrangement> Span<E, S> {
+impl<E: Numeric, S: Arrangement> Span<E, S> {
     pub(super) const fn method<I: Shuffles, X: Indices>() -> Method {
         let shuffles = I::IS_FAST && E::SCALAR == 4 && S::ARRANGED.keeps_elements_whole();
         match (S::ARRANGED, E::SLOTS) {
@@ -149,7 +149,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// # Safety
     /// The elements `at` must be in range and readable. Consecutive ones must not straddle a block.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn load<I: Shuffles, X: Indices>(&self, at: X) -> E::In<I> {
+    pub unsafe fn load_numbers<I: Shuffles, X: Indices>(&self, at: X) -> E::In<I> {
         let mut value = E::In::<I>::ZERO;
         let start = self.start(at);
         // SAFETY: every read below lies within the elements `at`, and numbers take any bits.
@@ -196,7 +196,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// # Safety
     /// The elements `at` must be in range and writable. Consecutive ones must not straddle a block.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn store<I: Shuffles, X: Indices>(&self, at: X, mut value: E::In<I>) {
+    pub unsafe fn store_numbers<I: Shuffles, X: Indices>(&self, at: X, mut value: E::In<I>) {
         let (start, value) = (self.start(at), &mut value);
         // SAFETY: every write below lies within the elements `at`.
         unsafe {
@@ -272,7 +272,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// Returns the 32-bit words of whole elements for which [`has_words`] holds.
     ///
     /// # Safety
-    /// As for [`load`](Self::load).
+    /// As for [`load_numbers`](Self::load_numbers).
     #[inline(always)]
     unsafe fn load_words<I: Shuffles, X: Indices>(&self, at: X) -> [Lanes<u32, I>; 4] {
         macro_rules! as_vector_of {
@@ -282,7 +282,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                         $count => {
                             let span = self.recast::<Vector<u32, $count>>();
                             // SAFETY: the vector has the element's bytes.
-                            let words: Vector<Lanes<u32, I>, $count> = unsafe { span.load::<I, X>(at) };
+                            let words: Vector<Lanes<u32, I>, $count> = unsafe { span.load_numbers::<I, X>(at) };
                             words.resize::<4>(Scalar::ZERO).to_array()
                         }
                     )+

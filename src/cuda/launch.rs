@@ -16,15 +16,16 @@ use super::kernel::Loaded;
 use super::place::{GpuPlace, OnGpu};
 use super::ptx::{grain_of, is_one_access};
 use super::{Error, Kernel};
-use crate::batch::element::ComponentSlots;
+use crate::batch::component::Component;
+use crate::batch::element::Anatomy;
 use crate::batch::strides::Arranged;
 use crate::batch::{self, Element, Storage, View};
 use crate::fuse::reduce::{Fold, TILE};
 use crate::fuse::{Bits, Elements};
 use crate::number::Primitive;
 use crate::trace::{
-    Addressing, Buffer, LEN, Memory, NodeRef, Op, Program, Session, Source, TOTALS, Type, evaluate,
-    record, to_bits,
+    Addressing, Buffer, LEN, Memory, NodeRef, Op, Program, Session, Source, StoredComponent,
+    TOTALS, Type, evaluate, record, to_bits,
 };
 
 /// The 64-bit words that every GPU takes as a kernel's arguments.
@@ -87,10 +88,7 @@ impl<'a> Launch<'a> {
         self.expect(len, WRITE);
         let buffer = Buffer {
             addressing: Addressing::Bits,
-            scalar: Type::Truth,
-            rows: 1,
-            components: 1,
-            column_slots: 1,
+            components: std::vec![StoredComponent { ty: Type::Truth, offset: 0, row: 0 }],
             size: 0,
             argument: self.arguments.len() as u32,
         };
@@ -104,11 +102,10 @@ impl<'a> Launch<'a> {
     }
 
     /// Records the stores of the next mutable buffer.
-    pub(super) fn store(&mut self, mut component: impl FnMut(usize) -> Source) {
+    pub(super) fn store(&mut self, components: &[Source]) {
         let buffer = self.unstored.pop_front().expect("each store has a mutable operand");
-        let Buffer { components, scalar, .. } = self.buffers[buffer as usize];
-        for c in 0..components {
-            record(Op::Store { buffer, component: c as u32 }, scalar, &[component(c)]);
+        for (component, part) in (0..).zip(&self.buffers[buffer as usize].components) {
+            record(Op::Store { buffer, component }, part.ty, &[components[component as usize]]);
         }
     }
 
@@ -121,7 +118,7 @@ impl<'a> Launch<'a> {
         let span = view.span();
         let (address, strides, size) = (span.base().addr(), span.strides(), size_of::<E>());
         let (addressing, shift) = match S::ARRANGED {
-            Arranged::Soa => (Addressing::Soa, strides.row),
+            Arranged::Soa => (Addressing::Soa { has_first: E::MIXES_WIDTHS }, strides.row),
             Arranged::Blocked => {
                 (Addressing::Blocked { row: strides.row, block: strides.block }, span.positions().0)
             }
@@ -131,16 +128,17 @@ impl<'a> Launch<'a> {
                 (Addressing::Aos { grain: grain_of(if is_best { 0 } else { address | size }) }, 0)
             }
         };
-        let buffer = Buffer {
-            addressing,
-            scalar: Type::of::<E::Scalar>(),
-            rows: E::ROWS,
-            components: E::COMPONENTS,
-            column_slots: E::COLUMN_SLOTS,
-            size,
-            argument: self.arguments.len() as u32,
-        };
-        self.add(view.place(), buffer, [address, shift, span.len()])
+        let mut components = Vec::with_capacity(E::COMPONENTS);
+        E::for_each_component(|Component { kind, size, at }| {
+            let (offset, row) = (at.offset as u32, (at.before / E::SCALAR) as u32);
+            components.push(StoredComponent { ty: Type::Number(kind, size as u8), offset, row });
+        });
+        let buffer = Buffer { addressing, components, size, argument: self.arguments.len() as u32 };
+        let buffer = self.add(view.place(), buffer, [address, shift, span.len()]);
+        if addressing == (Addressing::Soa { has_first: true }) {
+            self.argument(span.positions().0 as u64);
+        }
+        buffer
     }
 
     fn add(&mut self, place: impl GpuPlace<'a>, buffer: Buffer, arguments: [usize; 3]) -> u32 {

@@ -1,16 +1,18 @@
 //! What each operand of `fuse!` brings to a kernel.
 
 use core::marker::PhantomData;
+use std::vec::Vec;
 
 use super::launch::Launch;
 use super::place::{GpuPlace, OnGpu};
-use crate::batch::element::ComponentSlots;
-use crate::batch::{Arrangement, Element, InLanes, Storage};
+use crate::batch::component::Position;
+use crate::batch::element::{Anatomy, LeafVisitor};
+use crate::batch::{Arrangement, Element, InLanes, Numeric, Storage};
 use crate::fuse::operand::{Broadcast, Flag, Index};
 use crate::fuse::table::Entries;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
 use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number};
-use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record, to_bits};
+use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record};
 
 impl Meets<Anywhere> for OnGpu<'_> {
     type Place = Self;
@@ -66,18 +68,40 @@ where
     }
 }
 
-/// Records one operation for each component. A plain loop keeps large elements quick to compile.
-fn assemble<E: Element>(mut op: impl FnMut(u32) -> Op, sources: &[Source]) -> E::In<Tracer> {
-    let mut value = E::In::<Tracer>::ZERO;
-    for component in 0..E::COMPONENTS {
-        *value.component(component) = Lanes(Symbol::record(op(component as u32), sources));
+/// Replaces each component of a value by what a function makes of its type and its present value.
+/// A plain loop keeps large elements quick to compile.
+struct Rewrite<F>(F);
+
+impl<F: FnMut(Type, Source) -> Option<NodeRef>> LeafVisitor<Tracer> for Rewrite<F> {
+    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<Tracer>, _: Position) {
+        for c in 0..N::COMPONENTS {
+            let Lanes(symbol) = lanes.component(c);
+            if let Some(node) = self.0(Type::of::<N::Scalar>(), symbol.source()) {
+                *symbol = Symbol::Node(node);
+            }
+        }
     }
+}
+
+/// Records one operation for each component.
+fn assemble<E: Element>(op: impl Fn(u32) -> Op, sources: &[Source]) -> E::In<Tracer> {
+    let (mut value, mut components) = (E::In::<Tracer>::ZERO, 0..);
+    E::visit_leaves(
+        &mut value,
+        &mut Rewrite(|ty, _| Some(record(op(components.next()?), ty, sources))),
+    );
     value
 }
 
 impl<E: Element> GpuOperand<'_> for Broadcast<E> {
     fn bind(self, launch: &mut Launch<'_>) -> E::In<Tracer> {
-        assemble::<E>(|c| Op::Argument(launch.argument(to_bits(self.0.scalar(c as usize)))), &[])
+        let mut value = self.0.in_every_lane();
+        let as_argument = |ty, source| match source {
+            Source::Literal(_, bits) => Some(record(Op::Argument(launch.argument(bits)), ty, &[])),
+            Source::Node(_) => None,
+        };
+        E::visit_leaves::<Tracer>(&mut value, &mut Rewrite(as_argument));
+        value
     }
 }
 
@@ -114,7 +138,13 @@ impl<
 
     fn store(launch: &mut Launch<'a>, mut value: E::In<Tracer>) {
         if WRITE {
-            launch.store(|component| value.component(component).0.source());
+            let mut components = Vec::with_capacity(E::COMPONENTS);
+            let collect = |_, source| {
+                components.push(source);
+                None
+            };
+            E::visit_leaves::<Tracer>(&mut value, &mut Rewrite(collect));
+            launch.store(&components);
         }
     }
 }
@@ -130,7 +160,7 @@ impl<'a, 'b: 'a, P: GpuPlace<'a>, const WRITE: bool> GpuOperand<'a> for Bits<'b,
 
     fn store(launch: &mut Launch<'a>, value: LaneMask<Tracer>) {
         if WRITE {
-            launch.store(|_| value.0.truth_source());
+            launch.store(&[value.0.truth_source()]);
         }
     }
 }

@@ -7,6 +7,7 @@ use cudarc::driver::CudaViewMut;
 use super::memory::{OnDevice, Owner};
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::{Element, KernelView, Storage};
+use crate::number::Primitive;
 
 /// A [`KernelView`] of borrowed elements. Launch on [`Device::stream`](super::Device::stream) before dropping it: the
 /// kernel then takes its place among the copies of every [`Stream`](crate::cuda::Stream).
@@ -59,7 +60,7 @@ impl<'a, E: Element, S: Storage> DeviceViewMut<'a, E, S> {
     }
 }
 
-impl<E: Element, S: Storage> DeviceBatch<E, S> {
+impl<E: Element<Scalar: Primitive>, S: Storage> DeviceBatch<E, S> {
     /// Lends the storage to cudarc, padding included; [`strides`](Self::strides) places each
     /// component in it. It is an error unless the device is a real GPU.
     pub fn as_cuda_view_mut(&mut self) -> Result<CudaViewMut<'_, E::Scalar>, Error> {

@@ -14,11 +14,13 @@ use {
 };
 
 use super::{Device, Error};
-use crate::batch::element::{ComponentSlots, LINE};
+use crate::batch::element::{Anatomy, LINE};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::view::{Host, Place};
-use crate::batch::{Arrangement, BLOCK, Element, Padding, Soa, Storage, Strides, View, ViewMut};
+use crate::batch::{
+    Arrangement, BLOCK, Batch, Element, Padding, Soa, Storage, Strides, View, ViewMut,
+};
 
 /// Zeroed memory of a device, which starts on a cache line.
 pub(super) struct Allocation {
@@ -73,7 +75,7 @@ pub type DeviceView<'a, E, S = Soa> = View<'a, E, S, OnDevice<'a>>;
 /// A [`DeviceView`] that can be written.
 pub type DeviceViewMut<'a, E, S = Soa> = ViewMut<'a, E, S, OnDevice<'a>>;
 
-/// A fixed number of elements on a device, laid out as a [`Batch`](crate::batch::Batch) of that length and padding is.
+/// A fixed number of elements on a device, laid out as a [`Batch`] of that length and padding is.
 ///
 /// It is an operand of [`fuse!`](crate::fuse!). Dropping it is safe while kernels still use it.
 pub struct DeviceBatch<E, S = Soa> {
@@ -228,22 +230,26 @@ fn runs<E: Element, S: Storage, T: Storage>(
 ) -> Option<Vec<Run>> {
     (S::ARRANGED == T::ARRANGED && device.len() == host.len()).then_some(())?;
     let len = device.len();
-    let run = |index, component, bytes| Run {
-        device: device.address(index).addr() + device.component_offset(component),
-        host: host.address(index).wrapping_add(host.component_offset(component)),
-        bytes,
-    };
-    let columns = |start| (0..E::COMPONENTS).map(move |c| run(start, c, (len - start) * E::SCALAR));
-    let mut runs: Vec<_> = match S::ARRANGED {
-        Arranged::Soa => columns(0).collect(),
+    let whole = |bytes| Run { device: device.base().addr(), host: host.base(), bytes };
+    let (mut runs, in_columns) = match S::ARRANGED {
+        Arranged::Soa => (Vec::new(), 0..len),
         Arranged::Blocked => {
             let starts = [device.positions().0, host.positions().0];
-            (starts == [0, 0] && device.strides() == host.strides()).then_some(())?;
-            let full_blocks = run(0, 0, len / BLOCK * host.strides().block);
-            columns(len - len % BLOCK).chain([full_blocks]).collect()
+            let own_their_blocks = !device.is_field() && !host.is_field();
+            (own_their_blocks && starts == [0, 0] && device.strides() == host.strides())
+                .then_some(())?;
+            (std::vec![whole(len / BLOCK * host.strides().block)], len - len % BLOCK..len)
         }
-        _ => std::vec![run(0, 0, len * size_of::<E>())],
+        _ => (std::vec![whole(len * size_of::<E>())], 0..0),
     };
+    E::for_each_component(|c| {
+        let (start, bytes) = (in_columns.start, in_columns.len() * c.size);
+        runs.push(Run {
+            device: device.address_of(start, c).addr(),
+            host: host.address_of(start, c),
+            bytes,
+        });
+    });
     runs.retain(|run| run.bytes > 0);
     Some(runs)
 }
@@ -310,6 +316,9 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
 impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
     /// Copies `source` over the elements if the two line up, and tells whether they do.
     pub(super) fn write_from(&mut self, source: View<'_, E, S>) -> Result<bool, Error> {
+        // The gaps of the caller's structs may be uninitialized, and those of a new batch are zero.
+        let copy = (E::HAS_GAPS && S::ARRANGED == Arranged::Aos).then(|| source.to_batch::<S>());
+        let source = copy.as_ref().map_or(source, Batch::view);
         let Some(runs) = runs(self.span(), source.span()) else { return Ok(false) };
         // SAFETY: each run lies within both views, and this one is borrowed mutably.
         unsafe { self.place().write(&runs) }?;

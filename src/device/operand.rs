@@ -2,6 +2,7 @@
 
 use super::memory::OnDevice;
 use super::{DeviceBatch, DeviceMask};
+use crate::batch::fields::has_fields;
 use crate::batch::{Arrangement, Element, Storage, View};
 use crate::cpu::dispatch::BackEnds;
 use crate::cpu::index::{At, Indices, Len};
@@ -40,6 +41,7 @@ impl Target for OnDevice<'_> {
 }
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>, starts a block: true);
+has_fields!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>);
 
 becomes_operand!([] Read |mask: DeviceMask| -> Bits<'a, OnDevice<'a>, false> {
     Bits { words: mask.words.view(), len: mask.len() }

@@ -5,6 +5,7 @@ use std::vec::Vec;
 use super::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::error::equal_lengths;
 use crate::batch::strides::Arranged;
+use crate::batch::view::zeroed_vec;
 use crate::batch::{self, Aos, Batch, Element, Padding, Storage, View, ViewMut};
 
 /// What [`Device::upload`] takes: a batch, a view, a slice, an array, a `Vec` or a `BitMask`.
@@ -91,7 +92,7 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
             return Ok(self.download()?.to_vec());
         }
         let refusal = batch::Error::OutOfMemory { bytes: self.len() * size_of::<E>() };
-        let mut elements = bytemuck::try_zeroed_vec(self.len()).or(Err(refusal))?;
+        let mut elements = zeroed_vec(self.len()).ok_or(refusal)?;
         self.read_into(ViewMut::from(&mut elements[..]))?;
         Ok(elements)
     }

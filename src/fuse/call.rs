@@ -7,7 +7,7 @@ use super::operand::Suits;
 use super::reduce::{ExactSum, Fold, Folded, Reduction, Tally};
 use super::{Bodies, Executes, Operand, Target, Term, Threads};
 use crate::batch::view::Place;
-use crate::batch::{Element, Error};
+use crate::batch::{Error, Numeric};
 use crate::number::{Kind, Primitive};
 
 /// The operands of one `fuse!`, with their names.
@@ -41,7 +41,7 @@ impl<P: Target, O: Operand<Place = P>> Call<O> {
     }
 
     #[inline(always)]
-    pub fn reduce<T: Threads, M: Reduction, E: Element>(
+    pub fn reduce<T: Threads, M: Reduction, E: Numeric>(
         self,
         bodies: impl Bodies<O, P::BackEnds, Term<E>>,
     ) -> Result<E, <P as Place>::Error>

@@ -4,7 +4,7 @@ use super::operand::{Suits, becomes_operand, operand};
 use super::{Table, Target};
 use crate::batch::view::Host;
 use crate::batch::{
-    Aos, Arrangement, Batch, BitMask, Element, EncodedView, Storage, View, ViewMut,
+    Aos, Arrangement, Batch, BitMask, Element, EncodedView, Numeric, Storage, View, ViewMut,
 };
 use crate::number::LaneMask;
 
@@ -62,8 +62,8 @@ becomes_operand!([E: Element, S: Arrangement, P: Target] ReadTable |view: View<'
     Lookup(*view)
 });
 
-operand!([E: Element] EncodedView<'_, E>, in Host, as E::In<B>, |view| Suits::Exactly(view.len()));
-becomes_operand!([E: Element] Read |view: EncodedView<'_, E>| -> EncodedView<'a, E> { *view });
+operand!([E: Numeric] EncodedView<'_, E>, in Host, as E::In<B>, |view| Suits::Exactly(view.len()));
+becomes_operand!([E: Numeric] Read |view: EncodedView<'_, E>| -> EncodedView<'a, E> { *view });
 
 becomes_operand!([] Read |mask: BitMask| -> Bits<'a, Host, false> {
     Bits { words: mask.words().into(), len: mask.len() }

@@ -14,8 +14,8 @@ use core::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::batch::element::ComponentSlots;
-use crate::batch::{Element, Error, InLanes};
+use crate::batch::element::{Anatomy, Slots};
+use crate::batch::{Element, Error, InLanes, Numeric};
 use crate::number::operation::Binary;
 use crate::number::{Backend, Lanes, Mask, Number, Primitive};
 
@@ -113,7 +113,7 @@ pub trait Tally: Copy + Send {
 #[derive(Clone, Copy)]
 pub struct Folded<M, E>(E, PhantomData<M>);
 
-impl<M: Reduction, E: Element> Tally for Folded<M, E> {
+impl<M: Reduction, E: Numeric> Tally for Folded<M, E> {
     type Element = E;
     type Number = E::Scalar;
     type Room = E;
@@ -150,7 +150,7 @@ pub const MOST_FOLDED: usize = 1 << (31 - DIGIT);
 #[derive(Clone, Copy)]
 pub struct ExactSum<E>([E; size_of::<i128>()]);
 
-impl<E: Element> ExactSum<E> {
+impl<E: Numeric> ExactSum<E> {
     const DIGITS: usize = (8 * E::SCALAR).div_ceil(DIGIT);
 
     fn from_sums(sum: impl Fn(usize) -> i128) -> Self {
@@ -165,7 +165,7 @@ impl<E: Element> ExactSum<E> {
     }
 }
 
-impl<E: Element> Tally for ExactSum<E> {
+impl<E: Numeric> Tally for ExactSum<E> {
     type Element = E;
     type Number = i32;
     type Room = [E; size_of::<i32>()];

@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use crate::batch::element::{ComponentSlots, unrolled};
-use crate::batch::{Element, InLanes};
+use crate::batch::element::{Slots, unrolled};
+use crate::batch::{Element, InLanes, Numeric};
 use crate::number::{Backend, Int, Lanes, Number, Splat};
 use crate::vector::Vector;
 
@@ -22,7 +22,10 @@ pub trait Entries<B: Backend>: Copy {
         indices: Vector<Lanes<I, B>, K>,
         weights: [Weight<Self, B>; K],
         otherwise: Entry<Self, B>,
-    ) -> Entry<Self, B> {
+    ) -> Entry<Self, B>
+    where
+        Self::Element: Numeric,
+    {
         weighted_sum::<Self::Element, B, K>(weights, |k| self.gather(indices[k], otherwise))
     }
 }
@@ -60,14 +63,17 @@ impl<R: Entries<B>, B: Backend> Table<R, B> {
         indices: Vector<Lanes<I, B>, K>,
         weights: Vector<Weight<R, B>, K>,
         otherwise: impl Splat<Entry<R, B>>,
-    ) -> Entry<R, B> {
+    ) -> Entry<R, B>
+    where
+        R::Element: Numeric,
+    {
         self.0.gather_weighted(indices, weights.to_array(), otherwise.into_lanes())
     }
 }
 
 /// Returns `term(0) * weights[0] + term(1) * weights[1] + ..`, added in that order.
 #[inline(always)]
-pub fn weighted_sum<E: Element, B: Backend, const K: usize>(
+pub fn weighted_sum<E: Numeric, B: Backend, const K: usize>(
     weights: [Lanes<E::Scalar, B>; K],
     term: impl Fn(usize) -> E::In<B>,
 ) -> E::In<B> {

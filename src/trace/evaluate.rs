@@ -114,16 +114,6 @@ impl Machine<'_> {
         }
     }
 
-    fn address(&self, buffer: &Buffer, index: usize, component: u32) -> usize {
-        let [base, shift] = [buffer.address_argument(), buffer.shift_argument()]
-            .map(|position| self.arguments[position as usize] as usize);
-        let ((strides, first), component) = (buffer.strides(shift), component as usize);
-        base + match buffer.addressing {
-            Addressing::Bits => index / 8,
-            _ => strides.offset(first + index, component / buffer.rows, component % buffer.rows),
-        }
-    }
-
     fn read<T: Primitive>(&self, address: usize) -> T {
         let mut value = T::ZERO;
         self.memory.read(address, bytes_of_mut(&mut value));
@@ -131,8 +121,9 @@ impl Machine<'_> {
     }
 
     fn load(&self, buffer: &Buffer, index: usize, component: u32) -> u64 {
-        let address = self.address(buffer, index, component);
-        match buffer.scalar {
+        let part = buffer.components[component as usize];
+        let address = buffer.address(self.arguments, index, part);
+        match part.ty {
             Type::Truth => (self.read::<u8>(address) >> (index % 8) & 1).into(),
             number => with_number!(number, T => to_bits(self.read::<T>(address))),
         }
@@ -146,15 +137,16 @@ impl Machine<'_> {
     }
 
     fn store(&self, buffer: &Buffer, index: usize, component: u32, bits: u64) {
-        let address = self.address(buffer, index, component);
+        let part = buffer.components[component as usize];
+        let address = buffer.address(self.arguments, index, part);
         if buffer.addressing == Addressing::Bits {
             let others = self.read::<u8>(address) & !(1 << (index % 8));
             return self.memory.write(address, &[others | (bits as u8) << (index % 8)]);
         }
-        // Component 0 starts a whole element, and the others follow it.
+        // A whole element is stored with zeros for padding, and component 0 comes first.
         if buffer.is_aos() && component == 0 {
-            self.memory.write(address, &std::vec![0; buffer.size]);
+            self.memory.write(address - part.offset as usize, &std::vec![0; buffer.size]);
         }
-        with_number!(buffer.scalar, T => self.memory.write(address, bytes_of(&from_bits::<T>(bits))));
+        with_number!(part.ty, T => self.memory.write(address, bytes_of(&from_bits::<T>(bits))));
     }
 }

@@ -10,7 +10,7 @@ mod tracer;
 mod types;
 
 pub(crate) use evaluate::{Memory, evaluate};
-pub(crate) use program::{Addressing, Buffer, Id, LEN, Node, Op, Program, TOTALS};
+pub(crate) use program::{Addressing, Buffer, Id, LEN, Node, Op, Program, StoredComponent, TOTALS};
 pub(crate) use recording::{NodeRef, Session, Source, record};
 pub(crate) use tracer::Symbol;
 pub use tracer::{Traced, Tracer};

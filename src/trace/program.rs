@@ -4,7 +4,7 @@ use core::hash::{Hash, Hasher};
 use std::vec::Vec;
 
 use super::types::{Type, from_bits, to_bits, with_number};
-use crate::batch::{BLOCK, Strides};
+use crate::batch::BLOCK;
 use crate::fuse::reduce::Fold;
 use crate::number::Primitive;
 use crate::number::operation::{Binary, Comparison, Logic, Unary};
@@ -156,25 +156,34 @@ pub enum Addressing {
     Aos {
         grain: usize,
     },
-    Soa,
+    /// Columns of mixed widths start at a position, which is one more argument.
+    Soa {
+        has_first: bool,
+    },
     Blocked {
         row: usize,
         block: usize,
     },
 }
 
+/// One component of a buffer's elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StoredComponent {
+    pub ty: Type,
+    /// The bytes from the start of a whole element.
+    pub offset: u32,
+    /// The strides of a row from the start of `Soa`, or of a block, to its column.
+    pub row: u32,
+}
+
 /// An operand in the device's memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Buffer {
     pub addressing: Addressing,
-    pub scalar: Type,
-    pub rows: usize,
-    pub components: usize,
-    /// The scalars from one column of a whole element to the next, with padding.
-    pub column_slots: usize,
+    pub components: Vec<StoredComponent>,
     /// The bytes of a whole element, with padding.
     pub size: usize,
-    /// The first of its three arguments.
+    /// The first of its arguments.
     pub argument: u32,
 }
 
@@ -192,21 +201,34 @@ impl Buffer {
         self.argument + 2
     }
 
-    /// Returns which scalar of a whole element holds a component.
-    pub const fn slot_of(&self, component: usize) -> usize {
-        component / self.rows * self.column_slots + component % self.rows
+    /// Holds the position of element 0, where [`Addressing::Soa`] says so.
+    pub const fn first_argument(&self) -> u32 {
+        self.argument + 3
     }
 
-    /// Returns the strides, and the position of element 0, given the shift argument.
-    pub const fn strides(&self, shift: usize) -> (Strides, usize) {
-        let scalar = self.scalar.size();
-        let (element, block, row, first) = match self.addressing {
-            Addressing::Soa => (scalar, BLOCK * scalar, shift, 0),
-            Addressing::Blocked { row, block } => (scalar, block, row, shift),
-            _ => (self.size, BLOCK * self.size, scalar, 0),
-        };
-        let column = row * if self.is_aos() { self.column_slots } else { self.rows };
-        (Strides { element, block, row, column }, first)
+    /// Returns the type of every component, if they have one.
+    pub fn scalar(&self) -> Option<Type> {
+        let ty = self.components[0].ty;
+        self.components.iter().all(|part| part.ty == ty).then_some(ty)
+    }
+
+    /// Returns where a component of an element lies.
+    pub fn address(&self, arguments: &[u64], index: usize, part: StoredComponent) -> usize {
+        let argument = |position: u32| arguments[position as usize] as usize;
+        let (shift, size) = (argument(self.shift_argument()), part.ty.size());
+        argument(self.address_argument())
+            + match self.addressing {
+                Addressing::Bits => index / 8,
+                Addressing::Aos { .. } => index * self.size + part.offset as usize,
+                Addressing::Soa { has_first } => {
+                    let first = if has_first { argument(self.first_argument()) } else { 0 };
+                    part.row as usize * shift + (first + index) * size
+                }
+                Addressing::Blocked { row, block } => {
+                    let position = shift + index;
+                    position / BLOCK * block + part.row as usize * row + position % BLOCK * size
+                }
+            }
     }
 
     pub const fn is_aos(&self) -> bool {

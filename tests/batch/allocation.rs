@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use alinea::batch::{Aos, Batch, BitMask, Blocked, Element, Soa, Storage};
+use alinea::batch::{Aos, Batch, BitMask, Blocked, Numeric, Soa, Storage};
 use alinea::*;
 
 thread_local!(static ALLOCATED: Cell<usize> = const { Cell::new(0) });
@@ -67,7 +67,7 @@ fn a_simulated_gpu_frees_memory_with_the_alignment_that_it_asked_for() {
     assert_eq!(ALIGNMENTS.get(), before);
 }
 
-fn check_overhead<E: Element, S: Storage>() {
+fn check_overhead<E: Numeric, S: Storage>() {
     let components = E::COLUMNS * E::ROWS;
     for len in [0, 1, 17, 33, 64, 1000, 4096] {
         let elements = vec![E::zeroed(); len];

@@ -1,17 +1,17 @@
 //! One body over every element type, arrangement, instruction set and awkward length.
 
-use alinea::batch::{Aos, Arrangement, Batch, Blocked, Element, Padding, Soa, Storage, ViewMut};
+use alinea::batch::{Aos, Arrangement, Batch, Blocked, Numeric, Padding, Soa, Storage, ViewMut};
 use alinea::*;
 use fastrand::Rng;
 
 use crate::{LENGTHS, assert_same, on_every_instruction_set, random_elements};
 
 /// Exchanges the elements with those of a plain slice, so both directions meet both sides.
-fn exchange<E: Element, S: Arrangement>(mut view: ViewMut<'_, E, S>, other: &mut [E]) {
+fn exchange<E: Numeric, S: Arrangement>(mut view: ViewMut<'_, E, S>, other: &mut [E]) {
     fuse!(|mut view, mut other| core::mem::swap(&mut view, &mut other)).unwrap();
 }
 
-fn check_moves<E: Element, S: Storage>() {
+fn check_moves<E: Numeric, S: Storage>() {
     let mut random = Rng::with_seed(1);
     on_every_instruction_set(|| {
         for len in LENGTHS {

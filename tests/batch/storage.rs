@@ -1,6 +1,6 @@
 //! A batch behaves like a `Vec`, and its bytes lie where its strides say.
 
-use alinea::batch::{Aos, Batch, Blocked, Element, Error, Padding, Soa, Storage, Strides};
+use alinea::batch::{Aos, Batch, Blocked, Error, Numeric, Padding, Soa, Storage, Strides};
 use alinea::*;
 use fastrand::Rng;
 
@@ -49,7 +49,7 @@ fn every_storage_behaves_like_a_vec() {
     check_against_vec::<Blocked>();
 }
 
-fn check_bytes<E: Element, S: Storage>(padding: Padding) {
+fn check_bytes<E: Numeric, S: Storage>(padding: Padding) {
     for len in LENGTHS {
         let elements: Vec<E> = random_elements(&mut Rng::with_seed(12), len);
         let mut batch = Batch::<E, S>::with_padding(0, padding).unwrap();

@@ -1,6 +1,6 @@
 //! Every shape of element, in every storage, whole and in ranges.
 
-use alinea::batch::{Aos, Batch, Blocked, Element, Padding, Soa, Storage};
+use alinea::batch::{Aos, Batch, Blocked, Numeric, Padding, Soa, Storage};
 use alinea::cuda::Gpu;
 use alinea::*;
 
@@ -8,7 +8,7 @@ use crate::elements::assert_same;
 use crate::{Outcome, on_both_gpus, random, upload};
 
 /// Copies ranges from `S` to `T`, and checks the elements in and around them.
-fn copy_ranges<E: Element, S: Storage, T: Storage>(gpu: &Gpu) -> Outcome {
+fn copy_ranges<E: Numeric, S: Storage, T: Storage>(gpu: &Gpu) -> Outcome {
     let len = (20_000 / size_of::<E>()).clamp(75, 600);
     let (source, before) = (random::<E>(1, len), random::<E>(2, len));
     let on_device = upload::<S, E>(gpu, &source)?;
@@ -23,7 +23,7 @@ fn copy_ranges<E: Element, S: Storage, T: Storage>(gpu: &Gpu) -> Outcome {
     Ok(())
 }
 
-fn through_every_storage<E: Element>(gpu: &Gpu) -> Outcome {
+fn through_every_storage<E: Numeric>(gpu: &Gpu) -> Outcome {
     copy_ranges::<E, Aos, Soa>(gpu)?;
     copy_ranges::<E, Soa, Blocked>(gpu)?;
     copy_ranges::<E, Blocked, Aos>(gpu)

@@ -1,6 +1,6 @@
 //! Shapes as batch elements and broadcast values.
 
-use alinea::batch::{Batch, BitMask, Element, InLanes};
+use alinea::batch::{Batch, BitMask, InLanes, Numeric};
 use alinea::camera::ClipSpace;
 use alinea::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle};
 use alinea::number::{Lanes, Portable};
@@ -38,7 +38,7 @@ fn the_nearest_hit_is_a_minimum() {
 }
 
 /// Checks that a body sees component `i` of a value as its `i`th number in memory.
-fn components_follow_memory<E: Element<Scalar = f32>>(last: fn(E::In<Portable>) -> Lanes<f32>) {
+fn components_follow_memory<E: Numeric<Scalar = f32>>(last: fn(E::In<Portable>) -> Lanes<f32>) {
     let count = size_of::<E>() / 4;
     assert_eq!(E::COLUMNS * E::ROWS, count);
     let mut value = <E::In<Portable> as InLanes<Portable>>::ZERO;

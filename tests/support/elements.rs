@@ -1,17 +1,17 @@
 //! Elements of batches to test with, and comparing their bits.
 
-use alinea::batch::Element;
+use alinea::batch::Numeric;
 use alinea::number::{Number, Primitive};
 use fastrand::Rng;
 
-pub fn scalars<E: Element>(element: &E) -> Vec<E::Scalar> {
+pub fn scalars<E: Numeric>(element: &E) -> Vec<E::Scalar> {
     let slots: &[E::Scalar] = bytemuck::cast_slice(std::slice::from_ref(element));
     let columns = slots.chunks(E::COLUMN_STRIDE / size_of::<E::Scalar>()).take(E::COLUMNS);
     columns.flat_map(|column| column[..E::ROWS].to_vec()).collect()
 }
 
 /// Returns elements with components from -100 to 100, and zero in their padding.
-pub fn random_elements<E: Element>(random: &mut Rng, len: usize) -> Vec<E> {
+pub fn random_elements<E: Numeric>(random: &mut Rng, len: usize) -> Vec<E> {
     let mut elements = vec![E::zeroed(); len];
     for element in &mut elements {
         let slots: &mut [E::Scalar] = bytemuck::cast_slice_mut(std::slice::from_mut(element));
@@ -24,7 +24,7 @@ pub fn random_elements<E: Element>(random: &mut Rng, len: usize) -> Vec<E> {
 
 /// Asserts equal bits, except in the payload of a NaN.
 #[track_caller]
-pub fn assert_same<E: Element>(actual: &[E], expected: &[E]) {
+pub fn assert_same<E: Numeric>(actual: &[E], expected: &[E]) {
     assert_eq!(actual.len(), expected.len());
     for (index, (actual, expected)) in actual.iter().zip(expected).enumerate() {
         let (actual, expected) = (scalars(actual), scalars(expected));

@@ -1,13 +1,13 @@
 //! What the benchmark needs of a formula.
 
-use alinea::batch::{Element, Storage};
+use alinea::batch::{Numeric, Storage};
 use alinea::cuda::{DeviceBatch, Error};
 
 /// One formula, for one value and as a `fuse!` body.
 pub trait Formula {
-    type A: Element;
-    type B: Element;
-    type Out: Element;
+    type A: Numeric;
+    type B: Numeric;
+    type Out: Numeric;
 
     /// Turns random numbers into a fit left operand.
     fn prepare(a: Self::A) -> Self::A;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use alinea::batch::{Element, Storage};
+use alinea::batch::{Numeric, Storage};
 use alinea::cuda::{DeviceBatch, Gpu};
 use alinea::fuse;
 use alinea::number::{Number, Primitive};
@@ -15,7 +15,7 @@ pub const PERIOD: u32 = 4099;
 pub const FUSED_TOLERANCE: f64 = 1e-5;
 
 /// Returns one period of elements, with each number within ±1.
-pub fn random<E: Element>(seed: u64) -> Vec<E> {
+pub fn random<E: Numeric>(seed: u64) -> Vec<E> {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut elements = bytemuck::zeroed_vec(PERIOD as usize);
     let scalars: &mut [E::Scalar] = bytemuck::cast_slice_mut(&mut elements);
@@ -24,7 +24,7 @@ pub fn random<E: Element>(seed: u64) -> Vec<E> {
 }
 
 /// Returns `len` elements on the device that repeat `period`.
-pub fn repeated<E: Element, S: Storage>(
+pub fn repeated<E: Numeric, S: Storage>(
     gpu: &Gpu,
     len: u32,
     period: &[E],
@@ -35,7 +35,7 @@ pub fn repeated<E: Element, S: Storage>(
 }
 
 /// Fails unless the first and the last period of `len` results are within `tolerance` of `period`.
-pub fn check<E: Element>(
+pub fn check<E: Numeric>(
     period: &[E],
     len: usize,
     tolerance: f64,

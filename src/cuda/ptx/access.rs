@@ -5,6 +5,7 @@ use std::vec::Vec;
 
 use super::listing::{Guard, Listing, Register, compute, emit};
 use crate::batch::BLOCK;
+use crate::number::Kind;
 use crate::trace::{Addressing, Buffer, Op, Program, Type};
 
 /// The most bytes that one instruction moves for a thread.
@@ -78,7 +79,7 @@ pub struct Traffic {
 
 impl Traffic {
     pub fn of_each_buffer(program: &Program) -> Vec<Self> {
-        let none = |buffer: &Buffer| std::vec![None; buffer.components];
+        let none = |buffer: &Buffer| std::vec![None; buffer.components.len()];
         let mut all: Vec<_> = program
             .buffers
             .iter()
@@ -107,6 +108,12 @@ impl Traffic {
         self.nodes(direction).iter().flatten().count()
     }
 
+    /// Returns the bytes of one element that move.
+    pub fn bytes(&self, direction: Direction, buffer: &Buffer) -> usize {
+        let parts = self.nodes(direction).iter().zip(&buffer.components);
+        parts.filter(|(node, _)| node.is_some()).map(|(_, part)| part.ty.size()).sum()
+    }
+
     /// Returns the register of each component that moves.
     pub fn registers(&self, direction: Direction, values: &[Register]) -> Vec<Option<Register>> {
         self.nodes(direction).iter().map(|node| node.map(|id| values[id])).collect()
@@ -118,15 +125,19 @@ pub struct Accessor<'a> {
     pub buffer: &'a Buffer,
     pub base: Register,
     shift: Option<Register>,
+    first: Option<Register>,
     is_written: bool,
 }
 
 impl<'a> Accessor<'a> {
     pub fn new(listing: &mut Listing, buffer: &'a Buffer, traffic: &Traffic) -> Self {
         let base = listing.argument(Type::U64, buffer.address_argument());
-        let has_shift = matches!(buffer.addressing, Addressing::Soa | Addressing::Blocked { .. });
+        let has_shift =
+            matches!(buffer.addressing, Addressing::Soa { .. } | Addressing::Blocked { .. });
         let shift = has_shift.then(|| listing.argument(Type::U64, buffer.shift_argument()));
-        Self { buffer, base, shift, is_written: traffic.count(Direction::Store) > 0 }
+        let has_first = buffer.addressing == Addressing::Soa { has_first: true };
+        let first = has_first.then(|| listing.argument(Type::U64, buffer.first_argument()));
+        Self { buffer, base, shift, first, is_written: traffic.count(Direction::Store) > 0 }
     }
 
     /// Telling the assembler that memory stays as it is lets it move loads past stores.
@@ -153,39 +164,41 @@ impl<'a> Accessor<'a> {
         guard: Guard,
         components: &[Option<Register>],
     ) {
-        let (base, scalar) = (self.base, self.buffer.scalar.size());
-        let (start, pitch) = match (self.buffer.addressing, self.shift) {
+        let (base, position, pitch) = match (self.buffer.addressing, self.shift) {
             (Addressing::Aos { grain }, _) => {
-                let start = listing.scaled(index, self.buffer.size, base);
+                let start = listing.scaled(index, self.buffer.size, self.base);
                 let at = self.at(start);
                 return self.transfer_whole(listing, direction, guard, at, grain, components);
             }
-            (Addressing::Soa, Some(pitch)) => {
-                (listing.scaled(index, scalar, base), pitch.to_string())
+            (Addressing::Soa { .. }, Some(pitch)) => {
+                let shifted = |first| compute!(listing, Type::U64, "add.u64", "{index}, {first}");
+                (self.base, self.first.map_or(index, shifted), pitch.to_string())
             }
             (Addressing::Blocked { row, block }, Some(first)) => {
                 let position = compute!(listing, Type::U64, "add.u64", "{index}, {first}");
                 let number =
                     compute!(listing, Type::U64, "shr.u64", "{position}, {}", BLOCK.ilog2());
                 let within = compute!(listing, Type::U64, "and.b64", "{position}, {}", BLOCK - 1);
-                let block_start = listing.scaled(number, block, base);
-                (listing.scaled(within, scalar, block_start), row.to_string())
+                (listing.scaled(number, block, self.base), within, row.to_string())
             }
             _ => {
                 let bit = components[0].expect("a mask has one component");
                 return self.transfer_bit(listing, direction, index, guard, bit);
             }
         };
-        for (component, value) in components.iter().enumerate() {
-            if let Some(value) = *value {
-                let at =
-                    compute!(listing, Type::U64, "mad.lo.u64", "{pitch}, {component}, {start}");
-                listing.transfer(direction, guard, self.at(at), &[value]);
-            }
+        let mut start_by_width = [None; 4];
+        for (part, value) in self.buffer.components.iter().zip(components) {
+            let (Some(value), size) = (*value, part.ty.size()) else { continue };
+            let start = *start_by_width[size.ilog2() as usize]
+                .get_or_insert_with(|| listing.scaled(position, size, base));
+            let at = compute!(listing, Type::U64, "mad.lo.u64", "{pitch}, {}, {start}", part.row);
+            listing.transfer(direction, guard, self.at(at), &[value]);
         }
     }
 
     /// Moves an element that lies in one piece, in an array that starts on `grain` bytes.
+    ///
+    /// It is cut into slots: scalars if it has one number type, and otherwise words.
     pub fn transfer_whole(
         &self,
         listing: &mut Listing,
@@ -195,24 +208,45 @@ impl<'a> Accessor<'a> {
         grain: usize,
         components: &[Option<Register>],
     ) {
-        let Buffer { scalar, size, .. } = *self.buffer;
-        let mut slots = std::vec![None; size / scalar.size()];
-        for (component, &value) in components.iter().enumerate() {
-            slots[self.buffer.slot_of(component)] = value;
+        let grain = grain_of(self.buffer.size | grain);
+        let slot = self.buffer.scalar().unwrap_or(Type::Number(Kind::Unsigned, grain.min(4) as u8));
+        let mut slots = std::vec![None; self.buffer.size / slot.size()];
+        let mut packed = Vec::new();
+        for (part, value) in self.buffer.components.iter().zip(components) {
+            let (Some(value), offset) = (*value, part.offset as usize) else { continue };
+            let own =
+                &mut slots[offset / slot.size()..(offset + part.ty.size()).div_ceil(slot.size())];
+            if part.ty == slot {
+                own[0] = Some(value);
+            } else {
+                let or_zero =
+                    |word: &mut Option<_>| *word.get_or_insert_with(|| listing.constant(slot, 0));
+                packed.push((
+                    value,
+                    own.iter_mut().map(or_zero).collect::<Vec<_>>(),
+                    offset % slot.size(),
+                ));
+            }
         }
-        let together = (grain_of(size | grain) / scalar.size()).min(4);
+        if direction == Direction::Store {
+            packed.iter().for_each(|(value, words, byte)| listing.pack(*value, words, *byte));
+        }
+        let together = (grain / slot.size()).min(4);
         for (number, piece) in slots.chunks(together).enumerate() {
             if direction == Direction::Load && piece.iter().all(Option::is_none) {
                 continue;
             }
             let or_padding = |value: &Option<Register>| match (value, direction) {
                 (Some(value), _) => *value,
-                (None, Direction::Load) => listing.register(scalar),
-                (None, Direction::Store) => listing.constant(scalar, 0),
+                (None, Direction::Load) => listing.register(slot),
+                (None, Direction::Store) => listing.constant(slot, 0),
             };
             let piece: Vec<_> = piece.iter().map(or_padding).collect();
-            let offset = at.offset + number * together * scalar.size();
+            let offset = at.offset + number * together * slot.size();
             listing.transfer(direction, guard, Address { offset, ..at }, &piece);
+        }
+        if direction == Direction::Load {
+            packed.iter().for_each(|(value, words, byte)| listing.unpack(*value, words, *byte));
         }
     }
 
@@ -248,6 +282,35 @@ impl<'a> Accessor<'a> {
 }
 
 impl Listing {
+    /// Puts a number into its one or two words, from a `byte` of the first on.
+    fn pack(&mut self, value: Register, words: &[Register], byte: usize) {
+        match (words, value.ty.size()) {
+            ([low, high], _) => emit!(self, "mov.b64 {{{low}, {high}}}, {value}"),
+            (_, 4) => self.copy(words[0], value),
+            (_, size) => {
+                emit!(self, "bfi.b32 {0}, {value}, {0}, {1}, {2}", words[0], 8 * byte, 8 * size)
+            }
+        }
+    }
+
+    /// Undoes [`pack`](Self::pack).
+    fn unpack(&mut self, value: Register, words: &[Register], byte: usize) {
+        match (words, value.ty.size()) {
+            ([low, high], _) => emit!(self, "mov.b64 {value}, {{{low}, {high}}}"),
+            (_, 4) => self.copy(value, words[0]),
+            (_, size) => {
+                emit!(
+                    self,
+                    "bfe.{} {value}, {}, {}, {}",
+                    value.computed(),
+                    words[0],
+                    8 * byte,
+                    8 * size
+                );
+            }
+        }
+    }
+
     /// Returns `index * size + base`, in 64 bits.
     pub fn scaled(&mut self, index: Register, size: usize, base: Register) -> Register {
         compute!(self, Type::U64, "mad.lo.u64", "{index}, {size}, {base}")

@@ -117,7 +117,7 @@ impl<'a> Computation<'a> {
         values: &[Register],
     ) {
         let table = &self.accessors[buffer as usize];
-        let mut components = std::vec![None; table.buffer.components];
+        let mut components = std::vec![None; table.buffer.components.len()];
         for &field in &self.followers[id] {
             if let Op::Field(component) = self.program.nodes[field].op {
                 listing.set(values[field], 0);

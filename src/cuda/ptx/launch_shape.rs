@@ -34,9 +34,11 @@ impl LaunchShape {
         let moved = |direction, weight: fn(&Buffer) -> usize| -> usize {
             accessors().map(|(buffer, traffic)| traffic.count(direction) * weight(buffer)).sum()
         };
-        let [loaded, stored] = Direction::BOTH.map(|way| moved(way, |buffer| buffer.scalar.size()));
-        let columns = Direction::BOTH
-            .map(|way| moved(way, |buffer| (buffer.addressing == Addressing::Soa).into()));
+        let bytes = |way| accessors().map(|(buffer, traffic)| traffic.bytes(way, buffer)).sum();
+        let [loaded, stored]: [usize; 2] = Direction::BOTH.map(bytes);
+        let columns = Direction::BOTH.map(|way| {
+            moved(way, |buffer| matches!(buffer.addressing, Addressing::Soa { .. }).into())
+        });
 
         let wanted = BYTES_IN_FLIGHT / loaded.max(stored).max(1);
         let affordable = LIGHT_NODES / program.nodes.len().max(1);

@@ -34,7 +34,7 @@ fn gap_period(size: usize) -> Option<usize> {
 /// Returns the shared memory that a warp needs to move `moved` components of `elements` elements,
 /// or `None` if threads should reach them directly.
 pub fn room(buffer: &Buffer, moved: usize, elements: usize) -> Option<usize> {
-    if !buffer.is_aos() || is_one_access(buffer.size) || 2 * moved <= buffer.components {
+    if !buffer.is_aos() || is_one_access(buffer.size) || 2 * moved <= buffer.components.len() {
         return None;
     }
     let bytes = buffer.size * elements;

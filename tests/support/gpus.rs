@@ -1,0 +1,60 @@
+//! Running a test on a simulated GPU, and then on a real one or through ptxas.
+
+use std::process::Command;
+
+use alinea::cuda::{Error, Gpu};
+
+use crate::support;
+
+pub type Outcome = Result<(), Error>;
+
+/// Returns GPU 0, or says that the test's part on it was skipped.
+pub fn real_gpu() -> Option<Gpu> {
+    match Gpu::new(0) {
+        Err(reason @ (Error::NoDriver | Error::NoDevice { .. })) => {
+            support::skip_gpu(reason);
+            None
+        }
+        gpu => Some(gpu.unwrap()),
+    }
+}
+
+pub fn on_both_gpus(test: impl Fn(&Gpu) -> Outcome) {
+    let simulated = Gpu::simulated();
+    test(&simulated).unwrap();
+    match real_gpu() {
+        Some(gpu) => test(&gpu).and_then(|()| gpu.synchronize()).unwrap(),
+        None => assemble(&simulated),
+    }
+}
+
+/// Fails unless ptxas takes every kernel of `gpu`, for the oldest GPU that it knows.
+fn assemble(gpu: &Gpu) {
+    let mut module = String::new();
+    for (number, kernel) in gpu.kernels().iter().enumerate() {
+        let (directives, rest) = kernel.ptx().split_once(".visible .entry fused").unwrap();
+        module += if number == 0 { directives } else { "" };
+        module += &format!(".visible .entry kernel_{number}{rest}");
+    }
+    if module.is_empty() {
+        return;
+    }
+    let test = std::thread::current().name().unwrap().replace("::", "-");
+    let source = format!("{}/{test}.ptx", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&source, module).unwrap();
+    let options = ["--gpu-name=sm_75", "--warning-as-error", "--opt-level=1", "--output-file"];
+    match Command::new("ptxas").args(options).arg(format!("{source}.cubin")).arg(source).output() {
+        Ok(ran) => assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr)),
+        Err(error) => support::skip(&format!("ptxas could not be started: {error}")),
+    }
+}
+
+/// Counts the instructions of the latest kernel that start with `opcode`.
+pub fn count(gpu: &Gpu, opcode: &str) -> usize {
+    let kernel = gpu.last_kernel().unwrap();
+    let opcodes = kernel
+        .ptx()
+        .lines()
+        .filter_map(|line| line.split_whitespace().find(|word| !word.starts_with('@')));
+    opcodes.filter(|found| found.starts_with(opcode)).count()
+}
