@@ -20,8 +20,8 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let (hidden, number) = (quote!(#library::batch::__derive), quote!(#library::number));
     let members: Vec<_> = fields.members().collect();
     let types: Vec<&Type> = fields.iter().map(|field| &field.ty).collect();
-    let as_members: Vec<_> = types.iter().map(|ty| quote!(<#ty as #hidden::FieldType>)).collect();
-    let starts: Vec<_> = (members.iter().zip(&as_members))
+    let as_fields: Vec<_> = types.iter().map(|ty| quote!(<#ty as #hidden::FieldType>)).collect();
+    let starts: Vec<_> = (members.iter().zip(&as_fields))
         .map(|(member, ty)| quote!(__at.next_field(::core::mem::offset_of!(Self, #member), #ty::CENSUS)))
         .collect();
 
@@ -49,28 +49,32 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
 
             #[automatically_derived]
             unsafe impl #parameters #hidden::Struct for #name #arguments #bounds {
-                const CENSUS: #hidden::Census = #hidden::Census::of_fields(&[#(#as_members::CENSUS),*]);
+                const CENSUS: #hidden::Census = #hidden::Census::of_fields(&[#(#as_fields::CENSUS),*]);
 
                 #[inline(always)]
                 fn components(
                     mut __at: #hidden::Position,
                     __visit: &mut impl ::core::ops::FnMut(#hidden::Component),
                 ) {
-                    #(#as_members::components(#starts, __visit);)*
+                    #(#as_fields::components(#starts, __visit);)*
                 }
 
                 #[inline(always)]
                 fn leaves<__B: #number::Backend>(
                     __lanes: &mut #twin #twin_arguments,
+                    __loaded: ::core::option::Option<&#twin #twin_arguments>,
                     mut __at: #hidden::Position,
                     __visitor: &mut impl #hidden::LeafVisitor<__B>,
                 ) {
-                    #(#as_members::leaves::<__B>(&mut __lanes.#members, #starts, __visitor);)*
+                    #(
+                        let __field = __loaded.map(|__all| &__all.#members);
+                        #as_fields::leaves::<__B>(&mut __lanes.#members, __field, #starts, __visitor);
+                    )*
                 }
 
                 #[inline(always)]
                 fn broadcast<__B: #number::Backend>(&self) -> #twin #twin_arguments {
-                    #twin { #(#members: #as_members::broadcast::<__B>(&self.#members)),* }
+                    #twin { #(#members: #as_fields::broadcast::<__B>(&self.#members)),* }
                 }
             }
 
@@ -103,8 +107,15 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 type Plain = #name #arguments;
 
                 const ZERO: Self = Self {
-                    #(#members: <#as_members::Zero<__B> as #hidden::Zero<#as_members::In<__B>>>::ZERO),*
+                    #(#members: <#as_fields::Zero<__B> as #hidden::Zero<#as_fields::In<__B>>>::ZERO),*
                 };
+
+                fn component(&mut self, _: usize) -> &mut #number::Lanes<#hidden::PerField, __B>
+                where
+                    for<'__any> #hidden::PerField: #number::Primitive,
+                {
+                    ::core::unreachable!("the bound never holds")
+                }
             }
         };
     })

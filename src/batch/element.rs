@@ -56,7 +56,7 @@ pub(crate) const LINE: usize = 128;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of a batch",
-    note = "elements are numbers, their vectors, matrices, quaternions, transforms and shapes, and structs with `#[derive(Element)]`",
+    note = "elements are numbers, their vectors, matrices, quaternions, transforms and shapes, and structs of these with `#[derive(Element)]`",
     note = "for truth values use `BitMask`; for a field of any other struct, `batch::fields!`"
 )]
 pub trait Element: Copy + Send + Sync + 'static {
@@ -86,7 +86,7 @@ pub trait Element: Copy + Send + Sync + 'static {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an element of one number type",
     label = "this takes a number, vector, matrix, quaternion, transform or shape",
-    note = "take a struct field by field, as in `fuse!(sum |p| p.mass)` or `fields!(p, Particle {{ mass }})`",
+    note = "take a struct a field at a time, as in `fuse!(sum |p| p.mass)` or `fields!(p, Particle {{ mass }})`",
     note = "in generic code, write the bound `E: batch::Numeric`"
 )]
 pub trait Numeric: Element<Scalar: Primitive> + Pod {}
@@ -103,14 +103,19 @@ pub trait Makeup<E: Element> {
     const IS_STRUCT: bool;
 
     fn components(at: Position, visit: &mut impl FnMut(Component));
-    fn leaves<B: Backend>(lanes: &mut E::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>);
+    fn leaves<B: Backend>(
+        lanes: &mut E::In<B>,
+        loaded: Option<&E::In<B>>,
+        at: Position,
+        visitor: &mut impl LeafVisitor<B>,
+    );
     fn broadcast<B: Backend>(value: &E) -> E::In<B>;
 }
 
 /// Takes the [`Numeric`] parts of a value in a body, each in its own type.
 pub trait LeafVisitor<B: Backend> {
-    /// Takes the part that starts `at`.
-    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, at: Position);
+    /// Takes the part that starts `at`, with what it was before the body if that is given.
+    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, loaded: Option<&N::In<B>>, at: Position);
 }
 
 /// Takes the components of a value in a body, each in its own type.
@@ -122,7 +127,8 @@ pub(crate) trait ComponentVisitor<B: Backend> {
 #[diagnostic::on_unimplemented(
     message = "cannot reduce a `{Self}`",
     label = "the body must end in a number, vector, matrix or quaternion computed from the operands",
-    note = "a body that ends in `;` gives `()`; to count a condition, fill a `BitMask`"
+    note = "a body that ends in `;` gives `()`; to count a condition, fill a `BitMask`",
+    note = "reduce a tuple a field at a time"
 )]
 pub trait InLanes<B: Backend>: Blend<Mask = LaneMask<B>> {
     /// The type of each component in one lane, as in [`Element::Scalar`].
@@ -133,13 +139,10 @@ pub trait InLanes<B: Backend>: Blend<Mask = LaneMask<B>> {
     /// Zero in every component.
     const ZERO: Self;
 
-    /// Borrows a component; they are numbered column by column. Only a derived struct lacks this.
-    fn component(&mut self, _index: usize) -> &mut Lanes<Self::Scalar, B>
+    /// Borrows a component; they are numbered column by column. A derived struct has fields instead.
+    fn component(&mut self, index: usize) -> &mut Lanes<Self::Scalar, B>
     where
-        Self::Scalar: Primitive,
-    {
-        const { panic!("an `InLanes` that is written by hand needs `component`") }
-    }
+        Self::Scalar: Primitive;
 }
 
 /// Runs `$body` for each `$i` below the constant `$count`.
@@ -194,7 +197,16 @@ pub(crate) trait Anatomy: Element {
 
     #[inline(always)]
     fn visit_leaves<B: Backend>(value: &mut Self::In<B>, visitor: &mut impl LeafVisitor<B>) {
-        Self::Scalar::leaves(value, Position::FIRST, visitor);
+        Self::Scalar::leaves(value, None, Position::FIRST, visitor);
+    }
+
+    #[inline(always)]
+    fn visit_changed_leaves<B: Backend>(
+        value: &mut Self::In<B>,
+        loaded: &Self::In<B>,
+        visitor: &mut impl LeafVisitor<B>,
+    ) {
+        Self::Scalar::leaves(value, Some(loaded), Position::FIRST, visitor);
     }
 
     #[inline(always)]
@@ -212,7 +224,7 @@ struct EachComponent<'v, V>(&'v mut V);
 
 impl<B: Backend, V: ComponentVisitor<B>> LeafVisitor<B> for EachComponent<'_, V> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, at: Position) {
+    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, _: Option<&N::In<B>>, at: Position) {
         unrolled!(for c in 0..N::COLUMNS * N::ROWS => {
             self.0.component(lanes.component(c), N::position_of(c, at));
         });
@@ -246,8 +258,13 @@ impl<P: Primitive, E: Element<Scalar = P> + Pod> Makeup<E> for P {
     }
 
     #[inline(always)]
-    fn leaves<B: Backend>(lanes: &mut E::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>) {
-        visitor.leaf::<E>(lanes, at);
+    fn leaves<B: Backend>(
+        lanes: &mut E::In<B>,
+        loaded: Option<&E::In<B>>,
+        at: Position,
+        visitor: &mut impl LeafVisitor<B>,
+    ) {
+        visitor.leaf::<E>(lanes, loaded, at);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

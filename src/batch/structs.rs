@@ -25,7 +25,12 @@ pub unsafe trait Struct: Element<Scalar = PerField> {
     const CENSUS: Census;
 
     fn components(at: Position, visit: &mut impl FnMut(Component));
-    fn leaves<B: Backend>(lanes: &mut Self::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>);
+    fn leaves<B: Backend>(
+        lanes: &mut Self::In<B>,
+        loaded: Option<&Self::In<B>>,
+        at: Position,
+        visitor: &mut impl LeafVisitor<B>,
+    );
     fn broadcast<B: Backend>(&self) -> Self::In<B>;
 }
 
@@ -39,8 +44,13 @@ impl<E: Struct> Makeup<E> for PerField {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn leaves<B: Backend>(lanes: &mut E::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>) {
-        E::leaves(lanes, at, visitor);
+    fn leaves<B: Backend>(
+        lanes: &mut E::In<B>,
+        loaded: Option<&E::In<B>>,
+        at: Position,
+        visitor: &mut impl LeafVisitor<B>,
+    ) {
+        E::leaves(lanes, loaded, at, visitor);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -66,7 +76,12 @@ pub trait FieldType: Copy + Send + Sync + SealedField + 'static {
     /// Visits each component, of a field that starts `at`.
     fn components(at: Position, visit: &mut impl FnMut(Component));
     /// Visits each leaf, of a field that starts `at`.
-    fn leaves<B: Backend>(lanes: &mut Self::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>);
+    fn leaves<B: Backend>(
+        lanes: &mut Self::In<B>,
+        loaded: Option<&Self::In<B>>,
+        at: Position,
+        visitor: &mut impl LeafVisitor<B>,
+    );
     /// Repeats the value in every lane.
     fn broadcast<B: Backend>(&self) -> Self::In<B>;
 }
@@ -105,8 +120,13 @@ impl<E: Element> FieldType for E {
     }
 
     #[inline(always)]
-    fn leaves<B: Backend>(lanes: &mut E::In<B>, at: Position, visitor: &mut impl LeafVisitor<B>) {
-        <E::Scalar as Makeup<E>>::leaves(lanes, at, visitor);
+    fn leaves<B: Backend>(
+        lanes: &mut E::In<B>,
+        loaded: Option<&E::In<B>>,
+        at: Position,
+        visitor: &mut impl LeafVisitor<B>,
+    ) {
+        <E::Scalar as Makeup<E>>::leaves(lanes, loaded, at, visitor);
     }
 
     #[inline(always)]
@@ -131,12 +151,14 @@ impl<M: FieldType, const N: usize> FieldType for [M; N] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn leaves<B: Backend>(
         lanes: &mut Self::In<B>,
+        loaded: Option<&Self::In<B>>,
         mut at: Position,
         visitor: &mut impl LeafVisitor<B>,
     ) {
         unrolled!(for i in 0..N => {
-            M::leaves(&mut lanes[i], at.next_field(i * size_of::<M>(), M::CENSUS), visitor);
-        });
+                    let loaded = loaded.map(|all| &all[i]);
+        M::leaves(&mut lanes[i], loaded, at.next_field(i * size_of::<M>(), M::CENSUS), visitor);
+                });
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

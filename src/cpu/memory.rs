@@ -50,6 +50,7 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
     fn store<'n, I: Shuffles, X: Indices>(
         handle: &Self::Handle<'n>,
         at: At<'n, I, X>,
+        loaded: &E::In<I>,
         value: E::In<I>,
     ) {
         if const { !WRITE } {
@@ -61,9 +62,9 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
             if const { may_straddle::<S, X>(STARTS_BLOCK) }
                 && let Some(one_by_one) = straddling::<I>(span.positions().0, at.index(0))
             {
-                return span.store::<I, _>(one_by_one, value);
+                return span.store::<I, _>(one_by_one, loaded, value);
             }
-            span.store::<I, X>(at, value);
+            span.store::<I, X>(at, loaded, value);
         }
     }
 
@@ -124,16 +125,27 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         value
     }
 
+    /// Replaces what was `loaded`.
+    ///
     /// # Safety
     /// The elements `at` must be in range and writable. Consecutive ones must not straddle a block.
     #[inline(always)]
-    pub unsafe fn store<I: Shuffles, X: Indices>(&self, at: X, mut value: E::In<I>) {
+    pub unsafe fn store<I: Shuffles, X: Indices>(
+        &self,
+        at: X,
+        loaded: &E::In<I>,
+        mut value: E::In<I>,
+    ) {
         if const { Self::moves_as_words::<I>() } {
             let words = Words::<E>::pack(&mut value);
             // SAFETY: the words are the bytes of the elements.
             unsafe { self.recast::<Words<E>>().store_numbers::<I, X>(at, words) };
         } else {
-            E::visit_leaves::<I>(&mut value, &mut MoveLeaf::<_, _, _, true>(self, at));
+            E::visit_changed_leaves::<I>(
+                &mut value,
+                loaded,
+                &mut MoveLeaf::<_, _, _, true>(self, at),
+            );
         }
     }
 }
@@ -145,11 +157,20 @@ impl<E: Element, S: Arrangement, X: Indices, I: Shuffles, const STORES: bool> Le
     for MoveLeaf<'_, E, S, X, STORES>
 {
     #[inline(always)]
-    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<I>, start: Position) {
+    fn leaf<N: Numeric>(
+        &mut self,
+        lanes: &mut N::In<I>,
+        loaded: Option<&N::In<I>>,
+        start: Position,
+    ) {
         let Self(span, at) = *self;
         // SAFETY: the leaf is the element, or one of its fields.
         unsafe {
-            if const { E::IS_STRUCT && STORES } {
+            if const { E::IS_STRUCT && Span::<N, S::Field>::lie_in_columns::<I, X>() }
+                && let Some(loaded) = loaded
+            {
+                span.field::<N>(start).store_changes::<I, X>(at, *loaded, *lanes);
+            } else if const { E::IS_STRUCT && STORES } {
                 span.field::<N>(start).store_numbers::<I, X>(at, *lanes);
             } else if const { E::IS_STRUCT } {
                 *lanes = span.field::<N>(start).load_numbers::<I, X>(at);
@@ -196,6 +217,7 @@ impl<P: CpuPlace, const WRITE: bool> CpuOperand for Bits<'_, P, WRITE> {
     fn store<'n, I: Shuffles, X: Indices>(
         handle: &Self::Handle<'n>,
         at: At<'n, I, X>,
+        _: &LaneMask<I>,
         value: LaneMask<I>,
     ) {
         if const { WRITE } {

@@ -50,11 +50,12 @@ pub trait CpuOperand: Operand {
         at: At<'n, I, X>,
     ) -> Self::Value<I>;
 
-    /// Stores the value, if the operand is `mut`.
+    /// Stores the value in place of what `load` gave, if the operand is `mut`.
     #[inline(always)]
     fn store<'n, I: Shuffles, X: Indices>(
         _: &Self::Handle<'n>,
         _: At<'n, I, X>,
+        _loaded: &Self::Value<I>,
         _: Self::Value<I>,
     ) {
     }
@@ -106,10 +107,11 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
     fn store<'n, I: Shuffles, X: Indices>(
         handle: &Self::Handle<'n>,
         at: At<'n, I, X>,
+        loaded: &Self::Value<I>,
         value: Self::Value<I>,
     ) {
-        First::store(&handle.0, at, value.0);
-        Rest::store(&handle.1, at, value.1);
+        First::store(&handle.0, at, &loaded.0, value.0);
+        Rest::store(&handle.1, at, &loaded.1, value.1);
     }
 
     #[inline(always)]

@@ -112,8 +112,9 @@ fn step<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Ending>(
     bodies: &impl Bodies<O, L, R>,
     sink: &mut impl Sink<R>,
 ) {
-    let (values, ending) = bodies.run(O::load(handle, at));
-    O::store(handle, at, values);
+    let loaded = O::load(handle, at);
+    let (values, ending) = bodies.run(loaded);
+    O::store(handle, at, &loaded, values);
     sink.take::<L::First, _>(at.indices(), ending);
 }
 

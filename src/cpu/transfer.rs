@@ -88,6 +88,22 @@ fn from_words<P: Primitive, I: Shuffles>(words: &[Lanes<u32, I>; 4], slot: usize
     words[byte / 4].shr_by(byte as u32 % 4 * 8).cast_into()
 }
 
+/// Returns the bits in which two numbers differ, of a float too.
+#[inline(always)]
+fn xor<P: Primitive, I: Shuffles>(a: Lanes<P, I>, b: Lanes<P, I>) -> Lanes<P, I> {
+    macro_rules! as_unsigned {
+        ($U:ty) => {
+            Lanes(cast((Lanes::<$U, I>(cast(a.0)) ^ Lanes::<$U, I>(cast(b.0))).0))
+        };
+    }
+    match const { size_of::<P>() } {
+        1 => as_unsigned!(u8),
+        2 => as_unsigned!(u16),
+        4 => as_unsigned!(u32),
+        _ => as_unsigned!(u64),
+    }
+}
+
 /// The ways to move one set of lanes, fastest first.
 #[derive(Clone, Copy)]
 pub(super) enum Method {
@@ -238,6 +254,36 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                 }),
             }
         }
+    }
+
+    pub(super) const fn lie_in_columns<I: Shuffles, X: Indices>() -> bool {
+        matches!(Self::method::<I, X>(), Method::Columns)
+    }
+
+    /// Flips the bits in which `value` differs from what was `loaded`.
+    ///
+    /// For a component that the body leaves alone the compiler sees that there are none, and drops
+    /// its load and its store. It must keep a plain store, since another might overlap it.
+    ///
+    /// # Safety
+    /// As for [`store_numbers`](Self::store_numbers), and the lanes must
+    /// [`lie_in_columns`](Self::lie_in_columns).
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn store_changes<I: Shuffles, X: Indices>(
+        &self,
+        at: X,
+        mut loaded: E::In<I>,
+        mut value: E::In<I>,
+    ) {
+        let start = self.start(at);
+        unrolled!(for c in 0..E::COMPONENTS => {
+            let changes = xor(*loaded.component(c), *value.component(c));
+            // SAFETY: the column's lanes lie within the elements `at`.
+            unsafe {
+                let column = start.add(self.component_offset(c)).cast::<I::Array<E::Scalar>>();
+                column.write_unaligned(xor(Lanes(column.read_unaligned()), changes).0);
+            }
+        });
     }
 
     /// The last group of four steps back, so as not to pass the element's end.

@@ -73,7 +73,12 @@ where
 struct Rewrite<F>(F);
 
 impl<F: FnMut(Type, Source) -> Option<NodeRef>> LeafVisitor<Tracer> for Rewrite<F> {
-    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<Tracer>, _: Position) {
+    fn leaf<N: Numeric>(
+        &mut self,
+        lanes: &mut N::In<Tracer>,
+        _: Option<&N::In<Tracer>>,
+        _: Position,
+    ) {
         for c in 0..N::COMPONENTS {
             let Lanes(symbol) = lanes.component(c);
             if let Some(node) = self.0(Type::of::<N::Scalar>(), symbol.source()) {

@@ -6,7 +6,7 @@ use super::Operand;
 use super::overwrite::{Unknown, holds_nothing};
 use crate::batch::element::Slots;
 use crate::batch::{Element, InLanes, Numeric};
-use crate::number::{Backend, Primitive};
+use crate::number::Backend;
 
 /// A list of back ends, nested as `(A, (B, (C,)))`.
 ///
@@ -53,7 +53,7 @@ impl<B: Backend> Gives<(), B> for () {
     fn give(self) {}
 }
 
-impl<B: Backend, V: InLanes<B, Scalar: Primitive, Plain: Numeric>> Gives<Term<V::Plain>, B> for V {
+impl<B: Backend, V: InLanes<B, Plain: Numeric>> Gives<Term<V::Plain>, B> for V {
     #[inline(always)]
     fn give(mut self) -> <V::Plain as Element>::In<B> {
         V::Plain::assemble(

@@ -4,11 +4,11 @@ use std::process::Command;
 
 use serde_json::Value;
 
-#[test]
-fn each_mistake_gets_a_helpful_message() {
+/// Returns the compiler's errors for a program in `tests/standalone`.
+fn errors_of(program: &str) -> Vec<Value> {
     let output = Command::new(env!("CARGO"))
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/standalone"))
-        .args(["check", "--offline", "--message-format=json", "--bin=mistakes", "--features=usual"])
+        .args(["check", "--offline", "--message-format=json", "--features=usual", "--bin", program])
         .args(["--target-dir", concat!(env!("CARGO_TARGET_TMPDIR"), "/mistakes")])
         .output()
         .unwrap();
@@ -18,13 +18,19 @@ fn each_mistake_gets_a_helpful_message() {
         .filter(|message| message["level"] == "error")
         .collect();
     assert!(!errors.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+    errors
+}
 
-    for (line, number) in include_str!("../standalone/mistakes.rs").lines().zip(1..) {
+/// Checks that the errors for each line say what its comment lists, and returns the number of such lines.
+fn check_messages(errors: &[Value], file: &str, source: &str) -> usize {
+    let mut commented = 0;
+    for (line, number) in source.lines().zip(1..) {
         let Some((code, phrases)) = line.split_once(" // ") else { continue };
+        commented += 1;
         let message: String = errors
             .iter()
             .map(|error| error["rendered"].as_str().unwrap())
-            .filter(|rendered| rendered.contains(&format!("mistakes.rs:{number}:")))
+            .filter(|rendered| rendered.contains(&format!("{file}:{number}:")))
             .flat_map(str::lines)
             // The message quotes the source, with the very phrases that are looked for.
             .filter(|text| !text.contains(" // "))
@@ -33,4 +39,18 @@ fn each_mistake_gets_a_helpful_message() {
             assert!(message.contains(phrase), "`{code}` lacks \"{phrase}\":\n{message}");
         }
     }
+    commented
+}
+
+#[test]
+fn each_mistake_gets_a_helpful_message() {
+    let source = include_str!("../standalone/mistakes.rs");
+    check_messages(&errors_of("mistakes"), "mistakes.rs", source);
+}
+
+#[test]
+fn what_cannot_be_an_element_gets_one_error() {
+    let (errors, source) =
+        (errors_of("wrong_elements"), include_str!("../standalone/wrong_elements.rs"));
+    assert_eq!(errors.len(), check_messages(&errors, "wrong_elements.rs", source), "{errors:#?}");
 }

@@ -85,6 +85,21 @@ fn lost_value(p: Vec<Vec3>) {
     fuse!(|p| p.length()); // a value that nothing receives | `sum`, `min` or `max`
 }
 
+#[derive(Clone, Copy, Element)]
+struct Counted(f32, u32);
+
+fn sum_of_structs(p: Vec<Counted>) {
+    fuse!(sum | p | p); // not an element of one number type | a field at a time
+}
+
+fn sum_of_tuples(p: Vec<f32>) {
+    fuse!(sum | p | (p, p)); // cannot reduce | a field at a time
+}
+
+fn not_derived(mut p: Vec<std::time::Duration>) {
+    fuse!(|mut p| ()); // cannot be an element | #[derive(Element)]
+}
+
 fn nothing_to_run_over(k: f32) {
     fuse!(sum | k | k); // needs a batch, a view, a slice or a `Vec`
 }
