@@ -1,6 +1,7 @@
 //! Compiled kernels, and the cache that makes each one once.
 
 use core::fmt::{self, Debug, Formatter};
+use std::collections::hash_map::Entry;
 use std::string::String;
 use std::sync::Arc;
 use std::vec::Vec;
@@ -10,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Error;
 use super::ptx::{self, LaunchShape};
-use crate::trace::Program;
+use crate::trace::{Buffer, Program};
 
 /// What one `fuse!` body became, for one choice of storages. See [`Device::last_kernel`](crate::device::Device::last_kernel).
 #[derive(Clone)]
@@ -39,8 +40,7 @@ impl Drop for Loaded {
 }
 
 impl Kernel {
-    fn compile(recorded: &Program, stream: Option<&Arc<CudaStream>>) -> Result<Self, Error> {
-        let program = recorded.simplified();
+    fn compile(program: Program, stream: Option<&Arc<CudaStream>>) -> Result<Self, Error> {
         let (ptx, launch_shape) = ptx::print(&program);
         let load = |stream: &Arc<CudaStream>| -> Result<Loaded, Error> {
             let module = stream.context().load_module(ptx.as_str().into())?;
@@ -98,30 +98,44 @@ impl Debug for Kernel {
     }
 }
 
-/// Keyed by the program as recorded, so that a later call simplifies nothing.
+/// All that decides which kernel a call runs.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct CallSite {
+    pub body: usize,
+    pub buffers: Vec<Buffer>,
+    pub argument_count: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Cache {
     /// The default hasher would outweigh the launch.
+    by_site: FxHashMap<CallSite, Kernel>,
+    /// Sites whose bodies come to the same share a kernel.
     by_program: FxHashMap<Program, Kernel>,
     pub all: Vec<Kernel>,
     pub last: Option<Kernel>,
 }
 
 impl Cache {
-    pub fn get_or_compile(
+    pub fn find(&mut self, site: &CallSite) -> Option<Kernel> {
+        Some(self.last.insert(self.by_site.get(site)?.clone()).clone())
+    }
+
+    pub fn add(
         &mut self,
-        program: Program,
+        site: CallSite,
+        recorded: &Program,
         stream: Option<&Arc<CudaStream>>,
     ) -> Result<Kernel, Error> {
-        let kernel = match self.by_program.get(&program) {
-            Some(kernel) => kernel.clone(),
-            None => {
-                let kernel = Kernel::compile(&program, stream)?;
-                self.by_program.insert(program, kernel.clone());
+        let kernel = match self.by_program.entry(recorded.simplified()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let kernel = Kernel::compile(new.key().clone(), stream)?;
                 self.all.push(kernel.clone());
-                kernel
+                new.insert(kernel)
             }
         };
-        Ok(self.last.insert(kernel).clone())
+        self.by_site.insert(site, kernel.clone());
+        Ok(self.last.insert(kernel.clone()).clone())
     }
 }

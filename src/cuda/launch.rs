@@ -4,6 +4,7 @@
 //! for a mutable one, and the common length only for a view that has it.
 #![allow(unsafe_code)]
 
+use core::mem::take;
 use core::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
 use std::collections::VecDeque;
 use std::vec::Vec;
@@ -12,7 +13,7 @@ use cudarc::driver::result;
 
 use super::card::Card;
 use super::driver::{Allocation, in_order, lock};
-use super::kernel::Loaded;
+use super::kernel::{CallSite, Loaded};
 use super::place::{GpuPlace, OnGpu};
 use super::ptx::{grain_of, is_one_access};
 use super::{Error, Kernel};
@@ -30,6 +31,14 @@ use crate::trace::{
 
 /// The 64-bit words that every GPU takes as a kernel's arguments.
 const ARGUMENT_LIMIT: usize = 512;
+
+/// A `fuse!` body, which is recorded only if no kernel is known for it.
+#[derive(Clone, Copy)]
+pub struct Body<'r, 'a> {
+    /// The same only for code that records the same.
+    pub address: usize,
+    pub record: &'r dyn Fn(&mut Launch<'a>),
+}
 
 /// A call being recorded, with the arguments and the memory that its operands bring.
 pub struct Launch<'a> {
@@ -148,27 +157,27 @@ impl<'a> Launch<'a> {
         self.buffers.len() as u32 - 1
     }
 
-    /// Ends the recording, and queues its kernel.
-    pub(super) fn run(self) -> Result<(), Error> {
-        self.prepare(None)?.queue()
+    /// Queues the body's kernel.
+    pub(super) fn run(self, body: Body<'_, 'a>) -> Result<(), Error> {
+        self.prepare(body, None)?.queue()
     }
 
     /// Runs a reduction, and returns the totals that it leaves: a row for each part of the elements.
     pub(super) fn run_for_totals<P: Primitive>(
         self,
+        body: Body<'_, 'a>,
         fold: Fold,
-        row: Vec<Source>,
+        columns: usize,
     ) -> Result<Vec<P>, Error> {
-        row.iter().for_each(|&column| _ = record(Op::Total, Type::of::<P>(), &[column]));
         let len = self.len;
-        let mut prepared = self.prepare(Some((fold, to_bits(fold.identity::<P>()))))?;
+        let mut prepared = self.prepare(body, Some((fold, to_bits(fold.identity::<P>()))))?;
         let (card, compiled) = (prepared.card, &prepared.kernel.0);
         let part = if compiled.loaded.is_some() {
             compiled.launch_shape.elements_per_block()
         } else {
             TILE
         };
-        let mut totals = std::vec![P::ZERO; len.div_ceil(part) * row.len()];
+        let mut totals = std::vec![P::ZERO; len.div_ceil(part) * columns];
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut totals);
         let Some(stream) = card.stream.as_ref().filter(|_| len > 0) else {
             prepared.arguments[TOTALS as usize] = bytes.as_mut_ptr().expose_provenance() as u64;
@@ -185,20 +194,35 @@ impl<'a> Launch<'a> {
         Ok(totals)
     }
 
-    /// Ends the recording, and finds or compiles its kernel.
-    fn prepare(self, reduction: Option<(Fold, u64)>) -> Result<Prepared<'a>, Error> {
-        let Self { session, arguments, buffers, places, .. } = self;
-        let card = places.first().ok_or(batch::Error::NoLength)?.card;
-        if !places.iter().all(|place| card.is_same_gpu(place.card)) {
+    /// Finds the body's kernel, or else records and compiles it.
+    fn prepare(
+        mut self,
+        body: Body<'_, 'a>,
+        reduction: Option<(Fold, u64)>,
+    ) -> Result<Prepared<'a>, Error> {
+        let card = self.places.first().ok_or(batch::Error::NoLength)?.card;
+        if !self.places.iter().all(|place| card.is_same_gpu(place.card)) {
             return Err(Error::TwoDevices);
         }
-        let (nodes, argument_count) = (session.finish().ok_or(Error::StrayValue)?, arguments.len());
+        let argument_count = self.arguments.len();
         if argument_count > ARGUMENT_LIMIT {
             return Err(Error::TooManyArguments { needed: argument_count, limit: ARGUMENT_LIMIT });
         }
-        let program = Program { nodes, buffers, argument_count, reduction };
-        let kernel = lock(&card.kernels).get_or_compile(program, card.stream.as_ref())?;
-        Ok(Prepared { card, kernel, arguments, places })
+        let site =
+            CallSite { body: body.address, buffers: take(&mut self.buffers), argument_count };
+        // The body may call `fuse!` itself, so it runs with nothing locked.
+        let known = lock(&card.kernels).find(&site);
+        let kernel = match known {
+            Some(kernel) => kernel,
+            None => {
+                self.buffers.clone_from(&site.buffers);
+                (body.record)(&mut self);
+                let nodes = self.session.finish().ok_or(Error::StrayValue)?;
+                let program = Program { nodes, buffers: self.buffers, argument_count, reduction };
+                lock(&card.kernels).add(site, &program, card.stream.as_ref())?
+            }
+        };
+        Ok(Prepared { card, kernel, arguments: self.arguments, places: self.places })
     }
 }
 

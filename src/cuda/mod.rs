@@ -18,8 +18,8 @@
 //!
 //! [`Gpu`] is another name for [`Device`](crate::device::Device), whose batches are here too.
 //!
-//! The body runs once on [`Traced`] numbers, which record it. The recording is looked up among the
-//! [`Kernel`]s so far, or else printed as PTX for the driver. `docs/gpu.md` is the manual.
+//! The first call runs the body on [`Traced`] numbers, which record it. The recording is printed
+//! as PTX for the driver, and later calls find that [`Kernel`]. `docs/gpu.md` is the manual.
 //!
 //! Batches on the two sides do not mix in one body:
 //!

@@ -1,14 +1,12 @@
-//! One `fuse!` on a GPU: record the body, queue its kernel, and merge a reduction's totals.
-
-use std::vec::Vec;
+//! One `fuse!` on a GPU: find its kernel, queue that, and merge a reduction's totals.
 
 use super::Error;
-use super::launch::Launch;
+use super::launch::{Body, Launch};
 use super::operand::GpuOperand;
 use super::place::OnGpu;
 use crate::fuse::reduce::{Tally, left_half};
-use crate::fuse::{BackEnds, Bodies, Ending, Executes, Term, Threads};
-use crate::trace::Tracer;
+use crate::fuse::{BackEnds, Bodies, Executes, Term, Threads};
+use crate::trace::{Op, Symbol, Tracer};
 
 impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
     fn for_each<T: Threads>(
@@ -29,34 +27,46 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
     }
 }
 
-pub fn for_each<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>>(
+// The address of each of these two names the body. The compiler may give two bodies one address,
+// but only if their code is the same.
+
+#[inline(never)]
+pub fn for_each<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, B: Bodies<O, L, ()>>(
     operands: O,
     len: usize,
-    bodies: impl Bodies<O, L, ()>,
+    bodies: B,
 ) -> Result<(), Error> {
-    record(operands, len, bodies).0.run()
-}
-
-pub fn reduce<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, K: Tally>(
-    operands: O,
-    len: usize,
-    bodies: impl Bodies<O, L, Term<K::Element>>,
-) -> Result<K, Error> {
-    let (launch, mut term) = record(operands, len, bodies);
-    let row = (0..K::COLUMNS).map(|column| K::column::<Tracer>(&mut term, column).0.source());
-    let totals: Vec<K::Number> = launch.run_for_totals(K::FOLD, row.collect())?;
-    Ok(merge_rows(&totals))
-}
-
-fn record<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, R: Ending>(
-    operands: O,
-    len: usize,
-    bodies: impl Bodies<O, L, R>,
-) -> (Launch<'a>, R::Value<Tracer>) {
+    const { assert!(size_of::<B>() == 0, "a body captures nothing") };
     let mut launch = Launch::start(len);
-    let (values, ending) = bodies.run(operands.bind(&mut launch));
-    O::store(&mut launch, values);
-    (launch, ending)
+    let values = operands.bind(&mut launch);
+    let record = |launch: &mut Launch<'a>| O::store(launch, bodies.run(values).0);
+    launch.run(Body { address: for_each::<O, L, B> as *const () as usize, record: &record })
+}
+
+#[inline(never)]
+pub fn reduce<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, K: Tally, B>(
+    operands: O,
+    len: usize,
+    bodies: B,
+) -> Result<K, Error>
+where
+    B: Bodies<O, L, Term<K::Element>>,
+{
+    const { assert!(size_of::<B>() == 0, "a body captures nothing") };
+    let mut launch = Launch::start(len);
+    let values = operands.bind(&mut launch);
+    let record = |launch: &mut Launch<'a>| {
+        let (values, mut term) = bodies.run(values);
+        O::store(launch, values);
+        for column in 0..K::COLUMNS {
+            Symbol::<K::Number>::record(
+                Op::Total,
+                &[K::column::<Tracer>(&mut term, column).0.source()],
+            );
+        }
+    };
+    let body = Body { address: reduce::<O, L, K, B> as *const () as usize, record: &record };
+    Ok(merge_rows(&launch.run_for_totals::<K::Number>(body, K::FOLD, K::COLUMNS)?))
 }
 
 fn merge_rows<K: Tally>(totals: &[K::Number]) -> K {

@@ -128,7 +128,7 @@ pub struct Node {
     pub inputs: [Id; 3],
 }
 
-/// One word, since every call hashes every node. Equality tells the few that share it apart.
+/// One word is enough. Equality tells the few that share it apart.
 impl Hash for Node {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {

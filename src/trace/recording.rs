@@ -37,8 +37,6 @@ struct Recording {
 
 std::thread_local! {
     static CURRENT: Cell<Option<Box<Recording>>> = const { Cell::new(None) };
-    /// Calls tend to repeat, so the next recording starts with room for as many nodes as the last.
-    static LAST_LEN: Cell<usize> = const { Cell::new(0) };
 }
 
 fn new_scope() -> u64 {
@@ -46,7 +44,6 @@ fn new_scope() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-// Every call of a `fuse!` records its body again, so the usual path is inlined into each operation.
 impl Recording {
     #[inline(always)]
     fn push(&mut self, op: Op, ty: Type, inputs: [Id; 3]) -> Option<NodeRef> {
@@ -153,7 +150,7 @@ pub struct Session {
 impl Session {
     pub fn start() -> Self {
         let recording = Recording {
-            nodes: Vec::with_capacity(LAST_LEN.get().max(256)),
+            nodes: Vec::with_capacity(64),
             open_scopes: std::vec![new_scope()],
             is_spoiled: false,
         };
@@ -163,7 +160,6 @@ impl Session {
     /// Gives `None` if a value was used outside its scope.
     pub fn finish(self) -> Option<Vec<Node>> {
         let Recording { nodes, open_scopes, is_spoiled } = *CURRENT.take()?;
-        LAST_LEN.set(nodes.len());
         (!is_spoiled && open_scopes.len() == 1).then_some(nodes)
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use alinea::batch::{Aos, Soa};
-use alinea::cuda::Gpu;
+use alinea::cuda::{DeviceViewMut, Gpu};
 use alinea::*;
 
-use crate::{count, on_both_gpus};
+use crate::{Outcome, count, on_both_gpus};
 
 #[test]
 fn new_values_lengths_and_ranges_compile_nothing() {
@@ -25,15 +25,23 @@ fn new_values_lengths_and_ranges_compile_nothing() {
 }
 
 #[test]
-fn one_closure_that_records_two_programs_gets_two_kernels() {
-    static ADDEND: AtomicU32 = AtomicU32::new(0);
+fn a_body_is_recorded_once_for_each_addressing_and_type() {
+    static RECORDINGS: AtomicU32 = AtomicU32::new(0);
+    fn add<const N: u32>(mut x: DeviceViewMut<'_, UVec3, Aos>) -> Outcome {
+        fuse!(|mut x| {
+            RECORDINGS.fetch_add(1, Ordering::Relaxed);
+            x += N;
+        })
+    }
     on_both_gpus(|gpu| {
-        let mut x = gpu.upload(&[0_u32])?;
-        for addend in [1, 10, 1] {
-            ADDEND.store(addend, Ordering::Relaxed);
-            fuse!(|mut x| x += ADDEND.load(Ordering::Relaxed))?;
+        let mut x = gpu.upload(&[UVec3::ZERO; 2])?;
+        for _ in 0..3 {
+            add::<1>(x.view_mut())?;
+            add::<10>(x.view_mut())?;
+            add::<10>(x.slice_mut(1..)?)?;
         }
-        assert_eq!((x.to_vec()?, gpu.kernels().len()), (vec![12], 2));
+        assert_eq!(x.to_vec()?, [UVec3::splat(33), UVec3::splat(63)]);
+        assert_eq!(RECORDINGS.swap(0, Ordering::Relaxed), 3);
         Ok(())
     });
 }

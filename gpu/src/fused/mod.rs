@@ -103,9 +103,9 @@ fn kernels(rows: &[Row]) -> Table<4> {
 fn host_times(gpu: &Gpu, rows: &[Row]) -> Result<Table<2>> {
     let first_calls = || rows.iter().flat_map(|row| &row.fused).map(|fused| fused.first_call_ms);
     let (least, most) = (first_calls().fold(f64::MAX, f64::min), first_calls().fold(0.0, f64::max));
-    let alone = call::microseconds(gpu)?;
+    let (alone, long) = (call::particle_step(gpu)?, call::long_body(gpu)?);
     let _stream = gpu.new_stream()?;
-    let with_stream = call::microseconds(gpu)?;
+    let with_stream = call::particle_step(gpu)?;
 
     let mut table = Table::new(["call", "host time"]);
     table.push(["the first call of a kernel above".into(), format!("{least:.0} to {most:.0} ms")]);
@@ -113,6 +113,7 @@ fn host_times(gpu: &Gpu, rows: &[Row]) -> Result<Table<2>> {
         "a later call of a particle step".into(),
         format!("{alone:.1} microseconds; {with_stream:.1} while a `Stream` exists"),
     ]);
+    table.push(["a later call of a `DMat4` inverse".into(), format!("{long:.1} microseconds")]);
     Ok(table)
 }
 
