@@ -14,4 +14,5 @@ pub mod settings;
 pub mod alignment;
 pub mod catalog;
 pub mod fused;
+pub mod gravity;
 pub mod views;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use alinea_gpu::device::Device;
 use alinea_gpu::settings::Settings;
-use alinea_gpu::{alignment, catalog, fused, report, views};
+use alinea_gpu::{alignment, catalog, fused, gravity, report, views};
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 
@@ -28,6 +28,8 @@ enum Section {
     Views,
     /// fuse! in each layout, beside kernels written by hand
     Fused,
+    /// A formula with a long loop, beside tiled kernels written by hand
+    Gravity,
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
@@ -46,6 +48,7 @@ fn run(arguments: &Arguments) -> Result<()> {
             (Section::Alignment, Ok(device)) => pages.push(alignment::run(device, settings)?),
             (Section::Views, Ok(device)) => views::run(device, settings)?,
             (Section::Fused, Ok(device)) => pages.push(fused::run(device, settings)?),
+            (Section::Gravity, Ok(device)) => pages.push(gravity::run(device, settings)?),
         }
     }
     if let Err(reason) = device {

@@ -11,7 +11,7 @@ use super::index::Share;
 use crate::batch::BLOCK;
 
 /// From this many elements on, even the cheapest body is worth threads.
-const ALWAYS_SHARED: usize = 1 << 17;
+const ALWAYS_SHARED: usize = 1 << 18;
 /// A thread takes at most this many elements at a time.
 const LARGEST_GRAIN: usize = 1 << 14;
 /// Several pieces for each thread even out elements of unequal cost.
@@ -21,7 +21,7 @@ const TELLING: Duration = Duration::from_micros(3);
 /// About what it costs to wake the threads and wait for them.
 const WORTH_THREADS: Duration = Duration::from_micros(30);
 /// A call that proved cheap is repeated untimed for about this long, and at most this often.
-const UNTIMED: (Duration, u32) = (Duration::from_micros(20), 32);
+const UNTIMED: (Duration, u32) = (Duration::from_micros(50), 64);
 
 /// A grain that keeps every element on the calling thread.
 pub const ALONE: usize = usize::MAX;

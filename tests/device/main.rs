@@ -1,9 +1,13 @@
 //! One function on every device, against the plain loop.
 #![cfg(feature = "std")]
 
+#[cfg(feature = "cuda")]
+#[path = "../support/gpus.rs"]
+mod gpus;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod loops;
 #[cfg(feature = "rayon")]
 mod threads;
 
@@ -13,19 +17,10 @@ use alinea::{Vec3, Vector, fuse};
 
 type Outcome = Result<(), Error>;
 
-/// Returns a simulated GPU, and a real one if there is any.
-fn gpus() -> Vec<Device> {
-    cfg_select! {
-        feature = "cuda" => {
-            let real = Device::cuda(0).map_err(support::skip_gpu);
-            [Device::simulated()].into_iter().chain(real).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
 fn on_every_device(test: impl Fn(&Device) -> Outcome) {
-    gpus().iter().chain([&Device::cpu()]).for_each(|device| test(device).unwrap());
+    test(&Device::cpu()).unwrap();
+    #[cfg(feature = "cuda")]
+    gpus::on_both_gpus(test);
 }
 
 fn points(len: usize) -> Vec<Vec3> {
@@ -84,14 +79,16 @@ fn masks_reductions_ranges_and_copies_work_on_every_device() {
 fn the_cpu_mixes_with_itself_and_with_no_gpu() -> Outcome {
     let on = |device: &Device| device.upload(&[Vec3::X; 3]);
     step(&mut on(&Device::cpu())?, &on(&Device::cpu())?)?;
-    assert_eq!(Device::best().is_cpu(), gpus().len() < 2);
     assert_eq!(Device::cpu().name()?, "CPU");
-    for gpu in gpus() {
-        let (mut here, mut there) = (on(&Device::cpu())?, on(&gpu)?);
+    #[cfg(feature = "cuda")]
+    gpus::on_both_gpus(|gpu| {
+        assert_eq!(Device::best().is_cpu(), Device::cuda(0).is_err());
+        let (mut here, mut there) = (on(&Device::cpu())?, on(gpu)?);
         assert_eq!(step(&mut here, &there), Err(Error::TwoDevices));
         assert_eq!(step(&mut there, &here), Err(Error::TwoDevices));
         assert_eq!(here.view_mut().copy_from(there.view()), Err(Error::TwoDevices));
         assert_eq!([here.to_vec()?, there.to_vec()?], [[Vec3::X; 3]; 2]);
-    }
+        Ok(())
+    });
     Ok(())
 }

@@ -18,3 +18,14 @@ fn each_kind_of_operation_compiles_with_wide_accesses() {
         assert!(!compiled.contains(".local"), "{} leaves its registers", operation.title);
     }
 }
+
+#[test]
+fn the_gravity_kernels_read_their_tile_from_shared_memory() {
+    let Some(compiled) = ptx::from_cuda(alinea_gpu::gravity::CUDA_SOURCE) else { return };
+    let compiled = compiled.unwrap();
+    for kernel in ["exact", "fast"] {
+        assert!(
+            ptx::instructions(&compiled, kernel).iter().any(|op| op.starts_with("ld.shared.v4"))
+        );
+    }
+}

@@ -58,7 +58,8 @@ fn on_a_gpu_every_layout_and_result_is_right() {
     if let Err(reason) = Device::open() {
         return support::skip_gpu(format!("{reason:#}"));
     }
-    let arguments = ["layouts", "alignment", "views", "fused", "--elements", "1001", "--out"];
+    let arguments =
+        ["layouts", "alignment", "views", "fused", "gravity", "--elements", "1001", "--out"];
     let printed =
         printed(program().args(arguments).arg(env!("CARGO_TARGET_TMPDIR")).output().unwrap());
     assert!(printed.contains("agrees on all") && printed.contains("alignment.svg"), "{printed}");

@@ -3,8 +3,11 @@
 use std::vec::Vec;
 
 use super::access::Accessor;
+use super::counted::CountedLoop;
 use super::listing::{Guard, Listing, Register, compute, emit};
-use crate::trace::{Op, Program, Type};
+use super::unrolled::Unrolled;
+use crate::number::operation::Unary;
+use crate::trace::{Node, Op, Program, Type};
 
 /// One of a thread's elements.
 pub struct Task {
@@ -19,6 +22,7 @@ pub struct Computation<'a> {
     program: &'a Program,
     accessors: &'a [Accessor<'a>],
     followers: Vec<Vec<usize>>,
+    counted: Vec<CountedLoop>,
     /// The registers of the nodes that are the same for every element.
     uniform: Vec<Option<Register>>,
 }
@@ -31,7 +35,13 @@ impl<'a> Computation<'a> {
             Op::Argument(position) => Some(listing.argument(node.ty, position)),
             _ => None,
         });
-        Self { program, accessors, uniform: uniform.collect(), followers: program.followers() }
+        Self {
+            program,
+            accessors,
+            uniform: uniform.collect(),
+            followers: program.followers(),
+            counted: CountedLoop::all(program),
+        }
     }
 
     pub fn new_values(&self, listing: &mut Listing) -> Vec<Register> {
@@ -39,11 +49,24 @@ impl<'a> Computation<'a> {
         nodes.map(|(node, uniform)| uniform.unwrap_or_else(|| listing.register(node.ty))).collect()
     }
 
-    pub fn emit(&self, listing: &mut Listing, Task { index, values, .. }: &Task) {
-        let mut labels = std::vec![0; values.len()];
-        for (id, node) in self.program.nodes.iter().enumerate() {
+    pub fn emit(&self, listing: &mut Listing, task: &Task) {
+        let count = task.values.len();
+        self.emit_nodes(listing, task, &mut std::vec![0; count], &mut (0..count));
+    }
+
+    fn emit_nodes(
+        &self,
+        listing: &mut Listing,
+        task: &Task,
+        labels: &mut [usize],
+        ids: &mut dyn Iterator<Item = usize>,
+    ) {
+        let Task { index, values, .. } = task;
+        for id in ids {
+            let node = &self.program.nodes[id];
             let (out, owner) = (values[id], node.inputs[0] as usize);
-            let inputs @ [a, b, _] = node.inputs.map(|input| values[input as usize]);
+            let inputs @ [a, b, _] =
+                node.inputs.map(|input| self.input(listing, node.op, input as usize, values));
             let label = labels[owner];
             match node.op {
                 Op::Index => listing.convert(out, *index),
@@ -62,12 +85,12 @@ impl<'a> Computation<'a> {
                     emit!(listing, "@!{a} bra else_{}", labels[id]);
                 }
                 Op::Else => {
-                    self.leave_arm(listing, owner, 1, values);
+                    listing.leave_arm(self.program, &self.followers[owner], 1, values);
                     emit!(listing, "bra end_if_{label}");
                     listing.label("else", label);
                 }
                 Op::EndIf => {
-                    self.leave_arm(listing, owner, 2, values);
+                    listing.leave_arm(self.program, &self.followers[owner], 2, values);
                     listing.label("end_if", label);
                 }
 
@@ -77,16 +100,20 @@ impl<'a> Computation<'a> {
                 }
                 Op::State | Op::Next => listing.copy(out, b),
                 Op::Head(limit) => {
+                    if let Some(counted) = self.counted.iter().find(|counted| counted.head == id) {
+                        let Self { program, accessors, followers, .. } = self;
+                        Unrolled { counted, program, followers, accessors, values }
+                            .emit(listing, &mut |listing, ids| {
+                                self.emit_nodes(listing, task, labels, ids)
+                            });
+                    }
                     listing.loop_head("loop", label);
                     emit!(listing, "setp.eq.u32 {out}, {a}, {limit}");
                     emit!(listing, "@{out} bra end_loop_{label}");
                 }
                 Op::While => emit!(listing, "@!{b} bra end_loop_{label}"),
                 Op::Repeat => {
-                    for (state, next) in self.program.updates(&self.followers, owner) {
-                        listing.copy(values[state], values[next]);
-                    }
-                    emit!(listing, "add.u32 {a}, {a}, 1");
+                    listing.end_round(self.program, &self.followers, owner, values);
                     emit!(listing, "bra loop_{label}");
                     listing.label("end_loop", label);
                 }
@@ -97,13 +124,20 @@ impl<'a> Computation<'a> {
         }
     }
 
-    /// Gives each `Merge` of a branch its input number `arm`.
-    fn leave_arm(&self, listing: &mut Listing, branch: usize, arm: usize, values: &[Register]) {
-        for &id in &self.followers[branch] {
-            let node = self.program.nodes[id];
-            if node.op == Op::Merge {
-                listing.copy(values[id], values[node.inputs[arm] as usize]);
-            }
+    /// Returns the register from which `user` reads a node.
+    ///
+    /// Arithmetic can change an input's sign for free, though not exactly that of a NaN.
+    fn input(&self, listing: &mut Listing, user: Op, id: usize, values: &[Register]) -> Register {
+        let Node { op, ty, inputs: [unsigned, ..] } = self.program.nodes[id];
+        let name = match op {
+            Op::Unary(Unary::Neg) => "neg",
+            Op::Unary(Unary::Abs) => "abs",
+            _ => return values[id],
+        };
+        if ty.is_float() && matches!(user, Op::Binary(_) | Op::Fused | Op::Compare(_)) {
+            compute!(listing, ty, "{name}.{ty}", "{}", values[unsigned as usize])
+        } else {
+            values[id]
         }
     }
 

@@ -4,7 +4,7 @@ use super::access::{Direction, Traffic};
 use super::listing::WARP;
 use super::staging::{self, SHARED_LIMIT};
 use crate::fuse::reduce::{MOST_FOLDED, TILE};
-use crate::trace::{Addressing, Buffer, Program};
+use crate::trace::{Addressing, Buffer, Op, Program};
 
 /// With less than this in flight for each thread, memory's latency shows.
 const BYTES_IN_FLIGHT: usize = 64;
@@ -41,7 +41,8 @@ impl LaunchShape {
         });
 
         let wanted = BYTES_IN_FLIGHT / loaded.max(stored).max(1);
-        let affordable = LIGHT_NODES / program.nodes.len().max(1);
+        let affordable =
+            if has_usual_loop(program) { 0 } else { LIGHT_NODES / program.nodes.len().max(1) };
         let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
         let rooms = accessors().flat_map(|(buffer, traffic)| {
             Direction::BOTH.map(|way| staging::room(buffer, traffic.count(way), WARP * per_thread))
@@ -76,4 +77,14 @@ impl LaunchShape {
     pub const fn shared_bytes(&self) -> usize {
         self.room_per_warp * self.warps
     }
+}
+
+/// Tests for a loop outside the guards of formulas. Such a body waits for arithmetic and not for
+/// memory, and so wants as many threads as there are elements.
+fn has_usual_loop(program: &Program) -> bool {
+    let mut depth = 0;
+    program.nodes.iter().any(|node| {
+        depth += i32::from(node.op == Op::If) - i32::from(node.op == Op::EndIf);
+        node.op == Op::Loop && depth == 0
+    })
 }

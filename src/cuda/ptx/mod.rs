@@ -7,10 +7,12 @@
 mod access;
 mod arithmetic;
 mod computation;
+mod counted;
 mod launch_shape;
 mod listing;
 mod reduction;
 mod staging;
+mod unrolled;
 mod warp;
 
 use std::string::String;

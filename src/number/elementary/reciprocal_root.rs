@@ -44,10 +44,9 @@ pub fn rsqrt<T: Real>(x: T) -> T {
         #[inline(always)]
         move || {
             let scale: T = by_width(4096.0, 134_217_728.0);
-            let subnormal = ordinary(x * (scale * scale)).0 * scale;
-            let pole = T::from_bits(x.to_bits() | T::INFINITY.to_bits());
-            let positive = x.cmplt(T::INFINITY).select(subnormal, T::ZERO);
-            x.cmpgt(T::ZERO).select(positive, x.cmpeq(T::ZERO).select(pole, T::NAN))
+            let is_subnormal = x.cmpgt(T::ZERO) & x.cmplt(T::ONE);
+            // The division also keeps a GPU's assembler from running this arm for every element.
+            is_subnormal.select(ordinary(x * (scale * scale)).0 * scale, x.sqrt().recip())
         },
     )
 }

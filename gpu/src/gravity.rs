@@ -1,0 +1,127 @@
+//! A body with a long loop: the pull of every body on every other, beside tiled CUDA.
+#![allow(unsafe_code)]
+
+use alinea::batch::{Aos, Batch, Soa};
+use alinea::device::{DeviceBatch, Error};
+use alinea::number::{Lanes, repeat_while};
+use alinea::{Real, Vec3, Vec4, Vector, Vector3, Vector4, fuse};
+use anyhow::{Result, ensure};
+use cudarc::driver::{CudaFunction, PushKernelArg};
+
+use crate::compile::{self, MultiplyAdd};
+use crate::device::{self, Device};
+use crate::report::{Page, Table};
+use crate::settings::Settings;
+
+/// The kernels written by hand.
+pub const CUDA_SOURCE: &str = include_str!("../cuda/gravity.cu");
+/// Their block's size, which divides the number of bodies.
+const TILE: u32 = 256;
+const MOST_BODIES: u32 = 1 << 17;
+/// One result in this many is checked against the plain loop.
+const CHECKED: usize = 1021;
+
+#[inline(always)]
+fn exact<T: Real>(sum: Vector3<T>, p: Vector3<T>, body: Vector4<T>) -> Vector3<T> {
+    let d = body.truncate() - p;
+    let r2 = d.length_squared() + T::from_f64(1e-4);
+    sum + d * (body.w / (r2 * r2.sqrt()))
+}
+#[inline(always)]
+fn tuned<T: Real>(sum: Vector3<T>, p: Vector3<T>, body: Vector4<T>) -> Vector3<T> {
+    let d = body.truncate() - p;
+    let r = d.x.mul_add(d.x, d.y.mul_add(d.y, d.z.mul_add(d.z, T::from_f64(1e-4)))).rsqrt();
+    d.mul_add(Vector::splat(body.w * r * (r * r)), sum)
+}
+fn gravity(p: Vec3, bodies: &[Vec4]) -> Vec3 {
+    bodies.iter().fold(Vec3::ZERO, |s, &b| exact(s, p, b))
+}
+fn gravity_tuned(p: Vec3, bodies: &[Vec4]) -> Vec3 {
+    bodies.iter().fold(Vec3::ZERO, |s, &b| tuned(s, p, b))
+}
+
+struct Bench<'a> {
+    device: &'a Device,
+    all: Vec<Vec4>,
+    points: DeviceBatch<Vec3, Soa>,
+    bodies: DeviceBatch<Vec4, Aos>,
+}
+
+/// Times both formulas and both kernels, and prints the table. Fails on any wrong result.
+pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
+    let count = settings.elements.min(MOST_BODIES).next_multiple_of(TILE);
+    let mut random = fastrand::Rng::with_seed(1);
+    let all: Vec<_> =
+        (0..count).map(|_| Vec4::from_array([(); 4].map(|()| random.f32()))).collect();
+    let points =
+        device.gpu.upload(&all.iter().map(|body| body.truncate()).collect::<Batch<_>>())?;
+    let bench = Bench { device, points, bodies: device.gpu.upload(&all)?, all };
+    let Bench { points, bodies, .. } = &bench;
+
+    let module = device.load(&compile::cuda(CUDA_SOURCE, MultiplyAdd::Separate)?)?;
+    let by_hand = bench.by_hand(&module.load_function("exact")?, gravity, 0.0)?;
+    let fast_math = bench.by_hand(&module.load_function("fast")?, gravity_tuned, 1e-3)?;
+    let plain = bench.fused(gravity, |pull| fuse!(|mut pull, points, table bodies, count| (_, pull) = repeat_while(u32::MAX, (Lanes::from(0_u32), Vector::ZERO), |(j, _)| j.cmplt(count), |(j, sum)| (j + 1, exact(sum, points, bodies.gather(j, Vector::ZERO))))))?;
+    let tuned = bench.fused(gravity_tuned, |pull| fuse!(|mut pull, points, table bodies, count| (_, pull) = repeat_while(u32::MAX, (Lanes::from(0_u32), Vector::ZERO), |(j, _)| j.cmplt(count), |(j, sum)| (j + 1, tuned(sum, points, bodies.gather(j, Vector::ZERO))))))?;
+
+    let mut table = Table::new(["formula", "ms", "tiled CUDA with", "ms", "ratio"]);
+    for (name, ours, kernel, theirs) in [
+        ("`gravity`", plain, "the same operations and bits", by_hand),
+        ("`gravity_tuned`", tuned, "the hardware's approximate `rsqrt`", fast_math),
+    ] {
+        let [ours, theirs, ratio] =
+            [ours, theirs, ours / theirs].map(|figure| format!("{figure:.2}"));
+        table.push([name.into(), ours, kernel.into(), theirs, ratio]);
+    }
+    let text = format!("{}\n\n{table}", device.describe(count)?);
+    println!("{text}");
+    Ok(Page { file: "gpu.md", parts: vec![("gravity", text)], charts: vec![] })
+}
+
+type Formula = fn(Vec3, &[Vec4]) -> Vec3;
+
+impl Bench<'_> {
+    fn fused(
+        &self,
+        plain: Formula,
+        call: impl Fn(&mut DeviceBatch<Vec3>) -> Result<(), Error>,
+    ) -> Result<f64> {
+        let mut pull = self.device.gpu.zeros(self.all.len())?;
+        let ms = device::time(&self.device.stream, || Ok(call(&mut pull)?))?;
+        let pull = pull.to_vec()?;
+        self.check(plain, 0.0, |i| pull[i])?;
+        Ok(ms)
+    }
+
+    fn by_hand(&self, kernel: &CudaFunction, plain: Formula, tolerance: f32) -> Result<f64> {
+        let (stream, len) = (&self.device.stream, self.all.len());
+        let bodies = stream.clone_htod(bytemuck::cast_slice::<_, f32>(&self.all))?;
+        let (mut pull, count) = (stream.alloc_zeros::<f32>(3 * len)?, len as u32);
+        let ms = device::time(stream, || {
+            let mut launch = stream.launch_builder(kernel);
+            // SAFETY: the kernel takes these arrays, and stays within `count` bodies.
+            unsafe {
+                launch
+                    .arg(&mut pull)
+                    .arg(&bodies)
+                    .arg(&count)
+                    .launch(device::thread_per_element(count, TILE))
+            }?;
+            Ok(())
+        })?;
+        let pull = stream.clone_dtoh(&pull)?;
+        self.check(plain, tolerance, |i| Vec3::new(pull[i], pull[len + i], pull[2 * len + i]))?;
+        Ok(ms)
+    }
+
+    fn check(&self, plain: Formula, tolerance: f32, pull: impl Fn(usize) -> Vec3) -> Result<()> {
+        for i in (0..self.all.len()).step_by(CHECKED) {
+            let (found, expected) = (pull(i), plain(self.all[i].truncate(), &self.all));
+            ensure!(
+                found.distance(expected) <= tolerance * expected.length(),
+                "the pull on body {i} is {found}, and not {expected}"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Loops that count are unrolled on a GPU, and must end where the plain loop does.
+
+use alinea::batch::{Aos, Batch, Soa};
+use alinea::device::Device;
+use alinea::number::{Lanes, repeat_while};
+use alinea::{Real, Vec3, Vec4, Vector, Vector3, Vector4, fuse};
+
+use crate::{on_every_device, points};
+
+/// Checks that a GPU's latest kernel has an unrolled loop, or has none.
+#[cfg_attr(not(feature = "cuda"), expect(unused_variables))]
+fn assert_unrolled(device: &Device, is_expected: bool) {
+    #[cfg(feature = "cuda")]
+    if let Some(kernel) = device.last_kernel() {
+        assert_eq!(kernel.ptx().contains("unrolled"), is_expected);
+    }
+}
+
+#[inline(always)]
+fn pulled<T: Real>(sum: Vector3<T>, p: Vector3<T>, body: Vector4<T>) -> Vector3<T> {
+    let d = body.truncate() - p;
+    let r = d.x.mul_add(d.x, d.y.mul_add(d.y, d.z.mul_add(d.z, T::from_f64(1e-4)))).rsqrt();
+    d.mul_add(Vector::splat(body.w * r * (r * r)), sum)
+}
+
+#[test]
+fn a_walk_stops_at_its_count_and_at_the_end_of_its_table() {
+    on_every_device(|device| {
+        let places = points(70);
+        let (p, mut pull) = (device.upload(&places)?, device.zeros::<Vec3, Soa>(70)?);
+        for (len, count) in [(0, 0), (0, 9), (7, 7), (8, 8), (41, 41), (41, 16), (19, 40_u32)] {
+            let mut all: Vec<Vec4> = points(len).iter().map(|p| p.extend(p.x + 1.0)).collect();
+            // These are too far for the ordinary path of `rsqrt`.
+            all.iter_mut().skip(3).step_by(17).for_each(|body| body.x = 1e30);
+            let bodies = device.upload(&all)?;
+            fuse!(|mut pull, p, table bodies, count| {
+                let start = (Lanes::from(0_u32), Vector::ZERO);
+                (_, pull) = repeat_while(u32::MAX, start, |(j, _)| j.cmplt(count), |(j, sum)| {
+                    (j + 1, pulled(sum, p, bodies.gather(j, Vector::ONE)))
+                });
+            })?;
+            assert_unrolled(device, true);
+            // The rare path is only in rounds that are done again, and in those left over.
+            #[cfg(feature = "cuda")]
+            assert!(device.is_cpu() || crate::gpus::count(device, "sqrt") == 2);
+            let body = |j| all.get(j as usize).copied().unwrap_or(Vec4::ONE);
+            let plain = |&p| (0..count).fold(Vec3::ZERO, |sum, j| pulled(sum, p, body(j)));
+            assert_eq!(pull.to_vec()?, places.iter().map(plain).collect::<Vec<_>>());
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_counter_may_be_negative_wrap_or_be_cut_short() {
+    const LIMIT: u32 = 50;
+    on_every_device(|device| {
+        let all: Vec<u32> = (0..37).map(|i| i * i + 1).collect();
+        let numbers = device.upload(&Batch::<_, Soa>::from_slice(&all))?;
+        let mut out = device.zeros::<u32, Aos>(40)?;
+        let edge = i32::MAX - 20;
+        let cases = [(0, 99, 0), (3, 30, 2), (-5, 30, 0), (-30, -3, 31), (9, 2, 0), (0, -1, 0)];
+        for (first, end, shift) in cases.into_iter().chain([(edge, i32::MAX, -edge), (0, 40, edge)])
+        {
+            fuse!(|mut out, table numbers, index i, first, end, shift| {
+                let goes_on = |(j, hash): (Lanes<i32, _>, Lanes<u32, _>)| j.cmplt(end) & (hash & 31).cmpne(7);
+                (_, out) = repeat_while(LIMIT, (first, i), goes_on, |(j, hash)| {
+                    (j + 1, (hash * 5 + numbers.gather(j.wrapping_add(shift), 3)) & 0xffff)
+                });
+            })?;
+            assert_unrolled(device, true);
+            let plain = |mut hash: u32| {
+                for j in (first..end).take(LIMIT as usize) {
+                    if hash & 31 != 7 {
+                        let number = all.get(j.wrapping_add(shift) as usize).unwrap_or(&3);
+                        hash = (hash * 5 + number) & 0xffff;
+                    }
+                }
+                hash
+            };
+            assert_eq!(out.to_vec()?, (0..40).map(plain).collect::<Vec<_>>(), "{first}..{end}");
+        }
+        fuse!(|mut out, index i| out = repeat_while(LIMIT, out & 0, |j| j.cmplt(i), |j| j + 1))?;
+        assert_unrolled(device, false);
+        assert_eq!(out.to_vec()?, (0..40).collect::<Vec<_>>());
+        Ok(())
+    });
+}
