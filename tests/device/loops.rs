@@ -80,9 +80,30 @@ fn a_counter_may_be_negative_wrap_or_be_cut_short() {
             };
             assert_eq!(out.to_vec()?, (0..40).map(plain).collect::<Vec<_>>(), "{first}..{end}");
         }
-        fuse!(|mut out, index i| out = repeat_while(LIMIT, out & 0, |j| j.cmplt(i), |j| j + 1))?;
+        fuse!(|mut out, index i| out = repeat_while(LIMIT, i / 2, |j| j.cmplt(i), |j| j + 1))?;
         assert_unrolled(device, false);
         assert_eq!(out.to_vec()?, (0..40).collect::<Vec<_>>());
+        Ok(())
+    });
+}
+
+#[test]
+fn a_reduction_of_loops_follows_the_one_tree() {
+    on_every_device(|device| {
+        for len in [0, 1, 33, 1024, 2600] {
+            let places = points(len);
+            let p = device.upload(&places)?;
+            assert_eq!(
+                fuse!(sum | p | repeat_while(9, p, |p| p.x.cmplt(1.0), |p| p * 1.3 + 0.1))?,
+                fuse!(
+                    sum | p = places | repeat_while(9, p, |p| p.x.cmplt(1.0), |p| p * 1.3 + 0.1)
+                )?,
+            );
+            let steps =
+                fuse!(min |p, index i| repeat_while(99, i + 5, |n| n.cmplt(900), |n| n * 2))?;
+            let plain = |i: u32| repeat_while(99, i + 5, |n| n < 900, |n| n * 2);
+            assert_eq!(steps, (0..len as u32).map(plain).min().unwrap_or(u32::MAX));
+        }
         Ok(())
     });
 }

@@ -13,8 +13,8 @@ const LIGHT_NODES: usize = 256;
 const LIGHT_BYTES: usize = 128;
 /// From this many columns of `Soa` on, memory is faster if a block takes a longer run of each.
 const MANY_COLUMNS: usize = 32;
-/// The shared memory through which a warp hands its total to its block.
-const TOTAL_ROOM: usize = 8;
+/// The shared memory through which a warp hands one number to its block.
+pub const TOTAL_ROOM: usize = 8;
 const MOST_WARPS: usize = 16;
 static_assertions::const_assert!(MOST_WARPS * TILE <= MOST_FOLDED);
 
@@ -22,8 +22,11 @@ static_assertions::const_assert!(MOST_WARPS * TILE <= MOST_FOLDED);
 pub struct LaunchShape {
     /// The elements that a thread has in flight at once.
     pub per_thread: usize,
+    /// The elements from one warp's first to the next one's.
     pub per_warp: usize,
     pub warps: usize,
+    /// Whether the warps of a reduction take turns at one tile, and do not have one each.
+    pub shares_tile: bool,
     /// The bytes of shared memory that each warp has to itself.
     pub room_per_warp: usize,
 }
@@ -41,16 +44,22 @@ impl LaunchShape {
         });
 
         let wanted = BYTES_IN_FLIGHT / loaded.max(stored).max(1);
-        let affordable =
-            if has_usual_loop(program) { 0 } else { LIGHT_NODES / program.nodes.len().max(1) };
+        let has_loop = has_usual_loop(program);
+        let affordable = if has_loop { 0 } else { LIGHT_NODES / program.nodes.len().max(1) };
         let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
         let rooms = accessors().flat_map(|(buffer, traffic)| {
             Direction::BOTH.map(|way| staging::room(buffer, traffic.count(way), WARP * per_thread))
         });
         let is_reduction = program.reduction.is_some();
-        let room_per_warp = rooms.flatten().max().unwrap_or(usize::from(is_reduction) * TOTAL_ROOM);
+        let staged = rooms.flatten().max().unwrap_or(0);
+        let shares_tile = is_reduction && has_loop && 2 * staged <= SHARED_LIMIT;
+        let handed_over = if shares_tile { WARP } else { usize::from(is_reduction) };
+        let room_per_warp = staged.max(handed_over * TOTAL_ROOM);
 
-        let most_warps = if loaded > LIGHT_BYTES || affordable == 0 {
+        let most_warps = if shares_tile {
+            // Half as many threads may have twice the registers.
+            if program.nodes.len() > 4 * LIGHT_NODES { MOST_WARPS / 2 } else { MOST_WARPS }
+        } else if loaded > LIGHT_BYTES || affordable == 0 {
             // Small blocks waste the least of the register file.
             MOST_WARPS / 4
         } else if columns[0] + columns[1] < MANY_COLUMNS {
@@ -58,12 +67,9 @@ impl LaunchShape {
         } else {
             MOST_WARPS
         };
-        Self {
-            per_thread,
-            per_warp: if is_reduction { TILE } else { WARP * per_thread },
-            warps: 1 << (SHARED_LIMIT / room_per_warp.max(1)).min(most_warps).ilog2(),
-            room_per_warp,
-        }
+        let warps = 1 << (SHARED_LIMIT / room_per_warp.max(1)).min(most_warps).ilog2();
+        let per_warp = if is_reduction && !shares_tile { TILE } else { WARP * per_thread };
+        Self { per_thread, per_warp, warps, shares_tile, room_per_warp }
     }
 
     pub const fn threads_per_block(&self) -> usize {
@@ -71,7 +77,7 @@ impl LaunchShape {
     }
 
     pub const fn elements_per_block(&self) -> usize {
-        self.per_warp * self.warps
+        if self.shares_tile { TILE } else { self.per_warp * self.warps }
     }
 
     pub const fn shared_bytes(&self) -> usize {

@@ -1,10 +1,12 @@
 //! A block reducing one tile a warp, along the tree that `fuse::reduce` specifies.
+//!
+//! That would leave a body with a loop too few threads, so there all the warps share one tile.
 
 use std::vec::Vec;
 
 use super::access::{Address, Direction};
 use super::computation::Computation;
-use super::launch_shape::LaunchShape;
+use super::launch_shape::{LaunchShape, TOTAL_ROOM};
 use super::listing::{Guard, Listing, Register, WARP, compute, emit};
 use super::staging::Stage;
 use super::warp::Warp;
@@ -31,16 +33,30 @@ pub fn emit_block(
     listing.loop_head("round", label);
     let elements = warp.emit_round(listing, computation);
 
+    let LaunchShape { warps, shares_tile, .. } = warp.launch_shape;
     listing.comment("Add to the strand whose turn it is, and swap the two");
     for element in &elements {
         for (node, &[due, other]) in program.totals().zip(&strands) {
-            let combined = listing.combine(fold, due, element.values[node.inputs[0] as usize]);
-            listing.select(combined, [element.exists, combined, due]);
-            listing.copy(due, other);
-            listing.copy(other, combined);
+            let term = element.values[node.inputs[0] as usize];
+            if shares_tile {
+                let (nothing, own) =
+                    (listing.constant(node.ty, identity), listing.register(node.ty));
+                listing.select(own, [element.exists, term, nothing]);
+                let terms = of_every_warp(listing, warp, own);
+                for (term, strand) in terms.into_iter().zip([due, other].into_iter().cycle()) {
+                    let combined = listing.combine(fold, strand, term);
+                    listing.copy(strand, combined);
+                }
+            } else {
+                let combined = listing.combine(fold, due, term);
+                listing.select(combined, [element.exists, combined, due]);
+                listing.copy(due, other);
+                listing.copy(other, combined);
+            }
         }
     }
-    emit!(listing, "add.u64 {start}, {start}, {}", WARP * elements.len());
+    let step = WARP * if shares_tile { warps } else { elements.len() };
+    emit!(listing, "add.u64 {start}, {start}, {step}");
     let has_more = compute!(listing, Type::Truth, "setp.ne.u64", "{start}, {end}");
     emit!(listing, "@{has_more} bra round_{label}");
 
@@ -51,9 +67,11 @@ pub fn emit_block(
     for (component, &[low, high]) in strands.iter().enumerate() {
         listing.comment("Fold the strands in halves, and then the block's tiles as neighbours");
         let pair = listing.combine(fold, low, high);
-        let tile = fold_lanes(listing, fold, pair, (0..WARP.ilog2()).rev());
-        let tiles = one_warp_a_lane(listing, warp, tile);
-        let total = fold_lanes(listing, fold, tiles, 0..warp.launch_shape.warps.ilog2());
+        let mut total = fold_lanes(listing, fold, pair, (0..WARP.ilog2()).rev());
+        if !shares_tile {
+            let tiles = one_warp_a_lane(listing, warp, total);
+            total = fold_lanes(listing, fold, tiles, 0..warps.ilog2());
+        }
         let (size, all) = (total.ty.size(), total.ty.size() * strands.len());
         let base = compute!(listing, Type::U64, "mad.wide.u32", "{block}, {all}, {totals}");
         let at = Address { offset: component * size, ..Address::global(base) };
@@ -72,6 +90,28 @@ fn fold_lanes(
         let partner = from_higher_lane(listing, total, 1 << power);
         listing.combine(fold, total, partner)
     })
+}
+
+/// Gives each thread the values of the same lane in every warp, through the warps' rooms.
+fn of_every_warp(listing: &mut Listing, warp: &Warp<'_>, value: Register) -> Vec<Register> {
+    let (Stage { lane, room, .. }, LaunchShape { warps, room_per_warp, .. }) =
+        (&warp.stage, warp.launch_shape);
+    let first_room = compute!(listing, Type::U32, "mov.u32", "rooms");
+    let [own, first] = [*room, first_room].map(|room| {
+        Address::shared(compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {TOTAL_ROOM}, {room}"))
+    });
+    listing.transfer(Direction::Store, Guard(None), own, &[value]);
+    // Threads may have left a loop apart, which `bar.sync` does not allow.
+    emit!(listing, "barrier.sync 0");
+    let load = |number: usize| {
+        let (found, at) =
+            (listing.register(value.ty), Address { offset: number * room_per_warp, ..first });
+        listing.transfer(Direction::Load, Guard(None), at, &[found]);
+        found
+    };
+    let values = (0..warps).map(load).collect();
+    emit!(listing, "barrier.sync 0");
+    values
 }
 
 /// Gives lane `i` the value of the first lane of warp `i`, through the warps' rooms.

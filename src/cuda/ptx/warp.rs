@@ -21,7 +21,7 @@ pub struct Warp<'a> {
 impl<'a> Warp<'a> {
     pub fn new(
         listing: &mut Listing,
-        launch_shape @ LaunchShape { per_thread, per_warp, warps, room_per_warp }: LaunchShape,
+        launch_shape @ LaunchShape { per_thread, per_warp, room_per_warp, .. }: LaunchShape,
         len: Register,
         accessors: &'a [Accessor<'a>],
         traffic: &'a [Traffic],
@@ -32,7 +32,11 @@ impl<'a> Warp<'a> {
         let lane = compute!(listing, Type::U32, "and.b32", "{thread}, {}", WARP - 1);
         let in_block = compute!(listing, Type::U32, "shr.u32", "{thread}, {}", WARP.ilog2());
         let number = compute!(listing, Type::U64, "cvt.u64.u32", "{in_block}");
-        emit!(listing, "mad.wide.u32 {number}, {block}, {warps}, {number}");
+        emit!(
+            listing,
+            "mad.wide.u32 {number}, {block}, {}, {number}",
+            launch_shape.elements_per_block() / per_warp
+        );
         let start = compute!(listing, Type::U64, "mul.lo.u64", "{number}, {per_warp}");
         let room = listing.register(Type::U32);
         if room_per_warp > 0 {
