@@ -5,9 +5,11 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::RangeBounds;
 
+use super::component::Component;
 use super::element::Anatomy;
 use super::span::Span;
 use super::{Aos, Arrangement, Element, Error, Soa, Strided, Strides};
+use crate::number::Kind;
 
 /// Whose memory a view borrows.
 pub trait Place: Copy {
@@ -250,11 +252,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 E::for_each_component(
                     #[inline(always)]
                     |c| {
-                        copy_number::<ALIGNED>(
-                            self.address_of(index, c),
-                            whole.add(c.at.offset),
-                            c.size,
-                        )
+                        copy_number::<ALIGNED>(self.address_of(index, c), whole.add(c.at.offset), c)
                     },
                 );
             }
@@ -277,11 +275,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                 E::for_each_component(
                     #[inline(always)]
                     |c| {
-                        copy_number::<ALIGNED>(
-                            whole.add(c.at.offset),
-                            self.address_of(index, c),
-                            c.size,
-                        )
+                        copy_number::<ALIGNED>(whole.add(c.at.offset), self.address_of(index, c), c)
                     },
                 );
             }
@@ -305,15 +299,18 @@ unsafe fn copy<T, const ALIGNED: bool>(source: *const u8, target: *mut u8) {
 }
 
 /// # Safety
-/// As for [`copy`], with a number of `size` bytes.
+/// As for [`copy`], with one component.
 #[inline(always)]
-unsafe fn copy_number<const ALIGNED: bool>(source: *const u8, target: *mut u8, size: usize) {
+unsafe fn copy_number<const ALIGNED: bool>(source: *const u8, target: *mut u8, c: Component) {
     // SAFETY: the caller vouches for both.
     unsafe {
-        match size {
-            1 => copy::<u8, ALIGNED>(source, target),
-            2 => copy::<u16, ALIGNED>(source, target),
-            4 => copy::<u32, ALIGNED>(source, target),
+        // Moved as an integer, a float would take a register that the addresses need.
+        match (c.kind, c.size) {
+            (Kind::Float, 4) => copy::<f32, ALIGNED>(source, target),
+            (Kind::Float, _) => copy::<f64, ALIGNED>(source, target),
+            (_, 1) => copy::<u8, ALIGNED>(source, target),
+            (_, 2) => copy::<u16, ALIGNED>(source, target),
+            (_, 4) => copy::<u32, ALIGNED>(source, target),
             _ => copy::<u64, ALIGNED>(source, target),
         }
     }

@@ -74,6 +74,20 @@ fn each_field_is_computed_in_its_own_type() {
     assert_eq!(fuse!(sum | narrow | narrow.0.cast::<i32>()), Ok(total));
 }
 
+/// On Intel, so many go through a scratch.
+fn overwrites<E: Sample, S: Storage>() {
+    let (rows, len) = (E::many(11), (33 << 20) / size_of::<E>());
+    let mut batch = Batch::<E, S>::zeros(len);
+    fuse!(|mut batch, table rows, zero = rows[0], index i| batch = rows.gather(i % LEN as u32, zero)).unwrap();
+    assert!((0..len).step_by(37).chain([len - 1]).all(|i| batch.get(i) == Some(rows[i % LEN])));
+}
+
+#[test]
+fn structs_beyond_the_cache_are_overwritten() {
+    overwrites::<Particle, Soa>();
+    overwrites::<Instance, Blocked>();
+}
+
 #[test]
 fn a_struct_is_the_state_of_a_loop() {
     let mut pairs: Batch<_> = (0..40).map(|i| Pair(f64::from(i), 0_u32)).collect();

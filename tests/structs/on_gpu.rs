@@ -1,11 +1,17 @@
-//! Structs on a GPU.
+//! Structs on a device.
 
 use alinea::batch::{Aos, Batch, Blocked, Soa, Storage, fields};
 use alinea::cuda::Gpu;
+use alinea::device::Device;
 use alinea::fuse;
 
 use crate::gpus::{Outcome, count, on_both_gpus};
 use crate::samples::*;
+
+fn on_every_device(test: impl Fn(&Gpu) -> Outcome) {
+    test(&Device::cpu()).unwrap();
+    on_both_gpus(test);
+}
 
 /// Reads, writes, broadcasts and gathers whole elements, from ranges that start no block.
 fn moves<E: Sample, S: Storage>(gpu: &Gpu) -> Outcome {
@@ -30,7 +36,7 @@ macro_rules! in_every_storage {
     ($($name:ident: $E:ty),+) => {$(
         #[test]
         fn $name() {
-            on_both_gpus(|gpu| {
+            on_every_device(|gpu| {
                 moves::<$E, Aos>(gpu).and(moves::<$E, Soa>(gpu)).and(moves::<$E, Blocked>(gpu))
             });
         }
@@ -98,7 +104,7 @@ macro_rules! views_fields {
 
 #[test]
 fn a_field_is_a_view() {
-    on_both_gpus(|gpu| {
+    on_every_device(|gpu| {
         views_fields!(gpu, Soa);
         views_fields!(gpu, Blocked);
         Ok(())
