@@ -68,6 +68,9 @@ pub mod batch;
 mod fuse;
 
 #[cfg(feature = "std")]
+mod formula;
+
+#[cfg(feature = "std")]
 mod cpu;
 
 #[cfg(feature = "cuda")]
@@ -83,10 +86,9 @@ mod interop;
 
 pub use alias::*;
 pub use align_to::{AlignTo, Alignable};
-pub use batch::Element;
 #[cfg(feature = "std")]
-#[doc(hidden)]
-pub use fuse::expansion as __private;
+pub use alinea_macros::formula;
+pub use batch::Element;
 #[cfg(feature = "aligned")]
 pub use layout::Aligned;
 pub use layout::{Layout, Packed, SmallLayout};
@@ -95,6 +97,13 @@ pub use number::{Float, Real};
 pub use quaternion::{EulerRot, Quaternion};
 pub use transform::{Affine, DDualQuat, DualQuat, DualQuaternion};
 pub use vector::Vector;
+
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::formula::expansion as formula;
+    pub use crate::fuse::expansion::*;
+}
 
 /// The manual's examples run as tests.
 #[cfg(all(doctest, feature = "std"))]

@@ -31,10 +31,15 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     twin_generics.params.insert(0, parse_quote!(__B: #number::Backend));
     let (twin_parameters, twin_arguments, _) = twin_generics.split_for_impl();
     let declaration = declare_twin(input, fields, &twin_generics, &hidden);
+    let (vis, formula) = (&input.vis, quote!(#library::__private::formula));
     let assertions = assertions(input, &types, &hidden);
 
     Ok(quote! {
         #declaration
+
+        #[doc(hidden)]
+        #[allow(unused_imports)]
+        #vis use #formula::in_lanes as #name;
 
         const _: () = {
             #assertions
@@ -98,6 +103,26 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     Self {
                         #(#members: #number::Blend::blend(__mask, __if_true.#members, __if_false.#members)),*
                     }
+                }
+            }
+
+            #[automatically_derived]
+            impl #parameters #formula::Lift for #name #arguments #bounds {
+                type In<__B: #number::Backend> = #twin #twin_arguments;
+
+                #[inline(always)]
+                fn lifted<__B: #number::Backend>(&self) -> #twin #twin_arguments {
+                    #hidden::Struct::broadcast(self)
+                }
+            }
+
+            #[automatically_derived]
+            impl #twin_parameters #formula::Value<__B> for #twin #twin_arguments #bounds {
+                const BLANK: Self = <Self as #library::batch::InLanes<__B>>::ZERO;
+
+                #[inline(always)]
+                fn choose(__mask: #number::LaneMask<__B>, __if_true: Self, __if_false: Self) -> Self {
+                    #number::Blend::blend(__mask, __if_true, __if_false)
                 }
             }
 

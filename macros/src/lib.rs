@@ -1,6 +1,7 @@
 //! alinea's procedural macros. Use them through alinea, as in `alinea::layout::GpuLayout`.
 
 mod element;
+mod formula;
 mod gpu_layout;
 
 use proc_macro::TokenStream;
@@ -25,4 +26,22 @@ pub fn derive_element(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(GpuLayout, attributes(gpu_layout))]
 pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
     gpu_layout::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Makes a function, or the methods of an `impl` block, callable in `fuse!` as well as on plain
+/// values, with the same bits.
+///
+/// The manual's chapter on formulas lists what they may hold. `#[formula(crate = path)]` names
+/// alinea, where it has been renamed.
+#[proc_macro_attribute]
+pub fn formula(options: TokenStream, item: TokenStream) -> TokenStream {
+    formula::item::expand(options.into(), parse_macro_input!(item)).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn lower_body(input: TokenStream) -> TokenStream {
+    formula::fused::expand(&parse_macro_input!(input))
+        .unwrap_or_else(Error::into_compile_error)
+        .into()
 }

@@ -1,4 +1,4 @@
-//! What can go wrong with a batch. Any error but `SumOverflow` leaves all data as it was.
+//! What can go wrong with a batch. Unless an error says otherwise, all data stays as it was.
 
 use core::fmt::{self, Display, Formatter};
 
@@ -24,6 +24,16 @@ pub enum Error {
     SumOverflow {
         /// The type, such as `u8`.
         integer: &'static str,
+    },
+    /// A body or a formula indexed out of range. Its `mut` operands hold meaningless numbers.
+    IndexOutOfRange {
+        /// The name of the table or the array.
+        table: &'static str,
+    },
+    /// Plain code would have panicked. The body's `mut` operands hold meaningless numbers.
+    Panicked {
+        /// What `assert!` or its kin was given, unformatted.
+        message: &'static str,
     },
     /// A range of elements is reversed, or ends past the last element.
     Range {
@@ -74,6 +84,8 @@ impl Display for Error {
             Self::SumOverflow { integer } => {
                 write!(f, "the sum does not fit in {integer}: cast to a wider type in the body")
             }
+            Self::IndexOutOfRange { table } => write!(f, "an index into `{table}` is out of range"),
+            Self::Panicked { message } => write!(f, "a formula failed: {message}"),
             Self::Range { start, end, len } => {
                 write!(f, "the range {start}..{end} does not lie within {len} elements")
             }

@@ -21,6 +21,22 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for View<'_, E, S> {
     type Element = E;
 
     #[inline(always)]
+    fn count(self) -> Lanes<usize, I> {
+        self.len().into()
+    }
+
+    #[inline(always)]
+    fn read<T: Int>(self, index: Lanes<T, I>, is_uniform: bool) -> E::In<I> {
+        if !is_uniform {
+            return self.gather(index, E::In::<I>::ZERO);
+        }
+        match self.get(index.0[0].convert()) {
+            Some(entry) => entry.in_every_lane(),
+            None => E::In::<I>::ZERO,
+        }
+    }
+
+    #[inline(always)]
     fn gather<T: Int>(self, index: Lanes<T, I>, otherwise: E::In<I>) -> E::In<I> {
         if all(self.has(index)) && self.is_near() {
             let mut offsets = self.offsets(index);

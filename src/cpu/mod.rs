@@ -10,6 +10,7 @@
 
 mod copy;
 pub(crate) mod dispatch;
+mod flow;
 mod gather;
 pub(crate) mod index;
 mod instruction_set;

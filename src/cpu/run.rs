@@ -13,6 +13,7 @@ use super::sweep::{Sink, Traversal, sweep};
 use crate::batch::element::unrolled;
 use crate::batch::view::Host;
 use crate::batch::{Element, Error};
+use crate::fuse::fault::Watch;
 use crate::fuse::reduce::{Fold, STRANDS, TILE, Tally, left_half};
 use crate::fuse::{Bodies, Executes, Term, Threads};
 use crate::number::{LaneMask, Lanes, Mask};
@@ -26,12 +27,15 @@ impl<O: CpuOperand> Executes<O> for Host {
         overwritten: u64,
     ) -> Result<(), Error> {
         let (traversal, entries) = (Traversal::Any { len, overwritten }, operands.table_entries());
+        let watch = Watch::default();
         with_len(
             len,
             #[inline(always)]
             |len, all| {
                 let handle = operands.open(len);
-                let leaf = |share| sweep(&handle, Share::claim(share), traversal, bodies, &mut ());
+                let leaf = |share| {
+                    watch.over(|| sweep(&handle, Share::claim(share), traversal, bodies, &mut ()))
+                };
                 if const { T::MANY } {
                     let (rest, grain) = pace::start(all, usize::MAX, entries, &leaf);
                     walk_tree::<T, ()>(rest, 0, [grain; 2], &leaf, |(), ()| ());
@@ -40,7 +44,7 @@ impl<O: CpuOperand> Executes<O> for Host {
                 }
             },
         );
-        Ok(())
+        watch.result()
     }
 
     fn reduce<T: Threads, K: Tally>(
@@ -48,11 +52,13 @@ impl<O: CpuOperand> Executes<O> for Host {
         len: usize,
         bodies: impl Bodies<O, BackEnds, Term<K::Element>>,
     ) -> Result<K, Error> {
-        let entries = operands.table_entries();
-        Ok(with_len(len, |len, all| {
+        let (entries, watch) = (operands.table_entries(), Watch::default());
+        let tally = with_len(len, |len, all| {
             let handle = operands.open(len);
             let add = |share, strands: &mut Strands<K>| {
-                sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands);
+                watch.over(|| {
+                    sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands)
+                });
             };
             // Whatever runs to time the body stays in the first tile's totals.
             let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
@@ -71,7 +77,8 @@ impl<O: CpuOperand> Executes<O> for Host {
                 K::from_totals(|column| K::FOLD.strands(columns[column]))
             };
             walk_tree::<T, K>(rest, done, [TILE, grain], &tile, K::merge)
-        }))
+        });
+        watch.result().map(|()| tally)
     }
 }
 

@@ -7,6 +7,7 @@ use super::operand::CpuOperand;
 use super::shuffle::Shuffles;
 use crate::batch::{Arrangement, Element, View, ViewMut};
 use crate::fuse::{BackEnds, Bodies, Elements, Ending};
+use crate::number::LaneMask;
 use crate::number::lanes::isa::Isa;
 
 /// Takes what a body ends in.
@@ -124,7 +125,7 @@ pub fn copy<E: Element, S: Arrangement, T: Arrangement>(
     source: View<'_, E, S>,
 ) {
     #[inline(always)]
-    fn assign<V: Copy>((_, value): (V, V)) -> ((V, V), ()) {
+    fn assign<V: Copy>(_: LaneMask<Baseline>, (_, value): (V, V)) -> ((V, V), ()) {
         ((value, value), ())
     }
     fn run<V: Copy, O: CpuOperand<Value<Baseline> = (V, V)>>(operands: O, len: usize) {

@@ -198,11 +198,20 @@ where
 impl<E: Element> Entries<Tracer> for TracedEntries<E> {
     type Element = E;
 
+    fn count(self) -> Traced<usize> {
+        Lanes::<u64, Tracer>(Symbol::Node(self.len)).cast::<usize>()
+    }
+
+    fn read<I: Int>(self, index: Traced<I>, _: bool) -> E::In<Tracer> {
+        let index: Traced<u64> = index.cast::<u64>();
+        let gather = record(Op::Gather { buffer: self.buffer }, Type::U64, &[index.0.source()]);
+        assemble::<E>(Op::Field, &[Source::Node(gather)])
+    }
+
     fn gather<I: Int>(self, index: Traced<I>, otherwise: E::In<Tracer>) -> E::In<Tracer> {
         // A negative index becomes too large for any table.
         let index: Traced<u64> = index.cast::<u64>();
         let exists = index.cmplt(Lanes::<u64, Tracer>(Symbol::Node(self.len)));
-        let gather = record(Op::Gather { buffer: self.buffer }, Type::U64, &[index.0.source()]);
-        exists.select(assemble::<E>(Op::Field, &[Source::Node(gather)]), otherwise)
+        exists.select(self.read(index, false), otherwise)
     }
 }

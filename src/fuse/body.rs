@@ -6,7 +6,7 @@ use super::Operand;
 use super::overwrite::{Unknown, holds_nothing};
 use crate::batch::element::Slots;
 use crate::batch::{Element, InLanes, Numeric};
-use crate::number::Backend;
+use crate::number::{Backend, LaneMask, Mask};
 
 /// A list of back ends, nested as `(A, (B, (C,)))`.
 ///
@@ -85,13 +85,13 @@ pub trait Bodies<O: Operand, L: BackEnds, R: Ending>: Copy + Sync {
 
 impl<O: Operand, B: Backend, R: Ending, V: Gives<R, B>, F> Bodies<O, (B,), R> for (F,)
 where
-    F: Fn(O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
+    F: Fn(LaneMask<B>, O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
 {
     type Rest = Self;
 
     #[inline(always)]
     fn run(&self, values: O::Value<B>) -> (O::Value<B>, R::Value<B>) {
-        let (values, ending) = (self.0)(values);
+        let (values, ending) = (self.0)(LaneMask::TRUE, values);
         (values, ending.give())
     }
 
@@ -126,7 +126,7 @@ impl<O: Operand, L: BackEnds> Signature<O, L> {
     #[inline(always)]
     pub fn body<V, F>(&self, body: F) -> (F,)
     where
-        F: Fn(O::Value<L::First>) -> (O::Value<L::First>, V),
+        F: Fn(LaneMask<L::First>, O::Value<L::First>) -> (O::Value<L::First>, V),
     {
         (body,)
     }
@@ -139,7 +139,7 @@ impl<O: Operand, L: BackEnds> Signature<O, L> {
     #[inline(always)]
     pub fn holds_nothing<F: Future>(
         &self,
-        make: impl FnOnce(Unknown<O::Value<L::First>>) -> F,
+        make: impl FnOnce(Unknown<(LaneMask<L::First>, O::Value<L::First>)>) -> F,
     ) -> bool {
         holds_nothing(make)
     }

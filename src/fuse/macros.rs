@@ -75,11 +75,11 @@ macro_rules! __fuse {
         ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min` or `max`, before the bars if need be")
     };
 
-    // Each operand becomes `(name [mut] (expression))`.
+    // Each operand becomes `(name [mut] access (expression))`.
     (@next $mode:tt [$($done:tt)+] | $body:expr $(,)?) => { $crate::__fuse!(@run $mode [$($done)+] $body) };
     (@next $mode:tt $done:tt , $($rest:tt)+) => { $crate::__fuse!(@next $mode $done $($rest)+) };
     (@next $mode:tt [$($done:tt)*] index $name:ident $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name [] ($crate::__private::Index))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name [] fuse_read ($crate::__private::Index))] $($rest)+)
     };
     (@next $mode:tt $done:tt mut $name:ident $($rest:tt)+) => {
         $crate::__fuse!(@source $mode $done ($name [mut] fuse_write) $($rest)+)
@@ -99,14 +99,14 @@ macro_rules! __fuse {
         $crate::__fuse!(@value $mode $done $operand [$first] $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) $(,)? | $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable ($name.$access()))] | $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($name.$access()))] | $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable ($name.$access()))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($name.$access()))] $($rest)+)
     };
     (@source $($rest:tt)*) => { $crate::__fuse!(@next) };
     (@value $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) [$($value:tt)+] , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable (($($value)+).$access()))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access (($($value)+).$access()))] $($rest)+)
     };
     (@value $mode:tt $done:tt $operand:tt $value:tt | $($rest:tt)+) => {
         $crate::__fuse!(@value $mode $done $operand $value , | $($rest)+)
@@ -122,7 +122,10 @@ macro_rules! __fuse {
     (@pairs [$($last:tt)+]) => { ($($last)+, ()) };
     (@pairs [$($first:tt)+] [$($second:tt)+] $($rest:tt)*) => { ($($first)+, ($($second)+, $crate::__fuse!(@pairs $($rest)*))) };
 
-    (@run [$threads:ident $($reduction:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:expr) => {{
+    (@run $mode:tt [$(($name:ident $mutable:tt $access:ident $operand:tt))+] $body:expr) => {
+        $crate::__fuse!(@call $mode [$(($name $mutable $operand))+] (all_lanes $crate::__private::lower_body!($crate all_lanes [$($name $access)+] $body)))
+    };
+    (@call [$threads:ident $($reduction:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:tt) => {{
         #[allow(unused_imports)]
         use $crate::__private::prelude::*;
         // Unlike `let`, `match` keeps the operands' temporaries alive.
@@ -131,7 +134,7 @@ macro_rules! __fuse {
                 let first = $crate::__private::Call::signature(&call);
                 let second = $crate::__private::Signature::rest(&first);
                 let third = $crate::__private::Signature::rest(&second);
-                #[allow(unused_assignments, unused_mut)]
+                #[allow(unused_assignments, unused_mut, unused_parens, unused_braces, unused_imports, unreachable_code, non_shorthand_field_patterns, clippy::all, clippy::pedantic)]
                 let bodies = (
                     $crate::__fuse!(@body first [$($reduction)?] [$($name [$($mutable)?])+] $body),
                     (
@@ -139,43 +142,43 @@ macro_rules! __fuse {
                         $crate::__last_bodies!(third [$($reduction)?] [$($name [$($mutable)?])+] $body),
                     ),
                 );
-                let _list_captured_variables_between_the_bars: fn(_) -> _ = bodies.0.0;
+                let _list_captured_variables_between_the_bars: fn(_, _) -> _ = bodies.0.0;
                 $crate::__fuse!(@finish [$threads $($reduction)?] call bodies first [$($name [$($mutable)?])+] $body)
             }
         }
     }};
 
     // Gives a bit for each operand that the body replaces unread. See `overwrite.rs`.
-    (@overwritten $signature:ident [$($before:ident [$($early:tt)?])*] [$name:ident [mut] $($after:ident [$($late:tt)?])*] $body:expr) => {{
-        #[allow(unused_assignments, unused_mut, unused_variables)]
+    (@overwritten $signature:ident [$($before:ident [$($early:tt)?])*] [$name:ident [mut] $($after:ident [$($late:tt)?])*] ($all_lanes:ident $body:expr)) => {{
+        #[allow(warnings, unused, clippy::all, clippy::pedantic)]
         let is_overwritten = $crate::__private::Signature::holds_nothing(&$signature, |unknown| async move {
-            let rest = unknown.values();
+            let (_, rest) = unknown.values();
             $(let ($before, rest) = rest;)*
             let (mut $name, _) = rest;
             ::core::future::pending::<()>().await;
-            let rest = unknown.values();
+            let ($all_lanes, rest) = unknown.values();
             $(let ($($early)? $before, rest) = rest;)*
             let (_, rest) = rest;
             $(let ($($late)? $after, rest) = rest;)*
             $crate::__private::no_value($body);
             ::core::hint::black_box(($($before,)* $name, $($after,)*));
         });
-        is_overwritten as u64 | $crate::__fuse!(@overwritten $signature [$($before [$($early)?])* $name [mut]] [$($after [$($late)?])*] $body) << 1
+        is_overwritten as u64 | $crate::__fuse!(@overwritten $signature [$($before [$($early)?])* $name [mut]] [$($after [$($late)?])*] ($all_lanes $body)) << 1
     }};
-    (@overwritten $signature:ident [$($before:tt)*] [$name:ident [] $($after:tt)*] $body:expr) => {
+    (@overwritten $signature:ident [$($before:tt)*] [$name:ident [] $($after:tt)*] $body:tt) => {
         $crate::__fuse!(@overwritten $signature [$($before)* $name []] [$($after)*] $body) << 1
     };
-    (@overwritten $signature:ident $before:tt [] $body:expr) => { 0_u64 };
+    (@overwritten $signature:ident $before:tt [] $body:tt) => { 0_u64 };
 
     (@result [] $body:expr) => { $crate::__private::no_value($body) };
     (@result [$reduction:ident] $body:expr) => { $body };
-    (@body $signature:ident $reduction:tt [$($name:ident [$($mutable:tt)?])+] $body:expr) => {
-        $crate::__private::Signature::body(&$signature, #[inline(always)] |$crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
+    (@body $signature:ident $reduction:tt [$($name:ident [$($mutable:tt)?])+] ($all_lanes:ident $body:expr)) => {
+        $crate::__private::Signature::body(&$signature, #[inline(always)] |$all_lanes, $crate::__fuse!(@pairs $([$($mutable)? $name])+)| {
             let result = $crate::__fuse!(@result $reduction $body);
             ($crate::__fuse!(@pairs $([$name])+), result)
         })
     };
-    (@finish [$threads:ident] $call:ident $bodies:ident $signature:ident $names:tt $body:expr) => {{
+    (@finish [$threads:ident] $call:ident $bodies:ident $signature:ident $names:tt $body:tt) => {{
         let overwritten = $crate::__fuse!(@overwritten $signature [] $names $body);
         $crate::__private::Call::for_each::<$crate::__private::$threads>($call, $bodies, overwritten)
     }};

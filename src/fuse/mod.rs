@@ -9,6 +9,7 @@ mod body;
 mod call;
 pub(crate) mod elements;
 pub(crate) mod error;
+pub(crate) mod fault;
 mod macros;
 pub(crate) mod operand;
 mod overwrite;
@@ -26,6 +27,8 @@ pub(crate) use target::{Executes, Target, Threads};
 
 /// What the macro expands to. None of this is for calling by hand.
 pub mod expansion {
+    pub use alinea_macros::lower_body;
+
     pub use super::body::{Signature, no_value};
     pub use super::call::Call;
     pub use super::operand::Index;

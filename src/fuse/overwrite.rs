@@ -39,7 +39,7 @@ mod tests {
             let ([mut a, mut b], c) = ([[Vec3::ZERO]; 2], [Vec3::ZERO]);
             let call = Call::new((a.fuse_write(), (b.fuse_write(), (c.fuse_read(), ()))), &[]);
             let signature = call.signature();
-            __fuse!(@overwritten signature [] [$a [mut] $b [mut] $c []] $body)
+            __fuse!(@overwritten signature [] [$a [mut] $b [mut] $c []] (_all_lanes $body))
         }};
     }
 

@@ -3,17 +3,27 @@
 use core::marker::PhantomData;
 
 use crate::batch::element::{Slots, unrolled};
-use crate::batch::{Element, InLanes, Numeric};
+use crate::batch::{Element, Error, InLanes, Numeric};
 use crate::number::{Backend, Int, Lanes, Number, Splat};
 use crate::vector::Vector;
 
 /// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the entries `R`, on the back end `B`.
 #[derive(Clone, Copy)]
-pub struct Table<R, B>(R, PhantomData<B>);
+pub struct Table<R, B> {
+    pub(crate) entries: R,
+    /// What an index out of range gives.
+    pub(crate) site: Option<&'static Error>,
+    pub(crate) back_end: PhantomData<B>,
+}
 
 /// Elements that the back end `B` can gather from. The methods are those of [`Table`].
 pub trait Entries<B: Backend>: Copy {
     type Element: Element;
+
+    fn count(self) -> Lanes<usize, B>;
+
+    /// Gives zero where `index` is out of range. It may be known to be the same in every lane.
+    fn read<I: Int>(self, index: Lanes<I, B>, is_uniform: bool) -> Entry<Self, B>;
 
     fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
 
@@ -35,8 +45,8 @@ type Weight<R, B> = Lanes<<<R as Entries<B>>::Element as Element>::Scalar, B>;
 
 impl<R: Entries<B>, B: Backend> Table<R, B> {
     #[inline(always)]
-    pub(crate) fn new(rows: R) -> Self {
-        Self(rows, PhantomData)
+    pub(crate) fn new(entries: R) -> Self {
+        Self { entries, site: None, back_end: PhantomData }
     }
 
     /// Returns the element at `index`, or `otherwise` where that is negative or past the end.
@@ -49,7 +59,7 @@ impl<R: Entries<B>, B: Backend> Table<R, B> {
         index: Lanes<I, B>,
         otherwise: impl Splat<Entry<R, B>>,
     ) -> Entry<R, B> {
-        self.0.gather(index, otherwise.into_lanes())
+        self.entries.gather(index, otherwise.into_lanes())
     }
 
     /// Returns `gather(indices[0]) * weights[0] + gather(indices[1]) * weights[1] + ..`, added in
@@ -67,7 +77,7 @@ impl<R: Entries<B>, B: Backend> Table<R, B> {
     where
         R::Element: Numeric,
     {
-        self.0.gather_weighted(indices, weights.to_array(), otherwise.into_lanes())
+        self.entries.gather_weighted(indices, weights.to_array(), otherwise.into_lanes())
     }
 }
 

@@ -62,6 +62,12 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
         &self.columns
     }
 
+    #[cfg(feature = "std")]
+    #[inline(always)]
+    pub(crate) const fn columns_mut(&mut self) -> &mut [Vector<T, R, L>; C] {
+        &mut self.columns
+    }
+
     /// Returns a column. Panics unless `index < C`.
     #[inline(always)]
     #[must_use]

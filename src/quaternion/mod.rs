@@ -159,6 +159,14 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
         Self::from_vec4(self.xyzw.normalize())
     }
 
+    /// Returns [`normalize`](Self::normalize), and whether `self` is finite and not zero.
+    #[inline(always)]
+    #[must_use]
+    pub fn checked_normalize(self) -> (Self, T::Mask) {
+        let (xyzw, exists) = self.xyzw.checked_normalize();
+        (Self::from_vec4(xyzw), exists)
+    }
+
     /// [`normalize`](Self::normalize) without its guard, as [`Vector::normalize_fast`].
     #[inline(always)]
     #[must_use]

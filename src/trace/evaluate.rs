@@ -1,5 +1,6 @@
 //! Running a program on the CPU, one element at a time, for a simulated device.
 
+use std::collections::HashMap;
 use std::vec::Vec;
 
 use bytemuck::{bytes_of, bytes_of_mut};
@@ -23,6 +24,7 @@ pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) {
         arguments,
         memory,
         followers: program.followers(),
+        arrays: HashMap::new(),
         values: program.nodes.iter().map(|node| literal(node.op)).collect(),
     };
     let len = arguments[LEN as usize] as usize;
@@ -54,6 +56,8 @@ struct Machine<'a> {
     memory: &'a dyn Memory,
     followers: Vec<Vec<usize>>,
     values: Vec<u64>,
+    /// What has been written, by array, index and number.
+    arrays: HashMap<(usize, u64, u32), u64>,
 }
 
 impl Machine<'_> {
@@ -68,12 +72,14 @@ impl Machine<'_> {
             match node.op {
                 Op::If if a == 0 => next = self.after(id, |op| op == Op::Else),
                 Op::Else => next = self.after(owner, |op| op == Op::EndIf),
-                Op::Head(limit) if a == limit.into() => next = self.after_loop(owner),
+                Op::Head(Some(limit)) if a == limit.into() => next = self.after_loop(owner),
                 Op::While if b == 0 => next = self.after_loop(owner),
                 Op::Repeat => {
                     self.advance(owner);
                     next = self.after(owner, |op| matches!(op, Op::Head(_))) - 1;
                 }
+                Op::Write(number) => drop(self.arrays.insert((owner, b, number), c)),
+                Op::Fault(_) if a != 0 => return,
                 Op::Store { buffer, component } => {
                     self.store(&buffers[buffer as usize], index, component, a);
                 }
@@ -88,6 +94,7 @@ impl Machine<'_> {
                     self.load(&buffers[buffer as usize], index, component)
                 }
                 Op::Field(component) => self.gather(nodes[owner].op, a, component),
+                Op::Read(number) => self.arrays.get(&(owner, b, number)).copied().unwrap_or(0),
                 Op::If | Op::Gather { .. } => a,
                 Op::Merge => [c, b][usize::from(a != 0)],
                 Op::State | Op::Next => b,

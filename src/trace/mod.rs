@@ -3,6 +3,7 @@
 //! Nothing here knows what kind of device will run the program.
 
 mod evaluate;
+mod flow;
 mod program;
 mod recording;
 mod simplify;

@@ -5,6 +5,7 @@ use std::vec::Vec;
 
 use super::types::{Type, from_bits, to_bits, with_number};
 use crate::batch::BLOCK;
+use crate::batch::Error;
 use crate::fuse::reduce::Fold;
 use crate::number::Primitive;
 use crate::number::operation::{Binary, Comparison, Logic, Unary};
@@ -61,14 +62,27 @@ pub enum Op {
     Loop,
     /// The `Loop`, the first value. After the loop it holds the last.
     State,
-    /// The `Loop`. Leaves after this many rounds.
-    Head(u32),
+    /// The `Loop`. Leaves after this many rounds, if there is a limit.
+    Head(Option<u32>),
     /// The `Loop`, mask.
     While,
     /// A `State`, the value that it takes at `Repeat`.
     Next,
     /// The `Loop`.
     Repeat,
+
+    /// Room for `len` items in each thread. One that `is_constant` is written once, in order.
+    Array {
+        len: u32,
+        is_constant: bool,
+    },
+    /// An `Array`, a `u32` index. Gives this number of that item.
+    Read(u32),
+    /// An `Array`, a `u32` index, value.
+    Write(u32),
+
+    /// Mask. Where it is set, plain code would panic: the call fails, and the element goes no further.
+    Fault(&'static Error),
 
     /// Value.
     Store {
@@ -83,9 +97,9 @@ impl Op {
     pub const fn input_count(self) -> usize {
         use Op::*;
         match self {
-            Literal(_) | Argument(_) | Index | Load { .. } | Loop => 0,
-            Binary(_) | Compare(_) | Logic(_) | State | While | Next => 2,
-            Fused | Select | Merge => 3,
+            Literal(_) | Argument(_) | Index | Load { .. } | Loop | Array { .. } => 0,
+            Binary(_) | Compare(_) | Logic(_) | State | While | Next | Read(_) => 2,
+            Fused | Select | Merge | Write(_) => 3,
             _ => 1,
         }
     }
@@ -93,7 +107,7 @@ impl Op {
     /// Whether this is part of its first input, and needed whenever that is.
     pub const fn completes_its_input(self) -> bool {
         use Op::*;
-        matches!(self, Else | EndIf | Head(_) | While | Next | Repeat)
+        matches!(self, Else | EndIf | Head(_) | While | Next | Repeat | Write(_))
     }
 
     /// Computes an arithmetic operation whose first input is a `from`. Gives `None` for the others.

@@ -97,15 +97,24 @@ pub fn record(op: Op, ty: Type, sources: &[Source]) -> NodeRef {
 
 /// Runs `code` in a scope of its own, and returns that scope's number too.
 pub fn scoped<R>(code: impl FnOnce() -> R) -> (R, u64) {
+    let scope = open_scope();
+    let result = code();
+    close_scope(scope);
+    (result, scope)
+}
+
+pub fn open_scope() -> u64 {
     let scope = new_scope();
     edit(|recording| {
         recording.open_scopes.push(scope);
         Some(())
     });
-    let result = code();
+    scope
+}
+
+pub fn close_scope(scope: u64) {
     // After a panic that the body caught, an inner scope is still on top.
     edit(|recording| recording.open_scopes.pop_if(|top| *top == scope));
-    (result, scope)
 }
 
 /// Visits the numbers of two values in pairs, and returns the value made of what `visit` gives.

@@ -19,13 +19,14 @@ impl Program {
     }
 
     fn live_nodes(&self) -> Vec<Node> {
-        let mut is_live = self.effects();
+        let (mut is_live, enclosing) = (self.effects(), self.enclosing());
         // A loop's state depends on later nodes, so one backward pass may not find everything.
         let mut needs_pass = true;
         while needs_pass {
             for (id, node) in self.nodes.iter().enumerate().rev() {
                 if is_live[id] {
                     node.used_inputs().iter().for_each(|&input| is_live[input as usize] = true);
+                    enclosing[id].into_iter().for_each(|owner| is_live[owner] = true);
                 }
             }
             needs_pass = false;
@@ -45,7 +46,23 @@ impl Program {
         nodes
     }
 
-    /// Marks the totals, and the stores that change memory.
+    /// Gives the branch or the loop around each node that acts, and not only computes.
+    fn enclosing(&self) -> Vec<Option<usize>> {
+        let mut open = Vec::new();
+        let owner = |(id, node): (usize, &Node)| {
+            let acts = matches!(node.op, Op::If | Op::Loop | Op::Write(_) | Op::Fault(_));
+            let owner = open.last().copied().filter(|_| acts);
+            match node.op {
+                Op::If | Op::Loop => open.push(id),
+                Op::EndIf | Op::Repeat => open.truncate(open.len() - 1),
+                _ => {}
+            }
+            owner
+        };
+        self.nodes.iter().enumerate().map(owner).collect()
+    }
+
+    /// Marks the totals, the faults that can happen, and the stores that change memory.
     fn effects(&self) -> Vec<bool> {
         let changes = |node: &Node| match node.op {
             Op::Store { buffer, component } => {
@@ -63,6 +80,7 @@ impl Program {
         }
         let has_effect = |node: &Node| match node.op {
             Op::Store { buffer, .. } => is_stored_whole[buffer as usize] || changes(node),
+            Op::Fault(_) => self.nodes[node.inputs[0] as usize].op != Op::Literal(0),
             op => op == Op::Total,
         };
         self.nodes.iter().map(has_effect).collect()
@@ -97,7 +115,9 @@ impl Rewriter {
         if matches!(node.op, If | Else | Loop) {
             self.scopes.push(Vec::new());
         }
-        if node.op.completes_its_input() || matches!(node.op, If | Loop | State | Total) {
+        if node.op.completes_its_input()
+            || matches!(node.op, If | Loop | State | Total | Array { .. } | Read(_))
+        {
             return self.push(node);
         }
         if commutes(node.op) {

@@ -1,6 +1,6 @@
 //! The back end that computes nothing, and records what it is asked to compute.
 
-use super::recording::{for_each_pair, scoped};
+use super::recording::{close_scope, for_each_pair, open_scope, scoped};
 use super::{Node, NodeRef, Op, Source, Type, record, to_bits};
 use crate::number::lanes::Contents;
 use crate::number::operation::{Binary, Comparison, Constants, Logic, Unary, map_constants};
@@ -59,7 +59,7 @@ impl Symbol<bool> {
 }
 
 /// Records a part of a branch or a loop.
-fn mark(op: Op, owner: NodeRef) {
+pub(super) fn mark(op: Op, owner: NodeRef) {
     record(op, Type::Truth, &[Source::Node(owner)]);
 }
 
@@ -116,7 +116,14 @@ impl Backend for Tracer {
     }
 
     fn logic(operation: Logic, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {
-        Symbol::record_truth(Op::Logic(operation), &[a.truth_source(), b.truth_source()])
+        // A formula skips an arm whose mask is known to be clear.
+        match (operation, a, b) {
+            (_, Symbol::Literal(a), Symbol::Literal(b)) => Symbol::Literal(operation.apply(a, b)),
+            (_, Symbol::Literal(_), _) => Self::logic(operation, b, a),
+            (Logic::And, _, Symbol::Literal(false)) | (Logic::Or, _, Symbol::Literal(true)) => b,
+            (Logic::And, _, Symbol::Literal(true)) | (_, _, Symbol::Literal(false)) => a,
+            _ => Symbol::record_truth(Op::Logic(operation), &[a.truth_source(), b.truth_source()]),
+        }
     }
 
     fn select_mask(mask: Symbol<bool>, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {
@@ -159,31 +166,63 @@ impl Backend for Tracer {
         condition: impl Fn(V) -> LaneMask<Self>,
         step: impl Fn(V) -> V,
     ) -> V {
-        let looped = record(Op::Loop, Type::U32, &[]);
-        let always = LaneMask::<Self>(Symbol::record_truth(Op::Literal(1), &[]));
-        let copy = |value| always.select(value, value);
+        let (looped, state) = Recorded::open(Some(limit), first, V::blend);
+        looped.test(condition(state));
+        looped.close(step(state), V::blend)
+    }
+}
+
+/// Selects between two values, number by number.
+type Choose<V> = fn(LaneMask<Tracer>, V, V) -> V;
+
+/// A loop that is being recorded, with a state of the type `V`.
+pub struct Recorded<V> {
+    pub(super) node: NodeRef,
+    scope: u64,
+    /// The state after the loop.
+    last: V,
+}
+
+impl<V> Recorded<V> {
+    pub(super) fn test(&self, goes_on: LaneMask<Tracer>) {
+        record(Op::While, Type::Truth, &[Source::Node(self.node), goes_on.0.truth_source()]);
+    }
+}
+
+impl<V: Copy> Recorded<V> {
+    /// Also returns the state within a round.
+    pub(super) fn open(limit: Option<u32>, first: V, choose: Choose<V>) -> (Self, V) {
+        let node = record(Op::Loop, Type::U32, &[]);
+        let always = always();
+        let copy = |value| choose(always, value, value);
         let last = for_each_pair(
             &[],
             || copy(first),
-            |_, first, _| Some((Op::State, [looped.id, first, 0])),
+            |_, first, _| Some((Op::State, [node.id, first, 0])),
         );
-        scoped(|| {
-            mark(Op::Head(limit), looped);
-            // The loop's own copy cannot be used after it.
-            let state = copy(last);
-            let goes_on = condition(state);
-            record(Op::While, Type::Truth, &[Source::Node(looped), goes_on.0.truth_source()]);
-            let next = step(state);
-            for_each_pair(
-                &[],
-                || goes_on.select(next, last),
-                |nodes, next, state| {
-                    let Node { op, inputs: [owner, ..], .. } = nodes[state as usize];
-                    ((op, owner) == (Op::State, looped.id)).then_some((Op::Next, [state, next, 0]))
-                },
-            );
-        });
-        mark(Op::Repeat, looped);
-        last
+        let scope = open_scope();
+        mark(Op::Head(limit), node);
+        // The loop's own copy cannot be used after it.
+        (Self { node, scope, last }, copy(last))
     }
+
+    pub(super) fn close(&self, next: V, choose: Choose<V>) -> V {
+        let always = always();
+        for_each_pair(
+            &[],
+            || choose(always, next, self.last),
+            |nodes, next, state| {
+                let Node { op, inputs: [owner, ..], .. } = nodes[state as usize];
+                ((op, owner) == (Op::State, self.node.id)).then_some((Op::Next, [state, next, 0]))
+            },
+        );
+        close_scope(self.scope);
+        mark(Op::Repeat, self.node);
+        self.last
+    }
+}
+
+/// Unlike the constant, this mask makes every selection a node.
+pub(super) fn always() -> LaneMask<Tracer> {
+    LaneMask(Symbol::record_truth(Op::Literal(1), &[]))
 }

@@ -7,9 +7,9 @@ use crate::number::{
 };
 
 /// What one operation gives under each rule for overflow.
-struct Outcome<T: Integer> {
-    wrapped: T,
-    overflowed: T::Mask,
+pub struct Outcome<T: Integer> {
+    pub wrapped: T,
+    pub overflowed: T::Mask,
     /// Whether an overflow would leave the range at its lower end.
     downwards: T::Mask,
 }
@@ -17,19 +17,19 @@ struct Outcome<T: Integer> {
 impl<T: Integer> Outcome<T> {
     /// `b` is as wide as `a`, and may differ in whether it has a sign.
     #[inline(always)]
-    fn add(a: T, b: impl Number<Mask = T::Mask>) -> Self {
+    pub fn add(a: T, b: impl Number<Mask = T::Mask>) -> Self {
         let (wrapped, downwards) = (a.wrapping_add(b.cast_into()), is_negative(b));
         Self { wrapped, overflowed: wrapped.cmplt(a) ^ downwards, downwards }
     }
 
     #[inline(always)]
-    fn sub(a: T, b: impl Number<Mask = T::Mask>) -> Self {
+    pub fn sub(a: T, b: impl Number<Mask = T::Mask>) -> Self {
         let (wrapped, upwards) = (a.wrapping_sub(b.cast_into()), is_negative(b));
         Self { wrapped, overflowed: wrapped.cmpgt(a) ^ upwards, downwards: !upwards }
     }
 
     #[inline(always)]
-    fn mul(a: T, b: T) -> Self {
+    pub fn mul(a: T, b: T) -> Self {
         let wrapped = a.wrapping_mul(b);
         let overflowed = if const { size_of::<T::Element>() < size_of::<i64>() } {
             a.cast::<i64>().wrapping_mul(b.cast::<i64>()).cmpne(wrapped.cast::<i64>())
@@ -42,7 +42,7 @@ impl<T: Integer> Outcome<T> {
     }
 
     #[inline(always)]
-    fn div(a: T, b: T) -> Self {
+    pub fn div(a: T, b: T) -> Self {
         let overflowed = if const { matches!(T::Element::KIND, Kind::Signed) } {
             a.cmpeq(T::MIN) & b.cmpeq(!T::ZERO)
         } else {
@@ -52,7 +52,7 @@ impl<T: Integer> Outcome<T> {
     }
 
     #[inline(always)]
-    fn saturated(self) -> T {
+    pub fn saturated(self) -> T {
         self.overflowed.select(self.downwards.select(T::MIN, T::MAX), self.wrapped)
     }
 }

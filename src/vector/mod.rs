@@ -11,7 +11,7 @@ mod elementwise;
 mod fields;
 mod format;
 mod functions;
-mod integer;
+pub(crate) mod integer;
 mod length;
 mod operators;
 mod polar;

@@ -26,6 +26,7 @@ const ROWS: [&[&str]; 12] = [
     &["gpu_layout"],
     &["batch"],
     &["fuse"],
+    &["formula"],
     &["cpu"],
     &["trace"],
     &["cuda"],

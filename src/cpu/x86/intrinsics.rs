@@ -58,7 +58,7 @@ fn refuse() -> ! {
     panic!("these lanes need an instruction set that `fuse!` has not found on this CPU")
 }
 
-/// Implements `Isa::enter` for the set with these features.
+/// Implements `Isa::enter` and `Isa::enter_inline` for the set with these features.
 macro_rules! enter_with {
     ($features:literal) => {
         // The compiler ignores `inline(never)` beside `target_feature`, so it stands out here.
@@ -69,6 +69,20 @@ macro_rules! enter_with {
             fn with_features<V>(code: impl FnOnce() -> V) -> V {
                 // Aligns the stack, or each spilled register may straddle two cache lines.
                 core::hint::black_box(&mut core::mem::MaybeUninit::<__m512>::uninit());
+                require::<SET>();
+                code()
+            }
+            require::<SET>();
+            // SAFETY: the CPU has the features.
+            unsafe { with_features(code) }
+        }
+
+        #[inline(always)]
+        #[allow(unsafe_code)]
+        fn enter_inline<V>(code: impl FnOnce() -> V) -> V {
+            #[inline]
+            #[target_feature(enable = $features)]
+            fn with_features<V>(code: impl FnOnce() -> V) -> V {
                 require::<SET>();
                 code()
             }

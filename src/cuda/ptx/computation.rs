@@ -1,8 +1,10 @@
 //! The instructions between one element's loads and its stores.
 
+use std::collections::HashMap;
 use std::vec::Vec;
 
 use super::access::Accessor;
+use super::array::Array;
 use super::counted::CountedLoop;
 use super::listing::{Guard, Listing, Register, compute, emit};
 use super::unrolled::Unrolled;
@@ -22,6 +24,7 @@ pub struct Computation<'a> {
     program: &'a Program,
     accessors: &'a [Accessor<'a>],
     followers: Vec<Vec<usize>>,
+    arrays: HashMap<usize, Array>,
     counted: Vec<CountedLoop>,
     /// The registers of the nodes that are the same for every element.
     uniform: Vec<Option<Register>>,
@@ -35,11 +38,16 @@ impl<'a> Computation<'a> {
             Op::Argument(position) => Some(listing.argument(node.ty, position)),
             _ => None,
         });
+        let followers = program.followers();
+        let array =
+            |(id, accesses): (usize, &Vec<usize>)| Some((id, Array::at(program, id, accesses)?));
+        let arrays = followers.iter().enumerate().filter_map(array).collect();
         Self {
             program,
             accessors,
             uniform: uniform.collect(),
-            followers: program.followers(),
+            followers,
+            arrays,
             counted: CountedLoop::all(program),
         }
     }
@@ -108,8 +116,10 @@ impl<'a> Computation<'a> {
                             });
                     }
                     listing.loop_head("loop", label);
-                    emit!(listing, "setp.eq.u32 {out}, {a}, {limit}");
-                    emit!(listing, "@{out} bra end_loop_{label}");
+                    if let Some(limit) = limit {
+                        emit!(listing, "setp.eq.u32 {out}, {a}, {limit}");
+                        emit!(listing, "@{out} bra end_loop_{label}");
+                    }
                 }
                 Op::While => emit!(listing, "@!{b} bra end_loop_{label}"),
                 Op::Repeat => {
@@ -117,6 +127,11 @@ impl<'a> Computation<'a> {
                     emit!(listing, "bra loop_{label}");
                     listing.label("end_loop", label);
                 }
+
+                Op::Array { .. } => self.arrays[&id].declare(listing, out),
+                Op::Read(number) => self.arrays[&owner].read(listing, number, [a, b], out),
+                Op::Write(number) => self.arrays[&owner].write(listing, number, inputs),
+                Op::Fault(_) => emit!(listing, "@{a} exit"),
 
                 Op::Literal(_) | Op::Argument(_) | Op::Field(_) | Op::Merge => {}
                 Op::Load { .. } | Op::Store { .. } | Op::Total => {}

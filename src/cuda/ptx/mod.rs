@@ -6,6 +6,7 @@
 
 mod access;
 mod arithmetic;
+mod array;
 mod computation;
 mod counted;
 mod launch_shape;

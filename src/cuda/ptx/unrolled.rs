@@ -136,7 +136,7 @@ impl Unrolled<'_> {
         let (CountedLoop { head, rounds, counters, facts, walks, .. }, nodes) =
             (self.counted, &self.program.nodes);
         let Op::Head(limit) = nodes[*head].op else { unreachable!("a loop has a head") };
-        let sure = listing.constant(Type::U64, limit.into());
+        let sure = listing.constant(Type::U64, limit.unwrap_or(u32::MAX).into());
         let mut bounds: Vec<(usize, Register)> = Vec::new();
         for &counter in counters {
             bounds

@@ -135,10 +135,15 @@ fn by_squaring<T: Real>(mut base: T, power: i32) -> T {
     if power < 0 { product.recip() } else { product }
 }
 
+/// Each product adds a rounding error, so only short chains stay in the width of `T`.
+#[inline(always)]
+fn longest_chain<T: Real>() -> i32 {
+    if is_f32::<T>() { 3 } else { 4 }
+}
+
 #[inline(always)]
 pub fn powi<T: Real>(base: T, power: i32) -> T {
-    // Each product adds a rounding error, so only short chains stay in the width of `T`.
-    if (-1..=if is_f32::<T>() { 3 } else { 4 }).contains(&power) {
+    if (-1..=longest_chain::<T>()).contains(&power) {
         by_squaring(base, power)
     } else if is_f32::<T>() {
         by_squaring(base.cast_into::<Double<T>>(), power).cast_into()
@@ -146,6 +151,42 @@ pub fn powi<T: Real>(base: T, power: i32) -> T {
         let magnitude = powf(base.abs(), T::from_i64(power as i64));
         if power % 2 == 0 { magnitude } else { magnitude.with_sign_bit(base) }
     }
+}
+
+/// Gives the bits of [`powi`] for a power that differs between lanes.
+#[cfg(feature = "std")]
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn powi_each<T: Real, I: Integer<Element = i32, Mask = T::Mask>>(base: T, power: I) -> T {
+    let is_short = power.cmpge(I::splat(-1)) & power.cmple(I::splat(longest_chain::<T>()));
+    is_short.keep_or(
+        each_by_squaring(base, is_short.select(power, I::ZERO)),
+        #[inline(always)]
+        move || {
+            if is_f32::<T>() {
+                return each_by_squaring(base.cast_into::<Double<T>>(), power).cast_into();
+            }
+            let magnitude = powf(base.abs(), power.cast_into());
+            (power & I::ONE).cmpeq(I::ZERO).select(magnitude, magnitude.with_sign_bit(base))
+        },
+    )
+}
+
+#[cfg(feature = "std")]
+#[inline(always)]
+fn each_by_squaring<T: Real, I: Integer<Element = i32, Mask = T::Mask>>(base: T, power: I) -> T {
+    let is_negative = power.cmplt(I::ZERO);
+    let (product, _, _) = crate::number::repeat_while(
+        i32::BITS,
+        (T::ONE, base, is_negative.select(I::ZERO.wrapping_sub(power), power)),
+        #[inline(always)]
+        |(_, _, bits)| bits.cmpne(I::ZERO),
+        #[inline(always)]
+        |(product, base, bits)| {
+            let product = (bits & I::ONE).cmpeq(I::ZERO).select(product, product * base);
+            (product, base * base, bits.shr_by(1) & I::MAX)
+        },
+    );
+    is_negative.select(product.recip(), product)
 }
 
 /// Returns the cube root of a positive `x` that is far from both ends of the range.

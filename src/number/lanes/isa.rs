@@ -110,6 +110,12 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     /// Calls `code` in a function of its own that may use this instruction set.
     fn enter<V>(code: impl FnOnce() -> V) -> V;
 
+    /// Like `enter`, but leaves it to the compiler whether to inline that function.
+    #[inline(always)]
+    fn enter_inline<V>(code: impl FnOnce() -> V) -> V {
+        code()
+    }
+
     #[inline(always)]
     fn try_unary<T: Primitive>(_: Unary, _: Self::Array<T>) -> Option<Self::Array<T>> {
         None
@@ -157,7 +163,7 @@ pub fn rarely<I: Isa, V>(code: impl FnOnce() -> V) -> V {
 }
 
 #[inline(always)]
-fn any<I: Isa>(mask: LaneMask<I>) -> bool {
+pub fn any<I: Isa>(mask: LaneMask<I>) -> bool {
     I::flags_to_bits(mask.0) != 0
 }
 

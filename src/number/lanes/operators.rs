@@ -25,6 +25,15 @@ macro_rules! forward_operators {
             }
         }
 
+        impl<T: $Bound, B: Backend, R: Splat<Lanes<T, B>>> $Trait<R> for &Lanes<T, B> {
+            type Output = Lanes<T, B>;
+
+            #[inline(always)]
+            fn $name(self, other: R) -> Self::Output {
+                (*self).$name(other)
+            }
+        }
+
         forward_operators!(@left $Trait $name $plain);
     )+};
     (@left $Trait:ident $name:ident [$($T:ty)+]) => {$(
@@ -97,3 +106,36 @@ impl<T: Int, B: Backend> Not for Lanes<T, B> {
         self.unary(Unary::Not)
     }
 }
+
+impl<T: Primitive + Signed, B: Backend> Neg for &Lanes<T, B> {
+    type Output = Lanes<T, B>;
+
+    #[inline(always)]
+    fn neg(self) -> Lanes<T, B> {
+        -*self
+    }
+}
+
+impl<T: Primitive, B: Backend> Splat<Lanes<T, B>> for &Lanes<T, B> {
+    #[inline(always)]
+    fn into_lanes(self) -> Lanes<T, B> {
+        *self
+    }
+}
+
+/// Folds as `std` does. A float's sum starts at -0, which changes no term.
+macro_rules! folds {
+    ($($Trait:ident $name:ident $assign:ident $start:literal),+) => {$(
+        impl<T: Primitive, B: Backend, R: Splat<Self>> core::iter::$Trait<R> for Lanes<T, B> {
+            #[inline(always)]
+            fn $name<I: Iterator<Item = R>>(terms: I) -> Self {
+                let mut total = Self::from_f64($start);
+                for term in terms {
+                    total.$assign(term);
+                }
+                total
+            }
+        }
+    )+};
+}
+folds!(Sum sum add_assign -0.0, Product product mul_assign 1.0);

@@ -1,0 +1,174 @@
+//! `loop`, `while` and `for`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Block, Expr, ExprForLoop, ExprLoop, ExprWhile, Ident, Pat, parse_quote};
+
+use super::Lowering;
+use super::constant::Spread;
+use super::names::only_reads;
+use super::region::EXPENSIVE;
+use super::scope::Role;
+use super::tokens::{bare, may_exit, mentions};
+
+impl Lowering {
+    pub(super) fn endless_loop(
+        &mut self,
+        looped: &ExprLoop,
+        result: Option<&Ident>,
+    ) -> TokenStream {
+        self.breakable(looped.label.as_ref(), result, |this| {
+            this.rounds(&looped.body, true, |this, state| {
+                let on = &this.on;
+                quote!(if !#on.goes_on(&#state, #on.truth(true)) { break; })
+            })
+        })
+    }
+
+    pub(super) fn while_loop(
+        &mut self,
+        ExprWhile { label, cond, body, .. }: &ExprWhile,
+    ) -> TokenStream {
+        if !is_pure(cond) {
+            // A recorded loop keeps nothing of what its test does.
+            return self
+                .endless_loop(&parse_quote!(#label loop { if #cond #body else { break } }), None);
+        }
+        self.breakable(label.as_ref(), None, |this| {
+            this.rounds(body, true, |this, state| {
+                let (condition, on) = (this.condition(cond), &this.on);
+                quote!(let __holds = #condition; if !#on.goes_on(&#state, __holds) { break; })
+            })
+        })
+    }
+
+    pub(super) fn for_loop(&mut self, looped: &ExprForLoop) -> TokenStream {
+        let Some(copies) = self.copies_if_unrolled(looped) else {
+            let mut setup = TokenStream::new();
+            let sequence = self.sequence(&looped.expr, !may_exit(&looped.body), &mut setup);
+            let (count, is_uniform) = (&sequence.count, sequence.has_uniform_count);
+            let rounds = self.breakable(looped.label.as_ref(), None, |this| {
+                this.rounds(&looped.body, !is_uniform || may_exit(&looped.body), |this, state| {
+                    let (item, on) =
+                        (this.bind_item(&looped.pat, &sequence, &quote!(#state.round())), &this.on);
+                    quote!(if !#on.counts_on(&#state, #count, #is_uniform) { break; } #item)
+                })
+            });
+            return quote!({ #setup #rounds });
+        };
+        self.copies *= copies;
+        let unrolled = self.unrolled(looped);
+        self.copies /= copies;
+        unrolled
+    }
+
+    /// Lowers a loop that is one on every back end. `start` tests whether to go on.
+    fn rounds(
+        &mut self,
+        body: &Block,
+        narrows: bool,
+        start: impl FnOnce(&mut Self, &Ident) -> TokenStream,
+    ) -> TokenStream {
+        self.cost += EXPENSIVE;
+        let (state, live) = (self.fresh("loop"), self.fresh("live"));
+        self.declare(&live, true);
+        let mark = self.mark();
+        self.depth += usize::from(narrows);
+        self.loop_depth += 1;
+        let (start, body) = (start(self, &state), self.round(body));
+        self.depth -= usize::from(narrows);
+        self.loop_depth -= 1;
+        // Without an exit, the test alone keeps a lane out once it has failed.
+        let on = self.on.clone();
+        let survivors = self.has_exited(mark).then(|| {
+            self.touch(&live);
+            quote!(#live = #on.mask;)
+        });
+        self.forget(mark);
+        let variables = self.touched(mark);
+        quote! {
+            let mut #live = #on.mask;
+            let mut #state = #on.open_loop(#variables);
+            loop {
+                #on.mask = #live;
+                { #start #body }
+                #survivors
+                if !#state.repeats(#variables) { break; }
+            }
+        }
+    }
+
+    /// Lowers a loop's body, at whose end the lanes that `continue` come back.
+    fn round(&mut self, body: &Block) -> TokenStream {
+        let (resumed, declaration) = self.flag("resumed");
+        self.targets.last_mut().expect("a loop is a target").resumed = Some(resumed.clone());
+        let (body, on) = (self.block(body, None), &self.on);
+        quote!(#declaration #body #on.mask |= #resumed;)
+    }
+
+    /// Lowers a `for` that stays Rust's own, so that a GPU gets a copy of the body for each round.
+    fn unrolled(
+        &mut self,
+        ExprForLoop { label, pat, expr: items, body, .. }: &ExprForLoop,
+    ) -> TokenStream {
+        let is_constant = self.is_constant(items);
+        let code = if is_constant { self.plain(items) } else { self.value(items) };
+        let has_exit = may_exit(body);
+        self.breakable(label.as_ref(), None, |this| {
+            let (mark, cost) = (this.mark(), this.cost);
+            this.depth += usize::from(has_exit);
+            this.loop_depth += 1;
+            let pattern = this.bind_unrolled(pat, items, is_constant);
+            let body = if has_exit {
+                this.guarded(|this| {
+                    this.cost += EXPENSIVE;
+                    this.round(body)
+                })
+            } else {
+                this.round(body)
+            };
+            this.depth -= usize::from(has_exit);
+            this.loop_depth -= 1;
+            this.cost += this.cost - cost;
+            this.forget(mark);
+            quote!(for #pattern in #code { #body })
+        })
+    }
+
+    fn bind_unrolled(&mut self, pattern: &Pat, items: &Expr, is_constant: bool) -> TokenStream {
+        if let (Pat::Tuple(pair), Expr::MethodCall(call), false) =
+            (pattern, bare(items), is_constant)
+            && call.method == "enumerate"
+            && pair.elems.len() == 2
+        {
+            let counter = self.bind(&pair.elems[0], Spread::Constant);
+            let item = self.bind_unrolled(&pair.elems[1], &call.receiver, false);
+            return quote!((#counter, #item));
+        }
+        let mark = self.mark();
+        let bound =
+            self.bind(pattern, if is_constant { Spread::Constant } else { Spread::Varying });
+        if mentions(items, |word| word == "mut" || word == "iter_mut") {
+            self.declared_since(mark)
+                .iter_mut()
+                .for_each(|variable| variable.role = Role::Reference);
+        }
+        bound
+    }
+}
+
+/// Whether a condition surely changes nothing and binds nothing.
+fn is_pure(condition: &Expr) -> bool {
+    match bare(condition) {
+        Expr::Lit(_) | Expr::Path(_) => true,
+        Expr::Unary(unary) => is_pure(&unary.expr),
+        Expr::Cast(cast) => is_pure(&cast.expr),
+        Expr::Field(field) => is_pure(&field.base),
+        Expr::Index(item) => is_pure(&item.expr) && is_pure(&item.index),
+        Expr::Binary(both) => is_pure(&both.left) && is_pure(&both.right),
+        Expr::MethodCall(call) => {
+            only_reads(&call.method) && is_pure(&call.receiver) && call.args.iter().all(is_pure)
+        }
+        _ => false,
+    }
+}

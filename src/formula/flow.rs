@@ -1,0 +1,113 @@
+//! What a back end supplies so that a formula can branch, loop and index on it.
+
+use core::cell::Cell;
+
+use super::value::Value;
+use crate::batch::Error;
+use crate::number::{Backend, LaneMask, Lanes};
+
+/// A place where plain code would panic, as the error that `fuse!` gives for it.
+pub type Site = &'static Error;
+
+/// The outer variables that an arm or a loop may assign, nested as `(&mut a, (&mut b, ()))`.
+///
+/// On the CPU each assignment is masked, so nothing looks at these. A recording needs them to join
+/// the values from before and after.
+pub trait Variables<B: Backend> {
+    type Values: Value<B>;
+
+    fn get(&self) -> Self::Values;
+    fn set(&mut self, values: Self::Values);
+}
+
+impl<B: Backend> Variables<B> for () {
+    type Values = ();
+
+    fn get(&self) {}
+    fn set(&mut self, (): ()) {}
+}
+
+impl<B: Backend, V: Value<B>, Rest: Variables<B>> Variables<B> for (&mut V, Rest) {
+    type Values = (V, Rest::Values);
+
+    fn get(&self) -> Self::Values {
+        (*self.0, self.1.get())
+    }
+
+    fn set(&mut self, (first, rest): Self::Values) {
+        *self.0 = first;
+        self.1.set(rest);
+    }
+}
+
+/// Control flow. A mask counts among the lanes that entered the innermost arm or loop that the back
+/// end really branches to: all lanes on the CPU, and one thread on a GPU.
+pub trait Flow: Backend {
+    /// An arm that has been opened with variables of these values.
+    type Arm<Values>;
+    type Loop<Values>;
+    /// Where an array lies, if not in its own lanes.
+    type Memory: Copy;
+
+    /// Runs `code` with the back end's instructions, whether or not it is inlined.
+    fn inside<V>(code: impl FnOnce() -> V) -> V;
+
+    /// Whether the mask is known to be set everywhere, at no cost.
+    fn is_surely_full(mask: LaneMask<Self>) -> bool;
+
+    /// Starts an arm for the lanes of `mask`, and gives the mask within it, unless it is skipped.
+    fn open_arm<V: Variables<Self>>(
+        mask: LaneMask<Self>,
+        variables: V,
+    ) -> (Option<LaneMask<Self>>, Self::Arm<V::Values>);
+
+    /// Ends it, and returns the lanes that reach its end. `reached` is those as it counts them.
+    fn close_arm<V: Variables<Self>>(
+        arm: Self::Arm<V::Values>,
+        reached: LaneMask<Self>,
+        variables: V,
+    ) -> LaneMask<Self>;
+
+    fn open_loop<V: Variables<Self>>(variables: V) -> Self::Loop<V::Values>;
+
+    /// Returns the number of rounds so far.
+    fn round<Values>(looped: &Self::Loop<Values>) -> Lanes<u32, Self>;
+
+    /// Starts a round for the lanes of `mask` and gives the mask within it, unless the loop is over.
+    ///
+    /// It is over after `count` rounds, if that is given. It must be the same in every lane.
+    fn open_round<Values>(
+        looped: &Self::Loop<Values>,
+        mask: LaneMask<Self>,
+        count: Option<Lanes<u32, Self>>,
+    ) -> Option<LaneMask<Self>>;
+
+    /// Ends it, and says whether the code of a round must run again.
+    fn close_round<V: Variables<Self>>(looped: &mut Self::Loop<V::Values>, variables: V) -> bool;
+
+    /// Makes the call fail if any lane of `mask` is set. `first` keeps the CPU's first failure.
+    fn fail(mask: LaneMask<Self>, site: Site, first: &Cell<Option<Site>>);
+
+    /// Makes room for an array of `len` items, which is written only here if `is_constant`.
+    fn allocate<V: Value<Self>>(
+        len: usize,
+        is_constant: bool,
+        item: impl Fn(usize) -> V,
+    ) -> Self::Memory;
+
+    /// Returns `item(index)` in each lane, or what `memory` holds there.
+    fn read<V: Value<Self>>(at: Slot<Self>, len: usize, item: impl Fn(usize) -> V) -> V;
+
+    /// Replaces `items[index]`, or what `memory` holds there, in the lanes of `mask`.
+    fn write<V: Value<Self>>(at: Slot<Self>, items: &mut [V], mask: LaneMask<Self>, value: V);
+}
+
+/// A place in an array for each lane.
+#[derive(Clone, Copy)]
+pub struct Slot<B: Flow> {
+    /// Below the array's length.
+    pub index: Lanes<u32, B>,
+    /// Whether the index is the same in every lane.
+    pub is_uniform: bool,
+    pub memory: Option<B::Memory>,
+}

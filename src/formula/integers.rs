@@ -1,0 +1,118 @@
+//! The everyday methods of Rust's integers, on lanes. Where those panic, these wrap.
+
+use super::maybe::Maybe;
+use crate::number::{
+    Backend, Counterparts, Integer, LaneMask, Lanes, Mask, Number, Scalar, repeat_while,
+};
+use crate::vector::Vector;
+use crate::vector::integer::Outcome;
+
+type Count<B> = Lanes<u32, B>;
+type Unsigned<I, B> = Lanes<<I as Counterparts>::Unsigned, B>;
+type Signed<I, B> = Lanes<<I as Counterparts>::Signed, B>;
+
+/// Declares the methods once, in the trait and for lanes.
+macro_rules! methods {
+    (|$this:ident| $(fn $name:ident($($argument:ident: $Type:ty),*) -> $Output:ty = $body:expr;)+) => {
+        pub trait IntegerMethods<I: Counterparts, B: Backend>: Sized {
+            $(fn $name(self, $($argument: $Type),*) -> $Output;)+
+        }
+
+        impl<I: Counterparts, B: Backend> IntegerMethods<I, B> for Lanes<I, B> {$(
+            #[inline(always)]
+            fn $name(self, $($argument: $Type),*) -> $Output {
+                let $this = self;
+                $body
+            }
+        )+}
+    };
+}
+methods! {
+    |x|
+    fn clamp(min: Self, max: Self) -> Self = x.max(min).min(max);
+    fn is_positive() -> LaneMask<B> = x.cmpgt(I::ZERO);
+    fn is_negative() -> LaneMask<B> = x.cmplt(I::ZERO);
+    fn cast_signed() -> Signed<I, B> = x.cast_into();
+    fn cast_unsigned() -> Unsigned<I, B> = x.cast_into();
+    fn abs_diff(other: Self) -> Unsigned<I, B> = (x.max(other) - x.min(other)).cast_into();
+    fn unsigned_abs() -> Unsigned<I, B> = x.abs_diff(Self::ZERO);
+
+    fn count_ones() -> Count<B> = x.bit_count().cast_into();
+    fn count_zeros() -> Count<B> = (!x).count_ones();
+    fn leading_zeros() -> Count<B> = x.leading_zero_count().cast_into();
+    fn leading_ones() -> Count<B> = (!x).leading_zeros();
+    fn trailing_zeros() -> Count<B> = (!x & (x - I::ONE)).count_ones();
+    fn trailing_ones() -> Count<B> = (!x).trailing_zeros();
+    fn reverse_bits() -> Self = x.reversed_bits();
+    fn rotate_left(count: Count<B>) -> Self = {
+        let (bits, count): (_, Unsigned<I, B>) = (x.cast_unsigned(), count.cast_into());
+        (bits << count | bits >> (Unsigned::<I, B>::ZERO - count)).cast_into()
+    };
+    fn rotate_right(count: Count<B>) -> Self = x.rotate_left(0 - count);
+    fn swap_bytes() -> Self = {
+        let mut swapped = Self::ZERO;
+        for byte in 0..size_of::<I>() as u32 {
+            let low = x.shr_by(8 * byte) & I::from_i64(0xff);
+            swapped |= low.shl_by(8 * (size_of::<I>() as u32 - 1 - byte));
+        }
+        swapped
+    };
+
+    fn is_power_of_two() -> LaneMask<B> = x.count_ones().cmpeq(1);
+    fn ilog2() -> Count<B> = 8 * size_of::<I>() as u32 - 1 - x.leading_zeros();
+    fn next_power_of_two() -> Self =
+        x.cmple(I::ONE).select(Self::ONE, Self::from(I::from_i64(2)).wrapping_shl((x - I::ONE).ilog2()));
+    fn is_multiple_of(other: Self) -> LaneMask<B> = (x % other).cmpeq(I::ZERO);
+    fn div_ceil(other: Self) -> Self = x / other + (x % other).min(I::ONE);
+    fn div_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).div_euclid(other)[0];
+    fn rem_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).rem_euclid(other)[0];
+    fn pow(power: Count<B>) -> Self = {
+        let (product, _, _) = repeat_while(
+            u32::BITS,
+            (Self::ONE, x, power),
+            #[inline(always)]
+            |(_, _, power)| power.cmpne(0),
+            #[inline(always)]
+            |(product, x, power)| ((power & 1).cmpeq(1).select(product * x, product), x * x, power >> 1),
+        );
+        product
+    };
+
+    fn wrapping_neg() -> Self = Self::ZERO - x;
+    fn wrapping_abs() -> Self = x.unsigned_abs().cast_into();
+    fn wrapping_div(other: Self) -> Self = x / other;
+    fn wrapping_rem(other: Self) -> Self = x % other;
+    fn wrapping_pow(power: Count<B>) -> Self = x.pow(power);
+    fn wrapping_shl(count: Count<B>) -> Self = x << count.cast_into::<Self>();
+    fn wrapping_shr(count: Count<B>) -> Self = x >> count.cast_into::<Self>();
+    fn wrapping_add_signed(other: Signed<I, B>) -> Self = Outcome::add(x, other).wrapped;
+    fn wrapping_add_unsigned(other: Unsigned<I, B>) -> Self = Outcome::add(x, other).wrapped;
+
+    fn saturating_add(other: Self) -> Self = Outcome::add(x, other).saturated();
+    fn saturating_sub(other: Self) -> Self = Outcome::sub(x, other).saturated();
+    fn saturating_mul(other: Self) -> Self = Outcome::mul(x, other).saturated();
+    fn saturating_div(other: Self) -> Self = Outcome::div(x, other).saturated();
+    fn saturating_neg() -> Self = Self::ZERO.saturating_sub(x);
+    fn saturating_abs() -> Self = x.max(x.saturating_neg());
+    fn saturating_add_signed(other: Signed<I, B>) -> Self = Outcome::add(x, other).saturated();
+    fn saturating_add_unsigned(other: Unsigned<I, B>) -> Self = Outcome::add(x, other).saturated();
+
+    fn overflowing_add(other: Self) -> (Self, LaneMask<B>) = flagged(Outcome::add(x, other));
+    fn overflowing_sub(other: Self) -> (Self, LaneMask<B>) = flagged(Outcome::sub(x, other));
+    fn overflowing_mul(other: Self) -> (Self, LaneMask<B>) = flagged(Outcome::mul(x, other));
+    fn checked_add(other: Self) -> Maybe<Self, B> = unless(x.overflowing_add(other));
+    fn checked_sub(other: Self) -> Maybe<Self, B> = unless(x.overflowing_sub(other));
+    fn checked_mul(other: Self) -> Maybe<Self, B> = unless(x.overflowing_mul(other));
+    fn checked_div(other: Self) -> Maybe<Self, B> =
+        unless((x / other, Outcome::div(x, other).overflowed | other.cmpeq(I::ZERO)));
+}
+
+#[inline(always)]
+fn unless<V, B: Backend>((value, failed): (V, LaneMask<B>)) -> Maybe<V, B> {
+    Maybe { value, exists: !failed }
+}
+
+#[inline(always)]
+fn flagged<T: Integer>(outcome: Outcome<T>) -> (T, T::Mask) {
+    (outcome.wrapped, outcome.overflowed)
+}

@@ -1,0 +1,125 @@
+//! From a plain type to its form on lanes, and from a constant to the same in every lane.
+
+use super::maybe::Maybe;
+use super::value::{Value, for_each_tuple};
+use crate::camera::{ClipSpace, DepthRange, Handedness};
+use crate::geometry::{
+    Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle, for_each_shape,
+};
+use crate::layout::Layout;
+use crate::matrix::build_matrix;
+use crate::number::{Backend, LaneMask, Lanes, Primitive};
+use crate::vector::build_vector;
+use crate::{Affine, AlignTo, Alignable, DualQuaternion, EulerRot, Matrix, Quaternion, Vector};
+
+/// The plain type `T` on the lanes of `B`.
+pub type In<T, B> = <T as Lift>::In<B>;
+
+/// Makes a path of any type.
+pub type Same<T> = T;
+
+/// Writes a struct's name on lanes. `#[derive(Element)]` exports this under the name of the struct.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __in_lanes {
+    ([$($Type:tt)+] $($rest:tt)+) => { $crate::__private::formula::In::<$($Type)+, _> $($rest)+ };
+}
+
+/// What stands in for that, for a struct that is generic over its numbers.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __as_written {
+    ([$($Type:tt)+] $($rest:tt)+) => { $($Type)+ $($rest)+ };
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a formula cannot compute with a `{Self}`",
+    label = "this type has no form on lanes",
+    note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer"
+)]
+pub trait Lift {
+    type In<B: Backend>: Value<B>;
+
+    fn lifted<B: Backend>(&self) -> Self::In<B>;
+
+    /// Takes the back end from a mask, where no type can name it.
+    #[inline(always)]
+    fn lifted_beside<B: Backend>(&self, _: LaneMask<B>) -> Self::In<B> {
+        self.lifted()
+    }
+}
+
+macro_rules! lifts {
+    ($([$($generics:tt)*] $Type:ty => $In:ty, |$value:pat_param| $lifted:expr;)+) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Lift for $Type {
+            type In<B: Backend> = $In;
+
+            #[inline(always)]
+            fn lifted<B: Backend>(&self) -> $In {
+                let $value = self;
+                $lifted
+            }
+        }
+    )+};
+}
+lifts! {
+    [P: Primitive] P => Lanes<P, B>, |x| (*x).into();
+    [] bool => LaneMask<B>, |x| (*x).into();
+    [P: Primitive, const N: usize, L: Layout<P, N>] Vector<P, N, L> => Vector<Lanes<P, B>, N>,
+        |v| build_vector!(|i| v[i].into());
+    [const N: usize, L: Layout<bool, N>] Vector<bool, N, L> => Vector<LaneMask<B>, N>,
+        |v| build_vector!(|i| v[i].into());
+    [P: Primitive, const C: usize, const R: usize, L: Layout<P, R>] Matrix<P, C, R, L> => Matrix<Lanes<P, B>, C, R>,
+        |m| build_matrix!(|c| m[c].lifted());
+    [P: Primitive, const N: usize, L: Layout<P, N>] Affine<P, N, L> => Affine<Lanes<P, B>, N>,
+        |a| Affine { matrix: a.matrix.lifted(), translation: a.translation.lifted() };
+    [P: Primitive, L: Layout<P, 4>] Quaternion<P, L> => Quaternion<Lanes<P, B>>,
+        |q| Quaternion::from_vec4(q.to_vec4().lifted());
+    [P: Primitive, L: Layout<P, 4>] DualQuaternion<P, L> => DualQuaternion<Lanes<P, B>>,
+        |q| DualQuaternion { real: q.real.lifted(), dual: q.dual.lifted() };
+    [V: Lift + Alignable<BYTES>, const BYTES: usize] AlignTo<V, BYTES> => V::In<B>, |v| (**v).lifted();
+    [V: Lift] Option<V> => Maybe<V::In<B>, B>, |option| match option {
+        Some(value) => Maybe::some(value.lifted()),
+        None => Value::BLANK,
+    };
+    [V: Lift, const N: usize] [V; N] => [V::In<B>; N], |values| {
+        let mut lifted = [V::In::<B>::BLANK; N];
+        for i in 0..N {
+            lifted[i] = values[i].lifted();
+        }
+        lifted
+    };
+}
+
+macro_rules! shape {
+    ($Shape:ident [$($N:ident)?] $($field:ident)+) => {
+        lifts! {
+            [P: Primitive $(, const $N: usize)?] $Shape<P $(, $N)?> => $Shape<Lanes<P, B> $(, $N)?>,
+                |shape| $Shape { $($field: shape.$field.lifted()),+ };
+        }
+    };
+}
+for_each_shape!(shape);
+
+macro_rules! tuple {
+    () => { lifts!([] () => (), |_| {};); };
+    ($($T:ident $index:tt)+) => {
+        lifts!([$($T: Lift),+] ($($T,)+) => ($($T::In<B>,)+), |tuple| ($(tuple.$index.lifted(),)+););
+    };
+}
+for_each_tuple!(tuple);
+
+/// These choose a formula, and stay plain. Only constants of them can be written in one.
+macro_rules! settings {
+    ($($Type:ty),+) => {$(
+        impl $Type {
+            #[doc(hidden)]
+            #[inline(always)]
+            pub fn lifted_beside<B: Backend>(self, _: LaneMask<B>) -> Self {
+                self
+            }
+        }
+    )+};
+}
+settings!(ClipSpace, DepthRange, EulerRot, Handedness);

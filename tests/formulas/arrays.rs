@@ -1,0 +1,76 @@
+//! Indices that differ between lanes.
+
+use alinea::{Mat4, Vec3, Vec4, formula, vec4};
+
+use crate::Input;
+
+agree!(stack insertion_sort constants parts_of_values);
+
+/// Walks the table as a binary heap.
+#[formula]
+fn stack(Input { v, .. }: Input, table: &[Vec4]) -> Vec4 {
+    let (mut top, mut sum) = (1, Vec4::ZERO);
+    let mut pending = [(0u32, 1.0f32); 16];
+    while top > 0 {
+        top -= 1;
+        let (node, weight) = pending[top];
+        let row = table[node as usize];
+        sum += row * weight;
+        for child in [2 * node + 1, 2 * node + 2] {
+            if (child as usize) < table.len() && row.dot(v) > -2.0 {
+                pending[top] = (child, weight);
+                pending[top].1 *= 0.5;
+                top += 1;
+            }
+        }
+    }
+    sum
+}
+
+#[formula]
+fn sum_of(numbers: &[f32]) -> f32 {
+    let mut sum = 0.0;
+    for x in numbers {
+        sum += x * 2.0;
+    }
+    sum
+}
+
+#[formula]
+fn insertion_sort(Input { v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let mut items = [v.x, v.y, v.z, v.w, 0.5, -0.5];
+    for i in 1..items.len() {
+        let mut j = i;
+        while j > 0 && items[j - 1] > items[j] {
+            items.swap(j - 1, j);
+            j -= 1;
+        }
+    }
+    for item in &mut items {
+        if *item < 0.0 {
+            *item *= 3.0;
+        }
+    }
+    vec4(items[0], items[k as usize % 6], sum_of(&items), items.iter().sum())
+}
+
+const WEIGHTS: [f32; 7] = [0.5, 1.5, -2.0, 4.0, 0.25, 9.0, -1.0];
+const CORNERS: &[Vec3] = &[Vec3::X, Vec3::NEG_Y, Vec3::ONE];
+static GRID: [[u8; 2]; 3] = [[1, 2], [3, 4], [5, 6]];
+
+#[formula]
+fn constants(Input { k, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let k = k as usize;
+    let scale = WEIGHTS[k % WEIGHTS.len()] + sum_of(&WEIGHTS) + WEIGHTS[1];
+    (CORNERS[k % 3] * scale).extend(GRID[k % 3][k % 2] as f32 + Vec3::Y[k % 3])
+}
+
+#[formula]
+fn parts_of_values(Input { mut v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let (mut m, i) = (Mat4::from_diagonal(v), k as usize % 4);
+    if k > 8 {
+        m[i][(i + 1) % 4] -= v[3 - i];
+        v[i] = 6.0;
+    }
+    m * v + m.col(i)
+}

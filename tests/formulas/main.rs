@@ -1,0 +1,77 @@
+//! Formulas on every instruction set and device, against their own plain form.
+#![cfg(feature = "std")]
+#![forbid(unsafe_code)]
+
+#[path = "../support/instruction_sets.rs"]
+mod instruction_sets;
+#[path = "../support/mod.rs"]
+mod support;
+
+#[cfg(feature = "cuda")]
+#[path = "../support/gpus.rs"]
+#[allow(dead_code)]
+mod gpus;
+
+use alinea::device::{Device, Error};
+use alinea::{Element, Vec4};
+
+/// What every tested formula takes, beside a table of `ROWS` rows.
+#[derive(Clone, Copy, Debug, Element)]
+struct Input {
+    v: Vec4,
+    /// Below 40.
+    k: u32,
+    n: i32,
+}
+
+const ROWS: usize = 23;
+
+fn inputs(len: usize) -> Vec<Input> {
+    let mut random = fastrand::Rng::with_seed(len as u64);
+    let mut number = move || if random.u8(..16) == 0 { 0.0 } else { random.f32() * 4.0 - 2.0 };
+    let mut random = fastrand::Rng::with_seed(1);
+    let input = |_| Input {
+        v: Vec4::new(number(), number(), number(), number()),
+        k: random.u32(..40),
+        n: random.i32(..) >> random.u32(..32),
+    };
+    (0..len).map(input).collect()
+}
+
+fn on_every_device(test: impl Fn(&Device) -> Result<(), Error>) {
+    instruction_sets::on_every_instruction_set(|| test(&Device::cpu()).unwrap());
+    #[cfg(feature = "cuda")]
+    gpus::on_both_gpus(test);
+}
+
+/// Makes a test of each formula: it must give the bits of its plain form everywhere.
+macro_rules! agree {
+    ($($formula:ident)+) => {
+        mod agree {$(
+            #[test]
+            fn $formula() {
+                let inputs = crate::inputs(203);
+                let rows: Vec<_> = crate::inputs(crate::ROWS).iter().map(|input| input.v).collect();
+                crate::on_every_device(|device| {
+                    let mut out = device.zeros::<alinea::Vec4, alinea::batch::Soa>(inputs.len())?;
+                    let (input, table) = (device.upload(&inputs[..])?, device.upload(&rows[..])?);
+                    alinea::fuse!(|mut out, input, table table| out = super::$formula(input, table))?;
+                    for (got, &input) in out.to_vec()?.iter().zip(&inputs) {
+                        let (expected, bits) = (super::$formula(input, &rows), crate::support::bits);
+                        let [a, b] = [got, &expected].map(|v| v.to_array().map(bits));
+                        assert_eq!(a, b, "{got} and not {expected} for {input:?}");
+                    }
+                    Ok(())
+                });
+            }
+        )+}
+    };
+}
+
+mod arrays;
+mod bodies;
+mod branches;
+mod calls;
+mod failures;
+mod loops;
+mod numbers;
