@@ -3,8 +3,7 @@
 
 use alinea::batch::{Aos, Batch, Soa};
 use alinea::device::{DeviceBatch, Error};
-use alinea::number::{Lanes, repeat_while};
-use alinea::{Real, Vec3, Vec4, Vector, Vector3, Vector4, fuse};
+use alinea::{Vec3, Vec4, formula, fuse};
 use anyhow::{Result, ensure};
 use cudarc::driver::{CudaFunction, PushKernelArg};
 
@@ -21,23 +20,27 @@ const MOST_BODIES: u32 = 1 << 17;
 /// One result in this many is checked against the plain loop.
 const CHECKED: usize = 1021;
 
-#[inline(always)]
-fn exact<T: Real>(sum: Vector3<T>, p: Vector3<T>, body: Vector4<T>) -> Vector3<T> {
-    let d = body.truncate() - p;
-    let r2 = d.length_squared() + T::from_f64(1e-4);
-    sum + d * (body.w / (r2 * r2.sqrt()))
-}
-#[inline(always)]
-fn tuned<T: Real>(sum: Vector3<T>, p: Vector3<T>, body: Vector4<T>) -> Vector3<T> {
-    let d = body.truncate() - p;
-    let r = d.x.mul_add(d.x, d.y.mul_add(d.y, d.z.mul_add(d.z, T::from_f64(1e-4)))).rsqrt();
-    d.mul_add(Vector::splat(body.w * r * (r * r)), sum)
-}
+#[formula]
 fn gravity(p: Vec3, bodies: &[Vec4]) -> Vec3 {
-    bodies.iter().fold(Vec3::ZERO, |s, &b| exact(s, p, b))
+    let mut sum = Vec3::ZERO;
+    for body in bodies {
+        let d = body.truncate() - p;
+        let r2 = d.length_squared() + 1e-4;
+        sum += d * (body.w / (r2 * r2.sqrt()));
+    }
+    sum
 }
+
+/// With fused multiply-adds, and neither a division nor a square root.
+#[formula]
 fn gravity_tuned(p: Vec3, bodies: &[Vec4]) -> Vec3 {
-    bodies.iter().fold(Vec3::ZERO, |s, &b| tuned(s, p, b))
+    let mut sum = Vec3::ZERO;
+    for body in bodies {
+        let d = body.truncate() - p;
+        let r = d.x.mul_add(d.x, d.y.mul_add(d.y, d.z.mul_add(d.z, 1e-4))).rsqrt();
+        sum = d.mul_add(Vec3::splat(body.w * r * (r * r)), sum);
+    }
+    sum
 }
 
 struct Bench<'a> {
@@ -61,8 +64,14 @@ pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
     let module = device.load(&compile::cuda(CUDA_SOURCE, MultiplyAdd::Separate)?)?;
     let by_hand = bench.by_hand(&module.load_function("exact")?, gravity, 0.0)?;
     let fast_math = bench.by_hand(&module.load_function("fast")?, gravity_tuned, 1e-3)?;
-    let plain = bench.fused(gravity, |pull| fuse!(|mut pull, points, table bodies, count| (_, pull) = repeat_while(u32::MAX, (Lanes::from(0_u32), Vector::ZERO), |(j, _)| j.cmplt(count), |(j, sum)| (j + 1, exact(sum, points, bodies.gather(j, Vector::ZERO))))))?;
-    let tuned = bench.fused(gravity_tuned, |pull| fuse!(|mut pull, points, table bodies, count| (_, pull) = repeat_while(u32::MAX, (Lanes::from(0_u32), Vector::ZERO), |(j, _)| j.cmplt(count), |(j, sum)| (j + 1, tuned(sum, points, bodies.gather(j, Vector::ZERO))))))?;
+    let plain = bench.fused(
+        gravity,
+        |pull| fuse!(|mut pull, points, table bodies| pull = gravity(points, bodies)),
+    )?;
+    let tuned = bench.fused(
+        gravity_tuned,
+        |pull| fuse!(|mut pull, points, table bodies| pull = gravity_tuned(points, bodies)),
+    )?;
 
     let mut table = Table::new(["formula", "ms", "tiled CUDA with", "ms", "ratio"]);
     for (name, ours, kernel, theirs) in [

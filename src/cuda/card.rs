@@ -1,14 +1,16 @@
 //! Opening a GPU.
 
-use std::sync::{Arc, Mutex, Weak};
+use core::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::vec::Vec;
 
 use cudarc::driver::sys::CUresult;
 use cudarc::driver::{CudaContext, CudaStream, DriverError};
 
-use super::driver::{Allocation, has_driver, lock};
+use super::driver::{Allocation, Mailbox, has_driver, lock};
 use super::kernel::Cache;
 use super::{Error, Kernel};
+use crate::trace::Op;
 
 /// A GPU, real or simulated, with the kernels compiled for it so far.
 pub struct Card {
@@ -17,6 +19,10 @@ pub struct Card {
     pub(super) kernels: Mutex<Cache>,
     /// Room for the totals that a reduction leaves, kept from one to the next.
     pub(super) scratch: Mutex<Option<Allocation>>,
+    /// Where kernels report a failure. It is made for the first that can fail.
+    mailbox: OnceLock<Mailbox>,
+    /// The same word, if the GPU is simulated.
+    pub(super) simulated_mailbox: AtomicU64,
 }
 
 impl Card {
@@ -56,12 +62,44 @@ impl Card {
     }
 
     pub fn new(stream: Option<Arc<CudaStream>>) -> Self {
-        Self { stream, kernels: Mutex::default(), scratch: Mutex::default() }
+        Self {
+            stream,
+            kernels: Mutex::default(),
+            scratch: Mutex::default(),
+            mailbox: OnceLock::new(),
+            simulated_mailbox: AtomicU64::new(0),
+        }
     }
 
     /// Waits for every kernel and copy, on every stream.
     pub fn synchronize(&self) -> Result<(), Error> {
-        self.stream.as_ref().map_or(Ok(()), |stream| Ok(stream.context().synchronize()?))
+        self.stream.as_ref().map_or(Ok(()), |stream| stream.context().synchronize())?;
+        self.report_fault()
+    }
+
+    /// Returns the address of the word in which kernels on `stream` report a failure.
+    pub(super) fn mailbox_address(&self, stream: &Arc<CudaStream>) -> Result<usize, Error> {
+        if let Some(mailbox) = self.mailbox.get() {
+            return Ok(mailbox.address);
+        }
+        let new = Mailbox::new(stream)?;
+        Ok(self.mailbox.get_or_init(|| new).address)
+    }
+
+    /// Returns the failure of a kernel that has finished, once. Every wait ends with this.
+    pub fn report_fault(&self) -> Result<(), Error> {
+        let simulated = || Ok(self.simulated_mailbox.swap(0, Ordering::SeqCst));
+        match self.mailbox.get().map_or_else(simulated, Mailbox::take)? {
+            0 => Ok(()),
+            word => {
+                let (kernel, node) = ((word >> 32) as usize, word as u32 as usize);
+                let Op::Fault(&error) = lock(&self.kernels).all[kernel].0.program.nodes[node].op
+                else {
+                    unreachable!("a kernel reports only its faults")
+                };
+                Err(error.into())
+            }
+        }
     }
 
     pub fn kernels(&self) -> Vec<Kernel> {

@@ -6,11 +6,13 @@
 #![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;
-use core::sync::atomic::{AtomicBool, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cudarc::driver::sys::CUresult;
-use cudarc::driver::{CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError};
+use cudarc::driver::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CUresult};
+use cudarc::driver::{
+    CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, PinnedHostSlice,
+};
 
 use super::Error;
 use crate::number::Primitive;
@@ -163,5 +165,46 @@ impl Drop for Allocation {
         // cudarc frees after the work in flight, but assumes that this thread has the context.
         let context = self.slice_mut().context();
         context.record_err(context.bind_to_thread());
+    }
+}
+
+/// A word of the CPU's memory that kernels can write, so that reading it needs no copy.
+pub struct Mailbox {
+    pub address: usize,
+    stream: Arc<CudaStream>,
+    _pages: PinnedHostSlice<u64>,
+}
+
+impl Mailbox {
+    pub fn new(stream: &Arc<CudaStream>) -> Result<Self, Error> {
+        // SAFETY: the word is set below.
+        let pages =
+            unsafe { stream.context().alloc_pinned_with_flags(1, CU_MEMHOSTALLOC_DEVICEMAP) };
+        let mut pages = pages.map_err(allocation_error(size_of::<u64>()))?;
+        let address = <*mut u64>::expose_provenance(pages.as_mut_ptr()?);
+        let mailbox = Self { address, stream: stream.clone(), _pages: pages };
+        mailbox.word().store(0, Ordering::SeqCst);
+        Ok(mailbox)
+    }
+
+    fn word(&self) -> &AtomicU64 {
+        // SAFETY: the pages are aligned and live as long as `self`, and kernels write them whole.
+        unsafe { AtomicU64::from_ptr(core::ptr::with_exposed_provenance_mut(self.address)) }
+    }
+
+    /// Returns the word, and leaves zero.
+    pub fn take(&self) -> Result<u64, Error> {
+        if self.word().load(Ordering::SeqCst) == 0 {
+            return Ok(0);
+        }
+        // The kernel that wrote it may still be running, and would write it again.
+        self.stream.synchronize()?;
+        Ok(self.word().swap(0, Ordering::SeqCst))
+    }
+}
+
+impl Drop for Mailbox {
+    fn drop(&mut self) {
+        self.stream.context().record_err(self.stream.synchronize());
     }
 }

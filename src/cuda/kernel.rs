@@ -19,6 +19,8 @@ pub struct Kernel(pub(super) Arc<Compiled>);
 
 pub(super) struct Compiled {
     pub program: Program,
+    /// Its position among its GPU's kernels, if it can fail.
+    pub reports_as: Option<usize>,
     ptx: String,
     pub launch_shape: LaunchShape,
     /// `None` if the GPU is simulated.
@@ -40,7 +42,11 @@ impl Drop for Loaded {
 }
 
 impl Kernel {
-    fn compile(program: Program, stream: Option<&Arc<CudaStream>>) -> Result<Self, Error> {
+    fn compile(
+        program: Program,
+        number: usize,
+        stream: Option<&Arc<CudaStream>>,
+    ) -> Result<Self, Error> {
         let (ptx, launch_shape) = ptx::print(&program);
         let load = |stream: &Arc<CudaStream>| -> Result<Loaded, Error> {
             let module = stream.context().load_module(ptx.as_str().into())?;
@@ -53,7 +59,8 @@ impl Kernel {
             })
         };
         let loaded = stream.map(load).transpose()?;
-        Ok(Self(Arc::new(Compiled { program, ptx, launch_shape, loaded })))
+        let reports_as = program.first_fault().map(|_| number);
+        Ok(Self(Arc::new(Compiled { program, reports_as, ptx, launch_shape, loaded })))
     }
 
     /// Borrows the text that the driver assembles. It is the same for every GPU.
@@ -130,7 +137,7 @@ impl Cache {
         let kernel = match self.by_program.entry(recorded.simplified()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let kernel = Kernel::compile(new.key().clone(), stream)?;
+                let kernel = Kernel::compile(new.key().clone(), self.all.len(), stream)?;
                 self.all.push(kernel.clone());
                 new.insert(kernel)
             }

@@ -6,6 +6,7 @@
 
 use core::mem::take;
 use core::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
+use core::sync::atomic::Ordering::SeqCst;
 use std::collections::VecDeque;
 use std::vec::Vec;
 
@@ -15,7 +16,7 @@ use super::card::Card;
 use super::driver::{Allocation, in_order, lock};
 use super::kernel::{CallSite, Loaded};
 use super::place::{GpuPlace, OnGpu};
-use super::ptx::{grain_of, is_one_access};
+use super::ptx::{FAULT_ARGUMENTS, grain_of, is_one_access};
 use super::{Error, Kernel};
 use crate::batch::component::Component;
 use crate::batch::element::Anatomy;
@@ -159,7 +160,16 @@ impl<'a> Launch<'a> {
 
     /// Queues the body's kernel.
     pub(super) fn run(self, body: Body<'_, 'a>) -> Result<(), Error> {
-        self.prepare(body, None)?.queue()
+        let mut prepared = self.prepare(body, None)?;
+        prepared.queue()?;
+        // A wait for another `Device` of this GPU would not hear of a failure.
+        let Prepared { card, kernel, places, .. } = prepared;
+        if kernel.0.reports_as.is_some()
+            && !places.iter().all(|place| core::ptr::eq(place.card, card))
+        {
+            card.synchronize()?;
+        }
+        Ok(())
     }
 
     /// Runs a reduction, and returns the totals that it leaves: a row for each part of the elements.
@@ -182,7 +192,7 @@ impl<'a> Launch<'a> {
         let Some(stream) = card.stream.as_ref().filter(|_| len > 0) else {
             prepared.arguments[TOTALS as usize] = bytes.as_mut_ptr().expose_provenance() as u64;
             prepared.queue()?;
-            return Ok(totals);
+            return card.report_fault().map(|()| totals);
         };
         let kept = lock(&card.scratch).take().filter(|kept| kept.bytes >= bytes.len());
         let scratch = kept.map_or_else(|| Allocation::zeros(stream, bytes.len()), Ok)?;
@@ -191,7 +201,7 @@ impl<'a> Launch<'a> {
         // SAFETY: the scratch is large enough, this call's alone, and used on one stream only.
         unsafe { result::memcpy_dtoh_sync(bytes, scratch.address as u64) }?;
         *lock(&card.scratch) = Some(scratch);
-        Ok(totals)
+        card.report_fault().map(|()| totals)
     }
 
     /// Finds the body's kernel, or else records and compiles it.
@@ -205,9 +215,6 @@ impl<'a> Launch<'a> {
             return Err(Error::TwoDevices);
         }
         let argument_count = self.arguments.len();
-        if argument_count > ARGUMENT_LIMIT {
-            return Err(Error::TooManyArguments { needed: argument_count, limit: ARGUMENT_LIMIT });
-        }
         let site =
             CallSite { body: body.address, buffers: take(&mut self.buffers), argument_count };
         // The body may call `fuse!` itself, so it runs with nothing locked.
@@ -219,6 +226,10 @@ impl<'a> Launch<'a> {
                 (body.record)(&mut self);
                 let nodes = self.session.finish().ok_or(Error::StrayValue)?;
                 let program = Program { nodes, buffers: self.buffers, argument_count, reduction };
+                let needed = argument_count + program.first_fault().map_or(0, |_| FAULT_ARGUMENTS);
+                if needed > ARGUMENT_LIMIT {
+                    return Err(Error::TooManyArguments { needed, limit: ARGUMENT_LIMIT });
+                }
                 lock(&card.kernels).add(site, &program, card.stream.as_ref())?
             }
         };
@@ -236,15 +247,27 @@ struct Prepared<'a> {
 
 impl Prepared<'_> {
     /// For a reduction, the argument `TOTALS` must have been set.
-    fn queue(&self) -> Result<(), Error> {
+    fn queue(&mut self) -> Result<(), Error> {
         let (compiled, len) = (&self.kernel.0, self.arguments[LEN as usize]);
         if len == 0 {
             return Ok(());
         }
+        let reports_as = compiled.reports_as.map(|number| (number as u64) << 32);
         let Some(Loaded { function, stream, .. }) = &compiled.loaded else {
-            evaluate(&compiled.program, &self.arguments, &Simulated);
+            let fault = evaluate(&compiled.program, &self.arguments, &Simulated);
+            if let Some((kernel, node)) = reports_as.zip(fault) {
+                _ = self.card.simulated_mailbox.compare_exchange(
+                    0,
+                    kernel | node as u64,
+                    SeqCst,
+                    SeqCst,
+                );
+            }
             return Ok(());
         };
+        if let Some(kernel) = reports_as {
+            self.arguments.extend([self.card.mailbox_address(stream)? as u64, kernel]);
+        }
         let blocks = len.div_ceil(compiled.launch_shape.elements_per_block() as u64);
         let blocks = i32::try_from(blocks).or(Err(batch::Error::Overflow))?.cast_unsigned();
         // SAFETY: the kernel's one parameter is this array, which the driver copies at once. It

@@ -76,12 +76,22 @@ impl Device {
     }
 
     /// Waits for every kernel and copy, on every stream. On the CPU there are none.
+    ///
+    /// Like every call that waits, it returns the error of a body that has failed since the last.
     pub fn synchronize(&self) -> Result<(), Error> {
         #[cfg(feature = "cuda")]
         if let Some(card) = &self.card {
             card.synchronize()?;
         }
         Ok(())
+    }
+
+    /// Returns the failure of a kernel that has finished, once. Every wait ends with this.
+    pub(super) fn report_fault(&self) -> Result<(), Error> {
+        cfg_select! {
+            feature = "cuda" => self.card.as_deref().map_or(Ok(()), Card::report_fault),
+            _ => Ok(()),
+        }
     }
 }
 

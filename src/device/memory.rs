@@ -309,6 +309,7 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
         let Some(runs) = runs(self.span(), target.span()) else { return Ok(false) };
         // SAFETY: each run lies within both views, and the target is borrowed mutably.
         unsafe { self.place().read(&runs) }?;
+        self.place().device.report_fault()?;
         Ok(true)
     }
 }

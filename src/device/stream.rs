@@ -101,7 +101,7 @@ impl<E: Element, S: Storage> PinnedBatch<E, S> {
         if let Pages::Pinned(pinned) = &self.pages {
             lock(pinned).as_ptr()?;
         }
-        Ok(())
+        self.device.report_fault()
     }
 
     /// Waits for the copies that use this batch, and borrows the elements.
@@ -178,7 +178,8 @@ impl Stream {
 
     /// Waits for this stream's copies.
     pub fn synchronize(&self) -> Result<(), Error> {
-        self.queue.as_ref().map_or(Ok(()), |queue| Ok(queue.synchronize()?))
+        self.queue.as_ref().map_or(Ok(()), |queue| queue.synchronize())?;
+        self.device.report_fault()
     }
 
     fn check<E: Element, S: Storage>(

@@ -16,8 +16,8 @@ pub trait Memory {
     fn write(&self, address: usize, source: &[u8]);
 }
 
-/// Does what the program's kernel would.
-pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) {
+/// Does what the program's kernel would. Returns the first `Fault` node that an element met.
+pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) -> Option<usize> {
     let literal = |op| if let Op::Literal(bits) = op { bits } else { 0 };
     let mut machine = Machine {
         program,
@@ -25,6 +25,7 @@ pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) {
         memory,
         followers: program.followers(),
         arrays: HashMap::new(),
+        fault: None,
         values: program.nodes.iter().map(|node| literal(node.op)).collect(),
     };
     let len = arguments[LEN as usize] as usize;
@@ -40,6 +41,7 @@ pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) {
             next_total += node.ty.size();
         }
     }
+    machine.fault
 }
 
 fn tile_total<T: Primitive>(fold: Fold, results: &[u64]) -> T {
@@ -58,6 +60,7 @@ struct Machine<'a> {
     values: Vec<u64>,
     /// What has been written, by array, index and number.
     arrays: HashMap<(usize, u64, u32), u64>,
+    fault: Option<usize>,
 }
 
 impl Machine<'_> {
@@ -79,7 +82,7 @@ impl Machine<'_> {
                     next = self.after(owner, |op| matches!(op, Op::Head(_))) - 1;
                 }
                 Op::Write(number) => drop(self.arrays.insert((owner, b, number), c)),
-                Op::Fault(_) if a != 0 => return,
+                Op::Fault(_) if a != 0 => return self.fault = self.fault.or(Some(id)),
                 Op::Store { buffer, component } => {
                     self.store(&buffers[buffer as usize], index, component, a);
                 }

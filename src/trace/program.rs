@@ -81,7 +81,7 @@ pub enum Op {
     /// An `Array`, a `u32` index, value.
     Write(u32),
 
-    /// Mask. Where it is set, plain code would panic: the call fails, and the element goes no further.
+    /// Mask. Where it is set, plain code would panic: the call fails, and the element means nothing.
     Fault(&'static Error),
 
     /// Value.
@@ -279,6 +279,11 @@ impl Program {
         };
         let pairs = |state| with(Op::Next, state).map(move |next| (state, next));
         with(Op::State, looped).flat_map(pairs).collect()
+    }
+
+    /// Returns the position of the first `Fault`, if the program can fail.
+    pub fn first_fault(&self) -> Option<usize> {
+        self.nodes.iter().position(|node| matches!(node.op, Op::Fault(_)))
     }
 
     pub fn totals(&self) -> impl Iterator<Item = &Node> {

@@ -3,7 +3,7 @@
 use alinea::batch::{Aos, Batch, Soa};
 use alinea::device::Device;
 use alinea::number::{Lanes, repeat_while};
-use alinea::{Real, Vec3, Vec4, Vector, Vector3, Vector4, fuse};
+use alinea::{Real, Vec3, Vec4, Vector, Vector3, Vector4, formula, fuse};
 
 use crate::{on_every_device, points};
 
@@ -104,6 +104,52 @@ fn a_reduction_of_loops_follows_the_one_tree() {
             let plain = |i: u32| repeat_while(99, i + 5, |n| n < 900, |n| n * 2);
             assert_eq!(steps, (0..len as u32).map(plain).min().unwrap_or(u32::MAX));
         }
+        Ok(())
+    });
+}
+
+/// Adds to an array beside a guard that fails, so its rounds must not be done twice.
+#[formula]
+fn binned(shift: u32, numbers: &[f32]) -> f32 {
+    let mut bins = [0.0; 5];
+    for j in 0..numbers.len() {
+        bins[(j + shift as usize) % 5] += numbers[j].rsqrt();
+    }
+    bins[1]
+}
+
+#[formula]
+fn pairs_within(reach: f32, points: &[Vec3]) -> f32 {
+    let mut sum = 0.0;
+    if reach > 0.1 {
+        for p in points {
+            for q in points {
+                if p.x > q.x + reach {
+                    continue;
+                }
+                sum += (*p - *q).normalize_or_zero().y;
+            }
+        }
+    }
+    sum
+}
+
+#[test]
+fn unrolled_formulas_keep_their_arrays_and_their_guards() {
+    on_every_device(|device| {
+        let mut all: Vec<f32> = (1..30_u8).map(f32::from).collect();
+        all[4] = f32::INFINITY;
+        let (numbers, mut out) = (device.upload(&all)?, device.zeros::<f32, Soa>(40)?);
+        fuse!(|mut out, index i, table numbers| out = binned(i, numbers))?;
+        assert_unrolled(device, true);
+        assert_eq!(out.to_vec()?, (0..40).map(|i| binned(i, &all)).collect::<Vec<_>>());
+
+        let all = points(19);
+        let places = device.upload(&all)?;
+        fuse!(|mut out, index i, table places| out = pairs_within(i as f32 * 0.02, places))?;
+        assert_unrolled(device, true);
+        let plain = |i: u32| pairs_within(i as f32 * 0.02, &all);
+        assert_eq!(out.to_vec()?, (0..40).map(plain).collect::<Vec<_>>());
         Ok(())
     });
 }

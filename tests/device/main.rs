@@ -7,6 +7,8 @@ mod gpus;
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(feature = "cuda")]
+mod faults;
 mod loops;
 #[cfg(feature = "rayon")]
 mod threads;

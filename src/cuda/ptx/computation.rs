@@ -6,6 +6,7 @@ use std::vec::Vec;
 use super::access::Accessor;
 use super::array::Array;
 use super::counted::CountedLoop;
+use super::fault::Fault;
 use super::listing::{Guard, Listing, Register, compute, emit};
 use super::unrolled::Unrolled;
 use crate::number::operation::Unary;
@@ -59,13 +60,16 @@ impl<'a> Computation<'a> {
 
     pub fn emit(&self, listing: &mut Listing, task: &Task) {
         let count = task.values.len();
-        self.emit_nodes(listing, task, &mut std::vec![0; count], &mut (0..count));
+        let fault = Fault::new(listing, self.program, task.exists);
+        self.emit_nodes(listing, task, fault, &mut std::vec![0; count], &mut (0..count));
+        fault.into_iter().for_each(|fault| fault.report(listing, self.program, task.exists));
     }
 
     fn emit_nodes(
         &self,
         listing: &mut Listing,
         task: &Task,
+        fault: Option<Fault>,
         labels: &mut [usize],
         ids: &mut dyn Iterator<Item = usize>,
     ) {
@@ -110,12 +114,18 @@ impl<'a> Computation<'a> {
                 Op::Head(limit) => {
                     if let Some(counted) = self.counted.iter().find(|counted| counted.head == id) {
                         let Self { program, accessors, followers, .. } = self;
-                        Unrolled { counted, program, followers, accessors, values }
+                        Unrolled { counted, program, followers, accessors, values, fault, label }
                             .emit(listing, &mut |listing, ids| {
-                                self.emit_nodes(listing, task, labels, ids)
+                                self.emit_nodes(listing, task, fault, labels, ids)
                             });
                     }
                     listing.loop_head("loop", label);
+                    if let Some(fault) = fault {
+                        let is_end = |&&id: &&usize| self.program.nodes[id].op == Op::Repeat;
+                        let repeat =
+                            self.followers[owner].iter().find(is_end).expect("a loop has an end");
+                        fault.leave(listing, *repeat, label);
+                    }
                     if let Some(limit) = limit {
                         emit!(listing, "setp.eq.u32 {out}, {a}, {limit}");
                         emit!(listing, "@{out} bra end_loop_{label}");
@@ -131,7 +141,7 @@ impl<'a> Computation<'a> {
                 Op::Array { .. } => self.arrays[&id].declare(listing, out),
                 Op::Read(number) => self.arrays[&owner].read(listing, number, [a, b], out),
                 Op::Write(number) => self.arrays[&owner].write(listing, number, inputs),
-                Op::Fault(_) => emit!(listing, "@{a} exit"),
+                Op::Fault(_) => fault.expect("the program can fail").note(listing, id, a),
 
                 Op::Literal(_) | Op::Argument(_) | Op::Field(_) | Op::Merge => {}
                 Op::Load { .. } | Op::Store { .. } | Op::Total => {}

@@ -97,8 +97,9 @@ impl CountedLoop {
         let is_sure = |&id: &usize| facts.iter().any(|fact| fact.comparison == id && fact.result);
         conditions.iter().any(is_sure).then_some(())?;
 
-        // Rounds can be taken back only if none of them may be the last.
-        let can_repeat = conditions.iter().all(is_sure);
+        // Rounds can be taken back only if none of them may turn out the last, or writes an array.
+        let can_repeat = conditions.iter().all(|id| is_sure(id) || *id < looped)
+            && nodes[head..repeat].iter().all(|node| !matches!(node.op, Op::Write(_)));
         let (mut body, mut guards, mut id) = (Vec::new(), Vec::new(), head + 1);
         while id < repeat {
             body.push(id);
@@ -108,7 +109,9 @@ impl CountedLoop {
             }
             id += 1;
         }
-        body.iter().all(|&id| nodes[id].op != Op::Loop).then_some(())?;
+        // Each copy of an array would take local memory of its own.
+        let is_large = |op| matches!(op, Op::Loop | Op::Array { .. });
+        body.iter().all(|&id| !is_large(nodes[id].op)).then_some(())?;
 
         let is_walk =
             |&id: &usize| matches!(nodes[id].op, Op::Gather { .. }) && is_counter[inputs(id)[0]];

@@ -85,12 +85,12 @@ impl LaunchShape {
     }
 }
 
-/// Tests for a loop outside the guards of formulas. Such a body waits for arithmetic and not for
+/// Tests for a loop other than in the guard of one of alinea's own functions. Such a body waits for arithmetic and not for
 /// memory, and so wants as many threads as there are elements.
 fn has_usual_loop(program: &Program) -> bool {
     let mut depth = 0;
     program.nodes.iter().any(|node| {
         depth += i32::from(node.op == Op::If) - i32::from(node.op == Op::EndIf);
-        node.op == Op::Loop && depth == 0
+        node.op == Op::Head(None) || (node.op == Op::Loop && depth == 0)
     })
 }

@@ -9,6 +9,7 @@ mod arithmetic;
 mod array;
 mod computation;
 mod counted;
+mod fault;
 mod launch_shape;
 mod listing;
 mod reduction;
@@ -22,6 +23,7 @@ use std::vec::Vec;
 pub(super) use access::grain_of;
 use access::{Accessor, Traffic};
 use computation::Computation;
+pub(super) use fault::FAULT_ARGUMENTS;
 pub(super) use launch_shape::LaunchShape;
 use listing::{Listing, compute, emit};
 pub(super) use staging::is_one_access;
@@ -60,7 +62,8 @@ pub(super) fn print(program: &Program) -> (String, LaunchShape) {
         0 => String::new(),
         bytes => std::format!("    .shared .align 16 .b8 rooms[{bytes}];\n"),
     };
-    let (argument_bytes, threads) = (8 * program.argument_count, launch_shape.threads_per_block());
+    let arguments = program.argument_count + program.first_fault().map_or(0, |_| FAULT_ARGUMENTS);
+    let (argument_bytes, threads) = (8 * arguments, launch_shape.threads_per_block());
     let module = std::format!(
         ".version 6.0\n.target sm_70\n.address_size 64\n\n\
          .visible .entry {ENTRY}(.param .align 8 .b8 arguments[{argument_bytes}])\n\

@@ -7,6 +7,7 @@ use std::vec::Vec;
 
 use super::access::Accessor;
 use super::counted::{CountedLoop, Fact};
+use super::fault::Fault;
 use super::listing::{Guard, Listing, Register, compute, emit};
 use crate::trace::{Op, Program, Type};
 
@@ -22,6 +23,9 @@ pub struct Unrolled<'a> {
     pub followers: &'a [Vec<usize>],
     pub accessors: &'a [Accessor<'a>],
     pub values: &'a [Register],
+    pub fault: Option<Fault>,
+    /// That of the ordinary loop.
+    pub label: usize,
 }
 
 impl Unrolled<'_> {
@@ -39,8 +43,13 @@ impl Unrolled<'_> {
         let is_done = compute!(listing, Type::Truth, "setp.eq.u32", "{round}, {end}");
         emit!(listing, "@{is_done} bra end_unrolled_{label}");
         listing.loop_head("unrolled", label);
+        self.fault.into_iter().for_each(|fault| fault.leave(listing, *repeat, self.label));
         let states = self.program.updates(self.followers, self.first_input(*head));
-        let states = states.iter().map(|&(state, _)| values[state]).chain([round]);
+        let states = states
+            .iter()
+            .map(|&(state, _)| values[state])
+            .chain([round])
+            .chain(self.fault.map(|fault| fault.node));
         let saved: Vec<_> = states.map(|state| (state, listing.register(state.ty))).collect();
         saved.iter().for_each(|&(state, copy)| listing.copy(copy, state));
         let is_usual = listing.constant(Type::Truth, 1);
