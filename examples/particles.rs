@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use alinea::batch::{Aos, Batch, Blocked, Soa, Storage, instruction_set};
-use alinea::number::Mask;
-use alinea::{Real, Vec3, Vector, fuse, vec3};
+use alinea::device::Device;
+use alinea::{Vec3, formula, fuse, vec3};
 
 type Error = Box<dyn std::error::Error>;
 type Method = fn(&[Vec3], &[Vec3]) -> Result<Outcome, Error>;
@@ -18,19 +18,15 @@ const STEPS: u32 = 100;
 const DT: f32 = 1.0 / 120.0;
 const GRAVITY: Vec3 = vec3(0.0, -9.81, 0.0);
 
-/// One step of a body that falls through air and bounces on the floor, for one value or for lanes.
-#[inline(always)]
-fn step<T: Real>(
-    position: Vector<T, 3>,
-    mut velocity: Vector<T, 3>,
-    gravity: Vector<T, 3>,
-    dt: T,
-) -> (Vector<T, 3>, Vector<T, 3>) {
-    let drag = velocity * (velocity.length() * T::from_f64(0.02));
-    velocity += (gravity - drag) * dt;
-    let landing = position.y.cmplt(T::ZERO) & velocity.y.cmplt(T::ZERO);
-    velocity.y = landing.select(velocity.y * T::from_f64(-0.8), velocity.y);
-    (position + velocity * dt, velocity)
+/// One step of a body that falls through air and bounces on the floor.
+#[formula]
+fn step(position: Vec3, mut velocity: Vec3) -> (Vec3, Vec3) {
+    let drag = velocity * (velocity.length() * 0.02);
+    velocity += (GRAVITY - drag) * DT;
+    if position.y < 0.0 && velocity.y < 0.0 {
+        velocity.y *= -0.8;
+    }
+    (position + velocity * DT, velocity)
 }
 
 /// What one run leaves: the final positions, and the seconds that the steps took.
@@ -44,7 +40,7 @@ fn plain_loop(positions: &[Vec3], velocities: &[Vec3]) -> Result<Outcome, Error>
     let start = Instant::now();
     for _ in 0..STEPS {
         for (position, velocity) in positions.iter_mut().zip(&mut velocities) {
-            (*position, *velocity) = step(*position, *velocity, GRAVITY, DT);
+            (*position, *velocity) = step(*position, *velocity);
         }
     }
     Ok(Outcome { seconds: start.elapsed().as_secs_f64(), positions })
@@ -55,20 +51,19 @@ fn fused<S: Storage>(positions: &[Vec3], velocities: &[Vec3]) -> Result<Outcome,
     let mut v = Batch::<Vec3, S>::from_slice(velocities);
     let start = Instant::now();
     for _ in 0..STEPS {
-        fuse!(|mut p, mut v, gravity = GRAVITY, dt = DT| (p, v) = step(p, v, gravity, dt))?;
+        fuse!(|mut p, mut v| (p, v) = step(p, v))?;
     }
     Ok(Outcome { seconds: start.elapsed().as_secs_f64(), positions: p.to_vec() })
 }
 
 /// The same line on a GPU. Copying to and from it, and compiling the kernel, are not timed.
-#[cfg(feature = "cuda")]
 fn on_gpu<S: Storage>(positions: &[Vec3], velocities: &[Vec3]) -> Result<Outcome, Error> {
-    let gpu = alinea::cuda::Gpu::new(0)?;
+    let gpu = Device::cuda(0)?;
     let mut p = gpu.upload(positions)?.to_batch::<S>()?;
     let mut v = gpu.upload(velocities)?.to_batch::<S>()?;
     let mut advance = |bodies: usize| {
         let (mut p, mut v) = (p.slice_mut(..bodies)?, v.slice_mut(..bodies)?);
-        fuse!(|mut p, mut v, gravity = GRAVITY, dt = DT| (p, v) = step(p, v, gravity, dt))
+        fuse!(|mut p, mut v| (p, v) = step(p, v))
     };
     advance(0)?;
     gpu.synchronize()?;
@@ -80,17 +75,12 @@ fn on_gpu<S: Storage>(positions: &[Vec3], velocities: &[Vec3]) -> Result<Outcome
 
 /// Returns the rows that `--gpu` adds, or fails if there is no GPU to run them.
 fn gpu_methods() -> Result<[(&'static str, Method); 3], Error> {
-    cfg_select! {
-        feature = "cuda" => {{
-            println!("GPU: {}", alinea::cuda::Gpu::new(0)?.name()?);
-            Ok([
-                ("GPU, Aos", on_gpu::<Aos>),
-                ("GPU, Soa", on_gpu::<Soa>),
-                ("GPU, Blocked", on_gpu::<Blocked>),
-            ])
-        }}
-        _ => Err("--gpu needs a build with `--features cuda`".into()),
-    }
+    println!("GPU: {}", Device::cuda(0)?.name()?);
+    Ok([
+        ("GPU, Aos", on_gpu::<Aos>),
+        ("GPU, Soa", on_gpu::<Soa>),
+        ("GPU, Blocked", on_gpu::<Blocked>),
+    ])
 }
 
 fn run() -> Result<(), Error> {

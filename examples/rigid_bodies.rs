@@ -1,19 +1,18 @@
-//! Tumbles boxes in free flight: in a plain loop over structs, in `Soa` batches, and on a GPU.
+//! Tumbles boxes in free flight: in a plain loop over structs, and in batches on the CPU and a GPU.
 //!
 //! `cargo run --release --example rigid_bodies`
 //!
-//! `--features cuda` adds a simulated GPU, and `--features cuda -- --gpu` a real one.
+//! With `--features cuda`, it uses a GPU too if there is one.
 
 use alinea::batch::{Batch, Soa};
-use alinea::{Mat3, Matrix3, Quat, Quaternion, Real, Vec3, Vector3, fuse, vec3};
-
-type Error = Box<dyn std::error::Error>;
+use alinea::device::{Device, Error};
+use alinea::{Element, Mat3, Quat, Vec3, formula, fuse, vec3};
 
 const BODIES: u8 = 20;
 const STEPS: u32 = 250;
 const DT: f32 = 1.0 / 50.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Element)]
 struct Body {
     orientation: Quat,
     /// The angular momentum in the world's axes. With no torque, it never changes.
@@ -22,81 +21,59 @@ struct Body {
     inverse_inertia: Mat3,
 }
 
+#[formula]
 impl Body {
-    /// A box of unit mass that spins almost about its middle axis, which makes it flip over.
-    fn spinning_box(wobble: f32) -> Self {
-        let squares = vec3(1.0, 2.0, 3.0).powf(2.0);
-        let inertia = Mat3::from_diagonal((squares.element_sum() - squares) / 12.0);
-        let momentum = inertia * vec3(wobble, 3.0, 0.0);
-        Self { orientation: Quat::IDENTITY, momentum, inverse_inertia: inertia.inverse() }
+    fn angular_velocity(self) -> Vec3 {
+        let rotation = Mat3::from_quat(self.orientation);
+        rotation * (self.inverse_inertia * (rotation.transpose() * self.momentum))
     }
 
     fn energy(self) -> f32 {
-        0.5 * self.momentum.dot(spin(self.orientation, self.momentum, self.inverse_inertia))
+        0.5 * self.momentum.dot(self.angular_velocity())
+    }
+
+    /// Turns by the midpoint rule.
+    fn step(&mut self, dt: f32) {
+        let orientation = self.orientation.integrate(self.angular_velocity(), 0.5 * dt);
+        let halfway = Body { orientation, ..*self };
+        self.orientation = self.orientation.integrate(halfway.angular_velocity(), dt);
     }
 }
 
-/// The angular velocity. `T` is `f32` in the plain loop, and lanes or a GPU's number in `fuse!`.
-#[inline(always)]
-fn spin<T: Real>(q: Quaternion<T>, momentum: Vector3<T>, inverse: Matrix3<T>) -> Vector3<T> {
-    let rotation = Matrix3::from_quat(q);
-    rotation * (inverse * (rotation.transpose() * momentum))
+/// A box of unit mass that spins almost about its middle axis, which makes it flip over.
+fn spinning_box(wobble: f32) -> Body {
+    let squares = vec3(1.0, 2.0, 3.0).powf(2.0);
+    let inertia = Mat3::from_diagonal((squares.element_sum() - squares) / 12.0);
+    let momentum = inertia * vec3(wobble, 3.0, 0.0);
+    Body { orientation: Quat::IDENTITY, momentum, inverse_inertia: inertia.inverse() }
 }
 
-/// The orientation after `dt`, by the midpoint rule.
-#[inline(always)]
-fn turn<T: Real>(
-    q: Quaternion<T>,
-    momentum: Vector3<T>,
-    inverse: Matrix3<T>,
-    dt: T,
-) -> Quaternion<T> {
-    let halfway = q.integrate(spin(q, momentum, inverse), dt * T::from_f64(0.5));
-    q.integrate(spin(halfway, momentum, inverse), dt)
+/// One function serves the CPU and a GPU, and would serve `Aos` and `Blocked` too.
+fn tumble(device: &Device, start: &[Body]) -> Result<Vec<Body>, Error> {
+    let mut bodies = device.upload(&Batch::<Body, Soa>::from_slice(start))?;
+    for _ in 0..STEPS {
+        fuse!(|mut body = bodies| body.step(DT))?;
+    }
+    bodies.to_vec()
 }
 
 fn main() -> Result<(), Error> {
-    let start: Vec<_> = (1..=BODIES).map(|i| Body::spinning_box(0.01 * f32::from(i))).collect();
+    let start: Vec<_> = (1..=BODIES).map(|i| spinning_box(0.01 * f32::from(i))).collect();
 
     let mut bodies = start.clone();
     for _ in 0..STEPS {
-        for body in &mut bodies {
-            body.orientation = turn(body.orientation, body.momentum, body.inverse_inertia, DT);
-        }
+        bodies.iter_mut().for_each(|body| body.step(DT));
     }
     let mut changes =
         bodies.iter().zip(&start).map(|(now, then)| now.energy() / then.energy() - 1.0);
     assert!(changes.all(|change| change.abs() < 1e-3), "the energy has drifted");
-    let expected: Vec<Quat> = bodies.iter().map(|body| body.orientation).collect();
-    let flipped = expected.iter().filter(|&&q| (q * Vec3::Y).y < 0.0).count();
+    let flipped = bodies.iter().filter(|body| (body.orientation * Vec3::Y).y < 0.0).count();
     assert!(flipped > 0, "no box has flipped");
     println!("plain loop: {flipped} of {BODIES} boxes are upside down, and all kept their energy");
 
-    // One batch for each field. `fuse!` is the same for `Aos`, `Blocked` or aligned elements.
-    let orientation: Batch<Quat, Soa> = start.iter().map(|body| body.orientation).collect();
-    let momentum: Batch<Vec3, Soa> = start.iter().map(|body| body.momentum).collect();
-    let inverse: Batch<Mat3, Soa> = start.iter().map(|body| body.inverse_inertia).collect();
-
-    let mut q = orientation.clone();
-    for _ in 0..STEPS {
-        fuse!(|mut q, momentum, inverse, dt = DT| q = turn(q, momentum, inverse, dt))?;
-    }
-    assert_eq!(q.to_vec(), expected);
-    println!("Soa: the same orientations");
-
-    #[cfg(feature = "cuda")]
-    {
-        use alinea::cuda::Gpu;
-
-        let real = std::env::args().any(|word| word == "--gpu");
-        let gpu = if real { Gpu::new(0)? } else { Gpu::simulated() };
-        let mut q = gpu.upload(&orientation)?;
-        let (momentum, inverse) = (gpu.upload(&momentum)?, gpu.upload(&inverse)?);
-        for _ in 0..STEPS {
-            fuse!(|mut q, momentum, inverse, dt = DT| q = turn(q, momentum, inverse, dt))?;
-        }
-        assert_eq!(q.to_vec()?, expected);
-        println!("{}: the same orientations", gpu.name()?);
+    for device in [Device::cpu()].into_iter().chain(Device::cuda(0)) {
+        assert_eq!(tumble(&device, &start)?, bodies);
+        println!("{}: the same orientations", device.name()?);
     }
     Ok(())
 }

@@ -112,6 +112,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/batches.md")]
     struct Batches;
+    #[doc = include_str!("../docs/formulas.md")]
+    struct Formulas;
     #[doc = include_str!("../docs/math.md")]
     struct Math;
     #[doc = include_str!("../docs/elementary.md")]

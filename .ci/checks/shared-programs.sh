@@ -4,7 +4,9 @@ set -euo pipefail
 
 out=target/shared-programs
 mkdir -p "$out"
-cargo build --quiet --lib
-rustc --edition 2024 --extern alinea=target/debug/libalinea.rlib -L target/debug/deps \
-    "$ALINEA_SHARED/cases/wrong-results.rs" -o "$out/wrong-results"
-"$out/wrong-results"
+cargo build --quiet --lib --features cuda
+for program in cases/wrong-results programs/formulas; do
+    rustc --edition 2024 --extern alinea=target/debug/libalinea.rlib -L target/debug/deps \
+        "$ALINEA_SHARED/$program.rs" -o "$out/program"
+    "$out/program"
+done

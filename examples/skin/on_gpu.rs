@@ -7,7 +7,7 @@ use alinea::cuda::{Error, Gpu};
 use alinea::{Mat4, UVec4, Vec3, Vec4};
 
 use crate::Result;
-use crate::skinning::{Outcome, Pass, Way, best_time, skin_all};
+use crate::skinning::{Outcome, Pass, Way, best_time};
 
 pub fn way(gpu: Gpu) -> Way {
     ("gpu", "PTX".into(), Box::new(move |passes, skins, timing| skin(&gpu, passes, skins, timing)))
@@ -32,7 +32,10 @@ fn skin(gpu: &Gpu, passes: &[Pass], skins: &[Vec<Mat4>], timing: Duration) -> Re
     let mut skin_every_pass = || {
         for (pass, (world, positions, joints, weights)) in passes.iter().zip(&mut work) {
             let matrices = &skins[pass.skin];
-            skin_all!(world, positions, joints, weights, matrices).map_err(describe)?;
+            alinea::fuse!(|mut world, positions, joints, weights, table matrices| {
+                world = matrices.gather_weighted(joints, weights, Mat4::ZERO).transform_point3(positions)
+            })
+            .map_err(describe)?;
         }
         gpu.synchronize().map_err(describe)
     };

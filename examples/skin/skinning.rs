@@ -21,18 +21,6 @@ fn skin_vertex<T: Real, L: SmallLayout<T>>(
     (a * weights.x + b * weights.y + c * weights.z + d * weights.w).transform_point3(position)
 }
 
-/// Skins every vertex into `$world`. It is a macro so that it takes operands of any kind and place.
-macro_rules! skin_all {
-    ($world:ident, $positions:ident, $joints:ident, $weights:ident, $matrices:ident) => {
-        alinea::fuse!(|mut $world, $positions, $joints, $weights, table $matrices| {
-            let blended = $matrices.gather_weighted($joints, $weights, alinea::Matrix::ZERO);
-            $world = blended.transform_point3($positions);
-        })
-    };
-}
-#[cfg(feature = "cuda")]
-pub(crate) use skin_all;
-
 /// One pass over a primitive. With more than four joints a vertex, it takes several, which add up.
 pub struct Pass<'a> {
     pub positions: &'a Accessor<'a>,
@@ -184,7 +172,9 @@ fn fused(passes: &[Pass], skins: &[Vec<Mat4>], timing: Duration) -> Result<Outco
             let joints = pass.influences.joints.view::<UVec4>();
             let weights = pass.influences.weights.view::<Vec4>();
             let matrices = &skins[pass.skin];
-            skin_all!(world, positions, joints, weights, matrices)
+            alinea::fuse!(|mut world, positions, joints, weights, table matrices| {
+                world = matrices.gather_weighted(joints, weights, Mat4::ZERO).transform_point3(positions)
+            })
                 .map_err(|error| error.to_string())?;
         }
         Ok(())

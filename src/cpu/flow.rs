@@ -1,9 +1,8 @@
 //! A formula's control flow on the CPU. Assignments are masked, so all that is left is to skip what
 //! no lane needs.
 
-use core::cell::Cell;
-
 use crate::formula::{Flow, Site, Slot, Value, Variables};
+use crate::fuse::fault;
 use crate::number::lanes::isa::{Isa, any};
 use crate::number::{LaneMask, Lanes, Number};
 
@@ -79,7 +78,11 @@ impl<I: Isa> Flow for I {
         mask: LaneMask<I>,
         count: Option<Lanes<u32, I>>,
     ) -> Option<LaneMask<I>> {
-        let is_over = matches!(count, Some(count) if *round >= count.0[0]);
+        let is_over = match count {
+            Some(count) => *round >= count.0[0],
+            // Meaningless numbers might keep it going for ever.
+            None => fault::is_reported(),
+        };
         if !is_over && any(mask) { Some(mask) } else { None }
     }
 
@@ -90,10 +93,9 @@ impl<I: Isa> Flow for I {
     }
 
     #[inline(always)]
-    fn fail(mask: LaneMask<I>, site: Site, first: &Cell<Option<Site>>) {
+    fn fail(mask: LaneMask<I>, site: Site) {
         if any(mask) {
-            core::hint::cold_path();
-            first.set(first.get().or(Some(site)));
+            fault::report(site);
         }
     }
 

@@ -38,20 +38,20 @@ impl Device {
 
     /// Opens the GPU with this number, counted from 0. Batches of two devices with one number mix.
     ///
-    /// It is an error if there is no driver, no such GPU, or its compute capability is below 7.0.
-    #[cfg(feature = "cuda")]
+    /// It is an error without the feature `cuda`, a driver or such a GPU, and if its compute
+    /// capability is below 7.0.
+    #[cfg_attr(not(feature = "cuda"), allow(unused_variables))]
     pub fn cuda(ordinal: usize) -> Result<Self, Error> {
-        Ok(Self { card: Some(Card::open(ordinal)?.into()) })
+        cfg_select! {
+            feature = "cuda" => Ok(Self { card: Some(Card::open(ordinal)?.into()) }),
+            _ => Err(Error::WithoutCuda),
+        }
     }
 
-    /// Returns GPU 0 if the feature `cuda` is on and that GPU can be opened, and else the CPU.
+    /// Returns GPU 0 if it can be opened, and else the CPU.
     #[must_use]
     pub fn best() -> Self {
-        #[cfg(feature = "cuda")]
-        if let Ok(gpu) = Self::cuda(0) {
-            return gpu;
-        }
-        Self::cpu()
+        Self::cuda(0).unwrap_or(Self::cpu())
     }
 
     /// Tests for the CPU. A simulated GPU is not.

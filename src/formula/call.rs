@@ -13,21 +13,21 @@ pub struct Returned<V>(pub V);
 
 impl<F> Returned<Pending<F>> {
     #[inline(always)]
-    pub fn finish<'a, B: Flow, V>(self, on: On<'a, B>) -> V
+    pub fn finish<B: Flow, V>(self, on: On<B>) -> V
     where
-        F: FnOnce(On<'a, B>) -> V,
+        F: FnOnce(On<B>) -> V,
     {
         self.0.0(on)
     }
 }
 
 pub trait Finish<V> {
-    fn finish<B: Flow>(self, on: On<'_, B>) -> V;
+    fn finish<B: Flow>(self, on: On<B>) -> V;
 }
 
 impl<V> Finish<V> for Returned<V> {
     #[inline(always)]
-    fn finish<B: Flow>(self, _: On<'_, B>) -> V {
+    fn finish<B: Flow>(self, _: On<B>) -> V {
         self.0
     }
 }
@@ -65,17 +65,13 @@ pub mod fallback {
 
     impl __callee {
         #[inline(always)]
-        pub fn lowered<B: Flow, A, R>(
-            _: On<'_, B>,
-            function: impl Generic<A, R>,
-            arguments: A,
-        ) -> R {
+        pub fn lowered<B: Flow, A, R>(_: On<B>, arguments: A, function: impl Generic<A, R>) -> R {
             function.call_with(arguments)
         }
 
         /// A generic function may well want a plain number.
         #[inline(always)]
-        pub fn constant<B: Flow, V>(_: On<'_, B>, value: V) -> V {
+        pub fn constant<B: Flow, V>(_: On<B>, value: V) -> V {
             value
         }
     }
@@ -84,7 +80,7 @@ pub mod fallback {
 /// Gives `value` the type that `plain` returns, on lanes.
 #[inline(always)]
 pub fn made_like<B: Flow, V: Lift>(
-    _: On<'_, B>,
+    _: On<B>,
     _plain: impl FnOnce() -> V,
     value: V::In<B>,
 ) -> V::In<B> {

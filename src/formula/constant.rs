@@ -63,6 +63,10 @@ impl<V> Slice<V> for [V] {
 }
 
 /// A constant that a body passes to a formula.
+#[diagnostic::on_unimplemented(
+    message = "a body cannot pass a constant `{Self}` to a formula",
+    note = "pass it by value, or list it between the bars and borrow that"
+)]
 pub trait Argument {
     type In<B: Backend>;
 
@@ -78,14 +82,19 @@ impl<V: Lift> Argument for V {
     }
 }
 
-impl<'a, V> Argument for &'a [V] {
-    type In<B: Backend> = Constant<'a, V, B>;
+macro_rules! table_arguments {
+    ($([$($N:ident)?] $Type:ty),+) => {$(
+        impl<'a, V $(, const $N: usize)?> Argument for &'a $Type {
+            type In<B: Backend> = Constant<'a, V, B>;
 
-    #[inline(always)]
-    fn passed<B: Backend>(self) -> Self::In<B> {
-        Constant(self, PhantomData)
-    }
+            #[inline(always)]
+            fn passed<B: Backend>(self) -> Self::In<B> {
+                Constant(self, PhantomData)
+            }
+        }
+    )+};
 }
+table_arguments!([N] [V; N], [] [V]);
 
 /// What an integer literal can be passed as: lanes, or a plain count for generic code.
 pub trait Wanted<B: Backend> {
@@ -113,6 +122,6 @@ impl<P: Primitive, B: Backend> Wanted<B> for Lanes<P, B> {
 }
 
 #[inline(always)]
-pub fn as_wanted<W: Wanted<B>, B: Flow>(_: On<'_, B>, plain: W::Plain) -> W {
+pub fn as_wanted<W: Wanted<B>, B: Flow>(_: On<B>, plain: W::Plain) -> W {
     W::made(plain)
 }

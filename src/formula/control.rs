@@ -1,29 +1,8 @@
 //! The mask of the lanes that are executing, and how arms and loops change it.
 
-use core::cell::Cell;
-
 use super::flow::{Flow, Site, Variables};
 use super::value::Value;
-use crate::fuse::fault;
 use crate::number::{LaneMask, Lanes, Mask, Number, Splat};
-
-/// The first failure among the lanes of one run of a body.
-#[derive(Default)]
-pub struct Faults(Cell<Option<Site>>);
-
-impl Faults {
-    #[inline(always)]
-    pub fn start<B: Flow>(&self, mask: LaneMask<B>) -> On<'_, B> {
-        On { mask, faults: self }
-    }
-
-    #[inline(always)]
-    pub fn report(&self) {
-        if let Some(site) = self.0.get() {
-            fault::report(site);
-        }
-    }
-}
 
 /// A condition, which generic code may have left plain.
 #[diagnostic::on_unimplemented(message = "a condition must be a `bool`, not a `{Self}`")]
@@ -40,9 +19,8 @@ pub fn truth<B: Flow>(condition: impl Condition<B>, _: LaneMask<B>) -> LaneMask<
 
 /// Where a statement runs.
 #[derive(Clone, Copy)]
-pub struct On<'a, B: Flow> {
+pub struct On<B: Flow> {
     pub mask: LaneMask<B>,
-    faults: &'a Faults,
 }
 
 /// The lanes outside an arm, and those of them that pass it by.
@@ -59,7 +37,7 @@ pub struct Arm<B: Flow, Values> {
 
 pub struct Loop<B: Flow, Values>(B::Loop<Values>);
 
-impl<B: Flow> On<'_, B> {
+impl<B: Flow> On<B> {
     #[inline(always)]
     pub fn inside<V>(self, code: impl FnOnce() -> V) -> V {
         B::inside(code)
@@ -94,7 +72,7 @@ impl<B: Flow> On<'_, B> {
     /// Fails the call if an executing lane is among `broken`.
     #[inline(always)]
     pub fn fail(self, broken: LaneMask<B>, site: Site) {
-        B::fail(self.mask & broken, site, &self.faults.0);
+        B::fail(self.mask & broken, site);
     }
 
     /// Starts an arm that is too short to be worth a jump.
@@ -139,10 +117,10 @@ impl<B: Flow> On<'_, B> {
         Loop(B::open_loop(variables))
     }
 
-    /// Starts a round of `while` or `loop`. After a failure, garbage might keep it going for ever.
+    /// Starts a round of `while` or `loop`.
     #[inline(always)]
     pub fn goes_on<Values>(&mut self, looped: &Loop<B, Values>, condition: LaneMask<B>) -> bool {
-        self.faults.0.get().is_none() && self.open_round(looped, condition, None)
+        self.open_round(looped, condition, None)
     }
 
     /// Starts a round of `for`, whose `count` may be known to be the same in every lane.

@@ -53,7 +53,7 @@ impl<B: Flow> Numeric<B> for LaneMask<B> {
 /// fails the call if it has more.
 #[inline(always)]
 pub fn rounds<I: Int, B: Flow>(
-    on: On<'_, B>,
+    on: On<B>,
     [start, end]: [Lanes<I, B>; 2],
     is_inclusive: bool,
     must_fit: bool,

@@ -1,7 +1,5 @@
 //! What a back end supplies so that a formula can branch, loop and index on it.
 
-use core::cell::Cell;
-
 use super::value::Value;
 use crate::batch::Error;
 use crate::number::{Backend, LaneMask, Lanes};
@@ -85,8 +83,8 @@ pub trait Flow: Backend {
     /// Ends it, and says whether the code of a round must run again.
     fn close_round<V: Variables<Self>>(looped: &mut Self::Loop<V::Values>, variables: V) -> bool;
 
-    /// Makes the call fail if any lane of `mask` is set. `first` keeps the CPU's first failure.
-    fn fail(mask: LaneMask<Self>, site: Site, first: &Cell<Option<Site>>);
+    /// Makes the call fail if any lane of `mask` is set.
+    fn fail(mask: LaneMask<Self>, site: Site);
 
     /// Makes room for an array of `len` items, which is written only here if `is_constant`.
     fn allocate<V: Value<Self>>(

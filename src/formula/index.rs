@@ -14,8 +14,8 @@ use crate::{Matrix, Vector};
 
 /// One use of an index. `P` is its type before any `as usize`.
 #[derive(Clone, Copy)]
-pub struct Access<'a, P: Primitive, B: Flow> {
-    pub on: On<'a, B>,
+pub struct Access<P: Primitive, B: Flow> {
+    pub on: On<B>,
     pub index: Lanes<P, B>,
     /// Whether the index is the same in every lane.
     pub is_uniform: bool,
@@ -23,7 +23,7 @@ pub struct Access<'a, P: Primitive, B: Flow> {
     pub site: Option<Site>,
 }
 
-impl<P: Primitive, B: Flow> Access<'_, P, B> {
+impl<P: Primitive, B: Flow> Access<P, B> {
     /// Whether a `u32` holds every index that is not negative.
     const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
 
@@ -72,7 +72,7 @@ pub trait Indexed<B: Flow> {
     type Item;
 
     fn len(&self) -> Lanes<usize, B>;
-    fn item_at<P: Primitive>(&self, access: Access<'_, P, B>) -> Self::Item;
+    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
 
     #[inline(always)]
     fn is_empty(&self) -> LaneMask<B> {
@@ -81,7 +81,7 @@ pub trait Indexed<B: Flow> {
 }
 
 pub trait IndexedMut<B: Flow>: Indexed<B> {
-    fn replace_item<P: Primitive>(&mut self, access: Access<'_, P, B>, item: Self::Item);
+    fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: Self::Item);
 }
 
 impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
@@ -93,7 +93,7 @@ impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
     }
 
     #[inline(always)]
-    fn item_at<P: Primitive>(&self, access: Access<'_, P, B>) -> Self::Item {
+    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
         // The operand's name says more than that of a parameter.
         let (len, site) = (self.entries.count(), access.site.map(|site| self.site.unwrap_or(site)));
         if const { Access::<P, B>::IS_NARROW } {
@@ -122,7 +122,7 @@ pub struct Part<T, B: Flow> {
 impl<T: Indexed<B>, B: Flow> Part<T, B> {
     #[inline(always)]
     pub fn new(
-        on: On<'_, B>,
+        on: On<B>,
         whole: T,
         [start, end]: [Lanes<usize, B>; 2],
         has_uniform_start: bool,
@@ -143,7 +143,7 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
     }
 
     #[inline(always)]
-    fn item_at<P: Primitive>(&self, access: Access<'_, P, B>) -> T::Item {
+    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         // The whole keeps a stray index in range, and this one must stay alike in every lane.
         access.checked::<usize>(self.len, access.site);
         let index = self.start + access.index.cast::<usize>();
@@ -161,7 +161,7 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for &T {
     }
 
     #[inline(always)]
-    fn item_at<P: Primitive>(&self, access: Access<'_, P, B>) -> T::Item {
+    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         T::item_at(self, access)
     }
 }
@@ -171,7 +171,7 @@ pub struct Local<V, const N: usize, B: Flow>([V; N], B::Memory);
 
 impl<V: Value<B>, const N: usize, B: Flow> Local<V, N, B> {
     #[inline(always)]
-    pub fn new(_: On<'_, B>, items: [V; N]) -> Self {
+    pub fn new(_: On<B>, items: [V; N]) -> Self {
         let memory = B::allocate(N, false, |i| items[i]);
         Self(items, memory)
     }
@@ -188,7 +188,7 @@ macro_rules! arrays {
             }
 
             #[inline(always)]
-            fn item_at<P: Primitive>(&self, access: Access<'_, P, B>) -> $Item {
+            fn item_at<P: Primitive>(&self, access: Access<P, B>) -> $Item {
                 let $this = self;
                 B::read(access.slot(N, $memory), N, #[inline(always)] |i| $items[i])
             }
@@ -196,7 +196,7 @@ macro_rules! arrays {
 
         impl<B: Flow, const N: usize, $($generics)*> IndexedMut<B> for $Type {
             #[inline(always)]
-            fn replace_item<P: Primitive>(&mut self, access: Access<'_, P, B>, item: $Item) {
+            fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: $Item) {
                 let $this = self;
                 B::write(access.slot(N, $memory), $items_mut, access.on.mask, item);
             }
@@ -231,7 +231,7 @@ impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
     }
 
     #[inline(always)]
-    fn item_at<P: Primitive>(&self, access: Access<'_, P, B>) -> V::In<B> {
+    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> V::In<B> {
         let (len, memory) =
             (self.0.len(), B::allocate(self.0.len(), true, |i| self.0[i].lifted::<B>()));
         B::read(

@@ -90,10 +90,10 @@ impl<V: Value<B>, B: Backend> Maybe<V, B> {
 
 impl<V, B: Flow> Maybe<V, B> {
     #[inline(always)]
-    pub fn unwrap(self) -> Pending<impl FnOnce(On<'_, B>) -> V> {
+    pub fn unwrap(self) -> Pending<impl FnOnce(On<B>) -> V> {
         Pending(
             #[inline(always)]
-            move |on: On<'_, B>| {
+            move |on: On<B>| {
                 on.fail(!self.exists, &Error::Panicked { message: "unwrapped a `None`" });
                 self.value
             },
@@ -101,7 +101,7 @@ impl<V, B: Flow> Maybe<V, B> {
     }
 
     #[inline(always)]
-    pub fn expect(self, _: &str) -> Pending<impl FnOnce(On<'_, B>) -> V + use<V, B>> {
+    pub fn expect(self, _: &str) -> Pending<impl FnOnce(On<B>) -> V + use<V, B>> {
         self.unwrap()
     }
 }

@@ -5,6 +5,7 @@
 //! changes only those, and an arm or a loop narrows the mask. A back end's [`Flow`] either skips
 //! what no lane needs, or records real branches for a GPU.
 #![allow(missing_docs, reason = "only the macros use what is public here")]
+#![allow(clippy::wrong_self_convention, reason = "the names are those of `std`")]
 
 mod call;
 mod compare;
@@ -29,7 +30,7 @@ pub mod expansion {
     pub use super::call::{Pending, Returned, fallback, made_like, unused};
     pub use super::compare::{Compare, Order, Shift};
     pub use super::constant::{Argument, as_wanted};
-    pub use super::control::{Faults, On, truth};
+    pub use super::control::{On, truth};
     pub use super::convert::{Numeric, nth, rounds};
     pub use super::flow::Flow;
     pub use super::index::{Access, Indexed, Local, Part, named};

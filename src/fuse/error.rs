@@ -12,6 +12,8 @@ use crate::batch;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
+    /// alinea was built without its feature `cuda`.
+    WithoutCuda,
     /// NVIDIA's driver is not installed.
     NoDriver,
     /// There is no GPU with this number.
@@ -73,6 +75,7 @@ impl From<DriverError> for Error {
 impl Display for Error {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
+            Self::WithoutCuda => f.write_str("a GPU needs a build with alinea's feature `cuda`"),
             Self::NoDriver => f.write_str("no NVIDIA driver was found"),
             Self::NoDevice { ordinal, count } => {
                 write!(f, "there is no GPU number {ordinal}: the driver sees {count}")

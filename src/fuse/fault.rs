@@ -14,6 +14,11 @@ pub fn report(site: &'static Error) {
     REPORTED.set(REPORTED.get().or(Some(site)));
 }
 
+#[inline(always)]
+pub fn is_reported() -> bool {
+    REPORTED.get().is_some()
+}
+
 /// The first failure that the bodies of one call report, on any thread.
 #[derive(Default)]
 pub struct Watch(OnceLock<&'static Error>);

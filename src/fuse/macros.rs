@@ -1,11 +1,11 @@
-//! The `fuse!` macro: it only parses, and forwards to [`Call`](super::call::Call).
+//! The `fuse!` macro: it parses, has the body lowered, and forwards to [`Call`](super::call::Call).
 
 /// Runs one expression over every element of its operands: in one pass, with no allocation, on the
 /// best instruction set that the CPU has, or as one kernel if the batches are on a GPU.
 ///
 /// ```
 /// use alinea::batch::Batch;
-/// use alinea::{Mat4, Matrix, Vec3, fuse, vec3};
+/// use alinea::{Mat4, Vec3, fuse, vec3};
 ///
 /// let points = vec![Vec3::X, Vec3::Y, Vec3::Z];
 /// let mut moved: Batch<Vec3> = Batch::zeros(3);
@@ -16,7 +16,9 @@
 /// // Element `i` takes `poses[i]`, and there is no third pose.
 /// let poses = [m, m * m];
 /// fuse!(|mut moved, index i, table poses| {
-///     moved = poses.gather(i, Matrix::IDENTITY).transform_point3(moved);
+///     if (i as usize) < poses.len() {
+///         moved = poses[i as usize].transform_point3(moved);
+///     }
 /// })?;
 /// assert_eq!(moved.to_vec(), [vec3(5.0, 3.0, 3.0), vec3(4.0, 6.0, 4.0), vec3(2.0, 2.0, 4.0)]);
 /// # Ok::<(), alinea::batch::Error>(())
@@ -48,16 +50,13 @@
 ///
 /// # The body
 ///
-/// Its numbers are [`Lanes`](crate::number::Lanes), several elements at once, and its vectors are
-/// packed whatever the operand's layout. So:
+/// It is ordinary Rust, with `if`, loops, constants and calls of any [`formula`](crate::formula). Its
+/// vectors are packed, whatever the operand's layout.
 ///
-/// - Choose with `mask.select(a, b)` or `mask.branch(..)`, not `if`. See [`Mask`](crate::number::Mask).
-/// - Write constants as `Vector::Y` and `Matrix::IDENTITY`, not `Vec3::Y`, and new values as
-///   `Vector3::new(x, y, z)` and `Matrix3::from_quat(q)`. A literal works beside an operator;
-///   elsewhere write `0.5.into()`.
-/// - **Mark each function and closure that it calls `#[inline(always)]`.** Otherwise that code
-///   loses the instruction set and may run 50 times slower.
+/// - Where plain code would panic, as for an index out of range, the call gives an error.
 /// - It cannot capture variables, which a GPU kernel would freeze: list them between the bars.
+/// - It may also use [masks](crate::number::Mask), and call code that is generic over `T: Real`.
+///   **Mark such code `#[inline(always)]`**, or it may run 50 times slower.
 #[macro_export]
 macro_rules! fuse {
     (par $($rest:tt)+) => { $crate::__fuse!(@mode Parallel $($rest)+) };

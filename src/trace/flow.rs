@@ -114,7 +114,7 @@ impl Flow for Tracer {
         false
     }
 
-    fn fail(mask: Truth, site: Site, _: &Cell<Option<Site>>) {
+    fn fail(mask: Truth, site: Site) {
         record(Op::Fault(site), Type::Truth, &[mask.0.truth_source()]);
     }
 

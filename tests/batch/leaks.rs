@@ -27,8 +27,8 @@ fn assert_runs_only_if<B: Backend>(is_present: bool, _: PhantomData<B>) {
 fn inferred_lanes_panic_on_a_cpu_that_lacks_them() {
     let (avx2, avx512) = (PhantomData, PhantomData);
     let call = Call::new(([0.0_f32].fuse_read(), ()), &[]);
-    _ = call.signature().rest().body(|values| (values, infer(avx2, values.0)));
-    _ = call.signature().rest().rest().body(|values| (values, infer(avx512, values.0)));
+    _ = call.signature().rest().body(|_, values| (values, infer(avx2, values.0)));
+    _ = call.signature().rest().rest().body(|_, values| (values, infer(avx512, values.0)));
 
     _ = alinea::batch::instruction_set();
     assert_runs_only_if(is_x86_feature_detected!("avx2"), avx2);

@@ -54,3 +54,19 @@ fn what_cannot_be_an_element_gets_one_error() {
         (errors_of("wrong_elements"), include_str!("../standalone/wrong_elements.rs"));
     assert_eq!(errors.len(), check_messages(&errors, "wrong_elements.rs", source), "{errors:#?}");
 }
+
+#[test]
+fn what_a_formula_cannot_hold_gets_one_error() {
+    let (errors, source) =
+        (errors_of("wrong_formulas"), include_str!("../standalone/wrong_formulas.rs"));
+    let rendered: String = errors.iter().filter_map(|error| error["rendered"].as_str()).collect();
+    assert_eq!(errors.len(), check_messages(&errors, "wrong_formulas.rs", source), "{rendered}");
+}
+
+#[test]
+fn a_wrong_type_in_a_formula_is_reported_first_in_plain_terms() {
+    let errors = errors_of("mistyped_formula");
+    let first = errors[0]["rendered"].as_str().unwrap();
+    assert!(first.contains("expected `f32`, found `Vector<f32, 3>`"), "{first}");
+    assert!(!first.contains("Lanes") && errors.len() <= 2, "{errors:#?}");
+}

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use imports::Sources;
 
 /// A file may import from its own row and those above it.
-const ROWS: [&[&str]; 12] = [
+const ROWS: [&[&str]; 13] = [
     &["number"],
     &["layout", "forward"],
     &[

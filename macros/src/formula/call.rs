@@ -105,7 +105,7 @@ impl Lowering {
         let twin = |item| quote_spanned!(span=> ({ use #path as __callee; use __f::fallback::*; __callee::#item }));
         let lower = |argument: &Expr| match self.is_constant(argument) {
             true if lifts && integer(argument).is_some() => quote!(__f::as_wanted(#on, #argument)),
-            true if !lifts && !matches!(bare(argument), Expr::Reference(_)) => {
+            true if !lifts && !borrows_alias(argument) => {
                 let (constant, plain) = (twin(quote!(constant)), self.plain(argument));
                 quote!(#constant(#on, #plain))
             }
@@ -113,7 +113,7 @@ impl Lowering {
         };
         let arguments: Vec<_> = arguments.iter().map(lower).collect();
         let lowered = twin(quote!(lowered));
-        quote_spanned!(span=> #lowered(#on, #path, (#(#arguments,)*)))
+        quote_spanned!(span=> #lowered(#on, (#(#arguments,)*), #path))
     }
 
     fn argument(&mut self, argument: &Expr) -> TokenStream {
@@ -259,4 +259,10 @@ impl Lowering {
         };
         Some(self.value(&rewritten))
     }
+}
+
+/// Tests for the like of `&Vec3::Y`.
+fn borrows_alias(argument: &Expr) -> bool {
+    matches!(bare(argument), Expr::Reference(_))
+        && super::tokens::mentions(argument, names::is_alias)
 }

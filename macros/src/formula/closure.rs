@@ -62,7 +62,7 @@ impl Lowering {
                 self.bind(pattern, spread)
             })
             .collect();
-        let body = self.function_body(&closure.body);
+        let body = self.function_body(&closure.body, None);
         let output = match &closure.output {
             ReturnType::Default => quote!(),
             ReturnType::Type(arrow, ty) => {

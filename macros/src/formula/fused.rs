@@ -40,17 +40,14 @@ pub fn expand(Body { library, all_lanes, operands, code }: &Body) -> Result<Toke
             tables.extend(quote!(let #name = __f::named(#name, &__f::Error::IndexOutOfRange { table: #table });));
         }
     }
-    let body = lowering.function_body(code);
+    let body = lowering.function_body(code, None);
     let (body, on) = (lowering.with_choosers(body), &lowering.on);
     let imports = imports(&library.to_token_stream());
     let lowered = quote!({
         #imports
-        let __faults = __f::Faults::default();
-        let mut #on = __faults.start(#all_lanes);
+        let mut #on = __f::On { mask: #all_lanes };
         #tables
-        let __outcome = #body;
-        __faults.report();
-        __outcome
+        #body
     });
     lowering.finish(lowered)
 }

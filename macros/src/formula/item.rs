@@ -114,7 +114,7 @@ fn lower(signature: &Signature, block: &Block, library: &TokenStream) -> Result<
         ReturnType::Type(_, ty) => lowering.lower_type(ty, &hidden),
     };
     lowering.error.take().map_or(Ok(()), Err)?;
-    let body = lowering.function_body(&Expr::Block(parse_quote!(#block)));
+    let body = lowering.function_body(&Expr::Block(parse_quote!(#block)), Some(&output));
     let (on, imports) = (lowering.on.clone(), imports(library));
     let body = quote!({
         #imports
@@ -176,13 +176,13 @@ fn expand_function(
         impl #name {
             #[inline(always)]
             #vis fn lowered<__B: #hidden::Flow>(
-                #on: #hidden::On<'_, __B>,
-                _: impl ::core::marker::Sized,
+                #on: #hidden::On<__B>,
                 (#(#names,)*): (#(#types,)*),
+                _: impl ::core::marker::Sized,
             ) -> #output #body
 
             #[inline(always)]
-            #vis fn constant<__B: #hidden::Flow, __V: #hidden::Argument>(_: #hidden::On<'_, __B>, value: __V) -> __V::In<__B> {
+            #vis fn constant<__B: #hidden::Flow, __V: #hidden::Argument>(_: #hidden::On<__B>, value: __V) -> __V::In<__B> {
                 value.passed()
             }
         }
@@ -250,9 +250,9 @@ fn lower_method(
     Ok(quote! {
         #(#conditions)* #[inline(always)]
         #vis fn #name(#receiver #(#names: #types),*)
-            -> #hidden::Pending<impl ::core::ops::FnOnce(#hidden::On<'_, __B>) -> #output>
+            -> #hidden::Pending<impl ::core::ops::FnOnce(#hidden::On<__B>) -> #output>
         {
-            #hidden::Pending(#[inline(always)] move |#on: #hidden::On<'_, __B>| -> #output #body)
+            #hidden::Pending(#[inline(always)] move |#on: #hidden::On<__B>| -> #output #body)
         }
     })
 }

@@ -123,8 +123,9 @@ impl Lowering {
     }
 
     /// Lowers what `return` can leave, as a value.
-    pub(super) fn function_body(&mut self, body: &Expr) -> TokenStream {
-        if !may_return(body) {
+    pub(super) fn function_body(&mut self, body: &Expr, ty: Option<&TokenStream>) -> TokenStream {
+        let narrows = may_return(body);
+        if !narrows && ty.is_none() {
             return self.value(body);
         }
         let (result, declaration) = self.temporary("result");
@@ -134,10 +135,12 @@ impl Lowering {
             passed: None,
             resumed: None,
         });
-        self.depth += 1;
+        self.depth += usize::from(narrows);
         let statements = self.flow(body, Some(&result));
-        self.depth -= 1;
+        self.depth -= usize::from(narrows);
         self.targets.pop();
-        quote!({ #declaration #statements #result })
+        // Known early, the type keeps one mistake from being reported twice.
+        let ty = ty.map(|ty| quote!(let _: #ty = #result;));
+        quote!({ #declaration #ty #statements #result })
     }
 }

@@ -86,8 +86,9 @@ impl Lowering {
                 }
                 self.unrolled_rounds(&call.receiver, needs_plain)
             }
-            Expr::MethodCall(call) if is_adaptor(call) => {
-                call.args.iter().all(|argument| self.is_constant(argument)).then_some(())?;
+            Expr::MethodCall(call) => {
+                let is_fixed = call.args.iter().all(|argument| self.is_constant(argument));
+                (is_fixed || !is_adaptor(call)).then_some(())?;
                 self.unrolled_rounds(&call.receiver, needs_plain)
             }
             _ => (self.role(items) != Role::Table).then_some(1),
@@ -120,9 +121,7 @@ impl Lowering {
                 }
             }
             Expr::MethodCall(call) if is_adaptor(call) => self.adapted(call, is_exhaustive, setup),
-            Expr::MethodCall(call)
-                if matches!(bare(&call.receiver), Expr::MethodCall(_) | Expr::Range(_)) =>
-            {
+            Expr::MethodCall(call) if self.unrolled_rounds(items, true).is_none() => {
                 self.refuse(&call.method, "`for` in a formula takes `rev`, `step_by`, `skip`, `take`, `zip` and `enumerate`: do the rest in its body");
                 self.sequence(&call.receiver, is_exhaustive, setup)
             }

@@ -1,0 +1,73 @@
+//! Each line with a comment gets one error, which says what the comment lists.
+
+use alinea::{Element, Vec3, formula, fuse};
+
+#[derive(Clone, Copy, Element)]
+struct Ball {
+    radius: f32,
+}
+
+fn forgotten(x: f32) -> f32 {
+    x + 1.0
+}
+
+#[formula]
+fn calls_plain_code(x: f32) -> f32 {
+    forgotten(x) // missing `#[formula]`
+}
+
+#[formula]
+fn recursive(n: u32) -> u32 {
+    if n == 0 { 1 } else { n * recursive(n - 1) } // cannot call itself | write a loop
+}
+
+#[formula]
+fn prints(x: f32) -> f32 {
+    println!("{x}"); // cannot see into this macro | on plain values
+    x
+}
+
+#[formula]
+fn generic<T: Copy>(x: T) -> T { x } // concrete types | needs no attribute
+
+#[formula]
+fn scatters(i: usize, out: &mut [f32]) { out[i] = 1.0 } // cannot write to a table
+
+#[formula]
+fn adapts(rows: &[f32]) -> f32 {
+    rows.iter().map(|x| x * x).sum() // write a `for` loop
+}
+
+#[formula]
+fn filters(n: u32) -> u32 {
+    let mut sum = 0;
+    for i in (0..n).filter(|i| i % 2 == 0) { sum += i } // do the rest in its body
+    sum
+}
+
+#[formula]
+fn borrows_an_item(i: usize, mut v: Vec3) -> Vec3 {
+    *(&mut v[i]) = 0.0; // copy it to a variable
+    v
+}
+
+#[formula]
+impl Default for Ball { // a trait's methods
+    fn default() -> Self {
+        Ball { radius: 1.0 }
+    }
+}
+
+impl Ball {
+    #[formula]
+    fn area(self) -> f32 { self.radius } // on the `impl` block
+}
+
+#[formula]
+fn borrowed(ball: &Ball) -> &f32 { &ball.radius } // return a copy
+
+fn main() {
+    let mut x = [1.0f32];
+    let _ = fuse!(|mut x| if x > 0.0 { dbg!(x); }); // cannot see into this macro
+    let _ = fuse!(|mut x| x = recursive(x as u32) as f32 + prints(x));
+}
