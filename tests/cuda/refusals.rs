@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use alinea::batch::{self, Aos, Padding, Soa};
 use alinea::cuda::{Error, Gpu, Traced};
-use alinea::number::repeat_while;
-use alinea::{Matrix, Vec3, fuse};
+use alinea::number::{Mask, repeat_while};
+use alinea::{Matrix, Real, Vec3, fuse};
 
 use crate::{Outcome, on_both_gpus};
 
@@ -113,6 +113,10 @@ fn leaked<T: Any + Copy>(_like: T) -> T {
     *(&VALUE.get() as &dyn Any).downcast_ref().unwrap()
 }
 
+fn squared_on_another_thread<T: Real + Send + 'static>(x: T) -> T {
+    std::thread::spawn(move || x * x).join().unwrap()
+}
+
 #[test]
 fn a_value_that_leaves_its_body_arm_or_loop_is_refused() {
     on_both_gpus(|gpu| {
@@ -123,7 +127,7 @@ fn a_value_that_leaves_its_body_arm_or_loop_is_refused() {
             fuse!(|mut x| x += leaked(x)),
             fuse!(|mut x| {
                 leak(x);
-                x = std::thread::spawn(move || x * x).join().unwrap()
+                x = squared_on_another_thread(x)
             }),
             fuse!(|mut x| {
                 x.cmplt(0.0).branch(|| leak(x * x).cmplt(0.0), || false.into());
@@ -159,6 +163,13 @@ fn a_value_that_leaves_its_body_arm_or_loop_is_refused() {
 
 #[test]
 fn a_panic_or_another_fuse_within_a_body_corrupts_nothing() {
+    fn recover<T: Real>(x: T) -> T {
+        let failing = AssertUnwindSafe(|| x.cmplt(T::ZERO).branch(|| fail(x), || x));
+        catch_unwind(failing).unwrap_or(x + T::ONE)
+    }
+    fn another_fuse() {
+        still_works(&Gpu::simulated()).unwrap();
+    }
     fn fail<T>(_: T) -> T {
         std::panic::resume_unwind(Box::new(()))
     }
@@ -166,13 +177,11 @@ fn a_panic_or_another_fuse_within_a_body_corrupts_nothing() {
         let mut x = gpu.upload(&[3.0_f32])?;
         let unwound = AssertUnwindSafe(|| fuse!(|mut x| x = x.cmplt(0.0).branch(|| x, || fail(x))));
         assert!(catch_unwind(unwound).is_err());
-        let caught = fuse!(|mut x| {
-            x = catch_unwind(|| x.cmplt(0.0).branch(|| fail(x), || x)).unwrap_or(x + 1.0);
-        });
+        let caught = fuse!(|mut x| x = recover(x));
         assert_eq!(caught, Err(Error::StrayValue));
         fuse!(|mut x| {
             let doubled = x + x;
-            still_works(&Gpu::simulated()).unwrap();
+            another_fuse();
             x *= doubled;
         })?;
         assert_eq!(x.to_vec()?, [18.0]);
