@@ -4,7 +4,7 @@
 use crate::formula::{Flow, Site, Slot, Value, Variables};
 use crate::fuse::fault;
 use crate::number::lanes::isa::{Isa, any};
-use crate::number::{LaneMask, Lanes, Number};
+use crate::number::{LaneMask, Lanes, Mask, Number};
 
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
 const FEW: usize = 4;
@@ -36,10 +36,24 @@ fn for_each_index<I: Isa>(
     }
 }
 
+/// Lanes that have stopped run on with meaningless numbers, so that no round waits for a selection
+/// in the one before. Masks are bits here: the compiler would repack a register in every round.
+pub struct Looping<I: Isa, Values> {
+    round: u32,
+    /// No lane stops before this round.
+    sure_rounds: u32,
+    count: Option<Lanes<u32, I>>,
+    has_exit: bool,
+    /// The lanes of the last round, and those of them that reached its end.
+    entered: u16,
+    survivors: u16,
+    /// The variables' true values, in the lanes that were not in the last round.
+    kept: Values,
+}
+
 impl<I: Isa> Flow for I {
     type Arm<Values> = ();
-    /// The number of rounds so far.
-    type Loop<Values> = u32;
+    type Loop<Values> = Looping<I, Values>;
     type Memory = ();
 
     #[inline(always)]
@@ -63,32 +77,74 @@ impl<I: Isa> Flow for I {
     }
 
     #[inline(always)]
-    fn open_loop<V: Variables<I>>(_: V) -> u32 {
-        0
-    }
-
-    #[inline(always)]
-    fn round<Values>(round: &u32) -> Lanes<u32, I> {
-        (*round).into()
-    }
-
-    #[inline(always)]
-    fn open_round<Values>(
-        round: &u32,
+    fn open_loop<V: Variables<I>>(
         mask: LaneMask<I>,
         count: Option<Lanes<u32, I>>,
-    ) -> Option<LaneMask<I>> {
-        let is_over = match count {
-            Some(count) => *round >= count.0[0],
-            // Meaningless numbers might keep it going for ever.
-            None => fault::is_reported(),
-        };
-        if !is_over && any(mask) { Some(mask) } else { None }
+        has_exit: bool,
+        variables: V,
+    ) -> Looping<I, V::Values> {
+        let (entered, mut sure_rounds) = (I::flags_to_bits(mask.0), 0);
+        if let Some(count) = count
+            && !has_exit
+            && entered != 0
+        {
+            let counts = mask.select(count, u32::MAX).0;
+            sure_rounds = (0..I::WIDTH).fold(u32::MAX, |least, lane| least.min(counts[lane]));
+        }
+        Looping {
+            round: 0,
+            sure_rounds,
+            count,
+            has_exit,
+            entered,
+            survivors: entered,
+            kept: variables.get(),
+        }
     }
 
     #[inline(always)]
-    fn close_round<V: Variables<I>>(round: &mut u32, _: V) -> bool {
-        *round = round.wrapping_add(1);
+    fn round<Values>(looped: &Looping<I, Values>) -> Lanes<u32, I> {
+        looped.round.into()
+    }
+
+    #[inline(always)]
+    fn survivors<Values>(looped: &Looping<I, Values>) -> LaneMask<I> {
+        LaneMask(I::flags_from_bits(looped.survivors))
+    }
+
+    #[inline(always)]
+    fn open_round<V: Variables<I>>(
+        looped: &mut Looping<I, V::Values>,
+        mut condition: LaneMask<I>,
+        mut variables: V,
+    ) -> Option<LaneMask<I>> {
+        if looped.round >= looped.sure_rounds {
+            let entered = LaneMask(I::flags_from_bits(looped.entered));
+            looped.kept = Value::choose(entered, variables.get(), looped.kept);
+            if let Some(count) = looped.count {
+                condition &= count.cmpgt(looped.round);
+            }
+            looped.survivors &= I::flags_to_bits(condition.0);
+            looped.entered = looped.survivors;
+            // After a failure, meaningless numbers might keep it going for ever.
+            if looped.entered == 0 || fault::is_reported() {
+                variables.set(looped.kept);
+                return None;
+            }
+        }
+        Some(Self::survivors(looped))
+    }
+
+    #[inline(always)]
+    fn close_round<V: Variables<I>>(
+        looped: &mut Looping<I, V::Values>,
+        mask: LaneMask<I>,
+        _: V,
+    ) -> bool {
+        looped.round = looped.round.wrapping_add(1);
+        if looped.has_exit {
+            looped.survivors = I::flags_to_bits(mask.0);
+        }
         true
     }
 

@@ -2,7 +2,7 @@
 
 use super::flow::{Flow, Site, Variables};
 use super::value::Value;
-use crate::number::{LaneMask, Lanes, Mask, Number, Splat};
+use crate::number::{LaneMask, Lanes, Mask, Splat};
 
 /// A condition, which generic code may have left plain.
 #[diagnostic::on_unimplemented(message = "a condition must be a `bool`, not a `{Self}`")]
@@ -113,41 +113,31 @@ impl<B: Flow> On<B> {
     }
 
     #[inline(always)]
-    pub fn open_loop<V: Variables<B>>(self, variables: V) -> Loop<B, V::Values> {
-        Loop(B::open_loop(variables))
-    }
-
-    /// Starts a round of `while` or `loop`.
-    #[inline(always)]
-    pub fn goes_on<Values>(&mut self, looped: &Loop<B, Values>, condition: LaneMask<B>) -> bool {
-        self.open_round(looped, condition, None)
-    }
-
-    /// Starts a round of `for`, whose `count` may be known to be the same in every lane.
-    #[inline(always)]
-    pub fn counts_on<Values>(
-        &mut self,
-        looped: &Loop<B, Values>,
-        count: Lanes<u32, B>,
-        is_uniform: bool,
-    ) -> bool {
-        if is_uniform {
-            self.open_round(looped, LaneMask::TRUE, Some(count))
-        } else {
-            self.open_round(looped, looped.round().cmplt(count), None)
-        }
-    }
-
-    #[inline(always)]
-    fn open_round<Values>(
-        &mut self,
-        looped: &Loop<B, Values>,
-        condition: LaneMask<B>,
+    pub fn open_loop<V: Variables<B>>(
+        self,
         count: Option<Lanes<u32, B>>,
+        has_exit: bool,
+        variables: V,
+    ) -> Loop<B, V::Values> {
+        Loop(B::open_loop(self.mask, count, has_exit, variables))
+    }
+
+    /// Starts a round, unless the loop is over.
+    #[inline(always)]
+    pub fn goes_on<V: Variables<B>>(
+        &mut self,
+        looped: &mut Loop<B, V::Values>,
+        condition: LaneMask<B>,
+        variables: V,
     ) -> bool {
-        let inner = B::open_round(&looped.0, self.mask & condition, count);
+        let inner = B::open_round(&mut looped.0, condition, variables);
         self.mask = inner.unwrap_or(LaneMask::FALSE);
         inner.is_some()
+    }
+
+    #[inline(always)]
+    pub fn repeats<V: Variables<B>>(self, looped: &mut Loop<B, V::Values>, variables: V) -> bool {
+        B::close_round(&mut looped.0, self.mask, variables)
     }
 }
 
@@ -158,7 +148,7 @@ impl<B: Flow, Values> Loop<B, Values> {
     }
 
     #[inline(always)]
-    pub fn repeats<V: Variables<B, Values = Values>>(&mut self, variables: V) -> bool {
-        B::close_round(&mut self.0, variables)
+    pub fn survivors(&self) -> LaneMask<B> {
+        B::survivors(&self.0)
     }
 }

@@ -9,8 +9,7 @@ pub type Site = &'static Error;
 
 /// The outer variables that an arm or a loop may assign, nested as `(&mut a, (&mut b, ()))`.
 ///
-/// On the CPU each assignment is masked, so nothing looks at these. A recording needs them to join
-/// the values from before and after.
+/// A back end needs them to join the values from before and after.
 pub trait Variables<B: Backend> {
     type Values: Value<B>;
 
@@ -21,17 +20,21 @@ pub trait Variables<B: Backend> {
 impl<B: Backend> Variables<B> for () {
     type Values = ();
 
+    #[inline(always)]
     fn get(&self) {}
+    #[inline(always)]
     fn set(&mut self, (): ()) {}
 }
 
 impl<B: Backend, V: Value<B>, Rest: Variables<B>> Variables<B> for (&mut V, Rest) {
     type Values = (V, Rest::Values);
 
+    #[inline(always)]
     fn get(&self) -> Self::Values {
         (*self.0, self.1.get())
     }
 
+    #[inline(always)]
     fn set(&mut self, (first, rest): Self::Values) {
         *self.0 = first;
         self.1.set(rest);
@@ -66,22 +69,36 @@ pub trait Flow: Backend {
         variables: V,
     ) -> LaneMask<Self>;
 
-    fn open_loop<V: Variables<Self>>(variables: V) -> Self::Loop<V::Values>;
+    /// Starts a loop for the lanes of `mask`, each of which takes at most `count` rounds.
+    ///
+    /// Within a round, an assignment to `variables` may also change lanes that are not in it.
+    fn open_loop<V: Variables<Self>>(
+        mask: LaneMask<Self>,
+        count: Option<Lanes<u32, Self>>,
+        has_exit: bool,
+        variables: V,
+    ) -> Self::Loop<V::Values>;
 
     /// Returns the number of rounds so far.
     fn round<Values>(looped: &Self::Loop<Values>) -> Lanes<u32, Self>;
 
-    /// Starts a round for the lanes of `mask` and gives the mask within it, unless the loop is over.
-    ///
-    /// It is over after `count` rounds, if that is given. It must be the same in every lane.
-    fn open_round<Values>(
-        looped: &Self::Loop<Values>,
-        mask: LaneMask<Self>,
-        count: Option<Lanes<u32, Self>>,
+    /// Returns the lanes that come to the loop's test.
+    fn survivors<Values>(looped: &Self::Loop<Values>) -> LaneMask<Self>;
+
+    /// Starts a round for the survivors that meet `condition`, and gives the mask within it, unless
+    /// the loop is over.
+    fn open_round<V: Variables<Self>>(
+        looped: &mut Self::Loop<V::Values>,
+        condition: LaneMask<Self>,
+        variables: V,
     ) -> Option<LaneMask<Self>>;
 
-    /// Ends it, and says whether the code of a round must run again.
-    fn close_round<V: Variables<Self>>(looped: &mut Self::Loop<V::Values>, variables: V) -> bool;
+    /// Ends a round for the lanes of `mask`, and says whether its code must run again.
+    fn close_round<V: Variables<Self>>(
+        looped: &mut Self::Loop<V::Values>,
+        mask: LaneMask<Self>,
+        variables: V,
+    ) -> bool;
 
     /// Makes the call fail if any lane of `mask` is set.
     fn fail(mask: LaneMask<Self>, site: Site);

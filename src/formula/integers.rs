@@ -2,7 +2,8 @@
 
 use super::maybe::Maybe;
 use crate::number::{
-    Backend, Counterparts, Integer, LaneMask, Lanes, Mask, Number, Scalar, repeat_while,
+    Backend, Counterparts, Integer, LaneMask, Lanes, Mask, Number, Primitive, Real, Scalar,
+    repeat_while,
 };
 use crate::vector::Vector;
 use crate::vector::integer::Outcome;
@@ -66,16 +67,20 @@ methods! {
     fn div_ceil(other: Self) -> Self = x / other + (x % other).min(I::ONE);
     fn div_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).div_euclid(other)[0];
     fn rem_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).rem_euclid(other)[0];
-    fn pow(power: Count<B>) -> Self = {
-        let (product, _, _) = repeat_while(
-            u32::BITS,
-            (Self::ONE, x, power),
-            #[inline(always)]
-            |(_, _, power)| power.cmpne(0),
-            #[inline(always)]
-            |(product, x, power)| ((power & 1).cmpeq(1).select(product * x, product), x * x, power >> 1),
-        );
-        product
+    fn pow(power: Count<B>) -> Self = power_by(x, power, #[inline(always)] |a, b| a * b);
+    fn next_multiple_of(other: Self) -> Self = x.div_ceil(other) * other;
+    fn isqrt() -> Self = {
+        // The float's root is at most one off, and its square cannot overflow.
+        let (x, root) = (x.cast::<u64>(), x.cast::<f64>().sqrt().cast::<u32>().cast::<u64>());
+        let root = (root * root).cmpgt(x).select(root - 1, root);
+        (x - root * root).cmpgt(2 * root).select(root + 1, root).cast_into()
+    };
+    fn ilog10() -> Count<B> = {
+        let mut digits = Count::<B>::ZERO;
+        for power in 1..=I::MAX.convert::<u64>().ilog10() {
+            digits += x.cmpge(10_u64.pow(power).convert::<I>()).select(Count::<B>::ONE, 0);
+        }
+        digits
     };
 
     fn wrapping_neg() -> Self = Self::ZERO - x;
@@ -92,6 +97,7 @@ methods! {
     fn saturating_sub(other: Self) -> Self = Outcome::sub(x, other).saturated();
     fn saturating_mul(other: Self) -> Self = Outcome::mul(x, other).saturated();
     fn saturating_div(other: Self) -> Self = Outcome::div(x, other).saturated();
+    fn saturating_pow(power: Count<B>) -> Self = power_by(x, power, #[inline(always)] |a, b| a.saturating_mul(b));
     fn saturating_neg() -> Self = Self::ZERO.saturating_sub(x);
     fn saturating_abs() -> Self = x.max(x.saturating_neg());
     fn saturating_add_signed(other: Signed<I, B>) -> Self = Outcome::add(x, other).saturated();
@@ -103,6 +109,10 @@ methods! {
     fn checked_add(other: Self) -> Maybe<Self, B> = unless(x.overflowing_add(other));
     fn checked_sub(other: Self) -> Maybe<Self, B> = unless(x.overflowing_sub(other));
     fn checked_mul(other: Self) -> Maybe<Self, B> = unless(x.overflowing_mul(other));
+    fn checked_neg() -> Maybe<Self, B> = Self::ZERO.checked_sub(x);
+    fn checked_shl(count: Count<B>) -> Maybe<Self, B> = unless((x.wrapping_shl(count), count.cmpge(8 * size_of::<I>() as u32)));
+    fn checked_shr(count: Count<B>) -> Maybe<Self, B> = unless((x.wrapping_shr(count), count.cmpge(8 * size_of::<I>() as u32)));
+    fn checked_rem(other: Self) -> Maybe<Self, B> = Maybe { value: x % other, ..x.checked_div(other) };
     fn checked_div(other: Self) -> Maybe<Self, B> =
         unless((x / other, Outcome::div(x, other).overflowed | other.cmpeq(I::ZERO)));
 }
@@ -115,4 +125,27 @@ fn unless<V, B: Backend>((value, failed): (V, LaneMask<B>)) -> Maybe<V, B> {
 #[inline(always)]
 fn flagged<T: Integer>(outcome: Outcome<T>) -> (T, T::Mask) {
     (outcome.wrapped, outcome.overflowed)
+}
+
+#[inline(always)]
+fn power_by<T: Integer<Mask = LaneMask<B>>, B: Backend>(
+    base: T,
+    power: Count<B>,
+    times: impl Fn(T, T) -> T,
+) -> T {
+    let (product, _, _) = repeat_while(
+        u32::BITS,
+        (T::ONE, base, power),
+        #[inline(always)]
+        |(_, _, power)| power.cmpne(0),
+        #[inline(always)]
+        |(product, base, power)| {
+            (
+                (power & 1).cmpeq(1).select(times(product, base), product),
+                times(base, base),
+                power >> 1,
+            )
+        },
+    );
+    product
 }

@@ -49,6 +49,14 @@ impl<V: Value<B>, B: Backend> Maybe<V, B> {
     }
 
     #[inline(always)]
+    pub fn unwrap_or_default(self) -> V
+    where
+        V: Default,
+    {
+        self.unwrap_or(V::default())
+    }
+
+    #[inline(always)]
     pub fn or(self, otherwise: Self) -> Self {
         Self::choose(self.exists, self, otherwise)
     }

@@ -27,7 +27,7 @@ pub(crate) use value::Value;
 
 /// What the macros expand to. None of this is for calling by hand.
 pub mod expansion {
-    pub use super::call::{Pending, Returned, fallback, made_like, unused};
+    pub use super::call::{Pending, Returned, Twin, fallback, made_like, unused};
     pub use super::compare::{Compare, Order, Shift};
     pub use super::constant::{Argument, as_wanted};
     pub use super::control::{On, truth};
@@ -53,7 +53,7 @@ pub mod expansion {
     /// The traits whose methods its form on lanes calls.
     pub mod lanes {
         pub use super::plain::*;
-        pub use crate::formula::call::Finish as _;
+        pub use crate::formula::call::{Finish as _, Refuse as _};
         pub use crate::formula::constant::{Argument as _, Rows as _, Slice as _, Whole as _};
         pub use crate::formula::floats::FloatMethods as _;
         pub use crate::formula::index::{Indexed as _, IndexedMut as _};

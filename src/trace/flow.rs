@@ -18,6 +18,13 @@ pub struct Branch<Values> {
     before: Values,
 }
 
+pub struct Looping<Values> {
+    /// Its state also says whether the thread has come to the test.
+    recorded: Recorded<(Values, Truth)>,
+    survivors: Truth,
+    count: Option<Lanes<u32, Tracer>>,
+}
+
 /// Records `op(number)` for each of a value's numbers, with these inputs, and returns the results.
 ///
 /// The value's own number is the last input.
@@ -43,7 +50,7 @@ fn for_each_number<V: Value<Tracer>>(
 impl Flow for Tracer {
     /// `None` if the condition is a constant.
     type Arm<Values> = Option<Branch<Values>>;
-    type Loop<Values> = Recorded<Values>;
+    type Loop<Values> = Looping<Values>;
     type Memory = NodeRef;
 
     #[inline(never)]
@@ -90,27 +97,42 @@ impl Flow for Tracer {
         }
     }
 
-    fn open_loop<V: Variables<Self>>(mut variables: V) -> Recorded<V::Values> {
-        let (looped, state) = Recorded::open(None, variables.get(), Value::choose);
-        variables.set(state);
-        looped
-    }
-
-    fn round<Values>(looped: &Recorded<Values>) -> Lanes<u32, Self> {
-        Lanes(Symbol::Node(looped.node))
-    }
-
-    fn open_round<Values>(
-        looped: &Recorded<Values>,
+    fn open_loop<V: Variables<Self>>(
         mask: Truth,
         count: Option<Lanes<u32, Self>>,
+        has_exit: bool,
+        mut variables: V,
+    ) -> Looping<V::Values> {
+        let (recorded, (values, has_survived)) =
+            Recorded::open(None, (variables.get(), mask), Value::choose);
+        variables.set(values);
+        Looping { recorded, survivors: if has_exit { has_survived } else { mask }, count }
+    }
+
+    fn round<Values>(looped: &Looping<Values>) -> Lanes<u32, Self> {
+        Lanes(Symbol::Node(looped.recorded.node))
+    }
+
+    fn survivors<Values>(looped: &Looping<Values>) -> Truth {
+        looped.survivors
+    }
+
+    fn open_round<V: Variables<Self>>(
+        looped: &mut Looping<V::Values>,
+        condition: Truth,
+        _: V,
     ) -> Option<Truth> {
-        looped.test(count.map_or(mask, |count| mask & Self::round(looped).cmplt(count)));
+        let has_more = looped.count.map_or(Truth::TRUE, |count| Self::round(looped).cmplt(count));
+        looped.recorded.test(looped.survivors & condition & has_more);
         Some(Truth::TRUE)
     }
 
-    fn close_round<V: Variables<Self>>(looped: &mut Recorded<V::Values>, mut variables: V) -> bool {
-        variables.set(looped.close(variables.get(), Value::choose));
+    fn close_round<V: Variables<Self>>(
+        looped: &mut Looping<V::Values>,
+        mask: Truth,
+        mut variables: V,
+    ) -> bool {
+        variables.set(looped.recorded.close((variables.get(), mask), Value::choose).0);
         false
     }
 

@@ -132,8 +132,8 @@ impl Backend for Tracer {
 
     fn branch<V: Blend<Mask = LaneMask<Self>>>(
         mask: LaneMask<Self>,
-        if_true: impl FnOnce() -> V,
-        if_false: impl FnOnce() -> V,
+        if_true: impl Fn() -> V,
+        if_false: impl Fn() -> V,
     ) -> V {
         let branch = record(Op::If, Type::Truth, &[mask.0.truth_source()]);
         let (first, first_scope) = scoped(if_true);
@@ -150,7 +150,7 @@ impl Backend for Tracer {
     fn keep_or<V: Blend<Mask = LaneMask<Self>>>(
         mask: LaneMask<Self>,
         usual: V,
-        rare: impl FnOnce() -> V,
+        rare: impl Fn() -> V,
     ) -> V {
         Self::branch(mask, || usual, rare)
     }

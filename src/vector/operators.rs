@@ -13,7 +13,6 @@ use crate::number::{Backend, Lanes, Number, Primitive, Scalar, Signed};
 #[diagnostic::on_unimplemented(
     message = "cannot combine a `{V}` with a `{Self}`",
     label = "needs a vector of the same size, scalar and layout, or one scalar of its type",
-    note = "in a `fuse!` body, write `Vector::Y` for `Vec3::Y`, and list any other constant between the bars, as in `g = GRAVITY`",
     note = "to change the size, use `.extend(..)` or `.truncate()`",
     note = "to change between packed and aligned, use `.to_layout()` or `From`",
     note = "to change the scalar, use `.cast::<f32>()` or the like",

@@ -12,11 +12,13 @@ fn errors_of(program: &str) -> Vec<Value> {
         .args(["--target-dir", concat!(env!("CARGO_TARGET_TMPDIR"), "/mistakes")])
         .output()
         .unwrap();
-    let errors: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout)
+    let mut errors: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout)
         .into_iter::<Value>()
         .map(|line| line.unwrap()["message"].take())
         .filter(|message| message["level"] == "error")
         .collect();
+    // Cargo too shows identical messages once.
+    errors.dedup_by(|a, b| a["rendered"] == b["rendered"]);
     assert!(!errors.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
     errors
 }

@@ -91,6 +91,17 @@ fn division(Input { k, n, .. }: Input, _: &[Vec4]) -> Vec4 {
             mix(&mut hash, x as u64);
         }
     }
+    let (wide, small): (u64, i64) = (n as u64, divisor.into());
+    for x in [
+        wide.isqrt(),
+        (wide >> 32).pow(2).saturating_sub(k as u64 % 2).isqrt(),
+        (wide | 1).ilog10() as u64,
+    ] {
+        mix(&mut hash, x);
+    }
+    mix(&mut hash, small.saturating_pow(k) as u64 ^ k.next_multiple_of(6) as u64);
+    mix(&mut hash, std::cmp::min(n.checked_rem(divisor).unwrap_or_default(), 4) as u64);
+    mix(&mut hash, n.checked_shl(k).or(n.checked_neg()).unwrap_or(0) as u64);
     mix(&mut hash, n.checked_div(divisor).unwrap_or(1) as u64);
     mix(&mut hash, (n as u32).div_ceil(k + 1) as u64);
     shown(hash)

@@ -77,8 +77,12 @@ fn capture(mut p: Vec<Vec3>, k: f32) {
     fuse!(|mut p| p *= k); // do not capture any variables | `k` captured here
 }
 
-fn plain_constant(mut p: Vec<Vec3>) {
-    fuse!(|mut p| p += Vec3::Y); // write `Vector::Y` for `Vec3::Y`
+fn plain_helper(mut p: Vec<f32>) {
+    fuse!(|mut p| p = twice(p)); // missing `#[formula]`
+}
+
+fn twice(x: f32) -> f32 {
+    x + x
 }
 
 fn lost_value(p: Vec<Vec3>) {

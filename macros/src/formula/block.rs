@@ -81,6 +81,9 @@ impl Lowering {
         let mut code = TokenStream::new();
         for (number, statement) in statements.iter().enumerate() {
             let (mark, rest) = (self.mark(), &statements[number + 1..]);
+            if may_exit(statement) {
+                self.unmasked_depth = None;
+            }
             code.extend(self.statement(statement, rest, result));
             if self.has_exited(mark) && !rest.is_empty() {
                 code.extend(self.guarded(|this| this.statements(rest, result)));

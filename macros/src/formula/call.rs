@@ -66,9 +66,14 @@ impl Lowering {
         self.keeping_to_mask(&call.args, lowered)
     }
 
-    /// Lowers `Some(x)`, a tuple struct, and `vec3(x, y, z)` and its kin.
+    /// Lowers `Some(x)`, a tuple struct, `cmp::min`, and `vec3(x, y, z)` and its kin.
     fn construction(&mut self, path: &ExprPath, arguments: &Arguments) -> Option<TokenStream> {
         let (name, on, span) = (last(&path.path), self.on.clone(), path.span());
+        if let (true, [first, second]) =
+            (is_cmp(&path.path), &arguments.iter().collect::<Vec<_>>()[..])
+        {
+            return Some(self.value(&parse_quote!((#first).#name(#second))));
+        }
         let family = names::constructor(name).filter(|_| owner(path).is_none());
         if family.is_none() && !is_capitalized(name) {
             return None;
@@ -112,8 +117,10 @@ impl Lowering {
             _ => self.argument(argument),
         };
         let arguments: Vec<_> = arguments.iter().map(lower).collect();
-        let lowered = twin(quote!(lowered));
-        quote_spanned!(span=> #lowered(#on, (#(#arguments,)*), #path))
+        let (lowered, held) = (twin(quote!(lowered)), self.fresh("arguments"));
+        let members = (0..arguments.len()).map(Member::from);
+        // Called through a trait, a generic function would not be inlined.
+        quote_spanned!(span=> (match (#(#arguments,)*) { #held => #lowered(#on, &#held, #path).callee()(#(#held.#members),*) }))
     }
 
     fn argument(&mut self, argument: &Expr) -> TokenStream {
@@ -265,4 +272,9 @@ impl Lowering {
 fn borrows_alias(argument: &Expr) -> bool {
     matches!(bare(argument), Expr::Reference(_))
         && super::tokens::mentions(argument, names::is_alias)
+}
+
+fn is_cmp(path: &syn::Path) -> bool {
+    path.segments.iter().any(|segment| segment.ident == "cmp")
+        && (last(path) == "min" || last(path) == "max")
 }

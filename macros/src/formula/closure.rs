@@ -54,6 +54,7 @@ impl Lowering {
         let (mark, targets) = (self.mark(), std::mem::take(&mut self.targets));
         let (exits, captured) =
             (self.exits.len(), std::mem::replace(&mut self.first_uncaptured, self.variables.len()));
+        let unmasked_depth = self.unmasked_depth.take();
         self.loop_depth += 1;
         let parameters: Vec<_> = (closure.inputs.iter().enumerate())
             .map(|(position, pattern)| {
@@ -71,6 +72,7 @@ impl Lowering {
             }
         };
         self.loop_depth -= 1;
+        self.unmasked_depth = unmasked_depth;
         self.exits.truncate(exits);
         (self.targets, self.first_uncaptured) = (targets, captured);
         self.forget(mark);

@@ -67,6 +67,8 @@ struct Lowered {
     receiver: Option<TokenStream>,
     names: Vec<syn::Ident>,
     types: Vec<TokenStream>,
+    /// The type of each table.
+    tables: Vec<syn::TypeParam>,
     output: TokenStream,
     /// The mask's variable, which `body` uses.
     on: syn::Ident,
@@ -80,6 +82,7 @@ fn lower(signature: &Signature, block: &Block, library: &TokenStream) -> Result<
     lowering.own_name = Some(signature.ident.clone()).filter(|_| signature.receiver().is_none());
     let (mut receiver, mut names, mut types, mut bindings) =
         (None, Vec::new(), Vec::new(), TokenStream::new());
+    let mut tables = Vec::new();
     for input in &signature.inputs {
         match input {
             FnArg::Receiver(this) => {
@@ -104,7 +107,7 @@ fn lower(signature: &Signature, block: &Block, library: &TokenStream) -> Result<
                     (lowering.bind(&parameter.pat, Spread::Varying), role_of(&parameter.ty));
                 lowering.declared_since(mark).iter_mut().for_each(|variable| variable.role = role);
                 bindings.extend(quote!(let #pattern = #name;));
-                types.push(lowering.parameter_type(&parameter.ty, &hidden));
+                types.push(lowering.parameter_type(&parameter.ty, &hidden, &mut tables));
                 names.push(name);
             }
         }
@@ -125,7 +128,7 @@ fn lower(signature: &Signature, block: &Block, library: &TokenStream) -> Result<
         let error = error.into_compile_error();
         quote!({ #error })
     });
-    Ok(Lowered { receiver, names, types, output, on, body })
+    Ok(Lowered { receiver, names, types, tables, output, on, body })
 }
 
 fn check(signature: &Signature) -> Result<()> {
@@ -163,7 +166,8 @@ fn expand_function(
             "put `#[formula]` on the `impl` block, not on its method",
         ));
     }
-    let Lowered { names, types, output, on, body, .. } = lower(sig, block, library)?;
+    let Lowered { names, types, tables, output, on, body, .. } = lower(sig, block, library)?;
+    let table_names = tables.iter().map(|table| &table.ident);
     let (name, quiet, plain) = (&sig.ident, quiet(), plain_body(block, library));
     let hidden = quote!(#library::__private::formula);
     Ok(quote! {
@@ -175,11 +179,13 @@ fn expand_function(
         #quiet
         impl #name {
             #[inline(always)]
-            #vis fn lowered<__B: #hidden::Flow>(
+            #vis fn lowered<__B: #hidden::Flow, __A, __F, #(#tables),*>(
                 #on: #hidden::On<__B>,
-                (#(#names,)*): (#(#types,)*),
-                _: impl ::core::marker::Sized,
-            ) -> #output #body
+                _: &__A,
+                _: __F,
+            ) -> #hidden::Twin<impl ::core::ops::FnOnce(#(#types),*) -> #output + use<__B, __A, __F, #(#table_names),*>> {
+                #hidden::Twin(#[inline(always)] move |#(#names: #types),*| -> #output #body)
+            }
 
             #[inline(always)]
             #vis fn constant<__B: #hidden::Flow, __V: #hidden::Argument>(_: #hidden::On<__B>, value: __V) -> __V::In<__B> {
@@ -244,12 +250,13 @@ fn lower_method(
         tokens.iter().map(replace).collect()
     });
     let ImplItemFn { attrs, vis, sig, block, .. } = syn::parse2(without_self)?;
-    let Lowered { receiver, names, types, output, on, body } = lower(&sig, &block, library)?;
+    let Lowered { receiver, names, types, tables, output, on, body } =
+        lower(&sig, &block, library)?;
     let conditions = attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     let hidden = quote!(#library::__private::formula);
     Ok(quote! {
         #(#conditions)* #[inline(always)]
-        #vis fn #name(#receiver #(#names: #types),*)
+        #vis fn #name<#(#tables),*>(#receiver #(#names: #types),*)
             -> #hidden::Pending<impl ::core::ops::FnOnce(#hidden::On<__B>) -> #output>
         {
             #hidden::Pending(#[inline(always)] move |#on: #hidden::On<__B>| -> #output #body)

@@ -18,10 +18,7 @@ impl Lowering {
         result: Option<&Ident>,
     ) -> TokenStream {
         self.breakable(looped.label.as_ref(), result, |this| {
-            this.rounds(&looped.body, true, |this, state| {
-                let on = &this.on;
-                quote!(if !#on.goes_on(&#state, #on.truth(true)) { break; })
-            })
+            this.rounds(None, None, &looped.body, |_, _| quote!())
         })
     }
 
@@ -35,10 +32,7 @@ impl Lowering {
                 .endless_loop(&parse_quote!(#label loop { if #cond #body else { break } }), None);
         }
         self.breakable(label.as_ref(), None, |this| {
-            this.rounds(body, true, |this, state| {
-                let (condition, on) = (this.condition(cond), &this.on);
-                quote!(let __holds = #condition; if !#on.goes_on(&#state, __holds) { break; })
-            })
+            this.rounds(None, Some(cond), body, |_, _| quote!())
         })
     }
 
@@ -46,12 +40,9 @@ impl Lowering {
         let Some(copies) = self.copies_if_unrolled(looped) else {
             let mut setup = TokenStream::new();
             let sequence = self.sequence(&looped.expr, !may_exit(&looped.body), &mut setup);
-            let (count, is_uniform) = (&sequence.count, sequence.has_uniform_count);
             let rounds = self.breakable(looped.label.as_ref(), None, |this| {
-                this.rounds(&looped.body, !is_uniform || may_exit(&looped.body), |this, state| {
-                    let (item, on) =
-                        (this.bind_item(&looped.pat, &sequence, &quote!(#state.round())), &this.on);
-                    quote!(if !#on.counts_on(&#state, #count, #is_uniform) { break; } #item)
+                this.rounds(Some(&sequence.count), None, &looped.body, |this, round| {
+                    this.bind_item(&looped.pat, &sequence, round)
                 })
             });
             return quote!({ #setup #rounds });
@@ -62,38 +53,36 @@ impl Lowering {
         unrolled
     }
 
-    /// Lowers a loop that is one on every back end. `start` tests whether to go on.
+    /// Lowers a loop that is one on every back end. `start` gets the round's number.
     fn rounds(
         &mut self,
+        count: Option<&Ident>,
+        condition: Option<&Expr>,
         body: &Block,
-        narrows: bool,
-        start: impl FnOnce(&mut Self, &Ident) -> TokenStream,
+        start: impl FnOnce(&mut Self, &TokenStream) -> TokenStream,
     ) -> TokenStream {
         self.cost += EXPENSIVE;
-        let (state, live) = (self.fresh("loop"), self.fresh("live"));
-        self.declare(&live, true);
-        let mark = self.mark();
-        self.depth += usize::from(narrows);
+        let (state, mark, on) = (self.fresh("loop"), self.mark(), self.on.clone());
+        self.depth += 1;
         self.loop_depth += 1;
-        let (start, body) = (start(self, &state), self.round(body));
-        self.depth -= usize::from(narrows);
+        let outer = self.unmasked_depth.replace(self.depth);
+        let condition =
+            condition.map_or(quote!(#on.truth(true)), |condition| self.condition(condition));
+        let (start, body) = (start(self, &quote!(#state.round())), self.round(body));
+        self.unmasked_depth = outer;
+        self.depth -= 1;
         self.loop_depth -= 1;
-        // Without an exit, the test alone keeps a lane out once it has failed.
-        let on = self.on.clone();
-        let survivors = self.has_exited(mark).then(|| {
-            self.touch(&live);
-            quote!(#live = #on.mask;)
-        });
         self.forget(mark);
-        let variables = self.touched(mark);
+        let (variables, has_exit) = (self.touched(mark), self.has_exited(mark));
+        let count = count.map_or(quote!(None), |count| quote!(Some(#count)));
         quote! {
-            let mut #live = #on.mask;
-            let mut #state = #on.open_loop(#variables);
+            let mut #state = #on.open_loop(::core::option::Option::#count, #has_exit, #variables);
             loop {
-                #on.mask = #live;
+                #on.mask = #state.survivors();
+                let __holds = #condition;
+                if !#on.goes_on(&mut #state, __holds, #variables) { break; }
                 { #start #body }
-                #survivors
-                if !#state.repeats(#variables) { break; }
+                if !#on.repeats(&mut #state, #variables) { break; }
             }
         }
     }

@@ -52,6 +52,9 @@ struct Lowering {
     exits: Vec<usize>,
     /// How often the mask has narrowed since the start. A variable from further out needs it.
     depth: usize,
+    /// The depth of a loop's body, until the first statement that may leave it. The loop itself
+    /// keeps the assignments there to the mask.
+    unmasked_depth: Option<usize>,
     loop_depth: usize,
     /// How many copies of the current code the unrolled loops around it make.
     copies: u64,
@@ -77,6 +80,7 @@ impl Lowering {
             targets: Vec::new(),
             exits: Vec::new(),
             depth: 0,
+            unmasked_depth: None,
             loop_depth: 0,
             copies: 1,
             first_uncaptured: 0,

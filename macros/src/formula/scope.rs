@@ -113,7 +113,7 @@ impl Lowering {
         let variable = &mut self.variables[id];
         let is_first =
             std::mem::take(&mut variable.is_blank) && variable.loop_depth == self.loop_depth;
-        variable.is_borrowed() || is_outer && !is_first
+        self.unmasked_depth != Some(self.depth) && (variable.is_borrowed() || is_outer && !is_first)
     }
 
     pub(super) fn mark(&self) -> Mark {

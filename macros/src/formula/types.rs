@@ -89,10 +89,17 @@ impl Lowering {
         }
     }
 
-    pub(super) fn parameter_type(&mut self, ty: &Type, hidden: &TokenStream) -> TokenStream {
+    pub(super) fn parameter_type(
+        &mut self,
+        ty: &Type,
+        hidden: &TokenStream,
+        tables: &mut Vec<syn::TypeParam>,
+    ) -> TokenStream {
         let Some(row) = rows(ty) else { return self.lower_type(ty, hidden) };
         let row = self.lower_type(row, hidden);
-        quote!(impl #hidden::Indexed<__B, Item = #row> + ::core::marker::Copy)
+        let name = format_ident!("__Table{}", tables.len());
+        tables.push(parse_quote!(#name: #hidden::Indexed<__B, Item = #row> + ::core::marker::Copy));
+        quote!(#name)
     }
 
     /// Writes a type's name on lanes, followed by `rest`: its fields in braces, or `::item`.

@@ -64,15 +64,16 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     fn logic(operation: Logic, a: Self::Mask, b: Self::Mask) -> Self::Mask;
     fn select_mask(mask: Self::Mask, if_true: Self::Mask, if_false: Self::Mask) -> Self::Mask;
 
+    /// The arms stay `Fn`. Called as `FnOnce`, they would go through a function that is not inlined.
     fn branch<V: Blend<Mask = LaneMask<Self>>>(
         mask: LaneMask<Self>,
-        if_true: impl FnOnce() -> V,
-        if_false: impl FnOnce() -> V,
+        if_true: impl Fn() -> V,
+        if_false: impl Fn() -> V,
     ) -> V;
     fn keep_or<V: Blend<Mask = LaneMask<Self>>>(
         mask: LaneMask<Self>,
         usual: V,
-        rare: impl FnOnce() -> V,
+        rare: impl Fn() -> V,
     ) -> V;
     fn outlined<V>(formula: impl FnOnce() -> V) -> V;
     fn repeat_while<V: Blend<Mask = LaneMask<Self>>>(

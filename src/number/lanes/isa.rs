@@ -271,8 +271,8 @@ impl<I: Isa> Backend for I {
     #[inline(always)]
     fn branch<V: Blend<Mask = LaneMask<I>>>(
         mask: LaneMask<I>,
-        if_true: impl FnOnce() -> V,
-        if_false: impl FnOnce() -> V,
+        if_true: impl Fn() -> V,
+        if_false: impl Fn() -> V,
     ) -> V {
         // Each arm appears once, so that nested branches do not multiply the code.
         let first = if any(mask) { Some(if_true()) } else { None };
@@ -292,7 +292,7 @@ impl<I: Isa> Backend for I {
     fn keep_or<V: Blend<Mask = LaneMask<I>>>(
         mask: LaneMask<I>,
         usual: V,
-        rare: impl FnOnce() -> V,
+        rare: impl Fn() -> V,
     ) -> V {
         if all(mask) {
             usual

@@ -69,6 +69,34 @@ impl<T: Primitive, B: Backend> From<T> for Lanes<T, B> {
     }
 }
 
+/// The conversions that lose nothing, as `std` has them.
+macro_rules! widenings {
+    ($($Narrow:ty: $($Wide:ty)+;)+) => {$($(
+        impl<B: Backend> From<Lanes<$Narrow, B>> for Lanes<$Wide, B> {
+            #[inline(always)]
+            fn from(narrow: Lanes<$Narrow, B>) -> Self {
+                narrow.cast_into()
+            }
+        }
+    )+)+};
+}
+widenings! {
+    u8: u16 u32 u64 usize i16 i32 i64 isize f32 f64;
+    u16: u32 u64 usize i32 i64 f32 f64;
+    u32: u64 i64 f64;
+    i8: i16 i32 i64 isize f32 f64;
+    i16: i32 i64 isize f32 f64;
+    i32: i64 f64;
+    f32: f64;
+}
+
+impl<T: Primitive, B: Backend> Default for Lanes<T, B> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
 impl<T: Primitive, B: Backend> Splat<Lanes<T, B>> for T {
     #[inline(always)]
     fn into_lanes(self) -> Lanes<T, B> {
