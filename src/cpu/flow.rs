@@ -1,7 +1,7 @@
 //! A formula's control flow on the CPU. Assignments are masked, so all that is left is to skip what
 //! no lane needs.
 
-use crate::formula::{Flow, Site, Slot, Value, Variables};
+use crate::formula::{Flow, Rounds, Site, Slot, Value, Variables};
 use crate::fuse::fault;
 use crate::number::lanes::isa::{Isa, any};
 use crate::number::{LaneMask, Lanes, Mask, Number};
@@ -36,14 +36,13 @@ fn for_each_index<I: Isa>(
     }
 }
 
-/// Lanes that have stopped run on with meaningless numbers, so that no round waits for a selection
+/// Lanes that have stopped may run on with meaningless numbers, so that no round waits for a selection
 /// in the one before. Masks are bits here: the compiler would repack a register in every round.
 pub struct Looping<I: Isa, Values> {
     round: u32,
     /// No lane stops before this round.
     sure_rounds: u32,
-    count: Option<Lanes<u32, I>>,
-    has_exit: bool,
+    rounds: Rounds<I>,
     /// The lanes of the last round, and those of them that reached its end.
     entered: u16,
     survivors: u16,
@@ -79,13 +78,12 @@ impl<I: Isa> Flow for I {
     #[inline(always)]
     fn open_loop<V: Variables<I>>(
         mask: LaneMask<I>,
-        count: Option<Lanes<u32, I>>,
-        has_exit: bool,
+        rounds: Rounds<I>,
         variables: V,
     ) -> Looping<I, V::Values> {
         let (entered, mut sure_rounds) = (I::flags_to_bits(mask.0), 0);
-        if let Some(count) = count
-            && !has_exit
+        if let Some(count) = rounds.count
+            && !rounds.has_exit
             && entered != 0
         {
             let counts = mask.select(count, u32::MAX).0;
@@ -94,8 +92,7 @@ impl<I: Isa> Flow for I {
         Looping {
             round: 0,
             sure_rounds,
-            count,
-            has_exit,
+            rounds,
             entered,
             survivors: entered,
             kept: variables.get(),
@@ -119,16 +116,20 @@ impl<I: Isa> Flow for I {
         mut variables: V,
     ) -> Option<LaneMask<I>> {
         if looped.round >= looped.sure_rounds {
-            let entered = LaneMask(I::flags_from_bits(looped.entered));
-            looped.kept = Value::choose(entered, variables.get(), looped.kept);
-            if let Some(count) = looped.count {
+            if looped.rounds.runs_on {
+                let entered = LaneMask(I::flags_from_bits(looped.entered));
+                looped.kept = Value::choose(entered, variables.get(), looped.kept);
+            }
+            if let Some(count) = looped.rounds.count {
                 condition &= count.cmpgt(looped.round);
             }
             looped.survivors &= I::flags_to_bits(condition.0);
             looped.entered = looped.survivors;
             // After a failure, meaningless numbers might keep it going for ever.
             if looped.entered == 0 || fault::is_reported() {
-                variables.set(looped.kept);
+                if looped.rounds.runs_on {
+                    variables.set(looped.kept);
+                }
                 return None;
             }
         }
@@ -142,7 +143,7 @@ impl<I: Isa> Flow for I {
         _: V,
     ) -> bool {
         looped.round = looped.round.wrapping_add(1);
-        if looped.has_exit {
+        if looped.rounds.has_exit {
             looped.survivors = I::flags_to_bits(mask.0);
         }
         true

@@ -1,6 +1,6 @@
 //! The mask of the lanes that are executing, and how arms and loops change it.
 
-use super::flow::{Flow, Site, Variables};
+use super::flow::{Flow, Rounds, Site, Variables};
 use super::value::Value;
 use crate::number::{LaneMask, Lanes, Mask, Splat};
 
@@ -113,13 +113,8 @@ impl<B: Flow> On<B> {
     }
 
     #[inline(always)]
-    pub fn open_loop<V: Variables<B>>(
-        self,
-        count: Option<Lanes<u32, B>>,
-        has_exit: bool,
-        variables: V,
-    ) -> Loop<B, V::Values> {
-        Loop(B::open_loop(self.mask, count, has_exit, variables))
+    pub fn open_loop<V: Variables<B>>(self, rounds: Rounds<B>, variables: V) -> Loop<B, V::Values> {
+        Loop(B::open_loop(self.mask, rounds, variables))
     }
 
     /// Starts a round, unless the loop is over.

@@ -69,13 +69,10 @@ pub trait Flow: Backend {
         variables: V,
     ) -> LaneMask<Self>;
 
-    /// Starts a loop for the lanes of `mask`, each of which takes at most `count` rounds.
-    ///
-    /// Within a round, an assignment to `variables` may also change lanes that are not in it.
+    /// Starts a loop for the lanes of `mask`.
     fn open_loop<V: Variables<Self>>(
         mask: LaneMask<Self>,
-        count: Option<Lanes<u32, Self>>,
-        has_exit: bool,
+        rounds: Rounds<Self>,
         variables: V,
     ) -> Self::Loop<V::Values>;
 
@@ -115,6 +112,17 @@ pub trait Flow: Backend {
 
     /// Replaces `items[index]`, or what `memory` holds there, in the lanes of `mask`.
     fn write<V: Value<Self>>(at: Slot<Self>, items: &mut [V], mask: LaneMask<Self>, value: V);
+}
+
+/// What is known of a loop before it starts.
+#[derive(Clone, Copy)]
+pub struct Rounds<B: Flow> {
+    /// The most that each lane takes.
+    pub count: Option<Lanes<u32, B>>,
+    /// Whether the body has a `break`, a `continue` or a `return`.
+    pub has_exit: bool,
+    /// Whether an assignment in a round may also change the lanes that are not in it.
+    pub runs_on: bool,
 }
 
 /// A place in an array for each lane.

@@ -22,7 +22,7 @@ mod plain;
 mod tries;
 mod value;
 
-pub(crate) use flow::{Flow, Site, Slot, Variables};
+pub(crate) use flow::{Flow, Rounds, Site, Slot, Variables};
 pub(crate) use value::Value;
 
 /// What the macros expand to. None of this is for calling by hand.
@@ -32,7 +32,7 @@ pub mod expansion {
     pub use super::constant::{Argument, as_wanted};
     pub use super::control::{On, truth};
     pub use super::convert::{Numeric, nth, rounds};
-    pub use super::flow::Flow;
+    pub use super::flow::{Flow, Rounds};
     pub use super::index::{Access, Indexed, Local, Part, named};
     pub use super::lift::{In, Lift, Same};
     pub use super::maybe::Maybe;

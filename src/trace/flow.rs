@@ -5,7 +5,7 @@ use core::cell::Cell;
 use super::recording::{close_scope, for_each_pair, open_scope};
 use super::tracer::{Recorded, always, mark};
 use super::{NodeRef, Op, Source, Symbol, Tracer, Type, record};
-use crate::formula::{Flow, Site, Slot, Value, Variables};
+use crate::formula::{Flow, Rounds, Site, Slot, Value, Variables};
 use crate::number::{LaneMask, Lanes, Mask, Number};
 
 type Truth = LaneMask<Tracer>;
@@ -99,14 +99,17 @@ impl Flow for Tracer {
 
     fn open_loop<V: Variables<Self>>(
         mask: Truth,
-        count: Option<Lanes<u32, Self>>,
-        has_exit: bool,
+        rounds: Rounds<Self>,
         mut variables: V,
     ) -> Looping<V::Values> {
         let (recorded, (values, has_survived)) =
             Recorded::open(None, (variables.get(), mask), Value::choose);
         variables.set(values);
-        Looping { recorded, survivors: if has_exit { has_survived } else { mask }, count }
+        Looping {
+            recorded,
+            survivors: if rounds.has_exit { has_survived } else { mask },
+            count: rounds.count,
+        }
     }
 
     fn round<Values>(looped: &Looping<Values>) -> Lanes<u32, Self> {

@@ -1,15 +1,15 @@
 //! `loop`, `while` and `for`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Block, Expr, ExprForLoop, ExprLoop, ExprWhile, Ident, Pat, parse_quote};
 
 use super::Lowering;
 use super::constant::Spread;
-use super::names::only_reads;
+use super::names::{constructor, is_cheap, only_reads};
 use super::region::EXPENSIVE;
 use super::scope::Role;
-use super::tokens::{bare, may_exit, mentions};
+use super::tokens::{any_tail, bare, group, may_exit, mentions};
 
 impl Lowering {
     pub(super) fn endless_loop(
@@ -65,7 +65,9 @@ impl Lowering {
         let (state, mark, on) = (self.fresh("loop"), self.mark(), self.on.clone());
         self.depth += 1;
         self.loop_depth += 1;
-        let outer = self.unmasked_depth.replace(self.depth);
+        // Stopped lanes that ran on might send every round down the slow path of a guard.
+        let runs_on = count.is_some() && !may_exit(body) || !has_guards(quote!(#condition #body));
+        let outer = std::mem::replace(&mut self.unmasked_depth, runs_on.then_some(self.depth));
         let condition =
             condition.map_or(quote!(#on.truth(true)), |condition| self.condition(condition));
         let (start, body) = (start(self, &quote!(#state.round())), self.round(body));
@@ -76,7 +78,7 @@ impl Lowering {
         let (variables, has_exit) = (self.touched(mark), self.has_exited(mark));
         let count = count.map_or(quote!(None), |count| quote!(Some(#count)));
         quote! {
-            let mut #state = #on.open_loop(::core::option::Option::#count, #has_exit, #variables);
+            let mut #state = #on.open_loop(__f::Rounds { count: ::core::option::Option::#count, has_exit: #has_exit, runs_on: #runs_on }, #variables);
             loop {
                 #on.mask = #state.survivors();
                 let __holds = #condition;
@@ -160,4 +162,16 @@ fn is_pure(condition: &Expr) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether code calls anything that may have a slow path for unusual numbers.
+fn has_guards(code: TokenStream) -> bool {
+    any_tail(code, &|tail| match (&tail[0], group(tail.get(1), Delimiter::Parenthesis)) {
+        (TokenTree::Ident(name), Some(_)) => {
+            let is_keyword =
+                ["if", "while", "let", "in", "match", "return"].iter().any(|word| name == word);
+            !(is_keyword || is_cheap(name) || name == "sqrt" || constructor(name).is_some())
+        }
+        _ => false,
+    })
 }
