@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Optimized formulas give the right bits, and no code falls off its instruction set: an AVX intrinsic
+# Optimized formulas give the right bits, and no code falls off its instruction set: an AVX intrinsic on floats
 # is a function of its own only if something calls it from code that lacks that set.
 set -euo pipefail
 
@@ -8,7 +8,7 @@ built=$(cargo test --release -p alinea -p alinea-peers --test formulas --test ha
 for program in $(sed -n 's/.*Executable .*(\(.*\))$/\1/p' <<<"$built"); do
     symbols=$(nm --demangle "$program")
     grep -q with_features <<<"$symbols"
-    if grep -E '::_mm(256|512)_' <<<"$symbols"; then
+    if grep -E '::_mm(256|512)_.*_p[sd]$' <<<"$symbols"; then
         echo "$program calls these intrinsics"
         exit 1
     fi

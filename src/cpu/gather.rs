@@ -32,7 +32,11 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for View<'_, E, S> {
         }
         match self.get(index.0[0].convert()) {
             Some(entry) => entry.in_every_lane(),
-            None => E::In::<I>::ZERO,
+            // Seeing zero here, the compiler would load each number first and broadcast it later.
+            None => {
+                core::hint::cold_path();
+                black_box(E::In::<I>::ZERO)
+            }
         }
     }
 
