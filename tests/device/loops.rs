@@ -3,7 +3,7 @@
 use alinea::batch::{Aos, Batch, Soa};
 use alinea::device::Device;
 use alinea::number::{Lanes, repeat_while};
-use alinea::{Real, Vec3, Vec4, Vector, Vector3, Vector4, formula, fuse};
+use alinea::{DVec2, Real, Vec3, Vec4, Vector, Vector3, Vector4, formula, fuse};
 
 use crate::{on_every_device, points};
 
@@ -28,7 +28,18 @@ fn a_walk_stops_at_its_count_and_at_the_end_of_its_table() {
     on_every_device(|device| {
         let places = points(70);
         let (p, mut pull) = (device.upload(&places)?, device.zeros::<Vec3, Soa>(70)?);
-        for (len, count) in [(0, 0), (0, 9), (7, 7), (8, 8), (41, 41), (41, 16), (19, 40_u32)] {
+        for (len, count) in [
+            (0, 0),
+            (0, 9),
+            (7, 7),
+            (8, 8),
+            (41, 41),
+            (41, 16),
+            (150, 150),
+            (64, 64),
+            (61, 61),
+            (19, 40_u32),
+        ] {
             let mut all: Vec<Vec4> = points(len).iter().map(|p| p.extend(p.x + 1.0)).collect();
             // These are too far for the ordinary path of `rsqrt`.
             all.iter_mut().skip(3).step_by(17).for_each(|body| body.x = 1e30);
@@ -42,7 +53,7 @@ fn a_walk_stops_at_its_count_and_at_the_end_of_its_table() {
             assert_unrolled(device, true);
             // The rare path is only in rounds that are done again, and in those left over.
             #[cfg(feature = "cuda")]
-            assert!(device.is_cpu() || crate::gpus::count(device, "sqrt") == 2);
+            assert!(device.is_cpu() || crate::gpus::count(device, "sqrt") == 3);
             let body = |j| all.get(j as usize).copied().unwrap_or(Vec4::ONE);
             let plain = |&p| (0..count).fold(Vec3::ZERO, |sum, j| pulled(sum, p, body(j)));
             assert_eq!(pull.to_vec()?, places.iter().map(plain).collect::<Vec<_>>());
@@ -150,6 +161,38 @@ fn unrolled_formulas_keep_their_arrays_and_their_guards() {
         assert_unrolled(device, true);
         let plain = |i: u32| pairs_within(i as f32 * 0.02, &all);
         assert_eq!(out.to_vec()?, (0..40).map(plain).collect::<Vec<_>>());
+        Ok(())
+    });
+}
+
+#[formula]
+fn mixed(skips: bool, first: usize, wide: &[DVec2], narrow: &[i8]) -> Vec3 {
+    let mut sum = Vec3::ZERO;
+    if skips {
+        return sum;
+    }
+    for j in first..wide.len() {
+        sum += Vec3::new(
+            wide[j].x as f32,
+            (wide[j].y * f64::from(sum.x)) as f32,
+            f32::from(narrow[j + 1]),
+        );
+    }
+    sum
+}
+
+#[test]
+fn a_window_carries_any_numbers_and_a_split_warp_does_without() {
+    on_every_device(|device| {
+        let all: Vec<DVec2> = points(109).iter().map(|p| p.truncate().as_dvec2()).collect();
+        let bytes: Vec<i8> = (0..110_u8).map(|i| i.wrapping_mul(37).cast_signed()).collect();
+        let (wide, narrow) =
+            (device.upload(&Batch::<_, Soa>::from_slice(&all))?, device.upload(&bytes)?);
+        let (mut out, first) = (device.zeros::<Vec3, Aos>(100)?, 3_usize);
+        fuse!(|mut out, index i, first, table wide, table narrow| out = mixed(i == 40, first, wide, narrow))?;
+        assert_unrolled(device, true);
+        let plain = |i| mixed(i == 40, first, &all, &bytes);
+        assert_eq!(out.to_vec()?, (0..100).map(plain).collect::<Vec<_>>());
         Ok(())
     });
 }

@@ -8,6 +8,7 @@ use super::array::Array;
 use super::counted::CountedLoop;
 use super::fault::Fault;
 use super::listing::{Guard, Listing, Register, compute, emit};
+use super::staging::Stage;
 use super::unrolled::Unrolled;
 use crate::number::operation::Unary;
 use crate::trace::{Node, Op, Program, Type};
@@ -17,6 +18,7 @@ pub struct Task {
     /// Its index, or the last one if it lies past the end: idle threads keep in step with the warp.
     pub index: Register,
     pub exists: Register,
+    pub stage: Stage,
     /// The register of each node.
     pub values: Vec<Register>,
 }
@@ -26,14 +28,19 @@ pub struct Computation<'a> {
     accessors: &'a [Accessor<'a>],
     followers: Vec<Vec<usize>>,
     arrays: HashMap<usize, Array>,
-    counted: Vec<CountedLoop>,
+    counted: &'a [CountedLoop],
     /// The registers of the nodes that are the same for every element.
     uniform: Vec<Option<Register>>,
 }
 
 impl<'a> Computation<'a> {
     /// Emits the literals and the broadcast values.
-    pub fn new(listing: &mut Listing, program: &'a Program, accessors: &'a [Accessor<'a>]) -> Self {
+    pub fn new(
+        listing: &mut Listing,
+        program: &'a Program,
+        accessors: &'a [Accessor<'a>],
+        counted: &'a [CountedLoop],
+    ) -> Self {
         let uniform = program.nodes.iter().map(|node| match node.op {
             Op::Literal(bits) => Some(listing.constant(node.ty, bits)),
             Op::Argument(position) => Some(listing.argument(node.ty, position)),
@@ -43,14 +50,7 @@ impl<'a> Computation<'a> {
         let array =
             |(id, accesses): (usize, &Vec<usize>)| Some((id, Array::at(program, id, accesses)?));
         let arrays = followers.iter().enumerate().filter_map(array).collect();
-        Self {
-            program,
-            accessors,
-            uniform: uniform.collect(),
-            followers,
-            arrays,
-            counted: CountedLoop::all(program),
-        }
+        Self { program, accessors, uniform: uniform.collect(), followers, arrays, counted }
     }
 
     pub fn new_values(&self, listing: &mut Listing) -> Vec<Register> {
@@ -114,10 +114,19 @@ impl<'a> Computation<'a> {
                 Op::Head(limit) => {
                     if let Some(counted) = self.counted.iter().find(|counted| counted.head == id) {
                         let Self { program, accessors, followers, .. } = self;
-                        Unrolled { counted, program, followers, accessors, values, fault, label }
-                            .emit(listing, &mut |listing, ids| {
-                                self.emit_nodes(listing, task, fault, labels, ids)
-                            });
+                        Unrolled {
+                            counted,
+                            program,
+                            followers,
+                            accessors,
+                            values,
+                            stage: &task.stage,
+                            fault,
+                            label,
+                        }
+                        .emit(listing, &mut |listing, ids| {
+                            self.emit_nodes(listing, task, fault, labels, ids)
+                        });
                     }
                     listing.loop_head("loop", label);
                     if let Some(fault) = fault {

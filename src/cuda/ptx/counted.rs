@@ -39,6 +39,10 @@ pub struct CountedLoop {
     pub facts: Vec<Fact>,
     /// The gathers whose index is a counter.
     pub walks: Vec<usize>,
+    /// The bytes of one round's entries, if a warp may take them through a window.
+    pub window: Option<usize>,
+    /// The masks from before the loop, without which an element skips it.
+    pub entry: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +59,15 @@ impl CountedLoop {
     pub fn all(program: &Program) -> Vec<Self> {
         let (followers, fixed) = (program.followers(), fixed_nodes(program));
         let loops = (0..program.nodes.len()).filter(|&id| program.nodes[id].op == Op::Loop);
-        loops.filter_map(|looped| Self::new(program, &followers, &fixed, looped)).collect()
+        let mut all: Vec<_> =
+            loops.filter_map(|looped| Self::new(program, &followers, &fixed, looped)).collect();
+        // A warp has one room, which an outer loop may be using.
+        let mut taken_until = 0;
+        for counted in &mut all {
+            counted.window.take_if(|_| counted.head < taken_until);
+            taken_until = taken_until.max(counted.window.map_or(0, |_| counted.repeat));
+        }
+        all
     }
 
     fn new(
@@ -97,8 +109,10 @@ impl CountedLoop {
         let is_sure = |&id: &usize| facts.iter().any(|fact| fact.comparison == id && fact.result);
         conditions.iter().any(is_sure).then_some(())?;
 
+        let entry: Vec<_> = conditions.iter().copied().filter(|id| !is_sure(id)).collect();
+        let ends_by_count = entry.iter().all(|&id| id < looped);
         // Rounds can be taken back only if none of them may turn out the last, or writes an array.
-        let can_repeat = conditions.iter().all(|id| is_sure(id) || *id < looped)
+        let can_repeat = ends_by_count
             && nodes[head..repeat].iter().all(|node| !matches!(node.op, Op::Write(_)));
         let (mut body, mut guards, mut id) = (Vec::new(), Vec::new(), head + 1);
         while id < repeat {
@@ -131,6 +145,8 @@ impl CountedLoop {
             guards,
             facts,
             walks,
+            window: (ends_by_count && bytes > 0).then_some(bytes),
+            entry,
         })
     }
 }

@@ -1,8 +1,10 @@
 //! How a kernel shares out the elements among threads, warps and blocks.
 
 use super::access::{Direction, Traffic};
+use super::counted::CountedLoop;
 use super::listing::WARP;
 use super::staging::{self, SHARED_LIMIT};
+use super::window;
 use crate::fuse::reduce::{MOST_FOLDED, TILE};
 use crate::trace::{Addressing, Buffer, Op, Program};
 
@@ -32,7 +34,7 @@ pub struct LaunchShape {
 }
 
 impl LaunchShape {
-    pub(super) fn new(program: &Program, traffic: &[Traffic]) -> Self {
+    pub(super) fn new(program: &Program, traffic: &[Traffic], counted: &[CountedLoop]) -> Self {
         let accessors = || program.buffers.iter().zip(traffic);
         let moved = |direction, weight: fn(&Buffer) -> usize| -> usize {
             accessors().map(|(buffer, traffic)| traffic.count(direction) * weight(buffer)).sum()
@@ -51,7 +53,9 @@ impl LaunchShape {
             Direction::BOTH.map(|way| staging::room(buffer, traffic.count(way), WARP * per_thread))
         });
         let is_reduction = program.reduction.is_some();
-        let staged = rooms.flatten().max().unwrap_or(0);
+        let windows =
+            counted.iter().filter_map(|counted| Some(WARP * window::pitch(counted.window?)));
+        let staged = rooms.flatten().chain(windows).max().unwrap_or(0);
         let shares_tile = is_reduction && has_loop && 2 * staged <= SHARED_LIMIT;
         let handed_over = if shares_tile { WARP } else { usize::from(is_reduction) };
         let room_per_warp = staged.max(handed_over * TOTAL_ROOM);

@@ -16,6 +16,7 @@ mod reduction;
 mod staging;
 mod unrolled;
 mod warp;
+mod window;
 
 use std::string::String;
 use std::vec::Vec;
@@ -23,6 +24,7 @@ use std::vec::Vec;
 pub(super) use access::grain_of;
 use access::{Accessor, Traffic};
 use computation::Computation;
+use counted::CountedLoop;
 pub(super) use fault::FAULT_ARGUMENTS;
 pub(super) use launch_shape::LaunchShape;
 use listing::{Listing, compute, emit};
@@ -37,7 +39,8 @@ pub(super) const ENTRY: &str = "fused";
 /// Returns the PTX of a simplified program, and how to launch it.
 pub(super) fn print(program: &Program) -> (String, LaunchShape) {
     let traffic = Traffic::of_each_buffer(program);
-    let launch_shape = LaunchShape::new(program, &traffic);
+    let counted = CountedLoop::all(program);
+    let launch_shape = LaunchShape::new(program, &traffic, &counted);
     let listing = &mut Listing::default();
 
     listing.comment("Arguments and constants");
@@ -45,7 +48,7 @@ pub(super) fn print(program: &Program) -> (String, LaunchShape) {
     let accessors: Vec<_> = (program.buffers.iter().zip(&traffic))
         .map(|(buffer, traffic)| Accessor::new(listing, buffer, traffic))
         .collect();
-    let computation = Computation::new(listing, program, &accessors);
+    let computation = Computation::new(listing, program, &accessors, &counted);
     let warp = Warp::new(listing, launch_shape, len, &accessors, &traffic);
     match program.reduction {
         Some(reduction) => reduction::emit_block(listing, program, reduction, &warp, &computation),
@@ -65,7 +68,7 @@ pub(super) fn print(program: &Program) -> (String, LaunchShape) {
     let arguments = program.argument_count + program.first_fault().map_or(0, |_| FAULT_ARGUMENTS);
     let (argument_bytes, threads) = (8 * arguments, launch_shape.threads_per_block());
     let module = std::format!(
-        ".version 6.0\n.target sm_70\n.address_size 64\n\n\
+        ".version 6.2\n.target sm_70\n.address_size 64\n\n\
          .visible .entry {ENTRY}(.param .align 8 .b8 arguments[{argument_bytes}])\n\
          .maxntid {threads}\n{{\n{shared}{listing}}}\n"
     );

@@ -43,6 +43,7 @@ pub fn room(buffer: &Buffer, moved: usize, elements: usize) -> Option<usize> {
 }
 
 /// A warp whose elements all exist.
+#[derive(Clone, Copy)]
 pub struct Stage {
     pub lane: Register,
     /// The index of its first element.

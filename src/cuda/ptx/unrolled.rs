@@ -1,14 +1,17 @@
 //! The early rounds of a counted loop, several in a row. The ordinary loop takes the rest.
 //!
-//! Every thread of a warp reads the same entry of a table that the loop walks, which the cache
-//! serves as one access. The entries of all the rounds in a row are loaded first, with no check.
+//! The entries of the tables that it walks need no check. They come through the warp's window, or
+//! else are loaded for a whole row ahead.
 
+use std::boxed::Box;
 use std::vec::Vec;
 
 use super::access::Accessor;
 use super::counted::{CountedLoop, Fact};
 use super::fault::Fault;
-use super::listing::{Guard, Listing, Register, compute, emit};
+use super::listing::{Guard, Listing, Register, WARP, compute, emit};
+use super::staging::Stage;
+use super::window::Window;
 use crate::trace::{Op, Program, Type};
 
 /// Prints the nodes that it is given, as they would be anywhere.
@@ -17,12 +20,16 @@ pub type EmitNodes<'a> = &'a mut dyn FnMut(&mut Listing, &mut dyn Iterator<Item 
 /// What one unrolled round need not compute: a node, and the register that has its value.
 type Known = Vec<(usize, Register)>;
 
+/// Gives the registers of the walks' `Field`s in one round of a row.
+type FieldsOfRound<'a> = Box<dyn Fn(&mut Listing, usize) -> Vec<Register> + 'a>;
+
 pub struct Unrolled<'a> {
     pub counted: &'a CountedLoop,
     pub program: &'a Program,
     pub followers: &'a [Vec<usize>],
     pub accessors: &'a [Accessor<'a>],
     pub values: &'a [Register],
+    pub stage: &'a Stage,
     pub fault: Option<Fault>,
     /// That of the ordinary loop.
     pub label: usize,
@@ -30,30 +37,89 @@ pub struct Unrolled<'a> {
 
 impl Unrolled<'_> {
     pub fn emit(&self, listing: &mut Listing, emit_nodes: EmitNodes<'_>) {
-        let (CountedLoop { head, repeat, rounds, early, walks, guards, .. }, values) =
-            (self.counted, self.values);
+        let CountedLoop { repeat, rounds, early, walks, entry, .. } = self.counted;
         emit_nodes(listing, &mut early.iter().copied());
-        let (round, end) = (values[self.first_input(*head)], self.sure_rounds(listing));
+        let sure = self.sure_rounds(listing);
         let first_index = |&walk: &usize| {
-            compute!(listing, Type::U64, "mov.b64", "{}", values[self.first_input(walk)])
+            compute!(listing, Type::U64, "mov.b64", "{}", self.values[self.first_input(walk)])
         };
         let indices: Vec<_> = walks.iter().map(first_index).collect();
+        let advance = |listing: &mut Listing, rounds: usize| {
+            indices.iter().for_each(|index| emit!(listing, "add.u64 {index}, {index}, {rounds}"));
+        };
 
-        let label = listing.new_label();
+        if let Some(bytes) = self.counted.window {
+            let entry: Vec<_> = entry.iter().map(|&id| self.values[id]).collect();
+            let (label, fetched) = (listing.new_label(), self.new_fields(listing));
+            let window = Window::open(listing, self.stage, bytes, &entry, label);
+            self.fetch(listing, &window, &fetched, &indices, 0);
+            // Entries from shared memory need no registers ahead of time, so rows can be longer.
+            // An element that has failed stays, since its warp needs it to fill the window.
+            let rounds = 2 * rounds;
+            self.emit_rows(listing, emit_nodes, (rounds, sure), &|listing| {
+                let within =
+                    compute!(listing, Type::U32, "and.b32", "{}, {}", self.round(), WARP - 1);
+                let is_filled = compute!(listing, Type::Truth, "setp.ne.u32", "{within}, 0");
+                emit!(listing, "@{is_filled} bra filled_{label}");
+                window.fill(listing, &fetched);
+                self.fetch(listing, &window, &fetched, &indices, WARP);
+                listing.label("filled", label);
+                advance(listing, rounds);
+                let first = window.address(listing, within);
+                Box::new(move |listing, number| {
+                    let fields = self.new_fields(listing);
+                    window.read(listing, first, number, &fields);
+                    fields
+                })
+            });
+            window.close(listing, label);
+        }
+        self.emit_rows(listing, emit_nodes, (*rounds, sure), &|listing| {
+            self.fault.into_iter().for_each(|fault| fault.leave(listing, *repeat, self.label));
+            let row: Vec<_> = (0..*rounds).map(|_| self.new_fields(listing)).collect();
+            for (offset, fields) in row.iter().enumerate() {
+                self.load(listing, fields, |listing, walk, _| {
+                    (
+                        compute!(listing, Type::U64, "add.u64", "{}, {offset}", indices[walk]),
+                        Guard(None),
+                    )
+                });
+            }
+            advance(listing, *rounds);
+            Box::new(move |_, number| row[number].clone())
+        });
+    }
+
+    /// Prints a loop over whole rows of `rounds`, within the first `sure` rounds.
+    fn emit_rows<'f>(
+        &self,
+        listing: &mut Listing,
+        emit_nodes: EmitNodes<'_>,
+        (rounds, sure): (usize, Register),
+        start_row: &dyn Fn(&mut Listing) -> FieldsOfRound<'f>,
+    ) {
+        let CountedLoop { head, repeat, facts, guards, .. } = self.counted;
+        let (label, round) = (listing.new_label(), self.round());
+        let end = compute!(listing, Type::U32, "and.b32", "{sure}, -{rounds}");
         let is_done = compute!(listing, Type::Truth, "setp.eq.u32", "{round}, {end}");
         emit!(listing, "@{is_done} bra end_unrolled_{label}");
         listing.loop_head("unrolled", label);
-        self.fault.into_iter().for_each(|fault| fault.leave(listing, *repeat, self.label));
+        let fields_of = start_row(listing);
         let states = self.program.updates(self.followers, self.first_input(*head));
         let states = states
             .iter()
-            .map(|&(state, _)| values[state])
+            .map(|&(state, _)| self.values[state])
             .chain([round])
             .chain(self.fault.map(|fault| fault.node));
         let saved: Vec<_> = states.map(|state| (state, listing.register(state.ty))).collect();
         saved.iter().for_each(|&(state, copy)| listing.copy(copy, state));
         let is_usual = listing.constant(Type::Truth, 1);
-        for known in self.load_ahead(listing, &indices) {
+        let result =
+            |fact: &Fact| (fact.comparison, listing.constant(Type::Truth, fact.result.into()));
+        let results: Known = facts.iter().map(result).collect();
+        for number in 0..rounds {
+            let known =
+                self.fields().zip(fields_of(listing, number)).chain(results.clone()).collect();
             self.emit_round(listing, emit_nodes, &known, is_usual);
         }
         if !guards.is_empty() {
@@ -72,30 +138,56 @@ impl Unrolled<'_> {
         listing.label("end_unrolled", label);
     }
 
-    /// Loads the walks' entries for a row of rounds, and moves their `indices` past it.
-    fn load_ahead(&self, listing: &mut Listing, indices: &[Register]) -> Vec<Known> {
-        let (CountedLoop { rounds, facts, walks, .. }, nodes) = (self.counted, &self.program.nodes);
-        let result =
-            |fact: &Fact| (fact.comparison, listing.constant(Type::Truth, fact.result.into()));
-        let mut known: Vec<Known> = std::vec![facts.iter().map(result).collect(); *rounds];
-        for (&walk, index) in walks.iter().zip(indices) {
+    fn round(&self) -> Register {
+        self.values[self.first_input(self.counted.head)]
+    }
+
+    /// Lists the `Field`s of the walks.
+    fn fields(&self) -> impl Iterator<Item = usize> {
+        self.counted.walks.iter().flat_map(|&walk| &self.followers[walk]).copied()
+    }
+
+    fn new_fields(&self, listing: &mut Listing) -> Vec<Register> {
+        self.fields().map(|field| listing.register(self.program.nodes[field].ty)).collect()
+    }
+
+    /// Loads one round's `fields`. `locate` gives the index and the guard for a walk's table.
+    fn load(
+        &self,
+        listing: &mut Listing,
+        fields: &[Register],
+        locate: impl Fn(&mut Listing, usize, &Accessor<'_>) -> (Register, Guard),
+    ) {
+        let mut fields = fields.iter();
+        for (number, &walk) in self.counted.walks.iter().enumerate() {
             let table = self.table(walk);
-            for (offset, known) in known.iter_mut().enumerate() {
-                let mut components = std::vec![None; table.buffer.components.len()];
-                for &field in &self.followers[walk] {
-                    let Op::Field(component) = nodes[field].op else { continue };
-                    let slot = &mut components[component as usize];
-                    known.push((
-                        field,
-                        *slot.get_or_insert_with(|| listing.register(nodes[field].ty)),
-                    ));
-                }
-                let index = compute!(listing, Type::U64, "add.u64", "{index}, {offset}");
-                table.load(listing, index, Guard(None), &components);
+            let mut components = std::vec![None; table.buffer.components.len()];
+            let mut repeated = Vec::new();
+            for (&field, &value) in self.followers[walk].iter().zip(&mut fields) {
+                let Op::Field(component) = self.program.nodes[field].op else { continue };
+                repeated
+                    .extend(components[component as usize].replace(value).map(|old| (old, value)));
             }
-            emit!(listing, "add.u64 {index}, {index}, {rounds}");
+            let (index, guard) = locate(listing, number, table);
+            table.load(listing, index, guard, &components);
+            repeated.into_iter().rev().for_each(|(old, value)| listing.copy(old, value));
         }
-        known
+    }
+
+    /// Loads this thread's share of the window that starts `ahead` of the walks' `indices`.
+    fn fetch(
+        &self,
+        listing: &mut Listing,
+        window: &Window,
+        fetched: &[Register],
+        indices: &[Register],
+        ahead: usize,
+    ) {
+        self.load(listing, fetched, |listing, walk, table| {
+            let index = window.own_index(listing, indices[walk], ahead);
+            let len = listing.argument(Type::U64, table.buffer.len_argument());
+            (index, Guard(Some(compute!(listing, Type::Truth, "setp.lt.u64", "{index}, {len}"))))
+        });
     }
 
     /// Clears `is_usual` if a guard wants its rare arm.
@@ -139,10 +231,10 @@ impl Unrolled<'_> {
         &self.accessors[buffer as usize]
     }
 
-    /// Returns a number of rounds, in whole rows, in which every fact holds, every walk stays in
+    /// Returns a number of rounds in which every fact holds, every walk stays in
     /// its table, and no counter is negative or wraps.
     fn sure_rounds(&self, listing: &mut Listing) -> Register {
-        let (CountedLoop { head, rounds, counters, facts, walks, .. }, nodes) =
+        let (CountedLoop { head, counters, facts, walks, .. }, nodes) =
             (self.counted, &self.program.nodes);
         let Op::Head(limit) = nodes[*head].op else { unreachable!("a loop has a head") };
         let sure = listing.constant(Type::U64, limit.unwrap_or(u32::MAX).into());
@@ -170,8 +262,7 @@ impl Unrolled<'_> {
             let room = compute!(listing, Type::U64, "sub.u64", "{bound}, {start}");
             emit!(listing, "min.u64 {sure}, {sure}, {room}");
         }
-        let sure = compute!(listing, Type::U32, "cvt.u32.u64", "{sure}");
-        compute!(listing, Type::U32, "and.b32", "{sure}, -{rounds}")
+        compute!(listing, Type::U32, "cvt.u32.u64", "{sure}")
     }
 }
 

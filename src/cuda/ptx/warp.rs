@@ -61,7 +61,7 @@ impl<'a> Warp<'a> {
             let index = compute!(listing, Type::U64, "add.u64", "{own}, {}", number * WARP);
             let exists = compute!(listing, Type::Truth, "setp.lt.u64", "{index}, {len}");
             emit!(listing, "selp.b64 {index}, {index}, {last}, {exists}");
-            Task { index, exists, values: computation.new_values(listing) }
+            Task { index, exists, stage: self.stage, values: computation.new_values(listing) }
         };
         let elements: Vec<_> = (0..*per_thread).map(element).collect();
         listing.comment("Load");
@@ -85,7 +85,7 @@ impl<'a> Warp<'a> {
             });
         let directly = |listing: &mut Listing, accessors: &[(&Accessor<'_>, &Traffic)]| {
             for (accessor, traffic) in accessors {
-                for Task { index, exists, values } in elements {
+                for Task { index, exists, values, .. } in elements {
                     let guard = Guard((direction == Direction::Store).then_some(*exists));
                     let components = traffic.registers(direction, values);
                     accessor.transfer(listing, direction, *index, guard, &components);
