@@ -3,12 +3,10 @@
 use super::control::On;
 use super::flow::Flow;
 use crate::batch::Error;
-use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
+use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Splat};
 
-/// What `as` converts, and what can be an index.
-#[diagnostic::on_unimplemented(
-    message = "a formula can cast or index by a number or a `bool`, not by a `{Self}`"
-)]
+/// What `as` converts.
+#[diagnostic::on_unimplemented(message = "a formula can cast a number or a `bool`, not a `{Self}`")]
 pub trait Numeric<B: Flow>: Copy {
     type Number: Primitive;
 
@@ -48,6 +46,18 @@ impl<B: Flow> Numeric<B> for LaneMask<B> {
         self.select(Lanes::ONE, Lanes::ZERO)
     }
 }
+
+/// Takes an index. As in plain code, this makes a literal that flows into it a `usize`.
+#[inline(always)]
+pub fn position<B: Flow>(index: impl Position<B>, _: LaneMask<B>) -> Lanes<usize, B> {
+    index.into_lanes()
+}
+
+#[diagnostic::on_unimplemented(message = "an index must be a `usize`: write `as usize` after it")]
+pub trait Position<B: Flow>: Splat<Lanes<usize, B>> {}
+
+impl<B: Flow> Position<B> for Lanes<usize, B> {}
+impl<B: Flow> Position<B> for usize {}
 
 /// Returns the length of a range. A loop takes at most `u32::MAX` rounds, so one that `must_fit`
 /// fails the call if it has more.

@@ -68,6 +68,11 @@ methods! {
     fn div_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).div_euclid(other)[0];
     fn rem_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).rem_euclid(other)[0];
     fn pow(power: Count<B>) -> Self = power_by(x, power, #[inline(always)] |a, b| a * b);
+    fn midpoint(other: Self) -> Self = {
+        // Halving rounds down, and `std` rounds towards zero.
+        let (down, is_odd) = ((x & other) + (x ^ other).shr_by(1), ((x ^ other) & I::ONE).cmpeq(I::ONE));
+        (is_odd & down.is_negative()).select(down + I::ONE, down)
+    };
     fn next_multiple_of(other: Self) -> Self = x.div_ceil(other) * other;
     fn isqrt() -> Self = {
         // The float's root is at most one off, and its square cannot overflow.

@@ -1,8 +1,8 @@
 //! `Option` on lanes.
 
-use super::call::Pending;
 use super::control::On;
 use super::flow::Flow;
+use super::method::Pending;
 use super::value::Value;
 use crate::batch::Error;
 use crate::number::{Backend, LaneMask, Mask};

@@ -18,6 +18,7 @@ mod index;
 mod integers;
 mod lift;
 mod maybe;
+mod method;
 mod plain;
 mod tries;
 mod value;
@@ -27,15 +28,16 @@ pub(crate) use value::Value;
 
 /// What the macros expand to. None of this is for calling by hand.
 pub mod expansion {
-    pub use super::call::{Pending, Returned, Twin, fallback, made_like, unused};
+    pub use super::call::{Twin, fallback, made_like, unused};
     pub use super::compare::{Compare, Order, Shift};
     pub use super::constant::{Argument, as_wanted};
     pub use super::control::{On, truth};
-    pub use super::convert::{Numeric, nth, rounds};
+    pub use super::convert::{Numeric, nth, position, rounds};
     pub use super::flow::{Flow, Rounds};
     pub use super::index::{Access, Indexed, Local, Part, named};
     pub use super::lift::{In, Lift, Same};
     pub use super::maybe::Maybe;
+    pub use super::method::{Pending, Returned};
     pub use super::plain::Functions;
     pub use super::value::Value;
     pub use crate::batch::Error;
@@ -53,12 +55,13 @@ pub mod expansion {
     /// The traits whose methods its form on lanes calls.
     pub mod lanes {
         pub use super::plain::*;
-        pub use crate::formula::call::{Finish as _, Refuse as _};
+        pub use crate::formula::call::Refuse as _;
         pub use crate::formula::constant::{Argument as _, Rows as _, Slice as _, Whole as _};
         pub use crate::formula::floats::FloatMethods as _;
         pub use crate::formula::index::{Indexed as _, IndexedMut as _};
         pub use crate::formula::integers::IntegerMethods as _;
         pub use crate::formula::lift::Lift as _;
+        pub use crate::formula::method::Finish as _;
         pub use crate::formula::tries::Then as _;
         pub use crate::formula::tries::traits::*;
         pub use crate::number::{Integer as _, Mask as _, Number as _, Signed as _};

@@ -91,6 +91,6 @@ redirect! {
     Real (power: i32) -> T: powi;
     Real () -> (T, T): sin_cos;
     Real () -> bool: is_sign_negative;
-    FloatMethods (base: T) -> T: log;
+    FloatMethods (other: T) -> T: log midpoint;
     FloatMethods () -> bool: is_sign_positive;
 }

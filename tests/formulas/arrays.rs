@@ -4,7 +4,7 @@ use alinea::{Mat4, Vec3, Vec4, formula, vec4};
 
 use crate::Input;
 
-agree!(stack insertion_sort constants parts_of_values);
+agree!(stack insertion_sort constants parts_of_values an_index_is_a_usize);
 
 /// Walks the table as a binary heap.
 #[formula]
@@ -73,4 +73,12 @@ fn parts_of_values(Input { mut v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
         v[i] = 6.0;
     }
     m * v + m.col(i)
+}
+
+/// Only its use as an index gives `state` a type, and an `i32` would overflow.
+#[formula]
+fn an_index_is_a_usize(Input { v, .. }: Input, table: &[Vec4]) -> Vec4 {
+    let mut state = 40_000;
+    state = state * 100_003 % 23;
+    v + table[state]
 }

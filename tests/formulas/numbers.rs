@@ -102,6 +102,7 @@ fn division(Input { k, n, .. }: Input, _: &[Vec4]) -> Vec4 {
     mix(&mut hash, small.saturating_pow(k) as u64 ^ k.next_multiple_of(6) as u64);
     mix(&mut hash, std::cmp::min(n.checked_rem(divisor).unwrap_or_default(), 4) as u64);
     mix(&mut hash, n.checked_shl(k).or(n.checked_neg()).unwrap_or(0) as u64);
+    mix(&mut hash, n.midpoint(divisor) as u64 ^ wide.midpoint(u64::MAX - 9));
     mix(&mut hash, n.checked_div(divisor).unwrap_or(1) as u64);
     mix(&mut hash, (n as u32).div_ceil(k + 1) as u64);
     shown(hash)

@@ -62,7 +62,7 @@ pub fn constructor(name: &Ident) -> Option<&'static str> {
 pub fn is_redirected(name: &Ident) -> bool {
     is_among(name, "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh sin_cos")
         || is_among(name, "exp exp2 exp_m1 ln ln_1p log log2 log10 cbrt powf powi hypot")
-        || is_among(name, "to_degrees to_radians min max clamp copysign mul_add")
+        || is_among(name, "to_degrees to_radians min max clamp copysign mul_add midpoint")
         || is_among(name, "is_sign_negative is_sign_positive")
 }
 

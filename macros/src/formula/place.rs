@@ -52,13 +52,15 @@ impl Lowering {
         self.cost += EXPENSIVE;
         let is_uniform = self.is_uniform(index);
         // Lanes of `usize` take twice the registers, and most indices are cast from a `u32`.
-        let index = match bare(index) {
-            Expr::Cast(cast) if cast.ty.to_token_stream().to_string() == "usize" => &cast.expr,
-            _ => index,
+        let (index, convert) = match bare(index) {
+            Expr::Cast(cast) if cast.ty.to_token_stream().to_string() == "usize" => {
+                (&*cast.expr, quote!(Numeric::number))
+            }
+            other => (other, quote!(position)),
         };
         let (index, site, on) = (self.value(index), out_of_range(base), &self.on);
         quote!({
-            let __index = __f::Numeric::number(#index, #on.mask);
+            let __index = __f::#convert(#index, #on.mask);
             __f::Access { on: #on, index: __index, is_uniform: #is_uniform, site: ::core::option::Option::Some(#site) }
         })
     }
