@@ -12,7 +12,7 @@ use crate::batch::element::{Slots, unrolled};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::{Arrangement, BLOCK, Element, InLanes, Numeric, View};
-use crate::fuse::table::{Entries, add_term, weighted_sum};
+use crate::fuse::table::{Entries, Known, add_term, weighted_sum};
 use crate::number::lanes::isa::{all, rarely, zeros};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number};
 use crate::vector::{Vector, build_vector};
@@ -26,17 +26,14 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for View<'_, E, S> {
     }
 
     #[inline(always)]
-    fn read<T: Int>(self, index: Lanes<T, I>, is_uniform: bool) -> E::In<I> {
-        if !is_uniform {
-            return self.gather(index, E::In::<I>::ZERO);
-        }
-        match self.get(index.0[0].convert()) {
-            Some(entry) => entry.in_every_lane(),
-            // Seeing zero here, the compiler would load each number first and broadcast it later.
-            None => {
-                core::hint::cold_path();
-                black_box(E::In::<I>::ZERO)
-            }
+    fn read<T: Int>(self, index: Lanes<T, I>, known: Known) -> E::In<I> {
+        let first = self.get(index.0[0].convert());
+        match (known, first) {
+            (Known::Nothing, _) => self.gather(index, E::In::<I>::ZERO),
+            (_, Some(entry)) => entry.in_every_lane(),
+            (Known::Uniform, None) => E::In::<I>::ZERO,
+            // With no second value to join, each number is broadcast as it is loaded.
+            (Known::UniformInRange, None) => unreachable!("a loop stays within its table"),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, LeafVisitor};
 use crate::batch::{Arrangement, Element, InLanes, Numeric, Storage};
 use crate::fuse::operand::{Broadcast, Flag, Index};
-use crate::fuse::table::Entries;
+use crate::fuse::table::{Entries, Known};
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
 use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number};
 use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record};
@@ -202,7 +202,7 @@ impl<E: Element> Entries<Tracer> for TracedEntries<E> {
         Lanes::<u64, Tracer>(Symbol::Node(self.len)).cast::<usize>()
     }
 
-    fn read<I: Int>(self, index: Traced<I>, _: bool) -> E::In<Tracer> {
+    fn read<I: Int>(self, index: Traced<I>, _: Known) -> E::In<Tracer> {
         let index: Traced<u64> = index.cast::<u64>();
         let gather = record(Op::Gather { buffer: self.buffer }, Type::U64, &[index.0.source()]);
         assemble::<E>(Op::Field, &[Source::Node(gather)])
@@ -212,6 +212,6 @@ impl<E: Element> Entries<Tracer> for TracedEntries<E> {
         // A negative index becomes too large for any table.
         let index: Traced<u64> = index.cast::<u64>();
         let exists = index.cmplt(Lanes::<u64, Tracer>(Symbol::Node(self.len)));
-        exists.select(self.read(index, false), otherwise)
+        exists.select(self.read(index, Known::Nothing), otherwise)
     }
 }

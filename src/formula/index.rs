@@ -8,7 +8,7 @@ use super::lift::Lift;
 use super::value::Value;
 use crate::batch::Element;
 use crate::fuse::Table;
-use crate::fuse::table::Entries;
+use crate::fuse::table::{Entries, Known};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
 use crate::{Matrix, Vector};
 
@@ -96,10 +96,15 @@ impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
         // The operand's name says more than that of a parameter.
         let (len, site) = (self.entries.count(), access.site.map(|site| self.site.unwrap_or(site)));
+        let known = match (access.is_uniform, site) {
+            (false, _) => Known::Nothing,
+            (true, Some(_)) => Known::Uniform,
+            (true, None) => Known::UniformInRange,
+        };
         if const { Access::<P, B>::IS_NARROW } {
-            self.entries.read(access.checked::<u32>(len, site), access.is_uniform)
+            self.entries.read(access.checked::<u32>(len, site), known)
         } else {
-            self.entries.read(access.checked::<usize>(len, site), access.is_uniform)
+            self.entries.read(access.checked::<usize>(len, site), known)
         }
     }
 }
@@ -148,7 +153,7 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
         access.checked::<usize>(self.len, access.site);
         let index = self.start + access.index.cast::<usize>();
         let is_uniform = access.is_uniform && self.has_uniform_start;
-        self.whole.item_at(Access { on: access.on, index, is_uniform, site: None })
+        self.whole.item_at(Access { on: access.on, index, is_uniform, site: access.site })
     }
 }
 

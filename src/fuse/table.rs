@@ -22,8 +22,8 @@ pub trait Entries<B: Backend>: Copy {
 
     fn count(self) -> Lanes<usize, B>;
 
-    /// Gives zero where `index` is out of range. It may be known to be the same in every lane.
-    fn read<I: Int>(self, index: Lanes<I, B>, is_uniform: bool) -> Entry<Self, B>;
+    /// Gives zero where `index` is out of range.
+    fn read<I: Int>(self, index: Lanes<I, B>, known: Known) -> Entry<Self, B>;
 
     fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
 
@@ -38,6 +38,14 @@ pub trait Entries<B: Backend>: Copy {
     {
         weighted_sum::<Self::Element, B, K>(weights, |k| self.gather(indices[k], otherwise))
     }
+}
+
+/// What is known of an index. A uniform one is the same in every lane.
+#[derive(Clone, Copy)]
+pub enum Known {
+    Nothing,
+    Uniform,
+    UniformInRange,
 }
 
 type Entry<R, B> = <<R as Entries<B>>::Element as Element>::In<B>;
