@@ -2,7 +2,7 @@
 
 use alinea::batch::Batch;
 use alinea::layout::Stored;
-use alinea::number::{Lanes, Mask};
+use alinea::number::Mask;
 use alinea::{Aligned, Float, Packed, Real, Vector, fuse};
 use fastrand::Rng;
 
@@ -83,7 +83,12 @@ fn aligned_equals_packed<T: Float + Stored>(_: &mut Rng) {
     });
 }
 
+/// Optimizing every operation on 16 plain lanes takes many minutes. `.ci/optimized/other-cpus.sh`
+/// tests optimized plain lanes where `fuse!` uses them.
+#[cfg(debug_assertions)]
 fn lanes_equal_single_values<T: Float>(_: &mut Rng) {
+    use alinea::number::Lanes;
+
     let operations = operations::all::<Lanes<T>, Packed>();
     assert_same_bits::<T>(160, |index, arguments| {
         let run = |chunk: &[Numbers<T>]| {
@@ -97,7 +102,7 @@ fn lanes_equal_single_values<T: Float>(_: &mut Rng) {
 }
 
 /// Runs the operation whose index is `chosen`, which a `fuse!` body cannot capture.
-pub fn run_chosen<T: Real>(chosen: T, arguments: Numbers<T>) -> Numbers<T> {
+fn run_chosen<T: Real>(chosen: T, arguments: Numbers<T>) -> Numbers<T> {
     let mut results = Numbers::ZERO;
     for (index, operation) in operations::all::<T, Packed>().into_iter().enumerate() {
         let wanted = chosen.cmpeq(T::from_i64(index as i64));
@@ -114,4 +119,6 @@ fn fused_equals_single_values<T: Float>(_: &mut Rng) {
     });
 }
 
-in_both_widths!(aligned_equals_packed, lanes_equal_single_values, fused_equals_single_values);
+in_both_widths!(aligned_equals_packed, fused_equals_single_values);
+#[cfg(debug_assertions)]
+in_both_widths!(lanes_equal_single_values);

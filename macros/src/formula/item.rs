@@ -63,6 +63,9 @@ fn plain_body(block: &Block, library: &TokenStream) -> TokenStream {
 }
 
 /// A function on lanes, but for how it gets the mask.
+///
+/// The body stays out of the function that returns `impl`: the compiler checks that one early, and
+/// would report a mistake in it before the same in the plain form.
 struct Lowered {
     receiver: Option<TokenStream>,
     names: Vec<syn::Ident>,
@@ -184,8 +187,11 @@ fn expand_function(
                 _: &__A,
                 _: __F,
             ) -> #hidden::Twin<impl ::core::ops::FnOnce(#(#types),*) -> #output + use<__B, __A, __F, #(#table_names),*>> {
-                #hidden::Twin(#[inline(always)] move |#(#names: #types),*| -> #output #body)
+                #hidden::Twin(#[inline(always)] move |#(#names: #types),*| Self::run(#on, #(#names),*))
             }
+
+            #[inline(always)]
+            fn run<__B: #hidden::Flow, #(#tables),*>(#on: #hidden::On<__B>, #(#names: #types),*) -> #output #body
 
             #[inline(always)]
             #vis fn constant<__B: #hidden::Flow, __V: #hidden::Argument>(_: #hidden::On<__B>, value: __V) -> __V::In<__B> {
@@ -252,14 +258,20 @@ fn lower_method(
     let ImplItemFn { attrs, vis, sig, block, .. } = syn::parse2(without_self)?;
     let Lowered { receiver, names, types, tables, output, on, body } =
         lower(&sig, &block, library)?;
-    let conditions = attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    let conditions: Vec<_> =
+        attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).collect();
+    let (run, this) =
+        (format_ident!("__run_{name}"), sig.receiver().map(|this| this.self_token).into_iter());
     let hidden = quote!(#library::__private::formula);
     Ok(quote! {
         #(#conditions)* #[inline(always)]
         #vis fn #name<#(#tables),*>(#receiver #(#names: #types),*)
             -> #hidden::Pending<impl ::core::ops::FnOnce(#hidden::On<__B>) -> #output>
         {
-            #hidden::Pending(#[inline(always)] move |#on: #hidden::On<__B>| -> #output #body)
+            #hidden::Pending(#[inline(always)] move |#on: #hidden::On<__B>| Self::#run(#(#this,)* #on, #(#names),*))
         }
+
+        #(#conditions)* #[inline(always)]
+        fn #run<#(#tables),*>(#receiver #on: #hidden::On<__B>, #(#names: #types),*) -> #output #body
     })
 }
