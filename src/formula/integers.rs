@@ -5,8 +5,8 @@ use crate::number::{
     Backend, Counterparts, Integer, LaneMask, Lanes, Mask, Number, Primitive, Real, Scalar,
     repeat_while,
 };
-use crate::vector::Vector;
 use crate::vector::integer::Outcome;
+use crate::vector::{Operand, Vector};
 
 type Count<B> = Lanes<u32, B>;
 type Unsigned<I, B> = Lanes<<I as Counterparts>::Unsigned, B>;
@@ -121,6 +121,28 @@ methods! {
     fn checked_div(other: Self) -> Maybe<Self, B> =
         unless((x / other, Outcome::div(x, other).overflowed | other.cmpeq(I::ZERO)));
 }
+
+/// Forwards a vector's `checked_` methods to those of its elements.
+macro_rules! vector_methods {
+    ($($name:ident)+) => {
+        pub trait IntegerVectorMethods<B: Backend>: Sized {
+            $(fn $name(self, other: impl Operand<Self>) -> Maybe<Self, B>;)+
+        }
+
+        impl<I: Counterparts, B: Backend, const N: usize> IntegerVectorMethods<B> for Vector<Lanes<I, B>, N> {$(
+            #[inline(always)]
+            fn $name(mut self, other: impl Operand<Self>) -> Maybe<Self, B> {
+                let (other, mut exists) = (other.into_vector(), LaneMask::TRUE);
+                for i in 0..N {
+                    let element = self[i].$name(other[i]);
+                    (self[i], exists) = (element.value, exists & element.exists);
+                }
+                Maybe { value: self, exists }
+            }
+        )+}
+    };
+}
+vector_methods!(checked_add checked_sub checked_mul checked_div);
 
 #[inline(always)]
 fn unless<V, B: Backend>((value, failed): (V, LaneMask<B>)) -> Maybe<V, B> {

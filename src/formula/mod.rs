@@ -59,7 +59,7 @@ pub mod expansion {
         pub use crate::formula::constant::{Argument as _, Rows as _, Slice as _, Whole as _};
         pub use crate::formula::floats::FloatMethods as _;
         pub use crate::formula::index::{Indexed as _, IndexedMut as _};
-        pub use crate::formula::integers::IntegerMethods as _;
+        pub use crate::formula::integers::{IntegerMethods as _, IntegerVectorMethods as _};
         pub use crate::formula::lift::Lift as _;
         pub use crate::formula::method::Finish as _;
         pub use crate::formula::tries::Then as _;

@@ -84,14 +84,13 @@ macro_rules! families {
                 let other = other.into_vector();
                 build_vector!(|i| Outcome::$operation(self[i], other[i]).saturated())
             }
+        }
 
+        impl<T: Integer<Mask = bool>, const N: usize, L: Layout<T, N>> Vector<T, N, L> where $($bound)* {
             #[doc = concat!("Returns `self ", $sign, " other`, or `None` if an element has no result in range.")]
             #[inline]
             #[must_use]
-            pub fn $checked(mut self, other: impl Operand<Vector<$Other, N, L>>) -> Option<Self>
-            where
-                T: Scalar<Mask = bool>,
-            {
+            pub fn $checked(mut self, other: impl Operand<Vector<$Other, N, L>>) -> Option<Self> {
                 let other = other.into_vector();
                 for i in 0..N {
                     $(if $refuse(other[i]) {

@@ -78,6 +78,9 @@ fn saturation(Input { k, n, .. }: Input, _: &[Vec4]) -> Vec4 {
     mix(&mut hash, short.saturating_add(20_000) as u64);
     mix(&mut hash, k.saturating_add_signed(n) as u64);
     mix(&mut hash, n.abs_diff(-7) as u64 + short.unsigned_abs() as u64);
+    if let Some(product) = alinea::ivec2(n, 3).checked_mul(k as i32) {
+        mix(&mut hash, (product.x ^ product.y) as u64);
+    }
     let (sum, carries) = (n as u32).overflowing_add(1 << 31);
     mix(&mut hash, sum as u64 + carries as u64);
     shown(hash)
