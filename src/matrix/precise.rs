@@ -47,9 +47,7 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
                     #[inline(always)]
                     || balancing_weights(original),
                 );
-                let next = attempt::<T, N>(&matrix, weights);
-                let best = next.2.cmplt(doubt).select(next, (inverse, determinant, doubt));
-                (best.0, best.1, best.2, T::Mask::FALSE)
+                less_doubtful(&attempt::<T, N>(&matrix, weights), &inverse, determinant, doubt)
             },
         );
         let verified = doubt.cmplt(T::from_f64(const { two_to_the(-16) }));
@@ -97,6 +95,19 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
         );
         (inverse, regular)
     }
+}
+
+/// Returns the state after an attempt. As a function, it keeps its copies off an unoptimized
+/// build's stack while the attempt runs.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn less_doubtful<T: Real, const N: usize>(
+    next: &(Square<T, N>, Precise<T>, T),
+    inverse: &Square<T, N>,
+    determinant: Precise<T>,
+    doubt: T,
+) -> (Square<T, N>, Precise<T>, T, T::Mask) {
+    let best = next.2.cmplt(doubt).select(*next, (*inverse, determinant, doubt));
+    (best.0, best.1, best.2, T::Mask::FALSE)
 }
 
 /// Tests whether a correction reached the upper half of any element's digits in `T`.
