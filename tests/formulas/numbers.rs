@@ -4,7 +4,7 @@ use alinea::{Vec4, formula, vec4};
 
 use crate::Input;
 
-agree!(floats powers bits saturation division);
+agree!(floats spliced powers bits saturation division);
 
 /// Folds a number into 24 bits, so that an `f32` shows any change in it.
 #[formula]
@@ -27,6 +27,26 @@ fn floats(Input { v, n, .. }: Input, _: &[Vec4]) -> Vec4 {
         v.x.min(v.y).copysign(v.z).mul_add(std::f32::consts::PI, v.w.round()) + v.x.midpoint(v.w),
         (v.x * 200.0) as u8 as f32 + (wide as i16) as f32 + f32::from_bits(v.y.to_bits() ^ 1 << 31),
     )
+}
+
+/// LLVM 22 gets these wrong on AVX-512 if it may join each with its selection.
+#[formula]
+fn spliced(Input { v, k, n }: Input, _: &[Vec4]) -> Vec4 {
+    let [mut a, mut b, mut c, mut d] = [k, k * 77, k * 1001, k * 31_337];
+    let (mut wide, mut x) = (u64::from(k) << 29, v.x);
+    if v.y < 0.0 {
+        a = a & 0xf0f0 | n as u32 & !0xf0f0;
+        b = n as u32 & 0xff0 | b & !0xff0;
+        c = c >> 8 << 8 | n as u8 as u32;
+        d = (d ^ n as u32) & 0x333 ^ d;
+        wide = wide & 0xffff_0000_0000 | n as u64 & !0xffff_0000_0000;
+        x = f32::from_bits(v.z.to_bits() & !0xfff | x.to_bits() & 0xfff);
+    }
+    let mut hash = wide;
+    for word in [a, b, c, d, x.to_bits()] {
+        mix(&mut hash, word as u64);
+    }
+    shown(hash)
 }
 
 #[formula]

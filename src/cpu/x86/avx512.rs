@@ -74,8 +74,24 @@ impl Isa for Avx512 {
         }
     }
 
+    /// LLVM 22 can give a wrong truth table to the one masked `vpternlog` that it makes of
+    /// `a & K | b & !K` and a selection. Hiding where the lanes came from keeps the two apart.
     #[inline(always)]
-    fn try_select<T: Primitive>(flags: u16, [a, b]: [[T; 16]; 2]) -> Option<[T; 16]> {
+    fn selectable<T: Primitive>(values: [T; 16]) -> [T; 16] {
+        let first = opaque_register(register(&values, 0));
+        if const { size_of::<T>() == 4 } {
+            lanes(first)
+        } else {
+            lanes([first, opaque_register(register(&values, 1))])
+        }
+    }
+
+    #[inline(always)]
+    fn try_select<T: Primitive>(flags: u16, [mut a, mut b]: [[T; 16]; 2]) -> Option<[T; 16]> {
+        // Floats were made so when they were made of bits, and their arithmetic may take the mask.
+        if const { !matches!(T::KIND, Kind::Float) } {
+            (a, b) = (Self::selectable(a), Self::selectable(b));
+        }
         if const { size_of::<T>() == 4 } {
             apply!(1 _mm512_mask_blend_ps; flags, b, a)
         } else {

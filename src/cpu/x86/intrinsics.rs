@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use core::arch::asm;
-use core::arch::x86_64::{_mm512_mask_storeu_ps, _mm512_maskz_loadu_ps};
+use core::arch::x86_64::{__m512, _mm512_mask_storeu_ps, _mm512_maskz_loadu_ps};
 use core::sync::atomic::{AtomicU8, Ordering};
 
 use crate::cpu::InstructionSet;
@@ -156,4 +156,21 @@ pub fn opaque(mut bits: u16) -> u16 {
     // SAFETY: it does nothing.
     unsafe { asm!("/* {0:x} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags)) };
     bits
+}
+
+/// Returns `register`, which the compiler cannot see.
+#[inline(always)]
+pub fn opaque_register(register: __m512) -> __m512 {
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn hide(mut register: __m512) -> __m512 {
+        // SAFETY: it does nothing.
+        unsafe {
+            asm!("/* {} */", inout(zmm_reg) register, options(pure, nomem, nostack, preserves_flags));
+        }
+        register
+    }
+    require::<{ InstructionSet::Avx512 as u8 }>();
+    // SAFETY: the CPU has the set.
+    unsafe { hide(register) }
 }

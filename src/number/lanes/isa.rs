@@ -116,6 +116,12 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
         code()
     }
 
+    /// Returns `lanes`, which may have come from bitwise operations, fit to be selected from.
+    #[inline(always)]
+    fn selectable<T: Primitive>(lanes: Self::Array<T>) -> Self::Array<T> {
+        lanes
+    }
+
     #[inline(always)]
     fn try_unary<T: Primitive>(_: Unary, _: Self::Array<T>) -> Option<Self::Array<T>> {
         None
@@ -253,7 +259,8 @@ impl<I: Isa> Backend for I {
 
     #[inline(always)]
     fn reinterpret<A: Primitive, B: Primitive>(a: I::Array<A>) -> I::Array<B> {
-        bytemuck::cast(a)
+        let cast = bytemuck::cast(a);
+        if const { matches!(B::KIND, Kind::Float) } { I::selectable::<B>(cast) } else { cast }
     }
 
     #[inline(always)]
