@@ -32,13 +32,12 @@ fn floats(Input { v, n, .. }: Input, _: &[Vec4]) -> Vec4 {
 /// LLVM 22 gets these wrong on AVX-512 if it may join each with its selection.
 #[formula]
 fn spliced(Input { v, k, n }: Input, _: &[Vec4]) -> Vec4 {
-    let [mut a, mut b, mut c, mut d] = [k, k * 77, k * 1001, k * 31_337];
-    let (mut wide, mut x) = (u64::from(k) << 29, v.x);
-    if v.y < 0.0 {
-        a = a & 0xf0f0 | n as u32 & !0xf0f0;
-        b = n as u32 & 0xff0 | b & !0xff0;
-        c = c >> 8 << 8 | n as u8 as u32;
-        d = (d ^ n as u32) & 0x333 ^ d;
+    let [mut a, mut b, mut c, mut d] = v.to_array().map(|x| (x.to_bits() ^ k).wrapping_mul(k) ^ 1);
+    let (mut wide, mut x) = (u64::from(a) << 29, v.x * v.y + v.z);
+    if n < 0 {
+        a = a & 0xf0f0 | k & !0xf0f0;
+        b = k & 0xff0 | b & !0xff0;
+        (c, d) = (c >> 8 << 8 | k as u8 as u32, (k ^ d) & 0x333 ^ d);
         wide = wide & 0xffff_0000_0000 | n as u64 & !0xffff_0000_0000;
         x = f32::from_bits(v.z.to_bits() & !0xfff | x.to_bits() & 0xfff);
     }
