@@ -29,23 +29,14 @@ fn floats(Input { v, n, .. }: Input, _: &[Vec4]) -> Vec4 {
     )
 }
 
-/// LLVM 22 gets these wrong on AVX-512 if it may join each with its selection.
+/// LLVM 22 gets this wrong on AVX-512 if it may join the splice with its selection.
 #[formula]
 fn spliced(Input { v, k, n }: Input, _: &[Vec4]) -> Vec4 {
-    let [mut a, mut b, mut c, mut d] = v.to_array().map(|x| (x.to_bits() ^ k).wrapping_mul(k) ^ 1);
-    let (mut wide, mut x) = (u64::from(a) << 29, v.x * v.y + v.z);
-    if n < 0 {
-        a = a & 0xf0f0 | k & !0xf0f0;
-        b = k & 0xff0 | b & !0xff0;
-        (c, d) = (c >> 8 << 8 | k as u8 as u32, (k ^ d) & 0x333 ^ d);
-        wide = wide & 0xffff_0000_0000 | n as u64 & !0xffff_0000_0000;
-        x = f32::from_bits(v.z.to_bits() & !0xfff | x.to_bits() & 0xfff);
+    let mut word = (k * 7).wrapping_add(n as u32).wrapping_mul(k).wrapping_add(1);
+    if k % 2 == 0 {
+        word = word & 0xff0 | n as u32 & !0xff0;
     }
-    let mut hash = wide;
-    for word in [a, b, c, d, x.to_bits()] {
-        mix(&mut hash, word as u64);
-    }
-    shown(hash)
+    shown(word as u64) + v.round()
 }
 
 #[formula]
