@@ -42,7 +42,7 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     /// Each pivot is the element of its column whose product with its row's weight is largest.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn eliminate(&self, weights: Vector<T, N>) -> (Self, T) {
-        let mut progress = (self.transpose(), Self::IDENTITY, weights, T::ONE);
+        let mut progress = self.first_progress(&weights);
         repeat::<_, N>(
             &mut progress,
             #[inline(always)]
@@ -51,7 +51,18 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
                 Self::clear_first_column(progress);
             },
         );
-        (progress.1.transpose(), progress.3)
+        Self::outcome(&progress)
+    }
+
+    // As functions, these two keep their copies off an unoptimized build's stack meanwhile.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn first_progress(&self, weights: &Vector<T, N>) -> Progress<T, N> {
+        (self.transpose(), Self::IDENTITY, *weights, T::ONE)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn outcome((_, solved, _, determinant): &Progress<T, N>) -> (Self, T) {
+        (solved.transpose(), *determinant)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -103,7 +114,12 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     /// Returns what `self * inverse` lacks of the identity.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn residual(&self, inverse: Self) -> Self {
-        let mut residual = -self.times(inverse);
+        self.times(inverse).short_of_identity()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn short_of_identity(&self) -> Self {
+        let mut residual = -*self;
         for i in 0..N {
             residual[i][i] += T::ONE;
         }

@@ -96,7 +96,7 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     }
 
     /// Returns the matrix whose columns are the rows of `self`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub const fn transpose(&self) -> Matrix<T, R, C, L>
     where

@@ -87,11 +87,7 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
             #[inline(always)]
             |(_, moving)| moving,
             #[inline(always)]
-            |(inverse, _)| {
-                let correction = self.matrix.correction(inverse);
-                let inverse = inverse + correction;
-                (inverse, is_moving::<T, N>(&inverse, &correction))
-            },
+            |(inverse, _)| corrected::<T, N>(&inverse, &self.matrix.correction(inverse)),
         );
         (inverse, regular)
     }
@@ -110,9 +106,13 @@ fn less_doubtful<T: Real, const N: usize>(
     (best.0, best.1, best.2, T::Mask::FALSE)
 }
 
-/// Tests whether a correction reached the upper half of any element's digits in `T`.
+/// Adds a correction, and tests whether it reached the upper half of any element's digits in `T`.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn is_moving<T: Real, const N: usize>(inverse: &Square<T, N>, step: &Square<T, N>) -> T::Mask {
+fn corrected<T: Real, const N: usize>(
+    inverse: &Square<T, N>,
+    step: &Square<T, N>,
+) -> (Square<T, N>, T::Mask) {
+    let inverse = *inverse + *step;
     let share = T::from_f64(const { two_to_the(-(T::Element::FRACTION_BITS as i32) / 2 - 3) });
     let mut moving = T::Mask::FALSE;
     for c in 0..N {
@@ -120,7 +120,7 @@ fn is_moving<T: Real, const N: usize>(inverse: &Square<T, N>, step: &Square<T, N
         // Noise may be out of range on its way down.
         moving = moving | !step.abs().cmple((element.abs() * share).min(T::MAX)).all();
     }
-    moving
+    (inverse, moving)
 }
 
 /// Returns an inverse, the determinant, and the square of the share of either that may be wrong.
@@ -130,10 +130,15 @@ fn attempt<T: Real, const N: usize>(
     weights: Vector<Precise<T>, N>,
 ) -> (Square<T, N>, Precise<T>, T) {
     let (inverse, determinant) = matrix.eliminate(weights);
+    (inverse, determinant, doubt::<T, N>(matrix, &inverse))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn doubt<T: Real, const N: usize>(matrix: &Square<T, N>, inverse: &Square<T, N>) -> T {
     // The residual of a singular matrix has the eigenvalue 1, unless its own rounding hides that.
-    let residual = matrix.residual(inverse);
-    let hidden = matrix.trace_terms(&inverse) * Fractional::roundoff();
-    (inverse, determinant, (residual.trace_terms(&residual) + hidden * hidden).cast_into())
+    let residual = matrix.residual(*inverse);
+    let hidden = matrix.trace_terms(inverse) * Fractional::roundoff();
+    (residual.trace_terms(&residual) + hidden * hidden).cast_into()
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -52,7 +52,7 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns `self * from_diagonal(scale)`: each column times its element of `scale`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn mul_diagonal_scale(&self, scale: Vector<T, N, L>) -> Self {
         build_matrix!(|c| self.columns[c] * scale.lane(c))

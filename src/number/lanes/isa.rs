@@ -178,6 +178,11 @@ pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
     I::flags_to_bits(mask.0) == u16::MAX >> (16 - I::WIDTH)
 }
 
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn replace_where<V: Blend>(mask: V::Mask, state: &mut V, next: &V) {
+    *state = mask.select(*next, *state);
+}
+
 // Unoptimized builds give every inlined temporary its own stack slot, so there these stay calls.
 impl<I: Isa> Backend for I {
     type Contents<T: Primitive> = I::Array<T>;
@@ -329,7 +334,8 @@ impl<I: Isa> Backend for I {
             if !any(running) {
                 break;
             }
-            state = running.select(step(state), state);
+            let next = step(state);
+            replace_where(running, &mut state, &next);
             limit -= 1;
         }
         state
