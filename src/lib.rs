@@ -82,6 +82,9 @@ pub mod cuda;
 #[cfg(feature = "std")]
 pub mod device;
 
+#[cfg(feature = "std")]
+pub mod spatial;
+
 mod interop;
 
 pub use alias::*;
@@ -114,6 +117,8 @@ mod manual {
     struct Batches;
     #[doc = include_str!("../docs/formulas.md")]
     struct Formulas;
+    #[doc = include_str!("../docs/simulation.md")]
+    struct Simulation;
     #[doc = include_str!("../docs/math.md")]
     struct Math;
     #[doc = include_str!("../docs/elementary.md")]

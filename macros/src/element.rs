@@ -30,7 +30,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let mut twin_generics = generics.clone();
     twin_generics.params.insert(0, parse_quote!(__B: #number::Backend));
     let (twin_parameters, twin_arguments, _) = twin_generics.split_for_impl();
-    let declaration = declare_twin(input, fields, &twin_generics, &hidden);
+    let declaration = declare_twin(input, fields, &generics, &hidden, &number);
     let (vis, formula) = (&input.vis, quote!(#library::__private::formula));
     let assertions = assertions(input, &types, &hidden);
 
@@ -236,10 +236,15 @@ fn declare_twin(
     fields: &Fields,
     generics: &Generics,
     hidden: &TokenStream,
+    number: &TokenStream,
 ) -> TokenStream {
+    // This name is all of ours that the compiler shows when it finds no such method on the twin.
+    let (back_end, mut generics) =
+        (format_ident!("MethodsNeedTheFormulaAttribute"), generics.clone());
+    generics.params.insert(0, parse_quote!(#back_end: #number::Backend));
     let (twin, bounds) = (format_ident!("{ident}InLanes"), &generics.where_clause);
     let declared = fields.iter().map(|syn::Field { vis, ident, colon_token, ty, .. }| {
-        quote!(#vis #ident #colon_token <#ty as #hidden::FieldType>::In<__B>)
+        quote!(#vis #ident #colon_token <#ty as #hidden::FieldType>::In<#back_end>)
     });
     let rest = match fields {
         Fields::Named(_) => quote!(#bounds { #(#declared),* }),

@@ -15,7 +15,7 @@ pub enum Error {
     },
     /// Every operand is a single value, a table or an index, so nothing gives a length.
     NoLength,
-    /// An `index` operand is a `u32`, and the operands have more than 2^32 elements.
+    /// There are too many elements for a `u32`, which an `index` operand or an `add` operand needs.
     TooManyToIndex {
         /// The number of elements.
         len: usize,
@@ -25,7 +25,7 @@ pub enum Error {
         /// The type, such as `u8`.
         integer: &'static str,
     },
-    /// A body or a formula indexed out of range. Its `mut` operands hold meaningless numbers.
+    /// A body or a formula indexed out of range. Its `mut` and `add` operands hold meaningless numbers.
     IndexOutOfRange {
         /// The name of the table or the array.
         table: &'static str,
@@ -35,6 +35,29 @@ pub enum Error {
         /// What `assert!` or its kin was given, unformatted.
         message: &'static str,
     },
+    /// A grid's point has a coordinate that is infinite or NaN.
+    NotFinite {
+        /// The index of one such point.
+        index: usize,
+    },
+    /// A grid's radius is not positive, or its square is not a normal number.
+    Radius {
+        /// The radius, as from `f64::to_bits`.
+        bits: u64,
+    },
+    /// A key is not below the number of groups.
+    KeyOutOfRange {
+        /// The position of one such key.
+        index: usize,
+    },
+    /// More keys, groups or points were given than can be sorted.
+    TooManyToSort {
+        /// Their number.
+        len: usize,
+    },
+    /// A few elements made more additions than could be noted. On the CPU, the body's `mut` and `add`
+    /// operands then hold meaningless numbers.
+    TooManyAdditions,
     /// A range of elements is reversed, or ends past the last element.
     Range {
         /// The first element of the range.
@@ -79,13 +102,29 @@ impl Display for Error {
             }
             Self::NoLength => f.write_str("no operand is a batch, view or slice to run over"),
             Self::TooManyToIndex { len } => {
-                write!(f, "an `index` operand is a u32, which cannot count {len} elements")
+                write!(f, "an index here is a u32, which cannot count {len} elements")
             }
             Self::SumOverflow { integer } => {
                 write!(f, "the sum does not fit in {integer}: cast to a wider type in the body")
             }
             Self::IndexOutOfRange { table } => write!(f, "an index into `{table}` is out of range"),
             Self::Panicked { message } => write!(f, "a formula failed: {message}"),
+            Self::NotFinite { index } => write!(f, "point {index} is not finite"),
+            Self::Radius { bits } => match f64::from_bits(bits) {
+                radius if radius > 0.0 => {
+                    write!(f, "the square of the radius {radius:e} is out of range for its type")
+                }
+                radius => write!(f, "the radius {radius} is not positive"),
+            },
+            Self::KeyOutOfRange { index } => {
+                write!(f, "the key at position {index} is not below the number of groups")
+            }
+            Self::TooManyToSort { len } => {
+                write!(f, "cannot sort {len} keys, groups or points: there must be fewer than 2^30")
+            }
+            Self::TooManyAdditions => {
+                f.write_str("a few elements make more additions than there is room to note")
+            }
             Self::Range { start, end, len } => {
                 write!(f, "the range {start}..{end} does not lie within {len} elements")
             }
@@ -107,7 +146,31 @@ impl Display for Error {
 
 impl core::error::Error for Error {}
 
+impl Error {
+    /// Returns the error as the element at `index` causes it.
+    #[cfg(feature = "cuda")]
+    pub(crate) const fn at(self, index: usize) -> Self {
+        match self {
+            Self::NotFinite { .. } => Self::NotFinite { index },
+            Self::KeyOutOfRange { .. } => Self::KeyOutOfRange { index },
+            other => other,
+        }
+    }
+}
+
 /// Refuses two lengths that differ.
 pub(crate) fn equal_lengths(names: [&'static str; 2], lengths: [usize; 2]) -> Result<(), Error> {
     if lengths[0] == lengths[1] { Ok(()) } else { Err(Error::UnequalLengths { names, lengths }) }
+}
+
+/// A sort keeps two flags beside each count.
+pub(crate) const MOST_SORTED: usize = (1 << 30) - 1;
+
+pub(crate) fn sortable(len: usize) -> Result<usize, Error> {
+    if len <= MOST_SORTED { Ok(len) } else { Err(Error::TooManyToSort { len }) }
+}
+
+/// Refuses a length at which some `u32` would not be past the end.
+pub(crate) fn indexable(len: usize) -> Result<(), Error> {
+    if len <= (u32::MAX - 64) as usize { Ok(()) } else { Err(Error::TooManyToIndex { len }) }
 }

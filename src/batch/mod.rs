@@ -80,5 +80,7 @@ pub use {
 #[cfg(feature = "std")]
 pub use crate::{
     cpu::{InstructionSet, cap_instruction_set, instruction_set},
+    device::groups::Groups,
+    device::input::Input,
     fuse::Table,
 };

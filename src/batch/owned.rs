@@ -7,14 +7,10 @@ use core::slice;
 use std::vec::Vec;
 
 use super::element::{Anatomy, LINE};
-use super::error::equal_lengths;
 use super::span::Span;
 use super::strides::Arranged;
 use super::view::Host;
-use super::{
-    Aos, Arrangement, BLOCK, BitMask, Element, Error, Iter, Padding, Soa, Storage, Strides, View,
-    ViewMut,
-};
+use super::{Aos, BLOCK, Element, Error, Iter, Padding, Soa, Storage, Strides, View, ViewMut};
 
 /// A growable list of elements, like a `Vec`, stored as [`Soa`], [`Blocked`](super::Blocked) or
 /// [`Aos`](super::Aos).
@@ -163,21 +159,6 @@ impl<E: Element, S: Storage> Batch<E, S> {
         self.view().iter()
     }
 
-    /// Copies the elements whose bit is set. It is an error if the lengths differ.
-    pub fn filter(&self, mask: &BitMask) -> Result<Self, Error> {
-        self.view().filter(mask)
-    }
-
-    /// Keeps the elements whose bit is set, in order. It is an error if the lengths differ.
-    pub fn retain(&mut self, mask: &BitMask) -> Result<(), Error> {
-        equal_lengths(["batch", "mask"], [self.len, mask.len()])?;
-        for (kept, index) in mask.iter_ones().enumerate() {
-            self.set(kept, self.element(index));
-        }
-        self.len = mask.count_ones();
-        Ok(())
-    }
-
     #[inline]
     #[track_caller]
     fn element(&self, index: usize) -> E {
@@ -307,11 +288,7 @@ impl<E: Element> Batch<E, Aos> {
     /// Borrows the elements as a plain slice.
     #[must_use]
     pub fn as_slice(&self) -> &[E] {
-        if self.is_empty() {
-            return &[];
-        }
-        // SAFETY: the bytes are `len` elements on a line, and `E` takes any bits.
-        unsafe { slice::from_raw_parts(self.as_bytes().as_ptr().cast(), self.len) }
+        self.view().into_slice()
     }
 
     /// Borrows the elements as a plain mutable slice.
@@ -340,16 +317,6 @@ impl<E: Element> Batch<E, Aos> {
         }
         // SAFETY: as in `as_slice`, and every byte of an `E` has a value.
         unsafe { slice::from_raw_parts_mut(self.as_bytes_mut().as_mut_ptr().cast(), self.len) }
-    }
-}
-
-impl<E: Element, S: Arrangement> View<'_, E, S> {
-    /// Copies the elements whose bit is set. It is an error if the lengths differ.
-    pub fn filter<T: Storage>(&self, mask: &BitMask) -> Result<Batch<E, T>, Error> {
-        equal_lengths(["batch", "mask"], [self.len(), mask.len()])?;
-        let mut kept = Batch::with_capacity(mask.count_ones());
-        kept.extend(mask.iter_ones().filter_map(|index| self.get(index)));
-        Ok(kept)
     }
 }
 

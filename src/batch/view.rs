@@ -9,7 +9,8 @@ use super::component::Component;
 use super::element::Anatomy;
 use super::span::Span;
 use super::{Aos, Arrangement, Element, Error, Soa, Strided, Strides};
-use crate::number::Kind;
+use crate::number::operation::Binary;
+use crate::number::{Kind, Primitive};
 
 /// Whose memory a view borrows.
 pub trait Place: Copy {
@@ -70,6 +71,31 @@ impl<'a, E: Element> From<&'a mut [E]> for ViewMut<'a, E, Aos> {
     fn from(slice: &'a mut [E]) -> Self {
         let strides = Strides::of_whole::<E>(size_of::<E>());
         Self::of(Span::new(slice.as_mut_ptr().cast(), slice.len(), strides), Host)
+    }
+}
+
+#[cfg(feature = "std")]
+impl<'a, E: Element> View<'a, E, Aos> {
+    /// Returns the elements as a plain slice.
+    #[inline(always)]
+    #[must_use]
+    pub fn into_slice(self) -> &'a [E] {
+        if self.is_empty() {
+            return &[];
+        }
+        // SAFETY: such a view is part of a slice or of a batch, so its elements are aligned.
+        unsafe { core::slice::from_raw_parts(self.span.base().cast(), self.len()) }
+    }
+}
+
+#[cfg(feature = "std")]
+impl<'a> ViewMut<'a, u32, Aos> {
+    pub(crate) fn into_slice(self) -> &'a mut [u32] {
+        if self.is_empty() {
+            return &mut [];
+        }
+        // SAFETY: as above, and the borrow moves.
+        unsafe { core::slice::from_raw_parts_mut(self.span().base().cast(), self.len()) }
     }
 }
 
@@ -228,6 +254,20 @@ impl<E: Element, S: Arrangement> ViewMut<'_, E, S> {
         unsafe { self.span().write::<false>(index, value) }
     }
 
+    /// Adds `term` to an element, component by component. Past the end it does nothing.
+    #[cfg(feature = "std")]
+    #[inline(always)]
+    pub(crate) fn add_if_present(&mut self, index: usize, term: E) {
+        let Some(mut total) = self.get(index) else { return };
+        let (to, from) = ((&raw mut total).cast::<u8>(), (&raw const term).cast::<u8>());
+        E::for_each_component(
+            #[inline(always)]
+            // SAFETY: the component lies within both values, and takes any bits.
+            |c| unsafe { add_number(from.add(c.at.offset), to.add(c.at.offset), c) },
+        );
+        self.set(index, total);
+    }
+
     /// Sets every element to `value`.
     pub fn fill(&mut self, value: E) {
         for index in 0..self.len() {
@@ -312,6 +352,35 @@ unsafe fn copy_number<const ALIGNED: bool>(source: *const u8, target: *mut u8, c
             (_, 2) => copy::<u16, ALIGNED>(source, target),
             (_, 4) => copy::<u32, ALIGNED>(source, target),
             _ => copy::<u64, ALIGNED>(source, target),
+        }
+    }
+}
+
+/// # Safety
+/// The component must be readable at `term`, and readable and writable at `total`.
+#[cfg(feature = "std")]
+#[inline(always)]
+unsafe fn add_number(term: *const u8, total: *mut u8, c: Component) {
+    #[inline(always)]
+    unsafe fn add<P: Primitive>(term: *const P, total: *mut P) {
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            total.write_unaligned(P::binary(
+                Binary::Add,
+                total.read_unaligned(),
+                term.read_unaligned(),
+            ));
+        }
+    }
+    // SAFETY: as above.
+    unsafe {
+        match (c.kind, c.size) {
+            (Kind::Float, 4) => add::<f32>(term.cast(), total.cast()),
+            (Kind::Float, _) => add::<f64>(term.cast(), total.cast()),
+            (_, 1) => add::<u8>(term.cast(), total.cast()),
+            (_, 2) => add::<u16>(term.cast(), total.cast()),
+            (_, 4) => add::<u32>(term.cast(), total.cast()),
+            _ => add::<u64>(term.cast(), total.cast()),
         }
     }
 }

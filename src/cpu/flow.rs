@@ -1,8 +1,14 @@
 //! A formula's control flow on the CPU. Assignments are masked, so all that is left is to skip what
 //! no lane needs.
 
-use crate::formula::{Flow, Rounds, Site, Slot, Value, Variables};
+use super::log;
+use super::shuffle::Shuffles;
+use crate::batch::Element;
+use crate::formula::{Flow, Party, Rounds, Site, Slot, Value, Variables};
+use crate::fuse::bundle::Rows;
 use crate::fuse::fault;
+use crate::fuse::scatter::Adder;
+use crate::fuse::table::{Entries, Known};
 use crate::number::lanes::isa::{Isa, any};
 use crate::number::{LaneMask, Lanes, Mask, Number};
 
@@ -11,7 +17,7 @@ const FEW: usize = 4;
 
 /// Visits each index below `len` that a lane of `mask` may have, with the lanes that have it.
 #[inline(always)]
-fn for_each_index<I: Isa>(
+fn for_each_index<I: Shuffles>(
     at: Slot<I>,
     len: usize,
     mask: LaneMask<I>,
@@ -36,9 +42,21 @@ fn for_each_index<I: Isa>(
     }
 }
 
+#[inline(always)]
+fn least<I: Isa>(mask: LaneMask<I>, numbers: Lanes<u32, I>) -> u32 {
+    let (mut numbers, mut half) = (mask.select(numbers, u32::MAX).0, I::WIDTH / 2);
+    while half > 0 {
+        for lane in 0..half {
+            numbers[lane] = numbers[lane].min(numbers[lane + half]);
+        }
+        half /= 2;
+    }
+    numbers[0]
+}
+
 /// Lanes that have stopped may run on with meaningless numbers, so that no round waits for a selection
 /// in the one before. Masks are bits here: the compiler would repack a register in every round.
-pub struct Looping<I: Isa, Values> {
+pub struct Looping<I: Shuffles, Values> {
     round: u32,
     /// No lane stops before this round.
     sure_rounds: u32,
@@ -50,7 +68,7 @@ pub struct Looping<I: Isa, Values> {
     kept: Values,
 }
 
-impl<I: Isa> Flow for I {
+impl<I: Shuffles> Flow for I {
     type Arm<Values> = ();
     type Loop<Values> = Looping<I, Values>;
     type Memory = ();
@@ -86,8 +104,7 @@ impl<I: Isa> Flow for I {
             && !rounds.has_exit
             && entered != 0
         {
-            let counts = mask.select(count, u32::MAX).0;
-            sure_rounds = (0..I::WIDTH).fold(u32::MAX, |least, lane| least.min(counts[lane]));
+            sure_rounds = if rounds.is_uniform { count.0[0] } else { least(mask, count) };
         }
         Looping {
             round: 0,
@@ -181,5 +198,22 @@ impl<I: Isa> Flow for I {
             #[inline(always)]
             |index, mask| items[index] = V::choose(mask, value, items[index]),
         );
+    }
+
+    #[inline(always)]
+    fn row<E: Element>(rows: Rows<'_, E, I>, index: Lanes<u32, I>, known: Known) -> E::In<I> {
+        rows.source.read(index, known)
+    }
+
+    #[inline(always)]
+    fn add<E: Element>(to: Adder<E, I>, mask: LaneMask<I>, index: Lanes<u32, I>, term: E::In<I>) {
+        log::note::<E, I>(to.log, mask.select(index, to.len), term);
+    }
+
+    #[inline(always)]
+    fn party(mask: LaneMask<I>, keys: Lanes<u32, I>, span: u32) -> Party<I> {
+        let first = least(mask, keys);
+        let members = mask & (keys - first).cmple(span);
+        Party { members, keys: [first.into(), (!least(members, !keys)).into()] }
     }
 }

@@ -62,6 +62,19 @@ impl<'n> Share<'n> {
         (Self { end: self.start + middle, ..self }, Self { start: self.start + middle, ..self })
     }
 
+    /// Parts with its first `most` elements, which are whole blocks, or else with all.
+    pub fn take(&mut self, most: usize) -> Self {
+        assert!(most.is_multiple_of(BLOCK));
+        let start = self.start;
+        self.start += most.min(self.len());
+        // What is left of all is empty, and must still start a block.
+        let taken = Self { start, end: self.start, ..*self };
+        if self.len() == 0 {
+            (self.start, self.end) = (0, 0);
+        }
+        taken
+    }
+
     #[inline(always)]
     pub fn claim(self) -> Claim<'n> {
         Claim { start: self.start, end: self.end, marker: PhantomData }

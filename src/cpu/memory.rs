@@ -1,7 +1,7 @@
 //! The operands that lie in memory. A brand makes their loads and stores safe: see [`super::index`].
 #![allow(unsafe_code)]
 
-use super::index::{At, Branded, Indices, Len, Ragged};
+use super::index::{At, Branded, InBlock, Indices, Len, Ragged};
 use super::operand::{CpuOperand, CpuPlace, Strips};
 use super::shuffle::Shuffles;
 use super::words::Words;
@@ -27,7 +27,7 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
         if matches!(S::ARRANGED, Arranged::Soa | Arranged::Scattered) { E::COMPONENTS } else { 1 };
 
     #[inline(always)]
-    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+    fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {
         assert!(self.0.place().is_on_cpu());
         len.brand(self.0.span(), self.0.len())
     }
@@ -150,6 +150,17 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     }
 }
 
+impl<E: Element> Span<E, Aos> {
+    /// Stores every lane's element. Panics if `bytes` is too short.
+    #[inline(always)]
+    pub(super) fn store_at_start<I: Shuffles>(bytes: &mut [u8], value: E::In<I>) {
+        let base = bytes[..I::WIDTH * size_of::<E>()].as_mut_ptr();
+        let span = Self::new(base, I::WIDTH, Strides::of_whole::<E>(size_of::<E>()));
+        // SAFETY: the elements are those bytes, and a store needs no alignment.
+        unsafe { span.store::<I, _>(InBlock { block: 0, first: 0 }, &value, value) }
+    }
+}
+
 /// Loads or stores each leaf of some elements, for which its maker vouches.
 struct MoveLeaf<'s, E, S, X, const STORES: bool>(&'s Span<E, S>, X);
 
@@ -195,7 +206,7 @@ impl<P: CpuPlace, const WRITE: bool> CpuOperand for Bits<'_, P, WRITE> {
     type Handle<'n> = Branded<'n, Span<u64, Aos>>;
 
     #[inline(always)]
-    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+    fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {
         assert!(self.words.place().is_on_cpu());
         len.brand(self.words.span(), self.len)
     }
@@ -251,8 +262,8 @@ impl<E: Numeric> CpuOperand for EncodedView<'_, E> {
     type Handle<'n> = Branded<'n, Self>;
 
     #[inline(always)]
-    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
-        len.brand(self, self.len())
+    fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {
+        len.brand(*self, self.len())
     }
 
     /// Each encoding has its own code, which stays out of the caller's loop.

@@ -2,23 +2,29 @@
 //!
 //! From the bottom up: the instruction sets (`x86`, `shuffle`, `dispatch`), loads and stores
 //! (`transfer`), the indices that make those safe (`index`), what each operand does with them
-//! (`operand`, `memory`, `gather`), and the loop (`sweep`, `pace`, `run`).
+//! (`operand`, `memory`, `gather`), and the loop (`sweep`, `pace`, `run`). An `add` operand
+//! goes through `log` and `scatter`.
 #![cfg_attr(
     not(all(target_arch = "x86_64", feature = "simd")),
     allow(dead_code, reason = "only x86-64 has wider sets to choose, and streams")
 )]
 
-mod copy;
+pub(crate) mod copy;
 pub(crate) mod dispatch;
 mod flow;
 mod gather;
 pub(crate) mod index;
 mod instruction_set;
+mod log;
 mod memory;
 pub(crate) mod operand;
 mod pace;
 mod run;
+mod scatter;
+#[cfg(feature = "rayon")]
+mod scatter_shared;
 pub(crate) mod shuffle;
+pub(crate) mod sort;
 #[cfg(all(target_arch = "x86_64", feature = "simd"))]
 mod streaming;
 mod sweep;

@@ -1,10 +1,14 @@
 //! What each operand of `fuse!` does in the CPU's loop.
 
+use core::marker::PhantomData;
+
 use super::dispatch::BackEnds;
 use super::index::{At, Indices, Len};
+use super::log::Log;
 use super::shuffle::Shuffles;
 use crate::batch::view::Host;
-use crate::batch::{Arrangement, Element, View};
+use crate::batch::{Aos, Arrangement, Element, View, ViewMut};
+use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::{Broadcast, Flag, Index};
 use crate::fuse::{Lookup, Meets, Operand, Table, Target};
 use crate::number::lanes::isa::each_lane;
@@ -18,12 +22,30 @@ impl Target for Host {
 /// A place that may be the CPU's memory.
 pub trait CpuPlace: Target {
     fn is_on_cpu(self) -> bool;
+
+    /// Panics unless it is on the CPU.
+    fn host_view_mut<E: Element, S: Arrangement>(
+        view: ViewMut<'_, E, S, Self>,
+    ) -> ViewMut<'_, E, S>;
+
+    /// Panics unless it is on the CPU.
+    fn host_view<E: Element, S: Arrangement>(view: View<'_, E, S, Self>) -> View<'_, E, S>;
 }
 
 impl CpuPlace for Host {
     #[inline(always)]
     fn is_on_cpu(self) -> bool {
         true
+    }
+
+    #[inline(always)]
+    fn host_view_mut<E: Element, S: Arrangement>(view: ViewMut<'_, E, S>) -> ViewMut<'_, E, S> {
+        view
+    }
+
+    #[inline(always)]
+    fn host_view<E: Element, S: Arrangement>(view: View<'_, E, S>) -> View<'_, E, S> {
+        view
     }
 }
 
@@ -36,6 +58,8 @@ pub trait CpuOperand: Operand {
     const BYTES: usize = 0;
     /// The number of points in memory at which a sweep advances at once.
     const FRONTS: usize = 0;
+    /// Whether there is an `add` operand in it.
+    const ADDS: bool = false;
 
     /// Returns the number of entries in its tables, on which a body's cost may depend.
     #[inline(always)]
@@ -43,7 +67,7 @@ pub trait CpuOperand: Operand {
         0
     }
 
-    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n>;
+    fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n>;
 
     fn load<'n, I: Shuffles, X: Indices>(
         handle: &Self::Handle<'n>,
@@ -63,7 +87,29 @@ pub trait CpuOperand: Operand {
     /// Visits the memory of each batch or view. `overwritten` has a bit for each operand.
     #[inline(always)]
     fn visit_strips(_: &mut Self::Handle<'_>, _overwritten: u64, _: &mut impl FnMut(Strips<'_>)) {}
+
+    /// Numbers each `add` operand from `count` on, and visits it.
+    fn for_each_receiver(&mut self, _count: &mut u32, _: &mut dyn FnMut(usize, &mut dyn Receiver)) {
+    }
 }
+
+/// The elements of an `add` operand, or some of them.
+pub trait Receiver: Send {
+    fn receive(&mut self, log: &Log);
+
+    #[cfg(feature = "rayon")]
+    fn len(&self) -> usize;
+
+    /// Applies some slots, all of which fall in these elements. The first has the index `start`.
+    #[cfg(feature = "rayon")]
+    fn receive_slots(&mut self, start: usize, log: &Log, slots: &[u32]);
+
+    #[cfg(feature = "rayon")]
+    fn split(&mut self, middle: usize, visit: &mut dyn FnMut([&mut dyn Receiver; 2]));
+}
+
+/// Visits a call's `add` operands with their numbers, and returns how many there are.
+pub type Receivers<'r> = dyn FnMut(&mut dyn FnMut(usize, &mut dyn Receiver)) -> usize + 'r;
 
 /// Elements as strips of bytes that a sweep walks along: one, or one for each column of `Soa`.
 /// Steps and foreign strides have none.
@@ -84,6 +130,7 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
 
     const BYTES: usize = First::BYTES + Rest::BYTES;
     const FRONTS: usize = First::FRONTS + Rest::FRONTS;
+    const ADDS: bool = First::ADDS || Rest::ADDS;
 
     #[inline(always)]
     fn table_entries(&self) -> usize {
@@ -91,7 +138,7 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
     }
 
     #[inline(always)]
-    fn open<'n>(self, len: Len<'n>) -> Self::Handle<'n> {
+    fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {
         (self.0.open(len), self.1.open(len))
     }
 
@@ -123,6 +170,59 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
         First::visit_strips(&mut handle.0, overwritten, visit);
         Rest::visit_strips(&mut handle.1, overwritten >> 1, visit);
     }
+
+    fn for_each_receiver(
+        &mut self,
+        count: &mut u32,
+        visit: &mut dyn FnMut(usize, &mut dyn Receiver),
+    ) {
+        self.0.for_each_receiver(count, visit);
+        self.1.for_each_receiver(count, visit);
+    }
+}
+
+impl<O: CpuOperand, K: Copy> CpuOperand for Bundle<O, K> {
+    type Handle<'n> = O::Handle<'n>;
+
+    #[inline(always)]
+    fn table_entries(&self) -> usize {
+        self.0.table_entries()
+    }
+
+    #[inline(always)]
+    fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {
+        self.0.open(len)
+    }
+
+    #[inline(always)]
+    fn load<'n, I: Shuffles, X: Indices>(
+        parts: &Self::Handle<'n>,
+        at: At<'n, I, X>,
+    ) -> Self::Value<I> {
+        Joined(O::load(parts, at), PhantomData)
+    }
+}
+
+impl<'a, E: Element, P: CpuPlace> CpuOperand for Column<'a, E, P> {
+    type Handle<'n> = View<'a, E, Aos>;
+
+    #[inline(always)]
+    fn table_entries(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
+        P::host_view(self.0)
+    }
+
+    #[inline(always)]
+    fn load<'n, I: Shuffles, X: Indices>(
+        &source: &Self::Handle<'n>,
+        _: At<'n, I, X>,
+    ) -> Rows<'a, E, I> {
+        Rows { source, len: (source.len() as u32).into() }
+    }
 }
 
 /// An operand that suits any length, and so is its own handle.
@@ -134,8 +234,8 @@ impl<O: Unbranded> CpuOperand for O {
     type Handle<'n> = Self;
 
     #[inline(always)]
-    fn open<'n>(self, _: Len<'n>) -> Self::Handle<'n> {
-        self
+    fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
+        *self
     }
 
     #[inline(always)]
@@ -161,7 +261,7 @@ impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, Host> {
     }
 
     #[inline(always)]
-    fn open<'n>(self, _: Len<'n>) -> Self::Handle<'n> {
+    fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
         self.0
     }
 

@@ -6,8 +6,9 @@ use bytemuck::Zeroable;
 
 use super::dispatch::BackEnds;
 use super::index::{Indices, Share, with_len};
-use super::operand::CpuOperand;
+use super::operand::{CpuOperand, Receivers};
 use super::pace;
+use super::scatter::in_turn;
 use super::shuffle::Shuffles;
 use super::sweep::{Sink, Traversal, sweep};
 use crate::batch::element::unrolled;
@@ -21,11 +22,14 @@ use crate::number::{LaneMask, Lanes, Mask};
 impl<O: CpuOperand> Executes<O> for Host {
     #[inline(always)]
     fn for_each<T: Threads>(
-        operands: O,
+        mut operands: O,
         len: usize,
         bodies: impl Bodies<O, BackEnds, ()>,
         overwritten: u64,
     ) -> Result<(), Error> {
+        if const { O::ADDS } {
+            return scatter::<T, O>(&mut operands, len, bodies);
+        }
         let (traversal, entries) = (Traversal::Any { len, overwritten }, operands.table_entries());
         let watch = Watch::default();
         with_len(
@@ -80,6 +84,37 @@ impl<O: CpuOperand> Executes<O> for Host {
         });
         watch.result().map(|()| tally)
     }
+}
+
+fn scatter<T: Threads, O: CpuOperand>(
+    operands: &mut O,
+    len: usize,
+    bodies: impl Bodies<O, BackEnds, ()>,
+) -> Result<(), Error> {
+    let (entries, watch) = (operands.table_entries(), Watch::default());
+    operands.for_each_receiver(&mut 0, &mut |_, _| {});
+    with_len(len, |len, all| {
+        let handle = operands.open(len);
+        let leaf = |share| {
+            watch.over(|| sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut ()));
+        };
+        let receivers: &mut Receivers<'_> = &mut |visit| {
+            let mut count = 0;
+            operands.for_each_receiver(&mut count, visit);
+            count as usize
+        };
+        if const { !T::MANY } {
+            return in_turn(all, receivers, &leaf);
+        }
+        match pace::start(all, usize::MAX, entries, |share| in_turn(share, receivers, &leaf)) {
+            #[cfg(feature = "rayon")]
+            (rest, grain @ ..pace::ALONE) => {
+                super::scatter_shared::with_threads(rest, grain, receivers, &leaf);
+            }
+            (rest, _) => in_turn(rest, receivers, &leaf),
+        }
+    });
+    watch.result()
 }
 
 /// Cuts `share` along the tree of reductions, down to `leaf_len`, and merges the leaves' results.

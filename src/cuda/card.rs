@@ -7,18 +7,17 @@ use std::vec::Vec;
 use cudarc::driver::sys::CUresult;
 use cudarc::driver::{CudaContext, CudaStream, DriverError};
 
-use super::driver::{Allocation, Mailbox, has_driver, lock};
+use super::driver::{Mailbox, has_driver, keep_freed_memory, lock};
 use super::kernel::Cache;
+use super::scratch::Pool;
 use super::{Error, Kernel};
-use crate::trace::Op;
 
 /// A GPU, real or simulated, with the kernels compiled for it so far.
 pub struct Card {
     /// `None` if the GPU is simulated.
     pub stream: Option<Arc<CudaStream>>,
     pub(super) kernels: Mutex<Cache>,
-    /// Room for the totals that a reduction leaves, kept from one to the next.
-    pub(super) scratch: Mutex<Option<Allocation>>,
+    pub scratch: Pool,
     /// Where kernels report a failure. It is made for the first that can fail.
     mailbox: OnceLock<Mailbox>,
     /// The same word, if the GPU is simulated.
@@ -45,6 +44,7 @@ impl Card {
             contexts[ordinal] = Err(refusal);
             return Err(refusal);
         }
+        keep_freed_memory(&context)?;
         contexts[ordinal] = Ok(Arc::downgrade(&context));
         Ok(Self::new(Some(context.default_stream())))
     }
@@ -65,7 +65,7 @@ impl Card {
         Self {
             stream,
             kernels: Mutex::default(),
-            scratch: Mutex::default(),
+            scratch: Pool::default(),
             mailbox: OnceLock::new(),
             simulated_mailbox: AtomicU64::new(0),
         }
@@ -91,14 +91,10 @@ impl Card {
         let simulated = || Ok(self.simulated_mailbox.swap(0, Ordering::SeqCst));
         match self.mailbox.get().map_or_else(simulated, Mailbox::take)? {
             0 => Ok(()),
-            word => {
-                let (kernel, node) = ((word >> 32) as usize, word as u32 as usize);
-                let Op::Fault(&error) = lock(&self.kernels).all[kernel].0.program.nodes[node].op
-                else {
-                    unreachable!("a kernel reports only its faults")
-                };
-                Err(error.into())
-            }
+            word => Err(lock(&self.kernels)
+                .fault((word >> 32) as usize)
+                .at(word as u32 as usize)
+                .into()),
         }
     }
 

@@ -9,9 +9,10 @@ use core::cell::UnsafeCell;
 use core::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cudarc::driver::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CUresult};
+use cudarc::driver::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CUmemPool_attribute, CUresult};
 use cudarc::driver::{
-    CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError, PinnedHostSlice,
+    CudaContext, CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError,
+    PinnedHostSlice, result,
 };
 
 use super::Error;
@@ -109,6 +110,24 @@ pub fn allocation_error(bytes: usize) -> impl Fn(DriverError) -> Error {
         CUresult::CUDA_ERROR_OUT_OF_MEMORY => Error::OutOfMemory { bytes },
         _ => error.into(),
     }
+}
+
+/// Has the driver's pool keep some of what is freed. By default it gives all back at each wait, and
+/// a step that makes a batch would then spend far longer allocating than computing.
+pub fn keep_freed_memory(context: &CudaContext) -> Result<(), Error> {
+    const KEPT: u64 = 1 << 30;
+    if context.has_async_alloc() {
+        let (threshold, mut bytes) =
+            (CUmemPool_attribute::CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, 0_u64);
+        // SAFETY: the device has a pool, and this attribute is a `u64`.
+        unsafe {
+            let pool = result::device::get_mem_pool(context.cu_device())?;
+            result::mem_pool::get_attribute(pool, threshold, (&raw mut bytes).cast())?;
+            bytes = bytes.max(KEPT);
+            result::mem_pool::set_attribute(pool, threshold, (&raw mut bytes).cast())?;
+        }
+    }
+    Ok(())
 }
 
 /// Memory that no stream touches.

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::Error;
 use super::ptx::{self, LaunchShape};
-use crate::trace::{Buffer, Program};
+use crate::batch;
+use crate::trace::{Buffer, Op, Program};
 
 /// What one `fuse!` body became, for one choice of storages. See [`Device::last_kernel`](crate::device::Device::last_kernel).
 #[derive(Clone)]
@@ -19,13 +20,17 @@ pub struct Kernel(pub(super) Arc<Compiled>);
 
 pub(super) struct Compiled {
     pub program: Program,
-    /// Its position among its GPU's kernels, if it can fail.
+    /// If it can fail, the number of nodes in its GPU's earlier kernels.
     pub reports_as: Option<usize>,
+    /// Whether it takes the first element to run as an argument.
+    pub can_start_later: bool,
     ptx: String,
     pub launch_shape: LaunchShape,
     /// `None` if the GPU is simulated.
     pub loaded: Option<Loaded>,
 }
+
+pub(super) type Printer = fn(&Program) -> (String, LaunchShape);
 
 pub(super) struct Loaded {
     pub function: CudaFunction,
@@ -44,10 +49,11 @@ impl Drop for Loaded {
 impl Kernel {
     fn compile(
         program: Program,
-        number: usize,
+        print: Printer,
+        earlier: &[Self],
         stream: Option<&Arc<CudaStream>>,
     ) -> Result<Self, Error> {
-        let (ptx, launch_shape) = ptx::print(&program);
+        let (ptx, launch_shape) = print(&program);
         let load = |stream: &Arc<CudaStream>| -> Result<Loaded, Error> {
             let module = stream.context().load_module(ptx.as_str().into())?;
             let function = module.load_function(ptx::ENTRY)?;
@@ -59,8 +65,18 @@ impl Kernel {
             })
         };
         let loaded = stream.map(load).transpose()?;
-        let reports_as = program.first_fault().map(|_| number);
-        Ok(Self(Arc::new(Compiled { program, reports_as, ptx, launch_shape, loaded })))
+        let reports_as = program
+            .first_fault()
+            .map(|_| earlier.iter().map(|kernel| kernel.0.program.nodes.len()).sum());
+        let can_start_later = program.has_puts();
+        Ok(Self(Arc::new(Compiled {
+            program,
+            reports_as,
+            can_start_later,
+            ptx,
+            launch_shape,
+            loaded,
+        })))
     }
 
     /// Borrows the text that the driver assembles. It is the same for every GPU.
@@ -134,15 +150,59 @@ impl Cache {
         recorded: &Program,
         stream: Option<&Arc<CudaStream>>,
     ) -> Result<Kernel, Error> {
-        let kernel = match self.by_program.entry(recorded.simplified()) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let kernel = Kernel::compile(new.key().clone(), self.all.len(), stream)?;
-                self.all.push(kernel.clone());
-                new.insert(kernel)
-            }
-        };
+        let kernel = self.compiled(recorded, stream)?;
         self.by_site.insert(site, kernel.clone());
-        Ok(self.last.insert(kernel.clone()).clone())
+        Ok(self.last.insert(kernel).clone())
+    }
+
+    pub fn compiled(
+        &mut self,
+        program: &Program,
+        stream: Option<&Arc<CudaStream>>,
+    ) -> Result<Kernel, Error> {
+        Ok(match self.by_program.entry(program.simplified()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                let kernel = Kernel::compile(new.key().clone(), ptx::print, &self.all, stream)?;
+                self.all.push(kernel.clone());
+                new.insert(kernel).clone()
+            }
+        })
+    }
+
+    /// Returns a kernel that is written by hand, for a program that has buffers but no nodes.
+    pub fn written(
+        &mut self,
+        print: Printer,
+        (buffers, argument_count): (Vec<Buffer>, usize),
+        stream: Option<&Arc<CudaStream>>,
+    ) -> Result<Kernel, Error> {
+        let site = CallSite { body: print as usize, buffers, argument_count };
+        if let Some(kernel) = self.by_site.get(&site) {
+            return Ok(kernel.clone());
+        }
+        let program = Program {
+            nodes: Vec::new(),
+            buffers: site.buffers.clone(),
+            argument_count,
+            reduction: None,
+        };
+        let kernel = Kernel::compile(program, print, &self.all, stream)?;
+        self.all.push(kernel.clone());
+        Ok(self.by_site.entry(site).or_insert(kernel).clone())
+    }
+
+    /// Returns the error of a node, counted through all the kernels.
+    pub fn fault(&self, node: usize) -> batch::Error {
+        match self
+            .all
+            .iter()
+            .flat_map(|kernel| &kernel.0.program.nodes)
+            .nth(node)
+            .map(|node| node.op)
+        {
+            Some(Op::Fault(&error)) => error,
+            _ => unreachable!("a kernel reports only its faults"),
+        }
     }
 }

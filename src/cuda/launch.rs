@@ -1,33 +1,30 @@
-//! One call's arguments, and queueing its kernel.
+//! One call's arguments, and finding its kernel.
 //!
 //! This is where a kernel gets its addresses. It gets only those of borrowed views, a store only
 //! for a mutable one, and the common length only for a view that has it.
-#![allow(unsafe_code)]
 
 use core::mem::take;
-use core::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
-use core::sync::atomic::Ordering::SeqCst;
+use std::boxed::Box;
 use std::collections::VecDeque;
 use std::vec::Vec;
 
-use cudarc::driver::result;
-
-use super::card::Card;
-use super::driver::{Allocation, in_order, lock};
-use super::kernel::{CallSite, Loaded};
+use super::Error;
+use super::driver::lock;
+use super::kernel::{CallSite, Printer};
 use super::place::{GpuPlace, OnGpu};
 use super::ptx::{FAULT_ARGUMENTS, grain_of, is_one_access};
-use super::{Error, Kernel};
+use super::queue::{GpuSlice, Prepared, Temporary};
 use crate::batch::component::Component;
 use crate::batch::element::Anatomy;
+use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{self, Element, Storage, View};
+use crate::batch::{self, Aos, Element, Storage, Strides, View};
 use crate::fuse::reduce::{Fold, TILE};
 use crate::fuse::{Bits, Elements};
 use crate::number::Primitive;
 use crate::trace::{
-    Addressing, Buffer, LEN, Memory, NodeRef, Op, Program, Session, Source, StoredComponent,
-    TOTALS, Type, evaluate, record, to_bits,
+    Addressing, Buffer, NodeRef, Op, Program, Session, Source, StoredComponent, TOTALS, Type,
+    record, to_bits,
 };
 
 /// The 64-bit words that every GPU takes as a kernel's arguments.
@@ -50,6 +47,28 @@ pub struct Launch<'a> {
     places: Vec<OnGpu<'a>>,
     /// The mutable buffers whose stores are still to come.
     unstored: VecDeque<u32>,
+    notes: Vec<Notes<'a>>,
+}
+
+/// Where a kernel notes its additions to one `add` operand.
+pub(super) struct Notes<'a> {
+    /// The first of their buffers.
+    pub keys: u32,
+    /// The arguments `each`, `base` and `step`: an element's first note lies at
+    /// `its start + its index * each - base`, and each further one a step on.
+    pub positions: [u32; 3],
+    pub target: Box<dyn Receiver + 'a>,
+}
+
+/// The elements of an `add` operand.
+pub(super) trait Receiver {
+    fn len(&self) -> usize;
+    fn term_bytes(&self) -> usize;
+    /// Gives the call room for the terms of so many notes.
+    fn make_room(&mut self, call: &mut Prepared<'_>, keys: u32, notes: usize) -> Result<(), Error>;
+    /// Adds each element's terms, whose places are in `order` from its start to the next.
+    fn receive(&mut self, order: GpuSlice<'_, u32>, starts: GpuSlice<'_, u32>)
+    -> Result<(), Error>;
 }
 
 impl<'a> Launch<'a> {
@@ -63,6 +82,7 @@ impl<'a> Launch<'a> {
             buffers: Vec::with_capacity(8),
             places: Vec::with_capacity(8),
             unstored: VecDeque::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -90,6 +110,27 @@ impl<'a> Launch<'a> {
         (buffer, record(Op::Argument(self.buffers[buffer as usize].len_argument()), Type::U64, &[]))
     }
 
+    /// Adds a table that is empty until the call is prepared, and returns its buffer.
+    pub(super) fn unbound_table<E: Element>(&mut self) -> u32 {
+        self.add_span(
+            Span::<E, Aos>::new(core::ptr::null_mut(), 0, Strides::of_whole::<E>(size_of::<E>())),
+            false,
+        )
+    }
+
+    pub(super) fn add_notes(&mut self, target: OnGpu<'a>, notes: Notes<'a>) {
+        self.places.push(target);
+        self.notes.push(notes);
+    }
+
+    pub(super) fn has_notes(&self) -> bool {
+        !self.notes.is_empty()
+    }
+
+    pub(super) fn take_notes(&mut self) -> Vec<Notes<'a>> {
+        take(&mut self.notes)
+    }
+
     /// Like [`elements`](Self::elements), for a mask.
     pub(super) fn bits<const WRITE: bool>(
         &mut self,
@@ -102,7 +143,8 @@ impl<'a> Launch<'a> {
             size: 0,
             argument: self.arguments.len() as u32,
         };
-        self.add(words.place(), buffer, [words.span().base().addr(), 0, len])
+        self.add_place(words.place());
+        self.add(buffer, [words.span().base().addr(), 0, len])
     }
 
     /// Announces a buffer that the kernel will reach at each element's own index.
@@ -119,13 +161,21 @@ impl<'a> Launch<'a> {
         }
     }
 
-    /// With `in_runs`, warps may copy many whole elements at once.
+    fn add_place(&mut self, place: impl GpuPlace<'a>) {
+        self.places.push(place.on_gpu().expect("a launch has only operands on a GPU"));
+    }
+
     fn add_view<E: Element, S: Storage>(
         &mut self,
         view: View<'a, E, S, impl GpuPlace<'a>>,
         in_runs: bool,
     ) -> u32 {
-        let span = view.span();
+        self.add_place(view.place());
+        self.add_span(view.span(), in_runs)
+    }
+
+    /// With `in_runs`, warps may copy many whole elements at once.
+    fn add_span<E: Element, S: Storage>(&mut self, span: Span<E, S>, in_runs: bool) -> u32 {
         let (address, strides, size) = (span.base().addr(), span.strides(), size_of::<E>());
         let (addressing, shift) = match S::ARRANGED {
             Arranged::Soa => (Addressing::Soa { has_first: E::MIXES_WIDTHS }, strides.row),
@@ -144,16 +194,15 @@ impl<'a> Launch<'a> {
             components.push(StoredComponent { ty: Type::Number(kind, size as u8), offset, row });
         });
         let buffer = Buffer { addressing, components, size, argument: self.arguments.len() as u32 };
-        let buffer = self.add(view.place(), buffer, [address, shift, span.len()]);
+        let buffer = self.add(buffer, [address, shift, span.len()]);
         if addressing == (Addressing::Soa { has_first: true }) {
             self.argument(span.positions().0 as u64);
         }
         buffer
     }
 
-    fn add(&mut self, place: impl GpuPlace<'a>, buffer: Buffer, arguments: [usize; 3]) -> u32 {
+    fn add(&mut self, buffer: Buffer, arguments: [usize; 3]) -> u32 {
         self.arguments.extend(arguments.map(|word| word as u64));
-        self.places.push(place.on_gpu().expect("a launch has only operands on a GPU"));
         self.buffers.push(buffer);
         self.buffers.len() as u32 - 1
     }
@@ -162,14 +211,7 @@ impl<'a> Launch<'a> {
     pub(super) fn run(self, body: Body<'_, 'a>) -> Result<(), Error> {
         let mut prepared = self.prepare(body, None)?;
         prepared.queue()?;
-        // A wait for another `Device` of this GPU would not hear of a failure.
-        let Prepared { card, kernel, places, .. } = prepared;
-        if kernel.0.reports_as.is_some()
-            && !places.iter().all(|place| core::ptr::eq(place.card, card))
-        {
-            card.synchronize()?;
-        }
-        Ok(())
+        prepared.wait_if_unheard()
     }
 
     /// Runs a reduction, and returns the totals that it leaves: a row for each part of the elements.
@@ -187,25 +229,25 @@ impl<'a> Launch<'a> {
         } else {
             TILE
         };
-        let mut totals = std::vec![P::ZERO; len.div_ceil(part) * columns];
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut totals);
-        let Some(stream) = card.stream.as_ref().filter(|_| len > 0) else {
-            prepared.arguments[TOTALS as usize] = bytes.as_mut_ptr().expose_provenance() as u64;
-            prepared.queue()?;
-            return card.report_fault().map(|()| totals);
-        };
-        let kept = lock(&card.scratch).take().filter(|kept| kept.bytes >= bytes.len());
-        let scratch = kept.map_or_else(|| Allocation::zeros(stream, bytes.len()), Ok)?;
-        prepared.arguments[TOTALS as usize] = scratch.address as u64;
+        let mut totals = Temporary::<P>::new(card, len.div_ceil(part) * columns)?;
+        prepared.arguments[TOTALS as usize] = totals.all().span().base().addr() as u64;
         prepared.queue()?;
-        // SAFETY: the scratch is large enough, this call's alone, and used on one stream only.
-        unsafe { result::memcpy_dtoh_sync(bytes, scratch.address as u64) }?;
-        *lock(&card.scratch) = Some(scratch);
+        let totals = totals.download()?;
         card.report_fault().map(|()| totals)
     }
 
+    /// Queues a kernel that is written by hand. It may write to the first buffer, whose view must be
+    /// mutable. On a simulated GPU it does nothing.
+    pub(super) fn run_written(self, print: Printer) -> Result<(), Error> {
+        let Self { arguments, buffers, places, .. } = self;
+        let card = places[0].card;
+        let kernel =
+            lock(&card.kernels).written(print, (buffers, arguments.len()), card.stream.as_ref())?;
+        Prepared { card, kernel, arguments, places }.queue()
+    }
+
     /// Finds the body's kernel, or else records and compiles it.
-    fn prepare(
+    pub(super) fn prepare(
         mut self,
         body: Body<'_, 'a>,
         reduction: Option<(Fold, u64)>,
@@ -237,68 +279,23 @@ impl<'a> Launch<'a> {
     }
 }
 
-/// A kernel with its arguments, whose memory is all on `card`.
-struct Prepared<'a> {
-    card: &'a Card,
-    kernel: Kernel,
-    arguments: Vec<u64>,
-    places: Vec<OnGpu<'a>>,
-}
-
 impl Prepared<'_> {
-    /// For a reduction, the argument `TOTALS` must have been set.
-    fn queue(&mut self) -> Result<(), Error> {
-        let (compiled, len) = (&self.kernel.0, self.arguments[LEN as usize]);
-        if len == 0 {
-            return Ok(());
-        }
-        let reports_as = compiled.reports_as.map(|number| (number as u64) << 32);
-        let Some(Loaded { function, stream, .. }) = &compiled.loaded else {
-            let fault = evaluate(&compiled.program, &self.arguments, &Simulated);
-            if let Some((kernel, node)) = reports_as.zip(fault) {
-                _ = self.card.simulated_mailbox.compare_exchange(
-                    0,
-                    kernel | node as u64,
-                    SeqCst,
-                    SeqCst,
-                );
-            }
-            return Ok(());
-        };
-        if let Some(kernel) = reports_as {
-            self.arguments.extend([self.card.mailbox_address(stream)? as u64, kernel]);
-        }
-        let blocks = len.div_ceil(compiled.launch_shape.elements_per_block() as u64);
-        let blocks = i32::try_from(blocks).or(Err(batch::Error::Overflow))?.cast_unsigned();
-        // SAFETY: the kernel's one parameter is this array, which the driver copies at once. It
-        // stays within the buffers, as a gather checks its index. Later uses of the memory, and
-        // freeing it, queue behind this.
-        in_order(stream, self.places.iter().map(|place| place.memory), || unsafe {
-            Ok(result::launch_kernel(
-                function.cu_function(),
-                (blocks, 1, 1),
-                (self.kernel.threads_per_block() as u32, 1, 1),
-                0,
-                stream.cu_stream(),
-                &mut [self.arguments.as_ptr().cast_mut().cast()],
-            )?)
-        })
-    }
-}
-
-/// The memory of a simulated GPU, for a [`Prepared`] program alone.
-struct Simulated;
-
-impl Memory for Simulated {
-    fn read(&self, address: usize, target: &mut [u8]) {
-        // SAFETY: the program stays within its buffers, as its kernel would.
-        unsafe { with_exposed_provenance::<u8>(address).copy_to(target.as_mut_ptr(), target.len()) }
+    /// Gives a table that was left unbound its elements, which must outlive the call.
+    pub(super) fn bind<E: Element>(&mut self, buffer: u32, elements: GpuSlice<'_, E>) {
+        let (buffer, address) =
+            (&self.kernel.0.program.buffers[buffer as usize], elements.span().base().addr());
+        assert!(buffer.size == size_of::<E>() && grain_of(address) == grain_of(0));
+        self.arguments[buffer.address_argument() as usize] = address as u64;
+        self.arguments[buffer.len_argument() as usize] = elements.len() as u64;
     }
 
-    fn write(&self, address: usize, source: &[u8]) {
-        // SAFETY: as above.
-        unsafe {
-            with_exposed_provenance_mut::<u8>(address).copy_from(source.as_ptr(), source.len())
+    /// A wait for another `Device` of this GPU would not hear of a failure.
+    pub(super) fn wait_if_unheard(&self) -> Result<(), Error> {
+        let is_heard = self.places.iter().all(|place| core::ptr::eq(place.card, self.card));
+        if self.kernel.0.reports_as.is_some() && !is_heard {
+            self.card.synchronize()
+        } else {
+            Ok(())
         }
     }
 }

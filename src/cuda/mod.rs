@@ -37,7 +37,12 @@ pub(crate) mod launch;
 pub(crate) mod operand;
 pub(crate) mod place;
 mod ptx;
+pub(crate) mod queue;
 pub(crate) mod run;
+pub(crate) mod scan;
+mod scatter;
+mod scratch;
+pub(crate) mod sort;
 
 pub use cudarc;
 pub use kernel::Kernel;

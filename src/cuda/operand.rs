@@ -5,14 +5,15 @@ use std::vec::Vec;
 
 use super::launch::Launch;
 use super::place::{GpuPlace, OnGpu};
-use crate::batch::component::Position;
-use crate::batch::element::{Anatomy, LeafVisitor};
-use crate::batch::{Arrangement, Element, InLanes, Numeric, Storage};
+use crate::batch::element::Anatomy;
+use crate::batch::{Arrangement, Element, Storage, ViewMut};
+use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::{Broadcast, Flag, Index};
-use crate::fuse::table::{Entries, Known};
+use crate::fuse::table::{Entries, Known, Length};
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
 use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number};
-use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, Type, record};
+use crate::trace::element::{assemble, gather, rewrite};
+use crate::trace::{NodeRef, Op, Source, Symbol, Traced, Tracer, record};
 
 impl Meets<Anywhere> for OnGpu<'_> {
     type Place = Self;
@@ -30,6 +31,12 @@ impl Target for OnGpu<'_> {
 impl<'a, 'b: 'a> GpuPlace<'a> for OnGpu<'b> {
     fn on_gpu(self) -> Option<OnGpu<'a>> {
         Some(self)
+    }
+
+    fn gpu_view_mut<E: Element, S: Storage>(
+        view: ViewMut<'a, E, S, Self>,
+    ) -> ViewMut<'a, E, S, OnGpu<'a>> {
+        view
     }
 }
 
@@ -68,45 +75,13 @@ where
     }
 }
 
-/// Replaces each component of a value by what a function makes of its type and its present value.
-/// A plain loop keeps large elements quick to compile.
-struct Rewrite<F>(F);
-
-impl<F: FnMut(Type, Source) -> Option<NodeRef>> LeafVisitor<Tracer> for Rewrite<F> {
-    fn leaf<N: Numeric>(
-        &mut self,
-        lanes: &mut N::In<Tracer>,
-        _: Option<&N::In<Tracer>>,
-        _: Position,
-    ) {
-        for c in 0..N::COMPONENTS {
-            let Lanes(symbol) = lanes.component(c);
-            if let Some(node) = self.0(Type::of::<N::Scalar>(), symbol.source()) {
-                *symbol = Symbol::Node(node);
-            }
-        }
-    }
-}
-
-/// Records one operation for each component.
-fn assemble<E: Element>(op: impl Fn(u32) -> Op, sources: &[Source]) -> E::In<Tracer> {
-    let (mut value, mut components) = (E::In::<Tracer>::ZERO, 0..);
-    E::visit_leaves(
-        &mut value,
-        &mut Rewrite(|ty, _| Some(record(op(components.next()?), ty, sources))),
-    );
-    value
-}
-
 impl<E: Element> GpuOperand<'_> for Broadcast<E> {
     fn bind(self, launch: &mut Launch<'_>) -> E::In<Tracer> {
-        let mut value = self.0.in_every_lane();
         let as_argument = |ty, source| match source {
             Source::Literal(_, bits) => Some(record(Op::Argument(launch.argument(bits)), ty, &[])),
             Source::Node(_) => None,
         };
-        E::visit_leaves::<Tracer>(&mut value, &mut Rewrite(as_argument));
-        value
+        rewrite::<E>(self.0.in_every_lane(), as_argument)
     }
 }
 
@@ -141,14 +116,14 @@ impl<
         assemble::<E>(|component| Op::Load { buffer, component }, &[])
     }
 
-    fn store(launch: &mut Launch<'a>, mut value: E::In<Tracer>) {
+    fn store(launch: &mut Launch<'a>, value: E::In<Tracer>) {
         if WRITE {
             let mut components = Vec::with_capacity(E::COMPONENTS);
             let collect = |_, source| {
                 components.push(source);
                 None
             };
-            E::visit_leaves::<Tracer>(&mut value, &mut Rewrite(collect));
+            rewrite::<E>(value, collect);
             launch.store(&components);
         }
     }
@@ -167,6 +142,27 @@ impl<'a, 'b: 'a, P: GpuPlace<'a>, const WRITE: bool> GpuOperand<'a> for Bits<'b,
         if WRITE {
             launch.store(&[value.0.truth_source()]);
         }
+    }
+}
+
+impl<'a, O: GpuOperand<'a>, K: Copy> GpuOperand<'a> for Bundle<O, K> {
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        self.0.for_each_side(visit);
+    }
+
+    fn bind(self, launch: &mut Launch<'a>) -> Self::Value<Tracer> {
+        Joined(self.0.bind(launch), PhantomData)
+    }
+}
+
+impl<'a, 'b: 'a, E: Element, P: GpuPlace<'a>> GpuOperand<'a> for Column<'b, E, P> {
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        visit(self.0.place().on_gpu().is_some());
+    }
+
+    fn bind(self, launch: &mut Launch<'a>) -> Rows<'b, E, Tracer> {
+        let (source, len) = launch.table(self.0);
+        Rows { source, len: Lanes::<u64, Tracer>(Symbol::Node(len)).cast_into() }
     }
 }
 
@@ -198,14 +194,12 @@ where
 impl<E: Element> Entries<Tracer> for TracedEntries<E> {
     type Element = E;
 
-    fn count(self) -> Traced<usize> {
-        Lanes::<u64, Tracer>(Symbol::Node(self.len)).cast::<usize>()
+    fn count(self) -> Length<Tracer> {
+        Lanes::<u64, Tracer>(Symbol::Node(self.len)).cast::<usize>().into()
     }
 
     fn read<I: Int>(self, index: Traced<I>, _: Known) -> E::In<Tracer> {
-        let index: Traced<u64> = index.cast::<u64>();
-        let gather = record(Op::Gather { buffer: self.buffer }, Type::U64, &[index.0.source()]);
-        assemble::<E>(Op::Field, &[Source::Node(gather)])
+        gather::<E>(self.buffer, index)
     }
 
     fn gather<I: Int>(self, index: Traced<I>, otherwise: E::In<Tracer>) -> E::In<Tracer> {

@@ -3,6 +3,7 @@
 use super::card::Card;
 use super::driver::Ordered;
 use crate::batch::view::Place;
+use crate::batch::{Element, Storage, ViewMut};
 use crate::fuse::Target;
 use crate::fuse::error::Error;
 
@@ -21,4 +22,9 @@ impl Place for OnGpu<'_> {
 pub trait GpuPlace<'a>: Target {
     /// Gives `None` if it is the CPU's.
     fn on_gpu(self) -> Option<OnGpu<'a>>;
+
+    /// Panics if it is the CPU's.
+    fn gpu_view_mut<E: Element, S: Storage>(
+        view: ViewMut<'a, E, S, Self>,
+    ) -> ViewMut<'a, E, S, OnGpu<'a>>;
 }

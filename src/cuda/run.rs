@@ -4,6 +4,7 @@ use super::Error;
 use super::launch::{Body, Launch};
 use super::operand::GpuOperand;
 use super::place::OnGpu;
+use super::scatter;
 use crate::fuse::reduce::{Tally, left_half};
 use crate::fuse::{BackEnds, Bodies, Executes, Term, Threads};
 use crate::trace::{Op, Symbol, Tracer};
@@ -40,7 +41,8 @@ pub fn for_each<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, B: Bodies<O,
     let mut launch = Launch::start(len);
     let values = operands.bind(&mut launch);
     let record = |launch: &mut Launch<'a>| O::store(launch, bodies.run(values).0);
-    launch.run(Body { address: for_each::<O, L, B> as *const () as usize, record: &record })
+    let body = Body { address: for_each::<O, L, B> as *const () as usize, record: &record };
+    if launch.has_notes() { scatter::run(launch, body) } else { launch.run(body) }
 }
 
 #[inline(never)]

@@ -56,12 +56,4 @@ impl Device {
     pub fn last_kernel(&self) -> Option<Kernel> {
         self.card.as_ref()?.last_kernel()
     }
-
-    pub(super) fn check_same_device(&self, other: &Self) -> Result<(), Error> {
-        let is_same = match (&self.card, &other.card) {
-            (Some(a), Some(b)) => a.is_same_gpu(b),
-            (a, b) => a.is_none() && b.is_none(),
-        };
-        is_same.then_some(()).ok_or(Error::TwoDevices)
-    }
 }

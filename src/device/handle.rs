@@ -86,6 +86,18 @@ impl Device {
         Ok(())
     }
 
+    #[cfg_attr(not(feature = "cuda"), allow(unused_variables))]
+    pub(super) fn check_same_device(&self, other: &Self) -> Result<(), Error> {
+        let is_same = cfg_select! {
+            feature = "cuda" => match (&self.card, &other.card) {
+                (Some(a), Some(b)) => a.is_same_gpu(b),
+                (a, b) => a.is_none() && b.is_none(),
+            },
+            _ => true,
+        };
+        is_same.then_some(()).ok_or(Error::TwoDevices)
+    }
+
     /// Returns the failure of a kernel that has finished, once. Every wait ends with this.
     pub(super) fn report_fault(&self) -> Result<(), Error> {
         cfg_select! {

@@ -25,8 +25,6 @@ use crate::batch::{
 /// Zeroed memory of a device, which starts on a cache line.
 pub(super) struct Allocation {
     pub address: usize,
-    #[cfg(feature = "cuda")]
-    pub bytes: usize,
     #[cfg_attr(not(feature = "cuda"), expect(dead_code, reason = "reached by its address"))]
     pub owner: Owner,
 }
@@ -43,15 +41,16 @@ impl Allocation {
     pub fn zeros(device: &Device, bytes: usize) -> Result<Self, Error> {
         #[cfg(feature = "cuda")]
         if let Ok(stream) = device.stream() {
-            let memory = driver::Allocation::zeros(stream, bytes)?;
-            return Ok(Self { address: memory.address, bytes, owner: Owner::Gpu(memory) });
+            let memory = driver::Allocation::zeros(stream, bytes).or_else(|_| {
+                device.card.iter().for_each(|card| card.scratch.clear());
+                driver::Allocation::zeros(stream, bytes)
+            })?;
+            return Ok(Self { address: memory.address, owner: Owner::Gpu(memory) });
         }
         let mut buffer: Vec<u8> =
             bytemuck::try_zeroed_vec(bytes + LINE).or(Err(Error::OutOfMemory { bytes }))?;
         Ok(Self {
             address: buffer.as_mut_ptr().expose_provenance().next_multiple_of(LINE),
-            #[cfg(feature = "cuda")]
-            bytes,
             owner: Owner::Cpu(buffer),
         })
     }
@@ -75,7 +74,7 @@ pub type DeviceView<'a, E, S = Soa> = View<'a, E, S, OnDevice<'a>>;
 /// A [`DeviceView`] that can be written.
 pub type DeviceViewMut<'a, E, S = Soa> = ViewMut<'a, E, S, OnDevice<'a>>;
 
-/// A fixed number of elements on a device, laid out as a [`Batch`] of that length and padding is.
+/// A growable list of elements on a device, laid out as a [`Batch`] of that capacity and padding is.
 ///
 /// It is an operand of [`fuse!`](crate::fuse!). Dropping it is safe while kernels still use it.
 pub struct DeviceBatch<E, S = Soa> {
@@ -83,6 +82,7 @@ pub struct DeviceBatch<E, S = Soa> {
     pub(super) allocation: Allocation,
     device: Device,
     span: Span<E, S>,
+    capacity: usize,
     padding: Padding,
 }
 
@@ -110,7 +110,7 @@ impl Device {
         let (strides, bytes) = Strides::plan::<E, S>(len, padding)?;
         let allocation = Allocation::zeros(self, bytes)?;
         let span = span_at(allocation.address, len, strides);
-        Ok(DeviceBatch { allocation, device: self.clone(), span, padding })
+        Ok(DeviceBatch { allocation, device: self.clone(), span, capacity: len, padding })
     }
 }
 
@@ -127,7 +127,19 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         self.len() == 0
     }
 
-    /// Returns where each component lies.
+    /// Returns how many elements fit before the batch must move.
+    #[must_use]
+    pub const fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// New elements have no particular value. Panics past the capacity.
+    pub(crate) fn set_len(&mut self, len: usize) {
+        assert!(len <= self.capacity);
+        self.span = Span::new(self.span.base(), len, self.strides());
+    }
+
+    /// Returns where each component lies. Growing may change it.
     #[must_use]
     pub const fn strides(&self) -> Strides {
         self.span.strides()
@@ -327,12 +339,26 @@ impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
     }
 }
 
+impl<'a, E: Element, S: Storage> View<'a, E, S> {
+    /// Returns the same view on the device that is the CPU.
+    pub(super) fn into_device(self) -> DeviceView<'a, E, S> {
+        static CPU: Device = Device::cpu();
+        let place = OnDevice {
+            device: &CPU,
+            #[cfg(feature = "cuda")]
+            memory: &(),
+        };
+        // SAFETY: the borrow moves, and that device's memory is the CPU's.
+        unsafe { View::from_span(self.span(), place) }
+    }
+}
+
 macro_rules! either_view {
     ($($View:ident)+) => {$(
         impl<'a, 'd, E: Element, S: Arrangement> $View<'a, E, S, OnDevice<'d>> {
             /// Returns the same view as a plain one. Panics unless the device is the CPU.
             #[inline(always)]
-            pub(super) fn into_host(self) -> $View<'a, E, S> {
+            pub(crate) fn into_host(self) -> $View<'a, E, S> {
                 assert!(self.place().device.is_cpu());
                 // SAFETY: the borrow moves, and that device's memory is the CPU's.
                 unsafe { $View::from_span(self.span(), Host) }
@@ -340,7 +366,7 @@ macro_rules! either_view {
 
             /// Returns the same view for a kernel alone. Gives `None` if the device is the CPU.
             #[cfg(feature = "cuda")]
-            pub(super) fn into_gpu(self) -> Option<$View<'a, E, S, OnGpu<'d>>> {
+            pub(crate) fn into_gpu(self) -> Option<$View<'a, E, S, OnGpu<'d>>> {
                 // SAFETY: the borrow moves, and the memory is the same.
                 Some(unsafe { $View::from_span(self.span(), self.place().gpu_memory()?) })
             }

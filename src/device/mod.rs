@@ -22,13 +22,19 @@
 
 #[cfg(feature = "cuda")]
 mod gpu;
+pub(crate) mod groups;
+mod groups_in_lanes;
 mod handle;
+pub(crate) mod input;
 #[cfg(feature = "cuda")]
 pub(crate) mod lend;
 mod mask;
-mod memory;
+pub(crate) mod memory;
 mod operand;
+mod resize;
 mod run;
+mod scan;
+pub(crate) mod select;
 #[cfg(feature = "cuda")]
 pub(crate) mod stream;
 mod transfer;
@@ -36,6 +42,7 @@ mod transfer;
 mod verify_layout;
 mod view;
 
+pub use groups::{DeviceGroups, Groups};
 pub use handle::Device;
 pub use mask::DeviceMask;
 pub use memory::{DeviceBatch, DeviceView, DeviceViewMut};

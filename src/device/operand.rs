@@ -3,7 +3,7 @@
 use super::memory::OnDevice;
 use super::{DeviceBatch, DeviceMask};
 use crate::batch::fields::has_fields;
-use crate::batch::{Arrangement, Element, Storage, View};
+use crate::batch::{Arrangement, Element, Storage, View, ViewMut};
 use crate::cpu::dispatch::BackEnds;
 use crate::cpu::index::{At, Indices, Len};
 use crate::cpu::operand::{CpuOperand, CpuPlace};
@@ -55,6 +55,18 @@ impl CpuPlace for OnDevice<'_> {
     fn is_on_cpu(self) -> bool {
         self.device.is_cpu()
     }
+
+    #[inline(always)]
+    fn host_view_mut<E: Element, S: Arrangement>(
+        view: ViewMut<'_, E, S, Self>,
+    ) -> ViewMut<'_, E, S> {
+        view.into_host()
+    }
+
+    #[inline(always)]
+    fn host_view<E: Element, S: Arrangement>(view: View<'_, E, S, Self>) -> View<'_, E, S> {
+        view.into_host()
+    }
 }
 
 impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, OnDevice<'_>> {
@@ -66,7 +78,7 @@ impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, OnDevice<'_
     }
 
     #[inline(always)]
-    fn open<'n>(self, _: Len<'n>) -> Self::Handle<'n> {
+    fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
         self.0.into_host()
     }
 
@@ -84,5 +96,11 @@ impl<'a, 'b: 'a> GpuPlace<'a> for OnDevice<'b> {
     #[inline(always)]
     fn on_gpu(self) -> Option<OnGpu<'a>> {
         self.gpu_memory()
+    }
+
+    fn gpu_view_mut<E: Element, S: Storage>(
+        view: ViewMut<'a, E, S, Self>,
+    ) -> ViewMut<'a, E, S, OnGpu<'a>> {
+        view.into_gpu().expect("a launch has only operands on a GPU")
     }
 }

@@ -142,15 +142,15 @@ impl Stream {
         source: &PinnedBatch<E, S>,
         target: &mut DeviceBatch<E, S>,
     ) -> Result<(), Error> {
-        self.check(source, target)?;
+        let bytes = self.check(source, target)?;
         let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &source.pages) else {
             return target.view_mut().upload_from(source.view()?);
         };
-        let (pinned, Allocation { address, bytes, .. }) = (lock(pinned), &target.allocation);
+        let (pinned, address) = (lock(pinned), target.allocation.address);
         // SAFETY: both have these bytes, and each one's next use waits for the copy.
         in_order(queue, [target.view().place().memory], || unsafe {
             let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
-            Ok(result::memcpy_htod_async(*address as u64, &source[..*bytes], queue.cu_stream())?)
+            Ok(result::memcpy_htod_async(address as u64, &source[..bytes], queue.cu_stream())?)
         })
     }
 
@@ -160,19 +160,15 @@ impl Stream {
         source: &DeviceBatch<E, S>,
         target: &mut PinnedBatch<E, S>,
     ) -> Result<(), Error> {
-        self.check(target, source)?;
+        let bytes = self.check(target, source)?;
         let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &target.pages) else {
             return source.view().download_into(target.view_mut()?);
         };
-        let (mut pinned, Allocation { address, bytes, .. }) = (lock(pinned), &source.allocation);
+        let (mut pinned, address) = (lock(pinned), source.allocation.address);
         // SAFETY: as in `upload`.
         in_order(queue, [source.view().place().memory], || unsafe {
             let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
-            Ok(result::memcpy_dtoh_async(
-                &mut target[..*bytes],
-                *address as u64,
-                queue.cu_stream(),
-            )?)
+            Ok(result::memcpy_dtoh_async(&mut target[..bytes], address as u64, queue.cu_stream())?)
         })
     }
 
@@ -182,15 +178,17 @@ impl Stream {
         self.device.report_fault()
     }
 
+    /// Returns the bytes to copy.
     fn check<E: Element, S: Storage>(
         &self,
         pinned: &PinnedBatch<E, S>,
         device: &DeviceBatch<E, S>,
-    ) -> Result<(), Error> {
+    ) -> Result<usize, Error> {
         self.device.check_same_device(&pinned.device)?;
         self.device.check_same_device(device.device())?;
         equal_lengths(["pinned batch", "device batch"], [pinned.len(), device.len()])?;
-        (pinned.span.strides() == device.strides()).then_some(()).ok_or(Error::UnequalStrides)
+        let (strides, bytes) = Strides::plan::<E, S>(pinned.len(), pinned.padding)?;
+        (strides == device.strides()).then_some(bytes).ok_or(Error::UnequalStrides)
     }
 }
 

@@ -1,7 +1,10 @@
 //! What a back end supplies so that a formula can branch, loop and index on it.
 
 use super::value::Value;
-use crate::batch::Error;
+use crate::batch::{Element, Error};
+use crate::fuse::bundle::Rows;
+use crate::fuse::scatter::Adder;
+use crate::fuse::table::Known;
 use crate::number::{Backend, LaneMask, Lanes};
 
 /// A place where plain code would panic, as the error that `fuse!` gives for it.
@@ -112,6 +115,32 @@ pub trait Flow: Backend {
 
     /// Replaces `items[index]`, or what `memory` holds there, in the lanes of `mask`.
     fn write<V: Value<Self>>(at: Slot<Self>, items: &mut [V], mask: LaneMask<Self>, value: V);
+
+    /// Returns a row, or a meaningless value where there is none.
+    fn row<E: Element>(
+        rows: Rows<'_, E, Self>,
+        index: Lanes<u32, Self>,
+        known: Known,
+    ) -> E::In<Self>;
+
+    /// Notes an addition for the lanes of `mask`. An index is at most the length, and that adds nothing.
+    fn add<E: Element>(
+        to: Adder<E, Self>,
+        mask: LaneMask<Self>,
+        index: Lanes<u32, Self>,
+        term: E::In<Self>,
+    );
+
+    /// Chooses some lanes of `mask`, which has one, whose keys differ by at most `span`.
+    fn party(mask: LaneMask<Self>, keys: Lanes<u32, Self>, span: u32) -> Party<Self>;
+}
+
+/// Lanes that may read the same rows together. On a GPU that is a thread alone.
+#[derive(Clone, Copy)]
+pub struct Party<B: Flow> {
+    pub members: LaneMask<B>,
+    /// The least and the greatest of their keys, in every lane.
+    pub keys: [Lanes<u32, B>; 2],
 }
 
 /// What is known of a loop before it starts.
@@ -119,6 +148,8 @@ pub trait Flow: Backend {
 pub struct Rounds<B: Flow> {
     /// The most that each lane takes.
     pub count: Option<Lanes<u32, B>>,
+    /// Whether that is the same in every lane.
+    pub is_uniform: bool,
     /// Whether the body has a `break`, a `continue` or a `return`.
     pub has_exit: bool,
     /// Whether an assignment in a round may also change the lanes that are not in it.
@@ -128,7 +159,7 @@ pub struct Rounds<B: Flow> {
 /// A place in an array for each lane.
 #[derive(Clone, Copy)]
 pub struct Slot<B: Flow> {
-    /// Below the array's length.
+    /// Below the array's length, unless it is uniform.
     pub index: Lanes<u32, B>,
     /// Whether the index is the same in every lane.
     pub is_uniform: bool,

@@ -8,7 +8,7 @@ use super::lift::Lift;
 use super::value::Value;
 use crate::batch::Element;
 use crate::fuse::Table;
-use crate::fuse::table::{Entries, Known};
+use crate::fuse::table::{Entries, Known, Length};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
 use crate::{Matrix, Vector};
 
@@ -27,27 +27,31 @@ impl<P: Primitive, B: Flow> Access<P, B> {
     /// Whether a `u32` holds every index that is not negative.
     const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
 
-    /// Fails the call for an executing lane that is out of range, and returns an index that is in
-    /// range for every lane, unless `len` is 0.
+    /// Tests for being in range, and fails the call for an executing lane that is not.
     #[inline(always)]
-    fn checked<I: Int>(self, len: Lanes<usize, B>, site: Option<Site>) -> Lanes<I, B> {
+    pub(crate) fn exists(self, len: Length<B>, site: Option<Site>) -> LaneMask<B> {
         let exists = if const { Self::IS_NARROW } {
-            let (index, len) = (self.index.cast::<u32>(), len.min(u32::MAX as usize).cast::<u32>());
-            let in_range = index.cmplt(len);
+            let in_range = self.index.cast::<u32>().cmplt(len.narrow);
             if const { matches!(P::KIND, Kind::Signed) } {
                 in_range & self.index.cmpge(P::ZERO)
             } else {
                 in_range
             }
         } else {
-            self.index.cast::<usize>().cmplt(len)
+            self.index.cast::<usize>().cmplt(len.whole)
         };
         if let Some(site) = site {
             self.on.fail(!exists, site);
         }
-        let index: Lanes<I, B> = self.index.cast_into();
-        // A GPU's thread has ended by now if its own index was out of range.
-        let is_settled = B::is_surely_full(self.on.mask) || site.is_none() && self.is_uniform;
+        exists
+    }
+
+    /// Like `exists`, but returns an index that every lane may read at.
+    #[inline(always)]
+    fn checked<I: Int>(self, len: Length<B>, site: Option<Site>) -> Lanes<I, B> {
+        let (exists, index) = (self.exists(len, site), self.index.cast_into::<Lanes<I, B>>());
+        // A GPU's reads check their own index, and so does the CPU's of one that is alike.
+        let is_settled = B::is_surely_full(self.on.mask) || self.is_uniform;
         if is_settled { index } else { exists.select(index, Lanes::ZERO) }
     }
 
@@ -71,8 +75,13 @@ impl<P: Primitive, B: Flow> Access<P, B> {
 pub trait Indexed<B: Flow> {
     type Item;
 
-    fn len(&self) -> Lanes<usize, B>;
+    fn length(&self) -> Length<B>;
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
+
+    #[inline(always)]
+    fn len(&self) -> Lanes<usize, B> {
+        self.length().whole
+    }
 
     #[inline(always)]
     fn is_empty(&self) -> LaneMask<B> {
@@ -88,7 +97,7 @@ impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
     type Item = <R::Element as Element>::In<B>;
 
     #[inline(always)]
-    fn len(&self) -> Lanes<usize, B> {
+    fn length(&self) -> Length<B> {
         self.entries.count()
     }
 
@@ -101,18 +110,13 @@ impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
             (true, Some(_)) => Known::Uniform,
             (true, None) => Known::UniformInRange,
         };
+        access.exists(len, site);
         if const { Access::<P, B>::IS_NARROW } {
-            self.entries.read(access.checked::<u32>(len, site), known)
+            self.entries.read(access.index.cast_into::<Lanes<u32, B>>(), known)
         } else {
-            self.entries.read(access.checked::<usize>(len, site), known)
+            self.entries.read(access.index.cast_into::<Lanes<usize, B>>(), known)
         }
     }
-}
-
-/// Tells a table the error that names it.
-#[inline(always)]
-pub fn named<R, B>(table: Table<R, B>, site: Site) -> Table<R, B> {
-    Table { site: Some(site), ..table }
 }
 
 /// `table[start..end]`.
@@ -120,7 +124,7 @@ pub fn named<R, B>(table: Table<R, B>, site: Site) -> Table<R, B> {
 pub struct Part<T, B: Flow> {
     whole: T,
     start: Lanes<usize, B>,
-    len: Lanes<usize, B>,
+    len: Length<B>,
     has_uniform_start: bool,
 }
 
@@ -135,7 +139,7 @@ impl<T: Indexed<B>, B: Flow> Part<T, B> {
     ) -> Self {
         let fits = start.cmple(end) & end.cmple(whole.len());
         on.fail(!fits, site);
-        Self { whole, start, len: fits.select(end - start, Lanes::ZERO), has_uniform_start }
+        Self { whole, start, len: fits.select(end - start, Lanes::ZERO).into(), has_uniform_start }
     }
 }
 
@@ -143,14 +147,14 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
     type Item = T::Item;
 
     #[inline(always)]
-    fn len(&self) -> Lanes<usize, B> {
+    fn length(&self) -> Length<B> {
         self.len
     }
 
     #[inline(always)]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         // The whole keeps a stray index in range, and this one must stay alike in every lane.
-        access.checked::<usize>(self.len, access.site);
+        access.exists(self.len, access.site);
         let index = self.start + access.index.cast::<usize>();
         let is_uniform = access.is_uniform && self.has_uniform_start;
         self.whole.item_at(Access { on: access.on, index, is_uniform, site: access.site })
@@ -161,8 +165,8 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for &T {
     type Item = T::Item;
 
     #[inline(always)]
-    fn len(&self) -> Lanes<usize, B> {
-        T::len(self)
+    fn length(&self) -> Length<B> {
+        T::length(self)
     }
 
     #[inline(always)]
@@ -188,7 +192,7 @@ macro_rules! arrays {
             type Item = $Item;
 
             #[inline(always)]
-            fn len(&self) -> Lanes<usize, B> {
+            fn length(&self) -> Length<B> {
                 N.into()
             }
 
@@ -231,7 +235,7 @@ impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
     type Item = V::In<B>;
 
     #[inline(always)]
-    fn len(&self) -> Lanes<usize, B> {
+    fn length(&self) -> Length<B> {
         self.0.len().into()
     }
 

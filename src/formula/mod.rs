@@ -16,14 +16,20 @@ mod floats;
 mod flow;
 mod index;
 mod integers;
+mod lend;
 mod lift;
 mod maybe;
 mod method;
 mod plain;
+mod scatter;
 mod tries;
 mod value;
 
-pub(crate) use flow::{Flow, Rounds, Site, Slot, Variables};
+pub(crate) use control::On;
+pub(crate) use flow::{Flow, Party, Rounds, Site, Slot, Variables};
+pub(crate) use index::{Access, Indexed};
+pub(crate) use lend::Lend;
+pub(crate) use method::Pending;
 pub(crate) use value::Value;
 
 /// What the macros expand to. None of this is for calling by hand.
@@ -34,13 +40,15 @@ pub mod expansion {
     pub use super::control::{On, truth};
     pub use super::convert::{Numeric, nth, position, rounds};
     pub use super::flow::{Flow, Rounds};
-    pub use super::index::{Access, Indexed, Local, Part, named};
+    pub use super::index::{Access, Indexed, Local, Part};
+    pub use super::lend::{Lent, Nameable};
     pub use super::lift::{In, Lift, Same};
     pub use super::maybe::Maybe;
     pub use super::method::{Pending, Returned};
     pub use super::plain::Functions;
     pub use super::value::Value;
     pub use crate::batch::Error;
+    pub use crate::fuse::scatter::Adder;
     pub use crate::number::Number;
     pub use crate::{
         __as_written as as_written, __in_lanes as in_lanes, Matrix, Quaternion, Vector,

@@ -6,6 +6,7 @@ use super::body::Signature;
 use super::operand::Suits;
 use super::reduce::{ExactSum, Fold, Folded, Reduction, Tally};
 use super::{Bodies, Executes, Operand, Target, Term, Threads};
+use crate::batch::error::indexable;
 use crate::batch::view::Place;
 use crate::batch::{Error, Numeric};
 use crate::number::{Kind, Primitive};
@@ -64,10 +65,11 @@ impl<P: Target, O: Operand<Place = P>> Call<O> {
 #[inline(always)]
 fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result<usize, Error> {
     let (mut position, mut indexed) = (0, false);
-    let (mut first, mut odd_one) = (None, None);
+    let (mut first, mut odd_one, mut most_added) = (None, None, 0);
     operands.lengths(&mut |suits| {
         match (suits, first) {
             (Suits::Indexed, _) => indexed = true,
+            (Suits::Added(len), _) => most_added = len.max(most_added),
             (Suits::Exactly(len), None) => first = Some((position, len)),
             (Suits::Exactly(len), Some((_, expected))) if len != expected => {
                 odd_one = odd_one.or(Some((position, len)));
@@ -81,6 +83,6 @@ fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result
             Err(Error::UnequalLengths { names: [names[a], names[b]], lengths: [a_len, b_len] })
         }
         ((_, len), None) if indexed && len as u64 > 1 << 32 => Err(Error::TooManyToIndex { len }),
-        ((_, len), None) => Ok(len),
+        ((_, len), None) => indexable(most_added).map(|()| len),
     }
 }

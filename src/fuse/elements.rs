@@ -1,6 +1,7 @@
 //! Batches, views, slices and masks as operands.
 
 use super::operand::{Suits, becomes_operand, operand};
+use super::scatter::Sums;
 use super::{Table, Target};
 use crate::batch::view::Host;
 use crate::batch::{
@@ -15,11 +16,27 @@ pub struct Elements<'a, E, S, P, const STARTS_BLOCK: bool, const WRITE: bool>(
     pub(crate) View<'a, E, S, P>,
 );
 
+impl<E, S, P: Copy, const STARTS_BLOCK: bool> Clone for Elements<'_, E, S, P, STARTS_BLOCK, false> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E, S, P: Copy, const STARTS_BLOCK: bool> Copy for Elements<'_, E, S, P, STARTS_BLOCK, false> {}
+
 /// The bits of a mask, in exactly enough words. `WRITE` is as in [`Elements`].
 pub struct Bits<'a, P, const WRITE: bool> {
     pub(crate) words: View<'a, u64, Aos, P>,
     pub(crate) len: usize,
 }
+
+impl<P: Copy> Clone for Bits<'_, P, false> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Copy> Copy for Bits<'_, P, false> {}
 
 /// Elements to gather from.
 #[derive(Clone, Copy)]
@@ -47,6 +64,9 @@ macro_rules! borrows_as_views {
         });
         becomes_operand!($generics ReadTable |source: $Type| -> Lookup<'a, E, S, $Place> {
             Lookup(source.view())
+        });
+        becomes_operand!($generics Add |target: $Type| -> $crate::fuse::scatter::Sums<'a, E, S, $Place> {
+            $crate::fuse::scatter::Sums::new(target.view_mut())
         });
     };
 }
@@ -87,6 +107,10 @@ pub trait Slice<E> {
     fn fuse_table(&self) -> Lookup<'_, E, Aos, Host>
     where
         E: Element;
+
+    fn fuse_add(&mut self) -> Sums<'_, E, Aos, Host>
+    where
+        E: Element;
 }
 
 impl<E> Slice<E> for [E] {
@@ -112,5 +136,13 @@ impl<E> Slice<E> for [E] {
         E: Element,
     {
         Lookup(self.into())
+    }
+
+    #[inline(always)]
+    fn fuse_add(&mut self) -> Sums<'_, E, Aos, Host>
+    where
+        E: Element,
+    {
+        Sums::new(self.into())
     }
 }

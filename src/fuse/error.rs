@@ -39,7 +39,7 @@ pub enum Error {
     TwoDevices,
     /// Lengths, ranges or sizes are wrong, as they could be on the CPU.
     Batch(batch::Error),
-    /// An asynchronous copy was asked for between batches with different padding.
+    /// An asynchronous copy was asked for between batches with different padding, or in `Soa`, capacity.
     UnequalStrides,
     /// On a GPU, a number was used outside the body, arm or loop that made it.
     StrayValue,
@@ -91,7 +91,7 @@ impl Display for Error {
             ),
             Self::Batch(error) => error.fmt(f),
             Self::UnequalStrides => {
-                f.write_str("an asynchronous copy needs the same padding in both batches")
+                f.write_str("an asynchronous copy needs the same padding in both batches, and no spare room between columns")
             }
             Self::StrayValue => f.write_str(
                 "a traced value was used outside the `fuse!` body, branch arm or loop that made it",

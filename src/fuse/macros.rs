@@ -34,6 +34,8 @@
 /// | `x` | a number, vector, matrix, quaternion or `bool` | that value |
 /// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
 /// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
+/// | `table x` | a [`Grid`](crate::spatial::Grid) or [`Groups`](crate::batch::Groups) | a reference to it |
+/// | `add x` | a batch, mutable view, slice or `Vec` of any length | a `&mut [E]` that takes only `x[i] += v` and `-=` |
 /// | `index i` | nothing | the element's index, a `u32` |
 ///
 /// # Modes
@@ -42,11 +44,15 @@
 /// | --- | --- |
 /// | nothing | `Result<(), _>` |
 /// | `sum`, `min`, `max` | that of the body's value over all elements, component by component |
+/// | `argmin`, `argmax` | the first index with the least or greatest number, and that number; `None` if there is none |
 /// | `par`, `par sum` and so on | the same bits from rayon's threads (feature `rayon`) |
 ///
 /// With no elements, `sum` is 0, `min` is infinity and `max` is negative infinity (for integers,
 /// `MAX` and `MIN`). `min` and `max` ignore NaN. An integer `sum` is an error if the true total does
 /// not fit its type. If the lengths differ, nothing is written, and the error names the operands.
+///
+/// Additions are made in the order of the plain loop, on every device. A reduction takes no `add`
+/// operand. `argmin` and `argmax` run the body twice, and so take no `mut` operand either.
 ///
 /// # The body
 ///
@@ -70,8 +76,10 @@ macro_rules! __fuse {
     (@mode $threads:ident sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum] [] $($rest)+) };
     (@mode $threads:ident min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min] [] $($rest)+) };
     (@mode $threads:ident max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max] [] $($rest)+) };
+    (@mode $threads:ident argmin | $($rest:tt)+) => { $crate::__fuse!(@next [$threads [Min]] [] $($rest)+) };
+    (@mode $threads:ident argmax | $($rest:tt)+) => { $crate::__fuse!(@next [$threads [Max]] [] $($rest)+) };
     (@mode $($rest:tt)*) => {
-        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min` or `max`, before the bars if need be")
+        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min`, `max`, `argmin` or `argmax`, before the bars if need be")
     };
 
     // Each operand becomes `(name [mut] access (expression))`.
@@ -79,6 +87,15 @@ macro_rules! __fuse {
     (@next $mode:tt $done:tt , $($rest:tt)+) => { $crate::__fuse!(@next $mode $done $($rest)+) };
     (@next $mode:tt [$($done:tt)*] index $name:ident $($rest:tt)+) => {
         $crate::__fuse!(@next $mode [$($done)* ($name [] fuse_read ($crate::__private::Index))] $($rest)+)
+    };
+    (@next [$threads:ident] $done:tt add $name:ident $($rest:tt)+) => {
+        $crate::__fuse!(@source [$threads] $done ($name [] fuse_add) $($rest)+)
+    };
+    (@next $mode:tt $done:tt add $name:ident $($rest:tt)+) => {
+        ::core::compile_error!("a reduction cannot have an `add` operand: add in a call of its own")
+    };
+    (@next [$threads:ident [$reduction:ident]] $done:tt mut $($rest:tt)+) => {
+        ::core::compile_error!("`argmin` and `argmax` cannot have a `mut` operand: write it in a call of its own")
     };
     (@next $mode:tt $done:tt mut $name:ident $($rest:tt)+) => {
         $crate::__fuse!(@source $mode $done ($name [mut] fuse_write) $($rest)+)
@@ -90,7 +107,7 @@ macro_rules! __fuse {
         $crate::__fuse!(@source $mode $done ($name [] fuse_read) $($rest)+)
     };
     (@next $($rest:tt)*) => {
-        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name` or `table name`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
+        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name`, `table name` or `add name`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
     };
 
     // An `expr` fragment would swallow the closing bar, so a value is collected token by token.
@@ -121,6 +138,21 @@ macro_rules! __fuse {
     (@pairs [$($last:tt)+]) => { ($($last)+, ()) };
     (@pairs [$($first:tt)+] [$($second:tt)+] $($rest:tt)*) => { ($($first)+, ($($second)+, $crate::__fuse!(@pairs $($rest)*))) };
 
+    (@run [$threads:ident [$reduction:ident]] [$(($name:ident [] $access:ident $operand:tt))+] $body:expr) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::prelude::*;
+        match ($($operand,)+) {
+            ($($name,)+) => $crate::__fuse!(@run [$threads $reduction] [$(($name [] $access ($crate::__private::again(&$name))))+] $body)
+                .and_then(|__best| {
+                    let first = $crate::__fuse!(
+                        @run [$threads Min]
+                        [$(($name [] $access ($name)))+ (__best [] fuse_read (__best.fuse_read())) (__index [] fuse_read ($crate::__private::Index))]
+                        $crate::__private::index_if_equal::<_, _>($body, __best, __index)
+                    );
+                    first.map(|index| $crate::__private::located(index, __best))
+                }),
+        }
+    }};
     (@run $mode:tt [$(($name:ident $mutable:tt $access:ident $operand:tt))+] $body:expr) => {
         $crate::__fuse!(@call $mode [$(($name $mutable $operand))+] (all_lanes $crate::__private::lower_body!($crate all_lanes [$($name $access)+] $body)))
     };

@@ -6,15 +6,18 @@
 #![allow(missing_docs, reason = "only the macro uses what is public here")]
 
 mod body;
+pub(crate) mod bundle;
 mod call;
 pub(crate) mod elements;
 pub(crate) mod error;
 pub(crate) mod fault;
+mod locate;
 mod macros;
 pub(crate) mod operand;
 mod overwrite;
 mod place;
 pub(crate) mod reduce;
+pub(crate) mod scatter;
 pub(crate) mod table;
 mod target;
 
@@ -31,6 +34,7 @@ pub mod expansion {
 
     pub use super::body::{Signature, no_value};
     pub use super::call::Call;
+    pub use super::locate::{again, index_if_equal, located};
     pub use super::operand::Index;
     pub use super::reduce::{Max, Min, Sum};
     pub use super::target::{Parallel, Sequential};
@@ -38,7 +42,7 @@ pub mod expansion {
     /// The traits whose methods a body may call without importing them.
     pub mod prelude {
         pub use crate::fuse::elements::Slice as _;
-        pub use crate::fuse::operand::{Read as _, ReadTable as _, Write as _};
+        pub use crate::fuse::operand::{Add as _, Read as _, ReadTable as _, Write as _};
         pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
     }
 }

@@ -11,6 +11,8 @@ pub enum Suits {
     Any,
     /// It suits any number that a `u32` can index.
     Indexed,
+    /// It suits any number, and has so many elements to add to.
+    Added(usize),
     Exactly(usize),
 }
 
@@ -70,6 +72,15 @@ pub trait ReadTable {
     fn fuse_table(&self) -> Self::Operand<'_>;
 }
 
+/// A value that a body can add to.
+pub trait Add {
+    type Operand<'a>: Operand
+    where
+        Self: 'a;
+
+    fn fuse_add(&mut self) -> Self::Operand<'_>;
+}
+
 /// Implements [`Operand`] for a type that is one operand.
 macro_rules! operand {
     ([$($generics:tt)*] $Type:ty, in $Place:ty, as $Value:ty, |$this:pat_param| $suits:expr) => {
@@ -87,7 +98,7 @@ macro_rules! operand {
 }
 pub(crate) use operand;
 
-/// Implements [`Read`], [`Write`] or [`ReadTable`] by an expression. `'a` is the borrow.
+/// Implements [`Read`], [`Write`], [`ReadTable`] or [`Add`] by an expression. `'a` is the borrow.
 macro_rules! becomes_operand {
     ([$($generics:tt)*] Read |$this:ident: $Type:ty| -> $Operand:ty $body:block) => {
         becomes_operand!(@impl [$($generics)*] Read fuse_read [] $this $Type, $Operand, $body);
@@ -97,6 +108,9 @@ macro_rules! becomes_operand {
     };
     ([$($generics:tt)*] ReadTable |$this:ident: $Type:ty| -> $Operand:ty $body:block) => {
         becomes_operand!(@impl [$($generics)*] ReadTable fuse_table [] $this $Type, $Operand, $body);
+    };
+    ([$($generics:tt)*] Add |$this:ident: $Type:ty| -> $Operand:ty $body:block) => {
+        becomes_operand!(@impl [$($generics)*] Add fuse_add [mut] $this $Type, $Operand, $body);
     };
     (@impl [$($generics:tt)*] $Trait:ident $name:ident [$($mutable:tt)?] $this:ident $Type:ty, $Operand:ty, $body:block) => {
         impl<$($generics)*> $crate::fuse::operand::$Trait for $Type {

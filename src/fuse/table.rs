@@ -20,9 +20,9 @@ pub struct Table<R, B> {
 pub trait Entries<B: Backend>: Copy {
     type Element: Element;
 
-    fn count(self) -> Lanes<usize, B>;
+    fn count(self) -> Length<B>;
 
-    /// Gives zero where `index` is out of range.
+    /// Gives a meaningless value where `index` is out of range.
     fn read<I: Int>(self, index: Lanes<I, B>, known: Known) -> Entry<Self, B>;
 
     fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
@@ -37,6 +37,35 @@ pub trait Entries<B: Backend>: Copy {
         Self::Element: Numeric,
     {
         weighted_sum::<Self::Element, B, K>(weights, |k| self.gather(indices[k], otherwise))
+    }
+}
+
+/// A number of items. Most indices are `u32`s, and lanes of `usize` would be slow to narrow each time.
+#[derive(Clone, Copy)]
+pub struct Length<B: Backend> {
+    pub whole: Lanes<usize, B>,
+    /// The same, or `u32::MAX` if that is less.
+    pub narrow: Lanes<u32, B>,
+}
+
+impl<B: Backend> From<usize> for Length<B> {
+    #[inline(always)]
+    fn from(len: usize) -> Self {
+        Self { whole: len.into(), narrow: u32::try_from(len).unwrap_or(u32::MAX).into() }
+    }
+}
+
+impl<B: Backend> From<Lanes<u32, B>> for Length<B> {
+    #[inline(always)]
+    fn from(narrow: Lanes<u32, B>) -> Self {
+        Self { whole: narrow.cast_into(), narrow }
+    }
+}
+
+impl<B: Backend> From<Lanes<usize, B>> for Length<B> {
+    #[inline(always)]
+    fn from(whole: Lanes<usize, B>) -> Self {
+        Self { whole, narrow: whole.min(u32::MAX as usize).cast_into() }
     }
 }
 

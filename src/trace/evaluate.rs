@@ -6,7 +6,7 @@ use std::vec::Vec;
 use bytemuck::{bytes_of, bytes_of_mut};
 
 use super::types::{Type, from_bits, to_bits, with_number};
-use super::{Addressing, Buffer, LEN, Op, Program, TOTALS};
+use super::{Addressing, Buffer, FIRST, LEN, Op, Program, TOTALS};
 use crate::fuse::reduce::{Fold, STRANDS, TILE};
 use crate::number::Primitive;
 
@@ -16,8 +16,12 @@ pub trait Memory {
     fn write(&self, address: usize, source: &[u8]);
 }
 
-/// Does what the program's kernel would. Returns the first `Fault` node that an element met.
-pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) -> Option<usize> {
+/// Does what the program's kernel would. Returns the first `Fault` node that an element met, and that element.
+pub fn evaluate(
+    program: &Program,
+    arguments: &[u64],
+    memory: &dyn Memory,
+) -> Option<(usize, usize)> {
     let literal = |op| if let Op::Literal(bits) = op { bits } else { 0 };
     let mut machine = Machine {
         program,
@@ -30,7 +34,8 @@ pub fn evaluate(program: &Program, arguments: &[u64], memory: &dyn Memory) -> Op
     };
     let len = arguments[LEN as usize] as usize;
     let mut next_total = arguments[TOTALS as usize] as usize;
-    for start in (0..len).step_by(TILE) {
+    let first = if program.has_puts() { arguments[FIRST as usize] as usize } else { 0 };
+    for start in (first..len).step_by(TILE) {
         let mut results = std::vec![Vec::new(); program.totals().count()];
         for index in start..len.min(start + TILE) {
             machine.run(index, &mut results);
@@ -60,7 +65,7 @@ struct Machine<'a> {
     values: Vec<u64>,
     /// What has been written, by array, index and number.
     arrays: HashMap<(usize, u64, u32), u64>,
-    fault: Option<usize>,
+    fault: Option<(usize, usize)>,
 }
 
 impl Machine<'_> {
@@ -82,9 +87,14 @@ impl Machine<'_> {
                     next = self.after(owner, |op| matches!(op, Op::Head(_))) - 1;
                 }
                 Op::Write(number) => drop(self.arrays.insert((owner, b, number), c)),
-                Op::Fault(_) if a != 0 => return self.fault = self.fault.or(Some(id)),
+                Op::Fault(_) if a != 0 => return self.fault = self.fault.or(Some((id, index))),
                 Op::Store { buffer, component } => {
                     self.store(&buffers[buffer as usize], index, component, a);
+                }
+                Op::Put { buffer } if c != 0 => self.put(&buffers[buffer as usize], b, owner),
+                Op::Advance if b != 0 => {
+                    self.values[owner] =
+                        a.wrapping_add(self.values[nodes[owner].inputs[1] as usize])
                 }
                 Op::Total => results.next().into_iter().for_each(|results| results.push(a)),
                 _ => {}
@@ -98,9 +108,9 @@ impl Machine<'_> {
                 }
                 Op::Field(component) => self.gather(nodes[owner].op, a, component),
                 Op::Read(number) => self.arrays.get(&(owner, b, number)).copied().unwrap_or(0),
-                Op::If | Op::Gather { .. } => a,
+                Op::If | Op::Gather { .. } | Op::Cursor | Op::Advance => a,
                 Op::Merge => [c, b][usize::from(a != 0)],
-                Op::State | Op::Next => b,
+                Op::State | Op::Next | Op::Part(_) => b,
                 op => op.apply(nodes[owner].ty, node.ty, [a, b, c]).unwrap_or(0),
             };
         }
@@ -144,6 +154,16 @@ impl Machine<'_> {
         let buffer = &self.program.buffers[buffer as usize];
         let exists = index < self.arguments[buffer.len_argument() as usize];
         if exists { self.load(buffer, index as usize, component) } else { 0 }
+    }
+
+    fn put(&self, buffer: &Buffer, index: u64, entry: usize) {
+        for &part in &self.followers[entry] {
+            if let Op::Part(component) = self.program.nodes[part].op
+                && index < self.arguments[buffer.len_argument() as usize]
+            {
+                self.store(buffer, index as usize, component, self.values[part]);
+            }
+        }
     }
 
     fn store(&self, buffer: &Buffer, index: usize, component: u32, bits: u64) {

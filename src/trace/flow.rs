@@ -4,8 +4,12 @@ use core::cell::Cell;
 
 use super::recording::{close_scope, for_each_pair, open_scope};
 use super::tracer::{Recorded, always, mark};
-use super::{NodeRef, Op, Source, Symbol, Tracer, Type, record};
-use crate::formula::{Flow, Rounds, Site, Slot, Value, Variables};
+use super::{NodeRef, Op, Source, Symbol, Tracer, Type, element, record};
+use crate::batch::Element;
+use crate::formula::{Flow, Party, Rounds, Site, Slot, Value, Variables};
+use crate::fuse::bundle::Rows;
+use crate::fuse::scatter::Adder;
+use crate::fuse::table::Known;
 use crate::number::{LaneMask, Lanes, Mask, Number};
 
 type Truth = LaneMask<Tracer>;
@@ -177,5 +181,25 @@ impl Flow for Tracer {
                 }
             }
         }
+    }
+
+    fn row<E: Element>(rows: Rows<'_, E, Self>, index: Lanes<u32, Self>, _: Known) -> E::In<Self> {
+        element::gather::<E>(rows.source, index)
+    }
+
+    /// The indices go in the buffer `to.log`, and the terms in the next.
+    fn add<E: Element>(
+        to: Adder<E, Self>,
+        mask: Truth,
+        index: Lanes<u32, Self>,
+        term: E::In<Self>,
+    ) {
+        let place = element::advance(to.cursor, mask);
+        element::put::<u32>(to.log, mask, place, index);
+        element::put::<E>(to.log + 1, mask, place, term);
+    }
+
+    fn party(_: Truth, keys: Lanes<u32, Self>, _: u32) -> Party<Self> {
+        Party { members: Truth::TRUE, keys: [keys; 2] }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows what kind of device will run the program.
 
+pub(crate) mod element;
 mod evaluate;
 mod flow;
 mod program;
@@ -11,7 +12,9 @@ mod tracer;
 mod types;
 
 pub(crate) use evaluate::{Memory, evaluate};
-pub(crate) use program::{Addressing, Buffer, Id, LEN, Node, Op, Program, StoredComponent, TOTALS};
+pub(crate) use program::{
+    Addressing, Buffer, FIRST, Id, LEN, Node, Op, Program, Puts, StoredComponent, TOTALS,
+};
 pub(crate) use recording::{NodeRef, Session, Source, record};
 pub(crate) use tracer::Symbol;
 pub use tracer::{Traced, Tracer};

@@ -17,6 +17,8 @@ pub type Id = u32;
 pub const LEN: u32 = 0;
 /// The argument that holds the address for the totals that a reduction leaves.
 pub const TOTALS: u32 = 1;
+/// In a program that puts, the same holds the first element to run, a multiple of 32.
+pub const FIRST: u32 = TOTALS;
 
 /// What a node does. The comments list its inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +50,19 @@ pub enum Op {
     },
     /// A `Gather`. Gives one component of its element, or zero if there is none.
     Field(u32),
+
+    /// An element for a table. Each `Part` follows it, and then the `Put`.
+    Entry,
+    /// An `Entry`, the value of this component.
+    Part(u32),
+    /// An `Entry`, a `u64` index, mask. Writes it if the mask is set and the table has such an element.
+    Put {
+        buffer: u32,
+    },
+    /// Two `u64`s: where it starts, and its step.
+    Cursor,
+    /// A `Cursor`, mask. Gives where that stands, and moves it a step on if the mask is set.
+    Advance,
 
     /// Mask. A branch is `If`, an arm, `Else`, an arm, `EndIf`, and then each `Merge`.
     If,
@@ -97,9 +112,10 @@ impl Op {
     pub const fn input_count(self) -> usize {
         use Op::*;
         match self {
-            Literal(_) | Argument(_) | Index | Load { .. } | Loop | Array { .. } => 0,
+            Literal(_) | Argument(_) | Index | Load { .. } | Loop | Array { .. } | Entry => 0,
             Binary(_) | Compare(_) | Logic(_) | State | While | Next | Read(_) => 2,
-            Fused | Select | Merge | Write(_) => 3,
+            Part(_) | Cursor | Advance => 2,
+            Fused | Select | Merge | Write(_) | Put { .. } => 3,
             _ => 1,
         }
     }
@@ -107,7 +123,10 @@ impl Op {
     /// Whether this is part of its first input, and needed whenever that is.
     pub const fn completes_its_input(self) -> bool {
         use Op::*;
-        matches!(self, Else | EndIf | Head(_) | While | Next | Repeat | Write(_))
+        matches!(
+            self,
+            Else | EndIf | Head(_) | While | Next | Repeat | Write(_) | Part(_) | Advance
+        )
     }
 
     /// Computes an arithmetic operation whose first input is a `from`. Gives `None` for the others.
@@ -260,6 +279,14 @@ pub struct Program {
     pub reduction: Option<(Fold, u64)>,
 }
 
+pub struct Puts {
+    /// Outside loops, the most.
+    pub count: u64,
+    /// Whether no element skips any.
+    pub is_exact: bool,
+    pub is_in_loop: bool,
+}
+
 impl Program {
     /// Lists, for each node, those that have it as their first input.
     pub fn followers(&self) -> Vec<Vec<usize>> {
@@ -284,6 +311,37 @@ impl Program {
     /// Returns the position of the first `Fault`, if the program can fail.
     pub fn first_fault(&self) -> Option<usize> {
         self.nodes.iter().position(|node| matches!(node.op, Op::Fault(_)))
+    }
+
+    pub fn has_puts(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node.op, Op::Put { .. }))
+    }
+
+    /// Tells how often an element puts into a buffer.
+    pub fn puts(&self, buffer: u32) -> Puts {
+        let (mut puts, mut branches, mut loops) =
+            (Puts { count: 0, is_exact: true, is_in_loop: false }, 0, 0);
+        for node in &self.nodes {
+            branches += i32::from(node.op == Op::If) - i32::from(node.op == Op::EndIf);
+            loops += i32::from(node.op == Op::Loop) - i32::from(node.op == Op::Repeat);
+            if node.op == (Op::Put { buffer }) {
+                puts.count += 1;
+                puts.is_exact &=
+                    branches == 0 && self.nodes[node.inputs[2] as usize].op == Op::Literal(1);
+                puts.is_in_loop |= loops > 0;
+            }
+        }
+        puts
+    }
+
+    /// Returns a program that leaves its `mut` operands as they are.
+    #[must_use]
+    pub fn without_stores(&self) -> Self {
+        let mut program = self.clone();
+        for node in program.nodes.iter_mut().filter(|node| matches!(node.op, Op::Store { .. })) {
+            *node = Node { op: Op::Literal(0), inputs: [0; 3], ..*node };
+        }
+        program
     }
 
     pub fn totals(&self) -> impl Iterator<Item = &Node> {

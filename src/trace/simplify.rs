@@ -50,7 +50,10 @@ impl Program {
     fn enclosing(&self) -> Vec<Option<usize>> {
         let mut open = Vec::new();
         let owner = |(id, node): (usize, &Node)| {
-            let acts = matches!(node.op, Op::If | Op::Loop | Op::Write(_) | Op::Fault(_));
+            let acts = matches!(
+                node.op,
+                Op::If | Op::Loop | Op::Write(_) | Op::Fault(_) | Op::Put { .. } | Op::Advance
+            );
             let owner = open.last().copied().filter(|_| acts);
             match node.op {
                 Op::If | Op::Loop => open.push(id),
@@ -62,7 +65,7 @@ impl Program {
         self.nodes.iter().enumerate().map(owner).collect()
     }
 
-    /// Marks the totals, the faults that can happen, and the stores that change memory.
+    /// Marks the totals, the faults and puts that can happen, and the stores that change memory.
     fn effects(&self) -> Vec<bool> {
         let changes = |node: &Node| match node.op {
             Op::Store { buffer, component } => {
@@ -81,6 +84,7 @@ impl Program {
         let has_effect = |node: &Node| match node.op {
             Op::Store { buffer, .. } => is_stored_whole[buffer as usize] || changes(node),
             Op::Fault(_) => self.nodes[node.inputs[0] as usize].op != Op::Literal(0),
+            Op::Put { .. } => self.nodes[node.inputs[2] as usize].op != Op::Literal(0),
             op => op == Op::Total,
         };
         self.nodes.iter().map(has_effect).collect()
@@ -116,7 +120,10 @@ impl Rewriter {
             self.scopes.push(Vec::new());
         }
         if node.op.completes_its_input()
-            || matches!(node.op, If | Loop | State | Total | Array { .. } | Read(_))
+            || matches!(
+                node.op,
+                If | Loop | State | Total | Array { .. } | Read(_) | Entry | Put { .. } | Cursor
+            )
         {
             return self.push(node);
         }

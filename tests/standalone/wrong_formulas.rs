@@ -31,7 +31,22 @@ fn prints(x: f32) -> f32 {
 fn generic<T: Copy>(x: T) -> T { x } // concrete types | needs no attribute
 
 #[formula]
-fn scatters(i: usize, out: &mut [f32]) { out[i] = 1.0 } // cannot write to a table
+fn scatters(i: usize, out: &mut [f32]) { out[i] = 1.0 } // can only add | `+=`
+
+#[formula]
+fn reads_sums(i: usize, out: &mut [f32]) -> f32 { out[i] } // can only add | a later call
+
+#[formula]
+fn maps_neighbours(p: Vec3, grid: &alinea::spatial::Grid) -> f32 {
+    grid.near(p).map(|(_, q)| q.x).sum() // in a `for` loop
+}
+
+impl Ball {
+    fn diameter(self) -> f32 { 2.0 * self.radius }
+}
+
+#[formula]
+fn calls_a_plain_method(ball: Ball) -> f32 { ball.diameter() } // no method named | FormulaAttribute
 
 #[formula]
 fn adapts(rows: &[f32]) -> f32 {
@@ -69,5 +84,7 @@ fn borrowed(ball: &Ball) -> &f32 { &ball.radius } // return a copy
 fn main() {
     let mut x = [1.0f32];
     let _ = fuse!(|mut x| if x > 0.0 { dbg!(x); }); // cannot see into this macro
+    let _ = fuse!(sum |add x| 1.0); // cannot have an `add` operand
+    let _ = fuse!(argmin |mut x| x); // cannot have a `mut` operand
     let _ = fuse!(|mut x| x = recursive(x as u32) as f32 + prints(x));
 }

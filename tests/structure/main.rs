@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use imports::Sources;
 
 /// A file may import from its own row and those above it.
-const ROWS: [&[&str]; 13] = [
+const ROWS: [&[&str]; 14] = [
     &["number"],
     &["layout", "forward"],
     &[
@@ -31,6 +31,7 @@ const ROWS: [&[&str]; 13] = [
     &["trace"],
     &["cuda"],
     &["device"],
+    &["spatial"],
     &["interop", "lib"],
 ];
 

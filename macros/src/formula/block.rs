@@ -6,6 +6,7 @@ use syn::{Block, Expr, Ident, Item, Local, LocalInit, Pat, Stmt, Type};
 
 use super::Lowering;
 use super::constant::{Spread, integer};
+use super::neighbours::is_alike;
 use super::region::Exit;
 use super::scope::Role;
 use super::tokens::{all_uses, bare, group, is_punct, may_exit, mentions};
@@ -139,7 +140,11 @@ impl Lowering {
             return self.stored_closure(name, closure, rest);
         }
         let is_fixed = !mentions(pattern, |word| word == "mut") && !ty.is_some_and(is_inferred);
-        let spread = if is_fixed { self.spread(value) } else { Spread::Varying };
+        let spread = match is_fixed {
+            _ if is_alike(&local.attrs) => Spread::Uniform,
+            true => self.spread(value),
+            false => Spread::Varying,
+        };
         if spread == Spread::Constant {
             let (value, pattern) = (self.plain(value), self.bind(&local.pat, spread));
             return quote!(let #pattern = #value;);

@@ -165,6 +165,7 @@ impl Lowering {
     /// Undoes what `call` does through `&mut` arguments to the lanes that are not executing.
     fn keeping_to_mask(&mut self, arguments: &Arguments, call: TokenStream) -> TokenStream {
         arguments.iter().fold(call, |call, argument| match bare(argument) {
+            _ if self.role(argument) == Role::Sums => call,
             Expr::Reference(borrow) if borrow.mutability.is_some() => {
                 self.restoring(&borrow.expr, call)
             }
@@ -242,6 +243,22 @@ impl Lowering {
             }
             ("iter" | "get" | "first" | "last", _, _) if self.role(receiver) == Role::Table => {
                 let message = "a table in a formula has `len()`, `[index]` and `for`: write a `for` loop, or test the index";
+                return Some(self.refuse(&call.method, message));
+            }
+            ("count", [], _) if self.is_search(receiver) => parse_quote!({
+                let mut __count = 0_usize;
+                for _ in #receiver {
+                    __count += 1;
+                }
+                __count
+            }),
+            (
+                "map" | "filter" | "filter_map" | "enumerate" | "take" | "skip" | "for_each"
+                | "fold" | "any" | "all",
+                _,
+                _,
+            ) if self.is_search(receiver) => {
+                let message = "a formula takes `near` in a `for` loop, or with `count()`: do the rest in the loop's body";
                 return Some(self.refuse(&call.method, message));
             }
             ("powi", [power], _) if !self.is_constant(power) => {

@@ -34,11 +34,13 @@ pub fn expand(Body { library, all_lanes, operands, code }: &Body) -> Result<Toke
     let mut tables = TokenStream::new();
     for (name, access) in operands {
         let variable = lowering.declare(name, access == "fuse_write");
-        if access == "fuse_table" {
-            (variable.role, variable.spread) = (Role::Table, Spread::Uniform);
-            let table = name.to_string();
-            tables.extend(quote!(let #name = __f::named(#name, &__f::Error::IndexOutOfRange { table: #table });));
+        match access.to_string().as_str() {
+            "fuse_table" => (variable.role, variable.spread) = (Role::Table, Spread::Uniform),
+            "fuse_add" => variable.role = Role::Sums,
+            _ => continue,
         }
+        let table = name.to_string();
+        tables.extend(quote!(let #name = __f::Nameable::named(&#name, &__f::Error::IndexOutOfRange { table: #table });));
     }
     let body = lowering.function_body(code, None);
     let (body, on) = (lowering.with_choosers(body), &lowering.on);

@@ -7,8 +7,10 @@ use syn::{Block, Expr, ExprForLoop, ExprLoop, ExprWhile, Ident, Pat, parse_quote
 use super::Lowering;
 use super::constant::Spread;
 use super::names::{constructor, is_cheap, only_reads};
+use super::neighbours::{OUTER_LOOPS, is_innermost};
 use super::region::EXPENSIVE;
 use super::scope::Role;
+use super::sequence::Sequence;
 use super::tokens::{any_tail, bare, group, may_exit, mentions};
 
 impl Lowering {
@@ -37,11 +39,17 @@ impl Lowering {
     }
 
     pub(super) fn for_loop(&mut self, looped: &ExprForLoop) -> TokenStream {
+        if self.is_search(&looped.expr) {
+            return self.search(looped);
+        }
         let Some(copies) = self.copies_if_unrolled(looped) else {
             let mut setup = TokenStream::new();
             let sequence = self.sequence(&looped.expr, !may_exit(&looped.body), &mut setup);
             let rounds = self.breakable(looped.label.as_ref(), None, |this| {
-                this.rounds(Some(&sequence.count), None, &looped.body, |this, round| {
+                if is_innermost(&looped.attrs) {
+                    this.targets.last_mut().expect("a loop is a target").left_with = OUTER_LOOPS;
+                }
+                this.rounds(Some(&sequence), None, &looped.body, |this, round| {
                     this.bind_item(&looped.pat, &sequence, round)
                 })
             });
@@ -56,7 +64,7 @@ impl Lowering {
     /// Lowers a loop that is one on every back end. `start` gets the round's number.
     fn rounds(
         &mut self,
-        count: Option<&Ident>,
+        sequence: Option<&Sequence>,
         condition: Option<&Expr>,
         body: &Block,
         start: impl FnOnce(&mut Self, &TokenStream) -> TokenStream,
@@ -66,7 +74,8 @@ impl Lowering {
         self.depth += 1;
         self.loop_depth += 1;
         // Stopped lanes that ran on might send every round down the slow path of a guard.
-        let runs_on = count.is_some() && !may_exit(body) || !has_guards(quote!(#condition #body));
+        let runs_on =
+            sequence.is_some() && !may_exit(body) || !has_guards(quote!(#condition #body));
         let outer = std::mem::replace(&mut self.unmasked_depth, runs_on.then_some(self.depth));
         let condition =
             condition.map_or(quote!(#on.truth(true)), |condition| self.condition(condition));
@@ -76,9 +85,10 @@ impl Lowering {
         self.loop_depth -= 1;
         self.forget(mark);
         let (variables, has_exit) = (self.touched(mark), self.has_exited(mark));
-        let count = count.map_or(quote!(None), |count| quote!(Some(#count)));
+        let count = sequence.map_or(quote!(None), |Sequence { count, .. }| quote!(Some(#count)));
+        let is_uniform = sequence.is_some_and(|sequence| sequence.has_uniform_count);
         quote! {
-            let mut #state = #on.open_loop(__f::Rounds { count: ::core::option::Option::#count, has_exit: #has_exit, runs_on: #runs_on }, #variables);
+            let mut #state = #on.open_loop(__f::Rounds { count: ::core::option::Option::#count, is_uniform: #is_uniform, has_exit: #has_exit, runs_on: #runs_on }, #variables);
             loop {
                 #on.mask = #state.survivors();
                 let __holds = #condition;

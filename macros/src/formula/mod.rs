@@ -14,6 +14,7 @@ pub mod fused;
 pub mod item;
 mod looping;
 mod names;
+mod neighbours;
 mod pattern;
 mod place;
 mod plain;

@@ -11,6 +11,9 @@ use super::region::EXPENSIVE;
 use super::scope::Role;
 use super::tokens::bare;
 
+const ONLY_ADDS: &str = "a formula can only add to these elements, with `+=` or `-=`: \
+                         to read or replace them, do so in a later call";
+
 /// What an assignment has worked out about its left side.
 struct Place {
     /// Fetches the items that an index which is not constant names.
@@ -24,7 +27,8 @@ struct Place {
 impl Lowering {
     /// Whether indexing needs more than Rust's own brackets.
     fn is_lookup(&self, ExprIndex { expr: base, index, .. }: &ExprIndex) -> bool {
-        !self.is_constant(index) || matches!(self.role(base), Role::Table | Role::Local)
+        !self.is_constant(index)
+            || matches!(self.role(base), Role::Table | Role::Local | Role::Sums)
     }
 
     /// Whether this is a range of a table or an array.
@@ -70,6 +74,9 @@ impl Lowering {
             let (base, index) = (self.value(&item.expr), self.plain(&item.index));
             return quote_spanned!(item.span()=> #base[#index]);
         }
+        if self.role(&item.expr) == Role::Sums {
+            return self.refuse(item, ONLY_ADDS);
+        }
         let base = self.indexed(&item.expr);
         if let Expr::Range(range) = bare(&item.index) {
             return self.part(&base, &item.expr, range);
@@ -91,6 +98,9 @@ impl Lowering {
     }
 
     pub(super) fn borrow_mutably(&mut self, place: &Expr) -> TokenStream {
+        if let Some(sums) = self.sums(place) {
+            return sums.to_token_stream();
+        }
         let Place { before, code, .. } = self.place(place);
         if before.is_empty() {
             return quote_spanned!(place.span()=> (&mut #code));
@@ -117,11 +127,21 @@ impl Lowering {
                 let code = &base.code;
                 Place { code: quote!(#code[#index]), ..base }
             }
+            Expr::Index(item) if self.role(&item.expr) == Role::Sums => {
+                let (sums, access) = (&item.expr, self.access(item));
+                let (at, term) = (self.fresh("access"), self.fresh("term"));
+                Place {
+                    before: quote!(let #at = #access; let mut #term = #sums.no_change();),
+                    after: quote!(#sums.add_at(#at, #term);),
+                    code: quote!(#term),
+                    is_masked: false,
+                }
+            }
             Expr::Index(item) => {
                 if self.role(&item.expr) == Role::Table {
                     self.refuse(
                         item,
-                        "a table can only be read: assign to a `mut` operand instead",
+                        "a table can only be read: assign to a `mut` operand, or add to an `add` operand",
                     );
                 }
                 let Place { before, after, code, .. } = self.place(&item.expr);
@@ -172,6 +192,11 @@ impl Lowering {
             }
             _ => {}
         }
+        if self.is_in_sums(place)
+            && !matches!(operator, Some(BinOp::AddAssign(_) | BinOp::SubAssign(_)))
+        {
+            self.refuse(place, ONLY_ADDS);
+        }
         // For a variable that lacks `mut`, the compiler's own error is the clearest.
         let is_immutable = self.variable(place).is_some_and(|variable| !variable.is_mutable);
         let Place { before, after, code, is_masked } = self.place(place);
@@ -191,6 +216,14 @@ impl Lowering {
         }
         let update = update(&code);
         quote!({ #before #update #after })
+    }
+
+    fn is_in_sums(&self, place: &Expr) -> bool {
+        match bare(place) {
+            Expr::Field(field) => self.is_in_sums(&field.base),
+            Expr::Index(item) => self.is_in_sums(&item.expr),
+            other => self.role(other) == Role::Sums,
+        }
     }
 
     /// Assigns to a variable of the lowering's own.

@@ -19,6 +19,8 @@ pub struct Target {
     pub passed: Option<Ident>,
     /// Flags the lanes that `continue`, in a loop.
     pub resumed: Option<Ident>,
+    /// How many of the targets around it its `break` leaves too.
+    pub left_with: usize,
 }
 
 pub enum Exit {
@@ -81,6 +83,7 @@ impl Lowering {
             result: result.cloned(),
             passed: Some(passed.clone()),
             resumed: None,
+            left_with: 0,
         });
         let (first_exit, body) = (self.exits.len(), body(self));
         self.targets.pop();
@@ -104,7 +107,12 @@ impl Lowering {
             (_, Some(label)) => target.label.as_ref() == Some(label),
             (_, None) => target.resumed.is_some(),
         });
-        let Some(number) = found else { return self.refuse(at, "there is no such loop to leave") };
+        let Some(mut number) = found else {
+            return self.refuse(at, "there is no such loop to leave");
+        };
+        if matches!(kind, Exit::Break) {
+            number -= self.targets[number].left_with;
+        }
         let result = self.targets[number].result.clone();
         let mut code = match (value, &kind, &result) {
             (Some(value), ..) => self.flow(value, result.as_ref()),
@@ -134,6 +142,7 @@ impl Lowering {
             result: Some(result.clone()),
             passed: None,
             resumed: None,
+            left_with: 0,
         });
         self.depth += usize::from(narrows);
         let statements = self.flow(body, Some(&result));

@@ -16,6 +16,10 @@ pub enum Role {
     /// A `&mut`, whose target may be from anywhere.
     Reference,
     Table,
+    /// A parameter such as `&Grid`.
+    Lent,
+    /// An `add` operand, or a `&mut [E]`.
+    Sums,
     /// An array that lives in memory.
     Local,
     /// A closure that is only ever called, and gets the mask each time.
@@ -96,10 +100,29 @@ impl Lowering {
     pub(super) fn role(&self, expression: &Expr) -> Role {
         match bare(expression) {
             Expr::Reference(borrow) if self.role(&borrow.expr) == Role::Table => Role::Table,
+            Expr::Reference(borrow) if self.sums(&borrow.expr).is_some() => Role::Sums,
+            _ if self.asks_a_table(expression, "group") => Role::Table,
             Expr::Reference(borrow) if borrow.mutability.is_some() => Role::Reference,
             Expr::Index(index) if self.is_part(index) => Role::Table,
             Expr::MethodCall(call) if call.method.to_string().contains("_mut") => Role::Reference,
             other => self.variable(other).map_or(Role::Value, |variable| variable.role),
+        }
+    }
+
+    /// Tests for `table.method(argument)`, where that may be a grid or groups.
+    pub(super) fn asks_a_table(&self, expression: &Expr, method: &str) -> bool {
+        matches!(bare(expression), Expr::MethodCall(call) if call.method == method
+            && call.args.len() == 1
+            && matches!(self.role(&call.receiver), Role::Table | Role::Lent))
+    }
+
+    /// Returns `nodes` for `nodes` and `*nodes`, if that is something to add to.
+    pub(super) fn sums<'a>(&self, expression: &'a Expr) -> Option<&'a Expr> {
+        match bare(expression) {
+            Expr::Unary(unary) => self.sums(&unary.expr),
+            other => {
+                self.variable(other).filter(|variable| variable.role == Role::Sums).map(|_| other)
+            }
         }
     }
 

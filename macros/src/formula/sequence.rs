@@ -61,6 +61,8 @@ impl Lowering {
 
     fn unrolled_rounds(&self, items: &Expr, needs_plain: bool) -> Option<u64> {
         match bare(items) {
+            // Behind an adaptor, this gets its refusal as a value.
+            _ if self.is_search(items) => Some(1),
             Expr::Range(range @ ExprRange { start: Some(start), end: Some(end), .. })
                 if self.is_constant(items) =>
             {
@@ -79,6 +81,7 @@ impl Lowering {
                 (is_short || needs_plain).then_some(1)
             }
             Expr::Range(_) => None,
+            _ if self.role(items) == Role::Table => None,
             Expr::MethodCall(call) if call.method == "zip" => {
                 let other = bare(call.args.first()?);
                 if !matches!(other, Expr::Range(ExprRange { end: None, .. })) {
@@ -91,7 +94,7 @@ impl Lowering {
                 (is_fixed || !is_adaptor(call)).then_some(())?;
                 self.unrolled_rounds(&call.receiver, needs_plain)
             }
-            _ => (self.role(items) != Role::Table).then_some(1),
+            _ => Some(1),
         }
     }
 
@@ -121,18 +124,21 @@ impl Lowering {
                 }
             }
             Expr::MethodCall(call) if is_adaptor(call) => self.adapted(call, is_exhaustive, setup),
-            Expr::MethodCall(call) if self.unrolled_rounds(items, true).is_none() => {
+            Expr::MethodCall(call)
+                if self.role(items) != Role::Table
+                    && self.unrolled_rounds(items, true).is_none() =>
+            {
                 self.refuse(&call.method, "`for` in a formula takes `rev`, `step_by`, `skip`, `take`, `zip` and `enumerate`: do the rest in its body");
                 self.sequence(&call.receiver, is_exhaustive, setup)
             }
             other => {
                 let is_borrowed =
                     self.role(other) == Role::Table || matches!(other, Expr::Reference(_));
-                let has_uniform_count = self.is_uniform(other) || self.role(other) != Role::Table;
+                let has_uniform_count = self.is_uniform(other) || self.role(other) == Role::Local;
                 let (code, source) = (self.indexed(other), self.fresh("source"));
                 setup.extend(quote! {
                     let #source = &#code;
-                    let #count = __f::rounds(#on, [0.into(), __f::Indexed::len(#source)], false, false);
+                    let #count = __f::Indexed::length(#source).narrow;
                 });
                 Sequence { count, has_uniform_count, items: Items::Indexed { source, is_borrowed } }
             }

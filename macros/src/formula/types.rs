@@ -45,10 +45,24 @@ fn rows(ty: &Type) -> Option<&Type> {
     }
 }
 
+/// Returns the `E` of `&mut [E]`.
+fn terms(ty: &Type) -> Option<&Type> {
+    match ty {
+        Type::Group(inner) => terms(&inner.elem),
+        Type::Reference(borrow) if borrow.mutability.is_some() => match &*borrow.elem {
+            Type::Slice(slice) => Some(&slice.elem),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 pub fn role_of(ty: &Type) -> Role {
     match ty {
+        _ if terms(ty).is_some() => Role::Sums,
         _ if rows(ty).is_some() => Role::Table,
         Type::Reference(borrow) if borrow.mutability.is_some() => Role::Reference,
+        Type::Reference(_) => Role::Lent,
         _ => Role::Value,
     }
 }
@@ -60,12 +74,17 @@ impl Lowering {
 
     /// `hidden` names alinea's `formula` module.
     pub(super) fn lower_type(&mut self, ty: &Type, hidden: &TokenStream) -> TokenStream {
+        if let Some(term) = terms(ty) {
+            let back_end = self.back_end();
+            return quote_spanned!(ty.span()=> #hidden::Adder<#term, #back_end>);
+        }
         match ty {
             _ if rows(ty).is_some() => quote!(_),
             Type::Paren(inner) => self.lower_type(&inner.elem, hidden),
             Type::Group(inner) => self.lower_type(&inner.elem, hidden),
             Type::Reference(borrow) => {
-                let (mutability, inner) = (borrow.mutability, self.lower_type(&borrow.elem, hidden));
+                let (mutability, inner) =
+                    (borrow.mutability, self.lower_type(&borrow.elem, hidden));
                 quote!(&#mutability #inner)
             }
             Type::Tuple(tuple) => {
@@ -76,10 +95,6 @@ impl Lowering {
                 let item = self.lower_type(elem, hidden);
                 quote!([#item; #len])
             }
-            Type::Slice(_) => self.refuse(
-                ty,
-                "a formula cannot write to a table: return the value, and assign it to a `mut` operand",
-            ),
             _ if is_inferred(ty) => ty.to_token_stream(),
             Type::Path(_) | Type::Macro(_) => {
                 let back_end = self.back_end();
@@ -95,6 +110,11 @@ impl Lowering {
         hidden: &TokenStream,
         tables: &mut Vec<syn::TypeParam>,
     ) -> TokenStream {
+        if let Type::Reference(borrow) = ty
+            && let (None, lent @ Type::Path(_)) = (borrow.mutability, &*borrow.elem)
+        {
+            return quote_spanned!(ty.span()=> &#hidden::Lent<'_, #lent, __B>);
+        }
         let Some(row) = rows(ty) else { return self.lower_type(ty, hidden) };
         let row = self.lower_type(row, hidden);
         let name = format_ident!("__Table{}", tables.len());

@@ -75,6 +75,7 @@ impl Listing {
 pub struct Traffic {
     loads: Vec<Option<usize>>,
     stores: Vec<Option<usize>>,
+    has_puts: bool,
 }
 
 impl Traffic {
@@ -83,7 +84,7 @@ impl Traffic {
         let mut all: Vec<_> = program
             .buffers
             .iter()
-            .map(|buffer| Self { loads: none(buffer), stores: none(buffer) })
+            .map(|buffer| Self { loads: none(buffer), stores: none(buffer), has_puts: false })
             .collect();
         for (id, node) in program.nodes.iter().enumerate() {
             match node.op {
@@ -93,6 +94,7 @@ impl Traffic {
                 Op::Store { buffer, component } => {
                     all[buffer as usize].stores[component as usize] = Some(node.inputs[0] as usize);
                 }
+                Op::Put { buffer } => all[buffer as usize].has_puts = true,
                 _ => {}
             }
         }
@@ -101,6 +103,10 @@ impl Traffic {
 
     fn nodes(&self, direction: Direction) -> &[Option<usize>] {
         if direction == Direction::Load { &self.loads } else { &self.stores }
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.has_puts || self.count(Direction::Store) > 0
     }
 
     /// Returns the number of components that move.
@@ -130,14 +136,14 @@ pub struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    pub fn new(listing: &mut Listing, buffer: &'a Buffer, traffic: &Traffic) -> Self {
+    pub fn new(listing: &mut Listing, buffer: &'a Buffer, is_written: bool) -> Self {
         let base = listing.argument(Type::U64, buffer.address_argument());
         let has_shift =
             matches!(buffer.addressing, Addressing::Soa { .. } | Addressing::Blocked { .. });
         let shift = has_shift.then(|| listing.argument(Type::U64, buffer.shift_argument()));
         let has_first = buffer.addressing == Addressing::Soa { has_first: true };
         let first = has_first.then(|| listing.argument(Type::U64, buffer.first_argument()));
-        Self { buffer, base, shift, first, is_written: traffic.count(Direction::Store) > 0 }
+        Self { buffer, base, shift, first, is_written }
     }
 
     /// Telling the assembler that memory stays as it is lets it move loads past stores.

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::vec::Vec;
 
-use super::access::Accessor;
+use super::access::{Accessor, Direction};
 use super::array::Array;
 use super::counted::CountedLoop;
 use super::fault::Fault;
 use super::listing::{Guard, Listing, Register, compute, emit};
+use super::notes::Collected;
 use super::staging::Stage;
 use super::unrolled::Unrolled;
 use crate::number::operation::Unary;
@@ -29,6 +30,7 @@ pub struct Computation<'a> {
     followers: Vec<Vec<usize>>,
     arrays: HashMap<usize, Array>,
     counted: &'a [CountedLoop],
+    collected: Vec<Collected>,
     /// The registers of the nodes that are the same for every element.
     uniform: Vec<Option<Register>>,
 }
@@ -40,6 +42,7 @@ impl<'a> Computation<'a> {
         program: &'a Program,
         accessors: &'a [Accessor<'a>],
         counted: &'a [CountedLoop],
+        collected: Vec<Collected>,
     ) -> Self {
         let uniform = program.nodes.iter().map(|node| match node.op {
             Op::Literal(bits) => Some(listing.constant(node.ty, bits)),
@@ -50,7 +53,15 @@ impl<'a> Computation<'a> {
         let array =
             |(id, accesses): (usize, &Vec<usize>)| Some((id, Array::at(program, id, accesses)?));
         let arrays = followers.iter().enumerate().filter_map(array).collect();
-        Self { program, accessors, uniform: uniform.collect(), followers, arrays, counted }
+        Self {
+            program,
+            accessors,
+            uniform: uniform.collect(),
+            followers,
+            arrays,
+            counted,
+            collected,
+        }
     }
 
     pub fn new_values(&self, listing: &mut Listing) -> Vec<Register> {
@@ -62,7 +73,16 @@ impl<'a> Computation<'a> {
         let count = task.values.len();
         let fault = Fault::new(listing, self.program, task.exists);
         self.emit_nodes(listing, task, fault, &mut std::vec![0; count], &mut (0..count));
-        fault.into_iter().for_each(|fault| fault.report(listing, self.program, task.exists));
+        for collected in &self.collected {
+            collected.write(
+                listing,
+                (&task.stage, &self.collected),
+                &self.accessors[collected.buffer as usize],
+            );
+        }
+        fault
+            .into_iter()
+            .for_each(|fault| fault.report(listing, self.program, task.exists, task.index));
     }
 
     fn emit_nodes(
@@ -91,6 +111,13 @@ impl<'a> Computation<'a> {
                 Op::Convert => listing.convert(out, a),
                 Op::Reinterpret => listing.copy(out, a),
                 Op::Gather { buffer } => self.gather(listing, buffer, a, id, values),
+                Op::Put { buffer } => self.put(listing, buffer, id, task),
+                Op::Cursor => listing.copy(out, a),
+                Op::Advance => {
+                    listing.copy(out, a);
+                    let step = values[self.program.nodes[owner].inputs[1] as usize];
+                    emit!(listing, "@{b} add.u64 {a}, {a}, {step}");
+                }
 
                 Op::If => {
                     labels[id] = listing.new_label();
@@ -153,7 +180,7 @@ impl<'a> Computation<'a> {
                 Op::Fault(_) => fault.expect("the program can fail").note(listing, id, a),
 
                 Op::Literal(_) | Op::Argument(_) | Op::Field(_) | Op::Merge => {}
-                Op::Load { .. } | Op::Store { .. } | Op::Total => {}
+                Op::Load { .. } | Op::Store { .. } | Op::Total | Op::Entry | Op::Part(_) => {}
             }
         }
     }
@@ -173,6 +200,40 @@ impl<'a> Computation<'a> {
         } else {
             values[id]
         }
+    }
+
+    fn put(
+        &self,
+        listing: &mut Listing,
+        buffer: u32,
+        id: usize,
+        Task { exists, values, stage, .. }: &Task,
+    ) {
+        let (table, [entry, index, mask]) =
+            (&self.accessors[buffer as usize], self.program.nodes[id].inputs.map(|id| id as usize));
+        let mut components = std::vec![None; table.buffer.components.len()];
+        for part in self.followers[entry].iter().map(|&id| self.program.nodes[id]) {
+            if let Op::Part(component) = part.op {
+                components[component as usize] = Some(values[part.inputs[1] as usize]);
+            }
+        }
+        if let Some(collected) = self.collected.iter().find(|collected| collected.buffer == buffer)
+        {
+            let earlier =
+                self.program.nodes[..id].iter().filter(|node| node.op == Op::Put { buffer });
+            return collected.keep(
+                listing,
+                (stage, &self.collected),
+                table,
+                earlier.count(),
+                &components,
+            );
+        }
+        let len = listing.argument(Type::U64, table.buffer.len_argument());
+        let wants = compute!(listing, Type::Truth, "and.pred", "{}, {exists}", values[mask]);
+        let writes =
+            compute!(listing, Type::Truth, "setp.lt.and.u64", "{}, {len}, {wants}", values[index]);
+        table.transfer(listing, Direction::Store, values[index], Guard(Some(writes)), &components);
     }
 
     /// Loads every `Field` of a gather at once, so that neighbours share an instruction.

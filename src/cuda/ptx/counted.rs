@@ -83,6 +83,8 @@ impl CountedLoop {
         };
         let head = part(looped, |op| matches!(op, Op::Head(_)))?;
         let repeat = part(looped, |op| op == Op::Repeat)?;
+        // A cursor that has moved on cannot be taken back.
+        nodes[head..repeat].iter().all(|node| node.op != Op::Advance).then_some(())?;
         let is_counter = counters(program, followers, fixed, looped, repeat);
         let conditions = conjuncts(nodes, inputs(part(looped, |op| op == Op::While)?)[1]);
 

@@ -7,7 +7,7 @@ use super::listing::{Listing, Register, compute, emit};
 use crate::trace::{Op, Program, Type};
 
 /// The arguments that follow a program's own if it can fail: the address of the word to report in,
-/// and the kernel's number in the upper half of a word. The node's number goes in the lower.
+/// and a number to add to the node's. That sum goes in the word's upper half, above the element's index.
 pub const FAULT_ARGUMENTS: usize = 2;
 
 /// What one element knows of its failure.
@@ -47,7 +47,13 @@ impl Fault {
     }
 
     /// Writes the word, unless an earlier failure is still in it.
-    pub fn report(self, listing: &mut Listing, program: &Program, exists: Register) {
+    pub fn report(
+        self,
+        listing: &mut Listing,
+        program: &Program,
+        exists: Register,
+        index: Register,
+    ) {
         if program.first_fault().is_none() {
             return;
         }
@@ -58,7 +64,10 @@ impl Fault {
             [0, 1].map(|n| listing.argument(Type::U64, program.argument_count as u32 + n));
         let earlier = compute!(listing, Type::U64, "ld.volatile.global.u64", "[{address}]");
         let is_first = compute!(listing, Type::Truth, "setp.eq.u64", "{earlier}, 0");
-        let word = compute!(listing, Type::U64, "mad.wide.u32", "{node}, 1, {kernel}");
+        let [low, high] =
+            [index, kernel].map(|wide| compute!(listing, Type::U32, "cvt.u32.u64", "{wide}"));
+        emit!(listing, "add.u32 {high}, {high}, {node}");
+        let word = compute!(listing, Type::U64, "mov.b64", "{{{low}, {high}}}");
         emit!(listing, "@{is_first} st.volatile.global.u64 [{address}], {word}");
         listing.label("reported", label);
     }

@@ -1,8 +1,10 @@
 //! How a kernel shares out the elements among threads, warps and blocks.
 
+use std::string::String;
+
 use super::access::{Direction, Traffic};
 use super::counted::CountedLoop;
-use super::listing::WARP;
+use super::listing::{Listing, WARP};
 use super::staging::{self, SHARED_LIMIT};
 use super::window;
 use crate::fuse::reduce::{MOST_FOLDED, TILE};
@@ -34,7 +36,12 @@ pub struct LaunchShape {
 }
 
 impl LaunchShape {
-    pub(super) fn new(program: &Program, traffic: &[Traffic], counted: &[CountedLoop]) -> Self {
+    pub(super) fn new(
+        program: &Program,
+        traffic: &[Traffic],
+        counted: &[CountedLoop],
+        notes_room: usize,
+    ) -> Self {
         let accessors = || program.buffers.iter().zip(traffic);
         let moved = |direction, weight: fn(&Buffer) -> usize| -> usize {
             accessors().map(|(buffer, traffic)| traffic.count(direction) * weight(buffer)).sum()
@@ -47,7 +54,8 @@ impl LaunchShape {
 
         let wanted = BYTES_IN_FLIGHT / loaded.max(stored).max(1);
         let has_loop = has_usual_loop(program);
-        let affordable = if has_loop { 0 } else { LIGHT_NODES / program.nodes.len().max(1) };
+        let affordable =
+            if has_loop || notes_room > 0 { 0 } else { LIGHT_NODES / program.nodes.len().max(1) };
         let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
         let rooms = accessors().flat_map(|(buffer, traffic)| {
             Direction::BOTH.map(|way| staging::room(buffer, traffic.count(way), WARP * per_thread))
@@ -58,7 +66,7 @@ impl LaunchShape {
         let staged = rooms.flatten().chain(windows).max().unwrap_or(0);
         let shares_tile = is_reduction && has_loop && 2 * staged <= SHARED_LIMIT;
         let handed_over = if shares_tile { WARP } else { usize::from(is_reduction) };
-        let room_per_warp = staged.max(handed_over * TOTAL_ROOM);
+        let room_per_warp = staged.max(handed_over * TOTAL_ROOM) + notes_room;
 
         let most_warps = if shares_tile {
             // Half as many threads may have twice the registers.
@@ -97,4 +105,23 @@ fn has_usual_loop(program: &Program) -> bool {
         depth += i32::from(node.op == Op::If) - i32::from(node.op == Op::EndIf);
         node.op == Op::Head(None) || (node.op == Op::Loop && depth == 0)
     })
+}
+
+/// The kernel's name within its module.
+pub const ENTRY: &str = "fused";
+
+impl Listing {
+    /// Returns the whole text of a kernel that takes so many 64-bit arguments.
+    pub fn module(&self, shape: LaunchShape, arguments: usize, directives: &str) -> String {
+        let shared = match shape.shared_bytes() {
+            0 => String::new(),
+            bytes => std::format!("    .shared .align 16 .b8 rooms[{bytes}];\n"),
+        };
+        let (argument_bytes, threads) = (8 * arguments, shape.threads_per_block());
+        std::format!(
+            ".version 6.2\n.target sm_70\n.address_size 64\n\n\
+             .visible .entry {ENTRY}(.param .align 8 .b8 arguments[{argument_bytes}])\n\
+             .maxntid {threads}\n{directives}{{\n{shared}{self}}}\n"
+        )
+    }
 }

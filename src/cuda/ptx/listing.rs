@@ -136,6 +136,17 @@ impl Listing {
         compute!(self, ty, "ld.param.{ty}", "[arguments+{offset}]")
     }
 
+    /// Returns another lane's value. `which` gives that lane, the bounds, and the lanes that take part.
+    pub fn shuffle(&mut self, mode: &str, value: Register, which: Arguments<'_>) -> Register {
+        if value.ty.size() < 8 {
+            return compute!(self, value.ty, "shfl.sync.{mode}.b32", "{value}, {which}");
+        }
+        let [low, high] = [(); 2].map(|()| self.register(Type::U32));
+        emit!(self, "mov.b64 {{{low}, {high}}}, {value}");
+        let [low, high] = [low, high].map(|half| self.shuffle(mode, half, which));
+        compute!(self, value.ty, "mov.b64", "{{{low}, {high}}}")
+    }
+
     /// Returns a number that makes a label's name unique.
     pub fn new_label(&mut self) -> usize {
         self.label_count += 1;

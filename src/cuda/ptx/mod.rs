@@ -12,7 +12,10 @@ mod counted;
 mod fault;
 mod launch_shape;
 mod listing;
+mod notes;
+pub(super) mod radix;
 mod reduction;
+pub(super) mod run_sums;
 mod staging;
 mod unrolled;
 mod warp;
@@ -26,30 +29,39 @@ use access::{Accessor, Traffic};
 use computation::Computation;
 use counted::CountedLoop;
 pub(super) use fault::FAULT_ARGUMENTS;
+pub(super) use launch_shape::ENTRY;
 pub(super) use launch_shape::LaunchShape;
+pub(super) use listing::WARP;
 use listing::{Listing, compute, emit};
+pub(super) use notes::Collected;
 pub(super) use staging::is_one_access;
 use warp::Warp;
 
-use crate::trace::{LEN, Program, Type};
-
-/// The kernel's name within its module.
-pub(super) const ENTRY: &str = "fused";
+use crate::trace::{FIRST, LEN, Program, Type};
 
 /// Returns the PTX of a simplified program, and how to launch it.
 pub(super) fn print(program: &Program) -> (String, LaunchShape) {
     let traffic = Traffic::of_each_buffer(program);
     let counted = CountedLoop::all(program);
-    let launch_shape = LaunchShape::new(program, &traffic, &counted);
+    let collected = Collected::all(program);
+    let notes_room = collected.last().map_or(0, |last| last.end);
+    let launch_shape = LaunchShape::new(program, &traffic, &counted, notes_room);
     let listing = &mut Listing::default();
 
     listing.comment("Arguments and constants");
     let len = listing.argument(Type::U64, LEN);
+    let first = program.has_puts().then(|| listing.argument(Type::U64, FIRST));
     let accessors: Vec<_> = (program.buffers.iter().zip(&traffic))
-        .map(|(buffer, traffic)| Accessor::new(listing, buffer, traffic))
+        .map(|(buffer, traffic)| Accessor::new(listing, buffer, traffic.is_written()))
         .collect();
-    let computation = Computation::new(listing, program, &accessors, &counted);
+    let computation = Computation::new(listing, program, &accessors, &counted, collected);
     let warp = Warp::new(listing, launch_shape, len, &accessors, &traffic);
+    if let Some(first) = first {
+        emit!(listing, "add.u64 {0}, {0}, {first}", warp.stage.start);
+    }
+    if notes_room > 0 {
+        emit!(listing, "add.u32 {0}, {0}, {notes_room}", warp.stage.room);
+    }
     match program.reduction {
         Some(reduction) => reduction::emit_block(listing, program, reduction, &warp, &computation),
         None => {
@@ -61,16 +73,6 @@ pub(super) fn print(program: &Program) -> (String, LaunchShape) {
     }
     emit!(listing, "ret");
 
-    let shared = match launch_shape.shared_bytes() {
-        0 => String::new(),
-        bytes => std::format!("    .shared .align 16 .b8 rooms[{bytes}];\n"),
-    };
     let arguments = program.argument_count + program.first_fault().map_or(0, |_| FAULT_ARGUMENTS);
-    let (argument_bytes, threads) = (8 * arguments, launch_shape.threads_per_block());
-    let module = std::format!(
-        ".version 6.2\n.target sm_70\n.address_size 64\n\n\
-         .visible .entry {ENTRY}(.param .align 8 .b8 arguments[{argument_bytes}])\n\
-         .maxntid {threads}\n{{\n{shared}{listing}}}\n"
-    );
-    (module, launch_shape)
+    (listing.module(launch_shape, arguments, ""), launch_shape)
 }

@@ -87,7 +87,7 @@ fn fold_lanes(
     powers: impl Iterator<Item = u32>,
 ) -> Register {
     powers.fold(value, |total, power| {
-        let partner = from_higher_lane(listing, total, 1 << power);
+        let partner = listing.shuffle("down", total, format_args!("{}, 31, -1", 1 << power));
         listing.combine(fold, total, partner)
     })
 }
@@ -128,14 +128,4 @@ fn one_warp_a_lane(listing: &mut Listing, warp: &Warp<'_>, value: Register) -> R
     listing.transfer(Direction::Load, Guard(None), Address::shared(other_room), &[found]);
     emit!(listing, "bar.sync 0");
     found
-}
-
-fn from_higher_lane(listing: &mut Listing, value: Register, distance: usize) -> Register {
-    if value.ty.size() < 8 {
-        return compute!(listing, value.ty, "shfl.sync.down.b32", "{value}, {distance}, 31, -1");
-    }
-    let [low, high] = [(); 2].map(|()| listing.register(Type::U32));
-    emit!(listing, "mov.b64 {{{low}, {high}}}, {value}");
-    let [low, high] = [low, high].map(|half| from_higher_lane(listing, half, distance));
-    compute!(listing, value.ty, "mov.b64", "{{{low}, {high}}}")
 }

@@ -1,0 +1,59 @@
+//! What a borrowed parameter, and a `table` or `add` operand, are to the code that names them.
+
+use super::flow::Site;
+use super::lift::Lift;
+use crate::fuse::Table;
+use crate::fuse::bundle::Joined;
+use crate::fuse::scatter::Adder;
+use crate::number::Backend;
+
+/// What a `&T` points to on the lanes of `B`.
+pub type Lent<'a, T, B> = <T as Lend>::In<'a, B>;
+
+#[diagnostic::on_unimplemented(
+    message = "a formula cannot compute with a `{Self}`",
+    label = "this type has no form on lanes",
+    note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer"
+)]
+pub trait Lend {
+    type In<'a, B: Backend>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: Lift> Lend for V {
+    type In<'a, B: Backend> = V::In<B>;
+}
+
+pub trait Nameable<'a> {
+    type Named;
+
+    /// Returns it as a formula takes it. `site` is the error that names it.
+    fn named(&'a self, site: Site) -> Self::Named;
+}
+
+impl<R: Copy, B: Copy> Nameable<'_> for Table<R, B> {
+    type Named = Self;
+
+    #[inline(always)]
+    fn named(&self, site: Site) -> Self {
+        Table { site: Some(site), ..*self }
+    }
+}
+
+impl<E: Copy, B: Backend> Nameable<'_> for Adder<E, B> {
+    type Named = Self;
+
+    #[inline(always)]
+    fn named(&self, site: Site) -> Self {
+        Adder { site: Some(site), ..*self }
+    }
+}
+
+impl<'a, V: 'a, K: 'a> Nameable<'a> for Joined<V, K> {
+    type Named = &'a Self;
+
+    #[inline(always)]
+    fn named(&'a self, _: Site) -> &'a Self {
+        self
+    }
+}

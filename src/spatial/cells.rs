@@ -1,0 +1,157 @@
+//! Which bucket a point falls in, and which buckets hold its neighbours.
+//!
+//! Space is cut into cells a little wider than the radius. A cell's bucket is `x + a * y + b * z`,
+//! modulo the number of buckets. So three cells along x are three buckets in a row, and the cells
+//! around any one lie at the same offsets from it. Cells that share a bucket are far apart, and the
+//! test of the distance tells them apart.
+
+use crate::batch::Error;
+use crate::number::elementary::precision::{halves, leading_digits, ordered_sum};
+use crate::number::{Float, Integer, Mask, Number, Real, Scalar};
+use crate::vector::Vector;
+
+/// With fewer, the rows around a cell might come within [`SPAN`] of each other.
+const FEWEST_BUCKETS: usize = 1024;
+/// Points whose buckets are at most this far apart may search together.
+pub const SPAN: u32 = 16;
+
+/// The cells in one unit of length, and the square of the radius.
+pub type Reach<T> = Vector<T, 2>;
+/// `a`, `b` and the last bucket, whose bits are all ones.
+pub type Buckets<U> = Vector<U, 3>;
+
+pub fn reach<T: Float>(radius: T) -> Result<Reach<T>, Error> {
+    let square = radius * radius;
+    if !(radius > T::ZERO && square >= T::MIN_POSITIVE && square <= T::MAX) {
+        return Err(Error::Radius { bits: radius.convert::<f64>().to_bits() });
+    }
+    // The margin covers the rounding of a distance, and few digits keep products exact.
+    Ok(Vector::from_array([leading_digits(T::from_f64(0.999) / radius, 11), square]))
+}
+
+/// Returns two to four buckets for each point.
+pub fn buckets(points: usize) -> Buckets<u32> {
+    let count = (2 * points).clamp(FEWEST_BUCKETS, 1 << 29).next_power_of_two();
+    // No small multiples of the plastic number's powers come near a whole number, so the cells of
+    // a line, a sheet or a block seldom share a bucket.
+    let step = |fraction: f64| (fraction * count as f64) as u32 | 1;
+    Vector::from_array([
+        step(0.754_877_666_246_692_8),
+        step(0.569_840_290_998_053_3),
+        count as u32 - 1,
+    ])
+}
+
+/// Returns `floor(x * scale)`, exactly and modulo 2^32. A rounded product could put two neighbours
+/// two cells apart.
+#[inline(always)]
+fn cell<T: Real, U: Integer<Mask = T::Mask>>(x: T, scale: T) -> U {
+    let (upper, lower) = halves(x);
+    let (product, lost) = ordered_sum(upper * scale, lower * scale);
+    let whole = product.floor();
+    let rest = whole.cmpeq(product).select(lost.floor(), T::ZERO);
+    let exact = whole.cast_into::<T::Int>().wrapping_add(rest.cast_into());
+    // From here on floats are further apart than the radius, so any function of `x` will do.
+    let is_near = (product.abs() * T::epsilon()).cmplt(T::from_f64(8.0));
+    let mixed = x.to_bits().wrapping_mul(T::Bits::from_i64(0x2545_f491_4f6c_dd1d));
+    let mixed = mixed ^ mixed.shr_by(4 * size_of::<T::Element>() as u32);
+    is_near.select(exact.cast_into(), mixed.cast_into::<U>())
+}
+
+#[inline(always)]
+pub fn bucket<T: Real, U: Integer<Mask = T::Mask>, const N: usize>(
+    point: Vector<T, N>,
+    reach: Reach<T>,
+    buckets: Buckets<U>,
+) -> U {
+    let mut bucket: U = cell(point[0], reach[0]);
+    for axis in 1..N {
+        bucket = bucket.wrapping_add(buckets[axis - 1].wrapping_mul(cell(point[axis], reach[0])));
+    }
+    bucket & buckets[2]
+}
+
+/// The rows of three cells that lie around a cell.
+pub const fn rows(dimensions: usize) -> u32 {
+    3_u32.pow(dimensions as u32 - 1)
+}
+
+/// Returns the positions at which the points of one row around the buckets `first..=last` start and
+/// end. They count on past the `len` points where the row wraps around.
+#[inline(always)]
+pub fn row_run<U: Integer, const N: usize>(
+    row: U,
+    [first, last]: [U; 2],
+    buckets: Buckets<U>,
+    len: U,
+    start_of: impl Fn(U) -> U,
+) -> [U; 2] {
+    let three = U::from_i64(3);
+    // This is `row / 3`, and quick on lanes too.
+    let z = if N == 3 { (row * U::from_i64(11)).shr_by(5) } else { U::ZERO };
+    let mut offset = buckets[0].wrapping_mul((row - three * z).wrapping_sub(U::ONE));
+    if N == 3 {
+        offset = offset.wrapping_add(buckets[1].wrapping_mul(z.wrapping_sub(U::ONE)));
+    }
+    let from = first.wrapping_add(offset).wrapping_sub(U::ONE) & buckets[2];
+    let to = from + (last - first) + three;
+    [start_of(from), start_of(to & buckets[2]) + (len & sign_spread(buckets[2].wrapping_sub(to)))]
+}
+
+/// Brings a position of [`row_run`] below `len`.
+#[inline(always)]
+pub fn wrapped<U: Integer>(position: U, len: U) -> U {
+    let beyond = position.wrapping_sub(len);
+    beyond.wrapping_add(len & sign_spread(beyond))
+}
+
+/// Returns the highest bit in every bit. Unlike a selection, this stays one number's arithmetic
+/// where all lanes are alike.
+#[inline(always)]
+fn sign_spread<U: Integer>(number: U) -> U {
+    U::ZERO.wrapping_sub(number.shr_by(31))
+}
+
+/// Points are stored with four coordinates, which one instruction loads.
+#[inline(always)]
+pub fn resized<T: Scalar, const N: usize, const M: usize>(point: Vector<T, N>) -> Vector<T, M> {
+    crate::vector::build_vector!(|axis| if axis < N { point[axis] } else { T::ZERO })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rows_of_a_party_never_overlap() {
+        for power in 0..30 {
+            let buckets = buckets(1 << power);
+            let run = |row| row_run::<u32, 3>(row, [0, SPAN], buckets, 0, |bucket| bucket)[0];
+            for (a, b) in (0..9).flat_map(|a| (0..9).map(move |b| (a, b))).filter(|(a, b)| a != b) {
+                assert!(run(a).wrapping_sub(run(b)) & buckets[2] >= SPAN + 3, "2^{power} points");
+            }
+        }
+    }
+
+    #[test]
+    fn cells_of_lines_sheets_and_blocks_seldom_share_a_bucket() {
+        for power in (6..=18).step_by(6) {
+            let buckets = buckets(1 << power);
+            for axes in 1_u32..8 {
+                let bits = power / axes.count_ones();
+                let mut counts = std::vec![0_usize; buckets[2] as usize + 1];
+                for mut number in 0..1_u32 << power {
+                    let point = crate::Vec3::from_fn(|axis| {
+                        let width = bits * (axes >> axis & 1);
+                        let coordinate = number % (1 << width);
+                        number >>= width;
+                        coordinate as f32
+                    });
+                    counts[bucket(point, crate::Vec2::ONE, buckets) as usize] += 1;
+                }
+                let met: usize = counts.iter().map(|count| count * count).sum();
+                assert!(met <= 3 << power, "{met} for 2^{power} points along the axes {axes:03b}");
+            }
+        }
+    }
+}

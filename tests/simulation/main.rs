@@ -1,0 +1,57 @@
+//! Elements that interact, on every instruction set and device, against plain loops.
+#![cfg(feature = "std")]
+
+#[path = "../support/instruction_sets.rs"]
+mod instruction_sets;
+#[path = "../support/mod.rs"]
+mod support;
+
+#[cfg(feature = "cuda")]
+#[path = "../support/gpus.rs"]
+#[allow(dead_code)]
+mod gpus;
+
+mod grids;
+mod groups;
+mod large;
+mod scatter;
+mod select;
+mod steady;
+
+use alinea::device::{Device, Error};
+
+type Outcome = Result<(), Error>;
+
+fn on_every_device(test: impl Fn(&Device) -> Outcome) {
+    instruction_sets::on_every_instruction_set(|| test(&Device::cpu()).unwrap());
+    #[cfg(feature = "cuda")]
+    gpus::on_both_gpus(test);
+}
+
+/// Returns lengths around those of lanes, warps and tiles. A real GPU also gets one of many tiles.
+fn lengths(device: &Device) -> Vec<usize> {
+    let is_real_gpu = !device.is_cpu() && device.name().unwrap() != "simulated GPU";
+    [0, 1, 37, 300]
+        .into_iter()
+        .chain([4096, 4097, 300_001].into_iter().filter(|_| is_real_gpu))
+        .collect()
+}
+
+/// Returns the error of a call, or else that of the next wait.
+fn failure<T>(device: &Device, call: Result<T, Error>) -> alinea::batch::Error {
+    match call.and_then(|_| device.synchronize()) {
+        Err(Error::Batch(error)) => error,
+        other => panic!("{other:?} on {device:?}"),
+    }
+}
+
+#[track_caller]
+fn assert_same_bits<E: bytemuck::Pod + std::fmt::Debug>(got: &[E], expected: &[E]) {
+    assert_eq!(got.len(), expected.len());
+    for (index, (got, expected)) in got.iter().zip(expected).enumerate() {
+        assert!(
+            bytemuck::bytes_of(got) == bytemuck::bytes_of(expected),
+            "{got:?}, not {expected:?}, at {index}"
+        );
+    }
+}

@@ -1,0 +1,61 @@
+//! A loop of steps that has settled asks the allocator for nothing.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use alinea::batch::{Batch, BitMask, Error, Groups};
+use alinea::spatial::Grid;
+use alinea::{Vec3, fuse};
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: it forwards to the system's.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(address, layout) }
+    }
+}
+
+#[global_allocator]
+static COUNTING: Counting = Counting;
+
+#[test]
+fn a_settled_step_allocates_nothing() {
+    crate::instruction_sets::on_every_instruction_set(|| steps().unwrap());
+}
+
+fn steps() -> Result<(), Error> {
+    // So few points run on this thread, whatever the features.
+    let mut p: Batch<Vec3> = (0..16).map(|i| Vec3::splat(i as f32)).collect();
+    let (mut spare, mut mask, mut counts) = (Batch::<Vec3>::new(), BitMask::ones(16), [0_u32; 16]);
+    let (mut grid, mut groups) = (Grid::new(&p, 2.0)?, Groups::new(&counts, 4)?);
+    let mut allocations = [0; 3];
+    for allocated in &mut allocations {
+        let before = ALLOCATIONS.get();
+        grid.rebuild(&p)?;
+        p.take_into(grid.order(), &mut spare)?;
+        grid.renumber()?;
+        counts.fill(0);
+        fuse!(|spare, mut mask, table grid, add counts| {
+            for (index, _) in grid.near(spare) {
+                counts[index as usize] += 1;
+            }
+            mask = spare.x >= 0.0;
+        })?;
+        groups.rebuild(&counts, 4)?;
+        spare.filter_into(&mask, &mut p)?;
+        *allocated = ALLOCATIONS.get() - before;
+    }
+    assert!(allocations[0] > 0 && allocations[1..] == [0, 0], "{allocations:?}");
+    assert_eq!(groups.group(2).len(), 2);
+    Ok(())
+}
