@@ -65,6 +65,17 @@ pub const OPERATIONS: &[Operation] = &[
     Operation::new("quat_quat", "`Quat * Quat`", |r| both(rotation(r), rotation(r))),
     Operation::new("quat_vec3", "`Quat * Vec3`", |r| both(point(r), rotation(r))),
     Operation::new("slerp", "`Quat::slerp`", |r| both(rotation(r), (rotation(r), r.f32()))),
+    Operation::new("min_fast", "`Vec3::min_fast`", |r| both(point(r), point(r))),
+    Operation::new("min", "`Vec3::min`", |r| both(point(r), point(r))).guarding("min_fast"),
+    Operation::new("max", "`Vec3::max`", |r| both(point(r), point(r))),
+    Operation::new("clamp_fast", "`Vec3::clamp_fast`", |r| both(point(r), corners(r))),
+    Operation::new("clamp", "`Vec3::clamp`", |r| both(point(r), corners(r))).guarding("clamp_fast"),
+    Operation::new("abs", "`Vec3::abs`", |r| both(point(r), ())),
+    Operation::new("floor", "`Vec3::floor`", |r| both(point(r).abs() + 1.0, ())),
+    Operation::new("compare", "`Vec3::cmplt`, `all`", |r| both(point(r), point(r) + 4.0)),
+    Operation::new("select", "`Vec3::cmplt`, `select`", |r| both(point(r), (point(r), point(r)))),
+    Operation::new("slab_fast", "a ray and a box, `_fast`", |r| both(point(r), ray_and_box(r))),
+    Operation::new("slab", "a ray and a box", |r| both(point(r), ray_and_box(r))).guarding("slab_fast"),
     Operation {
         has_peer: false,
         ..Operation::new("length", "`Vec3::length`", |r| both(direction(r), ()))
@@ -86,6 +97,16 @@ fn point(random: &mut Rng) -> Vec3 {
 
 fn direction(random: &mut Rng) -> Vec3 {
     point(random).normalize()
+}
+
+fn corners(random: &mut Rng) -> (Vec3, Vec3) {
+    let low = point(random);
+    (low, low + 8.0 * scale(random))
+}
+
+/// Returns the reciprocal of a direction, and a box.
+fn ray_and_box(random: &mut Rng) -> (Vec3, (Vec3, Vec3)) {
+    (direction(random).recip(), corners(random))
 }
 
 fn scale(random: &mut Rng) -> Vec3 {

@@ -5,6 +5,7 @@ use core::ops::{
     Sub, SubAssign,
 };
 
+use super::operation::Extreme;
 use super::quad::Quad;
 use super::{Cast, Mask, Primitive, Scalar, Splat};
 
@@ -92,15 +93,25 @@ pub trait Number:
     /// The name keeps clear of `Ord::min`. [`Real::min`](super::Real::min) is the same function.
     #[inline(always)]
     fn min_num(self, other: Self) -> Self {
-        let smaller = self.cmplt(other).select(self, other);
-        other.cmpeq(other).select(smaller, self)
+        other.cmpeq(other).select(self.min_fast(other), self)
     }
 
     /// Returns the larger operand. A NaN is ignored; of two zeros, `other` is returned.
     #[inline(always)]
     fn max_num(self, other: Self) -> Self {
-        let larger = other.cmplt(self).select(self, other);
-        other.cmpeq(other).select(larger, self)
+        other.cmpeq(other).select(self.max_fast(other), self)
+    }
+
+    /// Returns `self` if it is smaller, and else `other`, even if that is NaN.
+    #[inline(always)]
+    fn min_fast(self, other: impl Splat<Self>) -> Self {
+        Extreme::Least.choose(self, other.into_lanes())
+    }
+
+    /// Returns `self` if it is larger, and else `other`, even if that is NaN.
+    #[inline(always)]
+    fn max_fast(self, other: impl Splat<Self>) -> Self {
+        Extreme::Greatest.choose(self, other.into_lanes())
     }
 
     // The four operators again. On a plain number these cost an unoptimized build no call.

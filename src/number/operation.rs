@@ -82,6 +82,23 @@ impl Comparison {
     }
 }
 
+/// Which of two numbers to take. If they are equal, or either is NaN, it is the second.
+#[derive(Clone, Copy, Debug)]
+pub enum Extreme {
+    Least,
+    Greatest,
+}
+
+impl Extreme {
+    #[inline(always)]
+    pub fn choose<T: super::Number>(self, a: T, b: T) -> T {
+        match self {
+            Self::Least => T::blend(a.cmplt(b), a, b),
+            Self::Greatest => T::blend(b.cmplt(a), a, b),
+        }
+    }
+}
+
 /// The values that need to exist at compile time, for one number or a register of them.
 ///
 /// An integer type has the `as` cast of the values that it lacks.

@@ -69,6 +69,15 @@ macro_rules! impl_number {
 
         impl $crate::number::Scalar for $T {
             const ZERO: Self = 0 as $T;
+            const HAS_REGISTER: bool = <$Quad as $crate::number::quad::Quad<$T>>::IS_REGISTER;
+
+            #[inline(always)]
+            fn select_four(mask: [bool; 4], a: [$T; 4], b: [$T; 4], zeroes_last: bool) -> [$T; 4] {
+                use $crate::number::quad::Quad;
+                let [a, b] = [<$Quad as Quad<$T>>::from_array(a), Quad::<$T>::from_array(b)];
+                let chosen = Quad::<$T>::select(mask, a, b);
+                Quad::<$T>::to_array(if zeroes_last { Quad::<$T>::zero_last(chosen) } else { chosen })
+            }
         }
 
         impl $crate::number::Blend for $T {

@@ -1,6 +1,16 @@
 //! Four of one number: how single values reach SSE and AVX without specialization.
 
-use super::Number;
+use super::{Number, Real};
+
+/// A formula on `K` numbers, which a register can apply to four at once.
+pub trait InEachLane<const K: usize> {
+    fn apply<R: Real>(operands: [R; K]) -> R;
+}
+
+/// Like [`InEachLane`], for a test.
+pub trait TestOfEachLane<const K: usize> {
+    fn apply<R: Real>(operands: [R; K]) -> R::Mask;
+}
 
 /// Exactly four numbers, with no padding between or after them. Each lane rounds as the scalar
 /// operation does.
@@ -16,6 +26,26 @@ pub trait Quad<T: Copy>: Copy {
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
     fn div(self, other: Self) -> Self;
+
+    fn in_each_lane<F: InEachLane<K>, const K: usize>(_: [Self; K]) -> Self {
+        unreachable!("only a register is asked")
+    }
+
+    fn test_each_lane<F: TestOfEachLane<K>, const K: usize>(_: [Self; K]) -> [bool; 4] {
+        unreachable!("only a register is asked")
+    }
+
+    fn has_nan(_: Self, _: Self) -> bool {
+        unreachable!("only a register is asked")
+    }
+
+    fn is_nan_in_either(self, _lane: usize, _other_lane: usize) -> bool {
+        unreachable!("only a register is asked")
+    }
+
+    fn select(_: [bool; 4], _if_true: Self, _if_false: Self) -> Self {
+        unreachable!("only a register is asked")
+    }
 
     #[inline(always)]
     fn splat(value: T) -> Self {
@@ -76,7 +106,30 @@ impl<T: Number> Quad<T> for [T; 4] {
 
 #[cfg(all(feature = "simd", not(target_arch = "nvptx64")))]
 mod registers {
-    use super::Quad;
+    use super::{InEachLane, Quad, TestOfEachLane};
+    use crate::number::lanes::isa::Isa;
+    use crate::number::lanes::simd128::Simd128;
+    use crate::number::{Backend, Lanes, Primitive, Scalar};
+
+    /// The flags for each four bits.
+    const FLAGS: &[wide::i32x4; 16] = &{
+        let (mut all, mut bits) = ([Simd128::NONE; 16], 0);
+        while bits < 16 {
+            let b = bits as i32;
+            all[bits] = wide::i32x4::from_array([-(b & 1), -(b >> 1 & 1), -(b >> 2 & 1), -(b >> 3)]);
+            bits += 1;
+        }
+        all
+    };
+
+    #[inline(always)]
+    fn as_lanes<T: Primitive, Q: Quad<T>, const K: usize>(quads: [Q; K]) -> [Lanes<T, Simd128>; K] {
+        let mut lanes = [Lanes::ZERO; K];
+        for k in 0..K {
+            lanes[k] = Lanes(quads[k].to_array());
+        }
+        lanes
+    }
 
     macro_rules! forward_to_wide {
         ($T:ty, $Wide:ty) => {
@@ -102,6 +155,33 @@ mod registers {
                 #[inline(always)]
                 fn transpose(quads: [Self; 4]) -> [Self; 4] {
                     <$Wide>::transpose(quads)
+                }
+
+                #[inline(always)]
+                fn in_each_lane<F: InEachLane<K>, const K: usize>(quads: [Self; K]) -> Self {
+                    Self::from_array(F::apply(as_lanes(quads)).0)
+                }
+
+                #[inline(always)]
+                fn test_each_lane<F: TestOfEachLane<K>, const K: usize>(quads: [Self; K]) -> [bool; 4] {
+                    let bits = Simd128::flags_to_bits(F::apply(as_lanes(quads)).0);
+                    [bits & 1 != 0, bits & 2 != 0, bits & 4 != 0, bits & 8 != 0]
+                }
+
+                #[inline(always)]
+                fn has_nan(a: Self, b: Self) -> bool {
+                    (a.is_nan() | b.is_nan()).any()
+                }
+
+                #[inline(always)]
+                fn is_nan_in_either(self, lane: usize, other_lane: usize) -> bool {
+                    self.to_array()[lane].is_nan() | self.to_array()[other_lane].is_nan()
+                }
+
+                #[inline(always)]
+                fn select([x, y, z, w]: [bool; 4], if_true: Self, if_false: Self) -> Self {
+                    let flags = FLAGS[usize::from(x) | usize::from(y) << 1 | usize::from(z) << 2 | usize::from(w) << 3];
+                    Self::from_array(Simd128::select(flags, if_true.to_array(), if_false.to_array()))
                 }
 
                 forward_to_wide!(@operators add +, sub -, mul *, div /);

@@ -11,6 +11,14 @@ pub trait Sealed {}
 pub trait Scalar: Blend + Debug + Send + Sync + Sealed + 'static {
     /// Zero, or `false`.
     const ZERO: Self;
+    /// Whether four of these are a hardware register, which `select_four` then uses.
+    #[doc(hidden)]
+    const HAS_REGISTER: bool = false;
+
+    #[doc(hidden)]
+    fn select_four(_: [Self::Mask; 4], _if_true: [Self; 4], _if_false: [Self; 4], _zeroes_last: bool) -> [Self; 4] {
+        unreachable!("only a register is asked")
+    }
 }
 
 /// A value that a [`Mask`] can choose between: a scalar, vector, matrix or quaternion, or a tuple

@@ -3,7 +3,7 @@
 
 use super::{Vector, for_each_index};
 use crate::layout::{Layout, SmallLayout};
-use crate::number::Number;
+use crate::number::{Number, Scalar};
 use crate::number::quad::Quad;
 
 /// Lets `$Type` be used as `$Fields`, a `repr(C)` struct that names its leading parts in order.
@@ -86,6 +86,24 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
             self.as_quad::<T::Quad>().to_array()[index]
         } else {
             self.elements[index]
+        }
+    }
+}
+
+impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// [`select`](Self::select) for a value that is one register, and else `None`.
+    #[inline(always)]
+    pub(super) fn select_in_register(mask: Vector<T::Mask, N>, if_true: Self, if_false: Self) -> Option<Self> {
+        if const { !(T::HAS_REGISTER && N <= 4 && size_of::<Self>() == 4 * size_of::<T>()) } {
+            return None;
+        }
+        let mut flags = [T::Mask::ZERO; 4];
+        for_each_index!(i < N => flags[i] = mask.elements[i]);
+        // SAFETY: a vector and its array are both four initialized values of `T`.
+        unsafe {
+            let if_false = Whole { vector: if_false }.quad;
+            let quad = T::select_four(flags, Whole { vector: if_true }.quad, if_false, N == 3);
+            Some(Whole { quad }.vector)
         }
     }
 }

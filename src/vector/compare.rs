@@ -2,6 +2,7 @@
 
 use super::{Operand, Vector, build_vector};
 use crate::layout::Layout;
+use crate::number::quad::{Quad, TestOfEachLane};
 use crate::number::{Mask, Number, Real, Scalar};
 
 macro_rules! comparisons {
@@ -10,7 +11,18 @@ macro_rules! comparisons {
         #[inline(always)]
         #[must_use]
         pub fn $name(self, other: impl Operand<Self>) -> Vector<T::Mask, N> {
+            struct Test;
+            impl TestOfEachLane<2> for Test {
+                #[inline(always)]
+                fn apply<R: Real>([a, b]: [R; 2]) -> R::Mask {
+                    a.$name(b)
+                }
+            }
             let other = other.into_vector();
+            if const { Self::FILLS_REGISTER } {
+                let flags = T::Quad::test_each_lane::<Test, 2>([self.as_quad(), other.as_quad()]);
+                return build_vector!(|i| if flags[i] { T::Mask::TRUE } else { T::Mask::FALSE });
+            }
             build_vector!(|i| self.elements[i].$name(other.elements[i]))
         }
     )+};
@@ -25,6 +37,9 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn select(mask: Vector<T::Mask, N>, if_true: Self, if_false: Self) -> Self {
+        if let Some(chosen) = Self::select_in_register(mask, if_true, if_false) {
+            return chosen;
+        }
         build_vector!(|i| T::blend(mask.elements[i], if_true.elements[i], if_false.elements[i]))
     }
 }
@@ -34,7 +49,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn is_finite_mask(self) -> Vector<T::Mask, N> {
-        build_vector!(|i| self.elements[i].is_finite())
+        self.abs().cmplt(T::INFINITY)
     }
 
     /// Tests whether no element is infinite or NaN.

@@ -1,16 +1,44 @@
 //! Limits, signs and interpolation, element by element.
 
-use super::{Operand, Vector, build_vector};
+use super::{Operand, Vector, build_vector, in_each_element};
 use crate::layout::Layout;
+use crate::number::quad::Quad;
 use crate::number::{Number, Real, Signed, Splat};
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// Tests for registers with no NaN. A branch on this is cheaper than a selection, and no result waits for it.
+    #[inline(always)]
+    fn is_surely_ordered(a: Self, b: Self) -> bool {
+        if const { Self::FILLS_REGISTER } {
+            if !T::Quad::has_nan(a.as_quad(), b.as_quad()) {
+                return true;
+            }
+            core::hint::cold_path();
+        }
+        false
+    }
+
+    /// Tests for a register whose last two elements are not NaN. The fast reductions ignore a NaN elsewhere.
+    #[inline(always)]
+    fn surely_ends_in_numbers(self) -> bool {
+        if const { Self::FILLS_REGISTER } {
+            if !T::Quad::is_nan_in_either(self.as_quad(), N - 2, N - 1) {
+                return true;
+            }
+            core::hint::cold_path();
+        }
+        false
+    }
+
     /// Returns the smaller of each pair of elements. A NaN is ignored.
     #[inline(always)]
     #[must_use]
     pub fn min(self, other: impl Operand<Self>) -> Self {
         let other = other.into_vector();
-        build_vector!(|i| self.elements[i].min_num(other.elements[i]))
+        if Self::is_surely_ordered(other, other) {
+            return self.min_fast(other);
+        }
+        in_each_element!(a = self, b = other => a.min_num(b))
     }
 
     /// Returns the larger of each pair of elements. A NaN is ignored.
@@ -18,20 +46,30 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     pub fn max(self, other: impl Operand<Self>) -> Self {
         let other = other.into_vector();
-        build_vector!(|i| self.elements[i].max_num(other.elements[i]))
+        if Self::is_surely_ordered(other, other) {
+            return self.max_fast(other);
+        }
+        in_each_element!(a = self, b = other => a.max_num(b))
     }
 
     /// Returns `self.max(min).min(max)`: NaN gives `min`, and `max` wins if the bounds cross.
     #[inline(always)]
     #[must_use]
     pub fn clamp(self, min: impl Operand<Self>, max: impl Operand<Self>) -> Self {
-        self.max(min).min(max)
+        let (min, max) = (min.into_vector(), max.into_vector());
+        if Self::is_surely_ordered(min, max) {
+            return self.clamp_fast(min, max);
+        }
+        in_each_element!(x = self, min = min, max = max => x.max_num(min).min_num(max))
     }
 
     /// Returns the smallest element. NaN is ignored unless every element is NaN.
     #[inline(always)]
     #[must_use]
     pub fn min_element(self) -> T {
+        if self.surely_ends_in_numbers() {
+            return self.min_element_fast();
+        }
         self.reduce(T::min_num)
     }
 
@@ -39,7 +77,45 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn max_element(self) -> T {
+        if self.surely_ends_in_numbers() {
+            return self.max_element_fast();
+        }
         self.reduce(T::max_num)
+    }
+
+    /// [`min`](Self::min) in one instruction. Where either element is NaN, it takes `other`'s.
+    #[inline(always)]
+    #[must_use]
+    pub fn min_fast(self, other: impl Operand<Self>) -> Self {
+        in_each_element!(a = self, b = other.into_vector() => a.min_fast(b))
+    }
+
+    /// [`max`](Self::max) in one instruction. Where either element is NaN, it takes `other`'s.
+    #[inline(always)]
+    #[must_use]
+    pub fn max_fast(self, other: impl Operand<Self>) -> Self {
+        in_each_element!(a = self, b = other.into_vector() => a.max_fast(b))
+    }
+
+    /// [`clamp`](Self::clamp) for bounds that are not NaN.
+    #[inline(always)]
+    #[must_use]
+    pub fn clamp_fast(self, min: impl Operand<Self>, max: impl Operand<Self>) -> Self {
+        self.max_fast(min).min_fast(max)
+    }
+
+    /// [`min_element`](Self::min_element) for a vector with no NaN. With one, it is some element.
+    #[inline(always)]
+    #[must_use]
+    pub fn min_element_fast(self) -> T {
+        self.reduce(T::min_fast)
+    }
+
+    /// [`max_element`](Self::max_element) for a vector with no NaN. With one, it is some element.
+    #[inline(always)]
+    #[must_use]
+    pub fn max_element_fast(self) -> T {
+        self.reduce(T::max_fast)
     }
 }
 
@@ -48,14 +124,14 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn abs(self) -> Self {
-        build_vector!(|i| self.elements[i].abs())
+        in_each_element!(x = self => x.abs())
     }
 
     /// Returns [`Signed::signum`] of each element: a float's zero gives 1 or -1, an integer's 0.
     #[inline(always)]
     #[must_use]
     pub fn signum(self) -> Self {
-        build_vector!(|i| self.elements[i].signum())
+        in_each_element!(x = self => x.signum())
     }
 }
 

@@ -1,23 +1,24 @@
 //! Rounding and elementary functions, element by element.
 
-use super::{Operand, Vector, build_vector};
+use super::{Operand, Vector, build_vector, in_each_element};
 use crate::layout::Layout;
 use crate::number::{Kind, Mask, Number, Primitive, Real, Splat};
 
-macro_rules! in_each_element {
+macro_rules! functions_of_elements {
     ($($name:ident($($argument:ident),*))+) => {$(
         #[doc = concat!("Applies [`Real::", stringify!($name), "`] to each element.")]
         #[cfg_attr(not(debug_assertions), inline(always))]
         #[must_use]
         pub fn $name(self, $($argument: impl Operand<Self>),*) -> Self {
-            $(let $argument = $argument.into_vector();)*
-            build_vector!(|i| Real::$name(self[i], $($argument[i]),*))
+            in_each_element!(own = self $(, $argument = $argument.into_vector())* => {
+                Real::$name(own, $($argument),*)
+            })
         }
     )+};
 }
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    in_each_element! {
+    functions_of_elements! {
         round() floor() ceil() trunc() fract() fract_gl() recip() sqrt()
         exp() exp2() ln() log2() powf(power) sin() cos()
         copysign(sign) step(x) smoothstep(start, end)

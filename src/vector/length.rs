@@ -25,12 +25,6 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 }
 
-/// Returns `b` unless `a` is larger: one instruction, since it takes no care of NaN.
-#[inline(always)]
-fn larger<T: Real>(a: T, b: T) -> T {
-    a.cmpgt(b).select(a, b)
-}
-
 /// Tests for a sum of squares that can be used as it is.
 ///
 /// A square that underflowed can tip the rounding of a sum one mantissa above it, and that sum
@@ -72,7 +66,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn scaled_into_range(self) -> (Self, T, T) {
         let lift = T::Element::FRACTION_BITS as i32 + 2;
-        let largest = reduce!(larger, |i < N| self.elements[i].abs());
+        let largest = reduce!(T::max_fast, |i < N| self.elements[i].abs());
         // Complementing the exponent of 2^e gives 2^(1 - e), and infinity for a subnormal.
         let inverse = T::from_bits(!largest.to_bits() & T::INFINITY.to_bits());
         let limit = T::from_f64(two_to_the(T::Element::MAX_EXPONENT - 1 - lift));
@@ -157,7 +151,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         let (scaled, squared, _) = self.scaled_into_range();
         // Only zero is below this now, and zero times any finite factor stays zero.
         let divisor =
-            if KEEP_ZERO { larger(T::splat(T::Element::MIN_POSITIVE), squared) } else { squared };
+            if KEEP_ZERO { T::splat(T::Element::MIN_POSITIVE).max_fast(squared) } else { squared };
         (scaled * divisor.sqrt().recip(), squared.cmpgt(T::ZERO) & squared.cmple(T::MAX))
     }
 

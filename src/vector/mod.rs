@@ -65,6 +65,30 @@ macro_rules! build_vector {
 }
 pub(crate) use build_vector;
 
+/// Applies a formula to each element of some vectors: at once, if they are registers.
+macro_rules! in_each_element {
+    ($($name:ident = $vector:expr),+ => $formula:expr) => {{
+        $(let $name: Self = $vector;)+
+        if const { Self::FILLS_REGISTER } {
+            use $crate::number::quad::{InEachLane, Quad};
+            struct Formula;
+            impl InEachLane<{ [$(stringify!($name)),+].len() }> for Formula {
+                #[inline(always)]
+                fn apply<R: $crate::number::Real>([$($name),+]: [R; { [$(stringify!($name)),+].len() }]) -> R {
+                    $formula
+                }
+            }
+            Self::from_quad(T::Quad::in_each_lane::<Formula, _>([$($name.as_quad()),+]))
+        } else {
+            $crate::vector::build_vector!(|i| {
+                $(let $name = $name.elements[i];)+
+                $formula
+            })
+        }
+    }};
+}
+use in_each_element;
+
 /// Runs a short statement for each index below `$N`.
 ///
 /// Where the caller's `T` is a single value, up to four indices are written out, since an

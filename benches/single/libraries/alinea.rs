@@ -36,6 +36,21 @@ macro_rules! layout {
                 quat_quat(a: Quat, b: Quat) -> Quat = a * b;
                 quat_vec3(v: Vec3, q: Quat) -> Vec3 = q * v;
                 slerp(a: Quat, (b, t): (Quat, f32)) -> Quat = a.slerp(b, t);
+                min_fast(a: Vec3, b: Vec3) -> Vec3 = a.min_fast(b);
+                min(a: Vec3, b: Vec3) -> Vec3 = a.min(b);
+                max(a: Vec3, b: Vec3) -> Vec3 = a.max(b);
+                clamp_fast(a: Vec3, (low, high): (Vec3, Vec3)) -> Vec3 = a.clamp_fast(low, high);
+                clamp(a: Vec3, (low, high): (Vec3, Vec3)) -> Vec3 = a.clamp(low, high);
+                abs(a: Vec3, _: ()) -> Vec3 = a.abs(), fed |last| a - last;
+                floor(a: Vec3, _: ()) -> Vec3 = a.floor(), fed |last| a + last;
+                compare(a: Vec3, b: Vec3) -> f32 = 1.0 + f32::from(a.cmplt(b).all()), fed |last| a * last;
+                select(a: Vec3, (b, c): (Vec3, Vec3)) -> Vec3 = <Vec3>::select(a.cmplt(b), c, b);
+                slab_fast(origin: Vec3, (scale, (low, high)): (Vec3, (Vec3, Vec3))) -> f32
+                    = slab!(origin, scale, low, high: min_fast max_fast min_element_fast max_element_fast),
+                    fed |last| origin * last;
+                slab(origin: Vec3, (scale, (low, high)): (Vec3, (Vec3, Vec3))) -> f32
+                    = slab!(origin, scale, low, high: min max min_element max_element),
+                    fed |last| origin * last;
             }
         }
     };

@@ -33,6 +33,21 @@ macro_rules! form {
                 mat3_mat3(a: $Mat3, b: $Mat3) -> $Mat3 = a * b;
                 affine_affine(a: $Affine3, b: $Affine3) -> $Affine3 = a * b;
                 quat_vec3(v: $Vec3, q: Quat) -> $Vec3 = q * v;
+                min_fast(a: $Vec3, b: $Vec3) -> $Vec3 = a.min(b);
+                min(a: $Vec3, b: $Vec3) -> $Vec3 = a.min(b);
+                max(a: $Vec3, b: $Vec3) -> $Vec3 = a.max(b);
+                clamp_fast(a: $Vec3, (low, high): ($Vec3, $Vec3)) -> $Vec3 = a.clamp(low, high);
+                clamp(a: $Vec3, (low, high): ($Vec3, $Vec3)) -> $Vec3 = a.clamp(low, high);
+                abs(a: $Vec3, _: ()) -> $Vec3 = a.abs(), fed |last| a - last;
+                floor(a: $Vec3, _: ()) -> $Vec3 = a.floor(), fed |last| a + last;
+                compare(a: $Vec3, b: $Vec3) -> f32 = 1.0 + f32::from(a.cmplt(b).all()), fed |last| a * last;
+                select(a: $Vec3, (b, c): ($Vec3, $Vec3)) -> $Vec3 = <$Vec3>::select(a.cmplt(b), c, b);
+                slab_fast(origin: $Vec3, (scale, (low, high)): ($Vec3, ($Vec3, $Vec3))) -> f32
+                    = slab!(origin, scale, low, high: min max min_element max_element),
+                    fed |last| origin * last;
+                slab(origin: $Vec3, (scale, (low, high)): ($Vec3, ($Vec3, $Vec3))) -> f32
+                    = slab!(origin, scale, low, high: min max min_element max_element),
+                    fed |last| origin * last;
                 $($own)+
             }
         }

@@ -7,7 +7,7 @@ use super::intrinsics::*;
 use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::Shuffles;
 use crate::number::lanes::isa::{Class, Isa};
-use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Backend, Kind, Primitive, Sealed};
 
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +38,8 @@ fn widen(flags: [i32; 8]) -> [i64; 8] {
 impl Isa for Avx2 {
     forward_to_intrinsics! {
         width 8, features "avx2,fma",
-        f32 [_mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_div_ps _mm256_sqrt_ps]
-        f64 [_mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_div_pd _mm256_sqrt_pd]
+        f32 [_mm256_add_ps _mm256_sub_ps _mm256_mul_ps _mm256_div_ps _mm256_sqrt_ps _mm256_min_ps _mm256_max_ps]
+        f64 [_mm256_add_pd _mm256_sub_pd _mm256_mul_pd _mm256_div_pd _mm256_sqrt_pd _mm256_min_pd _mm256_max_pd]
         integers [_mm256_add_epi32 _mm256_sub_epi32 _mm256_add_epi64 _mm256_sub_epi64]
         logic [_mm256_and_si256 _mm256_or_si256 _mm256_xor_si256]
         fused [_mm256_fmadd_ps _mm256_fmadd_pd] mul [_mm256_mullo_epi32]

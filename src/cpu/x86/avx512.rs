@@ -7,7 +7,7 @@ use super::intrinsics::*;
 use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::Shuffles;
 use crate::number::lanes::isa::{Class, Isa};
-use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Kind, Primitive, Sealed};
 
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +43,8 @@ fn pick_fours<const PICKS: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
 impl Isa for Avx512 {
     forward_to_intrinsics! {
         width 16, features "avx512f,avx512bw,avx512dq,avx512vl",
-        f32 [_mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_sqrt_ps]
-        f64 [_mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_sqrt_pd]
+        f32 [_mm512_add_ps _mm512_sub_ps _mm512_mul_ps _mm512_div_ps _mm512_sqrt_ps _mm512_min_ps _mm512_max_ps]
+        f64 [_mm512_add_pd _mm512_sub_pd _mm512_mul_pd _mm512_div_pd _mm512_sqrt_pd _mm512_min_pd _mm512_max_pd]
         integers [_mm512_add_epi32 _mm512_sub_epi32 _mm512_add_epi64 _mm512_sub_epi64]
         logic [_mm512_and_si512 _mm512_or_si512 _mm512_xor_si512]
         fused [_mm512_fmadd_ps _mm512_fmadd_pd] mul [_mm512_mullo_epi32]

@@ -19,8 +19,8 @@ pub fn shift_counts<T: Primitive, const WIDTH: usize>(mut counts: [T; WIDTH]) ->
 macro_rules! forward_to_intrinsics {
     (
         width $width:literal, features $features:literal,
-        f32 [$add_ps:ident $sub_ps:ident $mul_ps:ident $div_ps:ident $sqrt_ps:ident]
-        f64 [$add_pd:ident $sub_pd:ident $mul_pd:ident $div_pd:ident $sqrt_pd:ident]
+        f32 [$add_ps:ident $sub_ps:ident $mul_ps:ident $div_ps:ident $sqrt_ps:ident $min_ps:ident $max_ps:ident]
+        f64 [$add_pd:ident $sub_pd:ident $mul_pd:ident $div_pd:ident $sqrt_pd:ident $min_pd:ident $max_pd:ident]
         integers [$add32:ident $sub32:ident $add64:ident $sub64:ident]
         logic [$and:ident $or:ident $xor:ident]
         $(
@@ -98,6 +98,21 @@ macro_rules! forward_to_intrinsics {
                     _ => None,
                 },
                 Class::Narrow => None,
+            }
+        }
+
+        #[inline(always)]
+        fn try_extreme<T: Primitive>(extreme: Extreme, [a, b]: [[T; $width]; 2]) -> Option<[T; $width]> {
+            match const { Class::of::<T>() } {
+                Class::F32 => match extreme {
+                    Extreme::Least => apply!(1 $min_ps; a, b),
+                    Extreme::Greatest => apply!(1 $max_ps; a, b),
+                },
+                Class::F64 => match extreme {
+                    Extreme::Least => apply!(2 $min_pd; a, b),
+                    Extreme::Greatest => apply!(2 $max_pd; a, b),
+                },
+                _ => None,
             }
         }
 

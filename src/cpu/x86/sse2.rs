@@ -7,7 +7,7 @@ use super::intrinsics::*;
 use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::Shuffles;
 use crate::number::lanes::isa::{Class, Isa};
-use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Backend, Primitive, Sealed};
 
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +56,8 @@ fn widen(flags: [i32; 4]) -> [i64; 4] {
 impl Isa for Sse2 {
     forward_to_intrinsics! {
         width 4, features "sse2",
-        f32 [_mm_add_ps _mm_sub_ps _mm_mul_ps _mm_div_ps _mm_sqrt_ps]
-        f64 [_mm_add_pd _mm_sub_pd _mm_mul_pd _mm_div_pd _mm_sqrt_pd]
+        f32 [_mm_add_ps _mm_sub_ps _mm_mul_ps _mm_div_ps _mm_sqrt_ps _mm_min_ps _mm_max_ps]
+        f64 [_mm_add_pd _mm_sub_pd _mm_mul_pd _mm_div_pd _mm_sqrt_pd _mm_min_pd _mm_max_pd]
         integers [_mm_add_epi32 _mm_sub_epi32 _mm_add_epi64 _mm_sub_epi64]
         logic [_mm_and_si128 _mm_or_si128 _mm_xor_si128]
     }

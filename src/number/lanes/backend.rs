@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 
 use super::LaneMask;
-use crate::number::operation::{Binary, Comparison, Constants, Logic, Unary};
+use crate::number::operation::{Binary, Comparison, Constants, Extreme, Logic, Unary};
 use crate::number::{Blend, Primitive, Sealed};
 
 /// The lanes of one number type, as a back end holds them.
@@ -56,6 +56,15 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
         if_true: Self::Contents<T>,
         if_false: Self::Contents<T>,
     ) -> Self::Contents<T>;
+    /// [`Extreme::choose`], if that is one instruction.
+    #[inline(always)]
+    fn extreme_at_once<T: Primitive>(
+        _: Extreme,
+        _: Self::Contents<T>,
+        _: Self::Contents<T>,
+    ) -> Option<Self::Contents<T>> {
+        None
+    }
     /// Casts by value, as `as` does.
     fn convert<A: Primitive, B: Primitive>(a: Self::Contents<A>) -> Self::Contents<B>;
     /// Casts by bits, between types of one width.

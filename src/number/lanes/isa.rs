@@ -6,7 +6,7 @@ use core::fmt::Debug;
 use bytemuck::Pod;
 
 use super::{Backend, Contents, LaneMask};
-use crate::number::operation::{Binary, Comparison, Logic, Unary};
+use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Blend, Kind, Mask, Primitive, Sealed};
 
 /// Builds an `$I::Array<$T>` from an expression in the lane's index.
@@ -77,6 +77,11 @@ impl Class {
         }
     }
 
+    #[allow(dead_code, reason = "only the feature `simd` asks")]
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
     const fn is_f32(self) -> bool {
         matches!(self, Self::F32)
     }
@@ -107,6 +112,16 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     fn flags_from_bits(bits: u16) -> Self::Flags;
     fn combine_flags(operation: Logic, a: Self::Flags, b: Self::Flags) -> Self::Flags;
 
+    #[inline(always)]
+    fn any(flags: Self::Flags) -> bool {
+        Self::flags_to_bits(flags) != 0
+    }
+
+    #[inline(always)]
+    fn all(flags: Self::Flags) -> bool {
+        Self::flags_to_bits(flags) == u16::MAX >> (16 - Self::WIDTH)
+    }
+
     /// Calls `code` in a function of its own that may use this instruction set.
     fn enter<V>(code: impl FnOnce() -> V) -> V;
 
@@ -134,6 +149,11 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
 
     #[inline(always)]
     fn try_fused<T: Primitive>(_: [Self::Array<T>; 3]) -> Option<Self::Array<T>> {
+        None
+    }
+
+    #[inline(always)]
+    fn try_extreme<T: Primitive>(_: Extreme, _: [Self::Array<T>; 2]) -> Option<Self::Array<T>> {
         None
     }
 
@@ -170,12 +190,12 @@ pub fn rarely<I: Isa, V>(code: impl FnOnce() -> V) -> V {
 
 #[inline(always)]
 pub fn any<I: Isa>(mask: LaneMask<I>) -> bool {
-    I::flags_to_bits(mask.0) != 0
+    I::any(mask.0)
 }
 
 #[inline(always)]
 pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
-    I::flags_to_bits(mask.0) == u16::MAX >> (16 - I::WIDTH)
+    I::all(mask.0)
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -248,6 +268,11 @@ impl<I: Isa> Backend for I {
         }
         let bits = I::flags_to_bits(mask);
         each_lane!(I, T, |lane| T::blend(bits >> lane & 1 != 0, a[lane], b[lane]))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn extreme_at_once<T: Primitive>(extreme: Extreme, a: I::Array<T>, b: I::Array<T>) -> Option<I::Array<T>> {
+        I::try_extreme::<T>(extreme, [a, b])
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -5,6 +5,8 @@ pub(crate) mod isa;
 mod mask;
 mod operators;
 mod portable;
+#[cfg(all(feature = "simd", not(target_arch = "nvptx64")))]
+pub(crate) mod simd128;
 
 use core::fmt;
 
@@ -13,7 +15,7 @@ pub(crate) use backend::Contents;
 pub use mask::LaneMask;
 pub use portable::Portable;
 
-use super::operation::{Binary, Comparison, Constants, Unary};
+use super::operation::{Binary, Comparison, Constants, Extreme, Unary};
 use super::{
     Blend, Float, Int, Integer, Kind, Mask, Number, Primitive, Real, Scalar, Sealed, Signed, Splat,
 };
@@ -41,6 +43,14 @@ impl<T: Primitive, B: Backend> Lanes<T, B> {
     #[inline(always)]
     fn compare(self, comparison: Comparison, other: impl Splat<Self>) -> LaneMask<B> {
         LaneMask(B::compare::<T>(comparison, self.0, other.into_lanes().0))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn extreme(self, extreme: Extreme, other: Self) -> Self {
+        match B::extreme_at_once::<T>(extreme, self.0, other.0) {
+            Some(lanes) => Self(lanes),
+            None => extreme.choose(self, other),
+        }
     }
 
     /// Returns the smaller operand in each lane. A NaN is ignored.
@@ -145,6 +155,16 @@ impl<T: Primitive, B: Backend> Number for Lanes<T, B> {
     #[inline(always)]
     fn cmple(self, other: impl Splat<Self>) -> LaneMask<B> {
         self.compare(Comparison::LessOrEqual, other)
+    }
+
+    #[inline(always)]
+    fn min_fast(self, other: impl Splat<Self>) -> Self {
+        self.extreme(Extreme::Least, other.into_lanes())
+    }
+
+    #[inline(always)]
+    fn max_fast(self, other: impl Splat<Self>) -> Self {
+        self.extreme(Extreme::Greatest, other.into_lanes())
     }
 
     #[inline(always)]
