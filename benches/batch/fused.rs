@@ -57,7 +57,7 @@ pub fn entries(work: Work, len: usize) -> Vec<Entry> {
             [out = zeros(), p = points(), joints = data::joints(len), weights = data::weights(len)]
             [poses = data::transforms(JOINTS).into_iter().map(Affine3::from_mat4).collect::<Vec<_>>()]
             fuse!(|mut out, p, joints, weights, table poses| {
-                out = poses.gather_weighted(joints, weights, Affine::ZERO).transform_point3(p);
+                out = poses.weighted_sum(joints, weights).transform_point3(p);
             })
         ),
     }

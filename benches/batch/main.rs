@@ -10,6 +10,7 @@ mod by_hand;
 mod cpp;
 mod data;
 mod fused;
+mod gathers;
 mod others;
 mod peers;
 

@@ -4,6 +4,7 @@ use alinea::batch::{Aos, Batch, BitMask, Blocked, Padding, Soa, Storage};
 use alinea::*;
 
 use crate::data::{self, Entry};
+use crate::gathers::{FACES, RAYS, face_normals, rays};
 use crate::race;
 use crate::support::{Bench, Table, figure};
 
@@ -82,7 +83,11 @@ fn conversion<S: Storage>(len: usize) -> Vec<Entry> {
 
 pub fn table(bench: &mut Bench) -> Table {
     type Job = (&'static str, &'static str, usize, fn(usize) -> Vec<Entry>);
-    let jobs: [Job; 5] = [
+    let jobs: [Job; _] = [
+        ("face normals from a `&[Vec3]`", "a glam loop", FACES, face_normals::<false>),
+        ("face normals from a table in `Soa`", "a glam loop", FACES, face_normals::<true>),
+        ("camera rays, 8,000 triangles in a BVH", "the same formula in a loop", RAYS, rays::<true>),
+        ("random rays through that BVH", "the same formula in a loop", RAYS, rays::<false>),
         ("x + 3x^3 + 4x^2 in place, 10^7", "a plain loop", 10_000_000, polynomial),
         ("AND of two masks of 10^6", "one bit at a time", 1_000_000, mask_and),
         ("sum of 2,048 Vec3", "glam's `Vec3A`", 2048, centroid),

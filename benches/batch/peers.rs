@@ -185,6 +185,7 @@ pub fn entries(work: Work, len: usize) -> Vec<Entry> {
             particle_step::<glam::Vec3, f32>("glam", len),
             particle_step::<glam::Vec3A, f32>("glam aligned", len),
             particle_step::<na::Vector3<f32>, f32>("nalgebra", len),
+            flat_particle_step(len),
             particle_step::<uv::Vec3x4, uv::f32x4>("ultraviolet x4", len),
             particle_step::<uv::Vec3x8, uv::f32x8>("ultraviolet x8", len),
         ],
@@ -210,6 +211,16 @@ where
     let state =
         (convert::<P, _>(&data::points(len)), convert::<P, _>(&data::velocities(len)), S::from(DT));
     update(name, state, |p, &v, dt| *p += v * dt)
+}
+
+/// All components alike, as one plain array of numbers.
+fn flat_particle_step(len: usize) -> Entry {
+    let [p, v]: [Vec<f32>; 2] = [data::points(len), data::velocities(len)].map(|all| bytemuck::pod_collect_to_vec(&all));
+    let step = |(p, v, dt): &mut (Vec<f32>, Vec<f32>, f32)| {
+        let dt = *dt;
+        p.iter_mut().zip(v).for_each(|(p, v)| *p += *v * dt);
+    };
+    Entry::new("flat `f32`", (p, v, DT), step, |state| state.0[..3].to_vec())
 }
 
 fn skinning<M, P: Peer>(

@@ -64,7 +64,7 @@ impl Encoding {
 pub(crate) fn decode<T: Number, P: Primitive>(stored: T, normalized: bool) -> Cast<T, P> {
     let value = stored.cast::<P>();
     if const { matches!(P::KIND, Kind::Float) } && normalized {
-        (value / T::MAX.cast::<P>()).max_num(Number::from_i64(-1))
+        (value / T::MAX.cast::<P>()).max_fast(Cast::<T, P>::from_i64(-1))
     } else {
         value
     }

@@ -82,5 +82,6 @@ pub use crate::{
     cpu::{InstructionSet, cap_instruction_set, instruction_set},
     device::groups::Groups,
     device::input::Input,
+    formula::WeightedSum,
     fuse::Table,
 };

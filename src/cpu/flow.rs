@@ -15,9 +15,12 @@ use crate::number::{LaneMask, Lanes, Mask, Number};
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
 const FEW: usize = 4;
 
+/// A short array is searched in groups of this many items.
+const GROUP: usize = 8;
+
 /// Visits each index below `len` that a lane of `mask` may have, with the lanes that have it.
 #[inline(always)]
-fn for_each_index<I: Shuffles>(
+fn for_each_index<I: Shuffles, V>(
     at: Slot<I>,
     len: usize,
     mask: LaneMask<I>,
@@ -30,6 +33,17 @@ fn for_each_index<I: Shuffles>(
     } else if len <= FEW {
         for index in 0..len {
             visit(index, mask & at.index.cmpeq(index as u32));
+        }
+    } else if len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH {
+        // Such as a stack. These choices do not wait for each other, and their number is easy to predict.
+        let groups = mask.select(at.index >> GROUP.ilog2(), u32::MAX);
+        for group in 0..len.div_ceil(GROUP) {
+            if any(groups.cmpeq(group as u32)) {
+                let wanted = mask.select(at.index - (GROUP * group) as u32, u32::MAX);
+                for place in 0..GROUP.min(len - GROUP * group) {
+                    visit(GROUP * group + place, wanted.cmpeq(place as u32));
+                }
+            }
         }
     } else {
         let mut waiting = I::flags_to_bits(mask.0);
@@ -179,7 +193,7 @@ impl<I: Shuffles> Flow for I {
     #[inline(always)]
     fn read<V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usize) -> V) -> V {
         let mut value = V::BLANK;
-        for_each_index(
+        for_each_index::<I, V>(
             at,
             len,
             LaneMask(I::ALL),
@@ -191,7 +205,7 @@ impl<I: Shuffles> Flow for I {
 
     #[inline(always)]
     fn write<V: Value<I>>(at: Slot<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
-        for_each_index(
+        for_each_index::<I, V>(
             at,
             items.len(),
             mask,

@@ -5,16 +5,18 @@ use core::hint::black_box;
 
 use bytemuck::cast;
 
-use super::index::Indices;
-use super::shuffle::{self, Floats, Shuffles};
-use super::transfer::{Method, set_slots};
+use super::shuffle::Shuffles;
+use super::transfer::Method;
+use super::weighted::{add_fours, add_registers, fills_registers};
 use crate::batch::component::Position;
-use crate::batch::element::{Anatomy, ComponentVisitor, Slots, unrolled};
+use crate::batch::element::{Anatomy, ComponentVisitor, LeafVisitor, Slots};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{Aos, Arrangement, BLOCK, Element, InLanes, Numeric, View};
-use crate::fuse::table::{Entries, Known, Length, add_term, weighted_sum};
-use crate::number::lanes::isa::{all, rarely, zeros};
+use crate::batch::{Aos, Arrangement, BLOCK, Element, InLanes, Numeric, Strided, Strides, View, ViewMut};
+use crate::batch::view::Host;
+use crate::fuse::room::{Room, Stretch};
+use crate::fuse::table::{Entries, Known, Length, weighted_sum};
+use crate::number::lanes::isa::{all, rarely};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::{Vector, build_vector};
 
@@ -49,6 +51,24 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for View<'_, E, S> {
     }
 
     #[inline(always)]
+    fn read_weighted<T: Int, W: Primitive, const K: usize>(
+        self,
+        indices: Vector<Lanes<T, I>, K>,
+        weights: [Lanes<W, I>; K],
+    ) -> E::In<I>
+    where
+        E::In<I>: InLanes<I, Scalar = W>,
+    {
+        if self.is_near() {
+            return self.nearest_weighted(indices, weights);
+        }
+        rarely::<I, _>(
+            #[inline(always)]
+            move || weighted_sum(weights, |k| self.gather_some(indices[k], E::In::<I>::ZERO)),
+        )
+    }
+
+    #[inline(always)]
     fn gather_weighted<T: Int, const K: usize>(
         self,
         indices: Vector<Lanes<T, I>, K>,
@@ -60,20 +80,23 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for View<'_, E, S> {
     {
         let exist: Vector<LaneMask<I>, K> = build_vector!(|k| self.has(indices[k]));
         if all(exist.all()) && self.is_near() {
-            let offsets: Vector<Lanes<u32, I>, K> = build_vector!(|k| self.offsets(indices[k]));
-            let mut offsets = InMemory(offsets.to_array());
-            let offsets = offsets.hidden();
-            // SAFETY: every index is in the table, and the view may read.
-            return unsafe { self.span().load_weighted::<I, K>(offsets, weights) };
+            return self.nearest_weighted(indices, weights);
         }
+        // Out of line, so that the usual path keeps its registers.
         rarely::<I, _>(
             #[inline(always)]
-            move || weighted_sum::<E, I, K>(weights, |k| self.gather_some(indices[k], otherwise)),
+            move || {
+                weighted_sum(
+                    weights,
+                    #[inline(always)]
+                    |k| self.gather(indices[k], otherwise),
+                )
+            },
         )
     }
 }
 
-impl<E: Element, S: Arrangement> View<'_, E, S> {
+impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
     /// Asks for an element's memory. It may lie past the end.
     #[inline(always)]
     #[allow(unused_variables, reason = "other CPUs have no stable way to ask")]
@@ -89,6 +112,28 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
                 }
             },
         );
+    }
+
+    /// Returns the same elements as a view of any stride, if they are whole.
+    #[inline(always)]
+    pub(super) fn as_strided(self) -> Option<View<'a, E, Strided>> {
+        let span = Span::new(self.span().address(0), self.len(), Strides::of_whole::<E>(self.scale()));
+        // SAFETY: it names the same memory.
+        S::ARRANGED.keeps_elements_whole().then(|| unsafe { View::from_span(span, Host) })
+    }
+
+    /// Returns a view, in `room`, of as many whole elements `stride` bytes apart, which `fill` sets.
+    /// `T` is `Strided`, or `Aos` if that is its stride.
+    pub(super) fn copied<T: Arrangement>(self, room: &'a Room, stride: usize, fill: impl FnOnce(ViewMut<'_, E, T>)) -> Option<View<'a, E, T>> {
+        assert!(stride >= size_of::<E>() && stride.is_multiple_of(align_of::<E>()));
+        assert!(T::ARRANGED == Arranged::Strided || T::ARRANGED == Arranged::Aos && stride == size_of::<E>());
+        let span = |base: *const Stretch| Span::new(base.cast_mut().cast(), self.len(), Strides::of_whole::<E>(stride));
+        let memory = room.filled(self.len() * stride, |memory| {
+            // SAFETY: the memory holds the elements, and any bits make one.
+            fill(unsafe { ViewMut::from_span(span(memory.as_mut_ptr()), Host) });
+        })?;
+        // SAFETY: as above, and the room lends it for `'a`.
+        Some(unsafe { View::from_span(span(memory.as_ptr()), Host) })
     }
 
     /// The factor between an index and what the loads take for it.
@@ -142,6 +187,19 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
         entry
     }
 
+    /// The weighted sum of what [`nearest`](Self::nearest) gives, for an element of one number type.
+    #[inline(always)]
+    fn nearest_weighted<T: Int, W: Primitive, I: Shuffles, const K: usize>(
+        self,
+        indices: Vector<Lanes<T, I>, K>,
+        weights: [Lanes<W, I>; K],
+    ) -> E::In<I> {
+        let (last, mut sum) = (self.len() as u32 - 1, E::In::<I>::ZERO);
+        let offsets: Vector<Lanes<u32, I>, K> = build_vector!(|k| self.offsets(indices[k].cast::<u32>().min(last)));
+        E::visit_leaves(&mut sum, &mut WeighLeaf { table: self.span(), offsets: offsets.to_array(), weights });
+        sum
+    }
+
     /// Tests each index, if the table is not empty.
     #[inline(always)]
     fn has<T: Int, I: Shuffles>(self, index: Lanes<T, I>) -> LaneMask<I> {
@@ -193,77 +251,44 @@ impl<I: Shuffles> ComponentVisitor<I> for FromWords<I> {
     }
 }
 
-impl<E: Numeric, S: Arrangement> Span<E, S> {
-    /// Returns the weighted sum of `K` elements in each lane. Where it can, it adds them as they
-    /// lie in memory, and transposes only the sum.
-    ///
-    /// # Safety
-    /// The elements at `indices` must be in range and readable.
+/// Fills an element that is its own one leaf. Its maker vouches for the offsets.
+struct WeighLeaf<E, S, W: Primitive, I: Shuffles, const K: usize> {
+    table: Span<E, S>,
+    offsets: [Lanes<u32, I>; K],
+    weights: [Lanes<W, I>; K],
+}
+
+impl<E: Element, S: Arrangement, W: Primitive, I: Shuffles, const K: usize> LeafVisitor<I> for WeighLeaf<E, S, W, I, K> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn load_weighted<I: Shuffles, const K: usize>(
-        &self,
-        indices: &[Lanes<u32, I>; K],
-        weights: [Lanes<E::Scalar, I>; K],
-    ) -> E::In<I> {
-        // SAFETY: the caller vouches for the elements, and the method says how they lie.
-        unsafe {
-            match const { Self::method::<I, &Lanes<u32, I>>() } {
-                Method::Registers | Method::Fours if const { E::SLOTS <= 16 } => {
-                    self.add_fours::<I, K>(indices, weights)
+    fn leaf<N: Numeric>(&mut self, sum: &mut N::In<I>, _: Option<&N::In<I>>, _: Position) {
+        assert!(!E::IS_STRUCT);
+        let weights: Vector<Lanes<N::Scalar, I>, K> = build_vector!(|k| self.weights[k].cast_into());
+        let (table, mut offsets, weights) = (self.table.recast::<N>(), InMemory(self.offsets), weights.to_array());
+        let offsets = offsets.hidden();
+        // SAFETY: the elements are in the table, and the method says how they lie.
+        *sum = unsafe {
+            match const { Span::<N, S>::method::<I, &Lanes<u32, I>>() } {
+                Method::Registers | Method::Fours if const { N::SLOTS <= 16 && fills_registers::<N, I>() } => {
+                    add_registers::<N, I, K>(
+                        InMemory(weights).hidden(),
+                        #[inline(always)]
+                        |k, lane, slots| {
+                            let start = table.locate(&offsets[k], lane).add(4 * slots.start);
+                            I::read_lanes(core::slice::from_raw_parts(start, 4 * slots.len()))
+                        },
+                    )
                 }
-                _ => weighted_sum::<E, I, K>(
+                Method::Fours if const { N::SLOTS <= 16 } => add_fours::<N, I, K>(
+                    &weights,
+                    #[inline(always)]
+                    |k, row, first| table.load_row::<I>(&offsets[k], row, first),
+                ),
+                _ => weighted_sum(
                     weights,
                     #[inline(always)]
-                    |k| self.load_numbers::<I, _>(&indices[k]),
+                    |k| table.load_numbers::<I, _>(&offsets[k]),
                 ),
             }
-        }
-    }
-
-    /// # Safety
-    /// As for `load_weighted`, with whole elements of 4 to 16 slots of 32 bits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn add_fours<I: Shuffles, const K: usize>(
-        &self,
-        indices: &[Lanes<u32, I>; K],
-        weights: [Lanes<E::Scalar, I>; K],
-    ) -> E::In<I> {
-        let mut totals = [[zeros::<I, f32>(); 4]; 4];
-        unrolled!(few k in 0..K => {
-            let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
-            // Row by row, few addresses are needed at once.
-            unrolled!(few row in 0..4 => {
-                // SAFETY: the caller vouches for the elements.
-                unsafe { self.add_row::<I>(&mut totals, k, row, &indices[k], weights[row]) };
-            });
-        });
-        let mut value = E::In::<I>::ZERO;
-        unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-            let slots = shuffle::transpose::<I>(totals[group]);
-            set_slots::<E, I, 4>(&mut value, Self::first_slot(group), slots);
-        });
-        value
-    }
-
-    /// Adds the `k`th term to one row of each group's total.
-    ///
-    /// # Safety
-    /// The elements `at` must be in range and readable.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn add_row<I: Shuffles>(
-        &self,
-        totals: &mut [[Floats<I>; 4]; 4],
-        k: usize,
-        row: usize,
-        at: impl Indices,
-        weight: Floats<I>,
-    ) {
-        unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-            // SAFETY: the caller vouches for the elements, and the group lies within each.
-            let term = unsafe { self.load_row::<I>(at, row, Self::first_slot(group)) };
-            let [total, term, weight]: [Lanes<E::Scalar, I>; 3] =
-                [Lanes(cast(totals[group][row])), Lanes(cast(term)), Lanes(cast(weight))];
-            totals[group][row] = cast(add_term(k, total, term, weight).0);
-        });
+        };
     }
 }

@@ -26,6 +26,11 @@ pub fn with_len<R>(len: usize, run: impl for<'n> FnOnce(Len<'n>, Share<'n>) -> R
 }
 
 impl<'n> Len<'n> {
+    #[inline(always)]
+    pub fn get(self) -> usize {
+        self.0
+    }
+
     /// Brands the memory of an operand of `len` elements. Panics if that is another length.
     #[inline(always)]
     pub fn brand<T>(self, memory: T, len: usize) -> Branded<'n, T> {

@@ -4,6 +4,7 @@
 use super::index::{At, Branded, InBlock, Indices, Len, Ragged};
 use super::operand::{CpuOperand, CpuPlace, Strips};
 use super::shuffle::Shuffles;
+use super::transfer::from_words;
 use super::words::Words;
 use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, LeafVisitor, unrolled};
@@ -14,7 +15,7 @@ use crate::batch::{
     Aos, Arrangement, BLOCK, Element, EncodedView, InLanes, Numeric, Strided, Strides,
 };
 use crate::fuse::{Bits, Elements};
-use crate::number::{LaneMask, Number, Primitive};
+use crate::number::{LaneMask, Lanes, Number, Primitive};
 use crate::vector::Vector;
 
 impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WRITE: bool>
@@ -266,43 +267,65 @@ impl<E: Numeric> CpuOperand for EncodedView<'_, E> {
         len.brand(*self, self.len())
     }
 
-    /// Each encoding has its own code, which stays out of the caller's loop.
+    /// Four components of any encoding lie within four words, so only their decoding differs.
     #[inline(always)]
     fn load<'n, I: Shuffles, X: Indices>(handle: &Self::Handle<'n>, at: At<'n, I, X>) -> E::In<I> {
-        I::enter(
-            #[inline(always)]
-            move || {
-                with_stored_type!(handle.0.parts().2, Stored => match const { E::COMPONENTS } {
-                    2 => handle.load_groups::<Stored, I, X, 2>(at),
-                    3 => handle.load_groups::<Stored, I, X, 3>(at),
-                    4 => handle.load_groups::<Stored, I, X, 4>(at),
-                    _ => handle.load_groups::<Stored, I, X, 1>(at),
-                })
-            },
-        )
+        let (encoding, mut value) = (handle.0.parts().2, E::In::<I>::ZERO);
+        unrolled!(few group in 0..E::COMPONENTS.div_ceil(4) => {
+            let words = encoded_words::<E, I, X>(handle.0, at.indices(), 4 * group);
+            let decoded = with_stored_type!(encoding, Stored => {
+                decode_words::<Stored, E::Scalar, I>(&words, encoding.is_normalized())
+            });
+            unrolled!(few c in 0..4 => {
+                if 4 * group + c < E::COMPONENTS {
+                    *value.component(4 * group + c) = decoded[c];
+                }
+            });
+        });
+        value
     }
 }
 
-impl<'n, E: Numeric> Branded<'n, EncodedView<'_, E>> {
-    /// Loads `N` components at a time, where `N` divides their number.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn load_groups<Stored: Primitive, I: Shuffles, X: Indices, const N: usize>(
-        &self,
-        at: At<'n, I, X>,
-    ) -> E::In<I> {
-        let ((bytes, stride, encoding), mut value) = (self.0.parts(), E::In::<I>::ZERO);
-        for group in 0..E::COMPONENTS / N {
-            let base = bytes.as_ptr().wrapping_add(group * N * size_of::<Stored>()).cast_mut();
-            let strides = Strides::of_whole::<Vector<Stored, N>>(stride);
-            let span = Span::<Vector<Stored, N>, Strided>::new(base, self.0.len(), strides);
-            // SAFETY: the brand keeps `at` in range, the bytes hold every element, and `load`
-            // has chosen `Stored` by their encoding.
-            let stored = unsafe { span.load_numbers::<I, _>(at.indices()) };
-            unrolled!(few c in 0..N => {
-                let decoded = decode::<_, E::Scalar>(stored[c], encoding.is_normalized());
-                *value.component(group * N + c) = decoded.cast_into();
-            });
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn decode_words<Stored: Primitive, P: Primitive, I: Shuffles>(
+    words: &[Lanes<u32, I>; 4],
+    is_normalized: bool,
+) -> [Lanes<P, I>; 4] {
+    let mut components = [<Lanes<P, I> as InLanes<I>>::ZERO; 4];
+    unrolled!(few c in 0..4 => { components[c] = decode::<_, P>(from_words::<Stored, I>(words, c), is_normalized).cast_into::<Lanes<P, I>>().into_register() });
+    components
+}
+
+/// Returns the words that start at the component `first` of each lane's element.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn encoded_words<E: Numeric, I: Shuffles, X: Indices>(view: EncodedView<'_, E>, at: X, first: usize) -> [Lanes<u32, I>; 4] {
+    type Four = Vector<u32, 4>;
+    let (bytes, stride, encoding) = view.parts();
+    let start = move |lane| at.index(lane) * stride + first * encoding.size();
+    let copies: [[u8; 16]; BLOCK];
+    let (bytes, stride) = if X::CONSECUTIVE && bytes.len().saturating_sub(start(I::WIDTH - 1)) >= 16 {
+        (&bytes[start(0)..], stride)
+    } else {
+        core::hint::cold_path();
+        copies = sixteen_bytes_each(bytes, I::WIDTH, &{ start });
+        (copies.as_flattened(), 16)
+    };
+    let span = Span::<Four, Strided>::new(bytes.as_ptr().cast_mut(), I::WIDTH, Strides::of_whole::<Four>(stride));
+    // SAFETY: `bytes` holds 16 bytes at each lane's stride.
+    let words: Vector<Lanes<u32, I>, 4> = unsafe { span.load_numbers::<I, _>(InBlock { block: 0, first: 0 }) };
+    words.to_array()
+}
+
+/// Copies the bytes from each of `count` starts on, with zeros past the end.
+#[inline(never)]
+fn sixteen_bytes_each(bytes: &[u8], count: usize, start: &dyn Fn(usize) -> usize) -> [[u8; 16]; BLOCK] {
+    let mut copies = [[0; 16]; BLOCK];
+    for (lane, copy) in copies[..count].iter_mut().enumerate() {
+        let rest = &bytes[start(lane)..];
+        match rest.first_chunk() {
+            Some(whole) => *copy = *whole,
+            None => copy[..rest.len()].copy_from_slice(rest),
         }
-        value
     }
+    copies
 }

@@ -2,7 +2,7 @@
 //!
 //! From the bottom up: the instruction sets (`x86`, `shuffle`, `dispatch`), loads and stores
 //! (`transfer`), the indices that make those safe (`index`), what each operand does with them
-//! (`operand`, `memory`, `gather`), and the loop (`sweep`, `pace`, `run`). An `add` operand
+//! (`operand`, `memory`, `gather`, `weighted`), and the loop (`sweep`, `pace`, `run`). An `add` operand
 //! goes through `log` and `scatter`.
 #![cfg_attr(
     not(all(target_arch = "x86_64", feature = "simd")),
@@ -11,6 +11,7 @@
 
 pub(crate) mod copy;
 pub(crate) mod dispatch;
+pub(crate) mod entries;
 mod flow;
 mod gather;
 pub(crate) mod index;
@@ -28,7 +29,9 @@ pub(crate) mod sort;
 #[cfg(all(target_arch = "x86_64", feature = "simd"))]
 mod streaming;
 mod sweep;
+mod table;
 mod transfer;
+mod weighted;
 mod words;
 #[cfg(all(target_arch = "x86_64", feature = "simd"))]
 mod x86;

@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::dispatch::BackEnds;
+use super::entries::CpuEntries;
 use super::index::{At, Indices, Len};
 use super::log::Log;
 use super::shuffle::Shuffles;
@@ -10,13 +11,13 @@ use crate::batch::view::Host;
 use crate::batch::{Aos, Arrangement, Element, View, ViewMut};
 use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::{Broadcast, Flag, Index};
-use crate::fuse::{Lookup, Meets, Operand, Table, Target};
+use crate::fuse::{Meets, Operand, Target};
 use crate::number::lanes::isa::each_lane;
 use crate::number::{Backend, LaneMask, Lanes};
 
 impl Target for Host {
     type BackEnds = BackEnds;
-    type Entries<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
+    type Entries<'a, E: Element, S: Arrangement, B: Backend> = CpuEntries<'a, E, S>;
 }
 
 /// A place that may be the CPU's memory.
@@ -30,9 +31,16 @@ pub trait CpuPlace: Target {
 
     /// Panics unless it is on the CPU.
     fn host_view<E: Element, S: Arrangement>(view: View<'_, E, S, Self>) -> View<'_, E, S>;
+
+    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(entries: CpuEntries<'a, E, S>) -> Self::Entries<'a, E, S, I>;
 }
 
 impl CpuPlace for Host {
+    #[inline(always)]
+    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(entries: CpuEntries<'a, E, S>) -> Self::Entries<'a, E, S, I> {
+        entries
+    }
+
     #[inline(always)]
     fn is_on_cpu(self) -> bool {
         true
@@ -250,28 +258,6 @@ impl<O: Unbranded> CpuOperand for O {
 impl Unbranded for () {
     #[inline(always)]
     fn value<I: Shuffles, X: Indices>(&self, _: X) {}
-}
-
-impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, Host> {
-    type Handle<'n> = View<'a, E, S>;
-
-    #[inline(always)]
-    fn table_entries(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
-        self.0
-    }
-
-    #[inline(always)]
-    fn load<'n, I: Shuffles, X: Indices>(
-        entries: &Self::Handle<'n>,
-        _: At<'n, I, X>,
-    ) -> Self::Value<I> {
-        Table::new(*entries)
-    }
 }
 
 impl<E: Element> Unbranded for Broadcast<E> {

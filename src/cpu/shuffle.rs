@@ -1,5 +1,6 @@
 //! Turning registers of whole elements into registers of one component each, and back.
 
+use crate::batch::element::unrolled;
 use crate::number::lanes::isa::{Isa, each_lane, zeros};
 use crate::number::{Backend, Portable};
 
@@ -46,10 +47,14 @@ pub trait Shuffles: Isa {
         bytes.copy_from_slice(&bytemuck::bytes_of(&lanes)[..bytes.len()]);
     }
 
-    /// With 16 lanes, puts the `q`th four of register `r` in the `r`th four of register `q`.
+    /// Puts the `q`th four of register `r` in the `r`th four of register `q`, for as many as there are fours.
     #[inline(always)]
     fn transpose_fours(registers: [Self::Array<f32>; 4]) -> [Self::Array<f32>; 4] {
-        [0, 1, 2, 3].map(|q| Self::join_fours(|r| Self::four(registers[r], q)))
+        let mut transposed = registers;
+        unrolled!(few q in 0..Self::WIDTH / 4 => {
+            transposed[q] = Self::join_fours(#[inline(always)] |r| Self::four(registers[r], q));
+        });
+        transposed
     }
 
     /// Like `flags_from_bits`, for a blend that should not be merged with a permutation.
@@ -93,19 +98,16 @@ const EVEN: i32 = picks(0, 2, 0, 2);
 const ODD: i32 = picks(1, 3, 1, 3);
 const EVEN_ODD: i32 = picks(0, 2, 1, 3);
 
-/// Transposes 16 registers of 16 lanes. The result comes in groups of four registers.
+/// Transposes as many registers as there are lanes. The result comes in groups of four registers.
 #[inline(always)]
-pub fn transpose_sixteen<I: Shuffles>(r: [Floats<I>; 16]) -> [[Floats<I>; 4]; 4] {
+pub fn transpose_whole<I: Shuffles>(r: [Floats<I>; 16]) -> [[Floats<I>; 4]; 4] {
     let a = I::transpose_fours([r[0], r[4], r[8], r[12]]);
     let b = I::transpose_fours([r[1], r[5], r[9], r[13]]);
     let c = I::transpose_fours([r[2], r[6], r[10], r[14]]);
     let d = I::transpose_fours([r[3], r[7], r[11], r[15]]);
-    [
-        transpose::<I>([a[0], b[0], c[0], d[0]]),
-        transpose::<I>([a[1], b[1], c[1], d[1]]),
-        transpose::<I>([a[2], b[2], c[2], d[2]]),
-        transpose::<I>([a[3], b[3], c[3], d[3]]),
-    ]
+    let mut groups = [a; 4];
+    unrolled!(few q in 0..I::WIDTH / 4 => { groups[q] = transpose::<I>([a[q], b[q], c[q], d[q]]) });
+    groups
 }
 
 /// Returns lane `k` of each four, repeated through that four, for each `k`.

@@ -71,7 +71,7 @@ fn slots<E: Numeric, I: Shuffles, const COUNT: usize>(
 /// Returns the value whose lane `i` is the element in register `i`.
 #[inline(always)]
 fn from_registers<E: Numeric, I: Shuffles>(elements: [Floats<I>; 16]) -> E::In<I> {
-    let (mut value, groups) = (E::In::<I>::ZERO, shuffle::transpose_sixteen::<I>(elements));
+    let (mut value, groups) = (E::In::<I>::ZERO, shuffle::transpose_whole::<I>(elements));
     unrolled!(few group in 0..4 => { set_slots::<E, I, 4>(&mut value, 4 * group, groups[group]) });
     value
 }
@@ -81,26 +81,14 @@ const fn has_words<I: Shuffles>(bytes: usize) -> bool {
     I::IS_FAST && matches!(bytes, 4 | 8 | 12 | 16)
 }
 
-/// Returns the narrow number in a slot of little-endian words.
+/// Returns the number in a slot of the words, which is of at most 32 bits.
 #[inline(always)]
-fn from_words<P: Primitive, I: Shuffles>(words: &[Lanes<u32, I>; 4], slot: usize) -> Lanes<P, I> {
+pub(super) fn from_words<P: Primitive, I: Shuffles>(words: &[Lanes<u32, I>; 4], slot: usize) -> Lanes<P, I> {
     let byte = slot * size_of::<P>();
-    words[byte / 4].shr_by(byte as u32 % 4 * 8).cast_into()
-}
-
-/// Returns the bits in which two numbers differ, of a float too.
-#[inline(always)]
-fn xor<P: Primitive, I: Shuffles>(a: Lanes<P, I>, b: Lanes<P, I>) -> Lanes<P, I> {
-    macro_rules! as_unsigned {
-        ($U:ty) => {
-            Lanes(cast((Lanes::<$U, I>(cast(a.0)) ^ Lanes::<$U, I>(cast(b.0))).0))
-        };
-    }
+    let place = if cfg!(target_endian = "big") { 4 - size_of::<P>() - byte % 4 } else { byte % 4 };
     match const { size_of::<P>() } {
-        1 => as_unsigned!(u8),
-        2 => as_unsigned!(u16),
-        4 => as_unsigned!(u32),
-        _ => as_unsigned!(u64),
+        4 => Lanes(cast(words[slot].0)),
+        _ => words[byte / 4].shr_by(8 * place as u32).cast_into(),
     }
 }
 
@@ -145,7 +133,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
 
     /// Returns where a lane's element starts.
     #[inline(always)]
-    fn locate<X: Indices>(&self, at: X, lane: usize) -> *mut u8 {
+    pub(super) fn locate<X: Indices>(&self, at: X, lane: usize) -> *mut u8 {
         if const { X::IN_BYTES && S::ARRANGED.keeps_elements_whole() } {
             self.address(0).wrapping_add(at.index(lane))
         } else {
@@ -173,7 +161,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
             match const { Self::method::<I, X>() } {
                 Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
                     let column = start.add(self.component_offset(c));
-                    *value.component(c) = Lanes(column.cast::<I::Array<E::Scalar>>().read_unaligned());
+                    *value.component(c) = Lanes(column.cast::<I::Array<E::Scalar>>().read_unaligned()).into_register();
                 }),
                 Method::Pairs => {
                     let a = load_fours::<I>(|q| start.add(32 * q));
@@ -202,7 +190,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     });
                 }
                 Method::Scalars => unrolled!(for c in 0..E::COMPONENTS => {
-                    *value.component(c) = Lanes(self.load_scalars::<I>(at, self.component_offset(c)));
+                    *value.component(c) = Lanes(self.load_scalars::<I>(at, self.component_offset(c))).into_register();
                 }),
             }
         }
@@ -231,7 +219,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     start.cast::<[Floats<I>; 3]>().write_unaligned(merged);
                 }
                 Method::Registers => {
-                    let elements = shuffle::transpose_sixteen::<I>(slots::<E, I, 16>(value, 0));
+                    let elements = shuffle::transpose_whole::<I>(slots::<E, I, 16>(value, 0));
                     unrolled!(for lane in 0..16 => {
                         let element = slice::from_raw_parts_mut(self.locate(at, lane), size_of::<E>());
                         I::write_lanes(elements[lane / 4][lane % 4], element);
@@ -277,18 +265,18 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
     ) {
         let start = self.start(at);
         unrolled!(for c in 0..E::COMPONENTS => {
-            let changes = xor(*loaded.component(c), *value.component(c));
+            let changes = loaded.component(c).xor_bits(*value.component(c));
             // SAFETY: the column's lanes lie within the elements `at`.
             unsafe {
                 let column = start.add(self.component_offset(c)).cast::<I::Array<E::Scalar>>();
-                column.write_unaligned(xor(Lanes(column.read_unaligned()), changes).0);
+                column.write_unaligned(changes.xor_bits(Lanes(column.read_unaligned())).0);
             }
         });
     }
 
     /// The last group of four steps back, so as not to pass the element's end.
     #[inline(always)]
-    pub(super) fn first_slot(group: usize) -> usize {
+    fn first_slot(group: usize) -> usize {
         (4 * group).min(E::SLOTS.saturating_sub(4))
     }
 

@@ -5,12 +5,12 @@ use super::{DeviceBatch, DeviceMask};
 use crate::batch::fields::has_fields;
 use crate::batch::{Arrangement, Element, Storage, View, ViewMut};
 use crate::cpu::dispatch::BackEnds;
-use crate::cpu::index::{At, Indices, Len};
-use crate::cpu::operand::{CpuOperand, CpuPlace};
+use crate::cpu::operand::CpuPlace;
+use crate::cpu::entries::CpuEntries;
 use crate::cpu::shuffle::Shuffles;
 use crate::fuse::elements::borrows_as_views;
 use crate::fuse::operand::becomes_operand;
-use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Table, Target};
+use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Target};
 use crate::number::Backend;
 #[cfg(feature = "cuda")]
 use crate::{
@@ -31,13 +31,13 @@ impl Meets<OnDevice<'_>> for OnDevice<'_> {
 impl Target for OnDevice<'_> {
     type BackEnds = (Tracer, BackEnds);
     type Entries<'a, E: Element, S: Arrangement, B: Backend> =
-        B::Either<View<'a, E, S>, TracedEntries<E>>;
+        B::Either<CpuEntries<'a, E, S>, TracedEntries<E>>;
 }
 
 #[cfg(not(feature = "cuda"))]
 impl Target for OnDevice<'_> {
     type BackEnds = BackEnds;
-    type Entries<'a, E: Element, S: Arrangement, B: Backend> = View<'a, E, S>;
+    type Entries<'a, E: Element, S: Arrangement, B: Backend> = CpuEntries<'a, E, S>;
 }
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>, starts a block: true);
@@ -51,6 +51,11 @@ becomes_operand!([] Write |mask: DeviceMask| -> Bits<'a, OnDevice<'a>, true> {
 });
 
 impl CpuPlace for OnDevice<'_> {
+    #[inline(always)]
+    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(entries: CpuEntries<'a, E, S>) -> Self::Entries<'a, E, S, I> {
+        entries
+    }
+
     #[inline(always)]
     fn is_on_cpu(self) -> bool {
         self.device.is_cpu()
@@ -66,28 +71,6 @@ impl CpuPlace for OnDevice<'_> {
     #[inline(always)]
     fn host_view<E: Element, S: Arrangement>(view: View<'_, E, S, Self>) -> View<'_, E, S> {
         view.into_host()
-    }
-}
-
-impl<'a, E: Element, S: Arrangement> CpuOperand for Lookup<'a, E, S, OnDevice<'_>> {
-    type Handle<'n> = View<'a, E, S>;
-
-    #[inline(always)]
-    fn table_entries(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
-        self.0.into_host()
-    }
-
-    #[inline(always)]
-    fn load<'n, I: Shuffles, X: Indices>(
-        entries: &Self::Handle<'n>,
-        _: At<'n, I, X>,
-    ) -> Self::Value<I> {
-        Table::new(*entries)
     }
 }
 

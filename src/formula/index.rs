@@ -6,11 +6,15 @@ use super::control::On;
 use super::flow::{Flow, Site, Slot};
 use super::lift::Lift;
 use super::value::Value;
-use crate::batch::Element;
+use crate::batch::{Element, Error, InLanes};
+use crate::vector::build_vector;
+use super::method::Pending;
 use crate::fuse::Table;
-use crate::fuse::table::{Entries, Known, Length};
+use crate::fuse::table::{Entries, Known, Length, weighted_sum};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
 use crate::{Matrix, Vector};
+
+const UNNAMED: Site = &Error::IndexOutOfRange { table: "the table of `weighted_sum`" };
 
 /// One use of an index. `P` is its type before any `as usize`.
 #[derive(Clone, Copy)]
@@ -26,6 +30,11 @@ pub struct Access<P: Primitive, B: Flow> {
 impl<P: Primitive, B: Flow> Access<P, B> {
     /// Whether a `u32` holds every index that is not negative.
     const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
+
+    #[inline(always)]
+    fn weighted(on: On<B>, index: Lanes<P, B>) -> Self {
+        Self { on, index, is_uniform: false, site: Some(UNNAMED) }
+    }
 
     /// Tests for being in range, and fails the call for an executing lane that is not.
     #[inline(always)]
@@ -52,7 +61,7 @@ impl<P: Primitive, B: Flow> Access<P, B> {
         let (exists, index) = (self.exists(len, site), self.index.cast_into::<Lanes<I, B>>());
         // A GPU's reads check their own index, and so does the CPU's of one that is alike.
         let is_settled = B::is_surely_full(self.on.mask) || self.is_uniform;
-        if is_settled { index } else { exists.select(index, Lanes::ZERO) }
+        if is_settled { index } else { exists.select(index, I::ZERO) }
     }
 
     /// Returns the same place, for a second use.
@@ -87,6 +96,39 @@ pub trait Indexed<B: Flow> {
     fn is_empty(&self) -> LaneMask<B> {
         self.len().cmpeq(0)
     }
+
+    #[inline(always)]
+    fn weighted_items<P: Int, W: Primitive, const K: usize>(
+        &self,
+        on: On<B>,
+        indices: Vector<Lanes<P, B>, K>,
+        weights: [Lanes<W, B>; K],
+    ) -> Self::Item
+    where
+        Self::Item: InLanes<B, Scalar = W>,
+    {
+        weighted_sum(
+            weights,
+            #[inline(always)]
+            |k| self.item_at(Access::weighted(on, indices[k])),
+        )
+    }
+
+    /// [`WeightedSum`](super::WeightedSum) on lanes.
+    #[inline(always)]
+    fn weighted_sum<P: Int, W: Primitive, const K: usize>(
+        &self,
+        indices: Vector<Lanes<P, B>, K>,
+        weights: Vector<Lanes<W, B>, K>,
+    ) -> Pending<impl FnOnce(On<B>) -> Self::Item>
+    where
+        Self::Item: InLanes<B, Scalar = W>,
+    {
+        Pending::new(
+            #[inline(always)]
+            move |on| self.weighted_items(on, indices, weights.to_array()),
+        )
+    }
 }
 
 pub trait IndexedMut<B: Flow>: Indexed<B> {
@@ -117,6 +159,21 @@ impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
             self.entries.read(access.index.cast_into::<Lanes<usize, B>>(), known)
         }
     }
+
+    #[inline(always)]
+    fn weighted_items<P: Int, W: Primitive, const K: usize>(
+        &self,
+        on: On<B>,
+        indices: Vector<Lanes<P, B>, K>,
+        weights: [Lanes<W, B>; K],
+    ) -> Self::Item
+    where
+        Self::Item: InLanes<B, Scalar = W>,
+    {
+        let exist: Vector<LaneMask<B>, K> = build_vector!(|k| Access::weighted(on, indices[k]).exists(self.length(), None));
+        on.fail(!exist.all(), self.site.unwrap_or(UNNAMED));
+        self.entries.read_weighted(indices, weights)
+    }
 }
 
 /// `table[start..end]`.
@@ -139,7 +196,7 @@ impl<T: Indexed<B>, B: Flow> Part<T, B> {
     ) -> Self {
         let fits = start.cmple(end) & end.cmple(whole.len());
         on.fail(!fits, site);
-        Self { whole, start, len: fits.select(end - start, Lanes::ZERO).into(), has_uniform_start }
+        Self { whole, start, len: fits.select(end - start, 0).into(), has_uniform_start }
     }
 }
 
@@ -172,6 +229,19 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for &T {
     #[inline(always)]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         T::item_at(self, access)
+    }
+
+    #[inline(always)]
+    fn weighted_items<P: Int, W: Primitive, const K: usize>(
+        &self,
+        on: On<B>,
+        indices: Vector<Lanes<P, B>, K>,
+        weights: [Lanes<W, B>; K],
+    ) -> T::Item
+    where
+        T::Item: InLanes<B, Scalar = W>,
+    {
+        T::weighted_items(self, on, indices, weights)
     }
 }
 

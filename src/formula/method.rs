@@ -6,6 +6,17 @@ use super::flow::Flow;
 /// What the method of a formula returns on lanes: its work, which still needs the mask.
 pub struct Pending<F>(pub F);
 
+impl<F> Pending<F> {
+    /// The bound makes a closure `FnOnce`. An `Fn` would be called through a function that is not inlined.
+    #[inline(always)]
+    pub(super) fn new<B: Flow, V>(work: F) -> Self
+    where
+        F: FnOnce(On<B>) -> V,
+    {
+        Self(work)
+    }
+}
+
 /// What a method has returned. Its inherent methods win over those of [`Finish`].
 pub struct Returned<V>(pub V);
 

@@ -24,6 +24,7 @@ mod plain;
 mod scatter;
 mod tries;
 mod value;
+mod weighted;
 
 pub(crate) use control::On;
 pub(crate) use flow::{Flow, Party, Rounds, Site, Slot, Variables};
@@ -31,6 +32,7 @@ pub(crate) use index::{Access, Indexed};
 pub(crate) use lend::Lend;
 pub(crate) use method::Pending;
 pub(crate) use value::Value;
+pub use weighted::WeightedSum;
 
 /// What the macros expand to. None of this is for calling by hand.
 pub mod expansion {
@@ -57,6 +59,7 @@ pub mod expansion {
     /// The traits whose methods a formula's plain form calls.
     pub mod plain {
         pub use crate::formula::plain::{Resolve as _, Wrap as _};
+        pub use crate::formula::weighted::WeightedSum as _;
         pub use crate::number::Real as _;
     }
 

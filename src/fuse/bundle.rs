@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::operand::{Suits, operand};
+use super::room::MayCopy;
 use super::{Operand, Target};
 use crate::batch::{Aos, Element, View};
 use crate::number::{Backend, Lanes};
@@ -30,3 +31,5 @@ pub struct Rows<'a, E: Element, B: Backend> {
     pub(crate) source: B::Either<View<'a, E, Aos>, u32>,
     pub(crate) len: Lanes<u32, B>,
 }
+
+impl<O, K> MayCopy<'_> for Bundle<O, K> {}

@@ -1,5 +1,6 @@
 //! Batches, views, slices and masks as operands.
 
+use super::room::{MayCopy, Room};
 use super::operand::{Suits, becomes_operand, operand};
 use super::scatter::Sums;
 use super::{Table, Target};
@@ -40,7 +41,14 @@ impl<P: Copy> Copy for Bits<'_, P, false> {}
 
 /// Elements to gather from.
 #[derive(Clone, Copy)]
-pub struct Lookup<'a, E, S, P: Copy>(pub(crate) View<'a, E, S, P>);
+pub struct Lookup<'a, E, S, P: Copy>(pub(crate) View<'a, E, S, P>, pub(crate) Option<&'a Room>);
+
+impl<'a, E, S, P: Copy> MayCopy<'a> for Lookup<'a, E, S, P> {
+    #[inline(always)]
+    fn with_room(self, room: &'a Room) -> Self {
+        Self(self.0, Some(room))
+    }
+}
 
 operand!(
     [E: Element, S: Arrangement, P: Target, const STARTS_BLOCK: bool, const WRITE: bool]
@@ -63,7 +71,7 @@ macro_rules! borrows_as_views {
             Elements(target.view_mut().into_view())
         });
         becomes_operand!($generics ReadTable |source: $Type| -> Lookup<'a, E, S, $Place> {
-            Lookup(source.view())
+            Lookup(source.view(), None)
         });
         becomes_operand!($generics Add |target: $Type| -> $crate::fuse::scatter::Sums<'a, E, S, $Place> {
             $crate::fuse::scatter::Sums::new(target.view_mut())
@@ -79,7 +87,7 @@ becomes_operand!([E: Element, S: Arrangement, P: Target] Read |view: View<'_, E,
     Elements(*view)
 });
 becomes_operand!([E: Element, S: Arrangement, P: Target] ReadTable |view: View<'_, E, S, P>| -> Lookup<'a, E, S, P> {
-    Lookup(*view)
+    Lookup(*view, None)
 });
 
 operand!([E: Numeric] EncodedView<'_, E>, in Host, as E::In<B>, |view| Suits::Exactly(view.len()));
@@ -135,7 +143,7 @@ impl<E> Slice<E> for [E] {
     where
         E: Element,
     {
-        Lookup(self.into())
+        Lookup(self.into(), None)
     }
 
     #[inline(always)]

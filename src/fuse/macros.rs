@@ -115,14 +115,14 @@ macro_rules! __fuse {
         $crate::__fuse!(@value $mode $done $operand [$first] $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) $(,)? | $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($name.$access()))] | $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name.$access())))] | $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($name.$access()))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name.$access())))] $($rest)+)
     };
     (@source $($rest:tt)*) => { $crate::__fuse!(@next) };
     (@value $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) [$($value:tt)+] , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access (($($value)+).$access()))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access ($($value)+).$access())))] $($rest)+)
     };
     (@value $mode:tt $done:tt $operand:tt $value:tt | $($rest:tt)+) => {
         $crate::__fuse!(@value $mode $done $operand $value , | $($rest)+)
@@ -133,6 +133,11 @@ macro_rules! __fuse {
     (@value $mode:tt $done:tt $operand:tt [$($value:tt)+] $next:tt $($rest:tt)+) => {
         $crate::__fuse!(@value $mode $done $operand [$($value)+ $next] $($rest)+)
     };
+
+    (@operand fuse_table $table:expr) => {
+        $crate::__private::MayCopy::with_room($table, &<$crate::__private::Room as ::core::default::Default>::default())
+    };
+    (@operand $access:ident $operand:expr) => { $operand };
 
     (@pairs) => { () };
     (@pairs [$($last:tt)+]) => { ($($last)+, ()) };

@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use crate::batch::element::{Slots, unrolled};
+use crate::batch::element::unrolled;
 use crate::batch::{Element, Error, InLanes, Numeric};
-use crate::number::{Backend, Int, Lanes, Number, Splat};
+use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat};
 use crate::vector::Vector;
 
 /// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the entries `R`, on the back end `B`.
@@ -27,6 +27,19 @@ pub trait Entries<B: Backend>: Copy {
 
     fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
 
+    /// The weighted sum of what `read` gives.
+    #[inline(always)]
+    fn read_weighted<I: Int, W: Primitive, const K: usize>(
+        self,
+        indices: Vector<Lanes<I, B>, K>,
+        weights: [Lanes<W, B>; K],
+    ) -> Entry<Self, B>
+    where
+        Entry<Self, B>: InLanes<B, Scalar = W>,
+    {
+        weighted_sum(weights, |k| self.read(indices[k], Known::Nothing))
+    }
+
     fn gather_weighted<I: Int, const K: usize>(
         self,
         indices: Vector<Lanes<I, B>, K>,
@@ -36,7 +49,7 @@ pub trait Entries<B: Backend>: Copy {
     where
         Self::Element: Numeric,
     {
-        weighted_sum::<Self::Element, B, K>(weights, |k| self.gather(indices[k], otherwise))
+        weighted_sum(weights, |k| self.gather(indices[k], otherwise))
     }
 }
 
@@ -80,15 +93,15 @@ pub enum Known {
 type Entry<R, B> = <<R as Entries<B>>::Element as Element>::In<B>;
 type Weight<R, B> = Lanes<<<R as Entries<B>>::Element as Element>::Scalar, B>;
 
-impl<R: Entries<B>, B: Backend> Table<R, B> {
+impl<R, B> Table<R, B> {
     #[inline(always)]
     pub(crate) fn new(entries: R) -> Self {
         Self { entries, site: None, back_end: PhantomData }
     }
+}
 
+impl<R: Entries<B>, B: Backend> Table<R, B> {
     /// Returns the element at `index`, or `otherwise` where that is negative or past the end.
-    ///
-    /// Whole elements gather fastest, so keep a table in a slice, a `Vec` or `Aos`.
     #[inline(always)]
     #[must_use]
     pub fn gather<I: Int>(
@@ -120,17 +133,18 @@ impl<R: Entries<B>, B: Backend> Table<R, B> {
 
 /// Returns `term(0) * weights[0] + term(1) * weights[1] + ..`, added in that order.
 #[inline(always)]
-pub fn weighted_sum<E: Numeric, B: Backend, const K: usize>(
-    weights: [Lanes<E::Scalar, B>; K],
-    term: impl Fn(usize) -> E::In<B>,
-) -> E::In<B> {
-    let mut total = E::In::<B>::ZERO;
-    unrolled!(few k in 0..K => {
-        let mut term = term(k);
-        total = E::assemble(#[inline(always)] |c| {
-            add_term(k, *total.component(c), *term.component(c), weights[k])
+pub fn weighted_sum<V: InLanes<B, Scalar = W>, W: Primitive, B: Backend, const K: usize>(
+    weights: [Lanes<W, B>; K],
+    term: impl Fn(usize) -> V,
+) -> V {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add<V: InLanes<B, Scalar = W>, W: Primitive, B: Backend>(k: usize, total: &mut V, mut term: V, weight: Lanes<W, B>) {
+        unrolled!(for c in 0..V::Plain::COLUMNS * V::Plain::ROWS => {
+            *total.component(c) = add_term(k, *total.component(c), *term.component(c), weight);
         });
-    });
+    }
+    let mut total = V::ZERO;
+    unrolled!(few k in 0..K => { add(k, &mut total, term(k), weights[k]) });
     total
 }
 

@@ -65,6 +65,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         }
     }
 
+    /// The register, with z again in place of the padding. The compiler cannot see that an
+    /// intrinsic's last lane is not needed, and would keep the slower instructions that cleared it.
+    #[inline(always)]
+    pub(super) fn as_whole_quad(&self) -> T::Quad {
+        let quad: T::Quad = self.as_quad();
+        if const { N == 3 } { quad.shuffle::<0, 1, 2, 2>() } else { quad }
+    }
+
     /// Takes the low lanes, and writes zero in the padding.
     #[inline(always)]
     pub(crate) fn from_quad<Q: Quad<T>>(quad: Q) -> Self {

@@ -10,7 +10,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     fn is_surely_ordered(a: Self, b: Self) -> bool {
         if const { Self::FILLS_REGISTER } {
-            if !T::Quad::has_nan(a.as_quad(), b.as_quad()) {
+            if !T::Quad::has_nan(a.as_whole_quad(), b.as_whole_quad()) {
                 return true;
             }
             core::hint::cold_path();

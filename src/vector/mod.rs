@@ -78,7 +78,7 @@ macro_rules! in_each_element {
                     $formula
                 }
             }
-            Self::from_quad(T::Quad::in_each_lane::<Formula, _>([$($name.as_quad()),+]))
+            Self::from_quad(T::Quad::in_each_lane::<Formula, _>([$($name.as_whole_quad()),+]))
         } else {
             $crate::vector::build_vector!(|i| {
                 $(let $name = $name.elements[i];)+

@@ -43,6 +43,7 @@ impl Isa for Avx2 {
         integers [_mm256_add_epi32 _mm256_sub_epi32 _mm256_add_epi64 _mm256_sub_epi64]
         logic [_mm256_and_si256 _mm256_or_si256 _mm256_xor_si256]
         fused [_mm256_fmadd_ps _mm256_fmadd_pd] mul [_mm256_mullo_epi32]
+        extremes [_mm256_min_epi32 _mm256_max_epi32 _mm256_min_epu32 _mm256_max_epu32]
         shifts [_mm256_sllv_epi32 _mm256_srlv_epi32 _mm256_srav_epi32 _mm256_sllv_epi64 _mm256_srlv_epi64]
     }
 

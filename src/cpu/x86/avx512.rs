@@ -8,7 +8,8 @@ use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::Shuffles;
 use crate::number::lanes::isa::{Class, Isa};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Kind, Primitive, Sealed};
+use crate::batch::element::unrolled;
+use crate::number::{Kind, Lanes, Primitive, Sealed};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512;
@@ -48,6 +49,7 @@ impl Isa for Avx512 {
         integers [_mm512_add_epi32 _mm512_sub_epi32 _mm512_add_epi64 _mm512_sub_epi64]
         logic [_mm512_and_si512 _mm512_or_si512 _mm512_xor_si512]
         fused [_mm512_fmadd_ps _mm512_fmadd_pd] mul [_mm512_mullo_epi32]
+        extremes [_mm512_min_epi32 _mm512_max_epi32 _mm512_min_epu32 _mm512_max_epu32]
         shifts [_mm512_sllv_epi32 _mm512_srlv_epi32 _mm512_srav_epi32 _mm512_sllv_epi64 _mm512_srlv_epi64]
     }
 
@@ -163,6 +165,9 @@ impl Shuffles for Avx512 {
 
     #[inline(always)]
     fn permute(a: [f32; 16], picks: [u32; 16]) -> [f32; 16] {
-        lanes(apply!(@register 0, _mm512_permutexvar_ps; picks, a))
+        // Written out, the compiler can cancel it against another; not so the intrinsic.
+        let (a, mut permuted) = (Lanes::<f32, Self>(a).into_register().0, a);
+        unrolled!(for lane in 0..16 => { permuted[lane] = a[picks[lane] as usize % 16] });
+        Lanes::<f32, Self>(permuted).into_register().0
     }
 }

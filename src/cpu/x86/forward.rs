@@ -25,6 +25,7 @@ macro_rules! forward_to_intrinsics {
         logic [$and:ident $or:ident $xor:ident]
         $(
             fused [$fused_ps:ident $fused_pd:ident] mul [$mul32:ident]
+            extremes [$min_i32:ident $max_i32:ident $min_u32:ident $max_u32:ident]
             shifts [$shl32:ident $shr32:ident $sar32:ident $shl64:ident $shr64:ident]
         )?
     ) => {
@@ -112,6 +113,16 @@ macro_rules! forward_to_intrinsics {
                     Extreme::Least => apply!(2 $min_pd; a, b),
                     Extreme::Greatest => apply!(2 $max_pd; a, b),
                 },
+                $(
+                    Class::I32 => match extreme {
+                        Extreme::Least => apply!(1 $min_i32; a, b),
+                        Extreme::Greatest => apply!(1 $max_i32; a, b),
+                    },
+                    Class::U32 => match extreme {
+                        Extreme::Least => apply!(1 $min_u32; a, b),
+                        Extreme::Greatest => apply!(1 $max_u32; a, b),
+                    },
+                )?
                 _ => None,
             }
         }

@@ -3,11 +3,11 @@
 
 use core::fmt::Debug;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast};
 
-use super::{Backend, Contents, LaneMask};
+use super::{Backend, Contents, LaneMask, Lanes};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Blend, Kind, Mask, Primitive, Sealed};
+use crate::number::{Blend, Kind, Mask, Primitive, Scalar, Sealed};
 
 /// Builds an `$I::Array<$T>` from an expression in the lane's index.
 macro_rules! each_lane {
@@ -173,6 +173,31 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     }
 }
 
+impl<P: Primitive, I: Isa> Lanes<P, I> {
+    /// Returns the bits in which two numbers differ, of a float too.
+    #[inline(always)]
+    pub(crate) fn xor_bits(self, other: Self) -> Self {
+        macro_rules! as_unsigned {
+            ($U:ty) => {
+                Lanes(cast((Lanes::<$U, I>(cast(self.0)) ^ Lanes::<$U, I>(cast(other.0))).0))
+            };
+        }
+        match const { size_of::<P>() } {
+            1 => as_unsigned!(u8),
+            2 => as_unsigned!(u16),
+            4 => as_unsigned!(u32),
+            _ => as_unsigned!(u64),
+        }
+    }
+
+    /// Changes nothing, but shows the compiler a register. It would otherwise copy lanes from one
+    /// stack slot to the next on their way to a call, or take them apart where two paths meet.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn into_register(self) -> Self {
+        if cfg!(debug_assertions) { self } else { self.xor_bits(Scalar::ZERO) }
+    }
+}
+
 /// Runs seldom needed code out of line.
 #[inline(always)]
 pub fn rarely<I: Isa, V>(code: impl FnOnce() -> V) -> V {
@@ -214,7 +239,7 @@ impl<I: Isa> Backend for I {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn splat<T: Primitive>(value: T) -> I::Array<T> {
-        each_lane!(I, T, |lane| value)
+        Lanes::<T, I>(each_lane!(I, T, |lane| value)).into_register().0
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -279,7 +304,7 @@ impl<I: Isa> Backend for I {
     fn convert<A: Primitive, B: Primitive>(a: I::Array<A>) -> I::Array<B> {
         // The compiler leaves a saturating cast in scalar code, so it goes through `i32` lanes.
         if const { Class::of::<A>().is_f32() && Class::of::<B>().fits_i32() }
-            && let Some(whole) = I::try_truncate(bytemuck::cast(a))
+            && let Some(whole) = I::try_truncate(cast(a))
         {
             let (low, high) = (B::MIN.convert::<i32>(), B::MAX.convert::<i32>());
             return each_lane!(I, B, |lane| whole[lane].clamp(low, high).convert());
@@ -289,8 +314,8 @@ impl<I: Isa> Backend for I {
 
     #[inline(always)]
     fn reinterpret<A: Primitive, B: Primitive>(a: I::Array<A>) -> I::Array<B> {
-        let cast = bytemuck::cast(a);
-        if const { matches!(B::KIND, Kind::Float) } { I::selectable::<B>(cast) } else { cast }
+        let bits = cast(a);
+        if const { matches!(B::KIND, Kind::Float) } { I::selectable::<B>(bits) } else { bits }
     }
 
     #[inline(always)]

@@ -1,0 +1,84 @@
+//! Weighted sums of whole elements. They are added as they lie in memory, and only the sum is transposed.
+
+use bytemuck::cast;
+
+use super::shuffle::{self, Floats, Shuffles};
+use super::transfer::set_slots;
+use crate::batch::element::{Slots, unrolled};
+use crate::batch::{InLanes, Numeric};
+use crate::fuse::table::add_term;
+use crate::number::lanes::isa::zeros;
+use crate::number::{Backend, Lanes};
+
+/// The weight of each term in each lane.
+pub type Weights<E, I, const K: usize> = [Lanes<<E as crate::Element>::Scalar, I>; K];
+
+/// Whether an element of 32-bit slots is most of a register, or more.
+pub const fn fills_registers<E: Numeric, I: Shuffles>() -> bool {
+    E::SLOTS >= if I::WIDTH == 16 { 12 } else { I::WIDTH }
+}
+
+#[inline(always)]
+fn add<E: Numeric, I: Shuffles>(k: usize, total: &mut Floats<I>, term: Floats<I>, weight: Floats<I>) {
+    let [sum, term, weight]: [Lanes<E::Scalar, I>; 3] = [Lanes(cast(*total)), Lanes(cast(term)), Lanes(cast(weight))];
+    *total = cast(add_term(k, sum, term, weight).0);
+}
+
+/// Adds up each lane's terms in registers of their own. `weights` should be in memory, from where
+/// a multiplication broadcasts one for nothing.
+///
+/// `load(k, lane, slots)` returns those slots of a term, which are at most a register.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn add_registers<E: Numeric, I: Shuffles, const K: usize>(
+    weights: &Weights<E, I, K>,
+    load: impl Fn(usize, usize, core::ops::Range<usize>) -> Floats<I>,
+) -> E::In<I> {
+    // The last register steps back, so as not to pass the element's end.
+    let first_slot = |part: usize| (part * I::WIDTH).min(E::SLOTS.saturating_sub(I::WIDTH));
+    let mut totals = [[zeros::<I, f32>(); 16]; 4];
+    unrolled!(for lane in 0..I::WIDTH => {
+        let mut own = [zeros::<I, f32>(); 4];
+        for k in 0..K {
+            let weight = cast(I::splat(weights[k].0[lane]));
+            for part in 0..E::SLOTS.div_ceil(I::WIDTH) {
+                let slots = first_slot(part)..first_slot(part) + I::WIDTH.min(E::SLOTS);
+                add::<E, I>(k, &mut own[part], load(k, lane, slots), weight);
+            }
+        }
+        unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => { totals[part][lane] = own[part] });
+    });
+    let mut value = E::In::<I>::ZERO;
+    unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => {
+        let groups = shuffle::transpose_whole::<I>(totals[part]);
+        unrolled!(few group in 0..I::WIDTH / 4 => {
+            set_slots::<E, I, 4>(&mut value, first_slot(part) + 4 * group, groups[group]);
+        });
+    });
+    value
+}
+
+/// Adds up the terms four slots at a time, with several lanes' in a register.
+///
+/// `load(k, row, first)` returns four slots, from `first` on, of the terms of lanes `row`, `row + 4` and so on.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn add_fours<E: Numeric, I: Shuffles, const K: usize>(
+    weights: &Weights<E, I, K>,
+    load: impl Fn(usize, usize, usize) -> Floats<I>,
+) -> E::In<I> {
+    let first_slot = |group: usize| (4 * group).min(E::SLOTS.saturating_sub(4));
+    let mut totals = [[zeros::<I, f32>(); 4]; 4];
+    unrolled!(few k in 0..K => {
+        let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
+        // Row by row, few addresses are needed at once.
+        unrolled!(few row in 0..4 => {
+            for group in 0..E::SLOTS.div_ceil(4) {
+                add::<E, I>(k, &mut totals[group][row], load(k, row, first_slot(group)), weights[row]);
+            }
+        });
+    });
+    let mut value = E::In::<I>::ZERO;
+    unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
+        set_slots::<E, I, 4>(&mut value, first_slot(group), shuffle::transpose::<I>(totals[group]));
+    });
+    value
+}
