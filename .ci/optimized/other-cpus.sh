@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Optimized builds for aarch64, i686 and wasm32 give the bits of a debug build for this machine.
+# Optimized builds for aarch64 (NEON), i686 (plain lanes) and wasm32 (SIMD128) give the bits of a debug build for this machine.
 set -euo pipefail
 
 source .ci/shader-tools.sh
@@ -19,6 +19,7 @@ test -s "$out/here.txt"
 RUSTC_BOOTSTRAP=1 \
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
     CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128" \
     cargo build "${extremes[@]}" --release \
     --target aarch64-unknown-linux-gnu --target i686-unknown-linux-gnu --target wasm32-unknown-unknown \
     -Zbuild-std=std,panic_abort -Zbuild-std-features= --config 'profile.release.panic="abort"' \

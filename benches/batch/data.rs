@@ -114,6 +114,10 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.sample.iter().zip(&other.sample).all(|(a, b)| (a - b).abs() <= 1e-3 * b.abs().max(1.0))
+    }
+
     /// `run` does the job on `state`, and `first` reads the first element of its result.
     pub fn new<S: 'static>(
         name: &'static str,

@@ -12,7 +12,8 @@ fn landscape(side: u32) -> (Vec<Vec3>, Vec<UVec3>) {
         vec3(x, 0.08 * (11.0 * x).sin() * (7.0 * z).cos(), z)
     };
     let squares = (0..side * (side - 1)).filter(|i| i % side != side - 1);
-    let faces = squares.flat_map(|i| [uvec3(i, i + 1, i + side), uvec3(i + 1, i + side + 1, i + side)]);
+    let faces =
+        squares.flat_map(|i| [uvec3(i, i + 1, i + side), uvec3(i + 1, i + side + 1, i + side)]);
     ((0..side * side).map(point).collect(), faces.collect())
 }
 
@@ -27,14 +28,19 @@ pub const FACES: usize = 2 * 32 * 32;
 pub fn face_normals<const TABLE_IN_SOA: bool>(_: usize) -> Vec<Entry> {
     let (points, faces) = landscape(33);
     let theirs: Vec<glam::Vec3> = points.iter().map(|p| p.to_array().into()).collect();
-    let ours = (vec![Vec3::ZERO; FACES], faces.clone(), Batch::<_, Soa>::from_slice(&points), points);
+    let ours =
+        (vec![Vec3::ZERO; FACES], faces.clone(), Batch::<_, Soa>::from_slice(&points), points);
     vec![
         Entry::new(
             "ours",
             ours,
             |(out, face, columns, points)| match TABLE_IN_SOA {
-                true => fuse!(|mut out, face, table columns| out = face_normal(face, columns)).unwrap(),
-                false => fuse!(|mut out, face, table points| out = face_normal(face, points)).unwrap(),
+                true => {
+                    fuse!(|mut out, face, table columns| out = face_normal(face, columns)).unwrap()
+                }
+                false => {
+                    fuse!(|mut out, face, table points| out = face_normal(face, points)).unwrap()
+                }
             },
             |state| bytemuck::pod_collect_to_vec(&state.0),
         ),
@@ -44,7 +50,9 @@ pub fn face_normals<const TABLE_IN_SOA: bool>(_: usize) -> Vec<Entry> {
             |(out, faces, points)| {
                 for (out, face) in out.iter_mut().zip(&*faces) {
                     let a = points[face.x as usize];
-                    *out = (points[face.y as usize] - a).cross(points[face.z as usize] - a).normalize();
+                    *out = (points[face.y as usize] - a)
+                        .cross(points[face.z as usize] - a)
+                        .normalize();
                 }
             },
             |state| state.0.iter().flat_map(glam::Vec3::to_array).collect(),
@@ -70,7 +78,8 @@ struct Face {
 
 fn split(nodes: &mut Vec<Node>, at: usize, faces: &mut [Face], first: usize) {
     let corners = faces.iter().flat_map(|f| [f.corner, f.corner + f.left, f.corner + f.right]);
-    let (low, high) = corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), p| (low.min(p), high.max(p)));
+    let (low, high) =
+        corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), p| (low.min(p), high.max(p)));
     nodes[at] = Node { low, high, first: first as u32, count: faces.len() as u32 };
     if faces.len() > 4 {
         let (axis, children) = ((high - low).max_position(), nodes.len());
@@ -131,7 +140,10 @@ pub fn rays<const OF_CAMERA: bool>(_: usize) -> Vec<Entry> {
     let mut random = fastrand::Rng::with_seed(8);
     let mut anywhere = || Vec3::from_fn(|_| random.f32());
     let ray = |i: usize| match OF_CAMERA {
-        true => (vec3(0.5, 0.6, -0.3), vec3((i % 512) as f32 / 512.0 - 0.499, (i / 512) as f32 / 48.0 - 1.1, 1.0)),
+        true => (
+            vec3(0.5, 0.6, -0.3),
+            vec3((i % 512) as f32 / 512.0 - 0.499, (i / 512) as f32 / 48.0 - 1.1, 1.0),
+        ),
         false => (anywhere(), anywhere() - vec3(0.5, 1.0, 0.5)),
     };
     let (origins, directions): (Vec<_>, Vec<_>) = (0..RAYS).map(ray).unzip();
@@ -140,14 +152,19 @@ pub fn rays<const OF_CAMERA: bool>(_: usize) -> Vec<Entry> {
         Entry::new(
             "ours",
             state.clone(),
-            |(t, o, d, nodes, faces)| fuse!(|mut t, o, d, table nodes, table faces| t = nearest_hit(o, d, nodes, faces)).unwrap(),
+            |(t, o, d, nodes, faces)| {
+                fuse!(|mut t, o, d, table nodes, table faces| t = nearest_hit(o, d, nodes, faces))
+                    .unwrap()
+            },
             |state| state.0.clone(),
         ),
         Entry::new(
             "other",
             state,
             |(t, o, d, nodes, faces)| {
-                t.iter_mut().zip(o.iter().zip(d)).for_each(|(t, (&o, d))| *t = nearest_hit(o, *d, nodes, faces));
+                t.iter_mut()
+                    .zip(o.iter().zip(d))
+                    .for_each(|(t, (&o, d))| *t = nearest_hit(o, *d, nodes, faces));
             },
             |state| state.0.clone(),
         ),

@@ -23,10 +23,8 @@ const LAYOUTS: [&str; 3] = ["Soa", "Blocked", "slice"];
 
 /// Races the entries, once their first results are seen to agree.
 fn race(bench: &mut Bench, job: &str, len: usize, entries: Vec<Entry>) -> Times {
-    let expected = &entries[0].sample;
-    for Entry { name, sample, .. } in entries.iter().filter(|entry| !entry.sample.is_empty()) {
-        let close = |(a, b): (&f32, &f32)| (a - b).abs() <= 1e-3 * b.abs().max(1.0);
-        assert!(sample.iter().zip(expected).all(close), "{name} computes something else in {job}");
+    for entry in &entries {
+        assert!(entry.agrees_with(&entries[0]), "{} computes something else in {job}", entry.name);
     }
     let contestants = entries.into_iter().map(|entry| Contestant::new(entry.name, entry.routine));
     bench.race(job, len, contestants.collect())

@@ -215,7 +215,8 @@ where
 
 /// All components alike, as one plain array of numbers.
 fn flat_particle_step(len: usize) -> Entry {
-    let [p, v]: [Vec<f32>; 2] = [data::points(len), data::velocities(len)].map(|all| bytemuck::pod_collect_to_vec(&all));
+    let [p, v]: [Vec<f32>; 2] =
+        [data::points(len), data::velocities(len)].map(|all| bytemuck::pod_collect_to_vec(&all));
     let step = |(p, v, dt): &mut (Vec<f32>, Vec<f32>, f32)| {
         let dt = *dt;
         p.iter_mut().zip(v).for_each(|(p, v)| *p += *v * dt);

@@ -75,7 +75,8 @@ pub const OPERATIONS: &[Operation] = &[
     Operation::new("compare", "`Vec3::cmplt`, `all`", |r| both(point(r), point(r) + 4.0)),
     Operation::new("select", "`Vec3::cmplt`, `select`", |r| both(point(r), (point(r), point(r)))),
     Operation::new("slab_fast", "a ray and a box, `_fast`", |r| both(point(r), ray_and_box(r))),
-    Operation::new("slab", "a ray and a box", |r| both(point(r), ray_and_box(r))).guarding("slab_fast"),
+    Operation::new("slab", "a ray and a box", |r| both(point(r), ray_and_box(r)))
+        .guarding("slab_fast"),
     Operation {
         has_peer: false,
         ..Operation::new("length", "`Vec3::length`", |r| both(direction(r), ()))

@@ -13,15 +13,22 @@ cfg_select! {
         pub type BackEnds = (Sse2, (Avx2, (Avx512,)));
         pub const BASELINE: InstructionSet = InstructionSet::Sse2;
     }
+    all(feature = "simd", any(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"), target_feature = "simd128")) => {
+        pub type Baseline = crate::number::lanes::simd128::Simd128;
+        pub type BackEnds = (Baseline,);
+        pub const BASELINE: InstructionSet =
+            if cfg!(target_feature = "neon") { InstructionSet::Neon } else { InstructionSet::Simd128 };
+    }
     _ => {
         pub type Baseline = crate::number::Portable;
         pub type BackEnds = (Baseline,);
         pub const BASELINE: InstructionSet = InstructionSet::Plain;
-
-        fn best_supported() -> InstructionSet {
-            BASELINE
-        }
     }
+}
+
+#[cfg(not(all(target_arch = "x86_64", feature = "simd")))]
+fn best_supported() -> InstructionSet {
+    BASELINE
 }
 
 /// Zero until the CPU has been asked. It never exceeds what the CPU supports.
@@ -32,8 +39,8 @@ static CHOSEN: AtomicU8 = AtomicU8::new(0);
 #[must_use]
 pub fn instruction_set() -> InstructionSet {
     match CHOSEN.load(Ordering::Relaxed) {
-        4 => InstructionSet::Avx512,
-        3 => InstructionSet::Avx2,
+        set if set == InstructionSet::Avx512 as u8 => InstructionSet::Avx512,
+        set if set == InstructionSet::Avx2 as u8 => InstructionSet::Avx2,
         0 => detect(),
         _ => BASELINE,
     }
@@ -49,7 +56,8 @@ fn detect() -> InstructionSet {
 
 /// Makes `fuse!` use nothing above `highest`, in the whole program, and returns the set now in use.
 ///
-/// A cap of [`Avx512`](InstructionSet::Avx512) lifts it. On x86-64 nothing is below SSE2.
+/// A cap of [`Avx512`](InstructionSet::Avx512) lifts it. Only x86-64 has a choice, and there
+/// nothing is below SSE2.
 pub fn cap_instruction_set(highest: InstructionSet) -> InstructionSet {
     let chosen = highest.clamp(BASELINE, best_supported());
     CHOSEN.store(chosen as u8, Ordering::Relaxed);

@@ -38,9 +38,13 @@ macro_rules! with_fastest {
                 let $table = $entries.view;
                 $gather
             }
-        } else if const { Self::FILLS_LINE } && let Some($table) = $entries.lines {
+        } else if const { Self::FILLS_LINE }
+            && let Some($table) = $entries.lines
+        {
             $gather
-        } else if const { !Self::FILLS_LINE } && let Some($table) = $entries.packed {
+        } else if const { !Self::FILLS_LINE }
+            && let Some($table) = $entries.packed
+        {
             $gather
         } else {
             let $table = $entries.view;
@@ -66,7 +70,11 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn read_weighted<T: Int, W: Primitive, const K: usize>(self, indices: Vector<Lanes<T, I>, K>, weights: [Lanes<W, I>; K]) -> E::In<I>
+    fn read_weighted<T: Int, W: Primitive, const K: usize>(
+        self,
+        indices: Vector<Lanes<T, I>, K>,
+        weights: [Lanes<W, I>; K],
+    ) -> E::In<I>
     where
         E::In<I>: InLanes<I, Scalar = W>,
     {
@@ -79,7 +87,12 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn gather_weighted<T: Int, const K: usize>(self, indices: Vector<Lanes<T, I>, K>, weights: [Lanes<E::Scalar, I>; K], otherwise: E::In<I>) -> E::In<I>
+    fn gather_weighted<T: Int, const K: usize>(
+        self,
+        indices: Vector<Lanes<T, I>, K>,
+        weights: [Lanes<E::Scalar, I>; K],
+        otherwise: E::In<I>,
+    ) -> E::In<I>
     where
         E: Numeric,
     {

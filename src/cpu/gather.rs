@@ -3,7 +3,7 @@
 
 use core::hint::black_box;
 
-use bytemuck::cast;
+use bytemuck::{bytes_of, bytes_of_mut, cast};
 
 use super::shuffle::Shuffles;
 use super::transfer::Method;
@@ -12,8 +12,10 @@ use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, ComponentVisitor, LeafVisitor, Slots};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::{Aos, Arrangement, BLOCK, Element, InLanes, Numeric, Strided, Strides, View, ViewMut};
 use crate::batch::view::Host;
+use crate::batch::{
+    Aos, Arrangement, BLOCK, Element, InLanes, Numeric, Strided, Strides, View, ViewMut,
+};
 use crate::fuse::room::{Room, Stretch};
 use crate::fuse::table::{Entries, Known, Length, weighted_sum};
 use crate::number::lanes::isa::{all, rarely};
@@ -117,17 +119,28 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
     /// Returns the same elements as a view of any stride, if they are whole.
     #[inline(always)]
     pub(super) fn as_strided(self) -> Option<View<'a, E, Strided>> {
-        let span = Span::new(self.span().address(0), self.len(), Strides::of_whole::<E>(self.scale()));
+        let span =
+            Span::new(self.span().address(0), self.len(), Strides::of_whole::<E>(self.scale()));
         // SAFETY: it names the same memory.
         S::ARRANGED.keeps_elements_whole().then(|| unsafe { View::from_span(span, Host) })
     }
 
     /// Returns a view, in `room`, of as many whole elements `stride` bytes apart, which `fill` sets.
     /// `T` is `Strided`, or `Aos` if that is its stride.
-    pub(super) fn copied<T: Arrangement>(self, room: &'a Room, stride: usize, fill: impl FnOnce(ViewMut<'_, E, T>)) -> Option<View<'a, E, T>> {
+    pub(super) fn copied<T: Arrangement>(
+        self,
+        room: &'a Room,
+        stride: usize,
+        fill: impl FnOnce(ViewMut<'_, E, T>),
+    ) -> Option<View<'a, E, T>> {
         assert!(stride >= size_of::<E>() && stride.is_multiple_of(align_of::<E>()));
-        assert!(T::ARRANGED == Arranged::Strided || T::ARRANGED == Arranged::Aos && stride == size_of::<E>());
-        let span = |base: *const Stretch| Span::new(base.cast_mut().cast(), self.len(), Strides::of_whole::<E>(stride));
+        assert!(
+            T::ARRANGED == Arranged::Strided
+                || T::ARRANGED == Arranged::Aos && stride == size_of::<E>()
+        );
+        let span = |base: *const Stretch| {
+            Span::new(base.cast_mut().cast(), self.len(), Strides::of_whole::<E>(stride))
+        };
         let memory = room.filled(self.len() * stride, |memory| {
             // SAFETY: the memory holds the elements, and any bits make one.
             fill(unsafe { ViewMut::from_span(span(memory.as_mut_ptr()), Host) });
@@ -173,14 +186,14 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         let mut offsets = self.offsets(index);
         if const { !Self::HAS_TRIPLES || !I::IS_FAST } {
             // SAFETY: every index is in the table, and the view may read.
-            return unsafe { span.load::<I, _>(InMemory(offsets).hidden()) };
+            return unsafe { span.load::<I, _>(&InMemory([offsets]).hidden()[0]) };
         }
         // One load takes an element with the next one's first word, or the last with the word before it.
         let is_last = index.cmpeq(last);
         offsets -= is_last.select(Lanes::from(4), 0);
         let fours = Span::<Vector<f32, 4>, Aos>::new(span.base(), 0, span.strides());
         // SAFETY: a near table of triples has two or more, so those words are all its own.
-        let [a, b, c, d] = unsafe { fours.load::<I, _>(InMemory(offsets).hidden()) }.to_array();
+        let [a, b, c, d] = unsafe { fours.load::<I, _>(&InMemory([offsets]).hidden()[0]) }.to_array();
         let words = is_last.select([b, c, d], [a, b, c]);
         let mut entry = E::In::<I>::ZERO;
         E::visit_components(&mut entry, &mut FromWords(words));
@@ -195,8 +208,12 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         weights: [Lanes<W, I>; K],
     ) -> E::In<I> {
         let (last, mut sum) = (self.len() as u32 - 1, E::In::<I>::ZERO);
-        let offsets: Vector<Lanes<u32, I>, K> = build_vector!(|k| self.offsets(indices[k].cast::<u32>().min(last)));
-        E::visit_leaves(&mut sum, &mut WeighLeaf { table: self.span(), offsets: offsets.to_array(), weights });
+        let offsets: Vector<Lanes<u32, I>, K> =
+            build_vector!(|k| self.offsets(indices[k].cast::<u32>().min(last)));
+        E::visit_leaves(
+            &mut sum,
+            &mut WeighLeaf { table: self.span(), offsets: offsets.to_array(), weights },
+        );
         sum
     }
 
@@ -228,15 +245,23 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
     }
 }
 
-/// Offsets that the loads read from memory one by one. A store across two cache lines could not
-/// hand them on, and each would wait for it.
+/// Lanes that loads read from memory one by one, while the store is still on its way. A store
+/// across two cache lines could not hand them on, and each would wait for it.
 #[repr(align(64))]
 struct InMemory<T>(T);
 
-impl<T> InMemory<T> {
+impl<P: Primitive, I: Shuffles, const K: usize> InMemory<[Lanes<P, I>; K]> {
     #[inline(always)]
-    fn hidden(&mut self) -> &T {
+    fn hidden(&mut self) -> &[Lanes<P, I>; K] {
+        let registers = self.0;
         black_box(&mut self.0);
+        if const { size_of::<Lanes<P, I>>() == 64 } {
+            // On Intel, neither can the upper half of a store of 64 bytes.
+            for (stored, lanes) in self.0.iter_mut().zip(&registers) {
+                bytes_of_mut(&mut stored.0)[32..].copy_from_slice(&bytes_of(&lanes.0)[32..]);
+            }
+            black_box(&mut self.0);
+        }
         &self.0
     }
 }
@@ -258,17 +283,23 @@ struct WeighLeaf<E, S, W: Primitive, I: Shuffles, const K: usize> {
     weights: [Lanes<W, I>; K],
 }
 
-impl<E: Element, S: Arrangement, W: Primitive, I: Shuffles, const K: usize> LeafVisitor<I> for WeighLeaf<E, S, W, I, K> {
+impl<E: Element, S: Arrangement, W: Primitive, I: Shuffles, const K: usize> LeafVisitor<I>
+    for WeighLeaf<E, S, W, I, K>
+{
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn leaf<N: Numeric>(&mut self, sum: &mut N::In<I>, _: Option<&N::In<I>>, _: Position) {
         assert!(!E::IS_STRUCT);
-        let weights: Vector<Lanes<N::Scalar, I>, K> = build_vector!(|k| self.weights[k].cast_into());
-        let (table, mut offsets, weights) = (self.table.recast::<N>(), InMemory(self.offsets), weights.to_array());
+        let weights: Vector<Lanes<N::Scalar, I>, K> =
+            build_vector!(|k| self.weights[k].cast_into());
+        let (table, mut offsets, weights) =
+            (self.table.recast::<N>(), InMemory(self.offsets), weights.to_array());
         let offsets = offsets.hidden();
         // SAFETY: the elements are in the table, and the method says how they lie.
         *sum = unsafe {
             match const { Span::<N, S>::method::<I, &Lanes<u32, I>>() } {
-                Method::Registers | Method::Fours if const { N::SLOTS <= 16 && fills_registers::<N, I>() } => {
+                Method::Registers | Method::Fours
+                    if const { N::SLOTS <= 16 && fills_registers::<N, I>() } =>
+                {
                     add_registers::<N, I, K>(
                         InMemory(weights).hidden(),
                         #[inline(always)]

@@ -298,27 +298,41 @@ fn decode_words<Stored: Primitive, P: Primitive, I: Shuffles>(
 
 /// Returns the words that start at the component `first` of each lane's element.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn encoded_words<E: Numeric, I: Shuffles, X: Indices>(view: EncodedView<'_, E>, at: X, first: usize) -> [Lanes<u32, I>; 4] {
+fn encoded_words<E: Numeric, I: Shuffles, X: Indices>(
+    view: EncodedView<'_, E>,
+    at: X,
+    first: usize,
+) -> [Lanes<u32, I>; 4] {
     type Four = Vector<u32, 4>;
     let (bytes, stride, encoding) = view.parts();
     let start = move |lane| at.index(lane) * stride + first * encoding.size();
     let copies: [[u8; 16]; BLOCK];
-    let (bytes, stride) = if X::CONSECUTIVE && bytes.len().saturating_sub(start(I::WIDTH - 1)) >= 16 {
+    let (bytes, stride) = if X::CONSECUTIVE && bytes.len().saturating_sub(start(I::WIDTH - 1)) >= 16
+    {
         (&bytes[start(0)..], stride)
     } else {
         core::hint::cold_path();
         copies = sixteen_bytes_each(bytes, I::WIDTH, &{ start });
         (copies.as_flattened(), 16)
     };
-    let span = Span::<Four, Strided>::new(bytes.as_ptr().cast_mut(), I::WIDTH, Strides::of_whole::<Four>(stride));
+    let span = Span::<Four, Strided>::new(
+        bytes.as_ptr().cast_mut(),
+        I::WIDTH,
+        Strides::of_whole::<Four>(stride),
+    );
     // SAFETY: `bytes` holds 16 bytes at each lane's stride.
-    let words: Vector<Lanes<u32, I>, 4> = unsafe { span.load_numbers::<I, _>(InBlock { block: 0, first: 0 }) };
+    let words: Vector<Lanes<u32, I>, 4> =
+        unsafe { span.load_numbers::<I, _>(InBlock { block: 0, first: 0 }) };
     words.to_array()
 }
 
 /// Copies the bytes from each of `count` starts on, with zeros past the end.
 #[inline(never)]
-fn sixteen_bytes_each(bytes: &[u8], count: usize, start: &dyn Fn(usize) -> usize) -> [[u8; 16]; BLOCK] {
+fn sixteen_bytes_each(
+    bytes: &[u8],
+    count: usize,
+    start: &dyn Fn(usize) -> usize,
+) -> [[u8; 16]; BLOCK] {
     let mut copies = [[0; 16]; BLOCK];
     for (lane, copy) in copies[..count].iter_mut().enumerate() {
         let rest = &bytes[start(lane)..];

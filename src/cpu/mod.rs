@@ -1,6 +1,6 @@
 //! Running a `fuse!` body on the CPU.
 //!
-//! From the bottom up: the instruction sets (`x86`, `shuffle`, `dispatch`), loads and stores
+//! From the bottom up: the instruction sets (`x86`, `simd128`, `shuffle`, `dispatch`), loads and stores
 //! (`transfer`), the indices that make those safe (`index`), what each operand does with them
 //! (`operand`, `memory`, `gather`, `weighted`), and the loop (`sweep`, `pace`, `run`). An `add` operand
 //! goes through `log` and `scatter`.
@@ -25,6 +25,14 @@ mod scatter;
 #[cfg(feature = "rayon")]
 mod scatter_shared;
 pub(crate) mod shuffle;
+#[cfg(all(
+    feature = "simd",
+    any(
+        all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+        target_feature = "simd128"
+    )
+))]
+mod simd128;
 pub(crate) mod sort;
 #[cfg(all(target_arch = "x86_64", feature = "simd"))]
 mod streaming;

@@ -32,12 +32,16 @@ pub trait CpuPlace: Target {
     /// Panics unless it is on the CPU.
     fn host_view<E: Element, S: Arrangement>(view: View<'_, E, S, Self>) -> View<'_, E, S>;
 
-    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(entries: CpuEntries<'a, E, S>) -> Self::Entries<'a, E, S, I>;
+    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(
+        entries: CpuEntries<'a, E, S>,
+    ) -> Self::Entries<'a, E, S, I>;
 }
 
 impl CpuPlace for Host {
     #[inline(always)]
-    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(entries: CpuEntries<'a, E, S>) -> Self::Entries<'a, E, S, I> {
+    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(
+        entries: CpuEntries<'a, E, S>,
+    ) -> Self::Entries<'a, E, S, I> {
         entries
     }
 

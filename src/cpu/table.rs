@@ -20,7 +20,10 @@ impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
         let rows = self.view.len();
         let is_slow = match self.lines {
             // A load that crosses two cache lines costs two.
-            Some(lines) => rows <= len / 8 && !(lines.strides().element | lines.span().base().addr()).is_multiple_of(LINE),
+            Some(lines) => {
+                rows <= len / 8
+                    && !(lines.strides().element | lines.span().base().addr()).is_multiple_of(LINE)
+            }
             None => !S::ARRANGED.keeps_elements_whole() && E::COMPONENTS > 1 && rows / 2 <= len,
         };
         is_slow && (2..=MOST / size_of::<E>()).contains(&rows)
@@ -59,7 +62,10 @@ impl<'a, E: Element, S: Arrangement, P: CpuPlace> CpuOperand for Lookup<'a, E, S
     }
 
     #[inline(always)]
-    fn load<'n, I: Shuffles, X: Indices>(entries: &Self::Handle<'n>, _: At<'n, I, X>) -> Self::Value<I> {
+    fn load<'n, I: Shuffles, X: Indices>(
+        entries: &Self::Handle<'n>,
+        _: At<'n, I, X>,
+    ) -> Self::Value<I> {
         Table::new(P::entries::<E, S, I>(*entries))
     }
 }

@@ -83,7 +83,10 @@ const fn has_words<I: Shuffles>(bytes: usize) -> bool {
 
 /// Returns the number in a slot of the words, which is of at most 32 bits.
 #[inline(always)]
-pub(super) fn from_words<P: Primitive, I: Shuffles>(words: &[Lanes<u32, I>; 4], slot: usize) -> Lanes<P, I> {
+pub(super) fn from_words<P: Primitive, I: Shuffles>(
+    words: &[Lanes<u32, I>; 4],
+    slot: usize,
+) -> Lanes<P, I> {
     let byte = slot * size_of::<P>();
     let place = if cfg!(target_endian = "big") { 4 - size_of::<P>() - byte % 4 } else { byte % 4 };
     match const { size_of::<P>() } {
@@ -97,6 +100,9 @@ pub(super) fn from_words<P: Primitive, I: Shuffles>(words: &[Lanes<u32, I>; 4], 
 pub(super) enum Method {
     /// Each component's lanes lie side by side.
     Columns,
+    /// Consecutive whole elements of two to four 32-bit slots, which one instruction takes apart.
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Interleaved,
     /// Consecutive whole elements of two 32-bit slots.
     Pairs,
     /// Consecutive whole elements of three 32-bit slots.
@@ -116,6 +122,10 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         match (S::ARRANGED, E::SLOTS) {
             (Arranged::Soa | Arranged::Blocked, _) | (Arranged::Aos, 1) if X::CONSECUTIVE => {
                 Method::Columns
+            }
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            (Arranged::Aos, slots) if shuffles && X::CONSECUTIVE && slots <= 4 => {
+                Method::Interleaved
             }
             (Arranged::Aos, 2) if shuffles && X::CONSECUTIVE => Method::Pairs,
             (Arranged::Aos, 3) if shuffles && X::CONSECUTIVE => Method::Triples,
@@ -163,6 +173,10 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     let column = start.add(self.component_offset(c));
                     *value.component(c) = Lanes(column.cast::<I::Array<E::Scalar>>().read_unaligned()).into_register();
                 }),
+                #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+                Method::Interleaved => {
+                    set_slots::<E, I, 4>(&mut value, 0, cast(neon::load(start, E::SLOTS)))
+                }
                 Method::Pairs => {
                     let a = load_fours::<I>(|q| start.add(32 * q));
                     let b = load_fours::<I>(|q| start.add(32 * q + 16));
@@ -209,6 +223,10 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     let column = start.add(self.component_offset(c));
                     column.cast::<I::Array<E::Scalar>>().write_unaligned(value.component(c).0);
                 }),
+                #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+                Method::Interleaved => {
+                    neon::store(start, E::SLOTS, cast(slots::<E, I, 4>(value, 0)))
+                }
                 Method::Pairs => {
                     let [a, b] = shuffle::merge_pairs::<I>(slots::<E, I, 2>(value, 0));
                     store_fours::<I>(a, |q| start.add(32 * q));
@@ -354,6 +372,47 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
             // SAFETY: the caller vouches for each scalar.
             unsafe {
                 self.locate(at, lane).add(offset).cast::<E::Scalar>().write_unaligned(lanes[lane]);
+            }
+        }
+    }
+}
+
+/// Both move four elements of `slots` 32-bit numbers, which must be there at `start`.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon {
+    use core::arch::aarch64::*;
+    use core::mem::transmute;
+
+    #[inline(always)]
+    pub unsafe fn load(start: *const u8, slots: usize) -> [[f32; 4]; 4] {
+        // SAFETY: the caller vouches for the elements, the target has NEON, and a register is four floats.
+        unsafe {
+            transmute::<[float32x4_t; 4], _>(match slots {
+                2 => {
+                    let float32x4x2_t(x, y) = vld2q_f32(start.cast());
+                    [x, y, y, y]
+                }
+                3 => {
+                    let float32x4x3_t(x, y, z) = vld3q_f32(start.cast());
+                    [x, y, z, z]
+                }
+                _ => {
+                    let float32x4x4_t(x, y, z, w) = vld4q_f32(start.cast());
+                    [x, y, z, w]
+                }
+            })
+        }
+    }
+
+    #[inline(always)]
+    pub unsafe fn store(start: *mut u8, slots: usize, columns: [[f32; 4]; 4]) {
+        // SAFETY: as in `load`.
+        unsafe {
+            let [x, y, z, w] = transmute::<_, [float32x4_t; 4]>(columns);
+            match slots {
+                2 => vst2q_f32(start.cast(), float32x4x2_t(x, y)),
+                3 => vst3q_f32(start.cast(), float32x4x3_t(x, y, z)),
+                _ => vst4q_f32(start.cast(), float32x4x4_t(x, y, z, w)),
             }
         }
     }

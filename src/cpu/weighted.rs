@@ -19,8 +19,14 @@ pub const fn fills_registers<E: Numeric, I: Shuffles>() -> bool {
 }
 
 #[inline(always)]
-fn add<E: Numeric, I: Shuffles>(k: usize, total: &mut Floats<I>, term: Floats<I>, weight: Floats<I>) {
-    let [sum, term, weight]: [Lanes<E::Scalar, I>; 3] = [Lanes(cast(*total)), Lanes(cast(term)), Lanes(cast(weight))];
+fn add<E: Numeric, I: Shuffles>(
+    k: usize,
+    total: &mut Floats<I>,
+    term: Floats<I>,
+    weight: Floats<I>,
+) {
+    let [sum, term, weight]: [Lanes<E::Scalar, I>; 3] =
+        [Lanes(cast(*total)), Lanes(cast(term)), Lanes(cast(weight))];
     *total = cast(add_term(k, sum, term, weight).0);
 }
 
@@ -36,17 +42,19 @@ pub fn add_registers<E: Numeric, I: Shuffles, const K: usize>(
     // The last register steps back, so as not to pass the element's end.
     let first_slot = |part: usize| (part * I::WIDTH).min(E::SLOTS.saturating_sub(I::WIDTH));
     let mut totals = [[zeros::<I, f32>(); 16]; 4];
-    unrolled!(for lane in 0..I::WIDTH => {
-        let mut own = [zeros::<I, f32>(); 4];
-        for k in 0..K {
-            let weight = cast(I::splat(weights[k].0[lane]));
-            for part in 0..E::SLOTS.div_ceil(I::WIDTH) {
-                let slots = first_slot(part)..first_slot(part) + I::WIDTH.min(E::SLOTS);
-                add::<E, I>(k, &mut own[part], load(k, lane, slots), weight);
+    let mut add_lane = core::convert::identity(
+        #[inline(always)]
+        |lane: usize| {
+            for k in 0..K {
+                let weight = cast(I::splat(weights[k].0[lane]));
+                for part in 0..E::SLOTS.div_ceil(I::WIDTH) {
+                    let slots = first_slot(part)..first_slot(part) + I::WIDTH.min(E::SLOTS);
+                    add::<E, I>(k, &mut totals[part][lane], load(k, lane, slots), weight);
+                }
             }
-        }
-        unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => { totals[part][lane] = own[part] });
-    });
+        },
+    );
+    unrolled!(for lane in 0..I::WIDTH => { add_lane(lane) });
     let mut value = E::In::<I>::ZERO;
     unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => {
         let groups = shuffle::transpose_whole::<I>(totals[part]);

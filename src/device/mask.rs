@@ -1,4 +1,6 @@
 //! One bit an element, on a device.
+//!
+//! `inline` leaves the copying loop to the programs that use it, and out of every build of alinea.
 
 use super::{Device, DeviceBatch, Error, Upload};
 use crate::batch::{Aos, BitMask};
@@ -13,6 +15,7 @@ pub struct DeviceMask {
 
 impl Device {
     /// Allocates `len` clear bits. It is an error if the memory cannot be had.
+    #[inline]
     pub fn zero_mask(&self, len: usize) -> Result<DeviceMask, Error> {
         Ok(DeviceMask { words: self.zeros(len.div_ceil(64))?, len })
     }
@@ -21,6 +24,7 @@ impl Device {
 impl Upload for BitMask {
     type OnDevice = DeviceMask;
 
+    #[inline]
     fn upload_to(&self, device: &Device) -> Result<DeviceMask, Error> {
         Ok(DeviceMask { words: device.upload(self.words())?, len: self.len() })
     }
@@ -40,6 +44,7 @@ impl DeviceMask {
     }
 
     /// Waits for the kernels so far, and counts the set bits on the device.
+    #[inline]
     pub fn count_ones(&self) -> Result<usize, Error> {
         #[cfg(feature = "cuda")]
         if let Some(words) = self.words.view().into_gpu() {
@@ -49,6 +54,7 @@ impl DeviceMask {
     }
 
     /// Waits for the kernels so far, and copies the bits to the CPU.
+    #[inline]
     pub fn download(&self) -> Result<BitMask, Error> {
         Ok(BitMask::from_words(self.words.to_vec()?, self.len))
     }

@@ -5,8 +5,8 @@ use super::{DeviceBatch, DeviceMask};
 use crate::batch::fields::has_fields;
 use crate::batch::{Arrangement, Element, Storage, View, ViewMut};
 use crate::cpu::dispatch::BackEnds;
-use crate::cpu::operand::CpuPlace;
 use crate::cpu::entries::CpuEntries;
+use crate::cpu::operand::CpuPlace;
 use crate::cpu::shuffle::Shuffles;
 use crate::fuse::elements::borrows_as_views;
 use crate::fuse::operand::becomes_operand;
@@ -52,7 +52,9 @@ becomes_operand!([] Write |mask: DeviceMask| -> Bits<'a, OnDevice<'a>, true> {
 
 impl CpuPlace for OnDevice<'_> {
     #[inline(always)]
-    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(entries: CpuEntries<'a, E, S>) -> Self::Entries<'a, E, S, I> {
+    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(
+        entries: CpuEntries<'a, E, S>,
+    ) -> Self::Entries<'a, E, S, I> {
         entries
     }
 

@@ -5,13 +5,13 @@ use core::marker::PhantomData;
 use super::control::On;
 use super::flow::{Flow, Site, Slot};
 use super::lift::Lift;
+use super::method::Pending;
 use super::value::Value;
 use crate::batch::{Element, Error, InLanes};
-use crate::vector::build_vector;
-use super::method::Pending;
 use crate::fuse::Table;
 use crate::fuse::table::{Entries, Known, Length, weighted_sum};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
+use crate::vector::build_vector;
 use crate::{Matrix, Vector};
 
 const UNNAMED: Site = &Error::IndexOutOfRange { table: "the table of `weighted_sum`" };
@@ -170,7 +170,8 @@ impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
     where
         Self::Item: InLanes<B, Scalar = W>,
     {
-        let exist: Vector<LaneMask<B>, K> = build_vector!(|k| Access::weighted(on, indices[k]).exists(self.length(), None));
+        let exist: Vector<LaneMask<B>, K> =
+            build_vector!(|k| Access::weighted(on, indices[k]).exists(self.length(), None));
         on.fail(!exist.all(), self.site.unwrap_or(UNNAMED));
         self.entries.read_weighted(indices, weights)
     }

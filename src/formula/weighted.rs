@@ -35,6 +35,8 @@ impl<E: Numeric> WeightedSum<E> for [E] {
         weights: Vector<E::Scalar, K, M>,
     ) -> E {
         let rows: [&E; K] = core::array::from_fn(|k| &self[indices[k].convert::<usize>()]);
-        E::from_scalars(|c| (0..K).fold(Scalar::ZERO, |total, k| add_term(k, total, rows[k].scalar(c), weights[k])))
+        E::from_scalars(|c| {
+            (0..K).fold(Scalar::ZERO, |total, k| add_term(k, total, rows[k].scalar(c), weights[k]))
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Batches, views, slices and masks as operands.
 
-use super::room::{MayCopy, Room};
 use super::operand::{Suits, becomes_operand, operand};
+use super::room::{MayCopy, Room};
 use super::scatter::Sums;
 use super::{Table, Target};
 use crate::batch::view::Host;

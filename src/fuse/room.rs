@@ -5,7 +5,6 @@ use core::mem::MaybeUninit;
 use std::sync::OnceLock;
 use std::vec::Vec;
 
-
 /// Starts where any element may.
 #[derive(Clone, Copy)]
 #[repr(C, align(128))]
@@ -23,7 +22,11 @@ pub struct Room(OnceLock<Vec<Stretch>>);
 impl Room {
     /// Lets `fill` write at least `bytes`, and returns them. Gives `None` if there is no memory, or
     /// if it is filled already.
-    pub(crate) fn filled(&self, bytes: usize, fill: impl FnOnce(&mut [Stretch])) -> Option<&[Stretch]> {
+    pub(crate) fn filled(
+        &self,
+        bytes: usize,
+        fill: impl FnOnce(&mut [Stretch]),
+    ) -> Option<&[Stretch]> {
         if self.0.get().is_some() {
             return None;
         }
@@ -53,4 +56,3 @@ pub trait MayCopy<'a>: Sized {
         self
     }
 }
-

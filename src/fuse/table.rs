@@ -138,7 +138,12 @@ pub fn weighted_sum<V: InLanes<B, Scalar = W>, W: Primitive, B: Backend, const K
     term: impl Fn(usize) -> V,
 ) -> V {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn add<V: InLanes<B, Scalar = W>, W: Primitive, B: Backend>(k: usize, total: &mut V, mut term: V, weight: Lanes<W, B>) {
+    fn add<V: InLanes<B, Scalar = W>, W: Primitive, B: Backend>(
+        k: usize,
+        total: &mut V,
+        mut term: V,
+        weight: Lanes<W, B>,
+    ) {
         unrolled!(for c in 0..V::Plain::COLUMNS * V::Plain::ROWS => {
             *total.component(c) = add_term(k, *total.component(c), *term.component(c), weight);
         });

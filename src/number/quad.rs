@@ -116,7 +116,8 @@ mod registers {
         let (mut all, mut bits) = ([Simd128::NONE; 16], 0);
         while bits < 16 {
             let b = bits as i32;
-            all[bits] = wide::i32x4::from_array([-(b & 1), -(b >> 1 & 1), -(b >> 2 & 1), -(b >> 3)]);
+            all[bits] =
+                wide::i32x4::from_array([-(b & 1), -(b >> 1 & 1), -(b >> 2 & 1), -(b >> 3)]);
             bits += 1;
         }
         all

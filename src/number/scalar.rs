@@ -16,7 +16,12 @@ pub trait Scalar: Blend + Debug + Send + Sync + Sealed + 'static {
     const HAS_REGISTER: bool = false;
 
     #[doc(hidden)]
-    fn select_four(_: [Self::Mask; 4], _if_true: [Self; 4], _if_false: [Self; 4], _zeroes_last: bool) -> [Self; 4] {
+    fn select_four(
+        _: [Self::Mask; 4],
+        _if_true: [Self; 4],
+        _if_false: [Self; 4],
+        _zeroes_last: bool,
+    ) -> [Self; 4] {
         unreachable!("only a register is asked")
     }
 }

@@ -3,8 +3,8 @@
 
 use super::{Vector, for_each_index};
 use crate::layout::{Layout, SmallLayout};
-use crate::number::{Number, Scalar};
 use crate::number::quad::Quad;
+use crate::number::{Number, Scalar};
 
 /// Lets `$Type` be used as `$Fields`, a `repr(C)` struct that names its leading parts in order.
 macro_rules! deref_to_fields {
@@ -101,7 +101,11 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// [`select`](Self::select) for a value that is one register, and else `None`.
     #[inline(always)]
-    pub(super) fn select_in_register(mask: Vector<T::Mask, N>, if_true: Self, if_false: Self) -> Option<Self> {
+    pub(super) fn select_in_register(
+        mask: Vector<T::Mask, N>,
+        if_true: Self,
+        if_false: Self,
+    ) -> Option<Self> {
         if const { !(T::HAS_REGISTER && N <= 4 && size_of::<Self>() == 4 * size_of::<T>()) } {
             return None;
         }

@@ -56,6 +56,14 @@ fn fuse_allocates_nothing() {
     assert_eq!(allocated, 0);
 }
 
+#[test]
+fn the_copy_of_a_table_reuses_its_memory() {
+    let (rows, mut out) = (Batch::<Vec3, Soa>::zeros(900), vec![Vec3::ONE; 900]);
+    let mut step = || fuse!(|mut out, table rows, index i| out = rows[899 - i as usize]).unwrap();
+    assert!(bytes_allocated(&mut step) >= 900 * 12);
+    assert_eq!(bytes_allocated(&mut step), 0);
+}
+
 /// It matters on 32-bit x86, where integers and atomics of 64 bits are aligned differently.
 #[test]
 #[cfg(feature = "cuda")]

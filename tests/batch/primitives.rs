@@ -25,16 +25,20 @@ fn check_comparisons<P: Primitive>() {
     let expect =
         |test: fn(&P, &P) -> bool| a.iter().zip(&b).map(|(a, b)| test(a, b)).collect::<BitMask>();
     let [mut eq, mut ne, mut lt, mut le] = [(); 4].map(|()| BitMask::zeros(a.len()));
-    let mut lower = a.clone();
+    let [mut lower, mut least, mut greatest] = [(); 3].map(|()| a.clone());
     on_every_instruction_set(|| {
-        fuse!(|mut eq, mut ne, mut lt, mut le, mut lower, a, b| {
+        fuse!(|mut eq, mut ne, mut lt, mut le, mut lower, mut least, mut greatest, a, b| {
             (eq, ne, lt, le) = (a.cmpeq(b), a.cmpne(b), a.cmplt(b), a.cmple(b));
             lower = lt.select(a, b);
+            (least, greatest) = (a.min_fast(b), a.max_fast(b));
         })
         .unwrap();
         assert_eq!([&eq, &ne, &lt, &le], [P::eq, P::ne, P::lt, P::le].map(expect).each_ref());
         let expected: Vec<P> = a.iter().zip(&b).map(|(&a, &b)| if a < b { a } else { b }).collect();
         assert_same(&lower, &expected);
+        assert_same(&least, &expected);
+        let expected: Vec<P> = a.iter().zip(&b).map(|(&a, &b)| if a > b { a } else { b }).collect();
+        assert_same(&greatest, &expected);
     });
 }
 

@@ -138,17 +138,23 @@ fn encodings_give_the_values_of_the_gltf_rule() {
 
 #[test]
 fn encoded_lanes_match_single_elements() {
+    check_encoded::<f32>();
+    check_encoded::<Vec3>();
+    check_encoded::<alinea::Mat3>();
+}
+
+fn check_encoded<E: alinea::batch::Numeric<Scalar = f32>>() {
     use Encoding::*;
     let mut random = Rng::with_seed(15);
     on_every_instruction_set(|| {
         for encoding in [F32, I8, U8, I16, U16, I32, U32, Snorm8, Unorm8, Snorm16, Unorm16] {
             for len in LENGTHS {
-                let (size, gap) = (3 * encoding.size(), random.usize(..9));
+                let (size, gap) = (E::COLUMNS * E::ROWS * encoding.size(), random.usize(..9));
                 // The last element ends the buffer, so a read past it would be caught.
                 let end = 3 + (len * (size + gap)).saturating_sub(gap);
                 let bytes: Vec<u8> = (0..end).map(|_| random.u8(..)).collect();
-                let view = EncodedView::<Vec3>::new(&bytes, 3, size + gap, len, encoding).unwrap();
-                let mut out = vec![Vec3::ZERO; len];
+                let view = EncodedView::<E>::new(&bytes, 3, size + gap, len, encoding).unwrap();
+                let mut out = vec![E::zeroed(); len];
                 fuse!(|mut out, view| out = view).unwrap();
                 assert_same(&out, &view.iter().collect::<Vec<_>>());
             }

@@ -14,6 +14,7 @@ mod length;
 mod misuse;
 mod numbers;
 mod operators;
+mod registers;
 mod rotations;
 mod same_bits;
 mod shortcuts;

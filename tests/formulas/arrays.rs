@@ -4,7 +4,7 @@ use alinea::{Mat4, Vec3, Vec4, formula, vec4};
 
 use crate::Input;
 
-agree!(stack insertion_sort constants parts_of_values an_index_is_a_usize);
+agree!(stack scattered_places insertion_sort constants parts_of_values an_index_is_a_usize);
 
 /// Walks the table as a binary heap.
 #[formula]
@@ -23,6 +23,20 @@ fn stack(Input { v, .. }: Input, table: &[Vec4]) -> Vec4 {
                 top += 1;
             }
         }
+    }
+    sum
+}
+
+/// One array is short enough to be searched in groups, and the other is not.
+#[formula]
+fn scattered_places(Input { v, k, n }: Input, _: &[Vec4]) -> Vec4 {
+    let (mut short, mut long) = ([0.5_f32; 21], [0.25_f32; 70]);
+    let (mut place, mut sum) = (n as u32 % 70, Vec4::ZERO);
+    for round in 0..k {
+        short[(place % 21) as usize] += v.x * round as f32;
+        long[place as usize] -= v.y;
+        place = (place * 5 + k) % 70;
+        sum += vec4(short[(place % 21) as usize], long[place as usize], short[20], long[69]);
     }
     sum
 }

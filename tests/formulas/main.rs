@@ -75,3 +75,4 @@ mod calls;
 mod failures;
 mod loops;
 mod numbers;
+mod tables;

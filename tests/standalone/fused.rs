@@ -3,8 +3,8 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use alinea::batch::{Batch, BitMask, Blocked, InstructionSet, cap_instruction_set};
-use alinea::{DVec2, Float, Matrix, Quaternion, Real, Vec3, Vec4, Vector, fuse};
+use alinea::batch::{Batch, BitMask, Blocked, EncodedView, Encoding, InstructionSet, cap_instruction_set, instruction_set};
+use alinea::{DVec2, Float, Mat4, Matrix, Quaternion, Real, UVec4, Vec2, Vec3, Vec4, Vector, fuse, vec2};
 use fastrand::Rng;
 
 use crate::output::print_digest;
@@ -69,6 +69,25 @@ macro_rules! formula {
     }};
 }
 
+/// Integer lanes of each width, a pair's loads and stores, a weighted sum, and encoded bytes.
+fn integers_and_tables(random: &mut Rng) -> Vec<Vec4> {
+    let bytes: Vec<u8> = (0..8 * LEN).map(|_| random.u8(..)).collect();
+    let joints = EncodedView::<UVec4>::new(&bytes, 1, 7, LEN, Encoding::U8).unwrap();
+    let weights = EncodedView::<Vec4>::new(&bytes, 0, 8, LEN, Encoding::Snorm16).unwrap();
+    let poses: Vec<Mat4> = bytemuck::pod_collect_to_vec(&ordinary::<f32, 4>(random)[..1024]);
+    let (mut pairs, mut out): (Vec<Vec2>, _) = (ordinary(random), vec![Vec4::ZERO; LEN]);
+    fuse!(|mut out, mut pairs, joints, weights, table poses| {
+        let word = (joints.x << 24) | (joints.y * 40_503) >> (joints.z % 9);
+        let long = ((word as i32 as i64) << 13) - (pairs.x * 3e9) as i32 as i64;
+        let flags = (word > 1 << 31) as u32 + 2 * ((word as i32) <= -77) as u32 + 4 * (long < -5) as u32 + 8 * (long as u64 >= 1 << 43) as u32;
+        pairs = vec2(flags as f32, if pairs.y < 0.0 { long as f64 } else { pairs.y as f64 } as f32);
+        out = poses.weighted_sum(joints, weights) * weights;
+    })
+    .unwrap();
+    out.extend(pairs.iter().map(|pair| pair.extend(0.0).extend(0.0)));
+    out
+}
+
 fn digests() -> Vec<(&'static str, u64)> {
     let mut random = Rng::with_seed(1);
     let (mut triples, mut fours): (Vec<Vec3>, Vec<Vec4>) =
@@ -107,6 +126,7 @@ fn digests() -> Vec<(&'static str, u64)> {
         ("mask", digest(&columns.filter(&short).unwrap())),
         ("bounds", digest(bounded)),
         ("gather", digest(fours)),
+        ("integers and tables", digest(integers_and_tables(&mut random))),
         formula!(angles: f32, 4 -> 4),
         formula!(angles: f64, 4 -> 4),
         formula!(powers: f32, 4 -> 4),
@@ -119,6 +139,8 @@ fn digests() -> Vec<(&'static str, u64)> {
 
 /// Prints the digests, which must be the same on each instruction set that the CPU has.
 pub fn print_digests() {
+    let has_lanes = cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"));
+    assert_eq!(instruction_set() != InstructionSet::Plain, has_lanes);
     let expected = digests();
     for set in [InstructionSet::Avx2, InstructionSet::Sse2] {
         cap_instruction_set(set);

@@ -99,6 +99,8 @@ fn vectors<T: Real>() -> Vec<Call<T>> {
             a.rotate_towards(b, x), a.slerp(b, x), a.lerp(b, x), a.lerp_monotonic(b, x),
             a.midpoint(b), a.cross(b), a.clamp(b, c), a.signum(), a.is_negative_bitmask(), a.copysign(b),
             a.div_euclid(b),
+            (a.min_fast(b), a.max_fast(b), a.clamp_fast(b, -b)),
+            (a.min_element_fast(), a.max_element_fast()),
             (a.min_element(), a.max_element(), a.min_position(), a.max_position()),
             a.to_spherical(), Vector::<T, 3>::from_spherical(x, y, z), glm::faceforward(a, b, c),
             a.xy().normalize(), a.xy().to_polar(), a.xy().to_angle(), a.xy().angle_to(b.xy()),

@@ -296,7 +296,11 @@ impl<I: Isa> Backend for I {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn extreme_at_once<T: Primitive>(extreme: Extreme, a: I::Array<T>, b: I::Array<T>) -> Option<I::Array<T>> {
+    fn extreme_at_once<T: Primitive>(
+        extreme: Extreme,
+        a: I::Array<T>,
+        b: I::Array<T>,
+    ) -> Option<I::Array<T>> {
         I::try_extreme::<T>(extreme, [a, b])
     }
 
