@@ -39,7 +39,7 @@ pub mod layout {
     pub use aligned::Aligned;
     pub use boundary::{Alignment, Boundary, Stored};
     pub use packed::Packed;
-    pub use traits::{Layout, SmallLayout};
+    pub use traits::{Layout, SmallLayout, Takes};
 
     // Only the public path is shared: nothing in `src/layout` uses the checker.
     pub use crate::gpu_layout::*;
@@ -86,6 +86,7 @@ pub mod device;
 pub mod spatial;
 
 mod interop;
+pub mod prelude;
 
 pub use alias::*;
 pub use align_to::{AlignTo, Alignable};
@@ -96,6 +97,9 @@ pub use batch::Element;
 pub use layout::Aligned;
 pub use layout::{Layout, Packed, SmallLayout};
 pub use matrix::Matrix;
+/// glam's name for [`Real`], which gives `f32` and `f64` `lerp`, `remap`, `smoothstep` and their kin.
+#[doc(no_inline)]
+pub use number::Real as FloatExt;
 pub use number::{Float, Real};
 pub use quaternion::{EulerRot, Quaternion};
 pub use transform::{Affine, DDualQuat, DualQuat, DualQuaternion};

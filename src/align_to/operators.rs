@@ -8,7 +8,7 @@ use crate::matrix::Matrix;
 use crate::number::{Number, Scalar, Signed};
 use crate::quaternion::Quaternion;
 use crate::transform::Affine;
-use crate::vector::{Operand, Vector};
+use crate::vector::{Operand, ShiftCount, Vector};
 
 macro_rules! wrapper_operators {
     ($($Trait:ident $name:ident $Assign:ident $assign:ident),+) => {$(
@@ -56,6 +56,18 @@ macro_rules! wrapped_operands {
         {
             #[inline(always)]
             fn into_vector(self) -> Vector<T, N, L> {
+                self.value
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: Scalar, const N: usize, L: Layout<T, N>, const BYTES: usize> ShiftCount<Vector<T, N, L>>
+            for $Wrapped
+        where
+            Vector<T, N, L>: Alignable<BYTES>,
+        {
+            #[inline(always)]
+            fn into_counts(self) -> Vector<T, N, L> {
                 self.value
             }
         }

@@ -13,6 +13,7 @@
 //! ```
 
 mod aabb;
+mod arc_length;
 mod cubic;
 mod frustum;
 mod plane;

@@ -3,6 +3,8 @@
 #[cfg(feature = "aligned")]
 mod aligned;
 mod casts;
+#[cfg(feature = "aligned")]
+mod mixed;
 mod operators;
 
 use crate::layout::Layout;

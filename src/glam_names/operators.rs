@@ -1,6 +1,6 @@
 //! Methods that spell out an operator.
 
-use crate::layout::{Layout, SmallLayout};
+use crate::layout::{Layout, SmallLayout, Takes};
 use crate::number::{Mask, Number, Real, Splat};
 use crate::{Affine, Matrix, Quaternion, Vector};
 
@@ -10,16 +10,22 @@ macro_rules! square_matrices {
             /// The same as `self * vector`.
             #[inline(always)]
             #[must_use]
-            pub fn $by_vector(&self, vector: Vector<T, $N, L>) -> Vector<T, $N, L> {
-                *self * vector
+            pub fn $by_vector<M: Layout<T, $N>>(&self, vector: Vector<T, $N, M>) -> Vector<T, $N, M>
+            where
+                Self: Takes<M>,
+            {
+                (*self * vector.to_layout::<L>()).to_layout()
             }
 
             $(
                 /// The same as `vector * self`: the transpose times `vector`.
                 #[inline(always)]
                 #[must_use]
-                pub fn $transposed(&self, vector: Vector<T, $N, L>) -> Vector<T, $N, L> {
-                    vector * *self
+                pub fn $transposed<M: Layout<T, $N>>(&self, vector: Vector<T, $N, M>) -> Vector<T, $N, M>
+                where
+                    Self: Takes<M>,
+                {
+                    (vector.to_layout::<L>() * *self).to_layout()
                 }
             )+
 

@@ -112,7 +112,7 @@ pub fn outer_product<T: Number, const C: usize, const R: usize, L: Layout<T, R> 
     column: Vector<T, R, L>,
     row: Vector<T, C, L>,
 ) -> Matrix<T, C, R, L> {
-    build_matrix!(|i| column * row[i])
+    column.outer_product(row)
 }
 
 /// Returns a column. Panics unless `index < C`.

@@ -11,6 +11,7 @@ use crate::vector::build_vector;
 impl Sealed for f16 {}
 
 impl Scalar for f16 {
+    const NAME: &str = "f16";
     const ZERO: Self = f16::ZERO;
 }
 

@@ -6,6 +6,8 @@ mod approx;
 mod half;
 #[cfg(feature = "aligned")]
 mod layouts;
+#[cfg(target_arch = "x86_64")]
+mod m128;
 mod plain_data;
 
 #[cfg(any(feature = "encase", feature = "encase-012"))]

@@ -1,6 +1,8 @@
-//! rand's generators, for the random functions of `glm`.
+//! rand's generators, for the random functions of `glm`; and `rng.random()` of a vector or a rotation.
 
-use crate::glm::Generator;
+use crate::glm::{Generator, quat_rand};
+use crate::number::{Float, Scalar};
+use crate::{Layout, Quaternion, Vector};
 
 macro_rules! draw_with {
     ($rand:ident::$Methods:ident as $Version:ident) => {
@@ -18,6 +20,21 @@ macro_rules! draw_with {
             #[track_caller]
             fn draw_between(&mut self, low: T, high: T) -> T {
                 self.random_range(low..=high)
+            }
+        }
+
+        impl<T: Float, L: Layout<T, 4>> ::$rand::distr::Distribution<Quaternion<T, L>> for ::$rand::distr::StandardUniform {
+            fn sample<R: ::$rand::Rng + ?Sized>(&self, rng: &mut R) -> Quaternion<T, L> {
+                quat_rand::<T, $Version>(rng).to_layout()
+            }
+        }
+
+        impl<T: Scalar, const N: usize, L: Layout<T, N>> ::$rand::distr::Distribution<Vector<T, N, L>> for ::$rand::distr::StandardUniform
+        where
+            Self: ::$rand::distr::Distribution<T>,
+        {
+            fn sample<R: ::$rand::Rng + ?Sized>(&self, rng: &mut R) -> Vector<T, N, L> {
+                Vector::from_fn(|_| ::$rand::distr::Distribution::<T>::sample(self, rng))
             }
         }
     };

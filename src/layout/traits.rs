@@ -27,3 +27,13 @@ pub trait Layout<T: Scalar, const N: usize>: Copy + Send + Sync + Sealed + 'stat
 pub trait SmallLayout<T: Scalar>: Layout<T, 2> + Layout<T, 3> + Layout<T, 4> {}
 
 impl<T: Scalar, L: Layout<T, 2> + Layout<T, 3> + Layout<T, 4>> SmallLayout<T> for L {}
+
+/// A matrix or transform whose constructors take vectors and rotations in the layout `M`.
+///
+/// Each takes its own layout. `AlignedMat3` and `AlignedAffine3` also take packed ones, as glam's
+/// `Mat3A` and `Affine3A` do.
+#[diagnostic::on_unimplemented(
+    message = "a `{Self}` does not take `{M}` values",
+    note = "to change between packed and aligned, use `.to_layout()` or `From`"
+)]
+pub trait Takes<M> {}

@@ -2,7 +2,7 @@
 
 use super::{Matrix, build_matrix};
 use crate::layout::Layout;
-use crate::number::Real;
+use crate::number::Signed;
 use crate::number::quad::Quad;
 use crate::vector::{Vector, build_vector};
 
@@ -29,7 +29,7 @@ fn expand<T: Copy, Q: Quad<T>>(row: [Q; 3], minors: [Q; 3]) -> Q {
     row[0].mul(minors[0]).add(row[1].mul(minors[1])).add(row[2].mul(minors[2]))
 }
 
-impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
+impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the adjugate times `scale(determinant)`, and the determinant, for `N <= 4`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn scaled_adjugate(&self, scale: impl Fn(T) -> T) -> (Self, T) {
@@ -63,7 +63,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     /// Returns the transposed matrix of cofactors, for `N <= 4`.
     #[inline(always)]
-    pub(super) fn adjugate(&self) -> Self {
+    pub(super) fn adjugate_fast(&self) -> Self {
         self.scaled_adjugate(
             #[inline(always)]
             |_| T::ONE,

@@ -38,7 +38,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
             || T::Mask::TRUE,
             #[inline(always)]
             || {
-                let cofactors = self.adjugate()[N - 1];
+                let cofactors = self.adjugate_fast()[N - 1];
                 let last_sum = (self.rows()[N - 1] * cofactors).length_squared();
                 let sound = bound.cmplt(last_sum * T::from_f64(12.0 * 12.0));
                 let share = clear_share::<T>() * clear_share::<T>() * T::from_f64(4.0);
@@ -84,7 +84,7 @@ impl<T: Real, const N: usize> Matrix<T, N, N> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn has_sound_cofactors(&self, determinant: T, wanted: Wanted) -> T::Mask {
         let (terms, limit) = (self.determinant_terms(), midrange_limit::<T>());
-        let last_sums = self.trace_terms(&self.adjugate());
+        let last_sums = self.trace_terms(&self.adjugate_fast());
         let sound = terms.cmple(last_sums * T::from_f64(4.0))
             & (terms * limit * limit * limit).cmpgt(T::ONE);
         let settled = match wanted {

@@ -1,7 +1,7 @@
 //! Constructors and constants.
 
 use super::{Matrix, build_matrix};
-use crate::layout::Layout;
+use crate::layout::{Takes, Layout};
 use crate::number::{Number, Real, Scalar};
 use crate::vector::{Vector, build_vector};
 
@@ -32,7 +32,11 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the matrix with this diagonal, and zeros elsewhere.
     #[inline(always)]
     #[must_use]
-    pub const fn from_diagonal(diagonal: Vector<T, N, L>) -> Self {
+    pub const fn from_diagonal<M: Layout<T, N>>(diagonal: Vector<T, N, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let diagonal = diagonal.to_layout::<L>();
         build_matrix!(|c| build_vector!(|r| if c == r { diagonal.as_array()[c] } else { T::ZERO }))
     }
 

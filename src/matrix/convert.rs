@@ -2,7 +2,7 @@
 
 use super::{Matrix, build_matrix};
 use crate::forward::convert;
-use crate::layout::Layout;
+use crate::layout::{Layout, Packed};
 use crate::number::{Cast, Number, Primitive, Scalar};
 use crate::vector::{Vector, build_vector};
 
@@ -123,3 +123,27 @@ convert!(
     [const C: usize, const R: usize, L: Layout<f32, R> + Layout<f64, R>]
     |matrix: Matrix<f32, C, R, L>| -> Matrix<f64, C, R, L> { matrix.cast::<f64>() }
 );
+
+macro_rules! as_flat_array {
+    ($([$($generics:tt)*] $N:literal $L:ty;)+) => {$(
+        impl<T: Primitive, $($generics)*> AsRef<[T; $N * $N]> for Matrix<T, $N, $N, $L> {
+            #[inline(always)]
+            fn as_ref(&self) -> &[T; $N * $N] {
+                bytemuck::cast_ref(self)
+            }
+        }
+
+        impl<T: Primitive, $($generics)*> AsMut<[T; $N * $N]> for Matrix<T, $N, $N, $L> {
+            #[inline(always)]
+            fn as_mut(&mut self) -> &mut [T; $N * $N] {
+                bytemuck::cast_mut(self)
+            }
+        }
+    )+};
+}
+// Aligned columns of three have padding between them.
+as_flat_array! {
+    [L: Layout<T, 2>] 2 L;
+    [] 3 Packed;
+    [L: Layout<T, 4>] 4 L;
+}

@@ -1,10 +1,11 @@
-//! Determinants.
+//! Determinants and adjugates.
 
-use super::Matrix;
+use super::{Matrix, build_matrix};
 use super::cofactor_guard::Wanted;
 use super::precise::Eliminated;
 use crate::layout::{Layout, Packed};
 use crate::number::{FloatFormat, Mask, Real};
+use crate::vector::Vector;
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the determinant, with a relative error within 4ε times the condition number; NaN
@@ -38,6 +39,27 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[must_use]
     pub fn determinant_fast(&self) -> T {
         if const { N <= 4 } { self.scaled_adjugate(T::recip).1 } else { self.determinant() }
+    }
+
+    /// Returns the transposed matrix of cofactors: the inverse times the determinant, which a
+    /// singular matrix has too.
+    ///
+    /// Its transpose carries a surface's normals along, even under a zero scale.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn adjugate(&self) -> Self {
+        if const { N <= 4 } {
+            let precise = self.precise().adjugate_fast();
+            return build_matrix!(|c| precise[c].converted());
+        }
+        let mut adjugate = Self::ZERO;
+        for (c, r) in (0..N * N).map(|i| (i / N, i % N)) {
+            let mut reduced = *self;
+            (0..N).for_each(|other| reduced[other][c] = T::ZERO);
+            reduced[r] = Vector::AXES[c];
+            adjugate[c][r] = reduced.determinant();
+        }
+        adjugate
     }
 }
 

@@ -1,26 +1,32 @@
 //! Column-major matrices of any shape, scalar and layout.
 
+// The reference lists methods in the order of these modules: the everyday ones first.
+mod construct;
+
+mod inverse;
+
+mod determinant;
+
+mod convert;
+pub(crate) mod product;
+mod rows;
+
 mod balance;
 mod cofactor;
 mod cofactor_guard;
-mod construct;
-mod convert;
-mod determinant;
 mod elimination;
 mod fields;
-mod inverse;
 mod operators;
 pub(crate) mod precise;
-pub(crate) mod product;
-mod rows;
 
 pub use fields::{Axes2, Axes3, Axes4};
 
 use core::fmt::{self, Debug, Display, Formatter};
 
 use crate::forward::value_traits;
-use crate::layout::{Layout, Packed};
+use crate::layout::{Layout, Packed, Takes};
 use crate::number::{Blend, Mask, Number, Real, Scalar};
+use crate::vector::format::write_name;
 use crate::vector::{Vector, build_vector, display_list};
 
 /// `C` columns of `R` values of `T`, each a [`Vector`] in the layout `L`. Most code names an alias
@@ -133,6 +139,8 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
     }
 }
 
+impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Takes<L> for Matrix<T, C, R, L> {}
+
 value_traits!(
     [T: Scalar, const C: usize, const R: usize, L: Layout<T, R>] Matrix<T, C, R, L>,
     |m| &m.columns
@@ -189,7 +197,14 @@ impl<T: Scalar + Display, const C: usize, const R: usize, L: Layout<T, R>> Displ
 
 impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Debug for Matrix<T, C, R, L> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "Mat{C}x{R}")?;
-        self.columns.fmt(f)
+        write_name::<T>("Mat", &[C, R], L::IS_ALIGNED, f)?;
+        if C > 4 {
+            return self.columns.fmt(f);
+        }
+        let mut fields = f.debug_struct("");
+        for (name, column) in ["x_axis", "y_axis", "z_axis", "w_axis"].iter().zip(&self.columns) {
+            fields.field(name, column);
+        }
+        fields.finish()
     }
 }

@@ -45,6 +45,17 @@ macro_rules! scalar_on_the_left {
 }
 for_left_scalars!(scalar_on_the_left);
 
+/// Element by element, which is not a product with the inverse.
+macro_rules! scalar_over_each {
+    ([$($generics:tt)*] $Left:ty => $T:ty) => {
+        operator!(
+            [$($generics)* const C: usize, const R: usize, L: Layout<$T, R>] Div div
+            |scalar: $Left, m: Matrix<$T, C, R, L>| -> Matrix<$T, C, R, L> { build_matrix!(|c| scalar / m.columns[c]) }
+        );
+    };
+}
+for_left_scalars!(scalar_over_each, Float: f32 f64);
+
 operator!(
     [T: Number, const C: usize, const R: usize, L: Layout<T, R> + Layout<T, C>] Mul mul
     |m: Matrix<T, C, R, L>, v: Vector<T, C, L>| -> Vector<T, R, L> { m.weighted_sum(&v) }

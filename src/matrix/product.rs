@@ -1,7 +1,7 @@
 //! Products with vectors and matrices.
 
 use super::{Matrix, build_matrix};
-use crate::layout::Layout;
+use crate::layout::{Takes, Layout};
 use crate::number::Number;
 use crate::vector::{Vector, for_each_index};
 
@@ -54,7 +54,23 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns `self * from_diagonal(scale)`: each column times its element of `scale`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
-    pub fn mul_diagonal_scale(&self, scale: Vector<T, N, L>) -> Self {
+    pub fn mul_diagonal_scale<M: Layout<T, N>>(&self, scale: Vector<T, N, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let scale = scale.to_layout::<L>();
         build_matrix!(|c| self.columns[c] * scale.lane(c))
+    }
+}
+
+impl<T: Number, const R: usize, L: Layout<T, R>> Vector<T, R, L> {
+    /// Returns the matrix whose column `c` is `self * row[c]`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn outer_product<const C: usize>(self, row: Vector<T, C, L>) -> Matrix<T, C, R, L>
+    where
+        L: Layout<T, C>,
+    {
+        build_matrix!(|c| self * row[c])
     }
 }

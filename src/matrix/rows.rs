@@ -1,7 +1,7 @@
 //! Reading and writing rows, minors and single elements of a column-major matrix.
 
 use super::{Matrix, build_matrix};
-use crate::layout::{Layout, SmallLayout};
+use crate::layout::{Takes, Layout, SmallLayout};
 use crate::number::{Number, Real, Scalar, Signed};
 use crate::vector::{Vector, build_vector};
 
@@ -86,7 +86,11 @@ impl<T: Scalar, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     #[inline(always)]
     #[must_use]
     #[track_caller]
-    pub fn from_mat4_minor(matrix: Matrix<T, 4, 4, L>, column: usize, row: usize) -> Self {
+    pub fn from_mat4_minor<M: SmallLayout<T>>(matrix: Matrix<T, 4, 4, M>, column: usize, row: usize) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let matrix = matrix.to_layout::<L>();
         matrix.without::<3>(column, row)
     }
 }

@@ -88,6 +88,7 @@ impl Sealed for bool {}
 
 impl Scalar for bool {
     const ZERO: Self = false;
+    const NAME: &str = "bool";
 }
 
 impl Blend for bool {

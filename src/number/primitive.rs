@@ -69,6 +69,7 @@ macro_rules! impl_number {
 
         impl $crate::number::Scalar for $T {
             const ZERO: Self = 0 as $T;
+            const NAME: &str = stringify!($T);
             const HAS_REGISTER: bool = <$Quad as $crate::number::quad::Quad<$T>>::IS_REGISTER;
 
             #[inline(always)]

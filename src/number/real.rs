@@ -8,7 +8,7 @@ use super::elementary::{
     exponential, hyperbolic, inverse_trigonometric, logarithm, power, reciprocal_root, remainder,
     steps, trigonometric,
 };
-use super::{FloatFormat, Integer, Mask, Number, Scalar, Signed, Splat, exponent, rounding};
+use super::{FloatFormat, Integer, Mask, Number, Scalar, Signed, Splat, exponent, interpolate, rounding};
 
 /// `f32`, `f64`, or lanes of either. Every method gives the same bits on each of them.
 ///
@@ -107,6 +107,44 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     #[inline(always)]
     fn clamp(self, min: impl Splat<Self>, max: impl Splat<Self>) -> Self {
         self.max(min).min(max)
+    }
+
+    /// Clamps to the range from 0 to 1. NaN gives 0.
+    #[inline(always)]
+    fn saturate(self) -> Self {
+        Real::clamp(self, Self::ZERO, Self::ONE)
+    }
+
+    /// Interpolates linearly: exactly `self` at `t = 0`, and exactly `end` at `t = 1`. Other values of
+    /// `t` extrapolate.
+    #[inline(always)]
+    fn lerp(self, end: Self, t: impl Splat<Self>) -> Self {
+        interpolate::lerp(self, end, t.into_lanes())
+    }
+
+    /// Returns `self + (end - self) * t`, which never steps back as `t` grows, and keeps equal ends as
+    /// they are. Unlike [`lerp`](Self::lerp), it may miss `end` at `t = 1` by rounding.
+    #[inline(always)]
+    fn lerp_monotonic(self, end: Self, t: impl Splat<Self>) -> Self {
+        interpolate::lerp_monotonic(self, end, t.into_lanes())
+    }
+
+    /// Returns the `t` at which `start.lerp(end, t)` is `value`. Equal ends give infinity or NaN.
+    #[inline(always)]
+    fn inverse_lerp(start: Self, end: Self, value: Self) -> Self {
+        interpolate::inverse_lerp(start, end, value)
+    }
+
+    /// Maps the range from `start` to `end` onto that from `new_start` to `new_end`, without clamping.
+    #[inline(always)]
+    fn remap(self, start: Self, end: Self, new_start: Self, new_end: Self) -> Self {
+        new_start.lerp(new_end, Self::inverse_lerp(start, end, self))
+    }
+
+    /// Moves `distance` towards `target`, and stops there. A negative `distance` moves away.
+    #[inline(always)]
+    fn move_towards(self, target: Self, distance: impl Splat<Self>) -> Self {
+        interpolate::move_towards(self, target, distance.into_lanes())
     }
 
     /// Rounds to the nearest whole number, ties to the even one.

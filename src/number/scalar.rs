@@ -11,6 +11,9 @@ pub trait Sealed {}
 pub trait Scalar: Blend + Debug + Send + Sync + Sealed + 'static {
     /// Zero, or `false`.
     const ZERO: Self;
+    /// Rust's name for it, if it is a single value.
+    #[doc(hidden)]
+    const NAME: &str = "";
     /// Whether four of these are a hardware register, which `select_four` then uses.
     #[doc(hidden)]
     const HAS_REGISTER: bool = false;

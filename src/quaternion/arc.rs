@@ -22,8 +22,8 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Returns the smallest rotation that turns the direction `from` into the direction `to`.
     ///
-    /// They may have any length. Opposite directions give a half turn about some perpendicular
-    /// axis, and zero gives the identity.
+    /// They may have any length. Opposite directions give a half turn about
+    /// [`Vector::any_orthonormal_vector`], and zero gives the identity.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn from_rotation_arc(from: Vector<T, 3, L>, to: Vector<T, 3, L>) -> Self {
@@ -34,7 +34,8 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
             #[inline(always)]
             || {
                 let normal = from.accurate_cross(to);
-                let axis = normal.orthonormalize(from.normalize_fast());
+                let from = from.normalize_fast();
+                let axis = normal.cmpeq(T::ZERO).all().select(from.any_orthonormal_vector(), normal).orthonormalize(from);
                 (axis * (lengths - dot)).extend(normal.length())
             },
             #[inline(always)]
@@ -60,6 +61,18 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[must_use]
     pub fn from_rotation_arc_2d(from: Vector<T, 2, L>, to: Vector<T, 2, L>) -> Self {
         Self::from_rotation_z(from.angle_to(to))
+    }
+
+    /// Returns `(swing, twist)` with `self == swing * twist`. The twist turns about `axis`, and the
+    /// swing about an axis at a right angle to that.
+    ///
+    /// `self` must have length 1, and `axis` may have any. If `axis` is zero, or the swing a half
+    /// turn, the twist is the identity.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[must_use]
+    pub fn to_swing_twist(self, axis: Vector<T, 3, L>) -> (Self, Self) {
+        let twist = Self::from_vec4(self.xyz().project_onto(axis).extend(self.w).normalize_or(Vector::W)).on_side_of(Self::IDENTITY);
+        (self * twist.conjugate(), twist)
     }
 
     /// Returns the vector part of the turn from `self` to `other` in the axes of `self`, and the

@@ -15,6 +15,7 @@ use crate::forward::{convert, value_traits};
 use crate::layout::{Layout, Packed, SmallLayout};
 use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar, Signed};
 use crate::vector::cast::deref_to_fields;
+use crate::vector::format::write_name;
 use crate::vector::{Vector, Xyzw};
 
 /// The quaternion `x i + y j + z k + w`, stored and constructed in that order. Most code names an
@@ -256,7 +257,22 @@ impl<T: Scalar + Display, L: Layout<T, 4>> Display for Quaternion<T, L> {
 
 impl<T: Scalar, L: Layout<T, 4>> Debug for Quaternion<T, L> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Quat").field(&self.x).field(&self.y).field(&self.z).field(&self.w).finish()
+        write_name::<T>("Quat", &[], L::IS_ALIGNED, f)?;
+        f.debug_tuple("").field(&self.x).field(&self.y).field(&self.z).field(&self.w).finish()
+    }
+}
+
+impl<T: Scalar, L: Layout<T, 4>> AsRef<[T; 4]> for Quaternion<T, L> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[T; 4] {
+        self.xyzw.as_array()
+    }
+}
+
+impl<T: Scalar, L: Layout<T, 4>> AsMut<[T; 4]> for Quaternion<T, L> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [T; 4] {
+        self.xyzw.as_mut_array()
     }
 }
 

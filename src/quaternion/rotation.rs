@@ -1,7 +1,7 @@
 //! Rotations from axes, angles and matrices, and back to a matrix.
 
 use super::Quaternion;
-use crate::layout::SmallLayout;
+use crate::layout::{Takes, SmallLayout};
 use crate::matrix::Matrix;
 use crate::number::{Mask, Real};
 use crate::vector::Vector;
@@ -90,7 +90,11 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// Returns the matrix of `rotation`, which must have length 1.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
-    pub fn from_quat(rotation: Quaternion<T, L>) -> Self {
+    pub fn from_quat<M: SmallLayout<T>>(rotation: Quaternion<T, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let rotation = rotation.to_layout::<L>();
         let [x, y, z, w] = rotation.to_array();
         let [x2, y2, z2] = [x + x, y + y, z + z];
         // Unlike 1 - 2(y² + z²), this diagonal does not double the error in the length.

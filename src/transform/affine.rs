@@ -1,10 +1,11 @@
 //! A linear map and a translation, in any dimension.
 
 use core::fmt::{self, Debug, Display, Formatter};
+use core::ops::{Deref, DerefMut};
 
 use crate::forward::{assignments, convert, fold, operator, value_traits};
-use crate::layout::{Layout, Packed, SmallLayout};
-use crate::matrix::{Matrix, build_matrix};
+use crate::layout::{Layout, Packed, SmallLayout, Takes};
+use crate::matrix::{Axes2, Axes3, Matrix, build_matrix};
 use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar};
 use crate::vector::Vector;
 use crate::vector::cast::deref_to_fields;
@@ -13,7 +14,8 @@ use crate::vector::cast::deref_to_fields;
 /// [`Affine3`](crate::Affine3).
 ///
 /// `a * b` applies `b` first. It has the bytes of a matrix with `N + 1` columns of `N`. In two and
-/// three dimensions, `matrix` is also the field `matrix2` or `matrix3`.
+/// three dimensions, `matrix` is also the field `matrix2` or `matrix3`, and the columns are
+/// `x_axis` and so on.
 #[repr(C)]
 pub struct Affine<T: Scalar, const N: usize, L: Layout<T, N> = Packed> {
     /// Rotation, scale and shear.
@@ -22,22 +24,42 @@ pub struct Affine<T: Scalar, const N: usize, L: Layout<T, N> = Packed> {
     pub translation: Vector<T, N, L>,
 }
 
-/// The linear part of a 2D transform, under glam's name.
-#[repr(C)]
-#[allow(missing_docs)]
-pub struct Parts2<M> {
-    pub matrix2: M,
+macro_rules! glam_fields {
+    ($($N:literal $Parts:ident $matrix:ident $last:ident $Axes:ident;)+) => {$(
+        #[doc = concat!("The fields of a ", $N, "D transform, under glam's names. The matrix's axes are fields too.")]
+        #[repr(C)]
+        #[allow(missing_docs)]
+        pub struct $Parts<T: Scalar, L: Layout<T, $N>> {
+            pub $matrix: Matrix<T, $N, $N, L>,
+            pub $last: Vector<T, $N, L>,
+        }
+
+        deref_to_fields!([T: Scalar, L: Layout<T, $N>] Affine<T, $N, L> => $Parts<T, L>);
+
+        impl<T: Scalar, L: Layout<T, $N>> Deref for $Parts<T, L> {
+            type Target = $Axes<Vector<T, $N, L>>;
+
+            #[inline(always)]
+            fn deref(&self) -> &Self::Target {
+                &self.$matrix
+            }
+        }
+
+        impl<T: Scalar, L: Layout<T, $N>> DerefMut for $Parts<T, L> {
+            #[inline(always)]
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                &mut self.$matrix
+            }
+        }
+    )+};
+}
+glam_fields! {
+    2 Parts2 matrix2 z_axis Axes2;
+    3 Parts3 matrix3 w_axis Axes3;
 }
 
-/// The linear part of a 3D transform, under glam's name.
-#[repr(C)]
-#[allow(missing_docs)]
-pub struct Parts3<M> {
-    pub matrix3: M,
-}
+impl<T: Scalar, const N: usize, L: Layout<T, N>> Takes<L> for Affine<T, N, L> {}
 
-deref_to_fields!([T: Scalar, L: Layout<T, 2>] Affine<T, 2, L> => Parts2<Matrix<T, 2, 2, L>>);
-deref_to_fields!([T: Scalar, L: Layout<T, 3>] Affine<T, 3, L> => Parts3<Matrix<T, 3, 3, L>>);
 value_traits!(
     [T: Scalar, const N: usize, L: Layout<T, N>] Affine<T, N, L>,
     |a| (&a.matrix, &a.translation)
@@ -50,7 +72,11 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     /// Returns the transform that scales along each axis.
     #[inline(always)]
     #[must_use]
-    pub const fn from_scale(scale: Vector<T, N, L>) -> Self {
+    pub const fn from_scale<M: Layout<T, N>>(scale: Vector<T, N, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let scale = scale.to_layout::<L>();
         Self { matrix: Matrix::from_diagonal(scale), translation: Vector::ZERO }
     }
 
@@ -75,12 +101,16 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     /// Leaves every point where it is.
-    pub const IDENTITY: Self = Self::from_translation(Vector::ZERO);
+    pub const IDENTITY: Self = Self::from_translation::<L>(Vector::ZERO);
 
     /// Returns the transform that adds `translation`.
     #[inline(always)]
     #[must_use]
-    pub const fn from_translation(translation: Vector<T, N, L>) -> Self {
+    pub const fn from_translation<M: Layout<T, N>>(translation: Vector<T, N, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let translation = translation.to_layout::<L>();
         Self { matrix: Matrix::IDENTITY, translation }
     }
 
@@ -252,8 +282,11 @@ macro_rules! with_one_more_column {
             /// Drops the last row of a homogeneous matrix, which must hold no projection.
             #[inline(always)]
             #[must_use]
-            pub const fn $from_homogeneous(matrix: Matrix<T, $H, $H, L>) -> Self {
-                Self::from_columns(matrix.resize::<$H, $N>())
+            pub const fn $from_homogeneous<M: SmallLayout<T>>(matrix: Matrix<T, $H, $H, M>) -> Self
+            where
+                Self: Takes<M>,
+            {
+                Self::from_columns(matrix.resize::<$H, $N>().to_layout())
             }
         }
 
@@ -314,7 +347,8 @@ impl<T: Scalar + Display, const N: usize, L: Layout<T, N>> Display for Affine<T,
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Debug for Affine<T, N, L> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Affine");
-        fields.field("matrix", &self.matrix).field("translation", &self.translation).finish()
+        crate::vector::format::write_name::<T>("Affine", &[N], L::IS_ALIGNED, f)?;
+        let name = ["matrix2", "matrix3"].get(N.wrapping_sub(2)).unwrap_or(&"matrix");
+        f.debug_struct("").field(name, &self.matrix).field("translation", &self.translation).finish()
     }
 }

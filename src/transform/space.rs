@@ -2,7 +2,7 @@
 
 use super::Affine;
 use super::flat::homogeneous_constructors;
-use crate::layout::SmallLayout;
+use crate::layout::{Takes, SmallLayout};
 use crate::matrix::Matrix;
 use crate::number::{FloatFormat, Mask, Real};
 use crate::quaternion::Quaternion;
@@ -12,7 +12,11 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// Returns the upper left 3x3 of `matrix`.
     #[inline(always)]
     #[must_use]
-    pub const fn from_mat4(matrix: Matrix<T, 4, 4, L>) -> Self {
+    pub const fn from_mat4<M: SmallLayout<T>>(matrix: Matrix<T, 4, 4, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let matrix = matrix.to_layout::<L>();
         matrix.resize()
     }
 
@@ -21,7 +25,11 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// It is counter-clockwise when the axis points at the viewer, in right-handed coordinates.
     #[inline(always)]
     #[must_use]
-    pub fn from_axis_angle(axis: Vector<T, 3, L>, angle: T) -> Self {
+    pub fn from_axis_angle<M: SmallLayout<T>>(axis: Vector<T, 3, M>, angle: T) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let axis = axis.to_layout::<L>();
         Self::from_columns(axis.turned_axes(angle))
     }
 
@@ -69,48 +77,88 @@ macro_rules! rotations {
 
 impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     rotations! {
-        from_quat(rotation: Quaternion<T, L>);
-        from_axis_angle(axis: Vector<T, 3, L>, angle: T);
         from_rotation_x(angle: T);
         from_rotation_y(angle: T);
         from_rotation_z(angle: T);
     }
 
+    /// Returns the transform that rotates. `rotation` must have length 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_quat<M: SmallLayout<T>>(rotation: Quaternion<T, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let rotation = rotation.to_layout::<L>();
+        Self { matrix: Matrix::<T, 3, 3, L>::from_quat(rotation), translation: Vector::ZERO }
+    }
+
+    /// Returns the rotation by `angle` radians about `axis`, which must have length 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn from_axis_angle<M: SmallLayout<T>>(axis: Vector<T, 3, M>, angle: T) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let axis = axis.to_layout::<L>();
+        Self { matrix: Matrix::<T, 3, 3, L>::from_axis_angle(axis, angle), translation: Vector::ZERO }
+    }
+
     /// Returns the transform that applies `matrix`.
     #[inline(always)]
     #[must_use]
-    pub const fn from_mat3(matrix: Matrix<T, 3, 3, L>) -> Self {
+    pub const fn from_mat3<M: SmallLayout<T>>(matrix: Matrix<T, 3, 3, M>) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let matrix = matrix.to_layout::<L>();
         Self { matrix, translation: Vector::ZERO }
     }
 
     /// Returns the transform that applies `matrix`, then translates.
     #[inline(always)]
     #[must_use]
-    pub const fn from_mat3_translation(
-        matrix: Matrix<T, 3, 3, L>,
-        translation: Vector<T, 3, L>,
-    ) -> Self {
+    pub const fn from_mat3_translation<M: SmallLayout<T>>(
+        matrix: Matrix<T, 3, 3, M>,
+        translation: Vector<T, 3, M>,
+    ) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let matrix = matrix.to_layout::<L>();
+        let translation = translation.to_layout::<L>();
         Self { matrix, translation }
     }
 
     /// Returns the transform that rotates, then translates. `rotation` must have length 1.
     #[inline(always)]
     #[must_use]
-    pub fn from_rotation_translation(
-        rotation: Quaternion<T, L>,
-        translation: Vector<T, 3, L>,
-    ) -> Self {
+    pub fn from_rotation_translation<M: SmallLayout<T>>(
+        rotation: Quaternion<T, M>,
+        translation: Vector<T, 3, M>,
+    ) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let rotation = rotation.to_layout::<L>();
+        let translation = translation.to_layout::<L>();
         Self { matrix: Matrix::<T, 3, 3, L>::from_quat(rotation), translation }
     }
 
     /// Returns the transform that scales, rotates, then translates. `rotation` must have length 1.
     #[inline(always)]
     #[must_use]
-    pub fn from_scale_rotation_translation(
-        scale: Vector<T, 3, L>,
-        rotation: Quaternion<T, L>,
-        translation: Vector<T, 3, L>,
-    ) -> Self {
+    pub fn from_scale_rotation_translation<M: SmallLayout<T>>(
+        scale: Vector<T, 3, M>,
+        rotation: Quaternion<T, M>,
+        translation: Vector<T, 3, M>,
+    ) -> Self
+    where
+        Self: Takes<M>,
+    {
+        let scale = scale.to_layout::<L>();
+        let rotation = rotation.to_layout::<L>();
+        let translation = translation.to_layout::<L>();
         let matrix = Matrix::<T, 3, 3, L>::from_quat(rotation).mul_diagonal_scale(scale);
         Self { matrix, translation }
     }
@@ -118,15 +166,21 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     /// Transforms a point.
     #[inline(always)]
     #[must_use]
-    pub fn transform_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        self.transform_point(point)
+    pub fn transform_point3<M: SmallLayout<T>>(&self, point: Vector<T, 3, M>) -> Vector<T, 3, M>
+    where
+        Self: Takes<M>,
+    {
+        self.transform_point(point.to_layout()).to_layout()
     }
 
     /// Transforms a direction, which the translation does not move.
     #[inline(always)]
     #[must_use]
-    pub fn transform_vector3(&self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        self.transform_vector(vector)
+    pub fn transform_vector3<M: SmallLayout<T>>(&self, vector: Vector<T, 3, M>) -> Vector<T, 3, M>
+    where
+        Self: Takes<M>,
+    {
+        self.transform_vector(vector.to_layout()).to_layout()
     }
 }
 

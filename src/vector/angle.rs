@@ -209,13 +209,15 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     fn shortest_turn(self, other: Self) -> (Self, T) {
         let (a, b) = (self.leveled(), other.leveled());
         let normal = a.accurate_cross(b);
-        (normal.orthonormalize(a.normalize()), angle_of(normal.length(), a.dot(b)))
+        let axis = normal.cmpeq(T::ZERO).all().select(a.any_orthogonal_vector(), normal);
+        (axis.orthonormalize(a.normalize()), angle_of(normal.length(), a.dot(b)))
     }
 
     /// Turns by at most `max_angle` radians, stopping in the direction of `target`. A negative
     /// angle turns away, as far as the opposite direction.
     ///
-    /// The length is kept. Parallel and opposite vectors turn about some perpendicular axis.
+    /// The length is kept. Parallel and opposite vectors turn about
+    /// [`any_orthogonal_vector`](Self::any_orthogonal_vector).
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: impl Splat<T>) -> Self {
@@ -226,8 +228,8 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     /// Turns from `self` at `t = 0` to `end` at `t = 1` at a steady rate, while the length changes
     /// linearly. Other values of `t` extrapolate.
     ///
-    /// Opposite vectors turn about some perpendicular axis. If either is zero, this is
-    /// [`lerp`](Self::lerp).
+    /// Opposite vectors turn about [`any_orthogonal_vector`](Self::any_orthogonal_vector). If either
+    /// is zero, this is [`lerp`](Self::lerp).
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {

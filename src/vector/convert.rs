@@ -122,6 +122,51 @@ convert!([T: Scalar, L: SmallLayout<T>] |(xy, z, w): (Vector<T, 2, L>, T, T)| ->
     xy.extend(z).extend(w)
 });
 
+convert!([T: Scalar, L: SmallLayout<T>] |(x, yzw): (T, Vector<T, 3, L>)| -> Vector<T, 4, L> {
+    Self::new(x, yzw.x, yzw.y, yzw.z)
+});
+convert!([T: Scalar, L: SmallLayout<T>] |(xy, zw): (Vector<T, 2, L>, Vector<T, 2, L>)| -> Vector<T, 4, L> {
+    xy.extend(zw.x).extend(zw.y)
+});
+// All ones for true, as in a register.
+convert!([const N: usize, L: Layout<bool, N>] |mask: Vector<bool, N, L>| -> [u32; N] {
+    mask.elements.map(|flag| u32::from(flag).wrapping_neg())
+});
+
+fn narrowed<S: Scalar, T: Scalar + TryFrom<S>, const N: usize, L: Layout<S, N> + Layout<T, N>>(
+    vector: Vector<S, N, L>,
+) -> Result<Vector<T, N, L>, T::Error> {
+    Ok(build_vector!(|i| vector.elements[i].try_into()?))
+}
+
+/// `TryFrom` between the integers that have no `From`.
+macro_rules! convert_if_in_range {
+    ($($Source:ty => $($Target:ty)+;)+) => {$($(
+        impl<const N: usize, L: Layout<$Source, N> + Layout<$Target, N>> TryFrom<Vector<$Source, N, L>>
+            for Vector<$Target, N, L>
+        {
+            type Error = core::num::TryFromIntError;
+
+            #[inline]
+            fn try_from(vector: Vector<$Source, N, L>) -> Result<Self, Self::Error> {
+                narrowed(vector)
+            }
+        }
+    )+)+};
+}
+convert_if_in_range! {
+    i8 => u8 u16 u32 u64 usize;
+    i16 => i8 u8 u16 u32 u64 usize;
+    i32 => i8 i16 isize u8 u16 u32 u64 usize;
+    i64 => i8 i16 i32 isize u8 u16 u32 u64 usize;
+    isize => i8 i16 i32 i64 u8 u16 u32 u64 usize;
+    u8 => i8;
+    u16 => i8 i16 isize u8;
+    u32 => i8 i16 i32 isize u8 u16 usize;
+    u64 => i8 i16 i32 i64 isize u8 u16 u32 usize;
+    usize => i8 i16 i32 i64 isize u8 u16 u32 u64;
+}
+
 /// `From` between scalars, wherever Rust has it: the conversions that lose nothing.
 macro_rules! convert_without_loss {
     ($($Source:ty => $($Target:ty)+;)+) => {$($(

@@ -167,9 +167,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn clamp_length(self, min: impl Splat<T>, max: impl Splat<T>) -> Self {
-        let length = self.length();
+        let (scaled, squared, unscale) = self.rescaled();
+        let (root, length) = (squared.sqrt(), squared.sqrt() * unscale);
         let allowed = length.clamp(min, max);
-        allowed.cmpeq(length).select(self, self.normalize() * allowed)
+        // Dividing, where `normalize` multiplies, keeps round numbers round.
+        (allowed.cmpeq(length) | squared.cmpeq(T::ZERO)).select(self, scaled / root * allowed)
     }
 
     /// Shortens `self` to the length `max` if it is longer.

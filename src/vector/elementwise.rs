@@ -141,8 +141,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn lerp(self, other: Self, t: impl Splat<T>) -> Self {
-        let t = t.into_lanes();
-        self * (T::ONE - t) + other * t
+        in_each_element!(a = self, b = other, t = Self::splat(t.into_lanes()) => a.lerp(b, t))
     }
 
     /// Returns `self * factor + addend`, rounded once in each element on every target.

@@ -19,7 +19,7 @@ macro_rules! functions_of_elements {
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     functions_of_elements! {
-        round() floor() ceil() trunc() fract() fract_gl() recip() sqrt()
+        round() floor() ceil() trunc() fract() fract_gl() recip() sqrt() saturate()
         exp() exp2() ln() log2() powf(power) sin() cos()
         copysign(sign) step(x) smoothstep(start, end)
     }
@@ -35,23 +35,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         (sines, cosines)
     }
 
-    /// Clamps each element to the range from 0 to 1. NaN gives 0.
-    #[inline(always)]
-    #[must_use]
-    pub fn saturate(self) -> Self {
-        self.clamp(T::ZERO, T::ONE)
-    }
-
     /// Returns `self + (other - self) * t`, which never steps back as `t` grows, and keeps equal
     /// ends as they are. Unlike [`lerp`](Self::lerp), it may miss `other` at `t = 1` by rounding.
     #[inline(always)]
     #[must_use]
     pub fn lerp_monotonic(self, other: Self, t: impl Splat<T>) -> Self {
-        let t = t.into_lanes();
-        Self::without_overflow(
-            #[inline(always)]
-            move |scale: T| self * scale + (other * scale - self * scale) * t,
-        )
+        in_each_element!(a = self, b = other, t = Self::splat(t.into_lanes()) => a.lerp_monotonic(b, t))
     }
 
     /// Returns the point halfway to `other`, even where their sum overflows.

@@ -1,26 +1,35 @@
 //! Vectors of any size, scalar and layout.
 
-pub(crate) mod angle;
-pub(crate) mod cast;
-mod compare;
+// The reference lists methods in the order of these modules: the everyday ones first.
 mod construct;
-mod convert;
-mod direction;
-mod elements;
+
+pub(crate) mod product;
+
+mod length;
+
 mod elementwise;
-mod fields;
-mod format;
+
+mod direction;
+
+pub(crate) mod angle;
+mod compare;
+mod convert;
+mod elements;
 mod functions;
 pub(crate) mod integer;
-mod length;
-mod operators;
 mod polar;
-pub(crate) mod product;
-pub(crate) mod range;
 mod swizzle;
+
+pub(crate) mod cast;
+mod fields;
+pub(crate) mod format;
+mod operators;
+pub(crate) mod range;
+mod shift;
 
 pub use fields::{Xy, Xyz, Xyzw};
 pub use operators::Operand;
+pub use shift::ShiftCount;
 
 pub(crate) use format::display_list;
 

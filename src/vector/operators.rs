@@ -109,9 +109,7 @@ wherever_the_scalar_has!(
     Rem rem RemAssign rem_assign,
     BitAnd bitand BitAndAssign bitand_assign,
     BitOr bitor BitOrAssign bitor_assign,
-    BitXor bitxor BitXorAssign bitxor_assign,
-    Shl shl ShlAssign shl_assign,
-    Shr shr ShrAssign shr_assign
+    BitXor bitxor BitXorAssign bitxor_assign
 );
 
 prefix_operator!([T: Signed, const N: usize, L: Layout<T, N>] Neg neg |v: Vector<T, N, L>| {

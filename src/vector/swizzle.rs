@@ -6,6 +6,9 @@ use crate::number::Scalar;
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the elements at `indices`, in that order. Panics if one is not below `N`.
+    ///
+    /// Every name of two to four of the letters `xyzw` is a method too, and so is `with_` before two
+    /// or three different ones. The longer names are left off this page.
     #[inline(always)]
     #[must_use]
     pub const fn swizzle<const M: usize>(self, indices: [usize; M]) -> Vector<T, M, L>
@@ -15,6 +18,12 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         let mut picked = Vector::<T, M, L>::ZERO;
         for_each_index!(i < M => picked.elements[i] = self.elements[indices[i]]);
         picked
+    }
+
+    #[inline(always)]
+    const fn replaced<const M: usize>(mut self, indices: [usize; M], values: [T; M]) -> Self {
+        for_each_index!(i < M => self.elements[indices[i]] = values[i]);
+        self
     }
 }
 
@@ -49,9 +58,10 @@ const fn indices_of<const M: usize>(name: &str) -> [usize; M] {
 }
 
 macro_rules! swizzles {
-    (up to $last:literal; $($M:literal: $($name:ident)+;)+) => {
+    (up to $last:literal; $(#[$shown:meta] $M:literal: $($name:ident)+;)+) => {
         impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {$($(
             /// Returns the elements that the name spells.
+            #[$shown]
             #[inline(always)]
             #[must_use]
             pub const fn $name(self) -> Vector<T, $M, L>
@@ -66,20 +76,22 @@ macro_rules! swizzles {
 }
 swizzles! {
     up to 'y';
-    2:
+    #[doc = ""] 2:
     xx xy yx yy;
-    3:
+    #[doc(hidden)] 3:
     xxx xxy xyx xyy yxx yxy yyx yyy;
-    4:
+    #[doc(hidden)] 4:
     xxxx xxxy xxyx xxyy xyxx xyxy xyyx xyyy yxxx yxxy yxyx yxyy yyxx yyxy yyyx yyyy;
 }
 swizzles! {
     up to 'z';
-    2:
+    #[doc = ""] 2:
     xz yz zx zy zz;
-    3:
-    xxz xyz xzx xzy xzz yxz yyz yzx yzy yzz zxx zxy zxz zyx zyy zyz zzx zzy zzz;
-    4:
+    #[doc = ""] 3:
+    xyz;
+    #[doc(hidden)] 3:
+    xxz xzx xzy xzz yxz yyz yzx yzy yzz zxx zxy zxz zyx zyy zyz zzx zzy zzz;
+    #[doc(hidden)] 4:
     xxxz xxyz xxzx xxzy xxzz xyxz xyyz xyzx xyzy xyzz xzxx xzxy xzxz xzyx xzyy xzyz xzzx xzzy xzzz
     yxxz yxyz yxzx yxzy yxzz yyxz yyyz yyzx yyzy yyzz yzxx yzxy yzxz yzyx yzyy yzyz yzzx yzzy yzzz
     zxxx zxxy zxxz zxyx zxyy zxyz zxzx zxzy zxzz zyxx zyxy zyxz zyyx zyyy zyyz zyzx zyzy zyzz zzxx
@@ -87,12 +99,12 @@ swizzles! {
 }
 swizzles! {
     up to 'w';
-    2:
+    #[doc = ""] 2:
     xw yw zw wx wy wz ww;
-    3:
+    #[doc(hidden)] 3:
     xxw xyw xzw xwx xwy xwz xww yxw yyw yzw ywx ywy ywz yww zxw zyw zzw zwx zwy zwz zww wxx wxy wxz
     wxw wyx wyy wyz wyw wzx wzy wzz wzw wwx wwy wwz www;
-    4:
+    #[doc(hidden)] 4:
     xxxw xxyw xxzw xxwx xxwy xxwz xxww xyxw xyyw xyzw xywx xywy xywz xyww xzxw xzyw xzzw xzwx xzwy
     xzwz xzww xwxx xwxy xwxz xwxw xwyx xwyy xwyz xwyw xwzx xwzy xwzz xwzw xwwx xwwy xwwz xwww yxxw
     yxyw yxzw yxwx yxwy yxwz yxww yyxw yyyw yyzw yywx yywy yywz yyww yzxw yzyw yzzw yzwx yzwy yzwz
@@ -103,4 +115,35 @@ swizzles! {
     wyyz wyyw wyzx wyzy wyzz wyzw wywx wywy wywz wyww wzxx wzxy wzxz wzxw wzyx wzyy wzyz wzyw wzzx
     wzzy wzzz wzzw wzwx wzwy wzwz wzww wwxx wwxy wwxz wwxw wwyx wwyy wwyz wwyw wwzx wwzy wwzz wwzw
     wwwx wwwy wwwz wwww;
+}
+
+macro_rules! replacements {
+    ($(up to $last:literal, #[$shown:meta] $M:literal: $($name:ident)+;)+) => {
+        impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {$($(
+            /// Returns `self` with the elements that the name spells replaced, in that order.
+            #[$shown]
+            #[inline(always)]
+            #[must_use]
+            pub const fn $name(self, values: Vector<T, $M, L>) -> Self
+            where
+                Size<N>: Has<$last>,
+                L: Layout<T, $M>,
+            {
+                self.replaced(const { indices_of::<$M>(stringify!($name).split_at(5).1) }, values.elements)
+            }
+        )+)+}
+    };
+}
+replacements! {
+    up to 'y', #[doc = ""] 2:
+    with_xy with_yx;
+    up to 'z', #[doc = ""] 2:
+    with_xz with_yz with_zx with_zy;
+    up to 'w', #[doc = ""] 2:
+    with_xw with_yw with_zw with_wx with_wy with_wz;
+    up to 'z', #[doc(hidden)] 3:
+    with_xyz with_xzy with_yxz with_yzx with_zxy with_zyx;
+    up to 'w', #[doc(hidden)] 3:
+    with_xyw with_xzw with_xwy with_xwz with_yxw with_yzw with_ywx with_ywz with_zxw with_zyw
+    with_zwx with_zwy with_wxy with_wxz with_wyx with_wyz with_wzx with_wzy;
 }

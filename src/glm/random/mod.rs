@@ -7,8 +7,8 @@ pub use generator::Generator;
 
 use super::components::each;
 use super::{Argument, Components};
-use crate::Vector;
-use crate::number::{Float, Primitive};
+use crate::number::{Float, Primitive, Real};
+use crate::{Quaternion, Vector};
 
 /// Draws each component evenly from `low` to `high`, both included.
 ///
@@ -63,4 +63,13 @@ points! {
     disk_rand 2 "the inside of a circle" = in_disk;
     spherical_rand 3 "the surface of a sphere" = on_sphere;
     ball_rand 3 "the inside of a sphere" = in_ball;
+}
+
+/// Draws evenly from all rotations.
+#[must_use]
+pub fn quat_rand<T: Float, Version>(rng: &mut (impl Generator<Version> + ?Sized)) -> Quaternion<T> {
+    // On the sphere in four dimensions, the squared length of two coordinates is even.
+    let share = rng.draw_fraction();
+    let parts = (draw::on_circle(rng) * Real::sqrt(share), draw::on_circle(rng) * Real::sqrt(1.0 - share));
+    Quaternion::from_vec4(Vector::<f64, 4>::from(parts).map(T::from_f64))
 }

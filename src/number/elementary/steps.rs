@@ -17,9 +17,7 @@ pub fn step<T: Real>(edge: T, x: T) -> T {
 
 #[inline(always)]
 pub fn smoothstep<T: Real>(x: T, start: T, end: T) -> T {
-    // Halving keeps the span between huge edges finite.
-    let scale = (end - start).is_finite().select(T::ONE, T::from_f64(0.5));
-    let t = (x * scale - start * scale) / (end * scale - start * scale);
+    let t = T::inverse_lerp(start, end, x);
     let t = t.cmple(T::ZERO).select(T::ZERO, t.cmpgt(T::ONE).select(T::ONE, t));
     let t = (start.cmpeq(end) & !x.is_nan()).select(step(start, x), t);
     t * t * (T::from_f64(3.0) - (t + t))
