@@ -15,6 +15,7 @@ macro_rules! with_references {
     };
     (@one [$($generics:tt)*] $Trait:ident $name:ident: $Left:ty, $Right:ty; $A:ty, $B:ty;
         |$a:ident, $b:ident| $left:expr, $right:expr) => {
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> core::ops::$Trait<$B> for $A {
             type Output = <$Left as core::ops::$Trait<$Right>>::Output;
 
@@ -29,9 +30,12 @@ macro_rules! with_references {
 pub(crate) use with_references;
 
 /// Implements `$Left op $Right` by an expression, for values and references.
+///
+/// An error would list such impls at random, those for lanes among them, so none is recommended.
 macro_rules! operator {
     ([$($generics:tt)*] $Trait:ident $name:ident |$a:ident: $Left:ty, $b:ident: $Right:ty|
         -> $Output:ty $body:block) => {
+        #[diagnostic::do_not_recommend]
         impl<$($generics)*> core::ops::$Trait<$Right> for $Left {
             type Output = $Output;
 

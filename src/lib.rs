@@ -8,13 +8,22 @@
 //! assert!(there_and_back.abs_diff_eq(Vec3::Y, 1e-6));
 //! ```
 //!
-//! Names such as [`Vec3`] are aliases; the methods are on [`Vector`], [`Matrix`], [`Quaternion`]
-//! and [`Affine`]. [`batch`] runs one expression over many elements, [`number`] shows how to write
-//! a formula for all of them, and [`glm`] has GLM's free functions.
+//! | for | start at |
+//! | --- | --- |
+//! | vectors, matrices, rotations and transforms | [`Vec3`], [`Mat4`], [`Quat`], [`Affine3`]; or `use alinea::prelude::*` |
+//! | a camera | [`Mat4`], [`camera`] |
+//! | rays, boxes, frusta and curves | [`geometry`] |
+//! | GLM's and GLSL's free functions | [`glm`] |
+//! | proving that a shader or a kernel reads a struct as Rust lays it out | [`layout`] |
+//! | running the same math over many elements, on SIMD lanes | [`fuse!`], [`macro@formula`], [`batch`] |
+//! | **running it on a GPU** | [`device`] |
+//! | finding neighbours | [`spatial`] |
+//! | code that is generic over the number | [`number`] |
 //!
 //! Vectors are columns, matrices are column-major, angles are radians, and quaternions are
 //! x, y, z, w. Handedness and depth range are chosen at the call: see [`camera`].
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(target_arch = "nvptx64", feature(core_intrinsics), allow(internal_features))]
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
@@ -80,6 +89,7 @@ mod trace;
 pub mod cuda;
 
 #[cfg(feature = "std")]
+#[doc(alias("gpu", "GPU", "compute"))]
 pub mod device;
 
 #[cfg(feature = "std")]
@@ -97,13 +107,15 @@ pub use batch::Element;
 pub use layout::Aligned;
 pub use layout::{Layout, Packed, SmallLayout};
 pub use matrix::Matrix;
-/// glam's name for [`Real`], which gives `f32` and `f64` `lerp`, `remap`, `smoothstep` and their kin.
-#[doc(no_inline)]
-pub use number::Real as FloatExt;
 pub use number::{Float, Real};
 pub use quaternion::{EulerRot, Quaternion};
 pub use transform::{Affine, DDualQuat, DualQuat, DualQuaternion};
 pub use vector::Vector;
+
+// Last, since the compiler's messages use the first name that a trait is exported by.
+/// glam's name for [`Real`], which gives `f32` and `f64` `lerp`, `remap`, `smoothstep` and their kin.
+#[doc(no_inline)]
+pub use number::Real as FloatExt;
 
 #[cfg(feature = "std")]
 #[doc(hidden)]
@@ -115,6 +127,7 @@ pub mod __private {
 /// The manual's examples run as tests.
 #[cfg(all(doctest, feature = "std"))]
 mod manual {
+    #[cfg(all(feature = "aligned", feature = "derive"))]
     #[doc = include_str!("../README.md")]
     struct Readme;
     #[doc = include_str!("../docs/batches.md")]
@@ -127,6 +140,9 @@ mod manual {
     struct Math;
     #[doc = include_str!("../docs/elementary.md")]
     struct Elementary;
+    #[cfg(feature = "aligned")]
+    #[doc = include_str!("../docs/porting.md")]
+    struct Porting;
     #[doc = include_str!("../docs/porting-glm.md")]
     struct PortingGlm;
     #[cfg(all(feature = "aligned", feature = "derive"))]

@@ -17,7 +17,7 @@ mod peers;
 use alinea::batch::{InstructionSet, cap_instruction_set, instruction_set};
 use data::{Entry, Work};
 use support::cpp::WHOLE_MATRIX;
-use support::{Bench, Contestant, Table, Times, figure};
+use support::{Bench, Contestant, Table, Times, figure, geometric_mean};
 
 const LAYOUTS: [&str; 3] = ["Soa", "Blocked", "slice"];
 
@@ -32,7 +32,7 @@ fn race(bench: &mut Bench, job: &str, len: usize, entries: Vec<Entry>) -> Times 
 
 /// Returns our ratios, and the time of every contestant.
 fn in_cache(bench: &mut Bench) -> (Table, Table) {
-    let mut races = Vec::new();
+    let (mut races, mut speeds) = (Vec::new(), Vec::new());
     let mut table = Table::new([
         "in cache",
         "fastest peer",
@@ -65,7 +65,15 @@ fn in_cache(bench: &mut Bench) -> (Table, Table) {
             .chain([times.ratio(&on_slices, &["slice"])])
             .chain(["Soa", "Blocked"].map(|layout| times.ratio(&[layout], &["intrinsics"])));
         table.row(work.name(), [peer.to_owned()].into_iter().chain(figures.map(figure)));
+        speeds.extend(times.ratio(&all, &["Soa"]));
         races.push((work.name(), times));
+    }
+    if !speeds.is_empty() {
+        let mean = format!("**{}**", figure(geometric_mean(speeds)));
+        table.row(
+            "**geometric mean**",
+            (0..9).map(|cell| if cell == 3 { mean.clone() } else { String::new() }),
+        );
     }
     (table, every_time(&races))
 }

@@ -46,7 +46,27 @@ pub fn print(results: &[(Mode, Races)]) {
         let against = |(_, rival)| figure(mean(races, |times| times.ratio(&OURS, rival)));
         means.row(name, RIVALS.map(against));
     }
+    if let [(_, throughput), (_, chain)] = results {
+        ratios(throughput, chain).print("ratios", &format!("{build}:"));
+    }
     means.print("means", &format!("{build}:"));
+}
+
+fn ratios(throughput: &Races, chain: &Races) -> Table {
+    let [to_glam, _, aligned, to_fastest] = RATIOS;
+    let shown = [to_glam, aligned, to_fastest];
+    let headings =
+        ["throughput", "chain"].map(|mode| shown.map(|(heading, _)| format!("{mode}: {heading}")));
+    let mut table = Table::new(["alinea's time".to_owned()].into_iter().chain(headings.concat()));
+    for ((operation, first), (_, second)) in throughput.iter().zip(chain) {
+        if operation.has_peer && !first.0.is_empty() {
+            table.row(
+                operation.label,
+                [first, second].map(|times| shown.map(|(_, ratio)| figure(ratio(times)))).concat(),
+            );
+        }
+    }
+    table
 }
 
 fn mean(races: &Races, ratio: impl Fn(&Times) -> Option<f64>) -> Option<f64> {

@@ -42,6 +42,79 @@ macro_rules! constructor {
     };
 }
 
+/// The opening of an everyday type's page. Any other has the rule for its size.
+macro_rules! opening {
+    (Vec2 $rule:expr) => {
+        include_str!("pages/vec2.md")
+    };
+    (Vec3 $rule:expr) => {
+        include_str!("pages/vec3.md")
+    };
+    (Vec4 $rule:expr) => {
+        include_str!("pages/vec4.md")
+    };
+    (DVec3 $rule:expr) => {
+        include_str!("pages/dvec3.md")
+    };
+    (IVec2 $rule:expr) => {
+        include_str!("pages/ivec2.md")
+    };
+    (IVec3 $rule:expr) => {
+        include_str!("pages/ivec3.md")
+    };
+    (UVec2 $rule:expr) => {
+        include_str!("pages/uvec2.md")
+    };
+    (AlignedVec3 $rule:expr) => {
+        include_str!("pages/aligned_vec3.md")
+    };
+    (AlignedVec4 $rule:expr) => {
+        include_str!("pages/aligned_vec4.md")
+    };
+    (Mat2 $rule:expr) => {
+        include_str!("pages/mat2.md")
+    };
+    (Mat3 $rule:expr) => {
+        include_str!("pages/mat3.md")
+    };
+    (Mat4 $rule:expr) => {
+        include_str!("pages/mat4.md")
+    };
+    (AlignedMat4 $rule:expr) => {
+        include_str!("pages/aligned_mat4.md")
+    };
+    (Quat $rule:expr) => {
+        include_str!("pages/quat.md")
+    };
+    (Affine2 $rule:expr) => {
+        include_str!("pages/affine2.md")
+    };
+    (Affine3 $rule:expr) => {
+        include_str!("pages/affine3.md")
+    };
+    ($Other:ident $rule:expr) => {
+        $rule
+    };
+}
+
+/// Says how a layout stores a vector.
+macro_rules! storage {
+    (Packed $T:ident $N:tt) => { concat!("the size and alignment of `[", stringify!($T), "; ", $N, "]`.\n") };
+    (Aligned $T:ident 3) => { storage!(Aligned $T 4) };
+    (Aligned $T:ident $N:tt) => { concat!("the size of `[", stringify!($T), "; ", $N, "]`, and is aligned to that.\n") };
+}
+
+/// Declares an alias. The reference prints a size as it is written here, so none may be a variable.
+macro_rules! alias {
+    ($docs:tt $Alias:ident = $Type:ident [$($done:tt)*] 2 $($rest:tt)*) => { alias!($docs $Alias = $Type [$($done)* 2,] $($rest)*); };
+    ($docs:tt $Alias:ident = $Type:ident [$($done:tt)*] 3 $($rest:tt)*) => { alias!($docs $Alias = $Type [$($done)* 3,] $($rest)*); };
+    ($docs:tt $Alias:ident = $Type:ident [$($done:tt)*] 4 $($rest:tt)*) => { alias!($docs $Alias = $Type [$($done)* 4,] $($rest)*); };
+    ([$($doc:expr),+] $Alias:ident = $Type:ident [$($done:tt)*] $L:ident) => {
+        $(#[doc = $doc] #[doc = ""])+
+        pub type $Alias = $Type<$($done)* $L>;
+    };
+}
+
 /// Declares every name of one layout.
 macro_rules! names_in_layout {
     (
@@ -52,26 +125,38 @@ macro_rules! names_in_layout {
         [$($AT:ident $D:tt $Affine:ident)+]
     ) => {
         $(
-            #[doc = concat!($word, " vector of ", $N, " `", stringify!($VT), "`.")]
-            pub type $Vec = Vector<$VT, $N, $L>;
+            alias!([
+                concat!($word, " vector of ", $N, " `", stringify!($VT), "`."),
+                opening!($Vec concat!("Make one with [`", stringify!($vec), "`] or `new`. Its fields are `x`, `y` and so on. It has ", storage!($L $VT $N))),
+                include_str!("pages/vector.md")
+            ] $Vec = Vector [$VT,] $N $L);
             constructor!($vec $Vec new $N $VT);
             assert_layout!($Vec, $VT, 1, $N, $L);
         )+
         $(
-            #[doc = concat!($word, " matrix of ", $C, " columns of ", $R, " `", stringify!($MT), "`.")]
-            pub type $Mat = Matrix<$MT, $C, $R, $L>;
+            alias!([
+                concat!($word, " matrix of ", $C, " columns of ", $R, " `", stringify!($MT), "`."),
+                opening!($Mat concat!("Make one with [`", stringify!($mat), "`] or `from_cols`. Each column has ", storage!($L $MT $R))),
+                include_str!("pages/matrix.md")
+            ] $Mat = Matrix [$MT,] $C $R $L);
             constructor!($mat $Mat from_cols $C Vector<$MT, $R, $L>);
             assert_layout!($Mat, $MT, $C, $R, $L);
         )+
         $(
-            #[doc = concat!($word, " quaternion of `", stringify!($QT), "`.")]
-            pub type $Quat = Quaternion<$QT, $L>;
+            alias!([
+                concat!($word, " quaternion of `", stringify!($QT), "`."),
+                opening!($Quat concat!("It has ", storage!($L $QT 4))),
+                include_str!("pages/quaternion.md")
+            ] $Quat = Quaternion [$QT,] $L);
             constructor!($quat $Quat from_xyzw 4 $QT);
             assert_layout!($Quat, $QT, 1, 4, $L);
         )+
         $(
-            #[doc = concat!($word, " affine transform of `", stringify!($AT), "` in ", $D, " dimensions.")]
-            pub type $Affine = Affine<$AT, $D, $L>;
+            alias!([
+                concat!($word, " affine transform of `", stringify!($AT), "` in ", $D, " dimensions."),
+                opening!($Affine concat!("Each column has ", storage!($L $AT $D))),
+                include_str!("pages/affine.md")
+            ] $Affine = Affine [$AT,] $D $L);
             assert_layout!($Affine, $AT, $D + 1, $D, $L);
         )+
     };
@@ -112,4 +197,4 @@ macro_rules! aliases {
     };
 }
 
-pub(super) use {aliases, assert_layout, constructor, names_in_layout};
+pub(super) use {alias, aliases, assert_layout, constructor, names_in_layout, opening, storage};

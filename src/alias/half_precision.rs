@@ -2,7 +2,7 @@
 
 use half::f16;
 
-use super::declare::{assert_layout, constructor};
+use super::declare::{alias, assert_layout, constructor};
 use crate::Vector;
 #[cfg(feature = "aligned")]
 use crate::layout::Aligned;
@@ -10,8 +10,7 @@ use crate::layout::Packed;
 
 macro_rules! half_vectors {
     ($L:ident $word:literal: $($N:tt $Vec:ident $vec:ident),+) => {$(
-        #[doc = concat!($word, " vector of ", $N, " `f16`, for storage and conversion.")]
-        pub type $Vec = Vector<f16, $N, $L>;
+        alias!([concat!($word, " vector of ", $N, " `f16`, for storage and conversion.")] $Vec = Vector [f16,] $N $L);
         constructor!($vec $Vec new $N f16);
         assert_layout!($Vec, f16, 1, $N, $L);
     )+};

@@ -64,8 +64,16 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     ///
     /// `far` may be infinite. Exchange `near` and `far` for reversed depth. Equal distances, or a
     /// zero angle or ratio, give elements that are not finite.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use alinea::camera::ClipSpace;
+    /// let lens = Mat4::perspective(60_f32.to_radians(), 16.0 / 9.0, 0.5, 100.0, ClipSpace::OPENGL);
+    /// assert!(lens.project_point3(vec3(0.0, 0.0, -0.5)).abs_diff_eq(Vec3::NEG_Z, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("perspective_rh", "perspective_lh", "perspectiveRH", "new_perspective"))]
     pub fn perspective(vertical_fov: T, aspect_ratio: T, near: T, far: T, clip: ClipSpace) -> Self {
         let (sin, cos) = (vertical_fov * T::from_f64(0.5)).sin_cos();
         let zoom = cos / sin;
@@ -86,8 +94,16 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
 
     /// Returns a [`perspective`](Self::perspective) projection with no far plane, and depth 1 at
     /// `near`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use alinea::camera::ClipSpace;
+    /// let lens = Mat4::perspective_infinite_reverse(1.0, 1.0, 0.1, ClipSpace::WGPU);
+    /// assert!(lens.project_point3(vec3(0.0, 0.0, -0.1)).abs_diff_eq(Vec3::Z, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("perspective_infinite_reverse_rh"))]
     pub fn perspective_infinite_reverse(
         vertical_fov: T,
         aspect_ratio: T,
@@ -111,8 +127,16 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     /// Returns the parallel projection of a box; `near` and `far` are distances along the view.
     ///
     /// An empty box gives elements that are not finite.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use alinea::camera::ClipSpace;
+    /// let flat = Mat4::orthographic(0.0, 800.0, 0.0, 600.0, 0.0, 1.0, ClipSpace::WGPU);
+    /// assert!(flat.project_point3(vec3(800.0, 300.0, 0.0)).abs_diff_eq(Vec3::X, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("ortho", "orthographic_rh", "new_orthographic"))]
     pub fn orthographic(
         left: T,
         right: T,

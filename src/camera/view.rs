@@ -52,7 +52,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
 }
 
 macro_rules! view_matrices {
-    ($($look_to:ident $look_at:ident $handedness:ident $axis:literal;)+) => {$(
+    ($($look_to:ident $look_at:ident $handedness:ident $axis:literal $ahead:literal;)+) => {$(
         #[doc = concat!("Returns the view matrix that puts `eye` at the origin and turns `direction` to ", $axis, ".")]
         ///
         /// `Mat3::look_to` says what degenerate vectors give.
@@ -65,8 +65,15 @@ macro_rules! view_matrices {
         #[doc = concat!("Returns the view matrix that puts `eye` at the origin and `center` on ", $axis, ".")]
         ///
         /// `Mat3::look_to` says what degenerate vectors give.
+        ///
+        /// ```
+        /// # use alinea::*;
+        #[doc = concat!("let view = Mat4::", stringify!($look_at), "(vec3(5.0, 0.0, 0.0), Vec3::ZERO, Vec3::Y);")]
+        #[doc = concat!("assert_eq!(view.transform_point3(Vec3::ZERO).z, ", $ahead, ");")]
+        /// ```
         #[inline(always)]
         #[must_use]
+        #[doc(alias = "lookAt")]
         pub fn $look_at(eye: Vector<T, 3, L>, center: Vector<T, 3, L>, up: Vector<T, 3, L>) -> Self {
             Self::$look_to(eye, eye.direction_to(center), up)
         }
@@ -75,7 +82,7 @@ macro_rules! view_matrices {
 
 impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     view_matrices! {
-        look_to_rh look_at_rh Right "-z";
-        look_to_lh look_at_lh Left "+z";
+        look_to_rh look_at_rh Right "-z" "-5.0";
+        look_to_lh look_at_lh Left "+z" "5.0";
     }
 }

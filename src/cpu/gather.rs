@@ -193,7 +193,8 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         offsets -= is_last.select(Lanes::from(4), 0);
         let fours = Span::<Vector<f32, 4>, Aos>::new(span.base(), 0, span.strides());
         // SAFETY: a near table of triples has two or more, so those words are all its own.
-        let [a, b, c, d] = unsafe { fours.load::<I, _>(&InMemory([offsets]).hidden()[0]) }.to_array();
+        let [a, b, c, d] =
+            unsafe { fours.load::<I, _>(&InMemory([offsets]).hidden()[0]) }.to_array();
         let words = is_last.select([b, c, d], [a, b, c]);
         let mut entry = E::In::<I>::ZERO;
         E::visit_components(&mut entry, &mut FromWords(words));

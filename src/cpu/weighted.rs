@@ -45,12 +45,12 @@ pub fn add_registers<E: Numeric, I: Shuffles, const K: usize>(
     let mut add_lane = core::convert::identity(
         #[inline(always)]
         |lane: usize| {
-            for k in 0..K {
-                let weight = cast(I::splat(weights[k].0[lane]));
-                for part in 0..E::SLOTS.div_ceil(I::WIDTH) {
+            for (k, weight) in weights.iter().enumerate() {
+                let weight = cast(I::splat(weight.0[lane]));
+                unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => {
                     let slots = first_slot(part)..first_slot(part) + I::WIDTH.min(E::SLOTS);
                     add::<E, I>(k, &mut totals[part][lane], load(k, lane, slots), weight);
-                }
+                });
             }
         },
     );
@@ -79,8 +79,8 @@ pub fn add_fours<E: Numeric, I: Shuffles, const K: usize>(
         let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
         // Row by row, few addresses are needed at once.
         unrolled!(few row in 0..4 => {
-            for group in 0..E::SLOTS.div_ceil(4) {
-                add::<E, I>(k, &mut totals[group][row], load(k, row, first_slot(group)), weights[row]);
+            for (group, totals) in totals[..E::SLOTS.div_ceil(4)].iter_mut().enumerate() {
+                add::<E, I>(k, &mut totals[row], load(k, row, first_slot(group)), weights[row]);
             }
         });
     });

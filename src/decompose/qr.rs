@@ -33,6 +33,13 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
     /// its diagonal, such that `self` is `q * r`.
     ///
     /// The matrix may have any shape and rank. An element that is not finite gives NaN throughout.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let m = mat2(vec2(0.6, 0.8), vec2(1.0, 0.0));
+    /// let (q, r) = m.qr();
+    /// assert!((q * r).abs_diff_eq(m, 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn qr(&self) -> (Matrix<T, R, R, L>, Self) {

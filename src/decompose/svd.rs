@@ -13,6 +13,13 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// The values descend and none is negative; each is right to a few ulp of the largest. `u` is
     /// orthogonal and `v` is a rotation, whatever the rank and the scale. An element that is not
     /// finite gives NaN throughout.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let m = mat2(vec2(1.0, 0.0), vec2(0.5, 1.0));
+    /// let (u, sigma, v) = m.svd();
+    /// assert!((u * Mat2::from_diagonal(sigma) * v.transpose()).abs_diff_eq(m, 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn svd(&self) -> (Self, Vector<T, N, L>, Self) {
@@ -39,6 +46,13 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     ///
     /// If `self` mirrors, the stretch does so, along its weakest direction. A singular matrix
     /// still gives a rotation. An element that is not finite gives NaN throughout.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let (rotation, stretch) = (Mat2::from_angle(0.3) * 2.0).polar();
+    /// assert!(rotation.abs_diff_eq(Mat2::from_angle(0.3), 1e-6));
+    /// assert!(stretch.abs_diff_eq(Mat2::IDENTITY * 2.0, 1e-6));
+    /// ```
     #[doc(alias = "polar_decomposition")]
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]

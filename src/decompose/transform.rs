@@ -80,8 +80,15 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
 
 impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     /// Returns [`Affine::to_scale_rotation_translation`], ignoring the last row.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let model = Mat4::from_translation(Vec3::X) * Mat4::from_scale(Vec3::splat(2.0));
+    /// assert_eq!(model.to_scale_rotation_translation(), (Vec3::splat(2.0), Quat::IDENTITY, Vec3::X));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("decompose"))]
     pub fn to_scale_rotation_translation(&self) -> Parts<T, L> {
         Affine::<T, 3, L>::from_mat4(*self).to_scale_rotation_translation()
     }

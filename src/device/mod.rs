@@ -1,4 +1,4 @@
-//! The CPU or a GPU, chosen at run time. One function serves both, with the same bits.
+//! Running on a GPU or on the CPU, chosen at run time. One function serves both, with the same bits.
 //!
 //! ```
 //! use alinea::batch::Aos;
@@ -17,8 +17,8 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! A GPU needs the feature `cuda`, and the CPU's threads the feature `rayon`. `docs/gpu.md` is the
-//! manual.
+//! With the feature `cuda`, [`Device::best`] is an NVIDIA GPU if there is one; that needs only its
+//! driver. The feature `rayon` gives the CPU threads. Longer bodies go in a [`macro@crate::formula`].
 
 #[cfg(feature = "cuda")]
 mod gpu;

@@ -38,8 +38,15 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     }
 
     /// Returns the smallest box around `points`; [`EMPTY`](Self::EMPTY) for none. NaN is ignored.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// let bounds = Aabb::from_points([vec2(1.0, 5.0), vec2(3.0, -1.0)]);
+    /// assert_eq!((bounds.min, bounds.max), (vec2(1.0, -1.0), vec2(3.0, 5.0)));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("bounding_box"))]
     pub fn from_points(points: impl IntoIterator<Item = Vector<T, N>>) -> Self {
         let mut aabb = Self::EMPTY;
         for point in points {
@@ -100,6 +107,11 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     }
 
     /// Tests whether `point` is inside or on the surface. NaN is not.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert!(Aabb::new(Vec3::ZERO, Vec3::ONE).contains_point(Vec3::X));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn contains_point(&self, point: Vector<T, N>) -> T::Mask {
@@ -107,8 +119,14 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     }
 
     /// Tests whether two boxes share a point. An empty box shares none.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert!(Aabb::new(Vec2::ZERO, Vec2::ONE).intersects_aabb(Aabb::new(Vec2::ONE, Vec2::MAX)));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("overlaps"))]
     pub fn intersects_aabb(&self, other: Self) -> T::Mask {
         let overlap = (self.min.cmple(other.max) & other.min.cmple(self.max)).all();
         overlap & !(self.is_empty() | other.is_empty())
@@ -123,6 +141,12 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     }
 
     /// Returns the smallest box around the transformed box. An empty one stays empty.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// let moved = Aabb::new(Vec3::ZERO, Vec3::ONE).transformed(Affine3::from_translation(Vec3::X));
+    /// assert!(moved.max.abs_diff_eq(vec3(2.0, 1.0, 1.0), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn transformed<L: Layout<T, N>>(&self, transform: Affine<T, N, L>) -> Self {

@@ -19,7 +19,10 @@ impl<T: Real, const N: usize> Legs<T, N> {
         let half = fits.select(T::ONE, T::from_f64(0.5));
         let legs = [b * half - a * half, c * half - b * half, d * half - c * half];
         let level = legs[0].abs().max(legs[1].abs()).max(legs[2].abs()).level();
-        Self { legs: [legs[0] / level, legs[1] / level, legs[2] / level], unscale: [level, half.recip()] }
+        Self {
+            legs: [legs[0] / level, legs[1] / level, legs[2] / level],
+            unscale: [level, half.recip()],
+        }
     }
 
     /// Returns the length from `t` to `t + span`, by Lobatto's rule of five points. Unlike Gauss's
@@ -54,9 +57,12 @@ impl<T: Real, const N: usize> Legs<T, N> {
             #[inline(always)]
             |(t, span, length, goes_on)| {
                 let fine = self.finer_estimate(t, span);
-                let is_rough = (fine - self.estimate(t, span)).abs().cmpgt(T::epsilon() * T::from_f64(2.0));
-                let onward = (t + span, (span + span).min(T::ONE - (t + span)), length + fine, goes_on);
-                let measured = (length + fine).cmpgt(goal).select((t, span, length, T::Mask::FALSE), onward);
+                let is_rough =
+                    (fine - self.estimate(t, span)).abs().cmpgt(T::epsilon() * T::from_f64(2.0));
+                let onward =
+                    (t + span, (span + span).min(T::ONE - (t + span)), length + fine, goes_on);
+                let measured =
+                    (length + fine).cmpgt(goal).select((t, span, length, T::Mask::FALSE), onward);
                 is_rough.select((t, span * T::from_f64(0.5), length, goes_on), measured)
             },
         );

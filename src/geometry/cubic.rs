@@ -28,8 +28,14 @@ impl<T: Real, const N: usize> Cubic<T, N> {
 
     /// Returns the curve with these ends, and these velocities there. For a glTF animation,
     /// multiply the tangents by the time between the keys.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert_eq!(Cubic::from_hermite(Vec2::ZERO, Vec2::ZERO, Vec2::X, Vec2::ZERO).position(0.5), vec2(0.5, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("hermite"))]
     pub fn from_hermite(
         start: Vector<T, N>,
         start_velocity: Vector<T, N>,

@@ -34,8 +34,17 @@ impl<T: Real> Frustum<T> {
     /// Returns the points that `matrix` maps into clip space: of the world for `projection * view`.
     ///
     /// Depth may be reversed. An infinite far plane culls nothing.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// # use alinea::camera::ClipSpace;
+    /// let lens = Mat4::perspective(1.0, 1.0, 0.1, 50.0, ClipSpace::WGPU);
+    /// let seen = Frustum::from_matrix(lens, ClipSpace::WGPU.depth);
+    /// assert!(seen.contains_point(Vec3::NEG_Z) && !seen.contains_point(Vec3::Z));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("cull"))]
     pub fn from_matrix<L: Layout<T, 4>>(matrix: Matrix<T, 4, 4, L>, depth: DepthRange) -> Self {
         let matrix = matrix.to_layout::<Packed>();
         // Halving moves no plane, and keeps the sums of the rows finite.

@@ -64,6 +64,11 @@ impl<T: Real> Plane<T> {
     }
 
     /// Returns the distance of `point`, which is negative behind the plane.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert_eq!(Plane::from_point_normal(Vec3::Y, Vec3::Y).signed_distance(vec3(5.0, -2.0, 0.0)), -3.0);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn signed_distance(&self, point: Vector<T, 3>) -> T {

@@ -24,8 +24,14 @@ impl<T: Real, const N: usize> Segment<T, N> {
     }
 
     /// Returns the point nearest to `point`, which is exactly an end wherever that is nearest.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert_eq!(Segment::new(Vec2::ZERO, vec2(4.0, 0.0)).closest_point(vec2(1.0, 3.0)), Vec2::X);
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("closestPointOnLine"))]
     pub fn closest_point(&self, point: Vector<T, N>) -> Vector<T, N> {
         let segment = *self;
         self.is_midrange_with(point).keep_or(

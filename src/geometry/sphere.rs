@@ -24,6 +24,11 @@ impl<T: Real, const N: usize> Sphere<T, N> {
     }
 
     /// Returns the distance from the surface to `point`, which is negative inside.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert_eq!(Sphere::new(Vec3::ZERO, 2.0).signed_distance(vec3(0.0, 3.0, 4.0)), 3.0);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn signed_distance(&self, point: Vector<T, N>) -> T {

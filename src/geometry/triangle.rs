@@ -29,8 +29,14 @@ impl<T: Real> Triangle<T> {
     }
 
     /// Returns the unit normal of the front, for slivers and any size; zero if there is no area.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert_eq!(Triangle::new(Vec3::ZERO, Vec3::X, Vec3::Y).normal(), Vec3::Z);
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("triangleNormal"))]
     pub fn normal(&self) -> Vector<T, 3> {
         self.normal_and_area().0
     }
@@ -59,6 +65,12 @@ impl<T: Real> Triangle<T> {
 
     /// Returns the weights of `a`, `b` and `c` that give the foot of `point` in the triangle's
     /// plane. They add up to 1, and none is negative inside. With no area, all are NaN.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// let weights = Triangle::new(Vec3::ZERO, Vec3::X, Vec3::Y).barycentric(vec3(0.5, 0.25, 0.0));
+    /// assert_eq!(weights, vec3(0.25, 0.5, 0.25));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn barycentric(&self, point: Vector<T, 3>) -> Vector<T, 3> {

@@ -2,7 +2,9 @@
 
 use crate::forward::{convert, operator};
 use crate::layout::{Aligned, Packed, Takes};
-use crate::{Affine2, AlignedAffine3, AlignedMat3, AlignedVec3, BVec3, Mat3, Mat4, Quat, Vec3, Vec4};
+use crate::{
+    Affine2, AlignedAffine3, AlignedMat3, AlignedVec3, BVec3, Mat3, Mat4, Quat, Vec3, Vec4,
+};
 
 impl Takes<Packed> for AlignedMat3 {}
 impl Takes<Packed> for AlignedAffine3 {}

@@ -23,13 +23,16 @@ macro_rules! draw_with {
             }
         }
 
-        impl<T: Float, L: Layout<T, 4>> ::$rand::distr::Distribution<Quaternion<T, L>> for ::$rand::distr::StandardUniform {
+        impl<T: Float, L: Layout<T, 4>> ::$rand::distr::Distribution<Quaternion<T, L>>
+            for ::$rand::distr::StandardUniform
+        {
             fn sample<R: ::$rand::Rng + ?Sized>(&self, rng: &mut R) -> Quaternion<T, L> {
                 quat_rand::<T, $Version>(rng).to_layout()
             }
         }
 
-        impl<T: Scalar, const N: usize, L: Layout<T, N>> ::$rand::distr::Distribution<Vector<T, N, L>> for ::$rand::distr::StandardUniform
+        impl<T: Scalar, const N: usize, L: Layout<T, N>>
+            ::$rand::distr::Distribution<Vector<T, N, L>> for ::$rand::distr::StandardUniform
         where
             Self: ::$rand::distr::Distribution<T>,
         {

@@ -1,7 +1,7 @@
 //! Constructors and constants.
 
 use super::{Matrix, build_matrix};
-use crate::layout::{Takes, Layout};
+use crate::layout::{Layout, Takes};
 use crate::number::{Number, Real, Scalar};
 use crate::vector::{Vector, build_vector};
 
@@ -10,6 +10,11 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     pub const ZERO: Self = Self::from_columns([Vector::ZERO; C]);
 
     /// Returns the matrix whose elements are `element(column, row)`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(IMat2::from_fn(|column, row| (10 * column + row) as i32).y_axis, ivec2(10, 11));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn from_fn(mut element: impl FnMut(usize, usize) -> T) -> Self {
@@ -30,6 +35,11 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the matrix with this diagonal, and zeros elsewhere.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat2::from_diagonal(vec2(2.0, 3.0)) * Vec2::ONE, vec2(2.0, 3.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn from_diagonal<M: Layout<T, N>>(diagonal: Vector<T, N, M>) -> Self

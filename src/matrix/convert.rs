@@ -15,6 +15,11 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     }
 
     /// Returns the columns as arrays.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat2::IDENTITY.to_cols_array_2d(), [[1.0, 0.0], [0.0, 1.0]]);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn to_cols_array_2d(&self) -> [[T; R]; C] {
@@ -27,9 +32,15 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     }
 
     /// Reads the first `C * R` values, column by column. Panics if there are fewer.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat2::from_cols_slice(&[1.0, 2.0, 3.0, 4.0]).y_axis, vec2(3.0, 4.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     #[track_caller]
+    #[doc(alias("make_mat4", "from_column_slice"))]
     pub const fn from_cols_slice(slice: &[T]) -> Self {
         assert!(slice.len() >= C * R, "the slice is shorter than the matrix");
         build_matrix!(|c| build_vector!(|r| slice[c * R + r]))
@@ -74,6 +85,11 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
 
     /// Returns the upper left `D` columns and `S` rows, with the identity's elements where `self`
     /// has none, as GLSL's `mat4(mat3)` does.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat3::IDENTITY.resize::<4, 4>(), Mat4::IDENTITY);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn resize<const D: usize, const S: usize>(self) -> Matrix<T, D, S, L>

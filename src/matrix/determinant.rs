@@ -1,8 +1,8 @@
 //! Determinants and adjugates.
 
-use super::{Matrix, build_matrix};
 use super::cofactor_guard::Wanted;
 use super::precise::Eliminated;
+use super::{Matrix, build_matrix};
 use crate::layout::{Layout, Packed};
 use crate::number::{FloatFormat, Mask, Real};
 use crate::vector::Vector;
@@ -13,8 +13,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     ///
     /// It leaves the range long before a matrix stops being invertible, so test for that with
     /// [`try_inverse`](Self::try_inverse).
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat3::from_diagonal(vec3(2.0, 3.0, -1.0)).determinant(), -6.0);
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("det"))]
     pub fn determinant(&self) -> T {
         let matrix = self.to_layout::<Packed>();
         if const { N > 4 } {
@@ -45,8 +51,15 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// singular matrix has too.
     ///
     /// Its transpose carries a surface's normals along, even under a zero scale.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let flatten = Mat3::from_diagonal(vec3(1.0, 0.0, 1.0));
+    /// assert_eq!(flatten.adjugate().transpose() * vec3(0.6, 0.8, 0.0), vec3(0.0, 0.8, 0.0));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("adjoint", "cofactor", "normal_matrix", "inverseTranspose"))]
     pub fn adjugate(&self) -> Self {
         if const { N <= 4 } {
             let precise = self.precise().adjugate_fast();

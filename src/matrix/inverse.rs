@@ -11,8 +11,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// relative error is within 4ε times the condition number.
     ///
     /// Every element is NaN where [`try_inverse`](Self::try_inverse) gives `None`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat4::from_translation(Vec3::X).inverse(), Mat4::from_translation(Vec3::NEG_X));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("invert"))]
     pub fn inverse(&self) -> Self {
         self.checked_inverse().0
     }
@@ -55,6 +61,11 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     ///
     /// It is singular to within rounding if moving each element by ε/2 of itself can bring the
     /// determinant to zero.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat3::from_diagonal(vec3(1.0, 0.0, 1.0)).try_inverse(), None);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn try_inverse(&self) -> Option<Self> {

@@ -75,9 +75,15 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     }
 
     /// Returns a column. Panics unless `index < C`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat4::from_translation(Vec3::X).col(3), vec4(1.0, 0.0, 0.0, 1.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     #[track_caller]
+    #[doc(alias("column"))]
     pub const fn col(&self, index: usize) -> Vector<T, R, L> {
         self.columns[index]
     }
@@ -91,6 +97,11 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     }
 
     /// Returns a row. Panics unless `index < R`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(mat2(vec2(1.0, 2.0), vec2(3.0, 4.0)).row(0), vec2(1.0, 3.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     #[track_caller]
@@ -102,6 +113,11 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     }
 
     /// Returns the matrix whose columns are the rows of `self`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(mat2(vec2(1.0, 2.0), vec2(3.0, 4.0)).transpose().x_axis, vec2(1.0, 3.0));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub const fn transpose(&self) -> Matrix<T, R, C, L>

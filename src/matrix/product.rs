@@ -1,7 +1,7 @@
 //! Products with vectors and matrices.
 
 use super::{Matrix, build_matrix};
-use crate::layout::{Takes, Layout};
+use crate::layout::{Layout, Takes};
 use crate::number::Number;
 use crate::vector::{Vector, for_each_index};
 
@@ -65,8 +65,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
 impl<T: Number, const R: usize, L: Layout<T, R>> Vector<T, R, L> {
     /// Returns the matrix whose column `c` is `self * row[c]`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec2(1, 2).outer_product(ivec2(3, 4)), imat2(ivec2(3, 6), ivec2(4, 8)));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("outerProduct", "tensor_product"))]
     pub fn outer_product<const C: usize>(self, row: Vector<T, C, L>) -> Matrix<T, C, R, L>
     where
         L: Layout<T, C>,

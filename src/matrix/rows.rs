@@ -1,15 +1,21 @@
 //! Reading and writing rows, minors and single elements of a column-major matrix.
 
 use super::{Matrix, build_matrix};
-use crate::layout::{Takes, Layout, SmallLayout};
+use crate::layout::{Layout, SmallLayout, Takes};
 use crate::number::{Number, Real, Scalar, Signed};
 use crate::vector::{Vector, build_vector};
 
 impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
     /// Reads the first `C * R` values, row by row. Panics if there are fewer.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat2::from_rows_slice(&[1.0, 2.0, 3.0, 4.0]).y_axis, vec2(2.0, 4.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     #[track_caller]
+    #[doc(alias("from_row_slice"))]
     pub const fn from_rows_slice(slice: &[T]) -> Self {
         assert!(slice.len() >= C * R, "the slice is shorter than the matrix");
         build_matrix!(|c| build_vector!(|r| slice[r * C + c]))
@@ -86,7 +92,11 @@ impl<T: Scalar, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     #[inline(always)]
     #[must_use]
     #[track_caller]
-    pub fn from_mat4_minor<M: SmallLayout<T>>(matrix: Matrix<T, 4, 4, M>, column: usize, row: usize) -> Self
+    pub fn from_mat4_minor<M: SmallLayout<T>>(
+        matrix: Matrix<T, 4, 4, M>,
+        column: usize,
+        row: usize,
+    ) -> Self
     where
         Self: Takes<M>,
     {

@@ -8,7 +8,9 @@ use super::elementary::{
     exponential, hyperbolic, inverse_trigonometric, logarithm, power, reciprocal_root, remainder,
     steps, trigonometric,
 };
-use super::{FloatFormat, Integer, Mask, Number, Scalar, Signed, Splat, exponent, interpolate, rounding};
+use super::{
+    FloatFormat, Integer, Mask, Number, Scalar, Signed, Splat, exponent, interpolate, rounding,
+};
 
 /// `f32`, `f64`, or lanes of either. Every method gives the same bits on each of them.
 ///
@@ -110,6 +112,12 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     }
 
     /// Clamps to the range from 0 to 1. NaN gives 0.
+    ///
+    /// ```
+    /// use alinea::FloatExt;
+    ///
+    /// assert_eq!(1.5_f32.saturate(), 1.0);
+    /// ```
     #[inline(always)]
     fn saturate(self) -> Self {
         Real::clamp(self, Self::ZERO, Self::ONE)
@@ -117,7 +125,14 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
 
     /// Interpolates linearly: exactly `self` at `t = 0`, and exactly `end` at `t = 1`. Other values of
     /// `t` extrapolate.
+    ///
+    /// ```
+    /// use alinea::FloatExt;
+    ///
+    /// assert_eq!(2.0_f32.lerp(10.0, 0.25), 4.0);
+    /// ```
     #[inline(always)]
+    #[doc(alias("mix"))]
     fn lerp(self, end: Self, t: impl Splat<Self>) -> Self {
         interpolate::lerp(self, end, t.into_lanes())
     }
@@ -130,18 +145,36 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     }
 
     /// Returns the `t` at which `start.lerp(end, t)` is `value`. Equal ends give infinity or NaN.
+    ///
+    /// ```
+    /// use alinea::FloatExt;
+    ///
+    /// assert_eq!(f32::inverse_lerp(2.0, 10.0, 4.0), 0.25);
+    /// ```
     #[inline(always)]
     fn inverse_lerp(start: Self, end: Self, value: Self) -> Self {
         interpolate::inverse_lerp(start, end, value)
     }
 
     /// Maps the range from `start` to `end` onto that from `new_start` to `new_end`, without clamping.
+    ///
+    /// ```
+    /// use alinea::FloatExt;
+    ///
+    /// assert_eq!(50.0_f32.remap(0.0, 100.0, 32.0, 212.0), 122.0);
+    /// ```
     #[inline(always)]
     fn remap(self, start: Self, end: Self, new_start: Self, new_end: Self) -> Self {
         new_start.lerp(new_end, Self::inverse_lerp(start, end, self))
     }
 
     /// Moves `distance` towards `target`, and stops there. A negative `distance` moves away.
+    ///
+    /// ```
+    /// use alinea::FloatExt;
+    ///
+    /// assert_eq!(5.0_f32.move_towards(0.0, 2.0), 3.0);
+    /// ```
     #[inline(always)]
     fn move_towards(self, target: Self, distance: impl Splat<Self>) -> Self {
         interpolate::move_towards(self, target, distance.into_lanes())
@@ -412,6 +445,12 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     /// Returns `3t² - 2t³`, where `t` rises from 0 at `start` to 1 at `end` and is clamped.
     ///
     /// The edges may come in either order. Equal edges give a [`step`](Self::step); NaN stays.
+    ///
+    /// ```
+    /// use alinea::FloatExt;
+    ///
+    /// assert_eq!(1.5_f32.smoothstep(1.0, 2.0), 0.5);
+    /// ```
     #[inline(always)]
     fn smoothstep(self, start: impl Splat<Self>, end: impl Splat<Self>) -> Self {
         steps::smoothstep(self, start.into_lanes(), end.into_lanes())

@@ -24,8 +24,14 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     ///
     /// They may have any length. Opposite directions give a half turn about
     /// [`Vector::any_orthonormal_vector`], and zero gives the identity.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!((Quat::from_rotation_arc(Vec3::X, vec3(0.0, 0.0, 9.0)) * Vec3::X).abs_diff_eq(Vec3::Z, 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("rotation_between", "FromToRotation"))]
     pub fn from_rotation_arc(from: Vector<T, 3, L>, to: Vector<T, 3, L>) -> Self {
         let (from, to) = (from.leveled(), to.leveled());
         let (dot, lengths) = (from.dot(to), (from.length_squared() * to.length_squared()).sqrt());
@@ -35,7 +41,11 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
             || {
                 let normal = from.accurate_cross(to);
                 let from = from.normalize_fast();
-                let axis = normal.cmpeq(T::ZERO).all().select(from.any_orthonormal_vector(), normal).orthonormalize(from);
+                let axis = normal
+                    .cmpeq(T::ZERO)
+                    .all()
+                    .select(from.any_orthonormal_vector(), normal)
+                    .orthonormalize(from);
                 (axis * (lengths - dot)).extend(normal.length())
             },
             #[inline(always)]
@@ -68,10 +78,20 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     ///
     /// `self` must have length 1, and `axis` may have any. If `axis` is zero, or the swing a half
     /// turn, the twist is the identity.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let (bend, roll) = (Quat::from_rotation_x(0.8), Quat::from_rotation_y(0.3));
+    /// let (swing, twist) = (bend * roll).to_swing_twist(Vec3::Y);
+    /// assert!(swing.abs_diff_eq(bend, 1e-6));
+    /// assert!(twist.abs_diff_eq(roll, 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn to_swing_twist(self, axis: Vector<T, 3, L>) -> (Self, Self) {
-        let twist = Self::from_vec4(self.xyz().project_onto(axis).extend(self.w).normalize_or(Vector::W)).on_side_of(Self::IDENTITY);
+        let twist =
+            Self::from_vec4(self.xyz().project_onto(axis).extend(self.w).normalize_or(Vector::W))
+                .on_side_of(Self::IDENTITY);
         (self * twist.conjugate(), twist)
     }
 
@@ -86,8 +106,15 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Returns the angle of the shortest turn between two rotations, from 0 to π, accurately
     /// however small it is. Both must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let angle = Quat::from_rotation_x(0.2).angle_between(Quat::from_rotation_x(0.7));
+    /// assert!((angle - 0.5).abs() < 1e-6);
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("angle_to"))]
     pub fn angle_between(self, other: Self) -> T {
         let (_, half) = self.turn_to(other.on_side_of(self));
         half + half
@@ -95,6 +122,11 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Turns by at most `max_angle` radians along the shortest way, and stops at `target`. A
     /// negative angle turns away, until `target` is a half turn off. Both must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(Quat::IDENTITY.rotate_towards(Quat::from_rotation_z(2.0), 0.5).abs_diff_eq(Quat::from_rotation_z(0.5), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: impl Splat<T>) -> Self {

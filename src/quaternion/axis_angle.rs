@@ -41,8 +41,14 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     }
 
     /// Returns the rotation about `scaled_axis` by its length in radians. Zero gives the identity.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(Quat::from_scaled_axis(vec3(0.0, 0.5, 0.0)).abs_diff_eq(Quat::from_rotation_y(0.5), 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("rotation_vector"))]
     pub fn from_scaled_axis(scaled_axis: Vector<T, 3, L>) -> Self {
         Self::exp_of_vector(scaled_axis * T::from_f64(0.5))
     }
@@ -50,8 +56,15 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// Returns the unit axis, and the angle from 0 to 2π, which is above π where w is negative.
     ///
     /// With no vector part, the result is `(X, 0)`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let (axis, angle) = Quat::from_rotation_z(0.5).to_axis_angle();
+    /// assert!((axis * angle).abs_diff_eq(vec3(0.0, 0.0, 0.5), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("axis_angle"))]
     pub fn to_axis_angle(self) -> (Vector<T, 3, L>, T) {
         let (vector, length) = (self.xyz(), self.xyz().length());
         let half = length.atan2(self.w);
@@ -146,6 +159,12 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     ///
     /// The step is exact for a steady velocity, however long it is. The result is normalized, so
     /// its length does not drift.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let spin = vec3(0.0, 2.0, 0.0); // radians a second
+    /// assert!(Quat::IDENTITY.integrate(spin, 0.25).abs_diff_eq(Quat::from_rotation_y(0.5), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn integrate(self, angular_velocity: Vector<T, 3, L>, dt: impl Splat<T>) -> Self {

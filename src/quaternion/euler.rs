@@ -72,8 +72,16 @@ impl EulerRot {
 
 impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// Returns the rotation by three angles in radians, about the axes of `order`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let (yaw, pitch, roll) = (0.5, -0.2, 0.0);
+    /// let head = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
+    /// assert!(head.abs_diff_eq(Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("yawPitchRoll", "from_euler_angles"))]
     pub fn from_euler(
         order: EulerRot,
         a: impl Splat<T>,
@@ -95,8 +103,15 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// The outer angles are from -π to π. With three different axes, the middle one is from -π/2
     /// to π/2. Otherwise it is, as in glam, from -π to 0 for `XYX`, `YZY` and `ZXZ`, and from 0 to
     /// π for the rest. In gimbal lock the last angle is 0, or the first in an `Ex` order.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let (yaw, pitch, roll) = Quat::from_rotation_y(0.5).to_euler(EulerRot::YXZ);
+    /// assert!(vec3(yaw, pitch, roll).abs_diff_eq(vec3(0.5, 0.0, 0.0), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("eulerAngles", "euler_angles"))]
     pub fn to_euler(self, order: EulerRot) -> (T, T, T) {
         let [first, second, third] = order.factor_axes();
         let cyclic = second == (first + 1) % 3;

@@ -64,8 +64,14 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     /// Interpolates linearly along the shorter way, and normalizes. Both must have length 1.
     ///
     /// This is cheaper than [`slerp`](Self::slerp), but does not turn at a steady rate.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(Quat::IDENTITY.lerp(Quat::from_rotation_x(1.0), 0.5).abs_diff_eq(Quat::from_rotation_x(0.5), 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("nlerp"))]
     pub fn lerp(self, end: Self, t: impl Splat<T>) -> Self {
         Self::from_vec4(self.xyzw.lerp(end.on_side_of(self).xyzw, t)).normalize()
     }
@@ -73,6 +79,11 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     /// Turns from `self` at `t = 0` to `end` at `t = 1` at a steady rate, along the shorter way.
     ///
     /// Both must have length 1. They may be equal or opposite, and `t` may extrapolate.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(Quat::IDENTITY.slerp(Quat::from_rotation_x(2.0), 0.25).abs_diff_eq(Quat::from_rotation_x(0.5), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {

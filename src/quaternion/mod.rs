@@ -36,6 +36,11 @@ impl<T: Scalar, L: Layout<T, 4>> Quaternion<T, L> {
     pub const ZERO: Self = Self::from_vec4(Vector::ZERO);
 
     /// Returns the quaternion with these parts, as they are.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Quat::from_xyzw(0.0, 0.0, 0.0, 1.0), Quat::IDENTITY);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn from_xyzw(x: T, y: T, z: T, w: T) -> Self {
@@ -134,6 +139,12 @@ impl<T: Number, L: Layout<T, 4>> Quaternion<T, L> {
 
 impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
     /// Negates the vector part. For length 1 this is the inverse, at less cost.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!((Quat::from_rotation_z(FRAC_PI_2).conjugate() * Vec3::Y).abs_diff_eq(Vec3::X, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn conjugate(self) -> Self {
@@ -154,6 +165,11 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     }
 
     /// Scales to length 1, as [`Vector::normalize`] does: zero gives zero.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(quat(0.0, 0.0, 0.0, 4.0).normalize(), Quat::IDENTITY);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn normalize(self) -> Self {
@@ -176,6 +192,12 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     }
 
     /// Returns the inverse, for any length. Every part is NaN if there is none.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let turn = Quat::from_rotation_x(0.7);
+    /// assert!((turn.inverse() * turn).abs_diff_eq(Quat::IDENTITY, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn inverse(self) -> Self {

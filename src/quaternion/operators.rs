@@ -14,6 +14,13 @@ const fn signs<T: Signed, L: Layout<T, 4>>(signs: [i8; 4]) -> Vector<T, 4, L> {
 
 impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
     /// Returns the Hamilton product `self * other`, which applies `other` first.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// let (first, then) = (Quat::from_rotation_z(FRAC_PI_2), Quat::from_rotation_x(FRAC_PI_2));
+    /// assert!((then * first * Vec3::X).abs_diff_eq(Vec3::Z, 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn mul_quat(self, other: Self) -> Self {
@@ -39,8 +46,15 @@ fn rotate<T: Number, const N: usize, L: Layout<T, N>>(
 
 impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
     /// Rotates `vector`; the same as `self * vector`. `self` must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!((Quat::from_rotation_z(FRAC_PI_2) * Vec3::X).abs_diff_eq(Vec3::Y, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("rotate", "transform_vector"))]
     pub fn mul_vec3(self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
         if const { Vector::<T, 3, L>::FILLS_REGISTER } {
             // As 4-vectors, the steps on the way have no padding to clear.

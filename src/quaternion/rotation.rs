@@ -1,7 +1,7 @@
 //! Rotations from axes, angles and matrices, and back to a matrix.
 
 use super::Quaternion;
-use crate::layout::{Takes, SmallLayout};
+use crate::layout::{SmallLayout, Takes};
 use crate::matrix::Matrix;
 use crate::number::{Mask, Real};
 use crate::vector::Vector;
@@ -10,8 +10,15 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// Returns the rotation by `angle` radians about `axis`, which must have length 1.
     ///
     /// It is counter-clockwise when the axis points at the viewer, in right-handed coordinates.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!((Quat::from_axis_angle(Vec3::Y, FRAC_PI_2) * Vec3::Z).abs_diff_eq(Vec3::X, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("angleAxis"))]
     pub fn from_axis_angle(axis: Vector<T, 3, L>, angle: T) -> Self {
         let (sin, cos) = (angle * T::from_f64(0.5)).sin_cos();
         Self::from_vec4((axis * sin).extend(cos))
@@ -25,6 +32,12 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     }
 
     /// Returns the rotation by `angle` radians about x, which turns y towards z.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!((Quat::from_rotation_x(FRAC_PI_2) * Vec3::Y).abs_diff_eq(Vec3::Z, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn from_rotation_x(angle: T) -> Self {
@@ -48,8 +61,14 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// Returns the rotation that `matrix` performs, half turns included.
     ///
     /// The matrix must have no scale, shear or mirror.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(Quat::from_mat3(&Mat3::from_rotation_y(0.5)).abs_diff_eq(Quat::from_rotation_y(0.5), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("quat_cast", "from_rotation_matrix"))]
     pub fn from_mat3(matrix: &Matrix<T, 3, 3, L>) -> Self {
         let (xx, yy, zz) = (matrix[0].x, matrix[1].y, matrix[2].z);
         let choice = [zz.cmple(T::ZERO), (xx - yy).cmpge(T::ZERO), (xx + yy).cmple(T::ZERO)];
@@ -88,8 +107,14 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
 impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// Returns the matrix of `rotation`, which must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(Mat3::from_quat(Quat::from_rotation_y(0.5)).abs_diff_eq(Mat3::from_rotation_y(0.5), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("mat3_cast", "toMat3", "to_rotation_matrix"))]
     pub fn from_quat<M: SmallLayout<T>>(rotation: Quaternion<T, M>) -> Self
     where
         Self: Takes<M>,

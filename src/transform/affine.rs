@@ -70,8 +70,14 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     pub const ZERO: Self = Self { matrix: Matrix::ZERO, translation: Vector::ZERO };
 
     /// Returns the transform that scales along each axis.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Affine2::from_scale(vec2(2.0, 3.0)).transform_point(Vec2::ONE), vec2(2.0, 3.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("scale", "new_nonuniform_scaling"))]
     pub const fn from_scale<M: Layout<T, N>>(scale: Vector<T, N, M>) -> Self
     where
         Self: Takes<M>,
@@ -104,8 +110,15 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     pub const IDENTITY: Self = Self::from_translation::<L>(Vector::ZERO);
 
     /// Returns the transform that adds `translation`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let (parent, child) = (Affine3::from_translation(Vec3::X), Affine3::from_translation(Vec3::Y));
+    /// assert_eq!((parent * child).translation, vec3(1.0, 1.0, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("translate", "new_translation"))]
     pub const fn from_translation<M: Layout<T, N>>(translation: Vector<T, N, M>) -> Self
     where
         Self: Takes<M>,
@@ -158,8 +171,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     }
 
     /// Returns the inverse, as [`Matrix::inverse`] does: all NaN if there is none.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Affine3::from_translation(Vec3::X).inverse().transform_point3(Vec3::X), Vec3::ZERO);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("affineInverse"))]
     pub fn inverse(&self) -> Self {
         self.checked_inverse().0
     }
@@ -349,6 +368,9 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Debug for Affine<T, N, L> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         crate::vector::format::write_name::<T>("Affine", &[N], L::IS_ALIGNED, f)?;
         let name = ["matrix2", "matrix3"].get(N.wrapping_sub(2)).unwrap_or(&"matrix");
-        f.debug_struct("").field(name, &self.matrix).field("translation", &self.translation).finish()
+        f.debug_struct("")
+            .field(name, &self.matrix)
+            .field("translation", &self.translation)
+            .finish()
     }
 }

@@ -55,6 +55,12 @@ impl<T: Real, L: SmallLayout<T>> DualQuaternion<T, L> {
     pub const IDENTITY: Self = Self { real: Quaternion::IDENTITY, dual: Quaternion::ZERO };
 
     /// Returns the motion that rotates, then translates. `rotation` must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let motion = DualQuat::from_rotation_translation(Quat::IDENTITY, Vec3::Y);
+    /// assert_eq!(motion.transform_point3(Vec3::X), vec3(1.0, 1.0, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn from_rotation_translation(

@@ -8,8 +8,15 @@ use crate::vector::Vector;
 
 impl<T: Real, L: SmallLayout<T>> Matrix<T, 2, 2, L> {
     /// Returns the rotation by `angle` radians, which turns x towards y.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!((Mat2::from_angle(FRAC_PI_2) * Vec2::X).abs_diff_eq(Vec2::Y, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("Rotation2"))]
     pub fn from_angle(angle: T) -> Self {
         let (sin, cos) = angle.sin_cos();
         Self::from_cols_array(&[cos, sin, -sin, cos])
@@ -63,6 +70,12 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 2, L> {
     }
 
     /// Returns the transform that scales, rotates by `angle` radians, then translates.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let sprite = Affine2::from_scale_angle_translation(Vec2::splat(2.0), 0.0, Vec2::Y);
+    /// assert_eq!(sprite.transform_point2(Vec2::X), vec2(2.0, 1.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn from_scale_angle_translation(

@@ -2,7 +2,7 @@
 
 use super::Affine;
 use super::flat::homogeneous_constructors;
-use crate::layout::{Takes, SmallLayout};
+use crate::layout::{SmallLayout, Takes};
 use crate::matrix::Matrix;
 use crate::number::{FloatFormat, Mask, Real};
 use crate::quaternion::Quaternion;
@@ -23,8 +23,15 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// Returns the rotation by `angle` radians about `axis`, which must have length 1.
     ///
     /// It is counter-clockwise when the axis points at the viewer, in right-handed coordinates.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!((Mat3::from_axis_angle(Vec3::Z, FRAC_PI_2) * Vec3::X).abs_diff_eq(Vec3::Y, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("rotate"))]
     pub fn from_axis_angle<M: SmallLayout<T>>(axis: Vector<T, 3, M>, angle: T) -> Self
     where
         Self: Takes<M>,
@@ -50,8 +57,15 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     }
 
     /// Returns the rotation by `angle` radians about y, which turns z towards x.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!((Mat3::from_rotation_y(FRAC_PI_2) * Vec3::Z).abs_diff_eq(Vec3::X, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("eulerAngleY"))]
     pub fn from_rotation_y(angle: T) -> Self {
         Self::turning(2, 0, angle)
     }
@@ -101,7 +115,10 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
         Self: Takes<M>,
     {
         let axis = axis.to_layout::<L>();
-        Self { matrix: Matrix::<T, 3, 3, L>::from_axis_angle(axis, angle), translation: Vector::ZERO }
+        Self {
+            matrix: Matrix::<T, 3, 3, L>::from_axis_angle(axis, angle),
+            translation: Vector::ZERO,
+        }
     }
 
     /// Returns the transform that applies `matrix`.
@@ -131,8 +148,16 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     }
 
     /// Returns the transform that rotates, then translates. `rotation` must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// let pose = Affine3::from_rotation_translation(Quat::from_rotation_z(FRAC_PI_2), Vec3::Z);
+    /// assert!(pose.transform_point3(Vec3::X).abs_diff_eq(vec3(0.0, 1.0, 1.0), 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("Isometry3"))]
     pub fn from_rotation_translation<M: SmallLayout<T>>(
         rotation: Quaternion<T, M>,
         translation: Vector<T, 3, M>,
@@ -146,8 +171,15 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     }
 
     /// Returns the transform that scales, rotates, then translates. `rotation` must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let pose = Affine3::from_scale_rotation_translation(Vec3::splat(2.0), Quat::IDENTITY, Vec3::Y);
+    /// assert_eq!(pose.transform_point3(Vec3::X), vec3(2.0, 1.0, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("trs", "compose"))]
     pub fn from_scale_rotation_translation<M: SmallLayout<T>>(
         scale: Vector<T, 3, M>,
         rotation: Quaternion<T, M>,
@@ -204,6 +236,11 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
 
     /// Transforms a point. The last row is ignored; for a projection, use
     /// [`project_point3`](Self::project_point3).
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat4::from_translation(Vec3::Y).transform_point3(Vec3::X), vec3(1.0, 1.0, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn transform_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
@@ -211,6 +248,11 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     }
 
     /// Transforms a direction, which the translation does not move. The last row is ignored.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Mat4::from_translation(Vec3::Y).transform_vector3(Vec3::X), Vec3::X);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn transform_vector3(&self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
@@ -218,6 +260,14 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     }
 
     /// Transforms a point and divides by w. Where w is zero, the result is infinite or NaN.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use alinea::camera::ClipSpace;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// let lens = Mat4::perspective(FRAC_PI_2, 1.0, 1.0, 100.0, ClipSpace::WGPU);
+    /// assert!(lens.project_point3(vec3(1.0, 0.0, -1.0)).abs_diff_eq(Vec3::X, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn project_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {

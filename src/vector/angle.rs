@@ -36,8 +36,15 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the angle between two vectors, from 0 to π.
     ///
     /// They may have any length, and be parallel or opposite or nearly so. Zero gives 0.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert_eq!(Vec3::X.angle_between(vec3(0.0, 5.0, 0.0)), FRAC_PI_2);
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("angle"))]
     pub fn angle_between(self, other: Self) -> T {
         let (a, b) = (self.leveled(), other.leveled());
         angle_of(a.spanned_area(b), a.dot(b))
@@ -54,15 +61,27 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<T: Signed, L: Layout<T, 2>> Vector<T, 2, L> {
     /// Returns `self` turned by a quarter, from x towards y.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(IVec2::X.perp(), IVec2::Y);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("perpendicular"))]
     pub fn perp(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     /// Returns `self.perp().dot(other)`, which is positive if `other` lies to the left.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(IVec2::X.perp_dot(IVec2::Y), 1);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("wedge"))]
     pub fn perp_dot(self, other: Self) -> T {
         self.x * other.y - self.y * other.x
     }
@@ -78,6 +97,12 @@ impl<T: Signed, L: Layout<T, 2>> Vector<T, 2, L> {
 
 impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
     /// Returns the unit vector `angle` radians from x towards y.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!(Vec2::from_angle(FRAC_PI_2).abs_diff_eq(Vec2::Y, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn from_angle(angle: impl Splat<T>) -> Self {
@@ -86,6 +111,12 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
     }
 
     /// Returns the angle from x towards y, from -π to π. Zero gives 0.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert_eq!(Vec2::NEG_Y.to_angle(), -FRAC_PI_2);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn to_angle(self) -> T {
@@ -93,14 +124,27 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
     }
 
     /// Returns the angle that turns `self` towards `other`, from -π to π. Zero gives 0.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert_eq!(Vec2::Y.angle_to(Vec2::X), -FRAC_PI_2);
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("orientedAngle"))]
     pub fn angle_to(self, other: Self) -> T {
         let (a, b) = (self.leveled(), other.leveled());
         angle_of(a.perp_dot(b), a.dot(b))
     }
 
     /// Turns `self` by `angle` radians, from x towards y.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!(Vec2::X.rotate_angle(FRAC_PI_2).abs_diff_eq(Vec2::Y, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn rotate_angle(self, angle: impl Splat<T>) -> Self {
@@ -146,6 +190,12 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     ///
     /// The turn is counter-clockwise when the axis points at the viewer, in right-handed
     /// coordinates.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!(Vec3::X.rotate_axis(Vec3::Z, FRAC_PI_2).abs_diff_eq(Vec3::Y, 1e-6));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn rotate_axis(self, axis: Self, angle: impl Splat<T>) -> Self {
@@ -218,6 +268,12 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     ///
     /// The length is kept. Parallel and opposite vectors turn about
     /// [`any_orthogonal_vector`](Self::any_orthogonal_vector).
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// # use std::f32::consts::FRAC_PI_2;
+    /// assert!(Vec3::X.rotate_towards(Vec3::NEG_X, FRAC_PI_2).abs_diff_eq(Vec3::Y, 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: impl Splat<T>) -> Self {
@@ -230,6 +286,11 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     ///
     /// Opposite vectors turn about [`any_orthogonal_vector`](Self::any_orthogonal_vector). If either
     /// is zero, this is [`lerp`](Self::lerp).
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(Vec3::X.slerp(Vec3::Y, 0.5).abs_diff_eq(vec3(1.0, 1.0, 0.0).normalize(), 1e-6));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {

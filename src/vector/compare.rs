@@ -34,6 +34,12 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Takes each element from `if_true` where `mask` is set, and from `if_false` elsewhere.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let v = ivec3(-1, 2, -3);
+    /// assert_eq!(IVec3::select(v.cmplt(0), IVec3::ZERO, v), ivec3(0, 2, 0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn select(mask: Vector<T::Mask, N>, if_true: Self, if_false: Self) -> Self {
@@ -53,6 +59,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Tests whether no element is infinite or NaN.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(!vec2(1.0, f32::INFINITY).is_finite());
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn is_finite(self) -> T::Mask {
@@ -74,8 +85,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Tests whether every element is within `max_abs_diff` of `other`'s. NaN never is.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(vec2(1.0, 2.0).abs_diff_eq(vec2(1.0005, 2.0), 1e-3));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("epsilonEqual", "approx_eq"))]
     pub fn abs_diff_eq(self, other: Self, max_abs_diff: T) -> T::Mask {
         (self - other).abs().cmple(max_abs_diff).all()
     }
@@ -83,6 +100,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
     /// Tests whether any element is set.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(ivec2(1, -1).cmplt(0).any());
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn any(self) -> M {
@@ -90,6 +112,11 @@ impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
     }
 
     /// Tests whether every element is set.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert!(vec2(0.2, 0.7).cmplt(1.0).all());
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn all(self) -> M {

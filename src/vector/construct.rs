@@ -9,8 +9,14 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     pub const ZERO: Self = Self::from_array([T::ZERO; N]);
 
     /// Returns the vector with `value` in every element.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec3::splat(2.0), vec3(2.0, 2.0, 2.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("from_element", "repeat"))]
     pub const fn splat(value: T) -> Self {
         let mut vector = Self::ZERO;
         for_each_index!(i < N => vector.elements[i] = value);
@@ -18,15 +24,26 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the first `N` values of `slice`. Panics if there are fewer.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec2::from_slice(&[1.0, 2.0, 3.0]), vec2(1.0, 2.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     #[track_caller]
+    #[doc(alias("make_vec3", "from_column_slice"))]
     pub const fn from_slice(slice: &[T]) -> Self {
         assert!(slice.len() >= N, "the slice is shorter than the vector");
         build_vector!(|i| slice[i])
     }
 
     /// Returns the vector whose element `i` is `element(i)`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(UVec3::from_fn(|i| 10 * i as u32), uvec3(0, 10, 20));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn from_fn(mut element: impl FnMut(usize) -> T) -> Self {
@@ -52,6 +69,13 @@ impl<T: Scalar, L: Layout<T, 2>> Vector<T, 2, L> {
 
 impl<T: Scalar, L: Layout<T, 3>> Vector<T, 3, L> {
     /// Returns the vector `(x, y, z)`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let mut v = Vec3::new(1.0, 2.0, 3.0);
+    /// v.y += 1.0;
+    /// assert_eq!((v.x, v.y, v[2]), (1.0, 3.0, 3.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn new(x: T, y: T, z: T) -> Self {

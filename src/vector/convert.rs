@@ -7,6 +7,12 @@ use crate::number::{Cast, Number, Primitive, Scalar};
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the same elements in the layout `M`. `From` does this too.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let aligned: AlignedVec3 = Vec3::X.to_layout();
+    /// assert_eq!(size_of_val(&aligned), 16);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn to_layout<M: Layout<T, N>>(self) -> Vector<T, N, M> {
@@ -14,6 +20,11 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Applies `function` to each element.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec2(1, 2).map(|i| i as f32 / 2.0), vec2(0.5, 1.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn map<U: Scalar>(self, mut function: impl FnMut(T) -> U) -> Vector<U, N, L>
@@ -70,8 +81,14 @@ impl<T: Scalar, L: SmallLayout<T>> Vector<T, 2, L> {
 
 impl<T: Scalar, L: SmallLayout<T>> Vector<T, 3, L> {
     /// Returns `(x, y, z, w)`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec3(1.0, 2.0, 3.0).extend(1.0), vec4(1.0, 2.0, 3.0, 1.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("push"))]
     pub const fn extend(self, w: T) -> Vector<T, 4, L> {
         self.resize(w)
     }
@@ -86,6 +103,11 @@ impl<T: Scalar, L: SmallLayout<T>> Vector<T, 3, L> {
 
 impl<T: Scalar, L: SmallLayout<T>> Vector<T, 4, L> {
     /// Returns `(x, y, z)`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec4(1.0, 2.0, 3.0, 4.0).truncate(), vec3(1.0, 2.0, 3.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn truncate(self) -> Vector<T, 3, L> {

@@ -16,6 +16,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the direction and the length, or `(X, 0)` if `self` is zero or not finite.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(0.0, 2.0).normalize_and_length(), (Vec2::Y, 2.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn normalize_and_length(self) -> (Self, T) {
@@ -74,6 +79,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the part of `self` at a right angle to `axis`. A zero `axis` gives `self`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(3.0, 4.0).reject_from(Vec2::Y), vec2(3.0, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn reject_from(self, axis: Self) -> Self {
@@ -141,6 +151,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Moves `distance` towards `target`, and stops there. A negative `distance` moves away.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec2::ZERO.move_towards(vec2(8.0, 0.0), 3.0), vec2(3.0, 0.0));
+    /// assert_eq!(Vec2::ZERO.move_towards(Vec2::X, 3.0), Vec2::X);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn move_towards(self, target: Self, distance: impl Splat<T>) -> Self {
@@ -164,6 +180,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
     /// Returns the nearest vector whose length is from `min` to `max`. Zero stays zero, and `max`
     /// wins if the bounds cross.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(0.5, 0.0).clamp_length(2.0, 4.0), vec2(2.0, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn clamp_length(self, min: impl Splat<T>, max: impl Splat<T>) -> Self {
@@ -175,8 +196,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Shortens `self` to the length `max` if it is longer.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(dvec2(12.0, 16.0).clamp_length_max(10.0), dvec2(6.0, 8.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("cap_magnitude"))]
     pub fn clamp_length_max(self, max: impl Splat<T>) -> Self {
         self.clamp_length(T::ZERO, max)
     }
@@ -189,8 +216,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Mirrors `self` in the plane through the origin with this `normal`, which must have length 1.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(1.0, -1.0).reflect(Vec2::Y), vec2(1.0, 1.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("bounce"))]
     pub fn reflect(self, normal: Self) -> Self {
         self.less_along(normal, T::from_f64(2.0))
     }
@@ -199,6 +232,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// length 1, and `eta` is the refractive index before the surface over that behind it.
     ///
     /// Beyond the critical angle the result is zero.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec2::NEG_Y.refract(Vec2::Y, 0.75), Vec2::NEG_Y);
+    /// assert_eq!(vec2(0.8, -0.6).refract(Vec2::Y, 1.5), Vec2::ZERO);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn refract(self, normal: Self, eta: impl Splat<T>) -> Self {

@@ -40,8 +40,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the index of the first largest element. NaN is ignored; all NaN gives 0.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec3(1.0, 7.0, 7.0).max_position(), 1);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("imax", "argmax"))]
     pub fn max_position(self) -> Cast<T, usize> {
         self.position_of(self.max_element())
     }
@@ -73,8 +79,14 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
     /// Returns element `i` in bit `i`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(bvec3(true, false, true).bitmask(), 0b101);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("movemask"))]
     pub fn bitmask(self) -> M::Integer<u32> {
         const { assert!(N <= 32, "a bitmask holds at most 32 elements") };
         let (zero, one): (M::Integer<u32>, M::Integer<u32>) = (Scalar::ZERO, Number::ONE);
@@ -103,6 +115,11 @@ impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
 
 impl<T: Real, L: SmallLayout<T>> Vector<T, 3, L> {
     /// Returns `(x, y, z) / w`. Where w is zero, the result is infinite or NaN.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec3::from_homogeneous(vec4(2.0, 4.0, 6.0, 2.0)), vec3(1.0, 2.0, 3.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn from_homogeneous(point: Vector<T, 4, L>) -> Self {

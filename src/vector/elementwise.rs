@@ -31,8 +31,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the smaller of each pair of elements. A NaN is ignored.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(1.0, 5.0).min(vec2(3.0, f32::NAN)), vec2(1.0, 5.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("inf"))]
     pub fn min(self, other: impl Operand<Self>) -> Self {
         let other = other.into_vector();
         if Self::is_surely_ordered(other, other) {
@@ -42,8 +48,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the larger of each pair of elements. A NaN is ignored.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(-1.0, 5.0).max(0.0), vec2(0.0, 5.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("sup"))]
     pub fn max(self, other: impl Operand<Self>) -> Self {
         let other = other.into_vector();
         if Self::is_surely_ordered(other, other) {
@@ -53,6 +65,11 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns `self.max(min).min(max)`: NaN gives `min`, and `max` wins if the bounds cross.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec3(-7, 2, 300).clamp(0, 255), ivec3(0, 2, 255));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn clamp(self, min: impl Operand<Self>, max: impl Operand<Self>) -> Self {
@@ -64,8 +81,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the smallest element. NaN is ignored unless every element is NaN.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec3(4.0, f32::NAN, 2.0).min_element(), 2.0);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("compMin"))]
     pub fn min_element(self) -> T {
         if self.surely_ends_in_numbers() {
             return self.min_element_fast();
@@ -74,8 +97,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the largest element. NaN is ignored unless every element is NaN.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec3(4, 9, 2).max_element(), 9);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("compMax"))]
     pub fn max_element(self) -> T {
         if self.surely_ends_in_numbers() {
             return self.max_element_fast();
@@ -84,6 +113,11 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// [`min`](Self::min) in one instruction. Where either element is NaN, it takes `other`'s.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(1.0, 5.0).min_fast(vec2(3.0, 2.0)), vec2(1.0, 2.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn min_fast(self, other: impl Operand<Self>) -> Self {
@@ -121,6 +155,11 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the magnitude of each element.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec2(-3, 4).abs(), ivec2(3, 4));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn abs(self) -> Self {
@@ -128,8 +167,14 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns [`Signed::signum`] of each element: a float's zero gives 1 or -1, an integer's 0.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec3(-3, 0, 4).signum(), ivec3(-1, 0, 1));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("sign"))]
     pub fn signum(self) -> Self {
         in_each_element!(x = self => x.signum())
     }
@@ -138,8 +183,14 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Interpolates linearly: exactly `self` at `t = 0`, and exactly `other` at `t = 1`.
     /// Other values of `t` extrapolate.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec2::ZERO.lerp(vec2(4.0, 8.0), 0.25), vec2(1.0, 2.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("mix", "interpolate"))]
     pub fn lerp(self, other: Self, t: impl Splat<T>) -> Self {
         in_each_element!(a = self, b = other, t = Self::splat(t.into_lanes()) => a.lerp(b, t))
     }
@@ -147,8 +198,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `self * factor + addend`, rounded once in each element on every target.
     ///
     /// Unless the build enables FMA, a single value does this in a library call.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(1.0, 2.0).mul_add(3.0, Vec2::ONE), vec2(4.0, 7.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("fma"))]
     pub fn mul_add(self, factor: impl Operand<Self>, addend: impl Operand<Self>) -> Self {
         let (factor, addend) = (factor.into_vector(), addend.into_vector());
         build_vector!(|i| self.elements[i].mul_add(factor.elements[i], addend.elements[i]))

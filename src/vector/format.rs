@@ -40,7 +40,12 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Debug for Vector<T, N, L> {
 }
 
 /// Writes the name of an alias, such as `IVec2` or `Mat3x4`. Where glam has the type, it is glam's: `Vec3A`.
-pub fn write_name<T: Scalar>(family: &str, sizes: &[usize], is_aligned: bool, f: &mut Formatter<'_>) -> fmt::Result {
+pub fn write_name<T: Scalar>(
+    family: &str,
+    sizes: &[usize],
+    is_aligned: bool,
+    f: &mut Formatter<'_>,
+) -> fmt::Result {
     let ends_in_a = is_aligned && T::NAME == "f32" && matches!(sizes, [3] | [3, 3]);
     if is_aligned && !ends_in_a {
         f.write_str("Aligned")?;

@@ -44,6 +44,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the point halfway to `other`, even where their sum overflows.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec2::ZERO.midpoint(vec2(2.0, 6.0)), vec2(1.0, 3.0));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn midpoint(self, other: Self) -> Self {
@@ -80,6 +85,11 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the whole quotients that leave [`rem_euclid`](Self::rem_euclid).
     ///
     /// A zero divisor or an overflow does what it does in `/`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec2(-1, 17).div_euclid(16), ivec2(-1, 1));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn div_euclid(self, divisor: impl Operand<Self>) -> Self {
@@ -88,8 +98,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the remainders that are not negative. A zero divisor does what it does in `%`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec2(-1, 17).rem_euclid(16), ivec2(15, 1));
+    /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
+    #[doc(alias("mod"))]
     pub fn rem_euclid(self, divisor: impl Operand<Self>) -> Self {
         let divisor = divisor.into_vector();
         build_vector!(|i| euclid(self[i], divisor[i]).1)

@@ -8,15 +8,27 @@ use crate::number::{Float, FloatFormat, Kind, Mask, Number, Primitive, Real};
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `self.dot(self)`, which overflows and underflows sooner than the length does.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec2(3, 4).length_squared(), 25);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("length2", "norm_squared", "magnitude_squared"))]
     pub fn length_squared(self) -> T {
         self.dot(self)
     }
 
     /// Returns the squared length of `self - other`, for unsigned elements too.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(uvec2(1, 9).distance_squared(uvec2(4, 5)), 25);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("distance2"))]
     pub fn distance_squared(self, other: Self) -> T {
         if const { matches!(T::Element::KIND, Kind::Unsigned) } {
             return (self.max(other) - self.min(other)).length_squared();
@@ -79,8 +91,15 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
     /// Returns the length. It is right for tiny and huge vectors, and infinite only if the true
     /// length is out of range.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(3.0, 4.0).length(), 5.0);
+    /// assert_eq!(vec2(0.0, 1e30).length(), 1e30);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("norm", "magnitude"))]
     pub fn length(self) -> T {
         let (_, squared, unscale) =
             if const { Self::ALWAYS_SCALE } { self.scaled_into_range() } else { self.rescaled() };
@@ -97,8 +116,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the length of `self - other`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(1.0, 1.0).distance(vec2(4.0, 5.0)), 5.0);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("metric_distance"))]
     pub fn distance(self, other: Self) -> T {
         (self - other).length()
     }
@@ -106,8 +131,15 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the vector of length 1 in this direction, however tiny or huge `self` is.
     ///
     /// Zero gives zero. An infinite or NaN element gives NaN.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec3(0.0, -4.0, 0.0).normalize(), Vec3::NEG_Y);
+    /// assert_eq!(Vec3::ZERO.normalize(), Vec3::ZERO);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("normalized", "unit"))]
     pub fn normalize(self) -> Self {
         self.checked_normalize().0
     }
@@ -156,6 +188,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns [`normalize`](Self::normalize), or `fallback` if `self` is zero or not finite.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec3::ZERO.normalize_or(Vec3::Y), Vec3::Y);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn normalize_or(self, fallback: Self) -> Self {
@@ -173,6 +210,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<T: Float, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns [`normalize`](Self::normalize), or `None` if `self` is zero or not finite.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec2(8.0, 0.0).try_normalize(), Some(Vec2::X));
+    /// assert_eq!(Vec2::ZERO.try_normalize(), None);
+    /// ```
     #[inline(always)]
     #[must_use]
     pub fn try_normalize(self) -> Option<Self> {

@@ -138,8 +138,14 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the elements.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec3::Y.to_array(), [0.0, 1.0, 0.0]);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("value_ptr"))]
     pub const fn to_array(self) -> [T; N] {
         self.elements
     }

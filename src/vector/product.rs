@@ -38,8 +38,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Adds the elements: four as `(x + z) + (y + w)`, any other number from first to last.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(ivec3(1, 2, 3).element_sum(), 6);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("compAdd", "sum"))]
     pub fn element_sum(self) -> T {
         reduce!(T::plus, |i < N| self.elements[i])
     }
@@ -52,8 +58,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the dot product, `(self * other).element_sum()`.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(vec3(1.0, 2.0, 3.0).dot(vec3(4.0, 0.0, -1.0)), 1.0);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("inner_product", "scalar_product"))]
     pub fn dot(self, other: Self) -> T {
         if const { Self::FILLS_REGISTER } {
             (self * other).element_sum()
@@ -80,8 +92,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<T: Number, L: Layout<T, 3>> Vector<T, 3, L> {
     /// Returns the cross product: `X.cross(Y)` is `Z`. Parallel vectors give zero.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// assert_eq!(Vec3::X.cross(Vec3::Y), Vec3::Z);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("vector_product"))]
     pub fn cross(self, other: Self) -> Self {
         self.cross_xyz(&other)
     }
@@ -91,8 +109,15 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     /// Returns two unit vectors `(a, b)` with `a.cross(b) == self`, for a `self` of length 1.
     ///
     /// The method is that of Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let (tangent, bitangent) = Vec3::Y.any_orthonormal_pair();
+    /// assert_eq!(tangent.cross(bitangent), Vec3::Y);
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("basis"))]
     pub fn any_orthonormal_pair(self) -> (Self, Self) {
         let [x, y, z] = self.elements;
         let side = z.signum();

@@ -9,6 +9,13 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     ///
     /// Every name of two to four of the letters `xyzw` is a method too, and so is `with_` before two
     /// or three different ones. The longer names are left off this page.
+    ///
+    /// ```
+    /// # use alinea::*;
+    /// let v = ivec3(1, 2, 3);
+    /// assert_eq!(v.swizzle([2, 1, 0, 0]), v.zyxx());
+    /// assert_eq!(v.with_xz(ivec2(8, 9)), ivec3(8, 2, 9));
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn swizzle<const M: usize>(self, indices: [usize; M]) -> Vector<T, M, L>

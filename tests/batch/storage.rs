@@ -112,8 +112,9 @@ fn components_are_plain_slices() {
 fn debug_shows_strides_and_stays_short() {
     let text = format!("{:?}", Batch::<IVec2>::from_slice(&[ivec2(1, 2)]));
     let strides = "Strides { element: 4, block: 64, row: 128, column: 256 }";
-    let expected =
-        format!("Batch {{ arrangement: Soa, len: 1, strides: {strides}, elements: [Vec2(1, 2)] }}");
+    let expected = format!(
+        "Batch {{ arrangement: Soa, len: 1, strides: {strides}, elements: [IVec2(1, 2)] }}"
+    );
     assert_eq!(text, expected);
     assert!(format!("{:?}", Batch::<f32>::zeros(100_000)).len() < 400);
 }

@@ -8,6 +8,7 @@ mod random;
 
 mod cameras;
 mod formulas;
+mod from_glam;
 mod inverse;
 mod layouts;
 mod length;

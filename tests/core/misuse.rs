@@ -47,7 +47,18 @@ fn check_messages(errors: &[Value], file: &str, source: &str) -> usize {
 #[test]
 fn each_mistake_gets_a_helpful_message() {
     let source = include_str!("../standalone/mistakes.rs");
-    check_messages(&errors_of("mistakes"), "mistakes.rs", source);
+    let errors = errors_of("mistakes");
+    check_messages(&errors, "mistakes.rs", source);
+
+    // The first mistakes are with single values.
+    let before_batches = source.lines().take_while(|line| !line.contains("fuse!")).count();
+    for error in errors
+        .iter()
+        .filter(|error| error["spans"][0]["line_start"].as_u64() < Some(before_batches as u64))
+    {
+        let text = error["rendered"].as_str().unwrap();
+        assert!(!text.contains("Lanes") && !text.contains("fuse!"), "{text}");
+    }
 }
 
 #[test]

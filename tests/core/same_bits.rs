@@ -69,5 +69,5 @@ fn each_lane_equals_the_single_value() {
 fn equality_and_printing_ignore_the_padding() {
     let clean = alinea::aligned_vec3(-1.0, 2.0, 3.0);
     assert_eq!(soiled(clean), clean);
-    assert_eq!(format!("{0} {0:?}", soiled(clean)), "[-1, 2, 3] Vec3(-1.0, 2.0, 3.0)");
+    assert_eq!(format!("{0} {0:?}", soiled(clean)), "[-1, 2, 3] Vec3A(-1.0, 2.0, 3.0)");
 }

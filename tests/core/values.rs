@@ -128,7 +128,10 @@ fn printing() {
         format!("{v} {v:.2} {v:4} {v:.2?}"),
         "[1, -2.5] [1.00, -2.50] [   1, -2.5] Vec2(1.00, -2.50)"
     );
-    assert_eq!(format!("{m} {m:?}"), "[[1, 2], [3, 4]] Mat2x2[Vec2(1, 2), Vec2(3, 4)]");
+    assert_eq!(
+        format!("{m} {m:?}"),
+        "[[1, 2], [3, 4]] IMat2 { x_axis: IVec2(1, 2), y_axis: IVec2(3, 4) }"
+    );
     assert_eq!(format!("{0} {0:?}", Quat::IDENTITY), "[0, 0, 0, 1] Quat(0.0, 0.0, 0.0, 1.0)");
     assert_eq!(Affine2::from_translation(v).to_string(), "[[1, 0], [0, 1], [1, -2.5]]");
     assert_eq!(bvec2(true, false).to_string(), "[true, false]");

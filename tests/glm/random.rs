@@ -46,6 +46,9 @@ fn each_distribution_has_its_moments() {
     check(|rng| glm::ball_rand(rng, 5.0), (0.0, 5.0), |p| p.length() <= 5.0);
     check(|rng| glm::gauss_rand(rng, DVec3::splat(7.0), 3.0), (7.0, 9.0), |p| p.is_finite());
     check(|rng| glm::linear_rand(rng, DVec3::ONE, 7.0), (4.0, 3.0), |p| p == p.clamp(1.0, 7.0));
+    let turned = |rng: &mut Seeded| rand::Rng::random::<alinea::DQuat>(rng) * DVec3::X;
+    check(turned, (0.0, 1.0 / 3.0), |p| (p.length() - 1.0).abs() < 1e-14);
+    check(rand::Rng::random::<DVec3>, (0.5, 1.0 / 12.0), |p| p == p.saturate());
     let dice = |rng: &mut Seeded| glm::linear_rand(rng, glm::ivec2::ONE, 6).cast::<f64>();
     check(dice, (3.5, 35.0 / 12.0), |p| p == p.clamp(1.0, 6.0));
 }

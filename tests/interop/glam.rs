@@ -18,7 +18,7 @@ fn each_side_computes_the_same() {
     );
 
     let affine = glam::Affine3A::from_cols_array(&counting());
-    let moved = AlignedAffine3::from(affine).transform_point3(theirs.into());
+    let moved = AlignedAffine3::from(affine).transform_point3(point);
     assert_eq!(glam::Vec3::from(moved), affine.transform_point3(theirs));
 
     let turn = glam::Quat::from_xyzw(0.5, -0.5, 0.5, 0.5);

@@ -7,6 +7,7 @@ mod support;
 #[path = "../support/values.rs"]
 mod values;
 
+mod arc_length;
 mod batches;
 mod curves;
 mod five_bodies;

@@ -199,6 +199,27 @@ at_each_size! {
 }
 
 /// A camera a million near distances out, which in `f32` is some ten ulp from singular.
+fn adjugates<T: Width>() {
+    fn of_size<T: Width, const N: usize>() {
+        properties! {
+            draw;
+            4, given m = draw.tame(N as i32).matrix::<N>(), m.adjugate() => {
+                let (inverse, determinant) = m.inverse_and_determinant();
+                Square::<N>::from_fn(|c, r| inverse.0[c][r] * determinant)
+            };
+        }
+    }
+    of_size::<T, 2>();
+    of_size::<T, 3>();
+    of_size::<T, 4>();
+    of_size::<T, 5>();
+    let diagonal =
+        |numbers: [i64; 5]| Matrix::<T, 5, 5>::from_diagonal(numbers.map(T::from_i64).into());
+    assert_eq!(diagonal([2, 0, 3, 1, 1]).adjugate(), diagonal([0, 6, 0, 0, 0]));
+}
+
+in_both_widths!(adjugates);
+
 fn far_cameras_unproject<T: Width>() {
     for case in 0..cases() {
         let draw = &mut Draw::<T>::new(36 * case);

@@ -33,6 +33,10 @@ fn elementary_functions<T: Width>() {
         2, given x = draw.number(), x.asinh() => asinh(x);
         2, given x = draw.length() + T::ONE, x.acosh() => (x + (x * x - one).sqrt()).ln();
         2, given x = draw.unit::<2>().x, x.atanh() => odd(x, half(((one + x) / (one - x)).ln()));
+        2, given (a, b, t) = (draw.number(), draw.number(), draw.between()), a.lerp(b, t) => a + (b - a) * t;
+        2, given (a, b, t) = (draw.number(), draw.number(), draw.parameter()), a.lerp_monotonic(b, t) => a + (b - a) * t;
+        2, given [a, b, x] = [(); 3].map(|()| draw.number()), T::inverse_lerp(a, b, x) => (x - a) / (b - a);
+        2, given (a, b, d) = (draw.number(), draw.number(), draw.length()), a.move_towards(b, d) => b.max(a - d).min(a + d);
         3, given [x, a, b] = [(); 3].map(|()| draw.number()), x.smoothstep(a, b) => {
             let t = ((x - a) / (b - a)).max(Exact::ZERO).min(one);
             t * t * (one * 3.0 - t * 2.0)

@@ -86,6 +86,11 @@ fn algebra<T: Width>() {
         draw;
         3, given (a, b) = (any(draw.tame(2)), any(draw)), a * b => product(a, b);
         6, given (q, v) = (draw.tame(1).rotation(), draw.vector::<3>()), q * v => rotated(q, v);
+        4, given (q, axis) = (draw.rotation(), draw.vector::<3>()), q.to_swing_twist(axis) => {
+            let along = axis.unit() * xyz(q).dot(axis.unit());
+            let twist = beside(quat(along, q[3]).unit(), quat(along * Exact::ZERO, Exact::ONE));
+            (product(q, conjugate(twist)), twist)
+        };
         3, given q = any(draw), q.normalize() => q.unit();
         3, given q = any(draw), q.inverse() => conjugate(q) / q.dot(q);
         4, given q = any(draw), q.ln() => ln(q);

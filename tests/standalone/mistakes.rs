@@ -19,6 +19,11 @@ fn whole_literal(a: Vec3) {
     a * 2; // cannot combine | needs its point
 }
 
+fn whole_literal_on_the_left(a: Vec3, m: Mat4) {
+    2 * a; // cannot multiply `{integer}`
+    m * 2; // cannot multiply
+}
+
 fn assignment(mut a: Vec3, b: Vec4) {
     a += b; // cannot combine | same size
 }

@@ -32,7 +32,7 @@ const ROWS: [&[&str]; 14] = [
     &["cuda"],
     &["device"],
     &["spatial"],
-    &["interop", "lib"],
+    &["interop", "prelude", "lib"],
 ];
 
 /// The traits of numbers, and the types of the formulas, refer to each other by nature.

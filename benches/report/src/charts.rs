@@ -21,17 +21,13 @@ pub fn all(page: &str) -> Result<Vec<(PathBuf, String)>> {
 
 fn single(page: &str) -> Result<Chart> {
     let panel = |mode: &str| {
-        let column = |part| page::column(page, &format!("{part} {mode}"), "best / fastest peer");
-        let mut panel = panel(mode, [column("single")?, column("single-native")?], f64::recip);
-        // The rows below the mean are not like for like.
-        let mean = panel.rows.iter().position(|(label, _)| label == "geometric mean");
-        panel.rows.truncate(mean.map_or(0, |row| row + 1));
-        anyhow::Ok(panel)
+        let column = page::column(page, "single ratios", &format!("{mode}: best / fastest peer"))?;
+        anyhow::Ok(panel(mode, [column], f64::recip))
     };
     Ok(Chart {
         title: "Single values".into(),
         subtitle: "Speed of alinea's faster layout. The fastest peer at each operation is 100%; longer is better.".into(),
-        series: vec!["default build", "native build"],
+        series: vec!["default build"],
         panels: vec![panel("throughput")?, panel("chain")?],
     })
 }
@@ -48,7 +44,8 @@ fn batch(page: &str) -> Result<Chart> {
         subtitle: "Speed of fuse!. The fastest peer at each job, in its best layout, is 100%; longer is better.".into(),
         series: vec!["Soa", "Blocked", "slice", ON_SLICES],
         panels: vec![
-            panel("default build", "batch cache")?,
+            panel("default build, on AVX-512", "batch-avx512 cache")?,
+            panel("default build, on AVX2", "batch-avx2 cache")?,
             panel("everything built for this CPU", "batch-native cache")?,
         ],
     })

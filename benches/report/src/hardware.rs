@@ -54,8 +54,8 @@ fn merged(old: &str, measured: &[&str], here: &str) -> String {
 
 #[test]
 fn parts_that_did_not_run_keep_their_machine() {
-    let mixed = merged("- old: `single`, `batch`, `batch-native`", &["batch"], "new");
-    assert_eq!(mixed, "- old: `single`, `batch-native`\n- new: `batch`\n");
+    let mixed = merged("- old: `single`, `batch-avx2`, `batch-native`", &["batch-avx2"], "new");
+    assert_eq!(mixed, "- old: `single`, `batch-native`\n- new: `batch-avx2`\n");
     let all = merged(&mixed, &["single", "batch-native"], "new");
-    assert_eq!(all, "- new: `single`, `batch`, `batch-native`\n");
+    assert_eq!(all, "- new: `single`, `batch-avx2`, `batch-native`\n");
 }

@@ -1,4 +1,5 @@
-//! Runs the CPU benchmarks, and writes their tables and charts into `docs/performance.md`.
+//! Runs the CPU benchmarks, and writes their headline tables and charts into `docs/performance.md`,
+//! and every table into `target/performance`.
 
 mod charts;
 mod hardware;
@@ -9,10 +10,11 @@ use std::path::Path;
 use std::{env, fs};
 
 use alinea_report::markers;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use parts::{PARTS, Part};
 
 const PAGE: &str = "docs/performance.md";
+const DETAILS: &str = "target/performance";
 
 fn main() -> Result<()> {
     let names: Vec<String> = env::args().skip(1).collect();
@@ -32,14 +34,18 @@ fn main() -> Result<()> {
     parts.iter().try_for_each(|part| part.build())?;
 
     let mut sections = vec![("hardware".to_owned(), hardware)];
+    let mut files = Vec::new();
     for part in parts {
-        sections.extend(part.measure()?);
+        let (shown, all) = part.measure()?;
+        sections.extend(shown);
+        files.push((format!("{DETAILS}/{}.md", part.name).into(), all));
     }
 
     // Read again, since the prose may have been edited meanwhile.
     let sections: Vec<_> = sections.iter().map(|(name, text)| (&**name, text.clone())).collect();
     let page = markers::rewritten(Path::new(PAGE), &sections)?;
-    let mut files = charts::all(&page)?;
+    fs::create_dir_all(DETAILS).context(DETAILS)?;
+    files.extend(charts::all(&page)?);
     files.push((PAGE.into(), page));
     markers::write_all(&files)?;
     files.iter().for_each(|(path, _)| println!("Wrote {}", path.display()));
@@ -49,9 +55,15 @@ fn main() -> Result<()> {
 fn chosen(names: &[String]) -> Result<Vec<&'static Part>> {
     let find = |name: &String| {
         let part = PARTS.iter().find(|part| part.name == name);
-        part.with_context(|| format!("there is no part `{name}`\n{}", usage()))
+        let part = part.with_context(|| format!("there is no part `{name}`\n{}", usage()))?;
+        ensure!(part.can_run(), "this CPU lacks the instructions of `{name}`");
+        Ok(part)
     };
-    if names.is_empty() { Ok(PARTS.iter().collect()) } else { names.iter().map(find).collect() }
+    if names.is_empty() {
+        Ok(PARTS.iter().filter(|part| part.can_run()).collect())
+    } else {
+        names.iter().map(find).collect()
+    }
 }
 
 fn usage() -> String {
@@ -82,7 +94,7 @@ mod tests {
 
     #[test]
     fn an_unknown_part_is_named() {
-        let error = chosen(&["batch".into(), "bach".into()]).err().unwrap();
+        let error = chosen(&["single".into(), "bach".into()]).err().unwrap();
         assert!(error.to_string().starts_with("there is no part `bach`"));
     }
 }

@@ -1,7 +1,7 @@
 //! The benchmark runs: how each is built, and which tables it gives.
 
-use std::path;
 use std::process::Command;
+use std::{fs, path};
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,6 +10,7 @@ use crate::page;
 #[derive(Clone, Copy, PartialEq)]
 enum Build {
     Default,
+    CappedAtAvx2,
     Native,
     Unoptimized,
 }
@@ -20,20 +21,19 @@ pub struct Part {
     build: Build,
     /// Criterion's filter.
     filter: Option<&'static str>,
+    /// Those that the page shows.
     tables: &'static [&'static str],
 }
 
-const SINGLE: &[&str] = &["means", "throughput", "throughput-guards", "chain", "chain-guards"];
-const BATCH: &[&str] = &["cache", "cache-times", "eight", "memory", "others", "padding"];
-
-pub const PARTS: [Part; 6] = [
-    Part::new("single", "single", Build::Default, SINGLE),
-    Part::new("single-native", "single", Build::Native, SINGLE),
-    Part::new("single-unoptimized", "single", Build::Unoptimized, SINGLE),
-    Part::new("batch", "batch", Build::Default, BATCH),
+pub const PARTS: [Part; 7] = [
+    Part::new("single", "single", Build::Default, &["means", "ratios"]),
+    Part::new("single-native", "single", Build::Native, &["means"]),
+    Part::new("single-unoptimized", "single", Build::Unoptimized, &["means"]),
+    Part::new("batch-avx512", "batch", Build::Default, &["cache", "others"]),
+    Part::new("batch-avx2", "batch", Build::CappedAtAvx2, &["cache", "others"]),
     Part {
         filter: Some("cache/"),
-        ..Part::new("batch-native", "batch", Build::Native, &["cache", "cache-times"])
+        ..Part::new("batch-native", "batch", Build::Native, &["cache"])
     },
     Part::new("elementary", "elementary", Build::Default, &["functions"]),
 ];
@@ -48,6 +48,16 @@ impl Part {
         Self { name, bench, build, filter: None, tables }
     }
 
+    /// Tests whether this CPU has the instruction set that it is named after.
+    pub fn can_run(&self) -> bool {
+        let flags = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+        match self.name {
+            "batch-avx512" => flags.contains(" avx512vl"),
+            "batch-avx2" => flags.contains(" avx2"),
+            _ => true,
+        }
+    }
+
     /// Returns the names of its tables' markers in the page.
     pub fn sections(&self) -> impl Iterator<Item = String> {
         self.tables.iter().map(|table| format!("{} {table}", self.name))
@@ -57,7 +67,7 @@ impl Part {
     pub fn cpp(&self) -> Option<(&'static str, &'static str)> {
         match (self.bench, self.build) {
             ("elementary", _) | (_, Build::Unoptimized) => None,
-            (_, Build::Default) => Some(("target/cpp", "")),
+            (_, Build::Default | Build::CappedAtAvx2) => Some(("target/cpp", "")),
             (_, Build::Native) => Some(("target/native/cpp", "-march=native")),
         }
     }
@@ -74,8 +84,8 @@ impl Part {
         output(self.cargo().arg("--no-run")).map(drop)
     }
 
-    /// Returns the name and the text of each table.
-    pub fn measure(&self) -> Result<Vec<(String, String)>> {
+    /// Returns the name and the text of each table of the page, and all of its tables together.
+    pub fn measure(&self) -> Result<(Vec<(String, String)>, String)> {
         eprintln!("Measuring {}", self.name);
         let mut cargo = self.cargo();
         if let Some((folder, _)) = self.cpp() {
@@ -84,7 +94,8 @@ impl Part {
         let printed = output(cargo.args(["--", "--discard-baseline"]).args(self.filter))?;
         let text = |table: &&str| page::section(&printed, table).map(str::to_owned);
         let texts: Result<Vec<_>> = self.tables.iter().map(text).collect();
-        Ok(self.sections().zip(texts.context("the benchmark left out a table")?).collect())
+        let shown = self.sections().zip(texts.context("the benchmark left out a table")?).collect();
+        Ok((shown, printed[printed.find("<!-- begin").unwrap_or(0)..].to_owned()))
     }
 
     fn cargo(&self) -> Command {
@@ -95,6 +106,7 @@ impl Part {
         cargo.env_remove("CARGO_ENCODED_RUSTFLAGS").env("RUSTFLAGS", "");
         match self.build {
             Build::Default => &mut cargo,
+            Build::CappedAtAvx2 => cargo.env("ALINEA_CAP", "avx2"),
             Build::Native => cargo
                 .env("RUSTFLAGS", "-C target-cpu=native")
                 .args(["--target-dir", "target/native"]),

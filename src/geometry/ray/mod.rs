@@ -44,8 +44,16 @@ impl<T: Real, const N: usize> Ray<T, N> {
     }
 
     /// Returns `origin + direction * t`.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// let ray = Ray::new(vec3(0.0, 2.0, 0.0), vec3(1.0, -1.0, 0.0));
+    /// let t = ray.try_intersect_plane(Plane::new(Vec3::Y, 0.0)).unwrap();
+    /// assert_eq!(ray.at(t), vec3(2.0, 0.0, 0.0));
+    /// ```
     #[inline(always)]
     #[must_use]
+    #[doc(alias("raycast"))]
     pub fn at(&self, t: impl Splat<T>) -> Vector<T, N> {
         let (Self { origin, direction }, t) = (*self, t.into_lanes());
         Vector::without_overflow(

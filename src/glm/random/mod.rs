@@ -67,9 +67,12 @@ points! {
 
 /// Draws evenly from all rotations.
 #[must_use]
-pub fn quat_rand<T: Float, Version>(rng: &mut (impl Generator<Version> + ?Sized)) -> Quaternion<T> {
+pub(crate) fn quat_rand<T: Float, Version>(
+    rng: &mut (impl Generator<Version> + ?Sized),
+) -> Quaternion<T> {
     // On the sphere in four dimensions, the squared length of two coordinates is even.
     let share = rng.draw_fraction();
-    let parts = (draw::on_circle(rng) * Real::sqrt(share), draw::on_circle(rng) * Real::sqrt(1.0 - share));
+    let parts =
+        (draw::on_circle(rng) * Real::sqrt(share), draw::on_circle(rng) * Real::sqrt(1.0 - share));
     Quaternion::from_vec4(Vector::<f64, 4>::from(parts).map(T::from_f64))
 }

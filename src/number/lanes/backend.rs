@@ -56,7 +56,7 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
         if_true: Self::Contents<T>,
         if_false: Self::Contents<T>,
     ) -> Self::Contents<T>;
-    /// [`Extreme::choose`], if that is one instruction.
+    /// `Extreme::choose`, if that is one instruction.
     #[inline(always)]
     fn extreme_at_once<T: Primitive>(
         _: Extreme,

@@ -24,6 +24,7 @@ impl<B: Backend> From<bool> for LaneMask<B> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<B: Backend> Splat<LaneMask<B>> for bool {
     #[inline(always)]
     fn into_lanes(self) -> LaneMask<B> {

@@ -107,6 +107,7 @@ impl<T: Primitive, B: Backend> Default for Lanes<T, B> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Primitive, B: Backend> Splat<Lanes<T, B>> for T {
     #[inline(always)]
     fn into_lanes(self) -> Lanes<T, B> {

@@ -37,6 +37,7 @@ macro_rules! forward_operators {
         forward_operators!(@left $Trait $name $plain);
     )+};
     (@left $Trait:ident $name:ident [$($T:ty)+]) => {$(
+        #[diagnostic::do_not_recommend]
         impl<B: Backend> $Trait<Lanes<$T, B>> for $T {
             type Output = Lanes<$T, B>;
 
@@ -116,6 +117,7 @@ impl<T: Primitive + Signed, B: Backend> Neg for &Lanes<T, B> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Primitive, B: Backend> Splat<Lanes<T, B>> for &Lanes<T, B> {
     #[inline(always)]
     fn into_lanes(self) -> Lanes<T, B> {
