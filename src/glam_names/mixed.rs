@@ -3,7 +3,8 @@
 use crate::forward::{convert, operator};
 use crate::layout::{Aligned, Packed, Takes};
 use crate::{
-    Affine2, AlignedAffine3, AlignedMat3, AlignedVec3, BVec3, Mat3, Mat4, Quat, Vec3, Vec4,
+    Affine2, AlignedAffine3, AlignedMat3, AlignedVec2, AlignedVec3, BVec3, Mat3, Mat4, Quat, Vec3,
+    Vec4,
 };
 
 impl Takes<Packed> for AlignedMat3 {}
@@ -31,3 +32,4 @@ convert!([] |affine: Affine2| -> AlignedMat3 { affine.to_layout::<Aligned>().int
 convert!([] |mask: BVec3| -> AlignedVec3 { Vec3::from(mask).into() });
 convert!([] |(xyz, w): (AlignedVec3, f32)| -> Vec4 { xyz.extend(w).into() });
 convert!([] |(x, yzw): (f32, AlignedVec3)| -> Vec4 { (x, Vec3::from(yzw)).into() });
+convert!([] |(xy, zw): (AlignedVec2, AlignedVec2)| -> Vec4 { Self::new(xy.x, xy.y, zw.x, zw.y) });

@@ -16,6 +16,7 @@ use crate::layout::{Layout, Packed, SmallLayout};
 use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar, Signed};
 use crate::vector::cast::deref_to_fields;
 use crate::vector::format::write_name;
+use crate::vector::length::is_ordinary;
 use crate::vector::{Vector, Xyzw};
 
 /// The quaternion `x i + y j + z k + w`, stored and constructed in that order. Most code names an
@@ -208,10 +209,21 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     #[inline(always)]
     #[must_use]
     pub fn checked_inverse(self) -> (Self, T::Mask) {
-        let (scaled, squared, unscale) = self.conjugate().xyzw.rescaled();
-        let inverse = Self::from_vec4(scaled / squared * unscale.recip());
-        let exists = inverse.is_finite();
-        (exists.select(inverse, Self::NAN), exists)
+        let conjugate = self.conjugate().xyzw;
+        let squared = conjugate.length_squared();
+        let ordinary = is_ordinary(squared);
+        ordinary.branch(
+            #[inline(always)]
+            || (Self::from_vec4(conjugate / squared), ordinary),
+            #[inline(always)]
+            || {
+                core::hint::cold_path();
+                let (scaled, squared, unscale) = conjugate.rescaled();
+                let inverse = Self::from_vec4(scaled / squared * unscale.recip());
+                let exists = inverse.is_finite();
+                (exists.select(inverse, Self::NAN), exists)
+            },
+        )
     }
 
     /// Tests whether no part is infinite or NaN.

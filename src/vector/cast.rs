@@ -99,6 +99,40 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 }
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// Returns `self`, by way of a register if it is aligned as one. A value that was put together from
+    /// elements is then stored at once: to load several stores as one register stalls the CPU.
+    #[inline(always)]
+    pub(super) const fn joined(self) -> Self {
+        // `wide`'s types are structs, which the compiler copies as bytes.
+        #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+        if const {
+            T::HAS_REGISTER
+                && size_of::<T>() == 4
+                && size_of::<Self>() == 16
+                && align_of::<Self>() == 16
+        } {
+            let mut lanes = [T::ZERO; 4];
+            *lanes.first_chunk_mut().unwrap() = self.elements;
+            // SAFETY: all three are four initialized `f32`, since padding is a real field.
+            return unsafe {
+                let quad: core::arch::x86_64::__m128 = Whole { vector: lanes }.quad;
+                Whole { quad }.vector
+            };
+        }
+        self
+    }
+
+    /// [`to_layout`](Self::to_layout). Padding that both layouts have is copied, so that a register stays whole.
+    #[inline(always)]
+    pub(super) const fn laid_out<M: Layout<T, N>>(self) -> Vector<T, N, M> {
+        if const { N == 3 && L::IS_ALIGNED && M::IS_ALIGNED } {
+            // SAFETY: only one layout is aligned, so both are the same type.
+            unsafe { Whole { vector: self }.quad }
+        } else {
+            Vector::from_array(self.elements)
+        }
+    }
+
     /// [`select`](Self::select) for a value that is one register, and else `None`.
     #[inline(always)]
     pub(super) fn select_in_register(

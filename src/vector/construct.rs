@@ -18,9 +18,9 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("from_element", "repeat"))]
     pub const fn splat(value: T) -> Self {
-        let mut vector = Self::ZERO;
-        for_each_index!(i < N => vector.elements[i] = value);
-        vector
+        let mut elements = const { [T::ZERO; N] };
+        for_each_index!(i < N => elements[i] = value);
+        Self::from_array(elements)
     }
 
     /// Returns the first `N` values of `slice`. Panics if there are fewer.

@@ -16,7 +16,7 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub const fn to_layout<M: Layout<T, N>>(self) -> Vector<T, N, M> {
-        Vector::from_array(self.elements)
+        self.laid_out()
     }
 
     /// Applies `function` to each element.
@@ -41,9 +41,9 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     where
         L: Layout<T, M>,
     {
-        let mut resized = Vector::<T, M, L>::ZERO;
-        for_each_index!(i < M => resized.elements[i] = if i < N { self.elements[i] } else { fill });
-        resized
+        let mut resized = const { [T::ZERO; M] };
+        for_each_index!(i < M => resized[i] = if i < N { self.elements[i] } else { fill });
+        Vector::from_array(resized)
     }
 
     /// Writes the elements to the start of `slice`. Panics if it is shorter than `N`.

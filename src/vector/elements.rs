@@ -12,7 +12,7 @@ macro_rules! with_one_element {
         pub fn $name(mut self, $element: impl Splat<T>) -> Self {
             const { assert!($index < N, "the vector has too few elements for this axis") };
             self[$index] = $element.into_lanes();
-            self
+            Self::from_array(self.elements)
         }
     )+};
 }

@@ -43,7 +43,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 /// the next. Above this floor the two additions of a small vector cannot carry that to the top,
 /// so it has the same bits whether it is scaled or not.
 #[inline(always)]
-fn is_ordinary<T: Real>(squared: T) -> T::Mask {
+pub(crate) fn is_ordinary<T: Real>(squared: T) -> T::Mask {
     let floor =
         const { two_to_the(2 * T::Element::FRACTION_BITS as i32 + 8 - T::Element::MAX_EXPONENT) };
     T::from_f64(floor).cmple(squared) & squared.cmple(T::MAX)

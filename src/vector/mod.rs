@@ -5,7 +5,7 @@ mod construct;
 
 pub(crate) mod product;
 
-mod length;
+pub(crate) mod length;
 
 mod elementwise;
 
@@ -134,7 +134,7 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub const fn from_array(elements: [T; N]) -> Self {
-        Self { elements, padding: L::ZERO_PADDING, alignment: [] }
+        Self { elements, padding: L::ZERO_PADDING, alignment: [] }.joined()
     }
 
     /// Returns the elements.

@@ -22,15 +22,15 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     where
         L: Layout<T, M>,
     {
-        let mut picked = Vector::<T, M, L>::ZERO;
-        for_each_index!(i < M => picked.elements[i] = self.elements[indices[i]]);
-        picked
+        let mut picked = const { [T::ZERO; M] };
+        for_each_index!(i < M => picked[i] = self.elements[indices[i]]);
+        Vector::from_array(picked)
     }
 
     #[inline(always)]
     const fn replaced<const M: usize>(mut self, indices: [usize; M], values: [T; M]) -> Self {
         for_each_index!(i < M => self.elements[indices[i]] = values[i]);
-        self
+        Self::from_array(self.elements)
     }
 }
 

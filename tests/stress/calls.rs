@@ -59,7 +59,7 @@ fn numbers<T: Real>() -> Vec<Call<T>> {
     calls! {
         |x, y, z, i, count| [
             x.sqrt(), x.mul_add(y, z), x.recip(), x.signum(), x.min(y), x.max(y), x.clamp(y, z),
-            x.rsqrt(),
+            x.rsqrt(), (T::inverse_lerp(x, y, z), x.remap(y, z, z, x), x.move_towards(y, z)),
             (x.round(), x.round_ties_even(), x.floor(), x.ceil(), x.trunc()), x.exponent(),
             x.ldexp(i.x), x.sin_cos(), x.tan(), x.asin(), x.acos(), x.atan(), x.atan2(y), x.exp(),
             x.exp2(), x.exp_m1(), x.ln(), x.ln_1p(), x.log2(), x.log10(), x.powf(y),
@@ -122,6 +122,7 @@ fn matrices<T: Real>() -> Vec<Call<T>> {
             (m2.determinant(), m3.determinant(), m4.determinant(), m5.determinant()),
             m2.checked_inverse(), m3.checked_inverse(), m4.checked_inverse(), m5.checked_inverse(),
             m3.inverse_fast(), m4.inverse_fast(), m4.determinant_fast(),
+            (m2.adjugate(), m3.adjugate()), m4.adjugate(),
             m4 * m4, m4 * a.extend(x), a * m3,
             m3.checked_solve(a), m5.checked_solve(m5.row(2)), m3.qr(), m3.orthonormalize(),
             m2.symmetric_eigen(), m3.symmetric_eigen(), m2.svd(), m3.svd(), m3.signed_svd(),
@@ -149,6 +150,7 @@ fn rotations<T: Real>() -> Vec<Call<T>> {
             p * q, p * a, p.normalize(), p.checked_inverse(), p.lerp(q, x), p.slerp(q, x),
             p.slerp_long(q, x), p.angle_between(q), p.rotate_towards(q, x), p.is_near_identity(),
             Quaternion::squad([p, q, -p, p * q], x), p.to_axis_angle(), p.to_scaled_axis(), p.exp(),
+            p.to_swing_twist(a),
             p.ln(), p.powf(x), p.integrate(a, x), p.integrate_local(a, x), glm::angle(p),
             glm::axis(p), p.to_euler(EulerRot::ZYX), p.to_euler(EulerRot::YXYEx),
             m3.to_euler(EulerRot::XYZ), Quaternion::<T>::from_euler(EulerRot::YXZ, x, y, z),
