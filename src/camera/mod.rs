@@ -44,6 +44,13 @@ pub struct ClipSpace {
     pub y_down: bool,
 }
 
+impl From<ClipSpace> for DepthRange {
+    #[inline]
+    fn from(clip: ClipSpace) -> Self {
+        clip.depth
+    }
+}
+
 impl ClipSpace {
     /// Right-handed view space, depth -1 to 1, y up: OpenGL, and GLM's default.
     pub const OPENGL: Self =

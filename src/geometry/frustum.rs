@@ -19,7 +19,7 @@ use crate::vector::Vector;
 /// use alinea::{Mat4, vec3};
 ///
 /// let projection = Mat4::perspective(1.0, 1.5, 0.1, 100.0, ClipSpace::WGPU);
-/// let frustum = Frustum::from_matrix(projection, ClipSpace::WGPU.depth);
+/// let frustum = Frustum::from_matrix(projection, ClipSpace::WGPU);
 /// assert!(frustum.intersects_sphere(Sphere::new(vec3(0.0, 0.0, -10.0), 1.0)));
 /// assert!(!frustum.intersects_sphere(Sphere::new(vec3(0.0, 0.0, 10.0), 1.0)));
 /// ```
@@ -33,7 +33,7 @@ pub struct Frustum<T: Scalar = f32> {
 impl<T: Real> Frustum<T> {
     /// Returns the points that `matrix` maps into clip space: of the world for `projection * view`.
     ///
-    /// Depth may be reversed. An infinite far plane culls nothing.
+    /// `depth` is a `ClipSpace` or its range. Depth may be reversed. An infinite far plane culls nothing.
     ///
     /// ```
     /// # use alinea::{geometry::*, *};
@@ -44,13 +44,16 @@ impl<T: Real> Frustum<T> {
     /// ```
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
-    #[doc(alias("cull"))]
-    pub fn from_matrix<L: Layout<T, 4>>(matrix: Matrix<T, 4, 4, L>, depth: DepthRange) -> Self {
+    #[doc(alias("cull", "from_view_projection"))]
+    pub fn from_matrix<L: Layout<T, 4>>(
+        matrix: Matrix<T, 4, 4, L>,
+        depth: impl Into<DepthRange>,
+    ) -> Self {
         let matrix = matrix.to_layout::<Packed>();
         // Halving moves no plane, and keeps the sums of the rows finite.
         let scale = (matrix + matrix).is_finite().select(T::ONE, T::from_f64(0.5));
         let [x, y, z, w] = *(matrix * scale).transpose().columns();
-        let lowest_depth = match depth {
+        let lowest_depth = match depth.into() {
             DepthRange::NegativeOneToOne => w + z,
             DepthRange::ZeroToOne => z,
         };

@@ -37,6 +37,8 @@ fn layouts_mix_where_glams_do() {
     assert_eq!(packed.transform_point3a(v.into()), aligned.transform_point3(AlignedVec3::from(v)));
     assert_eq!((turn * AlignedVec3::from(v)).to_vec3(), turn * v);
     assert_eq!(AlignedMat3::from_quat(turn) * v, Mat3::from_quat(turn) * v);
+    let wide = AlignedVec3::from(v);
+    assert_eq!(Vec4::from((wide.yz(), wide.xy())), vec4(5.0, 0.5, -4.0, 5.0));
     assert_eq!(Mat4::from(aligned) * aligned, Mat4::from(packed) * packed);
     assert_eq!((aligned.x_axis, aligned.w_axis), (aligned.matrix.col(0), aligned.translation));
     // One layout is still inferred from the other.
