@@ -1,5 +1,7 @@
 //! Formulas beside the same logic written by hand: with masks, and for gravity in intrinsics.
 
+#[path = "support/gravity.rs"]
+mod pull;
 mod support;
 
 use std::hint::black_box;
@@ -7,6 +9,7 @@ use std::hint::black_box;
 use alinea::batch::{Batch, instruction_set};
 use alinea::number::{Mask, Number, repeat_while};
 use alinea::{Real, Vec2, Vec3, Vec4, Vector, formula, fuse, vec2};
+use pull::gravity;
 use support::{Bench, Contestant, Table, figure};
 
 const COUNT: usize = 1024;
@@ -86,17 +89,6 @@ fn neighbours(p: Vec3, start: u32, points: &[Vec3]) -> f32 {
         if r2 < 4.0 {
             sum += 4.0 - r2;
         }
-    }
-    sum
-}
-
-#[formula]
-fn gravity(p: Vec3, bodies: &[Vec4]) -> Vec3 {
-    let mut sum = Vec3::ZERO;
-    for body in bodies {
-        let d = body.truncate() - p;
-        let r2 = d.length_squared() + 1e-4;
-        sum += d * (body.w / (r2 * r2.sqrt()));
     }
     sum
 }

@@ -2,6 +2,8 @@
 //! beside their peers'. With the argument `gpu` it runs on one, at larger sizes.
 
 mod meshes;
+#[path = "../support/gravity.rs"]
+mod pull;
 
 use std::time::Instant;
 
@@ -9,17 +11,7 @@ use alinea::batch::{Batch, Groups, InstructionSet, Soa, cap_instruction_set};
 use alinea::device::{Device, Error};
 use alinea::spatial::Grid;
 use alinea::{Vec3, Vec4, formula, fuse};
-
-#[formula]
-fn gravity(p: Vec3, bodies: &[Vec4]) -> Vec3 {
-    let mut sum = Vec3::ZERO;
-    for body in bodies {
-        let d = body.truncate() - p;
-        let r2 = d.length_squared() + 1e-4;
-        sum += d * (body.w / (r2 * r2.sqrt()));
-    }
-    sum
-}
+use pull::gravity;
 
 #[formula]
 fn gravity_tuned(p: Vec3, bodies: &[Vec4]) -> Vec3 {

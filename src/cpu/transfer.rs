@@ -81,6 +81,12 @@ const fn has_words<I: Shuffles>(bytes: usize) -> bool {
     I::IS_FAST && matches!(bytes, 4 | 8 | 12 | 16)
 }
 
+/// Where a group of `width` slots starts. The last steps back, so as not to pass the element's end.
+#[inline(always)]
+pub(super) fn first_slot<E: Numeric>(group: usize, width: usize) -> usize {
+    (width * group).min(E::SLOTS.saturating_sub(width))
+}
+
 /// Returns the number in a slot of the words, which is of at most 32 bits.
 #[inline(always)]
 pub(super) fn from_words<P: Primitive, I: Shuffles>(
@@ -192,7 +198,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     value = from_registers::<E, I>(elements);
                 }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-                    let first = Self::first_slot(group);
+                    let first = first_slot::<E>(group, 4);
                     let mut rows = [zeros::<I, f32>(); 4];
                     unrolled!(few row in 0..4 => { rows[row] = self.load_row::<I>(at, row, first) });
                     set_slots::<E, I, 4>(&mut value, first, shuffle::transpose::<I>(rows));
@@ -244,7 +250,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     });
                 }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-                    let first = Self::first_slot(group);
+                    let first = first_slot::<E>(group, 4);
                     let rows = shuffle::transpose::<I>(slots::<E, I, 4>(value, first));
                     unrolled!(few k in 0..4 => {
                         store_fours::<I>(rows[k], |q| self.locate(at, 4 * q + k).add(4 * first));
@@ -290,12 +296,6 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                 column.write_unaligned(changes.xor_bits(Lanes(column.read_unaligned())).0);
             }
         });
-    }
-
-    /// The last group of four steps back, so as not to pass the element's end.
-    #[inline(always)]
-    fn first_slot(group: usize) -> usize {
-        (4 * group).min(E::SLOTS.saturating_sub(4))
     }
 
     /// Returns four slots, from `first` on, of the elements of lanes `row`, `row + 4` and so on.

@@ -3,7 +3,7 @@
 use bytemuck::cast;
 
 use super::shuffle::{self, Floats, Shuffles};
-use super::transfer::set_slots;
+use super::transfer::{first_slot, set_slots};
 use crate::batch::element::{Slots, unrolled};
 use crate::batch::{InLanes, Numeric};
 use crate::fuse::table::add_term;
@@ -39,8 +39,6 @@ pub fn add_registers<E: Numeric, I: Shuffles, const K: usize>(
     weights: &Weights<E, I, K>,
     load: impl Fn(usize, usize, core::ops::Range<usize>) -> Floats<I>,
 ) -> E::In<I> {
-    // The last register steps back, so as not to pass the element's end.
-    let first_slot = |part: usize| (part * I::WIDTH).min(E::SLOTS.saturating_sub(I::WIDTH));
     let mut totals = [[zeros::<I, f32>(); 16]; 4];
     let mut add_lane = core::convert::identity(
         #[inline(always)]
@@ -48,7 +46,8 @@ pub fn add_registers<E: Numeric, I: Shuffles, const K: usize>(
             for (k, weight) in weights.iter().enumerate() {
                 let weight = cast(I::splat(weight.0[lane]));
                 unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => {
-                    let slots = first_slot(part)..first_slot(part) + I::WIDTH.min(E::SLOTS);
+                    let first = first_slot::<E>(part, I::WIDTH);
+                    let slots = first..first + I::WIDTH.min(E::SLOTS);
                     add::<E, I>(k, &mut totals[part][lane], load(k, lane, slots), weight);
                 });
             }
@@ -59,7 +58,7 @@ pub fn add_registers<E: Numeric, I: Shuffles, const K: usize>(
     unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => {
         let groups = shuffle::transpose_whole::<I>(totals[part]);
         unrolled!(few group in 0..I::WIDTH / 4 => {
-            set_slots::<E, I, 4>(&mut value, first_slot(part) + 4 * group, groups[group]);
+            set_slots::<E, I, 4>(&mut value, first_slot::<E>(part, I::WIDTH) + 4 * group, groups[group]);
         });
     });
     value
@@ -73,20 +72,19 @@ pub fn add_fours<E: Numeric, I: Shuffles, const K: usize>(
     weights: &Weights<E, I, K>,
     load: impl Fn(usize, usize, usize) -> Floats<I>,
 ) -> E::In<I> {
-    let first_slot = |group: usize| (4 * group).min(E::SLOTS.saturating_sub(4));
     let mut totals = [[zeros::<I, f32>(); 4]; 4];
     unrolled!(few k in 0..K => {
         let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
         // Row by row, few addresses are needed at once.
         unrolled!(few row in 0..4 => {
             for (group, totals) in totals[..E::SLOTS.div_ceil(4)].iter_mut().enumerate() {
-                add::<E, I>(k, &mut totals[row], load(k, row, first_slot(group)), weights[row]);
+                add::<E, I>(k, &mut totals[row], load(k, row, first_slot::<E>(group, 4)), weights[row]);
             }
         });
     });
     let mut value = E::In::<I>::ZERO;
     unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-        set_slots::<E, I, 4>(&mut value, first_slot(group), shuffle::transpose::<I>(totals[group]));
+        set_slots::<E, I, 4>(&mut value, first_slot::<E>(group, 4), shuffle::transpose::<I>(totals[group]));
     });
     value
 }

@@ -1,6 +1,6 @@
 //! Changing the length of a device's batch. With an error, each method changes nothing.
 
-use super::{DeviceBatch, DeviceView, Error};
+use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::{self, Aos, Element, Storage};
 
 impl<E: Element, S: Storage> DeviceBatch<E, S> {
@@ -45,9 +45,14 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
     /// Shortens the batch to `len`, or lengthens it with copies of `value`.
     pub fn resize(&mut self, len: usize, value: E) -> Result<(), Error> {
         let kept = len.min(self.len());
+        self.resized(len)?.slice(kept..)?.fill(value)
+    }
+
+    /// Sets the length, and returns all the elements. The caller writes the new ones.
+    pub(crate) fn resized(&mut self, len: usize) -> Result<DeviceViewMut<'_, E, S>, Error> {
         self.reserve_for(len)?;
         self.set_len(len);
-        self.slice_mut(kept..)?.fill(value)
+        Ok(self.view_mut())
     }
 
     /// Appends copies of elements that are on the same device, in any storage.

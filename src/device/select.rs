@@ -1,7 +1,7 @@
 //! Copying the elements at some indices, or under a mask.
 
 use super::input::Input;
-use super::{Device, DeviceBatch, DeviceMask, DeviceView, DeviceViewMut, Error};
+use super::{Device, DeviceBatch, DeviceMask, DeviceView, Error};
 use crate::batch::error::equal_lengths;
 use crate::batch::view::Host;
 use crate::batch::{self, Arrangement, Batch, Element, Padding, Storage, View, ViewMut};
@@ -100,21 +100,17 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
         if device.is_cpu() {
             check_indices(indices.into_host(), self.len())?;
         }
-        target.reserve_for(indices.len())?;
-        target.set_len(indices.len());
+        #[cfg_attr(not(feature = "cuda"), allow(unused_mut))]
+        let mut target = target.resized(indices.len())?;
         #[cfg(feature = "cuda")]
         if let (Some(mut taken), Some(source), Some(indices)) =
             (target.view_mut().into_gpu(), self.into_gpu(), indices.into_gpu())
         {
             return crate::fuse!(|mut taken, indices, table source| taken = source[indices as usize]);
         }
-        take_on_cpu(
-            target.view_mut().into_host(),
-            self.into_host(),
-            indices.into_host(),
-            true,
-            |element| element,
-        );
+        take_on_cpu(target.into_host(), self.into_host(), indices.into_host(), true, |element| {
+            element
+        });
         Ok(())
     }
 
@@ -200,11 +196,5 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         keep_ones(self.view_mut().into_host(), None::<View<'_, E, S>>, words);
         self.truncate(mask.count_ones()?);
         Ok(())
-    }
-
-    fn resized(&mut self, len: usize) -> Result<DeviceViewMut<'_, E, S>, Error> {
-        self.reserve_for(len)?;
-        self.set_len(len);
-        Ok(self.view_mut())
     }
 }

@@ -7,7 +7,7 @@
 
 use crate::batch::Error;
 use crate::number::elementary::precision::{halves, leading_digits, ordered_sum};
-use crate::number::{Float, Integer, Mask, Number, Real, Scalar};
+use crate::number::{Float, Integer, Mask, Number, Real};
 use crate::vector::Vector;
 
 /// With fewer, the rows around a cell might come within [`SPAN`] of each other.
@@ -110,12 +110,6 @@ pub fn wrapped<U: Integer>(position: U, len: U) -> U {
 #[inline(always)]
 fn sign_spread<U: Integer>(number: U) -> U {
     U::ZERO.wrapping_sub(number.shr_by(31))
-}
-
-/// Points are stored with four coordinates, which one instruction loads.
-#[inline(always)]
-pub fn resized<T: Scalar, const N: usize, const M: usize>(point: Vector<T, N>) -> Vector<T, M> {
-    crate::vector::build_vector!(|axis| if axis < N { point[axis] } else { T::ZERO })
 }
 
 #[cfg(test)]

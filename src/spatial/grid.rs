@@ -10,7 +10,7 @@ use crate::device::input::Home;
 use crate::device::select::take_on_cpu;
 use crate::device::{Device, DeviceBatch, DeviceView, Error};
 use crate::formula::Flow;
-use crate::number::{Float, Lanes};
+use crate::number::{Float, Lanes, Scalar};
 use crate::{Layout, Vector, fuse};
 
 /// Points in 2 or 3 dimensions, sorted so that those within a radius of any point are quick to find.
@@ -101,8 +101,7 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
         let len = sortable(points.len())?;
         let (reach, buckets) = (self.reach, cells::buckets(len));
         self.points.reserve_for(len)?;
-        self.keys.reserve_for(len)?;
-        self.keys.set_len(len);
+        self.keys.resized(len)?;
         let found = fuse!(|mut key = self.keys, points, reach, buckets| {
             key = checked_bucket::<T, _, N>(points, reach, buckets);
         });
@@ -121,9 +120,9 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
         if let (Some(mut sorted), Some(points), Some(order)) =
             (self.points.view_mut().into_gpu(), points.into_gpu(), order.into_gpu())
         {
-            return fuse!(|mut sorted, order, table points| sorted = cells::resized::<_, N, 4>(points[order as usize]));
+            return fuse!(|mut sorted, order, table points| sorted = padded::<_, N>(points[order as usize]));
         }
-        let padded = |point: Vector<T, N, L>| cells::resized(point.to_layout());
+        let padded = |point: Vector<T, N, L>| padded(point.to_layout());
         take_on_cpu(
             self.points.view_mut().into_host(),
             points.into_host(),
@@ -166,6 +165,12 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
     }
 }
 
+/// Points are stored with four coordinates, which one instruction loads.
+#[inline(always)]
+fn padded<T: Scalar, const N: usize>(point: Vector<T, N>) -> Vector<T, 4> {
+    point.resize(T::ZERO)
+}
+
 const NOT_FINITE: batch::Error = batch::Error::NotFinite { index: 0 };
 
 #[inline(always)]
@@ -201,7 +206,7 @@ impl<T: Float, const N: usize> Grid<T, N> {
         };
         (0..cells::rows(N)).flat_map(run).filter_map(move |position| {
             let at = cells::wrapped(position, len) as usize;
-            let q = cells::resized::<T, 4, N>(points[at]).to_layout();
+            let q = points[at].resize::<N>(T::ZERO).to_layout();
             (p.distance_squared(q) <= self.reach[1]).then(|| (order[at], q))
         })
     }

@@ -17,7 +17,7 @@ use crate::formula::{Flow, Lend, On, Party, Pending};
 use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::{Broadcast, becomes_operand};
 use crate::fuse::table::Known;
-use crate::number::{Backend, Float, LaneMask, Lanes, Number};
+use crate::number::{Backend, Float, LaneMask, Lanes, Number, Scalar};
 
 #[derive(Clone, Copy)]
 pub struct AsGrid<const N: usize>;
@@ -119,7 +119,7 @@ impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
     #[inline(always)]
     pub fn candidate(&self, position: Lanes<u32, B>) -> (Candidate<T, N, B>, LaneMask<B>) {
         let at = cells::wrapped(position, self.points.len);
-        let point = cells::resized(B::row(self.points, at, Known::UniformInRange));
+        let point = B::row(self.points, at, Known::UniformInRange).resize(Scalar::ZERO);
         let is_near = self.centre.distance_squared(point).cmple(self.reach[1]);
         ((B::row(self.order, at, Known::Uniform), point), is_near)
     }

@@ -189,7 +189,8 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     pub fn clamp_length(self, min: impl Splat<T>, max: impl Splat<T>) -> Self {
         let (scaled, squared, unscale) = self.rescaled();
-        let (root, length) = (squared.sqrt(), squared.sqrt() * unscale);
+        let root = squared.sqrt();
+        let length = root * unscale;
         let allowed = length.clamp(min, max);
         // Dividing, where `normalize` multiplies, keeps round numbers round.
         (allowed.cmpeq(length) | squared.cmpeq(T::ZERO)).select(self, scaled / root * allowed)
