@@ -3,12 +3,12 @@
 use super::{Element, InLanes};
 use crate::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle};
 use crate::layout::Layout;
-use crate::number::{Backend, Lanes, Primitive, Scalar};
+use crate::number::{Backend, Kind, Lanes, Primitive, Scalar};
 use crate::{Affine, DualQuaternion, Matrix, Quaternion, Vector};
 
 macro_rules! elements {
     ($(
-        $Type:ident [$($N:ident),*] $(in $L:ident<$rows:tt>)? is $C:tt x $R:tt, $zero:expr,
+        $Type:ident [$($N:ident),*] $(in $L:ident<$rows:tt>)? is $C:tt x $R:tt $(and $flag:ident)?, $zero:expr,
         |$value:ident, $index:ident| $component:expr;
     )+) => {$(
         impl<P: Primitive $(, const $N: usize)* $(, $L: Layout<P, $rows>)?> Element
@@ -21,6 +21,7 @@ macro_rules! elements {
             const COLUMNS: usize = $C;
             #[allow(unused_parens)]
             const ROWS: usize = $R;
+            $(const $flag: bool = matches!(P::KIND, Kind::Float);)?
         }
 
         impl<P: Primitive, B: Backend $(, const $N: usize)*> InLanes<B>
@@ -40,7 +41,7 @@ macro_rules! elements {
     )+};
 }
 elements! {
-    Vector [N] in L<N> is 1 x N, Self::ZERO, |v, i| &mut v[i];
+    Vector [N] in L<N> is 1 x N and IS_FLOATS, Self::ZERO, |v, i| &mut v[i];
     Matrix [C, R] in L<R> is C x R, Self::ZERO, |m, i| &mut m[i / R][i % R];
     Quaternion [] in L<4> is 1 x 4, Self::ZERO, |q, i| &mut q[i];
     Affine [N] in L<N> is (N + 1) x N, Self::ZERO,

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::component::{Census, Component, Position};
-use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, Scalar};
+use crate::number::{Backend, Blend, Kind, LaneMask, Lanes, Primitive, Scalar};
 use crate::{AlignTo, Alignable};
 
 /// Storage starts on this many bytes, and so does each column of `Soa`.
@@ -71,6 +71,10 @@ pub trait Element: Copy + Send + Sync + 'static {
     const ROWS: usize;
     /// The distance between columns within one value, in bytes.
     const COLUMN_STRIDE: usize = size_of::<Self>() / Self::COLUMNS;
+
+    /// Whether it is a float or a `Vector` of them, whose arithmetic keeps the components apart.
+    #[doc(hidden)]
+    const IS_FLOATS: bool = false;
 
     /// Returns the value as a body sees it when it is broadcast.
     #[doc(hidden)]
@@ -342,6 +346,7 @@ impl<P: Primitive> Element for P {
     type In<B: Backend> = Lanes<P, B>;
 
     const ROWS: usize = 1;
+    const IS_FLOATS: bool = matches!(P::KIND, Kind::Float);
 }
 
 impl<P: Primitive, B: Backend> InLanes<B> for Lanes<P, B> {

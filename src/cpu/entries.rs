@@ -1,10 +1,13 @@
 //! What a body on the CPU has of a `table` operand: the table, and any copy that gathers faster.
 
+use super::palette::Palette;
+use super::picks::limit;
 use super::shuffle::Shuffles;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
-use crate::fuse::table::{Entries, Known, Length};
-use crate::number::{Int, Lanes, Primitive};
-use crate::vector::Vector;
+use crate::fuse::table::{Entries, Known, Length, weighted_sum};
+use crate::number::lanes::isa::{all, rarely};
+use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
+use crate::vector::{Vector, build_vector};
 
 /// The bytes of a cache line.
 pub const LINE: usize = 64;
@@ -16,6 +19,8 @@ pub struct CpuEntries<'a, E, S> {
     pub(super) lines: Option<View<'a, E, Strided>>,
     /// A copy of other elements that lay in columns.
     pub(super) packed: Option<View<'a, E, Aos>>,
+    /// A copy of a short table, for lanes that [look up](Shuffles::LOOKS_UP).
+    pub(super) palette: Option<Palette<'a, E>>,
 }
 
 impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
@@ -23,7 +28,12 @@ impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
 
     #[inline(always)]
     pub(super) fn new(view: View<'a, E, S>) -> Self {
-        Self { view, lines: if Self::FILLS_LINE { view.as_strided() } else { None }, packed: None }
+        Self {
+            view,
+            lines: if Self::FILLS_LINE { view.as_strided() } else { None },
+            packed: None,
+            palette: None,
+        }
     }
 }
 
@@ -31,7 +41,7 @@ impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
 macro_rules! with_fastest {
     ($entries:ident, |$table:ident| $gather:expr) => {
         if const { S::ARRANGED.keeps_elements_whole() } {
-            if const { Self::FILLS_LINE } {
+            if const { Self::FILLS_LINE && I::WIDTH == 16 } {
                 let $table = $entries.lines.expect("whole elements have a stride");
                 $gather
             } else {
@@ -53,19 +63,32 @@ macro_rules! with_fastest {
     };
 }
 
+impl<E: Element, S: Arrangement> CpuEntries<'_, E, S> {
+    #[inline(always)]
+    fn has<T: Int, I: Shuffles>(self, index: Lanes<T, I>) -> LaneMask<I> {
+        let Some(last) = self.view.len().checked_sub(1) else { return LaneMask::FALSE };
+        index.cmpge(T::ZERO) & index.cmple(limit::<T>(last))
+    }
+}
+
 impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S> {
     type Element = E;
 
     #[inline(always)]
     fn count(self) -> Length<I> {
-        self.view.count()
+        self.view.len().into()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<T: Int>(self, index: Lanes<T, I>, known: Known) -> E::In<I> {
-        match known {
-            Known::Nothing => with_fastest!(self, |table| table.read(index, known)),
-            _ => self.view.read(index, known),
+        if !matches!(known, Known::Nothing) {
+            self.view.read_lanes(index, known)
+        } else if const { I::LOOKS_UP && Palette::<E>::FITS }
+            && let Some(palette) = self.palette
+        {
+            palette.read(index.cast::<u32>())
+        } else {
+            with_fastest!(self, |table| table.read_lanes(index, known))
         }
     }
 
@@ -78,12 +101,19 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     where
         E::In<I>: InLanes<I, Scalar = W>,
     {
-        with_fastest!(self, |table| table.read_weighted(indices, weights))
+        if const { I::LOOKS_UP && Palette::<E>::FITS }
+            && let Some(palette) = self.palette
+        {
+            palette.read_weighted(build_vector!(|k| indices[k].cast::<u32>()), weights)
+        } else {
+            with_fastest!(self, |table| table.read_weighted(indices, weights))
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather<T: Int>(self, index: Lanes<T, I>, otherwise: E::In<I>) -> E::In<I> {
-        with_fastest!(self, |table| table.gather(index, otherwise))
+        let (entry, exists) = (self.read(index, Known::Nothing), self.has(index));
+        if all(exists) { entry } else { exists.select(entry, otherwise) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -96,6 +126,20 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     where
         E: Numeric,
     {
-        with_fastest!(self, |table| table.gather_weighted(indices, weights, otherwise))
+        let exist: Vector<LaneMask<I>, K> = build_vector!(|k| self.has(indices[k]));
+        if all(exist.all()) {
+            return self.read_weighted(indices, weights);
+        }
+        // Out of line, so that the usual path keeps its registers.
+        rarely::<I, _>(
+            #[inline(always)]
+            move || {
+                weighted_sum(
+                    weights,
+                    #[inline(always)]
+                    |k| self.gather(indices[k], otherwise),
+                )
+            },
+        )
     }
 }

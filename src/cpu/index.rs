@@ -8,7 +8,6 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use crate::batch::BLOCK;
-use crate::number::Lanes;
 use crate::number::lanes::isa::Isa;
 
 /// Neither shrinks nor grows, so it matches only itself.
@@ -151,12 +150,19 @@ impl<I, X> At<'_, I, X> {
     }
 }
 
+impl<'n, I> At<'n, I, InBlock> {
+    #[inline(always)]
+    pub fn unsorted(self) -> At<'n, I, Unsorted> {
+        At(Unsorted(self.0), PhantomData)
+    }
+}
+
 /// The elements that one set of lanes stands for.
 pub trait Indices: Copy {
     /// Whether lane `i` holds element `index(0) + i`, and `index(0)` is a multiple of the width.
     const CONSECUTIVE: bool;
-    /// Whether, for whole elements, `index` gives the distance in bytes from element 0 instead.
-    const IN_BYTES: bool = false;
+    /// See [`Unsorted`].
+    const UNSORTED: bool = false;
 
     fn index(self, lane: usize) -> usize;
 
@@ -188,6 +194,21 @@ impl Indices for InBlock {
     }
 }
 
+/// Whole vectors whose numbers fill the lanes in the order of memory: `x y z x`, `y z x y` and
+/// `z x y z` stand for the three components. A componentwise body cannot tell, and nothing is shuffled.
+#[derive(Clone, Copy)]
+pub struct Unsorted(InBlock);
+
+impl Indices for Unsorted {
+    const CONSECUTIVE: bool = true;
+    const UNSORTED: bool = true;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        self.0.index(lane)
+    }
+}
+
 /// Too few elements to fill the lanes. The spare lanes repeat the last element, so they take its
 /// branches, compute its result and store that to its place: no other value can reach a result.
 #[derive(Clone, Copy)]
@@ -202,28 +223,5 @@ impl Indices for Ragged {
     #[inline(always)]
     fn index(self, lane: usize) -> usize {
         (self.first + lane).min(self.last)
-    }
-}
-
-/// Any elements within 4 GiB: their distances in bytes if they are whole, or else their indices.
-///
-/// Lanes compute those at once, and the loads read them from memory one by one, which is faster
-/// than taking each out of a register.
-impl<I: Isa> Indices for &Lanes<u32, I> {
-    const CONSECUTIVE: bool = false;
-    const IN_BYTES: bool = true;
-
-    #[inline(always)]
-    fn index(self, lane: usize) -> usize {
-        self.0[lane] as usize
-    }
-}
-
-impl Indices for &[usize; BLOCK] {
-    const CONSECUTIVE: bool = false;
-
-    #[inline(always)]
-    fn index(self, lane: usize) -> usize {
-        self[lane]
     }
 }

@@ -26,6 +26,10 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
     const BYTES: usize = size_of::<E>();
     const FRONTS: usize =
         if matches!(S::ARRANGED, Arranged::Soa | Arranged::Scattered) { E::COMPONENTS } else { 1 };
+    const MAY_STAY_UNSORTED: bool = E::IS_FLOATS
+        && E::COMPONENTS > 1
+        && matches!(S::ARRANGED, Arranged::Aos)
+        && E::CENSUS.bytes == size_of::<E>();
 
     #[inline(always)]
     fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {

@@ -2,13 +2,14 @@
 //!
 //! From the bottom up: the instruction sets (`x86`, `simd128`, `shuffle`, `dispatch`), loads and stores
 //! (`transfer`), the indices that make those safe (`index`), what each operand does with them
-//! (`operand`, `memory`, `gather`, `weighted`), and the loop (`sweep`, `pace`, `run`). An `add` operand
-//! goes through `log` and `scatter`.
+//! (`operand`, `memory`), and the loop (`sweep`, `pace`, `run`). A `table` operand goes through `table`,
+//! `entries` and `gather`, and an `add` operand through `log` and `scatter`.
 #![cfg_attr(
     not(all(target_arch = "x86_64", feature = "simd")),
     allow(dead_code, reason = "only x86-64 has wider sets to choose, and streams")
 )]
 
+mod array;
 pub(crate) mod copy;
 pub(crate) mod dispatch;
 pub(crate) mod entries;
@@ -20,6 +21,8 @@ mod log;
 mod memory;
 pub(crate) mod operand;
 mod pace;
+mod palette;
+mod picks;
 mod run;
 mod scatter;
 #[cfg(feature = "rayon")]

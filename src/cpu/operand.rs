@@ -7,6 +7,7 @@ use super::entries::CpuEntries;
 use super::index::{At, Indices, Len};
 use super::log::Log;
 use super::shuffle::Shuffles;
+use crate::batch::element::Anatomy;
 use crate::batch::view::Host;
 use crate::batch::{Aos, Arrangement, Element, View, ViewMut};
 use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
@@ -72,6 +73,9 @@ pub trait CpuOperand: Operand {
     const FRONTS: usize = 0;
     /// Whether there is an `add` operand in it.
     const ADDS: bool = false;
+    /// Whether a componentwise body may take it [`Unsorted`](super::index::Unsorted): it is a
+    /// single float, or vectors of floats with nothing between them.
+    const MAY_STAY_UNSORTED: bool = false;
 
     /// Returns the number of entries in its tables, on which a body's cost may depend.
     #[inline(always)]
@@ -143,6 +147,7 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
     const BYTES: usize = First::BYTES + Rest::BYTES;
     const FRONTS: usize = First::FRONTS + Rest::FRONTS;
     const ADDS: bool = First::ADDS || Rest::ADDS;
+    const MAY_STAY_UNSORTED: bool = First::MAY_STAY_UNSORTED && Rest::MAY_STAY_UNSORTED;
 
     #[inline(always)]
     fn table_entries(&self) -> usize {
@@ -239,11 +244,16 @@ impl<'a, E: Element, P: CpuPlace> CpuOperand for Column<'a, E, P> {
 
 /// An operand that suits any length, and so is its own handle.
 pub trait Unbranded: Operand + Copy + Sync {
+    /// Whether it is at most one float, the same in every lane.
+    const IS_SINGLE: bool = false;
+
     fn value<I: Shuffles, X: Indices>(&self, at: X) -> Self::Value<I>;
 }
 
 impl<O: Unbranded> CpuOperand for O {
     type Handle<'n> = Self;
+
+    const MAY_STAY_UNSORTED: bool = O::IS_SINGLE;
 
     #[inline(always)]
     fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
@@ -260,11 +270,15 @@ impl<O: Unbranded> CpuOperand for O {
 }
 
 impl Unbranded for () {
+    const IS_SINGLE: bool = true;
+
     #[inline(always)]
     fn value<I: Shuffles, X: Indices>(&self, _: X) {}
 }
 
 impl<E: Element> Unbranded for Broadcast<E> {
+    const IS_SINGLE: bool = E::IS_FLOATS && E::COMPONENTS == 1;
+
     #[inline(always)]
     fn value<I: Shuffles, X: Indices>(&self, _: X) -> E::In<I> {
         self.0.in_every_lane()

@@ -2,7 +2,7 @@
 
 use crate::batch::element::unrolled;
 use crate::number::lanes::isa::{Isa, each_lane, zeros};
-use crate::number::{Backend, Portable};
+use crate::number::{Backend, Portable, Primitive};
 
 /// One register of any 32-bit numbers.
 pub type Floats<I> = <I as Isa>::Array<f32>;
@@ -63,6 +63,12 @@ pub trait Shuffles: Isa {
         Self::flags_from_bits(bits)
     }
 
+    /// Returns `flags`, and keeps the compiler from packing them between the rounds of a loop.
+    #[inline(always)]
+    fn kept_whole(flags: Self::Flags) -> Self::Flags {
+        flags
+    }
+
     /// Whether [`permute`](Self::permute) is a single instruction.
     const PERMUTES: bool = false;
 
@@ -70,6 +76,30 @@ pub trait Shuffles: Isa {
     #[inline(always)]
     fn permute(a: Self::Array<f32>, picks: [u32; 16]) -> Self::Array<f32> {
         each_lane!(Self, f32, |lane| a[picks[lane] as usize])
+    }
+
+    /// Whether lanes reach scalar registers faster through memory than one by one.
+    const SPILLS: bool = false;
+
+    /// Stores lanes so that a load of one need not wait for the store to end.
+    #[inline(always)]
+    fn spill<T: Primitive>(lanes: Self::Array<T>, memory: &mut Self::Array<T>) {
+        *memory = lanes;
+    }
+
+    /// Returns `index`, and keeps the compiler from computing with it in a vector register.
+    #[inline(always)]
+    fn kept_scalar(index: usize) -> usize {
+        index
+    }
+
+    /// Whether [`look_up`](Self::look_up) is a single instruction.
+    const LOOKS_UP: bool = false;
+
+    /// Puts `numbers[picks[i] % 32]` in lane `i`.
+    #[inline(always)]
+    fn look_up(numbers: &[f32; 32], picks: Self::Array<u32>) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| numbers[picks[lane] as usize % 32])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::InstructionSet;
 use super::dispatch::{self, BASELINE, Baseline};
-use super::index::{At, Claim, Indices, with_len};
+use super::index::{At, Claim, InBlock, Indices, with_len};
 use super::operand::CpuOperand;
 use super::shuffle::Shuffles;
 use crate::batch::{Arrangement, Element, View, ViewMut};
@@ -76,7 +76,7 @@ fn sweep_blocks<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Ending>(
             let handle = *handle;
             claim.for_each_in_blocks(
                 #[inline(always)]
-                |at| step(&handle, at, &bodies, sink),
+                |at| full_step(&handle, at, &bodies, sink),
             );
         },
     );
@@ -98,11 +98,25 @@ fn sweep_baseline<'n, O: CpuOperand, L: BackEnds<First = Baseline>, R: Ending>(
                 // Keeps the compiler from vectorizing plain lanes across rounds: far slower.
                 core::hint::black_box(());
             }
-            step(&handle, at, &bodies, sink);
+            full_step(&handle, at, &bodies, sink);
         },
     );
     if let Some(at) = left_over {
         step(&handle, at, &bodies, sink);
+    }
+}
+
+#[inline(always)]
+fn full_step<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Ending, B: Bodies<O, L, R>>(
+    handle: &O::Handle<'n>,
+    at: At<'n, L::First, InBlock>,
+    bodies: &B,
+    sink: &mut impl Sink<R>,
+) {
+    if const { B::IS_COMPONENTWISE && O::MAY_STAY_UNSORTED } {
+        step(handle, at.unsorted(), bodies, sink);
+    } else {
+        step(handle, at, bodies, sink);
     }
 }
 

@@ -3,8 +3,10 @@
 use super::entries::{CpuEntries, LINE};
 use super::index::{At, Indices, Len};
 use super::operand::{CpuOperand, CpuPlace};
+use super::palette::{MOST_ROWS, Palette};
 use super::shuffle::Shuffles;
 use super::sweep::copy;
+use super::{InstructionSet, instruction_set};
 use crate::batch::element::Anatomy;
 use crate::batch::{Arrangement, Element};
 use crate::fuse::room::Room;
@@ -13,7 +15,17 @@ use crate::fuse::{Lookup, Table};
 /// The most bytes to copy. Beyond the cache a gather waits for memory, however the table lies.
 const MOST: usize = 1 << 20;
 
+/// The fewest elements of a call that repay the making of a [`Palette`].
+const WORTH_PALETTE: usize = 128;
+
 impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
+    #[inline(always)]
+    fn gains_by_palette(&self, len: usize) -> bool {
+        (1..=MOST_ROWS).contains(&self.view.len())
+            && len >= WORTH_PALETTE
+            && instruction_set() == InstructionSet::Avx512
+    }
+
     /// Tests whether a copy would pay in a call of `len` elements.
     #[inline(always)]
     fn gains_by_copy(&self, len: usize) -> bool {
@@ -21,12 +33,19 @@ impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
         let is_slow = match self.lines {
             // A load that crosses two cache lines costs two.
             Some(lines) => {
-                rows <= len / 8
+                rows <= len / 4
+                    && instruction_set() == InstructionSet::Avx512
                     && !(lines.strides().element | lines.span().base().addr()).is_multiple_of(LINE)
             }
             None => !S::ARRANGED.keeps_elements_whole() && E::COMPONENTS > 1 && rows / 2 <= len,
         };
         is_slow && (2..=MOST / size_of::<E>()).contains(&rows)
+    }
+
+    #[inline(never)]
+    fn with_palette(self, room: &'a Room) -> Self {
+        let columns = self.view.copied_to_columns(room, |target| copy(target, self.view));
+        Self { palette: columns.map(Palette::new), ..self }
     }
 
     #[inline(never)]
@@ -56,6 +75,9 @@ impl<'a, E: Element, S: Arrangement, P: CpuPlace> CpuOperand for Lookup<'a, E, S
     fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {
         let entries = CpuEntries::new(P::host_view(self.0));
         match self.1 {
+            Some(room) if const { Palette::<E>::FITS } && entries.gains_by_palette(len.get()) => {
+                entries.with_palette(room)
+            }
             Some(room) if entries.gains_by_copy(len.get()) => entries.with_copy(room),
             _ => entries,
         }

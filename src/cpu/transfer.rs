@@ -81,10 +81,10 @@ const fn has_words<I: Shuffles>(bytes: usize) -> bool {
     I::IS_FAST && matches!(bytes, 4 | 8 | 12 | 16)
 }
 
-/// Where a group of `width` slots starts. The last steps back, so as not to pass the element's end.
+/// Where a group of four slots starts. The last steps back, so as not to pass the element's end.
 #[inline(always)]
-pub(super) fn first_slot<E: Numeric>(group: usize, width: usize) -> usize {
-    (width * group).min(E::SLOTS.saturating_sub(width))
+pub(super) fn first_slot<E: Numeric>(group: usize) -> usize {
+    (4 * group).min(E::SLOTS.saturating_sub(4))
 }
 
 /// Returns the number in a slot of the words, which is of at most 32 bits.
@@ -126,6 +126,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
     pub(super) const fn method<I: Shuffles, X: Indices>() -> Method {
         let shuffles = I::IS_FAST && E::SCALAR == 4 && S::ARRANGED.keeps_elements_whole();
         match (S::ARRANGED, E::SLOTS) {
+            (Arranged::Aos, _) if X::UNSORTED => Method::Columns,
             (Arranged::Soa | Arranged::Blocked, _) | (Arranged::Aos, 1) if X::CONSECUTIVE => {
                 Method::Columns
             }
@@ -149,12 +150,8 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
 
     /// Returns where a lane's element starts.
     #[inline(always)]
-    pub(super) fn locate<X: Indices>(&self, at: X, lane: usize) -> *mut u8 {
-        if const { X::IN_BYTES && S::ARRANGED.keeps_elements_whole() } {
-            self.address(0).wrapping_add(at.index(lane))
-        } else {
-            self.address(at.index(lane))
-        }
+    fn locate(&self, at: impl Indices, lane: usize) -> *mut u8 {
+        self.address(at.index(lane))
     }
 
     #[inline(always)]
@@ -163,6 +160,16 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         match S::ARRANGED {
             Arranged::Blocked => self.address(place).wrapping_add(block * self.strides().block),
             _ => self.locate(at, 0),
+        }
+    }
+
+    /// Returns the distance from the first lane's element to a component's lanes, if those lie side by side.
+    #[inline(always)]
+    fn column_offset<I: Shuffles, X: Indices>(&self, component: usize) -> usize {
+        if const { X::UNSORTED && matches!(S::ARRANGED, Arranged::Aos) } {
+            component * I::WIDTH * E::SCALAR
+        } else {
+            self.component_offset(component)
         }
     }
 
@@ -176,7 +183,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         unsafe {
             match const { Self::method::<I, X>() } {
                 Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
-                    let column = start.add(self.component_offset(c));
+                    let column = start.add(self.column_offset::<I, X>(c));
                     *value.component(c) = Lanes(column.cast::<I::Array<E::Scalar>>().read_unaligned()).into_register();
                 }),
                 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -198,7 +205,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     value = from_registers::<E, I>(elements);
                 }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-                    let first = first_slot::<E>(group, 4);
+                    let first = first_slot::<E>(group);
                     let mut rows = [zeros::<I, f32>(); 4];
                     unrolled!(few row in 0..4 => { rows[row] = self.load_row::<I>(at, row, first) });
                     set_slots::<E, I, 4>(&mut value, first, shuffle::transpose::<I>(rows));
@@ -226,7 +233,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         unsafe {
             match const { Self::method::<I, X>() } {
                 Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
-                    let column = start.add(self.component_offset(c));
+                    let column = start.add(self.column_offset::<I, X>(c));
                     column.cast::<I::Array<E::Scalar>>().write_unaligned(value.component(c).0);
                 }),
                 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -250,7 +257,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     });
                 }
                 Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-                    let first = first_slot::<E>(group, 4);
+                    let first = first_slot::<E>(group);
                     let rows = shuffle::transpose::<I>(slots::<E, I, 4>(value, first));
                     unrolled!(few k in 0..4 => {
                         store_fours::<I>(rows[k], |q| self.locate(at, 4 * q + k).add(4 * first));
@@ -292,7 +299,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
             let changes = loaded.component(c).xor_bits(*value.component(c));
             // SAFETY: the column's lanes lie within the elements `at`.
             unsafe {
-                let column = start.add(self.component_offset(c)).cast::<I::Array<E::Scalar>>();
+                let column = start.add(self.column_offset::<I, X>(c)).cast::<I::Array<E::Scalar>>();
                 column.write_unaligned(changes.xor_bits(Lanes(column.read_unaligned())).0);
             }
         });
@@ -303,7 +310,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
     /// # Safety
     /// Those slots of the elements `at` must be readable.
     #[inline(always)]
-    pub(super) unsafe fn load_row<I: Shuffles>(
+    unsafe fn load_row<I: Shuffles>(
         &self,
         at: impl Indices,
         row: usize,

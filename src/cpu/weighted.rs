@@ -1,6 +1,6 @@
 //! Weighted sums of whole elements. They are added as they lie in memory, and only the sum is transposed.
 
-use bytemuck::cast;
+use bytemuck::{cast, pod_read_unaligned};
 
 use super::shuffle::{self, Floats, Shuffles};
 use super::transfer::{first_slot, set_slots};
@@ -13,9 +13,15 @@ use crate::number::{Backend, Lanes};
 /// The weight of each term in each lane.
 pub type Weights<E, I, const K: usize> = [Lanes<<E as crate::Element>::Scalar, I>; K];
 
-/// Whether an element of 32-bit slots is most of a register, or more.
-pub const fn fills_registers<E: Numeric, I: Shuffles>() -> bool {
-    E::SLOTS >= if I::WIDTH == 16 { 12 } else { I::WIDTH }
+#[repr(align(64))]
+struct InMemory<T>(T);
+
+/// How many of an element's fours of slots are added in registers that hold no other lane's.
+const fn fours_alone<E: Numeric, I: Shuffles>() -> usize {
+    match (I::WIDTH, E::SLOTS) {
+        (16, 12..) => 4,
+        (width, slots) => slots / width * width / 4,
+    }
 }
 
 #[inline(always)]
@@ -30,61 +36,66 @@ fn add<E: Numeric, I: Shuffles>(
     *total = cast(add_term(k, sum, term, weight).0);
 }
 
-/// Adds up each lane's terms in registers of their own. `weights` should be in memory, from where
-/// a multiplication broadcasts one for nothing.
-///
-/// `load(k, lane, slots)` returns those slots of a term, which are at most a register.
+/// Adds up elements of 4 to 16 slots of 32 bits. `term(k, lane)` returns the bytes of one.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn add_registers<E: Numeric, I: Shuffles, const K: usize>(
-    weights: &Weights<E, I, K>,
-    load: impl Fn(usize, usize, core::ops::Range<usize>) -> Floats<I>,
+pub fn add_whole<'t, E: Numeric, I: Shuffles, const K: usize>(
+    weights: Weights<E, I, K>,
+    term: impl Fn(usize, usize) -> &'t [u8],
 ) -> E::In<I> {
-    let mut totals = [[zeros::<I, f32>(); 16]; 4];
-    let mut add_lane = core::convert::identity(
-        #[inline(always)]
-        |lane: usize| {
-            for (k, weight) in weights.iter().enumerate() {
-                let weight = cast(I::splat(weight.0[lane]));
-                unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => {
-                    let first = first_slot::<E>(part, I::WIDTH);
-                    let slots = first..first + I::WIDTH.min(E::SLOTS);
-                    add::<E, I>(k, &mut totals[part][lane], load(k, lane, slots), weight);
-                });
-            }
-        },
-    );
-    unrolled!(for lane in 0..I::WIDTH => { add_lane(lane) });
+    // From memory, a multiplication broadcasts a weight for nothing.
+    let mut weights = InMemory(weights);
+    if const { I::WIDTH == 16 && fours_alone::<E, I>() > 0 } {
+        core::hint::black_box(&mut weights);
+    }
+    let mut rows = [[zeros::<I, f32>(); 4]; 4];
+    unrolled!(few row in 0..4 => { rows[row] = add_row::<E, I, K>(row, &weights.0, &term) });
     let mut value = E::In::<I>::ZERO;
-    unrolled!(few part in 0..E::SLOTS.div_ceil(I::WIDTH) => {
-        let groups = shuffle::transpose_whole::<I>(totals[part]);
-        unrolled!(few group in 0..I::WIDTH / 4 => {
-            set_slots::<E, I, 4>(&mut value, first_slot::<E>(part, I::WIDTH) + 4 * group, groups[group]);
-        });
+    unrolled!(few four in 0..E::SLOTS.div_ceil(4) => {
+        let first = if four < fours_alone::<E, I>() { 4 * four } else { first_slot::<E>(four) };
+        let slots = shuffle::transpose::<I>([rows[0][four], rows[1][four], rows[2][four], rows[3][four]]);
+        set_slots::<E, I, 4>(&mut value, first, slots);
     });
     value
 }
 
-/// Adds up the terms four slots at a time, with several lanes' in a register.
-///
-/// `load(k, row, first)` returns four slots, from `first` on, of the terms of lanes `row`, `row + 4` and so on.
+/// Returns each four slots of the sums of lanes `row`, `row + 4` and so on, side by side.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn add_fours<E: Numeric, I: Shuffles, const K: usize>(
+fn add_row<'t, E: Numeric, I: Shuffles, const K: usize>(
+    row: usize,
     weights: &Weights<E, I, K>,
-    load: impl Fn(usize, usize, usize) -> Floats<I>,
-) -> E::In<I> {
-    let mut totals = [[zeros::<I, f32>(); 4]; 4];
-    unrolled!(few k in 0..K => {
-        let weights = shuffle::spread_to_rows::<I>(cast(weights[k].0));
-        // Row by row, few addresses are needed at once.
-        unrolled!(few row in 0..4 => {
-            for (group, totals) in totals[..E::SLOTS.div_ceil(4)].iter_mut().enumerate() {
-                add::<E, I>(k, &mut totals[row], load(k, row, first_slot::<E>(group, 4)), weights[row]);
+    term: &impl Fn(usize, usize) -> &'t [u8],
+) -> [Floats<I>; 4] {
+    let (alone, fours) = const { (fours_alone::<E, I>(), I::WIDTH / 4) };
+    let mut own = [[zeros::<I, f32>(); 4]; 4];
+    let mut sums = [zeros::<I, f32>(); 4];
+    for (k, weights) in weights.iter().enumerate() {
+        let mut terms: [&[u8]; 4] = [&[]; 4];
+        let mut spread = [zeros::<I, f32>(); 4];
+        for q in 0..fours {
+            terms[q] = term(k, 4 * q + row);
+            spread[q] = cast(I::splat(weights.0[4 * q + row]));
+            for (part, own) in own[..alone / fours].iter_mut().enumerate() {
+                let bytes = &terms[q][4 * I::WIDTH * part..][..4 * I::WIDTH.min(E::SLOTS)];
+                add::<E, I>(k, &mut own[q], I::read_lanes(bytes), spread[q]);
             }
-        });
+        }
+        let weight = match alone {
+            0 => shuffle::spread_to_rows::<I>(cast(weights.0))[row],
+            _ => I::join_fours(
+                #[inline(always)]
+                |q| I::four(spread[q], q),
+            ),
+        };
+        for (four, sum) in sums[..E::SLOTS.div_ceil(4)].iter_mut().enumerate().skip(alone) {
+            let slots = I::join_fours(
+                #[inline(always)]
+                |q| pod_read_unaligned(&terms[q][4 * first_slot::<E>(four)..][..16]),
+            );
+            add::<E, I>(k, sum, slots, weight);
+        }
+    }
+    unrolled!(few part in 0..fours_alone::<E, I>() / (I::WIDTH / 4) => {
+        sums[part * fours..][..fours].copy_from_slice(&I::transpose_fours(own[part])[..fours]);
     });
-    let mut value = E::In::<I>::ZERO;
-    unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
-        set_slots::<E, I, 4>(&mut value, first_slot::<E>(group, 4), shuffle::transpose::<I>(totals[group]));
-    });
-    value
+    sums
 }

@@ -159,7 +159,7 @@ pub struct Rounds<B: Flow> {
 /// A place in an array for each lane.
 #[derive(Clone, Copy)]
 pub struct Slot<B: Flow> {
-    /// Below the array's length, unless it is uniform.
+    /// It may be out of range in a lane that is idle or has failed.
     pub index: Lanes<u32, B>,
     /// Whether the index is the same in every lane.
     pub is_uniform: bool,

@@ -55,15 +55,6 @@ impl<P: Primitive, B: Flow> Access<P, B> {
         exists
     }
 
-    /// Like `exists`, but returns an index that every lane may read at.
-    #[inline(always)]
-    fn checked<I: Int>(self, len: Length<B>, site: Option<Site>) -> Lanes<I, B> {
-        let (exists, index) = (self.exists(len, site), self.index.cast_into::<Lanes<I, B>>());
-        // A GPU's reads check their own index, and so does the CPU's of one that is alike.
-        let is_settled = B::is_surely_full(self.on.mask) || self.is_uniform;
-        if is_settled { index } else { exists.select(index, I::ZERO) }
-    }
-
     /// Returns the same place, for a second use.
     #[inline(always)]
     #[must_use]
@@ -73,7 +64,8 @@ impl<P: Primitive, B: Flow> Access<P, B> {
 
     #[inline(always)]
     fn slot(self, len: usize, memory: Option<B::Memory>) -> Slot<B> {
-        Slot { index: self.checked(len.into(), self.site), is_uniform: self.is_uniform, memory }
+        self.exists(len.into(), self.site);
+        Slot { index: self.index.cast_into(), is_uniform: self.is_uniform, memory }
     }
 }
 
@@ -246,7 +238,9 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for &T {
     }
 }
 
-/// An array that is assigned at places that differ. A GPU keeps it in local memory.
+/// An array that is assigned at places that differ. A GPU keeps it in local memory, and on the
+/// CPU no item may straddle two cache lines.
+#[repr(C, align(64))]
 pub struct Local<V, const N: usize, B: Flow>([V; N], B::Memory);
 
 impl<V: Value<B>, const N: usize, B: Flow> Local<V, N, B> {

@@ -45,10 +45,23 @@ impl<E: Element> Ending for Term<E> {
 
 /// The type of a body's last expression, from which the compiler infers its [`Ending`].
 pub trait Gives<R: Ending, B: Backend> {
+    const IS_COMPONENTWISE: bool = false;
+
     fn give(self) -> R::Value<B>;
 }
 
 impl<B: Backend> Gives<(), B> for () {
+    #[inline(always)]
+    fn give(self) {}
+}
+
+/// What the macro ends a body with, in place of `()`, if that does the same to each component of
+/// whichever operands are vectors of floats.
+pub struct Componentwise;
+
+impl<B: Backend> Gives<(), B> for Componentwise {
+    const IS_COMPONENTWISE: bool = true;
+
     #[inline(always)]
     fn give(self) {}
 }
@@ -70,13 +83,20 @@ impl<B: Backend, V: InLanes<B, Plain: Numeric>> Gives<Term<V::Plain>, B> for V {
 pub trait NoValue {}
 
 impl NoValue for () {}
+#[diagnostic::do_not_recommend]
+impl NoValue for Componentwise {}
 
 #[inline(always)]
-pub fn no_value(_: impl NoValue) {}
+pub fn no_value<V: NoValue>(ending: V) -> V {
+    ending
+}
 
 /// Closures over the operands `O`, nested like the back ends `L` that they are for.
 pub trait Bodies<O: Operand, L: BackEnds, R: Ending>: Copy + Sync {
     type Rest: Bodies<O, L::Rest, R>;
+
+    /// See [`Componentwise`].
+    const IS_COMPONENTWISE: bool;
 
     /// Runs the first on every operand's value, and returns those with its ending.
     fn run(&self, values: O::Value<L::First>) -> (O::Value<L::First>, R::Value<L::First>);
@@ -88,6 +108,8 @@ where
     F: Fn(LaneMask<B>, O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
 {
     type Rest = Self;
+
+    const IS_COMPONENTWISE: bool = V::IS_COMPONENTWISE;
 
     #[inline(always)]
     fn run(&self, values: O::Value<B>) -> (O::Value<B>, R::Value<B>) {
@@ -107,6 +129,8 @@ where
     Rest: Bodies<O, L::Rest, R>,
 {
     type Rest = Rest;
+
+    const IS_COMPONENTWISE: bool = <(F,)>::IS_COMPONENTWISE;
 
     #[inline(always)]
     fn run(&self, values: O::Value<L::First>) -> (O::Value<L::First>, R::Value<L::First>) {

@@ -9,8 +9,10 @@ std::thread_local! {
     static REPORTED: Cell<Option<&'static Error>> = const { Cell::new(None) };
 }
 
-#[cold]
+/// A call here would make the loop around it keep its lanes in memory.
+#[inline(always)]
 pub fn report(site: &'static Error) {
+    core::hint::cold_path();
     REPORTED.set(REPORTED.get().or(Some(site)));
 }
 

@@ -33,7 +33,7 @@ pub(crate) use target::{Executes, Target, Threads};
 pub mod expansion {
     pub use alinea_macros::lower_body;
 
-    pub use super::body::{Signature, no_value};
+    pub use super::body::{Componentwise, Signature, no_value};
     pub use super::call::Call;
     pub use super::locate::{again, index_if_equal, located};
     pub use super::operand::Index;

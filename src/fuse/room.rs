@@ -10,6 +10,10 @@ use std::vec::Vec;
 #[repr(C, align(128))]
 pub struct Stretch(MaybeUninit<[u8; 128]>);
 
+impl Stretch {
+    pub const ZERO: Self = Self(MaybeUninit::zeroed());
+}
+
 std::thread_local! {
     /// What earlier calls have used, so that a steady loop allocates nothing.
     static SPARE: RefCell<Vec<Vec<Stretch>>> = const { RefCell::new(Vec::new()) };
@@ -33,7 +37,7 @@ impl Room {
         let mut memory = SPARE.try_with(|spare| spare.borrow_mut().pop()).ok()?.unwrap_or_default();
         let missing = bytes.div_ceil(size_of::<Stretch>()).saturating_sub(memory.len());
         memory.try_reserve_exact(missing).ok()?;
-        memory.resize(memory.len() + missing, Stretch(MaybeUninit::zeroed()));
+        memory.resize(memory.len() + missing, Stretch::ZERO);
         fill(&mut memory);
         self.0.set(memory).ok()?;
         self.0.get().map(Vec::as_slice)

@@ -300,6 +300,26 @@ fn a_weighted_gather_has_the_bits_of_its_expression() {
 }
 
 #[test]
+fn a_stray_index_gives_the_fallback_from_a_table_of_any_length() {
+    let mut random = Rng::with_seed(17);
+    for rows in (0..36).chain([300]) {
+        let points: Vec<Vec3> = random_elements(&mut random, rows);
+        let picks: Vec<i32> = (0..150).map(|_| random.i32(-2..rows as i32 + 35)).collect();
+        let expected: Vec<Vec3> =
+            picks.iter().map(|&pick| *points.get(pick as usize).unwrap_or(&Vec3::ONE)).collect();
+        on_every_instruction_set(|| {
+            let [mut narrow, mut wide] = [(); 2].map(|()| vec![Vec3::NAN; picks.len()]);
+            fuse!(|mut narrow, mut wide, picks, table points| {
+                narrow = points.gather(picks, Vec3::ONE);
+                wide = points.gather(picks as i64, Vec3::ONE);
+            })
+            .unwrap();
+            [narrow, wide].iter().for_each(|found| assert_same(found, &expected));
+        });
+    }
+}
+
+#[test]
 fn an_empty_table_gives_the_fallback() {
     let (empty, picks) = (Vec::<f32>::new(), [UVec2::ZERO; 20]);
     let both = fuse!(sum |picks, table empty| empty.gather(picks.x, 1.0) + empty.gather_weighted(picks, Vector::ONE, 2.0));

@@ -11,6 +11,7 @@ mod support;
 
 mod allocation;
 mod bodies;
+mod componentwise;
 mod layouts;
 mod leaks;
 mod masks;

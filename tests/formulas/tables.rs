@@ -29,13 +29,13 @@ fn numbers<E: Numeric>(len: usize, random: &mut fastrand::Rng) -> Vec<E> {
     all
 }
 
-/// With 20 elements a call uses the table as it lies; with 400 it may copy it.
+/// With 20 elements a call uses the table as it lies; with 400 it may copy it. Registers hold 32 rows.
 macro_rules! check_rows {
     ($($E:ty: $T:ty),+) => {$(
-        for len in [20, 400] {
+        for (len, count) in [(20, 46), (400, 46), (400, 1), (400, 2), (400, 17), (400, 32), (400, 33)] {
             let random = &mut fastrand::Rng::with_seed(len as u64);
-            let (rows, weights) = (numbers::<$E>(47, random), numbers::<Vector<$T, 3>>(len, random));
-            let picks: Vec<_> = (0..len).map(|_| UVec3::from_fn(|_| random.u32(..46))).collect();
+            let (rows, weights) = (numbers::<$E>(count as usize + 1, random), numbers::<Vector<$T, 3>>(len, random));
+            let picks: Vec<_> = (0..len).map(|_| UVec3::from_fn(|_| random.u32(..count))).collect();
             let shifted = &rows[1..];
             let (columns, blocks) = (Batch::<_, Soa>::from_slice(shifted), Batch::<_, Blocked>::from_slice(shifted));
             let flat = |row: &$E| bytemuck::cast_slice::<$E, $T>(&[*row]).to_vec();
@@ -50,6 +50,9 @@ macro_rules! check_rows {
                 fuse!(|mut b, picks, weights, table columns| b = columns.weighted_sum(picks, weights)).unwrap();
                 fuse!(|mut c, picks, weights, table blocks| c = blocks.weighted_sum(picks, weights)).unwrap();
                 fuse!(|mut one, picks, table columns| one = columns[picks.x as usize]).unwrap();
+                let mut other = one.clone();
+                fuse!(|mut other, picks, table shifted| other = shifted[picks.x as usize]).unwrap();
+                assert!(other.iter().eq(one.iter()));
                 assert!([a, b, c].iter().all(|sums| sums.to_vec() == expected), stringify!($E));
                 assert!(one.iter().eq(picks.iter().map(|pick| shifted[pick.x as usize])));
             });
@@ -59,7 +62,7 @@ macro_rules! check_rows {
 
 #[test]
 fn a_weighted_sum_is_its_expression_for_any_row_and_storage() {
-    check_rows!(f32: f32, Vec3: f32, Mat3: f32, Affine3: f32, Mat4: f32, DVec4: f64);
+    check_rows!(f32: f32, Vec3: f32, Vec4: f32, Mat3: f32, Affine3: f32, Mat4: f32, DVec4: f64);
 }
 
 #[test]
@@ -77,6 +80,29 @@ fn a_copy_of_a_table_of_structs_has_every_field() {
         fuse!(|mut out, index i, table whole, table columns| out = if i % 2 == 0 { whole[(i % 9) as usize] } else { columns[(i % 9) as usize] }).unwrap();
         assert!(out.iter().copied().eq((0..200).map(|i| row(i % 9))));
     });
+}
+
+#[test]
+fn a_short_table_of_structs_gives_each_field_its_own_type() {
+    #[derive(Clone, Copy, Debug, PartialEq, Element)]
+    struct Row {
+        count: i32,
+        place: alinea::AlignedVec3,
+        ends: [u32; 2],
+    }
+    let row = |i: u32| Row {
+        count: -(i as i32),
+        place: alinea::AlignedVec3::new(i as f32, 0.5, -1.0),
+        ends: [u32::MAX - i, i],
+    };
+    for count in 1..=33 {
+        let (rows, mut out): (Vec<_>, _) = ((0..count).map(row).collect(), vec![row(99); 200]);
+        on_every_instruction_set(|| {
+            fuse!(|mut out, index i, count, table rows| out = rows[(7 * i % count) as usize])
+                .unwrap();
+            assert!(out.iter().copied().eq((0..200).map(|i| row(7 * i % count))));
+        });
+    }
 }
 
 #[test]

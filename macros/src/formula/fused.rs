@@ -5,14 +5,16 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Expr, Ident, Result, bracketed};
 
+use super::componentwise::is_componentwise;
 use super::constant::Spread;
 use super::scope::Role;
 use super::{Dialect, Lowering, imports};
 
-/// `$crate mask [name access ..] body`, where `access` is the method that made the operand.
+/// `$crate mask [threads reduction?] [name access ..] body`, where `access` is the method that made the operand.
 pub struct Body {
     library: TokenTree,
     all_lanes: Ident,
+    is_reduction: bool,
     operands: Vec<(Ident, Ident)>,
     code: Expr,
 }
@@ -20,16 +22,20 @@ pub struct Body {
 impl Parse for Body {
     fn parse(input: ParseStream) -> Result<Self> {
         let (library, all_lanes, mut operands) = (input.parse()?, input.parse()?, Vec::new());
-        let list;
+        let (mode, list);
+        bracketed!(mode in input);
+        let is_reduction = mode.parse::<TokenStream>()?.into_iter().count() > 1;
         bracketed!(list in input);
         while !list.is_empty() {
             operands.push((list.parse()?, list.parse()?));
         }
-        Ok(Self { library, all_lanes, operands, code: input.parse()? })
+        Ok(Self { library, all_lanes, is_reduction, operands, code: input.parse()? })
     }
 }
 
-pub fn expand(Body { library, all_lanes, operands, code }: &Body) -> Result<TokenStream> {
+pub fn expand(
+    Body { library, all_lanes, is_reduction, operands, code }: &Body,
+) -> Result<TokenStream> {
     let mut lowering = Lowering::new(Dialect::Fuse);
     let mut tables = TokenStream::new();
     for (name, access) in operands {
@@ -44,12 +50,15 @@ pub fn expand(Body { library, all_lanes, operands, code }: &Body) -> Result<Toke
     }
     let body = lowering.function_body(code, None);
     let (body, on) = (lowering.with_choosers(body), &lowering.on);
+    let names: Vec<&Ident> = operands.iter().map(|(name, _)| name).collect();
+    let mark = (!is_reduction && is_componentwise(code, &names))
+        .then(|| quote!(; #library::__private::Componentwise));
     let imports = imports(&library.to_token_stream());
     let lowered = quote!({
         #imports
         let mut #on = __f::On { mask: #all_lanes };
         #tables
-        #body
+        #body #mark
     });
     lowering.finish(lowered)
 }

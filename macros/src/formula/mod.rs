@@ -7,6 +7,7 @@ mod block;
 mod branch;
 mod call;
 mod closure;
+mod componentwise;
 mod constant;
 mod expression;
 mod failure;

@@ -77,6 +77,13 @@ impl Shuffles for Avx2 {
         })
     }
 
+    #[inline(always)]
+    fn kept_whole(flags: [i32; 8]) -> [i32; 8] {
+        lanes(opaque_avx2(lanes(flags)))
+    }
+
+    spills_indices!();
+
     const PERMUTES: bool = true;
 
     #[inline(always)]

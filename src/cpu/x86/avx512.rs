@@ -80,11 +80,11 @@ impl Isa for Avx512 {
     /// `a & K | b & !K` and a selection. Hiding where the lanes came from keeps the two apart.
     #[inline(always)]
     fn selectable<T: Primitive>(values: [T; 16]) -> [T; 16] {
-        let first = opaque_register(register(&values, 0));
+        let first = opaque_avx512(register(&values, 0));
         if const { size_of::<T>() == 4 } {
             lanes(first)
         } else {
-            lanes([first, opaque_register(register(&values, 1))])
+            lanes([first, opaque_avx512(register(&values, 1))])
         }
     }
 
@@ -158,8 +158,10 @@ impl Shuffles for Avx512 {
 
     #[inline(always)]
     fn fixed_flags(bits: u16) -> u16 {
-        opaque(bits)
+        opaque(bits.into()) as u16
     }
+
+    spills_indices!();
 
     const PERMUTES: bool = true;
 
@@ -169,5 +171,13 @@ impl Shuffles for Avx512 {
         let (a, mut permuted) = (Lanes::<f32, Self>(a).into_register().0, a);
         unrolled!(for lane in 0..16 => { permuted[lane] = a[picks[lane] as usize % 16] });
         Lanes::<f32, Self>(permuted).into_register().0
+    }
+
+    const LOOKS_UP: bool = true;
+
+    #[inline(always)]
+    fn look_up(numbers: &[f32; 32], picks: [u32; 16]) -> [f32; 16] {
+        let (low, high): (__m512, __m512) = (register(numbers, 0), register(numbers, 1));
+        lanes(apply!(@register 0, _mm512_permutex2var_ps; low, picks, high))
     }
 }

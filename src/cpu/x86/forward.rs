@@ -235,6 +235,24 @@ macro_rules! flags_in_a_register {
 }
 pub(super) use flags_in_a_register;
 
+/// The items of `Shuffles` for a set of 8 or 16 lanes.
+macro_rules! spills_indices {
+    () => {
+        const SPILLS: bool = true;
+
+        #[inline(always)]
+        fn spill<T: Primitive>(lanes: Self::Array<T>, memory: &mut Self::Array<T>) {
+            store_in_pieces(lanes, memory);
+        }
+
+        #[inline(always)]
+        fn kept_scalar(index: usize) -> usize {
+            opaque(index)
+        }
+    };
+}
+pub(super) use spills_indices;
+
 /// Flips the top bit of unsigned lanes, so that a signed comparison orders them.
 #[inline(always)]
 pub fn in_signed_order<I: Isa, T: Primitive>([a, b]: [I::Array<T>; 2]) -> [I::Array<T>; 2] {

@@ -6,9 +6,10 @@
 #![allow(unsafe_code)]
 
 use core::arch::asm;
-use core::arch::x86_64::{__m512, _mm512_mask_storeu_ps, _mm512_maskz_loadu_ps};
+use core::arch::x86_64::{__m128, __m256i, __m512, _mm512_mask_storeu_ps, _mm512_maskz_loadu_ps};
 use core::sync::atomic::{AtomicU8, Ordering};
 
+use crate::batch::element::unrolled;
 use crate::cpu::InstructionSet;
 
 /// The best set that the CPU is known to have. It only ever grows.
@@ -150,27 +151,48 @@ pub fn write_masked(floats: [f32; 16], bytes: &mut [u8]) {
     unsafe { _mm512_mask_storeu_ps(bytes.as_mut_ptr().cast(), lanes_within(bytes), lanes(floats)) }
 }
 
+/// Stores 32 bytes at a time. On Intel, the upper half of a store of 64 is not handed on to a load.
+#[inline(always)]
+pub fn store_in_pieces<A: bytemuck::Pod>(lanes: A, memory: &mut A) {
+    assert!(size_of::<A>().is_multiple_of(32));
+    unrolled!(few piece in 0..size_of::<A>() / 32 => {
+        let place = (&raw mut *memory).cast::<__m256i>().wrapping_add(piece);
+        assert!(place.is_aligned());
+        // SAFETY: the piece is aligned and lies within `memory`, which takes any bits.
+        unsafe { place.write_volatile(register(&lanes, piece)) };
+    });
+}
+
 /// Returns `bits`, which the compiler cannot see.
 #[inline(always)]
-pub fn opaque(mut bits: u16) -> u16 {
+pub fn opaque(mut bits: usize) -> usize {
     // SAFETY: it does nothing.
-    unsafe { asm!("/* {0:x} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags)) };
+    unsafe { asm!("/* {} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags)) };
     bits
 }
 
-/// Returns `register`, which the compiler cannot see.
-#[inline(always)]
-pub fn opaque_register(register: __m512) -> __m512 {
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    fn hide(mut register: __m512) -> __m512 {
-        // SAFETY: it does nothing.
-        unsafe {
-            asm!("/* {} */", inout(zmm_reg) register, options(pure, nomem, nostack, preserves_flags));
+/// Declares functions that return their register, which the compiler cannot see.
+macro_rules! opaque_registers {
+    ($($name:ident: $Register:ty, $class:ident, $set:ident, $feature:literal;)+) => {$(
+        #[inline(always)]
+        pub fn $name(register: $Register) -> $Register {
+            #[inline]
+            #[target_feature(enable = $feature)]
+            fn hide(mut register: $Register) -> $Register {
+                // SAFETY: it does nothing.
+                unsafe {
+                    asm!("/* {} */", inout($class) register, options(pure, nomem, nostack, preserves_flags));
+                }
+                register
+            }
+            require::<{ InstructionSet::$set as u8 }>();
+            // SAFETY: the CPU has the set.
+            unsafe { hide(register) }
         }
-        register
-    }
-    require::<{ InstructionSet::Avx512 as u8 }>();
-    // SAFETY: the CPU has the set.
-    unsafe { hide(register) }
+    )+};
+}
+opaque_registers! {
+    opaque_sse2: __m128, xmm_reg, Sse2, "sse2";
+    opaque_avx2: __m256i, ymm_reg, Avx2, "avx2";
+    opaque_avx512: __m512, zmm_reg, Avx512, "avx512f";
 }

@@ -78,6 +78,11 @@ impl Shuffles for Sse2 {
     }
 
     #[inline(always)]
+    fn kept_whole(flags: [i32; 4]) -> [i32; 4] {
+        lanes(opaque_sse2(lanes(flags)))
+    }
+
+    #[inline(always)]
     fn join_fours(four: impl Fn(usize) -> [f32; 4]) -> [f32; 4] {
         four(0)
     }

@@ -196,6 +196,13 @@ impl<P: Primitive, I: Isa> Lanes<P, I> {
     pub(crate) fn into_register(self) -> Self {
         if cfg!(debug_assertions) { self } else { self.xor_bits(Scalar::ZERO) }
     }
+
+    /// Returns lane 0. Indexing would have the compiler keep that lane apart from the others.
+    #[cfg(feature = "std")]
+    #[inline(always)]
+    pub(crate) fn first(self) -> P {
+        self.into_register().0[0]
+    }
 }
 
 /// Runs seldom needed code out of line.

@@ -1,0 +1,107 @@
+//! Indexing an array of lanes, such as a formula's stack, at places that differ between the lanes.
+
+use super::shuffle::Shuffles;
+use crate::batch::element::unrolled;
+use crate::formula::{Slot, Value};
+use crate::number::lanes::isa::any;
+use crate::number::{LaneMask, Lanes, Mask, Number};
+
+/// Up to this many items, choosing among all costs less than finding those that are wanted.
+const FEW: usize = 4;
+
+/// A short array is searched in groups of this many items. Both 4 and 16 are slower.
+const GROUP: usize = 8;
+
+/// Whether to choose among all items of each group that a lane wants. Those choices do not wait for
+/// each other, and their number is easy to predict.
+#[inline(always)]
+fn is_searched<I: Shuffles, V>(at: Slot<I>, len: usize) -> bool {
+    !at.is_uniform && len > FEW && len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH
+}
+
+#[inline(always)]
+pub fn read<I: Shuffles, V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usize) -> V) -> V {
+    let mut value = V::BLANK;
+    if !is_searched::<I, V>(at, len) {
+        for_each_index::<I, V>(
+            at,
+            len,
+            LaneMask::TRUE,
+            #[inline(always)]
+            |index, mask| value = V::choose(mask, item(index), value),
+        );
+        return value;
+    }
+    for group in 0..len.div_ceil(GROUP) {
+        let wanted = (at.index >> GROUP.ilog2()).cmpeq(group as u32);
+        if group == 0 || any(wanted) {
+            let mut items = [V::BLANK; GROUP];
+            for (place, copy) in items.iter_mut().enumerate() {
+                *copy = item((GROUP * group + place).min(len - 1));
+            }
+            let found = choose_by_bits(at.index, items);
+            value = if group == 0 { found } else { V::choose(wanted, found, value) };
+        }
+    }
+    value
+}
+
+#[inline(always)]
+pub fn write<I: Shuffles, V: Value<I>>(at: Slot<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
+    for_each_index::<I, V>(
+        at,
+        items.len(),
+        mask,
+        #[inline(always)]
+        |index, mask| items[index] = V::choose(mask, value, items[index]),
+    );
+}
+
+/// Chooses by the low bits of `index`, as a tree: in a chain each choice would wait for the last.
+#[inline(always)]
+fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V; GROUP]) -> V {
+    unrolled!(few bit in 0..GROUP.ilog2() as usize => {
+        let is_set = (index << (31 - bit as u32)).cast::<i32>().cmplt(0);
+        for pair in 0..GROUP >> (bit + 1) {
+            items[pair] = V::choose(is_set, items[2 * pair + 1], items[2 * pair]);
+        }
+    });
+    items[0]
+}
+
+/// Visits each index below `len` that a lane of `mask` may have, with the lanes that have it.
+#[inline(always)]
+fn for_each_index<I: Shuffles, V>(
+    at: Slot<I>,
+    len: usize,
+    mask: LaneMask<I>,
+    mut visit: impl FnMut(usize, LaneMask<I>),
+) {
+    if at.is_uniform {
+        if (at.index.first() as usize) < len {
+            visit(at.index.first() as usize, mask);
+        }
+    } else if len <= FEW {
+        for index in 0..len {
+            visit(index, mask & at.index.cmpeq(index as u32));
+        }
+    } else if is_searched::<I, V>(at, len) {
+        let indices = mask.select(at.index, u32::MAX);
+        for group in 0..len.div_ceil(GROUP) {
+            if any((indices >> GROUP.ilog2()).cmpeq(group as u32)) {
+                let places = indices - (GROUP * group) as u32;
+                for place in 0..GROUP.min(len - GROUP * group) {
+                    visit(GROUP * group + place, places.cmpeq(place as u32));
+                }
+            }
+        }
+    } else {
+        let mut waiting = I::flags_to_bits((mask & at.index.cmplt(len as u32)).0);
+        while waiting != 0 {
+            let index = at.index.into_register().0[waiting.trailing_zeros() as usize % I::WIDTH];
+            let alike = mask & at.index.cmpeq(index);
+            visit(index as usize, alike);
+            waiting &= !I::flags_to_bits(alike.0);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A table so short that two registers hold each component of all its rows. A gather is then one
+//! permutation for each component that the body uses.
+
+use core::marker::PhantomData;
+
+use bytemuck::cast;
+
+use super::shuffle::{Floats, Shuffles};
+use crate::batch::component::Position;
+use crate::batch::element::{Anatomy, ComponentVisitor};
+use crate::batch::{Element, InLanes};
+use crate::fuse::table::weighted_sum;
+use crate::number::{Lanes, Primitive};
+use crate::vector::Vector;
+
+pub const MOST_ROWS: usize = 32;
+
+pub type Column = [f32; MOST_ROWS];
+
+#[derive(Clone, Copy)]
+pub struct Palette<'a, E>(&'a [Column], PhantomData<E>);
+
+impl<'a, E: Element> Palette<'a, E> {
+    pub const FITS: bool = E::SCALAR == 4 && !E::MIXES_WIDTHS && E::COMPONENTS <= 32;
+
+    /// Takes a column for each component.
+    pub fn new(columns: &'a [Column]) -> Self {
+        Self(columns, PhantomData)
+    }
+
+    /// Gives a meaningless value where `index` is out of range.
+    #[inline(always)]
+    pub fn read<I: Shuffles>(self, index: Lanes<u32, I>) -> E::In<I> {
+        self.combine(
+            #[inline(always)]
+            |column| I::look_up(column, index.0),
+        )
+    }
+
+    /// The weighted sum of what `read` gives. A component at a time, few registers are needed.
+    #[inline(always)]
+    pub fn read_weighted<I: Shuffles, W: Primitive, const K: usize>(
+        self,
+        indices: Vector<Lanes<u32, I>, K>,
+        weights: [Lanes<W, I>; K],
+    ) -> E::In<I> {
+        self.combine(
+            #[inline(always)]
+            |column| {
+                let sum = weighted_sum(
+                    weights,
+                    #[inline(always)]
+                    |k| Lanes::<W, I>(cast(I::look_up(column, indices[k].0))),
+                );
+                cast(sum.0)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn combine<I: Shuffles>(self, component: impl Fn(&Column) -> Floats<I>) -> E::In<I> {
+        let mut entry = E::In::<I>::ZERO;
+        E::visit_components(&mut entry, &mut FromColumns(&self.0[..E::COMPONENTS], component));
+        entry
+    }
+}
+
+struct FromColumns<'a, F>(&'a [Column], F);
+
+impl<I: Shuffles, F: Fn(&Column) -> Floats<I>> ComponentVisitor<I> for FromColumns<'_, F> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, I>, at: Position) {
+        *lanes = Lanes(cast(self.1(&self.0[at.before / 4])));
+    }
+}
