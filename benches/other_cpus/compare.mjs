@@ -6,6 +6,10 @@
 
 import { execFileSync, execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+
+// Otherwise a short run may end before the engine has optimized its loop.
+setFlagsFromString("--no-liftoff");
 
 const out = "target/other-cpus-bench";
 execSync(

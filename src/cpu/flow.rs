@@ -18,7 +18,7 @@ fn least<I: Isa>(mask: LaneMask<I>, numbers: Lanes<u32, I>) -> u32 {
     let mut numbers = mask.select(numbers, u32::MAX);
     unrolled!(few step in 0..I::WIDTH.ilog2() as usize => {
         let partners = each_lane!(I, u32, |lane| numbers.0[lane ^ 1 << step]);
-        numbers = numbers.min(Lanes(partners).into_register());
+        numbers = numbers.min_fast(Lanes(partners).into_register());
     });
     numbers.first()
 }

@@ -32,7 +32,7 @@ impl<U: Int, I: Shuffles, const K: usize> Picks<U, I, K> {
     pub fn fill(&mut self, set: impl Fn(usize) -> Lanes<U, I>) -> &Self {
         unrolled!(few k in 0..K => {
             if const { I::SPILLS } {
-                I::spill(set(k).min(limit::<U>(self.last)).0, &mut self.sets[k].0);
+                I::spill(set(k).min_fast(limit::<U>(self.last)).0, &mut self.sets[k].0);
             } else {
                 self.sets[k] = set(k);
             }

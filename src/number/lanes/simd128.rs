@@ -121,6 +121,12 @@ impl Isa for Simd128 {
 
     #[inline(always)]
     fn try_extreme<T: Primitive>(extreme: Extreme, [a, b]: [[T; 4]; 2]) -> Option<[T; 4]> {
+        if const { !Class::of::<T>().is_float() } {
+            return in_registers!(T as Class::I32 => i32x4, Class::U32 => u32x4; |a, b| match extreme {
+                Extreme::Least => a.min(b),
+                Extreme::Greatest => a.max(b),
+            });
+        }
         // Only these instructions return their second operand for NaN.
         if !cfg!(target_feature = "sse2") {
             return None;
