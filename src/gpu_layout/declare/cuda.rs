@@ -34,6 +34,7 @@ const OFFSETOF: &str = "\
 ";
 
 /// Returns the paragraphs of the text: the twins of alinea's types, then the user's structs.
+#[inline]
 pub(super) fn declare(names: &Names, types: &[&'static Description]) -> Vec<String> {
     let mut twins = Twins::new(names);
     for description in types {
@@ -54,6 +55,7 @@ impl Description {
     ///
     /// # Errors
     /// Those of [`check`](Self::check) under [`Rules::Cuda`].
+    #[inline]
     pub fn cuda_name(&'static self) -> Result<String, Mismatch> {
         self.check(Rules::Cuda)?;
         let (ty, lengths) = Twins::new(&Names::new(Rules::Cuda, &[self])).type_of(self);
@@ -63,6 +65,7 @@ impl Description {
 
 /// Declares one type, which need not be a struct, under the name `alias`.
 #[cfg(feature = "cuda")]
+#[inline]
 pub(crate) fn declare_as(names: &Names, description: &Description, alias: &str) -> String {
     let mut twins = Twins::new(names);
     let (ty, lengths) = twins.type_of(description);
@@ -72,6 +75,7 @@ pub(crate) fn declare_as(names: &Names, description: &Description, alias: &str) 
 
 /// Returns what selects part `index` of a vector, matrix or array in its twin.
 #[cfg(feature = "cuda")]
+#[inline]
 pub(crate) fn selector(sequence: &Description, index: usize) -> String {
     match sequence.shape() {
         None => format!("[{index}]"),
@@ -89,15 +93,18 @@ struct Twins<'a> {
 }
 
 impl<'a> Twins<'a> {
+    #[inline]
     fn new(names: &'a Names) -> Self {
         Self { names, declared: HashSet::new(), paragraphs: vec![OFFSETOF.into()] }
     }
 
+    #[inline]
     fn finish(mut self) -> Vec<String> {
         let structs = self.names.structs.iter().map(|of| self.declare_struct(of)).collect();
         [self.paragraphs, structs].concat()
     }
 
+    #[inline]
     fn declare_struct(&mut self, description: &Description) -> String {
         let name = self.names.of_struct(description);
         let (mut lines, mut assertions) = (String::new(), assert_extent(name, description));
@@ -116,6 +123,7 @@ impl<'a> Twins<'a> {
     }
 
     /// Returns what stands before a member's name, and the array lengths that follow it.
+    #[inline]
     fn type_of(&mut self, description: &Description) -> (String, String) {
         let ty = match (description.kind, description.shape()) {
             (Kind::Scalar(scalar), _) => self.scalar(scalar).to_string(),
@@ -138,6 +146,7 @@ impl<'a> Twins<'a> {
         (ty, String::new())
     }
 
+    #[inline]
     fn scalar(&mut self, scalar: ScalarType) -> &'static str {
         if scalar == ScalarType::F16 {
             self.once("alinea_half", HALF);
@@ -146,6 +155,7 @@ impl<'a> Twins<'a> {
     }
 
     /// Returns CUDA's own vector type of the same size and alignment, if it has one.
+    #[inline]
     fn built_in(&mut self, shape: Shape) -> Option<String> {
         let (scalar, stem) = spellings(shape.scalar);
         let exists = match (shape.rows, shape.aligned) {
@@ -170,6 +180,7 @@ impl<'a> Twins<'a> {
     }
 
     /// Declares a struct that is named after the Rust type, such as `alinea_AlignedMat3`.
+    #[inline]
     fn twin(&mut self, description: &Description, members: &str) -> String {
         let mut rust = Text::new();
         let words = rust.rust_type(description).as_str().split(['<', '>', ',', ' ']);
@@ -182,6 +193,7 @@ impl<'a> Twins<'a> {
     }
 
     /// Adds `text` behind a guard, so that separate declarations can share a source file.
+    #[inline]
     fn once(&mut self, name: &str, text: &str) {
         if self.declared.insert(name.into()) {
             let guard = format!("{name}_declared");
@@ -190,6 +202,7 @@ impl<'a> Twins<'a> {
     }
 }
 
+#[inline]
 fn twin_members(shape: Shape) -> String {
     match (shape.rows, shape.aligned) {
         _ if shape.has_columns() => format!("columns[{}]", shape.columns),
@@ -202,6 +215,7 @@ fn twin_members(shape: Shape) -> String {
 }
 
 /// Returns the name of a scalar, and the stem of the names of its vectors.
+#[inline]
 fn spellings(scalar: ScalarType) -> (&'static str, &'static str) {
     use ScalarType::*;
     match scalar {
@@ -220,11 +234,13 @@ fn spellings(scalar: ScalarType) -> (&'static str, &'static str) {
     }
 }
 
+#[inline]
 fn assert_extent(name: &str, description: &Description) -> String {
     assertion(&format!("sizeof({name})"), description.size)
         + &assertion(&format!("alignof({name})"), description.align)
 }
 
+#[inline]
 fn assertion(expression: &str, in_rust: usize) -> String {
     format!("static_assert({expression} == {in_rust}, \"differs from Rust\");\n")
 }

@@ -1,4 +1,6 @@
 //! Source text that declares a struct.
+//!
+//! Every function here is `#[inline]`, so only a crate that calls one waits for its machine code.
 
 pub(crate) mod cuda;
 pub(super) mod names;
@@ -33,6 +35,7 @@ use names::Names;
 ///
 /// # Errors
 /// The first mismatch of any of the types.
+#[inline]
 pub fn declarations(rules: Rules, types: &[&'static Description]) -> Result<String, Mismatch> {
     types.iter().try_for_each(|description| description.check(rules))?;
     let names = Names::new(rules, types);

@@ -30,6 +30,7 @@ pub(crate) struct Member {
 }
 
 impl Names {
+    #[inline]
     pub fn new(rules: Rules, types: &[&'static Description]) -> Self {
         let (mut structs, mut seen) = (Vec::new(), HashSet::new());
         for description in types {
@@ -50,10 +51,12 @@ impl Names {
         Self { rules, structs, names: by_claim.into_iter().zip(given).collect(), taken }
     }
 
+    #[inline]
     pub fn of_struct(&self, description: &Description) -> &str {
         &self.names[description]
     }
 
+    #[inline]
     pub fn members(&self, description: &Description) -> Vec<Member> {
         let mut cursor = Cursor::new(self.rules);
         let mut members = Vec::new();
@@ -77,6 +80,7 @@ impl Names {
     }
 }
 
+#[inline]
 fn collect_structs(
     description: &'static Description,
     seen: &mut HashSet<&'static Description>,
@@ -96,6 +100,7 @@ fn collect_structs(
 
 /// Returns a distinct identifier for each name. Names that can stay as they are go first, so a
 /// renamed one never takes their place.
+#[inline]
 fn assign(rules: Rules, wanted: Vec<String>, taken: &HashSet<String>) -> Vec<String> {
     let is_free = |name: &str| !reserved::is_word(rules, name) && !taken.contains(name);
     let mut used = HashSet::new();
@@ -120,6 +125,7 @@ fn assign(rules: Rules, wanted: Vec<String>, taken: &HashSet<String>) -> Vec<Str
 }
 
 /// Spells `name` with the characters that every language takes, and with no reserved beginning.
+#[inline]
 pub(crate) fn identifier(rules: Rules, name: &str) -> String {
     let mut spelled = String::new();
     for c in name.chars() {

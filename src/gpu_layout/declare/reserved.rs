@@ -48,6 +48,7 @@ const GLSL: &str = "\
 
 const GLSL_TYPE_PREFIXES: &str = "b d f h i u f16 f32 f64 i8 i16 i32 i64 u8 u16 u32 u64";
 
+#[inline]
 pub(super) fn is_word(rules: Rules, name: &str) -> bool {
     let among = |words: &str| words.split(' ').any(|word| word == name);
     match rules {
@@ -58,6 +59,7 @@ pub(super) fn is_word(rules: Rules, name: &str) -> bool {
 }
 
 /// Tests whether `name` starts in a way that no suffix makes legal.
+#[inline]
 pub(super) fn has_prefix(rules: Rules, name: &str) -> bool {
     let starts = |prefixes: &str| prefixes.split(' ').any(|prefix| name.starts_with(prefix));
     match rules {
@@ -72,15 +74,18 @@ pub(super) fn has_prefix(rules: Rules, name: &str) -> bool {
 }
 
 /// Returns what follows each of `stems` that `name` starts with.
+#[inline]
 fn after<'a>(name: &'a str, stems: &'a str) -> impl Iterator<Item = &'a str> {
     stems.split(' ').filter_map(|stem| name.strip_prefix(stem))
 }
 
+#[inline]
 fn is_cuda_vector(name: &str) -> bool {
     after(name, CUDA_VECTOR_STEMS).any(|rest| matches!(rest, "1" | "2" | "3" | "4" | "4_32a"))
 }
 
 /// Tests for the likes of `dmat3x2` and `usampler2DArray`, and for the words of extensions.
+#[inline]
 fn is_glsl_family(name: &str) -> bool {
     let is_type = |unprefixed: &str| {
         let is_size = |rest: &str| {

@@ -10,6 +10,7 @@ use crate::gpu_layout::description::Shape;
 use crate::gpu_layout::{Description, Kind, Rules, ScalarType};
 
 /// Returns the paragraphs of the WGSL text.
+#[inline]
 pub(super) fn declare_wgsl(names: &Names) -> Vec<String> {
     let directives = scalars(names).filter(|&scalar| scalar == ScalarType::F16);
     declare(names, directives.map(|_| "enable f16;\n".into()).collect(), "}", |member| {
@@ -22,6 +23,7 @@ pub(super) fn declare_wgsl(names: &Names) -> Vec<String> {
 }
 
 /// Returns the paragraphs of the GLSL text, which belongs after `#version`.
+#[inline]
 pub(super) fn declare_glsl(names: &Names) -> Vec<String> {
     let of_layout = (names.rules == Rules::Scalar).then_some("scalar_block_layout");
     let extensions = scalars(names).flat_map(glsl_extensions).copied().chain(of_layout);
@@ -35,6 +37,7 @@ pub(super) fn declare_glsl(names: &Names) -> Vec<String> {
     })
 }
 
+#[inline]
 fn declare(
     names: &Names,
     directives: BTreeSet<String>,
@@ -51,12 +54,14 @@ fn declare(
     [head].into_iter().filter(|head| !head.is_empty()).chain(structs).collect()
 }
 
+#[inline]
 fn scalars(names: &Names) -> impl Iterator<Item = ScalarType> {
     let fields = names.structs.iter().flat_map(|description| description.fields());
     fields.filter(|field| !field.padding).filter_map(|field| field.description.scalar())
 }
 
 /// Returns `vec3` or `mat4x3`, which both languages spell alike.
+#[inline]
 fn stem(shape: Shape) -> String {
     match shape.has_columns() {
         true => format!("mat{}x{}", shape.columns, shape.rows),
@@ -64,6 +69,7 @@ fn stem(shape: Shape) -> String {
     }
 }
 
+#[inline]
 fn wgsl_type(names: &Names, description: &Description) -> String {
     match (description.kind, description.shape()) {
         (_, Some(shape)) if shape.is_built_in() => {
@@ -79,6 +85,7 @@ fn wgsl_type(names: &Names, description: &Description) -> String {
 }
 
 /// Returns what stands before a member's name, and the array lengths that follow it.
+#[inline]
 fn glsl_type(names: &Names, description: &Description) -> (String, String) {
     let ty = match (description.kind, description.shape()) {
         (_, Some(shape)) if shape.is_built_in() => {
@@ -95,6 +102,7 @@ fn glsl_type(names: &Names, description: &Description) -> (String, String) {
     (ty, String::new())
 }
 
+#[inline]
 fn glsl_scalar(scalar: ScalarType) -> &'static str {
     use ScalarType::*;
     match scalar {
@@ -113,6 +121,7 @@ fn glsl_scalar(scalar: ScalarType) -> &'static str {
     }
 }
 
+#[inline]
 fn glsl_extensions(scalar: ScalarType) -> &'static [&'static str] {
     use ScalarType::*;
     match scalar {
