@@ -82,13 +82,13 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn read<T: Int>(self, index: Lanes<T, I>, known: Known) -> E::In<I> {
         if !matches!(known, Known::Nothing) {
-            self.view.read_lanes(index, known)
+            self.view.read_uniform(index.first().convert(), known)
         } else if const { I::LOOKS_UP && Palette::<E>::FITS }
             && let Some(palette) = self.palette
         {
             palette.read(index.cast::<u32>())
         } else {
-            with_fastest!(self, |table| table.read_lanes(index, known))
+            with_fastest!(self, |table| table.read_lanes(index))
         }
     }
 

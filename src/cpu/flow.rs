@@ -161,7 +161,11 @@ impl<I: Shuffles> Flow for I {
 
     #[inline(always)]
     fn row<E: Element>(rows: Rows<'_, E, I>, index: Lanes<u32, I>, known: Known) -> E::In<I> {
-        rows.source.read_lanes(index, known)
+        match known {
+            Known::Nothing => rows.source.read_lanes(index),
+            // Unlike `first`, this has a grid's search count its positions in scalar registers.
+            _ => rows.source.read_uniform(index.0[0] as usize, known),
+        }
     }
 
     #[inline(always)]

@@ -102,22 +102,24 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         && E::COMPONENTS == 3
         && E::SCALAR == 4;
 
+    /// Reads one element for all lanes, or zero if there is none.
+    #[inline(always)]
+    pub(super) fn read_uniform<I: Shuffles>(self, index: usize, known: Known) -> E::In<I> {
+        match (self.get(index), known) {
+            (Some(entry), _) => entry.in_every_lane(),
+            // With no second value to join, each number is broadcast as it is loaded.
+            (None, Known::UniformInRange) => unreachable!("a loop stays within its table"),
+            (None, _) => E::In::<I>::ZERO,
+        }
+    }
+
     /// Gives a meaningless value where `index` is out of range.
     #[inline(always)]
-    pub(super) fn read_lanes<T: Int, I: Shuffles>(
-        self,
-        index: Lanes<T, I>,
-        known: Known,
-    ) -> E::In<I> {
-        match (known, self.get(index.first().convert())) {
-            (Known::Nothing, _) if const { size_of::<T>() <= 4 } => {
-                self.nearest(index.cast::<u32>())
-            }
-            (Known::Nothing, _) => self.nearest(index.cast::<u64>()),
-            (_, Some(entry)) => entry.in_every_lane(),
-            (Known::Uniform, None) => E::In::<I>::ZERO,
-            // With no second value to join, each number is broadcast as it is loaded.
-            (Known::UniformInRange, None) => unreachable!("a loop stays within its table"),
+    pub(super) fn read_lanes<T: Int, I: Shuffles>(self, index: Lanes<T, I>) -> E::In<I> {
+        if const { size_of::<T>() <= 4 } {
+            self.nearest(index.cast::<u32>())
+        } else {
+            self.nearest(index.cast::<u64>())
         }
     }
 
@@ -128,9 +130,7 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         let Some(last) = self.len().checked_sub(1) else { return entry };
         if const { !Self::HAS_TRIPLES || !I::IS_FAST } {
             // SAFETY: every pick is in the table, and the view may read.
-            return unsafe {
-                span.load::<I, _>(Picks::<U, I, 1>::up_to(last).fill(|_| index).set(0))
-            };
+            return unsafe { span.load::<I, _>(Picks::new().up_to(last, [index])(0)) };
         }
         // One load takes an element with the next one's first word. The last has none, and is broadcast.
         let Some(end) = self.get(last) else { return entry };
@@ -140,8 +140,7 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         let fours =
             Span::<Vector<f32, 4>, Strided>::new(span.base(), last, Strides::of_whole::<E>(12));
         // SAFETY: an element follows every pick.
-        let words =
-            unsafe { fours.load::<I, _>(Picks::<U, I, 1>::up_to(last - 1).fill(|_| index).set(0)) };
+        let words = unsafe { fours.load::<I, _>(Picks::new().up_to(last - 1, [index])(0)) };
         E::visit_components(&mut entry, &mut FromWords(words.to_array()));
         index.cmpgt(limit::<U>(last - 1)).select(end.in_every_lane(), entry)
     }
@@ -196,11 +195,8 @@ impl<E: Element, S: Arrangement, T: Int, W: Primitive, I: Shuffles, const K: usi
             build_vector!(|k| self.weights[k].cast_into());
         let (table, last, weights) =
             (self.table.recast::<N>(), self.table.len() - 1, weights.to_array());
-        let mut picks = Picks::<T, I, K>::up_to(last);
-        let picks = picks.fill(
-            #[inline(always)]
-            |k| self.indices[k],
-        );
+        let mut memory = Picks::new();
+        let picks = memory.up_to(last, self.indices.to_array());
         // SAFETY: the elements are in the table, and the method says how they lie.
         *sum = unsafe {
             match const { Span::<N, S>::method::<I, Set<'_, T, I>>() } {
@@ -210,7 +206,7 @@ impl<E: Element, S: Arrangement, T: Int, W: Primitive, I: Shuffles, const K: usi
                         #[inline(always)]
                         |k, lane| {
                             slice::from_raw_parts(
-                                table.address(picks.set(k).index(lane)),
+                                table.address(picks(k).index(lane)),
                                 size_of::<N>(),
                             )
                         },
@@ -219,7 +215,7 @@ impl<E: Element, S: Arrangement, T: Int, W: Primitive, I: Shuffles, const K: usi
                 _ => weighted_sum(
                     weights,
                     #[inline(always)]
-                    |k| table.load_numbers::<I, _>(picks.set(k)),
+                    |k| table.load_numbers::<I, _>(picks(k)),
                 ),
             }
         };

@@ -11,45 +11,41 @@ pub fn limit<T: Int>(last: usize) -> T {
     T::cast_from_u64((last as u64).min(T::MAX.convert()))
 }
 
-/// `K` sets of unsigned indices, each of which stands for a row up to the last.
+/// Memory for `K` sets of unsigned indices.
 ///
 /// Loads read them while their store is still on its way. A store across two cache lines could
 /// not hand them on, and each load would wait for it.
-#[repr(C, align(64))]
-pub struct Picks<U: Int, I: Shuffles, const K: usize> {
-    sets: [Lanes<U, I>; K],
-    last: usize,
-}
+#[repr(align(64))]
+pub struct Picks<U: Int, I: Shuffles, const K: usize>([Lanes<U, I>; K]);
 
 impl<U: Int, I: Shuffles, const K: usize> Picks<U, I, K> {
     #[inline(always)]
-    pub fn up_to(last: usize) -> Self {
-        Self { sets: [Lanes::MIN; K], last }
+    pub fn new() -> Self {
+        Self([Lanes::MIN; K])
     }
 
-    /// Narrow lanes limit each index as they take it out, which costs them less.
+    /// Returns a function that gives each set, with `last` in place of any greater index.
     #[inline(always)]
-    pub fn fill(&mut self, set: impl Fn(usize) -> Lanes<U, I>) -> &Self {
-        unrolled!(few k in 0..K => {
-            if const { I::SPILLS } {
-                I::spill(set(k).min_fast(limit::<U>(self.last)).0, &mut self.sets[k].0);
-            } else {
-                self.sets[k] = set(k);
-            }
-        });
+    pub fn up_to<'p>(
+        &'p mut self,
+        last: usize,
+        sets: [Lanes<U, I>; K],
+    ) -> impl Fn(usize) -> Set<'p, U, I> {
         if const { I::SPILLS } {
-            core::hint::black_box(&mut self.sets);
+            unrolled!(few k in 0..K => {
+                I::spill(sets[k].min_fast(limit::<U>(last)).0, &mut self.0[k].0);
+            });
+            core::hint::black_box(&mut self.0);
+        } else {
+            self.0 = sets;
         }
-        self
-    }
-
-    #[inline(always)]
-    pub fn set(&self, k: usize) -> Set<'_, U, I> {
-        Set(&self.sets[k], self.last)
+        let sets = &self.0;
+        #[inline(always)]
+        move |k| Set(&sets[k], last)
     }
 }
 
-/// One set of [`Picks`], and the last row.
+/// One set of [`Picks`], and the last row. Lanes that do not spill limit each index as they take it out.
 #[derive(Clone, Copy)]
 pub struct Set<'p, U: Int, I: Shuffles>(&'p Lanes<U, I>, usize);
 

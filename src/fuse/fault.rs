@@ -13,7 +13,7 @@ std::thread_local! {
 #[inline(always)]
 pub fn report(site: &'static Error) {
     core::hint::cold_path();
-    REPORTED.set(REPORTED.get().or(Some(site)));
+    REPORTED.with(|reported| reported.set(reported.get().or(Some(site))));
 }
 
 #[inline(always)]
