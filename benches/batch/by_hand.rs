@@ -260,7 +260,7 @@ macro_rules! kernels {
                         matrices[..JOINTS].iter().copied().map(Affine3::from_mat4).collect();
                     let rig = (
                         poses,
-                        Batch::from_slice(&data::joints(len)),
+                        Batch::from_slice(&data::joints(len, JOINTS)),
                         Batch::from_slice(&data::weights(len)),
                     );
                     timed([points; 2], rig, skin)

@@ -23,7 +23,10 @@ pub fn entries(work: Work, len: usize) -> Vec<Entry> {
         Work::Skinning => vec![
             points,
             numbers(&data::transforms(JOINTS)),
-            data::joints(len).iter().flat_map(|joints| joints.to_array().map(f32::from)).collect(),
+            data::joints(len, JOINTS)
+                .iter()
+                .flat_map(|joints| joints.to_array().map(f32::from))
+                .collect(),
             numbers(&data::weights(len)),
         ],
     };

@@ -65,6 +65,7 @@ impl Work {
 }
 
 pub const DT: f32 = 1.0 / 64.0;
+/// As many as the glTF sample Fox has.
 pub const JOINTS: usize = 24;
 
 /// Repeats a few thousand seeded values: drawing forty million would take longer than the race.
@@ -95,8 +96,9 @@ pub fn transforms(len: usize) -> Vec<Mat4> {
     })
 }
 
-pub fn joints(len: usize) -> Vec<U16Vec4> {
-    seeded(4, len, |next| U16Vec4::from_fn(|_| (next().abs() * (JOINTS as f32 - 0.01)) as u16))
+/// Returns four indices below `count` for each vertex.
+pub fn joints(len: usize, count: usize) -> Vec<U16Vec4> {
+    seeded(4, len, |next| U16Vec4::from_fn(|_| (next().abs() * (count as f32 - 0.01)) as u16))
 }
 
 pub fn weights(len: usize) -> Vec<Vec4> {

@@ -53,12 +53,16 @@ pub fn entries(work: Work, len: usize) -> Vec<Entry> {
         Work::ParticleStep => in_each_layout!(
             [p = points(), v = data::velocities(len)] [dt = DT] fuse!(|mut p, v, dt| p += v * dt)
         ),
-        Work::Skinning => in_each_layout!(
-            [out = zeros(), p = points(), joints = data::joints(len), weights = data::weights(len)]
-            [poses = data::transforms(JOINTS).into_iter().map(Affine3::from_mat4).collect::<Vec<_>>()]
-            fuse!(|mut out, p, joints, weights, table poses| {
-                out = poses.weighted_sum(joints, weights).transform_point3(p);
-            })
-        ),
+        Work::Skinning => skinning(len, JOINTS),
     }
+}
+
+pub fn skinning(len: usize, count: usize) -> Vec<Entry> {
+    in_each_layout!(
+        [out = vec![Vec3::ZERO; len], p = data::points(len), joints = data::joints(len, count), weights = data::weights(len)]
+        [poses = data::transforms(count).into_iter().map(Affine3::from_mat4).collect::<Vec<_>>()]
+        fuse!(|mut out, p, joints, weights, table poses| {
+            out = poses.weighted_sum(joints, weights).transform_point3(p);
+        })
+    )
 }

@@ -5,8 +5,8 @@ use alinea::*;
 
 use crate::data::{self, Entry};
 use crate::gathers::{FACES, RAYS, face_normals, rays};
-use crate::race;
 use crate::support::{Bench, Table, figure};
+use crate::{fused, peers, race};
 
 /// Whether criterion would measure `job`: asked before gigabytes are filled for it.
 pub fn selected(job: &str) -> bool {
@@ -22,6 +22,18 @@ fn unchecked<S: 'static>(name: &'static str, state: S, run: impl Fn(&mut S) + 's
 
 pub fn copy(bytes: usize) -> Entry {
     unchecked("copy", (vec![1_u8; bytes], vec![2_u8; bytes]), |(to, from)| to.copy_from_slice(from))
+}
+
+/// The table is too long for registers to hold.
+fn many_joints(len: usize) -> Vec<Entry> {
+    let named = |entries: Vec<Entry>, old: &str, name| {
+        let entry = entries.into_iter().find(|entry| entry.name == old);
+        Entry { name, ..entry.expect("such a contestant") }
+    };
+    vec![
+        named(fused::skinning(len, 60), "Soa", "ours"),
+        named(peers::skinnings(len, 60), "glam aligned", "other"),
+    ]
 }
 
 fn polynomial(len: usize) -> Vec<Entry> {
@@ -84,6 +96,7 @@ fn conversion<S: Storage>(len: usize) -> Vec<Entry> {
 pub fn table(bench: &mut Bench) -> Table {
     type Job = (&'static str, &'static str, usize, fn(usize) -> Vec<Entry>);
     let jobs: [Job; _] = [
+        ("skinning in `Soa` with 60 joints", "a glam loop", 512, many_joints),
         ("face normals from a `&[Vec3]`", "a glam loop", FACES, face_normals::<false>),
         ("face normals from a table in `Soa`", "a glam loop", FACES, face_normals::<true>),
         ("camera rays, 8,000 triangles in a BVH", "the same formula in a loop", RAYS, rays::<true>),

@@ -189,18 +189,22 @@ pub fn entries(work: Work, len: usize) -> Vec<Entry> {
             particle_step::<uv::Vec3x4, uv::f32x4>("ultraviolet x4", len),
             particle_step::<uv::Vec3x8, uv::f32x8>("ultraviolet x8", len),
         ],
-        // ultraviolet's wide types have no gather.
-        Work::Skinning => vec![
-            skinning("glam", len, |m: glam::Mat4, p| m.transform_point3(p)),
-            skinning("glam aligned", len, |m: glam::Mat4, p| m.transform_point3a(p)),
-            skinning("nalgebra", len, |m: na::Matrix4<f32>, p: na::Vector3<f32>| {
-                (m * p.push(1.0)).xyz()
-            }),
-            skinning("ultraviolet", len, |m: uv::Mat4, p: uv::Vec3| {
-                (m * p.into_homogeneous_point()).xyz()
-            }),
-        ],
+        Work::Skinning => skinnings(len, JOINTS),
     }
+}
+
+/// ultraviolet's wide types have no gather.
+pub fn skinnings(len: usize, count: usize) -> Vec<Entry> {
+    vec![
+        skinning("glam", len, count, |m: glam::Mat4, p| m.transform_point3(p)),
+        skinning("glam aligned", len, count, |m: glam::Mat4, p| m.transform_point3a(p)),
+        skinning("nalgebra", len, count, |m: na::Matrix4<f32>, p: na::Vector3<f32>| {
+            (m * p.push(1.0)).xyz()
+        }),
+        skinning("ultraviolet", len, count, |m: uv::Mat4, p: uv::Vec3| {
+            (m * p.into_homogeneous_point()).xyz()
+        }),
+    ]
 }
 
 fn particle_step<P, S>(name: &'static str, len: usize) -> Entry
@@ -227,16 +231,17 @@ fn flat_particle_step(len: usize) -> Entry {
 fn skinning<M, P: Peer>(
     name: &'static str,
     len: usize,
+    count: usize,
     transform: impl Fn(M, P) -> P + 'static,
 ) -> Entry
 where
     M: Peer + std::ops::Add<Output = M> + std::ops::Mul<f32, Output = M>,
 {
     let points: Vec<P> = convert(&data::points(len));
-    let influences = data::joints(len).into_iter().zip(data::weights(len));
+    let influences = data::joints(len, count).into_iter().zip(data::weights(len));
     let vertices =
         points.iter().zip(influences).map(|(&p, (j, w))| (p, j.to_array(), w.to_array())).collect();
-    let poses: &[M] = convert(&data::transforms(JOINTS)).leak();
+    let poses: &[M] = convert(&data::transforms(count)).leak();
     update(name, (points, vertices, poses), move |out, &(p, joints, weights), poses| {
         let part = |k: usize| poses[usize::from(joints[k])] * weights[k];
         *out = transform(part(0) + part(1) + part(2) + part(3), p);
