@@ -31,12 +31,15 @@ const program = `${out}/aarch64-unknown-linux-gnu/release/jobs`;
 const shell = (command) => execFileSync("sh", ["-c", command], { encoding: "utf8" }).trim();
 const wasm = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(`${out}/wasm32-unknown-unknown/release/jobs.wasm`))).exports;
 
+// Where the engine's stack happens to lie can double a loop's time, so the turns vary it.
+const atDepth = (depth, work) => (depth ? [atDepth(depth - 1, work)] : work());
+
 function nanoseconds(work, contestant) {
     const elements = wasm.choose(work, contestant);
     let best = Infinity;
-    for (const end = performance.now() + 200; elements && performance.now() < end; ) {
+    for (let turn = 0, end = performance.now() + 300; elements && performance.now() < end; turn++) {
         const start = performance.now();
-        wasm.run(200);
+        atDepth((turn % 16) * 3, () => wasm.run(200));
         best = Math.min(best, ((performance.now() - start) * 1e6) / (200 * elements));
     }
     return best;
