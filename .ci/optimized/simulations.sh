@@ -37,3 +37,4 @@ done
 rustc --edition 2024 -O --extern alinea="$(ls -t "$out"/release/deps/libalinea-*.rlib | head -1)" -L "$out/release/deps" \
     "${ALINEA_SHARED:-../shared}/programs/simulation.rs" -o "$out/program"
 "$out/program"
+bash .ci/stays-on-lanes.sh "$out"/release/{dam_break,snow} "$out/program"

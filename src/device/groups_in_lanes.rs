@@ -43,7 +43,7 @@ impl<'a, B: Flow> GroupsInLanes<'a, B> {
     #[inline(always)]
     pub fn group(&self, key: Lanes<usize, B>) -> Pending<impl FnOnce(On<B>) -> Group<'a, B>> {
         let (starts, (order, ())) = self.0;
-        Pending(
+        Pending::new(
             #[inline(always)]
             move |on: On<B>| {
                 let site = Some(&Error::IndexOutOfRange { table: "groups" });

@@ -99,7 +99,7 @@ impl<V: Value<B>, B: Backend> Maybe<V, B> {
 impl<V, B: Flow> Maybe<V, B> {
     #[inline(always)]
     pub fn unwrap(self) -> Pending<impl FnOnce(On<B>) -> V> {
-        Pending(
+        Pending::new(
             #[inline(always)]
             move |on: On<B>| {
                 on.fail(!self.exists, &Error::Panicked { message: "unwrapped a `None`" });

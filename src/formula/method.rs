@@ -4,12 +4,12 @@ use super::control::On;
 use super::flow::Flow;
 
 /// What the method of a formula returns on lanes: its work, which still needs the mask.
-pub struct Pending<F>(pub F);
+pub struct Pending<F>(F);
 
 impl<F> Pending<F> {
     /// The bound makes a closure `FnOnce`. An `Fn` would be called through a function that is not inlined.
     #[inline(always)]
-    pub(super) fn new<B: Flow, V>(work: F) -> Self
+    pub fn new<B: Flow, V>(work: F) -> Self
     where
         F: FnOnce(On<B>) -> V,
     {

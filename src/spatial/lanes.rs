@@ -90,7 +90,7 @@ impl<'a, T: Float, const N: usize, B: Flow> GridInLanes<'a, T, N, B> {
 impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
     #[inline(always)]
     pub fn party(&self) -> Pending<impl FnOnce(On<B>) -> Party<B>> {
-        Pending(
+        Pending::new(
             #[inline(always)]
             |on: On<B>| B::party(on.mask, self.bucket, SPAN),
         )

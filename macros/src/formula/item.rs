@@ -268,7 +268,7 @@ fn lower_method(
         #vis fn #name<#(#tables),*>(#receiver #(#names: #types),*)
             -> #hidden::Pending<impl ::core::ops::FnOnce(#hidden::On<__B>) -> #output>
         {
-            #hidden::Pending(#[inline(always)] move |#on: #hidden::On<__B>| Self::#run(#(#this,)* #on, #(#names),*))
+            #hidden::Pending::new(#[inline(always)] move |#on: #hidden::On<__B>| Self::#run(#(#this,)* #on, #(#names),*))
         }
 
         #(#conditions)* #[inline(always)]
