@@ -1,9 +1,9 @@
-//! Work that reads tables at indices that differ: a mesh's face normals, and rays through a BVH.
+//! Work that reads tables at indices that differ: a mesh's face normals, skinning, and rays through a BVH.
 
 use alinea::batch::{Batch, Soa};
-use alinea::{Element, UVec3, Vec3, formula, fuse, uvec3, vec3};
+use alinea::{Element, Mat4, UVec3, Vec3, formula, fuse, uvec3, vec3};
 
-use crate::data::Entry;
+use crate::data::{self, Entry};
 
 /// A rolling landscape of `2 * (side - 1)^2` triangles over the unit square.
 fn landscape(side: u32) -> (Vec<Vec3>, Vec<UVec3>) {
@@ -56,6 +56,58 @@ pub fn face_normals<const TABLE_IN_SOA: bool>(_: usize) -> Vec<Entry> {
                 }
             },
             |state| state.0.iter().flat_map(glam::Vec3::to_array).collect(),
+        ),
+    ]
+}
+
+/// Every other vertex marks its fourth joint as unused, by an index out of range.
+pub fn stray_joints(len: usize) -> Vec<Entry> {
+    let (poses, mut joints) = (data::transforms(60), data::joints(len, 60));
+    joints.iter_mut().step_by(2).for_each(|joints| joints.w = u16::MAX);
+    let (points, weights) = (data::points(len), data::weights(len));
+    let theirs = (
+        vec![glam::Vec3A::ZERO; len],
+        points.iter().map(|p| glam::Vec3A::from(p.to_array())).collect::<Vec<_>>(),
+        joints.clone(),
+        weights.clone(),
+        bytemuck::pod_collect_to_vec(&poses)
+            .iter()
+            .map(glam::Mat4::from_cols_array)
+            .collect::<Vec<_>>(),
+    );
+    let ours = (
+        Batch::<Vec3, Soa>::zeros(len),
+        Batch::<_, Soa>::from_slice(&points),
+        Batch::<_, Soa>::from_slice(&joints),
+        Batch::<_, Soa>::from_slice(&weights),
+        poses,
+    );
+    vec![
+        Entry::new(
+            "ours",
+            ours,
+            |(out, p, joints, weights, poses)| {
+                fuse!(|mut out, p, joints, weights, table poses| {
+                    out = poses.gather_weighted(joints, weights, Mat4::ZERO).transform_point3(p);
+                })
+                .unwrap()
+            },
+            |state| state.0.iter().flat_map(|p| p.to_array()).collect(),
+        ),
+        Entry::new(
+            "other",
+            theirs,
+            |(out, points, joints, weights, poses)| {
+                for ((out, &p), (j, w)) in
+                    out.iter_mut().zip(&*points).zip(joints.iter().zip(&*weights))
+                {
+                    let term = |k: usize| {
+                        *poses.get(usize::from(j[k])).unwrap_or(&glam::Mat4::ZERO) * w[k]
+                    };
+                    *out = (term(0) + term(1) + term(2) + term(3)).transform_point3a(p);
+                }
+            },
+            |state| state.0.iter().flat_map(glam::Vec3A::to_array).collect(),
         ),
     ]
 }

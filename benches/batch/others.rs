@@ -4,7 +4,7 @@ use alinea::batch::{Aos, Batch, BitMask, Blocked, Padding, Soa, Storage};
 use alinea::*;
 
 use crate::data::{self, Entry};
-use crate::gathers::{FACES, RAYS, face_normals, rays};
+use crate::gathers::{FACES, RAYS, face_normals, rays, stray_joints};
 use crate::support::{Bench, Table, figure};
 use crate::{fused, peers, race};
 
@@ -97,6 +97,12 @@ pub fn table(bench: &mut Bench) -> Table {
     type Job = (&'static str, &'static str, usize, fn(usize) -> Vec<Entry>);
     let jobs: [Job; _] = [
         ("skinning in `Soa` with 60 joints", "a glam loop", 512, many_joints),
+        (
+            "the same, with an index out of range in every other vertex",
+            "a glam loop",
+            512,
+            stray_joints,
+        ),
         ("face normals from a `&[Vec3]`", "a glam loop", FACES, face_normals::<false>),
         ("face normals from a table in `Soa`", "a glam loop", FACES, face_normals::<true>),
         ("camera rays, 8,000 triangles in a BVH", "the same formula in a loop", RAYS, rays::<true>),

@@ -1,11 +1,10 @@
 //! What a body on the CPU has of a `table` operand: the table, and any copy that gathers faster.
 
 use super::palette::Palette;
-use super::picks::limit;
 use super::shuffle::Shuffles;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
-use crate::fuse::table::{Entries, Known, Length, weighted_sum};
-use crate::number::lanes::isa::{all, rarely};
+use crate::fuse::table::{Entries, Known, Length};
+use crate::number::lanes::isa::all;
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::{Vector, build_vector};
 
@@ -63,14 +62,6 @@ macro_rules! with_fastest {
     };
 }
 
-impl<E: Element, S: Arrangement> CpuEntries<'_, E, S> {
-    #[inline(always)]
-    fn has<T: Int, I: Shuffles>(self, index: Lanes<T, I>) -> LaneMask<I> {
-        let Some(last) = self.view.len().checked_sub(1) else { return LaneMask::FALSE };
-        index.cmpge(T::ZERO) & index.cmple(limit::<T>(last))
-    }
-}
-
 impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S> {
     type Element = E;
 
@@ -104,7 +95,8 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
         if const { I::LOOKS_UP && Palette::<E>::FITS }
             && let Some(palette) = self.palette
         {
-            palette.read_weighted(build_vector!(|k| indices[k].cast::<u32>()), weights)
+            let indices = build_vector!(|k| indices[k].cast::<u32>());
+            palette.read_weighted(indices, weights, Vector::splat(LaneMask::TRUE), E::In::<I>::ZERO)
         } else {
             with_fastest!(self, |table| table.read_weighted(indices, weights))
         }
@@ -112,7 +104,7 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather<T: Int>(self, index: Lanes<T, I>, otherwise: E::In<I>) -> E::In<I> {
-        let (entry, exists) = (self.read(index, Known::Nothing), self.has(index));
+        let (entry, exists) = (self.read(index, Known::Nothing), self.view.has(index));
         if all(exists) { entry } else { exists.select(entry, otherwise) }
     }
 
@@ -126,20 +118,20 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     where
         E: Numeric,
     {
-        let exist: Vector<LaneMask<I>, K> = build_vector!(|k| self.has(indices[k]));
+        let exist: Vector<LaneMask<I>, K> = build_vector!(|k| self.view.has(indices[k]));
         if all(exist.all()) {
             return self.read_weighted(indices, weights);
         }
-        // Out of line, so that the usual path keeps its registers.
-        rarely::<I, _>(
-            #[inline(always)]
-            move || {
-                weighted_sum(
-                    weights,
-                    #[inline(always)]
-                    |k| self.gather(indices[k], otherwise),
-                )
-            },
-        )
+        // If the two paths shared any work, the one above would run out of registers.
+        core::hint::cold_path();
+        let (indices, weights) = core::hint::black_box((indices, weights));
+        if const { I::LOOKS_UP && Palette::<E>::FITS }
+            && let Some(palette) = self.palette
+        {
+            let indices = build_vector!(|k| indices[k].cast::<u32>());
+            palette.read_weighted(indices, weights, exist, otherwise)
+        } else {
+            with_fastest!(self, |table| table.read_weighted_or(indices, weights, otherwise))
+        }
     }
 }

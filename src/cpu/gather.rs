@@ -1,27 +1,28 @@
 //! Gathering from a table in memory, and weighted sums of what is gathered.
 #![allow(unsafe_code)]
 
+use core::hint::select_unpredictable;
 use core::slice;
 
 use bytemuck::cast;
 
-use super::index::Indices;
+use super::index::{InBlock, Indices};
 use super::palette::{Column, MOST_ROWS, Palette};
 use super::picks::{Picks, Set, limit};
 use super::shuffle::Shuffles;
 use super::transfer::Method;
-use super::weighted::add_whole;
+use super::weighted::{Weights, add_whole};
 use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, ComponentVisitor, LeafVisitor, Slots};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::view::Host;
 use crate::batch::{
-    Arrangement, BLOCK, Element, InLanes, Numeric, Soa, Strided, Strides, View, ViewMut,
+    Aos, Arrangement, BLOCK, Element, InLanes, Numeric, Soa, Strided, Strides, View, ViewMut,
 };
 use crate::fuse::room::{Room, Stretch};
 use crate::fuse::table::{Known, weighted_sum};
-use crate::number::{Int, Lanes, Mask, Number, Primitive};
+use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::{Vector, build_vector};
 
 impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
@@ -113,6 +114,12 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has<T: Int, I: Shuffles>(self, index: Lanes<T, I>) -> LaneMask<I> {
+        let Some(last) = self.len().checked_sub(1) else { return LaneMask::FALSE };
+        index.cmpge(T::ZERO) & index.cmple(limit::<T>(last))
+    }
+
     /// Gives a meaningless value where `index` is out of range.
     #[inline(always)]
     pub(super) fn read_lanes<T: Int, I: Shuffles>(self, index: Lanes<T, I>) -> E::In<I> {
@@ -168,6 +175,54 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
     }
 }
 
+impl<E: Numeric, S: Arrangement> View<'_, E, S> {
+    /// The weighted sum, with `otherwise` for each row that the table lacks.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn read_weighted_or<T: Int, I: Shuffles, const K: usize>(
+        self,
+        indices: Vector<Lanes<T, I>, K>,
+        weights: Weights<E, I, K>,
+        otherwise: E::In<I>,
+    ) -> E::In<I> {
+        if const { !adds_whole::<E, S, I>() || size_of::<T>() > 4 } {
+            return weighted_sum(
+                weights,
+                #[inline(always)]
+                |k| self.has(indices[k]).select(self.read_lanes(indices[k]), otherwise),
+            );
+        }
+        // Each lane's fallback becomes a whole element, so a stray index only changes an address.
+        let mut memory = [E::zeroed(); BLOCK];
+        let strides = Strides::of_whole::<E>(size_of::<E>());
+        let fallbacks = Span::<E, Aos>::new(memory.as_mut_ptr().cast(), BLOCK, strides);
+        // SAFETY: a block has an element for each lane.
+        unsafe { fallbacks.store_numbers::<I, _>(InBlock { block: 0, first: 0 }, otherwise) };
+
+        // Once it is unsigned, a negative index is beyond these rows too.
+        let rows = (self.len() as u64).min(T::MAX.convert::<u64>() + 1) as usize;
+        let indices: Vector<Lanes<u32, I>, K> = build_vector!(|k| indices[k].cast::<u32>());
+        let mut picks = Picks::new();
+        let picks = picks.up_to(rows, indices.to_array());
+        add_whole::<E, I, K>(
+            weights,
+            #[inline(always)]
+            |k, lane| {
+                let index = picks(k).index(lane);
+                let (row, fallback) = (self.span().address(index), fallbacks.address(lane));
+                let address = select_unpredictable(index < rows, row, fallback);
+                // SAFETY: a whole element lies there, and numbers have no unset bytes.
+                unsafe { slice::from_raw_parts(address, size_of::<E>()) }
+            },
+        )
+    }
+}
+
+/// Whether [`add_whole`] can take the elements.
+const fn adds_whole<E: Numeric, S: Arrangement, I: Shuffles>() -> bool {
+    matches!(Span::<E, S>::method::<I, Set<'_, u32, I>>(), Method::Registers | Method::Fours)
+        && E::SLOTS <= 16
+}
+
 /// Fills each component from the word at its offset.
 struct FromWords<I: Shuffles>([Lanes<f32, I>; 4]);
 
@@ -197,27 +252,22 @@ impl<E: Element, S: Arrangement, T: Int, W: Primitive, I: Shuffles, const K: usi
             (self.table.recast::<N>(), self.table.len() - 1, weights.to_array());
         let mut memory = Picks::new();
         let picks = memory.up_to(last, self.indices.to_array());
-        // SAFETY: the elements are in the table, and the method says how they lie.
-        *sum = unsafe {
-            match const { Span::<N, S>::method::<I, Set<'_, T, I>>() } {
-                Method::Registers | Method::Fours if const { N::SLOTS <= 16 } => {
-                    add_whole::<N, I, K>(
-                        weights,
-                        #[inline(always)]
-                        |k, lane| {
-                            slice::from_raw_parts(
-                                table.address(picks(k).index(lane)),
-                                size_of::<N>(),
-                            )
-                        },
-                    )
-                }
-                _ => weighted_sum(
-                    weights,
-                    #[inline(always)]
-                    |k| table.load_numbers::<I, _>(picks(k)),
-                ),
-            }
+        *sum = if const { adds_whole::<N, S, I>() } {
+            add_whole::<N, I, K>(
+                weights,
+                // SAFETY: every pick is in the table, whose elements are whole.
+                #[inline(always)]
+                |k, lane| unsafe {
+                    slice::from_raw_parts(table.address(picks(k).index(lane)), size_of::<N>())
+                },
+            )
+        } else {
+            weighted_sum(
+                weights,
+                // SAFETY: every pick is in the table.
+                #[inline(always)]
+                |k| unsafe { table.load_numbers::<I, _>(picks(k)) },
+            )
         };
     }
 }

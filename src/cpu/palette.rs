@@ -10,7 +10,7 @@ use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, ComponentVisitor};
 use crate::batch::{Element, InLanes};
 use crate::fuse::table::weighted_sum;
-use crate::number::{Lanes, Primitive};
+use crate::number::{LaneMask, Lanes, Mask, Primitive};
 use crate::vector::Vector;
 
 pub const MOST_ROWS: usize = 32;
@@ -32,34 +32,46 @@ impl<'a, E: Element> Palette<'a, E> {
     #[inline(always)]
     pub fn read<I: Shuffles>(self, index: Lanes<u32, I>) -> E::In<I> {
         self.combine(
+            E::In::<I>::ZERO,
             #[inline(always)]
-            |column| I::look_up(column, index.0),
+            |column, _| I::look_up(column, index.0),
         )
     }
 
-    /// The weighted sum of what `read` gives. A component at a time, few registers are needed.
+    /// The weighted sum of the rows that `exist`, with `otherwise` for the rest. A component at a
+    /// time, few registers are needed.
     #[inline(always)]
     pub fn read_weighted<I: Shuffles, W: Primitive, const K: usize>(
         self,
         indices: Vector<Lanes<u32, I>, K>,
         weights: [Lanes<W, I>; K],
+        exist: Vector<LaneMask<I>, K>,
+        otherwise: E::In<I>,
     ) -> E::In<I> {
         self.combine(
+            otherwise,
             #[inline(always)]
-            |column| {
+            |column, otherwise| {
                 let sum = weighted_sum(
                     weights,
                     #[inline(always)]
-                    |k| Lanes::<W, I>(cast(I::look_up(column, indices[k].0))),
+                    |k| {
+                        let found = Lanes::<W, I>(cast(I::look_up(column, indices[k].0)));
+                        exist[k].select(found, Lanes(cast(otherwise)))
+                    },
                 );
                 cast(sum.0)
             },
         )
     }
 
+    /// Replaces each component of `entry` with what `component` makes of its column and of it.
     #[inline(always)]
-    fn combine<I: Shuffles>(self, component: impl Fn(&Column) -> Floats<I>) -> E::In<I> {
-        let mut entry = E::In::<I>::ZERO;
+    fn combine<I: Shuffles>(
+        self,
+        mut entry: E::In<I>,
+        component: impl Fn(&Column, Floats<I>) -> Floats<I>,
+    ) -> E::In<I> {
         E::visit_components(&mut entry, &mut FromColumns(&self.0[..E::COMPONENTS], component));
         entry
     }
@@ -67,9 +79,11 @@ impl<'a, E: Element> Palette<'a, E> {
 
 struct FromColumns<'a, F>(&'a [Column], F);
 
-impl<I: Shuffles, F: Fn(&Column) -> Floats<I>> ComponentVisitor<I> for FromColumns<'_, F> {
+impl<I: Shuffles, F: Fn(&Column, Floats<I>) -> Floats<I>> ComponentVisitor<I>
+    for FromColumns<'_, F>
+{
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, I>, at: Position) {
-        *lanes = Lanes(cast(self.1(&self.0[at.before / 4])));
+        *lanes = Lanes(cast(self.1(&self.0[at.before / 4], cast(lanes.0))));
     }
 }

@@ -320,6 +320,30 @@ fn a_stray_index_gives_the_fallback_from_a_table_of_any_length() {
 }
 
 #[test]
+fn a_weighted_gather_takes_each_lanes_own_fallback() {
+    let mut random = Rng::with_seed(18);
+    // Read as unsigned, a negative `i8` would be a row of the longest table.
+    for rows in [0, 1, 2, 31, 32, 33, 300] {
+        let table: Vec<Vec4> = random_elements(&mut random, rows);
+        let spare: Vec<Vec4> = random_elements(&mut random, 150);
+        let weights: Vec<Vec2> = random_elements(&mut random, 150);
+        let picks: Vec<I8Vec2> = (0..150).map(|_| I8Vec2::from_fn(|_| random.i8(-9..45))).collect();
+        let term =
+            |i: usize, k| *table.get(picks[i][k] as usize).unwrap_or(&spare[i]) * weights[i][k];
+        let expected: Vec<Vec4> = (0..150).map(|i| term(i, 0) + term(i, 1)).collect();
+        on_every_instruction_set(|| {
+            let [mut narrow, mut wide] = [(); 2].map(|()| vec![Vec4::NAN; 150]);
+            fuse!(|mut narrow, mut wide, picks, weights, spare, table table| {
+                narrow = table.gather_weighted(picks, weights, spare);
+                wide = table.gather_weighted(picks.cast::<i64>(), weights, spare);
+            })
+            .unwrap();
+            [narrow, wide].iter().for_each(|found| assert_same(found, &expected));
+        });
+    }
+}
+
+#[test]
 fn an_empty_table_gives_the_fallback() {
     let (empty, picks) = (Vec::<f32>::new(), [UVec2::ZERO; 20]);
     let both = fuse!(sum |picks, table empty| empty.gather(picks.x, 1.0) + empty.gather_weighted(picks, Vector::ONE, 2.0));
