@@ -2,6 +2,8 @@
 
 use core::fmt::{self, Display, Formatter};
 
+use super::message::{Details, Message, Template};
+
 /// Why a view, a batch or a `fuse!` call was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -29,15 +31,23 @@ pub enum Error {
     IndexOutOfRange {
         /// The name of the table or the array.
         table: &'static str,
+        /// The lowest element that failed.
+        element: usize,
+        /// Its index. Of a range that does not fit, the end that is too far.
+        index: usize,
+        /// The length of the table.
+        len: usize,
     },
     /// Plain code would have panicked. The body's `mut` operands hold meaningless numbers.
     Panicked {
-        /// What `assert!` or its kin was given, unformatted.
-        message: &'static str,
+        /// What `assert!` or its kin would have printed.
+        message: Message,
+        /// The lowest element that failed.
+        element: usize,
     },
     /// A grid's point has a coordinate that is infinite or NaN.
     NotFinite {
-        /// The index of one such point.
+        /// The lowest index of such a point.
         index: usize,
     },
     /// A grid's radius is not positive, or its square is not a normal number.
@@ -47,7 +57,7 @@ pub enum Error {
     },
     /// A key is not below the number of groups.
     KeyOutOfRange {
-        /// The position of one such key.
+        /// The lowest position of such a key.
         index: usize,
     },
     /// More keys, groups or points were given than can be sorted.
@@ -107,8 +117,11 @@ impl Display for Error {
             Self::SumOverflow { integer } => {
                 write!(f, "the sum does not fit in {integer}: cast to a wider type in the body")
             }
-            Self::IndexOutOfRange { table } => write!(f, "an index into `{table}` is out of range"),
-            Self::Panicked { message } => write!(f, "a formula failed: {message}"),
+            Self::IndexOutOfRange { table, element, index, len } => write!(
+                f,
+                "element {element} failed: the index {index} is out of range for `{table}`, whose length is {len}"
+            ),
+            Self::Panicked { message, element } => write!(f, "element {element} failed: {message}"),
             Self::NotFinite { index } => write!(f, "point {index} is not finite"),
             Self::Radius { bits } => match f64::from_bits(bits) {
                 radius if radius > 0.0 => {
@@ -147,16 +160,51 @@ impl Display for Error {
 impl core::error::Error for Error {}
 
 impl Error {
-    /// Returns the error as the element at `index` causes it.
-    #[cfg(feature = "cuda")]
-    pub(crate) const fn at(self, index: usize) -> Self {
+    /// Returns the error of an index into `table`, for [`at`](Self::at) to complete.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn indexing(table: &'static str) -> Self {
+        Self::IndexOutOfRange { table, element: 0, index: 0, len: 0 }
+    }
+
+    /// Returns the error of a panic, for [`at`](Self::at) to complete.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn panicking(template: &'static Template) -> Self {
+        Self::Panicked { message: Message { template, details: Details::NONE }, element: 0 }
+    }
+
+    /// Returns the error as this element causes it. The details of an index are it and the length.
+    pub(crate) const fn at(self, element: usize, details: Details) -> Self {
         match self {
-            Self::NotFinite { .. } => Self::NotFinite { index },
-            Self::KeyOutOfRange { .. } => Self::KeyOutOfRange { index },
+            Self::IndexOutOfRange { table, .. } => Self::IndexOutOfRange {
+                table,
+                element,
+                index: details.index(0),
+                len: details.index(1),
+            },
+            Self::Panicked { message, .. } => {
+                Self::Panicked { message: Message { details, ..message }, element }
+            }
+            Self::NotFinite { .. } => Self::NotFinite { index: element },
+            Self::KeyOutOfRange { .. } => Self::KeyOutOfRange { index: element },
             other => other,
         }
     }
 }
+
+/// Gives the failure site of a panic whose message has no arguments.
+macro_rules! panicking {
+    ($text:expr) => {
+        const {
+            &$crate::batch::Error::panicking(&$crate::batch::message::Template {
+                text: $text,
+                write: None,
+            })
+        }
+    };
+}
+pub(crate) use panicking;
 
 /// Refuses two lengths that differ.
 pub(crate) fn equal_lengths(names: [&'static str; 2], lengths: [usize; 2]) -> Result<(), Error> {

@@ -25,6 +25,7 @@ pub(crate) mod component;
 pub(crate) mod element;
 pub(crate) mod error;
 mod kernel_view;
+pub(crate) mod message;
 pub(crate) mod span;
 pub(crate) mod strides;
 pub(crate) mod view;
@@ -32,6 +33,7 @@ pub(crate) mod view;
 pub use element::{Element, InLanes, Numeric};
 pub use error::Error;
 pub use kernel_view::KernelView;
+pub use message::Message;
 pub use strides::{
     Aos, Arrangement, BLOCK, Blocked, Padding, Scattered, Soa, Storage, Strided, Strides,
 };

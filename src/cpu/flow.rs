@@ -5,13 +5,14 @@ use super::shuffle::Shuffles;
 use super::{array, log};
 use crate::batch::Element;
 use crate::batch::element::unrolled;
-use crate::formula::{Flow, Party, Rounds, Site, Slot, Value, Variables};
+use crate::batch::message::{DetailType, Details, to_bits};
+use crate::formula::{Flow, On, Party, Rounds, Site, Slot, Value, Variables};
 use crate::fuse::bundle::Rows;
 use crate::fuse::fault;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
 use crate::number::lanes::isa::{Isa, any, each_lane};
-use crate::number::{LaneMask, Lanes, Mask, Number};
+use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
 
 #[inline(always)]
 fn least<I: Isa>(mask: LaneMask<I>, numbers: Lanes<u32, I>) -> u32 {
@@ -42,10 +43,17 @@ pub struct Looping<I: Shuffles, Values> {
     kept: Values,
 }
 
+/// The details of the lowest failing lane.
+pub struct LaneReport {
+    lane: usize,
+    details: Details,
+}
+
 impl<I: Shuffles> Flow for I {
     type Arm<Values> = ();
     type Loop<Values> = Looping<I, Values>;
     type Memory = ();
+    type Report = LaneReport;
 
     #[inline(always)]
     fn inside<V>(code: impl FnOnce() -> V) -> V {
@@ -140,10 +148,32 @@ impl<I: Shuffles> Flow for I {
     }
 
     #[inline(always)]
-    fn fail(mask: LaneMask<I>, site: Site) {
-        if any(mask) {
-            fault::report(site);
+    fn fail(on: On<I>, site: Site, details: impl FnOnce(&mut LaneReport)) {
+        if any(on.mask) {
+            let lane = I::flags_to_bits(on.mask.0).trailing_zeros() as usize % I::WIDTH;
+            fault::report_at(
+                on.first + lane,
+                site,
+                #[inline(always)]
+                || {
+                    let mut report = LaneReport { lane, details: Details::NONE };
+                    details(&mut report);
+                    report.details
+                },
+            );
         }
+    }
+
+    #[inline(always)]
+    fn detail<P: Primitive>(report: &mut LaneReport, argument: u8, number: Lanes<P, I>) {
+        let number = number.into_register().0[report.lane];
+        report.details.push(argument, DetailType::of::<P>(), to_bits(number));
+    }
+
+    #[inline(always)]
+    fn truth_detail(report: &mut LaneReport, argument: u8, truth: LaneMask<I>) {
+        let bit = I::flags_to_bits(truth.0) >> report.lane & 1;
+        report.details.push(argument, DetailType::TRUTH, bit.into());
     }
 
     #[inline(always)]

@@ -6,8 +6,7 @@ use super::index::{At, Claim, InBlock, Indices, with_len};
 use super::operand::CpuOperand;
 use super::shuffle::Shuffles;
 use crate::batch::{Arrangement, Element, View, ViewMut};
-use crate::fuse::{BackEnds, Bodies, Elements, Ending};
-use crate::number::LaneMask;
+use crate::fuse::{BackEnds, Bodies, Elements, Ending, On};
 use crate::number::lanes::isa::Isa;
 
 /// Takes what a body ends in.
@@ -128,7 +127,7 @@ fn step<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Ending>(
     sink: &mut impl Sink<R>,
 ) {
     let loaded = O::load(handle, at);
-    let (values, ending) = bodies.run(loaded);
+    let (values, ending) = bodies.run(at.indices().index(0), loaded);
     O::store(handle, at, &loaded, values);
     sink.take::<L::First, _>(at.indices(), ending);
 }
@@ -139,7 +138,7 @@ pub fn copy<E: Element, S: Arrangement, T: Arrangement>(
     source: View<'_, E, S>,
 ) {
     #[inline(always)]
-    fn assign<V: Copy>(_: LaneMask<Baseline>, (_, value): (V, V)) -> ((V, V), ()) {
+    fn assign<V: Copy>(_: On<Baseline>, (_, value): (V, V)) -> ((V, V), ()) {
         ((value, value), ())
     }
     fn run<V: Copy, O: CpuOperand<Value<Baseline> = (V, V)>>(operands: O, len: usize) {

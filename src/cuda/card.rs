@@ -93,7 +93,7 @@ impl Card {
             0 => Ok(()),
             word => Err(lock(&self.kernels)
                 .fault((word >> 32) as usize)
-                .at(word as u32 as usize)
+                .at(word as u32 as usize, crate::batch::message::Details::NONE)
                 .into()),
         }
     }

@@ -43,7 +43,7 @@ impl Prepared<'_> {
         }
         let Some(Loaded { function, stream, .. }) = &compiled.loaded else {
             let fault = evaluate(&compiled.program, &self.arguments, &Simulated);
-            if let Some((kernel, (node, index))) = compiled.reports_as.zip(fault) {
+            if let Some((kernel, (node, index, _))) = compiled.reports_as.zip(fault) {
                 let word = ((kernel + node) as u64) << 32 | u64::from(index as u32);
                 _ = self.card.simulated_mailbox.compare_exchange(0, word, SeqCst, SeqCst);
             }

@@ -40,7 +40,7 @@ pub fn for_each<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, B: Bodies<O,
     const { assert!(size_of::<B>() == 0, "a body captures nothing") };
     let mut launch = Launch::start(len);
     let values = operands.bind(&mut launch);
-    let record = |launch: &mut Launch<'a>| O::store(launch, bodies.run(values).0);
+    let record = |launch: &mut Launch<'a>| O::store(launch, bodies.run(0, values).0);
     let body = Body { address: for_each::<O, L, B> as *const () as usize, record: &record };
     if launch.has_notes() { scatter::run(launch, body) } else { launch.run(body) }
 }
@@ -58,7 +58,7 @@ where
     let mut launch = Launch::start(len);
     let values = operands.bind(&mut launch);
     let record = |launch: &mut Launch<'a>| {
-        let (values, mut term) = bodies.run(values);
+        let (values, mut term) = bodies.run(0, values);
         O::store(launch, values);
         for column in 0..K::COLUMNS {
             Symbol::<K::Number>::record(

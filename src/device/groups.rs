@@ -12,7 +12,7 @@ use crate::batch::{self, Aos, Storage, View};
 use crate::cpu::sort::CountingSort;
 #[cfg(feature = "cuda")]
 use crate::{
-    formula::Flow,
+    formula::{Flow, On, Pending},
     number::{Lanes, Number},
 };
 
@@ -147,9 +147,14 @@ impl<H: Home> Groups<H> {
 }
 
 #[cfg(feature = "cuda")]
-fn checked_key<B: Flow>(key: Lanes<u32, B>, count: Lanes<u32, B>) -> Lanes<u32, B> {
-    B::fail(key.cmpge(count), &batch::Error::KeyOutOfRange { index: 0 });
-    key.min(count.max(1) - 1)
+fn checked_key<B: Flow>(
+    key: Lanes<u32, B>,
+    count: Lanes<u32, B>,
+) -> Pending<impl FnOnce(On<B>) -> Lanes<u32, B>> {
+    Pending::new(move |on: On<B>| {
+        on.fail(key.cmpge(count), &batch::Error::KeyOutOfRange { index: 0 });
+        key.min(count.max(1) - 1)
+    })
 }
 
 impl Groups {

@@ -46,7 +46,7 @@ impl<'a, B: Flow> GroupsInLanes<'a, B> {
         Pending::new(
             #[inline(always)]
             move |on: On<B>| {
-                let site = Some(&Error::IndexOutOfRange { table: "groups" });
+                let site = Some(const { &Error::indexing("groups") });
                 Access { on, index: key, is_uniform: false, site }
                     .exists((starts.len - 1).into(), site);
                 let key: Lanes<u32, B> = key.cast_into();

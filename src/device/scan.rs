@@ -78,7 +78,7 @@ fn check<P: Primitive>(
 ) {
     use crate::number::Number;
     let has_wrapped = next.cmplt(sum) ^ term.cmplt(P::ZERO);
-    <crate::trace::Tracer as crate::formula::Flow>::fail(has_wrapped, const { &overflow::<P>() });
+    crate::fuse::On { mask: has_wrapped, first: 0 }.fail(has_wrapped, const { &overflow::<P>() });
 }
 
 impl<P: Primitive, S: Storage> DeviceBatch<P, S> {

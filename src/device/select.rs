@@ -13,7 +13,9 @@ fn check_indices<S: Storage>(indices: View<'_, u32, S>, len: usize) -> Result<()
     // The greatest is found many at a time.
     match indices.iter().max() {
         Some(greatest) if greatest as usize >= len => {
-            Err(batch::Error::IndexOutOfRange { table: "source" })
+            let mut indices = indices.iter().map(|index| index as usize).enumerate();
+            let (element, index) = indices.find(|&(_, index)| index >= len).expect("one is");
+            Err(batch::Error::IndexOutOfRange { table: "source", element, index, len })
         }
         _ => Ok(()),
     }

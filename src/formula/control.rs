@@ -2,6 +2,7 @@
 
 use super::flow::{Flow, Rounds, Site, Variables};
 use super::value::Value;
+pub use crate::fuse::On;
 use crate::number::{LaneMask, Lanes, Mask, Splat};
 
 /// A condition, which generic code may have left plain.
@@ -15,12 +16,6 @@ impl<B: Flow> Condition<B> for bool {}
 #[inline(always)]
 pub fn truth<B: Flow>(condition: impl Condition<B>, _: LaneMask<B>) -> LaneMask<B> {
     condition.into_lanes()
-}
-
-/// Where a statement runs.
-#[derive(Clone, Copy)]
-pub struct On<B: Flow> {
-    pub mask: LaneMask<B>,
 }
 
 /// The lanes outside an arm, and those of them that pass it by.
@@ -72,7 +67,13 @@ impl<B: Flow> On<B> {
     /// Fails the call if an executing lane is among `broken`.
     #[inline(always)]
     pub fn fail(self, broken: LaneMask<B>, site: Site) {
-        B::fail(self.mask & broken, site);
+        self.fail_with(broken, site, |_| {});
+    }
+
+    /// Like `fail`. `details` passes some numbers to [`Flow::detail`].
+    #[inline(always)]
+    pub fn fail_with(self, broken: LaneMask<B>, site: Site, details: impl FnOnce(&mut B::Report)) {
+        B::fail(Self { mask: self.mask & broken, ..self }, site, details);
     }
 
     /// Starts an arm that is too short to be worth a jump.

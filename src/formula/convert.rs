@@ -2,7 +2,7 @@
 
 use super::control::On;
 use super::flow::Flow;
-use crate::batch::Error;
+use crate::batch::error::panicking;
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Splat};
 
 /// What `as` converts.
@@ -71,7 +71,7 @@ pub fn rounds<I: Int, B: Flow>(
     let most = u32::MAX - u32::from(is_inclusive);
     if must_fit && (size_of::<I>() > 4 || size_of::<I>() == 4 && is_inclusive) {
         let gap = (end.cast::<i64>() - start.cast::<i64>()).cast::<u64>();
-        let site = &Error::Panicked { message: "a `for` loop has 2^32 rounds or more" };
+        let site = panicking!("a `for` loop has 2^32 rounds or more");
         on.fail(start.cmple(end) & gap.cmpgt(u64::from(most)), site);
     }
     let gap = match const { (size_of::<I>(), I::KIND) } {

@@ -1,14 +1,13 @@
 //! What a back end supplies so that a formula can branch, loop and index on it.
 
 use super::value::Value;
-use crate::batch::{Element, Error};
+use crate::batch::Element;
+use crate::fuse::On;
 use crate::fuse::bundle::Rows;
+pub use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
-use crate::number::{Backend, LaneMask, Lanes};
-
-/// A place where plain code would panic, as the error that `fuse!` gives for it.
-pub type Site = &'static Error;
+use crate::number::{Backend, LaneMask, Lanes, Primitive};
 
 /// The outer variables that an arm or a loop may assign, nested as `(&mut a, (&mut b, ()))`.
 ///
@@ -52,6 +51,8 @@ pub trait Flow: Backend {
     type Loop<Values>;
     /// Where an array lies, if not in its own lanes.
     type Memory: Copy;
+    /// The details of a failure so far.
+    type Report;
 
     /// Runs `code` with the back end's instructions, whether or not it is inlined.
     fn inside<V>(code: impl FnOnce() -> V) -> V;
@@ -100,8 +101,13 @@ pub trait Flow: Backend {
         variables: V,
     ) -> bool;
 
-    /// Makes the call fail if any lane of `mask` is set.
-    fn fail(mask: LaneMask<Self>, site: Site);
+    /// Fails the elements of the mask.
+    fn fail(on: On<Self>, site: Site, details: impl FnOnce(&mut Self::Report));
+
+    /// Adds a number of one argument of a message, or an index or a length.
+    fn detail<P: Primitive>(report: &mut Self::Report, argument: u8, number: Lanes<P, Self>);
+
+    fn truth_detail(report: &mut Self::Report, argument: u8, truth: LaneMask<Self>);
 
     /// Makes room for an array of `len` items, which is written only here if `is_constant`.
     fn allocate<V: Value<Self>>(

@@ -14,7 +14,7 @@ use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar}
 use crate::vector::build_vector;
 use crate::{Matrix, Vector};
 
-const UNNAMED: Site = &Error::IndexOutOfRange { table: "the table of `weighted_sum`" };
+const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
 
 /// One use of an index. `P` is its type before any `as usize`.
 #[derive(Clone, Copy)]
@@ -50,7 +50,15 @@ impl<P: Primitive, B: Flow> Access<P, B> {
             self.index.cast::<usize>().cmplt(len.whole)
         };
         if let Some(site) = site {
-            self.on.fail(!exists, site);
+            self.on.fail_with(
+                !exists,
+                site,
+                #[inline(always)]
+                |report| {
+                    B::detail(report, 0, self.index);
+                    B::detail(report, 1, len.whole);
+                },
+            );
         }
         exists
     }

@@ -4,7 +4,7 @@ use super::control::On;
 use super::flow::Flow;
 use super::method::Pending;
 use super::value::Value;
-use crate::batch::Error;
+use crate::batch::error::panicking;
 use crate::number::{Backend, LaneMask, Mask};
 
 /// An `Option`: `value` counts where `exists` is set.
@@ -102,7 +102,7 @@ impl<V, B: Flow> Maybe<V, B> {
         Pending::new(
             #[inline(always)]
             move |on: On<B>| {
-                on.fail(!self.exists, &Error::Panicked { message: "unwrapped a `None`" });
+                on.fail(!self.exists, panicking!("unwrapped a `None`"));
                 self.value
             },
         )

@@ -50,6 +50,7 @@ pub mod expansion {
     pub use super::plain::Functions;
     pub use super::value::Value;
     pub use crate::batch::Error;
+    pub use crate::batch::message::Template;
     pub use crate::fuse::scatter::Adder;
     pub use crate::number::Number;
     pub use crate::{

@@ -8,6 +8,15 @@ use crate::batch::element::Slots;
 use crate::batch::{Element, InLanes, Numeric};
 use crate::number::{Backend, LaneMask, Mask};
 
+/// Where a statement runs.
+#[derive(Clone, Copy)]
+pub struct On<B: Backend> {
+    /// The lanes that have reached it.
+    pub mask: LaneMask<B>,
+    /// The element in lane 0, which a failure names. A GPU's thread knows its own.
+    pub(crate) first: usize,
+}
+
 /// A list of back ends, nested as `(A, (B, (C,)))`.
 ///
 /// The macro writes as many copies as the longest list needs, so a list repeats its last entry.
@@ -98,22 +107,26 @@ pub trait Bodies<O: Operand, L: BackEnds, R: Ending>: Copy + Sync {
     /// See [`Componentwise`].
     const IS_COMPONENTWISE: bool;
 
-    /// Runs the first on every operand's value, and returns those with its ending.
-    fn run(&self, values: O::Value<L::First>) -> (O::Value<L::First>, R::Value<L::First>);
+    /// Runs the first on the values of the elements from `first` on, and returns those with its ending.
+    fn run(
+        &self,
+        first: usize,
+        values: O::Value<L::First>,
+    ) -> (O::Value<L::First>, R::Value<L::First>);
     fn rest(self) -> Self::Rest;
 }
 
 impl<O: Operand, B: Backend, R: Ending, V: Gives<R, B>, F> Bodies<O, (B,), R> for (F,)
 where
-    F: Fn(LaneMask<B>, O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
+    F: Fn(On<B>, O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
 {
     type Rest = Self;
 
     const IS_COMPONENTWISE: bool = V::IS_COMPONENTWISE;
 
     #[inline(always)]
-    fn run(&self, values: O::Value<B>) -> (O::Value<B>, R::Value<B>) {
-        let (values, ending) = (self.0)(LaneMask::TRUE, values);
+    fn run(&self, first: usize, values: O::Value<B>) -> (O::Value<B>, R::Value<B>) {
+        let (values, ending) = (self.0)(On { mask: LaneMask::TRUE, first }, values);
         (values, ending.give())
     }
 
@@ -133,8 +146,12 @@ where
     const IS_COMPONENTWISE: bool = <(F,)>::IS_COMPONENTWISE;
 
     #[inline(always)]
-    fn run(&self, values: O::Value<L::First>) -> (O::Value<L::First>, R::Value<L::First>) {
-        self.0.run(values)
+    fn run(
+        &self,
+        first: usize,
+        values: O::Value<L::First>,
+    ) -> (O::Value<L::First>, R::Value<L::First>) {
+        self.0.run(first, values)
     }
 
     #[inline(always)]
@@ -150,7 +167,7 @@ impl<O: Operand, L: BackEnds> Signature<O, L> {
     #[inline(always)]
     pub fn body<V, F>(&self, body: F) -> (F,)
     where
-        F: Fn(LaneMask<L::First>, O::Value<L::First>) -> (O::Value<L::First>, V),
+        F: Fn(On<L::First>, O::Value<L::First>) -> (O::Value<L::First>, V),
     {
         (body,)
     }
@@ -163,7 +180,7 @@ impl<O: Operand, L: BackEnds> Signature<O, L> {
     #[inline(always)]
     pub fn holds_nothing<F: Future>(
         &self,
-        make: impl FnOnce(Unknown<(LaneMask<L::First>, O::Value<L::First>)>) -> F,
+        make: impl FnOnce(Unknown<(On<L::First>, O::Value<L::First>)>) -> F,
     ) -> bool {
         holds_nothing(make)
     }

@@ -22,6 +22,7 @@ pub(crate) mod scatter;
 pub(crate) mod table;
 mod target;
 
+pub use body::On;
 pub(crate) use body::{BackEnds, Bodies, Ending, Term};
 pub(crate) use elements::{Bits, Elements, Lookup};
 pub(crate) use operand::Operand;

@@ -9,7 +9,7 @@ use crate::batch::{self, Aos, Groups, Input, Storage, View};
 use crate::device::input::Home;
 use crate::device::select::take_on_cpu;
 use crate::device::{Device, DeviceBatch, DeviceView, Error};
-use crate::formula::Flow;
+use crate::formula::{Flow, On, Pending};
 use crate::number::{Float, Lanes, Scalar};
 use crate::{Layout, Vector, fuse};
 
@@ -102,15 +102,9 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
         let (reach, buckets) = (self.reach, cells::buckets(len));
         self.points.reserve_for(len)?;
         self.keys.resized(len)?;
-        let found = fuse!(|mut key = self.keys, points, reach, buckets| {
+        fuse!(|mut key = self.keys, points, reach, buckets| {
             key = checked_bucket::<T, _, N>(points, reach, buckets);
-        });
-        if found == Err(NOT_FINITE.into()) {
-            let is_bad = |point: &Vector<T, N, L>| !(0..N).all(|axis| point[axis].abs() <= T::MAX);
-            let index = points.to_vec()?.iter().position(is_bad).expect("one was not finite");
-            return Err(batch::Error::NotFinite { index }.into());
-        }
-        found?;
+        })?;
         self.groups.sort(self.keys.view(), buckets[2] as usize + 1)?;
         self.buckets = buckets;
         self.points.set_len(len);
@@ -171,16 +165,19 @@ fn padded<T: Scalar, const N: usize>(point: Vector<T, N>) -> Vector<T, 4> {
     point.resize(T::ZERO)
 }
 
-const NOT_FINITE: batch::Error = batch::Error::NotFinite { index: 0 };
-
 #[inline(always)]
 fn checked_bucket<T: Float, B: Flow, const N: usize>(
     point: Vector<Lanes<T, B>, N>,
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,
-) -> Lanes<u32, B> {
-    B::fail(!point.is_finite(), &NOT_FINITE);
-    cells::bucket(point, reach, buckets)
+) -> Pending<impl FnOnce(On<B>) -> Lanes<u32, B>> {
+    Pending::new(
+        #[inline(always)]
+        move |on: On<B>| {
+            on.fail(!point.is_finite(), &batch::Error::NotFinite { index: 0 });
+            cells::bucket(point, reach, buckets)
+        },
+    )
 }
 
 impl<T: Float, const N: usize> Grid<T, N> {

@@ -7,6 +7,7 @@ use bytemuck::{bytes_of, bytes_of_mut};
 
 use super::types::{Type, from_bits, to_bits, with_number};
 use super::{Addressing, Buffer, FIRST, LEN, Op, Program, TOTALS};
+use crate::batch::message::Details;
 use crate::fuse::reduce::{Fold, STRANDS, TILE};
 use crate::number::Primitive;
 
@@ -16,12 +17,13 @@ pub trait Memory {
     fn write(&self, address: usize, source: &[u8]);
 }
 
-/// Does what the program's kernel would. Returns the first `Fault` node that an element met, and that element.
+/// Does what the program's kernel would. Returns the first `Fault` node that the lowest failing element
+/// met, that element, and the details.
 pub fn evaluate(
     program: &Program,
     arguments: &[u64],
     memory: &dyn Memory,
-) -> Option<(usize, usize)> {
+) -> Option<(usize, usize, Details)> {
     let literal = |op| if let Op::Literal(bits) = op { bits } else { 0 };
     let mut machine = Machine {
         program,
@@ -65,7 +67,7 @@ struct Machine<'a> {
     values: Vec<u64>,
     /// What has been written, by array, index and number.
     arrays: HashMap<(usize, u64, u32), u64>,
-    fault: Option<(usize, usize)>,
+    fault: Option<(usize, usize, Details)>,
 }
 
 impl Machine<'_> {
@@ -87,7 +89,9 @@ impl Machine<'_> {
                     next = self.after(owner, |op| matches!(op, Op::Head(_))) - 1;
                 }
                 Op::Write(number) => drop(self.arrays.insert((owner, b, number), c)),
-                Op::Fault(_) if a != 0 => return self.fault = self.fault.or(Some((id, index))),
+                Op::Fault(_) if a != 0 => {
+                    return self.fault = self.fault.or_else(|| Some((id, index, self.details(id))));
+                }
                 Op::Store { buffer, component } => {
                     self.store(&buffers[buffer as usize], index, component, a);
                 }
@@ -114,6 +118,14 @@ impl Machine<'_> {
                 op => op.apply(nodes[owner].ty, node.ty, [a, b, c]).unwrap_or(0),
             };
         }
+    }
+
+    fn details(&self, fault: usize) -> Details {
+        let mut details = Details::NONE;
+        for (argument, value) in self.program.details(fault) {
+            details.push(argument, self.program.nodes[value].ty.as_detail(), self.values[value]);
+        }
+        details
     }
 
     /// Returns the position after the part of `owner` that `is_wanted` picks.

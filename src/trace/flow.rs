@@ -6,11 +6,11 @@ use super::recording::{close_scope, for_each_pair, open_scope};
 use super::tracer::{Recorded, always, mark};
 use super::{NodeRef, Op, Source, Symbol, Tracer, Type, element, record};
 use crate::batch::Element;
-use crate::formula::{Flow, Party, Rounds, Site, Slot, Value, Variables};
+use crate::formula::{Flow, On, Party, Rounds, Site, Slot, Value, Variables};
 use crate::fuse::bundle::Rows;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
-use crate::number::{LaneMask, Lanes, Mask, Number};
+use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
 
 type Truth = LaneMask<Tracer>;
 
@@ -56,6 +56,8 @@ impl Flow for Tracer {
     type Arm<Values> = Option<Branch<Values>>;
     type Loop<Values> = Looping<Values>;
     type Memory = NodeRef;
+    /// The last `Detail`.
+    type Report = Source;
 
     #[inline(never)]
     fn inside<V>(code: impl FnOnce() -> V) -> V {
@@ -143,8 +145,22 @@ impl Flow for Tracer {
         false
     }
 
-    fn fail(mask: Truth, site: Site) {
-        record(Op::Fault(site), Type::Truth, &[mask.0.truth_source()]);
+    fn fail(on: On<Self>, site: Site, details: impl FnOnce(&mut Source)) {
+        if !matches!(on.mask.0, Symbol::Literal(false)) {
+            let mut last = Source::Literal(Type::Truth, 0);
+            details(&mut last);
+            record(Op::Fault(site), Type::Truth, &[on.mask.0.truth_source(), last]);
+        }
+    }
+
+    fn detail<P: Primitive>(last: &mut Source, argument: u8, number: Lanes<P, Self>) {
+        let inputs = [*last, number.0.source()];
+        *last = Source::Node(record(Op::Detail(argument), Type::of::<P>(), &inputs));
+    }
+
+    fn truth_detail(last: &mut Source, argument: u8, truth: Truth) {
+        let inputs = [*last, truth.0.truth_source()];
+        *last = Source::Node(record(Op::Detail(argument), Type::Truth, &inputs));
     }
 
     fn allocate<V: Value<Self>>(

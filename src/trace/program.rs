@@ -96,7 +96,11 @@ pub enum Op {
     /// An `Array`, a `u32` index, value.
     Write(u32),
 
-    /// Mask. Where it is set, plain code would panic: the call fails, and the element means nothing.
+    /// The `Detail` before it or a literal, value. One number of this argument of a failure's message,
+    /// or an index or a length. It has the value's type, and computes nothing.
+    Detail(u8),
+    /// Mask, the last `Detail` or a literal. Where the mask is set, plain code would panic: the call
+    /// fails, and the element means nothing.
     Fault(&'static Error),
 
     /// Value.
@@ -114,7 +118,7 @@ impl Op {
         match self {
             Literal(_) | Argument(_) | Index | Load { .. } | Loop | Array { .. } | Entry => 0,
             Binary(_) | Compare(_) | Logic(_) | State | While | Next | Read(_) => 2,
-            Part(_) | Cursor | Advance => 2,
+            Part(_) | Cursor | Advance | Detail(_) | Fault(_) => 2,
             Fused | Select | Merge | Write(_) | Put { .. } => 3,
             _ => 1,
         }
@@ -311,6 +315,19 @@ impl Program {
     /// Returns the position of the first `Fault`, if the program can fail.
     pub fn first_fault(&self) -> Option<usize> {
         self.nodes.iter().position(|node| matches!(node.op, Op::Fault(_)))
+    }
+
+    /// Lists the details of a `Fault` in order: the argument that each belongs to, and its value.
+    pub fn details(&self, fault: usize) -> Vec<(u8, usize)> {
+        let (mut details, mut last) = (Vec::new(), self.nodes[fault].inputs[1]);
+        while let Node { op: Op::Detail(argument), inputs: [before, value, _], .. } =
+            self.nodes[last as usize]
+        {
+            details.push((argument, value as usize));
+            last = before;
+        }
+        details.reverse();
+        details
     }
 
     pub fn has_puts(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::string::{String, ToString};
 
+use crate::batch::message::DetailType;
+pub use crate::batch::message::to_bits;
 use crate::number::{Kind, Primitive};
 
 /// A number type chosen at run time, or a truth value.
@@ -56,6 +58,13 @@ impl Type {
         matches!(self, Self::Number(Kind::Signed, _))
     }
 
+    pub const fn as_detail(self) -> DetailType {
+        match self {
+            Self::Truth => DetailType::TRUTH,
+            Self::Number(kind, size) => DetailType::number(kind, size as usize),
+        }
+    }
+
     /// Returns the bits of `value as Self`.
     pub fn bits_of(self, value: f64) -> u64 {
         with_number!(self, T => to_bits(value.convert::<T>()))
@@ -67,16 +76,6 @@ impl Type {
             Self::Truth => (bits != 0).to_string(),
             _ => with_number!(self, T => std::format!("{:?}", from_bits::<T>(bits))),
         }
-    }
-}
-
-/// Returns a float's encoding, or an integer's value with its sign extended.
-#[inline]
-pub fn to_bits<T: Primitive>(value: T) -> u64 {
-    match (T::KIND, size_of::<T>()) {
-        (Kind::Float, 4) => bytemuck::cast::<T, u32>(value).into(),
-        (Kind::Float, _) => bytemuck::cast(value),
-        _ => value.convert(),
     }
 }
 

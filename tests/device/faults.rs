@@ -7,8 +7,8 @@ use alinea::{Vec3, formula, fuse};
 use crate::Outcome;
 use crate::gpus::{count, on_both_gpus, real_gpu};
 
-const fn out_of_range(table: &'static str) -> Error {
-    Error::Batch(batch::Error::IndexOutOfRange { table })
+const fn out_of_range(table: &'static str, element: usize, index: usize, len: usize) -> Error {
+    Error::Batch(batch::Error::IndexOutOfRange { table, element, index, len })
 }
 
 fn look_up(at: &mut DeviceBatch<u32, Aos>, list: &DeviceBatch<u32, Aos>) -> Outcome {
@@ -33,7 +33,7 @@ fn every_wait_reports_a_failure_once() {
                 5 => stream.download(&at, &mut pinned).and_then(|()| stream.synchronize()),
                 _ => stream.download(&at, &mut pinned).and_then(|()| pinned.view().map(drop)),
             };
-            assert_eq!(outcome, Err(out_of_range("list")), "wait {wait}");
+            assert_eq!(outcome, Err(out_of_range("list", 77, 3, 3)), "wait {wait}");
             gpu.synchronize()?;
             assert_eq!(at.to_vec()?[75..77], [2, 0]);
             assert_eq!(list.to_vec()?, [2, 0, 1]);

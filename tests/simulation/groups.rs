@@ -61,7 +61,10 @@ fn a_key_out_of_range_is_named() {
         );
         let (mut groups, mut hash) = (Groups::new(&keys, 4)?, device.zeros::<u32, Soa>(5)?);
         let call = fuse!(|mut hash, index key, table groups| hash = digest(key, groups));
-        assert_eq!(failure(device, call), Error::IndexOutOfRange { table: "groups" });
+        assert_eq!(
+            failure(device, call),
+            Error::IndexOutOfRange { table: "groups", element: 4, index: 4, len: 4 }
+        );
         assert_eq!(failure(device, groups.rebuild(&keys, 3)), Error::KeyOutOfRange { index: 2 });
         Ok(())
     });

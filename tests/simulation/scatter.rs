@@ -150,7 +150,11 @@ fn an_index_out_of_range_names_the_operand() {
         for (len, index) in [(4, 4), (4, -1), (0, 0), (4, i64::MAX)] {
             let (at, mut nodes) = (device.upload(&[0, 1, index])?, device.zeros::<u32, Aos>(len)?);
             let call = fuse!(|at, add nodes| nodes[at as usize] += 1);
-            assert_eq!(failure(device, call), Error::IndexOutOfRange { table: "nodes" });
+            let (element, index) = if len == 0 { (0, 0) } else { (2, index as usize) };
+            assert_eq!(
+                failure(device, call),
+                Error::IndexOutOfRange { table: "nodes", element, index, len }
+            );
             fuse!(|at, add nodes| if at >= 0 && (at as usize) < nodes.len() { nodes[at as usize] += 1 })?;
             device.synchronize()?;
         }

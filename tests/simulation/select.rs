@@ -52,7 +52,7 @@ fn wrong_indices_and_masks_are_refused() {
         let (mut batch, indices) = (device.upload(&[1.0, 2.0])?, device.upload(&[1, 2])?);
         assert_eq!(
             failure(device, batch.take(&indices)),
-            Error::IndexOutOfRange { table: "source" }
+            Error::IndexOutOfRange { table: "source", element: 1, index: 2, len: 2 }
         );
         let unequal = Error::UnequalLengths { names: ["batch", "mask"], lengths: [2, 3] };
         assert_eq!(batch.retain(&device.zero_mask(3)?), Err(unequal.into()));

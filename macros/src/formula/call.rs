@@ -61,7 +61,10 @@ impl Lowering {
                 let call = quote_spanned!(span=> #callee(#(#arguments),*));
                 if super::types::is_open(&owner) { call } else { self.finished(&call) }
             }
-            None => self.function_call(path, &call.args),
+            None => {
+                let call = self.function_call(path, &call.args);
+                self.finished(&call)
+            }
         };
         self.keeping_to_mask(&call.args, lowered)
     }

@@ -37,7 +37,7 @@ impl Lowering {
     /// Makes the call fail if an executing lane is among `broken`.
     pub(super) fn fail(&self, broken: &TokenStream, message: &str) -> TokenStream {
         let on = &self.on;
-        quote!({ let __broken = #broken; #on.fail(__broken, &__f::Error::Panicked { message: #message }); })
+        quote!({ let __broken = #broken; #on.fail(__broken, const { &__f::Error::panicking(&__f::Template { text: #message, write: ::core::option::Option::None }) }); })
     }
 
     /// Whether code here runs in every lane, as a body with explicit masks does.

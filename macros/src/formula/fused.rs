@@ -46,7 +46,7 @@ pub fn expand(
             _ => continue,
         }
         let table = name.to_string();
-        tables.extend(quote!(let #name = __f::Nameable::named(&#name, &__f::Error::IndexOutOfRange { table: #table });));
+        tables.extend(quote!(let #name = __f::Nameable::named(&#name, const { &__f::Error::indexing(#table) });));
     }
     let body = lowering.function_body(code, None);
     let (body, on) = (lowering.with_choosers(body), &lowering.on);
@@ -56,7 +56,7 @@ pub fn expand(
     let imports = imports(&library.to_token_stream());
     let lowered = quote!({
         #imports
-        let mut #on = __f::On { mask: #all_lanes };
+        let mut #on = #all_lanes;
         #tables
         #body #mark
     });

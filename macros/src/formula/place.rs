@@ -239,5 +239,5 @@ impl Lowering {
 
 fn out_of_range(base: &Expr) -> TokenStream {
     let table = bare(base).to_token_stream().to_string().replace(' ', "");
-    quote!(&__f::Error::IndexOutOfRange { table: #table })
+    quote!(const { &__f::Error::indexing(#table) })
 }

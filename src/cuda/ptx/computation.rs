@@ -179,7 +179,7 @@ impl<'a> Computation<'a> {
                 Op::Write(number) => self.arrays[&owner].write(listing, number, inputs),
                 Op::Fault(_) => fault.expect("the program can fail").note(listing, id, a),
 
-                Op::Literal(_) | Op::Argument(_) | Op::Field(_) | Op::Merge => {}
+                Op::Literal(_) | Op::Argument(_) | Op::Field(_) | Op::Merge | Op::Detail(_) => {}
                 Op::Load { .. } | Op::Store { .. } | Op::Total | Op::Entry | Op::Part(_) => {}
             }
         }
