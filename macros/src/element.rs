@@ -124,6 +124,21 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 fn choose(__mask: #number::LaneMask<__B>, __if_true: Self, __if_false: Self) -> Self {
                     #number::Blend::blend(__mask, __if_true, __if_false)
                 }
+
+                #[inline(always)]
+                fn visit(&mut self, __visitor: &mut impl #formula::Visitor<__B>) {
+                    #formula::visit_element::<#name #arguments, __B>(self, __visitor);
+                }
+            }
+
+            #[automatically_derived]
+            impl #twin_parameters ::core::default::Default for #twin #twin_arguments #bounds,
+                for<'__any> #name #arguments: ::core::default::Default,
+            {
+                #[inline(always)]
+                fn default() -> Self {
+                    #hidden::Struct::broadcast(&<#name #arguments as ::core::default::Default>::default())
+                }
             }
 
             #[automatically_derived]

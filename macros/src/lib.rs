@@ -35,7 +35,13 @@ pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
 /// alinea, where it has been renamed.
 #[proc_macro_attribute]
 pub fn formula(options: TokenStream, item: TokenStream) -> TokenStream {
-    formula::item::expand(options.into(), parse_macro_input!(item)).into()
+    formula::item::forward(options.into(), &item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn lower_item(input: TokenStream) -> TokenStream {
+    formula::item::expand(&parse_macro_input!(input)).into()
 }
 
 #[doc(hidden)]

@@ -6,12 +6,12 @@ use super::{array, log};
 use crate::batch::Element;
 use crate::batch::element::unrolled;
 use crate::batch::message::{DetailType, Details, to_bits};
-use crate::formula::{Flow, On, Party, Rounds, Site, Slot, Value, Variables};
+use crate::formula::{Flow, On, Party, Plan, Site, Slot, Value};
 use crate::fuse::bundle::Rows;
 use crate::fuse::fault;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
-use crate::number::lanes::isa::{Isa, any, each_lane};
+use crate::number::lanes::isa::{Isa, all, any, each_lane};
 use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
 
 #[inline(always)]
@@ -29,18 +29,19 @@ fn carried<I: Shuffles>(mask: LaneMask<I>) -> LaneMask<I> {
     LaneMask(I::kept_whole(mask.0))
 }
 
-/// Lanes that have stopped may run on with meaningless numbers, so that no round waits for a selection
-/// in the one before.
-pub struct Looping<I: Shuffles, Values> {
-    round: u32,
-    /// No lane stops before this round.
-    sure_rounds: u32,
-    rounds: Rounds<I>,
-    /// The lanes of the last round, and those of them that reached its end.
-    entered: LaneMask<I>,
+/// Within this many iterations a loop notices that an element has failed.
+const MOST_UNTESTED: u32 = 1 << 12;
+
+pub struct Looping<I: Shuffles> {
+    iteration: u32,
+    /// No lane stops before this iteration, unless it fails.
+    sure: u32,
+    /// The survivors are tested at this iteration and at every later one.
+    next_test: u32,
+    plan: Plan<I>,
     survivors: LaneMask<I>,
-    /// The variables' true values, in the lanes that were not in the last round.
-    kept: Values,
+    /// The element in lane 0.
+    first: usize,
 }
 
 /// The details of the lowest failing lane.
@@ -50,8 +51,8 @@ pub struct LaneReport {
 }
 
 impl<I: Shuffles> Flow for I {
-    type Arm<Values> = ();
-    type Loop<Values> = Looping<I, Values>;
+    type Arm = ();
+    type Loop = Looping<I>;
     type Memory = ();
     type Report = LaneReport;
 
@@ -61,87 +62,105 @@ impl<I: Shuffles> Flow for I {
     }
 
     #[inline(always)]
-    fn is_surely_full(_: LaneMask<I>) -> bool {
-        false
+    fn assign<V: Value<I>>(mask: LaneMask<I>, variable: &mut V, value: V) {
+        *variable = V::choose(mask, value, *variable);
     }
 
     #[inline(always)]
-    fn open_arm<V: Variables<I>>(mask: LaneMask<I>, _: V) -> (Option<LaneMask<I>>, ()) {
+    fn overwrite<V: Value<I>>(variable: &mut V, value: V) {
+        *variable = value;
+    }
+
+    #[inline(always)]
+    fn known<P: Primitive>(number: Lanes<P, I>) -> Option<P> {
+        Some(number.0[0])
+    }
+
+    #[inline(always)]
+    fn shared<P: Primitive>(number: Lanes<P, I>) -> Option<P> {
+        if all(number.cmpeq(number.0[0])) { Some(number.0[0]) } else { None }
+    }
+
+    #[inline(always)]
+    fn all_or_none(On { mask, first }: On<I>) -> On<I> {
+        // A failure must name the first lane that made the call.
+        let idle = I::flags_to_bits(mask.0).trailing_zeros() as usize;
+        On { mask: any(mask).into(), first: first + idle }
+    }
+
+    #[inline(always)]
+    fn record_each_call() {}
+
+    #[inline(always)]
+    fn open_arm(mask: LaneMask<I>) -> (Option<LaneMask<I>>, ()) {
         (if any(mask) { Some(mask) } else { None }, ())
     }
 
     #[inline(always)]
-    fn close_arm<V: Variables<I>>((): (), reached: LaneMask<I>, _: V) -> LaneMask<I> {
+    fn close_arm((): (), reached: LaneMask<I>) -> LaneMask<I> {
         reached
     }
 
     #[inline(always)]
-    fn open_loop<V: Variables<I>>(
-        mask: LaneMask<I>,
-        rounds: Rounds<I>,
-        variables: V,
-    ) -> Looping<I, V::Values> {
-        let (entered, mut sure_rounds) = (carried(mask), 0);
-        if let Some(count) = rounds.count
-            && !rounds.has_exit
-            && any(entered)
+    fn open_loop(On { mask, first }: On<I>, plan: Plan<I>) -> Looping<I> {
+        let (survivors, mut sure) = (carried(mask), 0);
+        if let Some(count) = plan.count
+            && !plan.has_exit
+            && any(survivors)
+            && (plan.unrolled.is_some() || !fault::is_reported())
         {
-            sure_rounds = if rounds.is_uniform { count.first() } else { least(mask, count) };
+            sure = if plan.is_uniform { count.first() } else { least(mask, count) };
         }
-        Looping {
-            round: 0,
-            sure_rounds,
-            rounds,
-            entered,
-            survivors: entered,
-            kept: variables.get(),
-        }
+        Looping { iteration: 0, sure, next_test: sure.min(MOST_UNTESTED), plan, survivors, first }
     }
 
     #[inline(always)]
-    fn round<Values>(looped: &Looping<I, Values>) -> Lanes<u32, I> {
-        looped.round.into()
+    fn iteration(looped: &Looping<I>) -> Lanes<u32, I> {
+        looped.iteration.into()
     }
 
     #[inline(always)]
-    fn survivors<Values>(looped: &Looping<I, Values>) -> LaneMask<I> {
+    fn survivors(looped: &Looping<I>) -> LaneMask<I> {
         looped.survivors
     }
 
     #[inline(always)]
-    fn open_round<V: Variables<I>>(
-        looped: &mut Looping<I, V::Values>,
-        mut condition: LaneMask<I>,
-        mut variables: V,
-    ) -> Option<LaneMask<I>> {
-        if looped.round >= looped.sure_rounds {
-            if looped.rounds.runs_on {
-                looped.kept = Value::choose(looped.entered, variables.get(), looped.kept);
-            }
-            if let Some(count) = looped.rounds.count {
-                condition &= count.cmpgt(looped.round);
-            }
-            looped.survivors = carried(looped.survivors & condition);
-            looped.entered = looped.survivors;
-            // After a failure, meaningless numbers might keep it going for ever.
-            if !any(looped.entered) || fault::is_reported() {
-                if looped.rounds.runs_on {
-                    variables.set(looped.kept);
-                }
-                return None;
-            }
-        }
-        Some(Self::survivors(looped))
+    fn may_be_last(looped: &Looping<I>) -> bool {
+        looped.iteration + 1 >= looped.sure
     }
 
     #[inline(always)]
-    fn close_round<V: Variables<I>>(
-        looped: &mut Looping<I, V::Values>,
-        mask: LaneMask<I>,
-        _: V,
-    ) -> bool {
-        looped.round = looped.round.wrapping_add(1);
-        if looped.rounds.has_exit {
+    fn open_iteration(looped: &mut Looping<I>, mut condition: LaneMask<I>) -> Option<LaneMask<I>> {
+        if looped.iteration >= looped.next_test {
+            if let Some(count) = looped.plan.count {
+                if looped.plan.is_uniform && looped.iteration >= count.first() {
+                    return None;
+                } else if !looped.plan.is_uniform {
+                    condition &= count.cmpgt(looped.iteration);
+                }
+            }
+            // After a failure, meaningless numbers might keep it going for ever. The elements after
+            // that one no longer matter, but one before it may yet fail.
+            if looped.plan.unrolled.is_none()
+                && let Some(failed) = fault::lowest_failed()
+            {
+                core::hint::cold_path();
+                let before = failed.saturating_sub(looped.first).min(I::WIDTH);
+                condition &= LaneMask(I::flags_from_bits(((1_u32 << before) - 1) as u16));
+            }
+            looped.survivors = carried(looped.survivors & condition);
+            if !any(looped.survivors) {
+                return None;
+            }
+            looped.next_test = looped.sure.min(looped.iteration.saturating_add(MOST_UNTESTED));
+        }
+        Some(looped.survivors)
+    }
+
+    #[inline(always)]
+    fn close_iteration(looped: &mut Looping<I>, mask: LaneMask<I>) -> bool {
+        looped.iteration = looped.iteration.wrapping_add(1);
+        if looped.plan.has_exit {
             looped.survivors = carried(mask);
         }
         true
@@ -178,6 +197,9 @@ impl<I: Shuffles> Flow for I {
 
     #[inline(always)]
     fn allocate<V: Value<I>>(_: usize, _: bool, _: impl Fn(usize) -> V) {}
+
+    #[inline(always)]
+    fn allocate_filled<V: Value<I>>(_: usize, _: V) {}
 
     #[inline(always)]
     fn read<V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usize) -> V) -> V {

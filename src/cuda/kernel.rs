@@ -133,6 +133,8 @@ pub(super) struct CallSite {
 pub(super) struct Cache {
     /// The default hasher would outweigh the launch.
     by_site: FxHashMap<CallSite, Kernel>,
+    /// For the bodies that may record something else at each call.
+    by_recording: FxHashMap<Program, Kernel>,
     /// Sites whose bodies come to the same share a kernel.
     by_program: FxHashMap<Program, Kernel>,
     pub all: Vec<Kernel>,
@@ -144,14 +146,21 @@ impl Cache {
         Some(self.last.insert(self.by_site.get(site)?.clone()).clone())
     }
 
+    /// A body with no `site` is recorded at every call.
     pub fn add(
         &mut self,
-        site: CallSite,
+        site: Option<CallSite>,
         recorded: &Program,
         stream: Option<&Arc<CudaStream>>,
     ) -> Result<Kernel, Error> {
-        let kernel = self.compiled(recorded, stream)?;
-        self.by_site.insert(site, kernel.clone());
+        let kernel = match self.by_recording.get(recorded) {
+            Some(kernel) => return Ok(self.last.insert(kernel.clone()).clone()),
+            None => self.compiled(recorded, stream)?,
+        };
+        match site {
+            Some(site) => self.by_site.insert(site, kernel.clone()),
+            None => self.by_recording.insert(recorded.clone(), kernel.clone()),
+        };
         Ok(self.last.insert(kernel).clone())
     }
 

@@ -266,13 +266,17 @@ impl<'a> Launch<'a> {
             None => {
                 self.buffers.clone_from(&site.buffers);
                 (body.record)(&mut self);
-                let nodes = self.session.finish().ok_or(Error::StrayValue)?;
+                let (nodes, is_volatile) = self.session.finish().ok_or(Error::StrayValue)?;
                 let program = Program { nodes, buffers: self.buffers, argument_count, reduction };
                 let needed = argument_count + program.first_fault().map_or(0, |_| FAULT_ARGUMENTS);
                 if needed > ARGUMENT_LIMIT {
                     return Err(Error::TooManyArguments { needed, limit: ARGUMENT_LIMIT });
                 }
-                lock(&card.kernels).add(site, &program, card.stream.as_ref())?
+                lock(&card.kernels).add(
+                    (!is_volatile).then_some(site),
+                    &program,
+                    card.stream.as_ref(),
+                )?
             }
         };
         Ok(Prepared { card, kernel, arguments: self.arguments, places: self.places })

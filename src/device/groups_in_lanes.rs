@@ -8,7 +8,7 @@ use super::groups::Groups;
 use super::memory::OnDevice;
 use crate::batch::Error;
 use crate::batch::view::Host;
-use crate::formula::{Access, Flow, Indexed, Lend, On, Pending};
+use crate::formula::{Access, Flow, Indexed, Lend, On, Pending, Slice, Spread};
 use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::becomes_operand;
 use crate::fuse::table::{Known, Length};
@@ -47,7 +47,7 @@ impl<'a, B: Flow> GroupsInLanes<'a, B> {
             #[inline(always)]
             move |on: On<B>| {
                 let site = Some(const { &Error::indexing("groups") });
-                Access { on, index: key, is_uniform: false, site }
+                Access { on, index: key, spread: Spread::Varying, site }
                     .exists((starts.len - 1).into(), site);
                 let key: Lanes<u32, B> = key.cast_into();
                 let (start, end) =
@@ -70,13 +70,15 @@ impl<B: Flow> Indexed<B> for Group<'_, B> {
     type Item = Lanes<u32, B>;
 
     #[inline(always)]
-    fn length(&self) -> Length<B> {
-        self.len.into()
+    fn length(&self) -> (Length<B>, Spread) {
+        (self.len.into(), Spread::Varying)
     }
 
     #[inline(always)]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Lanes<u32, B> {
-        access.exists(self.length(), access.site);
+        access.exists(self.len.into(), access.site);
         B::row(self.order, self.start + access.index.cast_into::<Lanes<u32, B>>(), Known::Nothing)
     }
 }
+
+impl<B: Flow> Slice<B> for Group<'_, B> {}

@@ -89,6 +89,34 @@ macro_rules! tuple {
 }
 for_each_tuple!(tuple);
 
+/// What a pattern's constant is compared with, behind any references.
+pub trait Peel {
+    type Value;
+
+    fn peeled(&self) -> &Self::Value;
+}
+
+macro_rules! peels {
+    ($([$($generics:tt)*] $Type:ty => $Value:ty, |$this:ident| $peeled:expr;)+) => {$(
+        impl<$($generics)*> Peel for $Type {
+            type Value = $Value;
+
+            #[inline(always)]
+            fn peeled(&self) -> &$Value {
+                let $this = self;
+                $peeled
+            }
+        }
+    )+};
+}
+peels! {
+    [P: Primitive, B: Backend] Lanes<P, B> => Self, |number| number;
+    [B: Backend] LaneMask<B> => Self, |truth| truth;
+    [T: crate::number::Scalar, const N: usize] Vector<T, N> => Self, |vector| vector;
+    [T: Peel] &T => T::Value, |inner| T::peeled(inner);
+    [T: Peel] &mut T => T::Value, |inner| T::peeled(inner);
+}
+
 /// What can be shifted by a `Count`.
 pub trait Shift<Count> {
     type Output;

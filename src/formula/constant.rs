@@ -1,127 +1,248 @@
-//! Constants where only the type can tell what they should become.
+//! Constants, which stay plain Rust until lanes are needed.
 
 use core::marker::PhantomData;
 
-use super::control::On;
-use super::flow::Flow;
-use super::index::Constant;
+use super::flow::{Flow, Slot, Spread};
+use super::index::{Access, Indexed, Slice};
 use super::lift::Lift;
-use crate::number::{Backend, LaneMask, Lanes, Primitive};
+use super::sequence::{Items, Sequence};
+use super::value::Value;
+use crate::fuse::On;
+use crate::fuse::table::Length;
+use crate::number::{Backend, LaneMask, Primitive};
+
+pub mod traits {
+    pub use super::{AsLanes as _, AsTable as _, LiftPlain as _};
+    pub use super::{KeepOther as _, Whole as _};
+}
+
+/// A constant array or slice. A GPU has it once for all threads.
+pub struct Constant<'a, V, B>(&'a [V], PhantomData<B>);
+
+impl<V, B> Clone for Constant<'_, V, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<V, B> Copy for Constant<'_, V, B> {}
+
+impl<V, B> Constant<'_, V, B> {
+    #[inline(always)]
+    #[must_use]
+    pub fn lanes(self) -> Self {
+        self
+    }
+}
+
+impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
+    type Item = V::In<B>;
+
+    const CONTENTS: Spread = Spread::Known;
+
+    #[inline(always)]
+    fn length(&self) -> (Length<B>, Spread) {
+        (self.0.len().into(), Spread::Known)
+    }
+
+    #[inline(always)]
+    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> V::In<B> {
+        let len = self.0.len();
+        if access.is_known() && len > 0 {
+            return self.0[access.known(len)].lifted();
+        }
+        let memory = Some(B::allocate(len, true, |i| self.0[i].lifted::<B>()));
+        B::read(
+            Slot { memory, ..access.slot(len) },
+            len,
+            #[inline(always)]
+            |i| self.0[i].lifted(),
+        )
+    }
+}
+
+impl<V: Lift, B: Flow> Slice<B> for Constant<'_, V, B> {}
+
+/// A constant that has a form on lanes.
+#[diagnostic::on_unimplemented(
+    message = "a formula cannot compute with a `{Self}`",
+    label = "this type has no form on lanes",
+    note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer",
+    note = "a value that may change must be passed in: list it between the bars of `fuse!`"
+)]
+pub trait Liftable {
+    type In<B: Backend>;
+
+    fn in_lanes<B: Backend>(&self) -> Self::In<B>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<V: Lift> Liftable for V {
+    type In<B: Backend> = V::In<B>;
+
+    #[inline(always)]
+    fn in_lanes<B: Backend>(&self) -> V::In<B> {
+        self.lifted()
+    }
+}
 
 /// A constant array or slice, which stays where it is.
-pub trait Rows {
+pub trait AsTable {
     type Row;
+    /// What a `for` over it takes: a reference gives references.
+    type Iterated<S: Sequence>;
 
     fn rows(&self) -> &[Self::Row];
+    fn iterated<S: Sequence>(items: S) -> Self::Iterated<S>;
 
     #[inline(always)]
     fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> Constant<'_, Self::Row, B> {
         Constant(self.rows(), PhantomData)
     }
+
+    #[inline(always)]
+    fn iterated_beside<B: Flow>(
+        &self,
+        mask: LaneMask<B>,
+    ) -> Self::Iterated<Items<Constant<'_, Self::Row, B>, B>>
+    where
+        Self::Row: Lift,
+    {
+        Self::iterated(Items::new(self.lent_beside(mask)))
+    }
 }
 
-macro_rules! rows {
-    ($([$($N:ident)?] $Type:ty),+) => {$(
-        impl<V $(, const $N: usize)?> Rows for $Type {
+macro_rules! tables {
+    ($([$($N:ident)?] $Type:ty => $Iterated:ty, $iterated:expr;)+) => {$(
+        impl<V $(, const $N: usize)?> AsTable for $Type {
             type Row = V;
+            type Iterated<S: Sequence> = $Iterated;
 
             #[inline(always)]
             fn rows(&self) -> &[V] {
                 &self[..]
             }
+
+            #[inline(always)]
+            fn iterated<S: Sequence>(items: S) -> $Iterated {
+                $iterated(items)
+            }
         }
     )+};
-}
-rows!([N] [V; N], [N] &[V; N], [] [V], [] &[V]);
+    (borrowed $([$($N:ident)?] $Type:ty),+) => {$(
+        tables!([$($N)?] &$Type => S, core::convert::identity;);
 
-/// Any other constant. It takes one more `&` than [`Rows`], so a call tries it later.
-pub trait Whole {
-    type Plain: Lift;
-
-    fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> <Self::Plain as Lift>::In<B>;
-}
-
-impl<V: Lift> Whole for &V {
-    type Plain = V;
-
-    #[inline(always)]
-    fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> V::In<B> {
-        V::lifted(self)
-    }
-}
-
-/// A constant that is a slice, which has no form on lanes but that of a table.
-pub trait Slice<V> {
-    fn lifted_beside<B: Backend>(&self, mask: LaneMask<B>) -> Constant<'_, V, B>;
-}
-
-impl<V> Slice<V> for [V] {
-    #[inline(always)]
-    fn lifted_beside<B: Backend>(&self, mask: LaneMask<B>) -> Constant<'_, V, B> {
-        Rows::lent_beside(self, mask)
-    }
-}
-
-/// A constant that a body passes to a formula.
-#[diagnostic::on_unimplemented(
-    message = "a body cannot pass a constant `{Self}` to a formula",
-    note = "pass it by value, or list it between the bars and borrow that"
-)]
-pub trait Argument {
-    type In<B: Backend>;
-
-    fn passed<B: Backend>(self) -> Self::In<B>;
-}
-
-impl<V: Lift> Argument for V {
-    type In<B: Backend> = V::In<B>;
-
-    #[inline(always)]
-    fn passed<B: Backend>(self) -> V::In<B> {
-        self.lifted()
-    }
-}
-
-macro_rules! table_arguments {
-    ($([$($N:ident)?] $Type:ty),+) => {$(
-        impl<'a, V $(, const $N: usize)?> Argument for &'a $Type {
+        #[diagnostic::do_not_recommend]
+        impl<'a, V $(, const $N: usize)?> Liftable for &'a $Type {
             type In<B: Backend> = Constant<'a, V, B>;
 
             #[inline(always)]
-            fn passed<B: Backend>(self) -> Self::In<B> {
-                Constant(self, PhantomData)
+            fn in_lanes<B: Backend>(&self) -> Self::In<B> {
+                Constant(*self, PhantomData)
             }
         }
     )+};
 }
-table_arguments!([N] [V; N], [] [V]);
+tables! {
+    [N] [V; N] => super::sequence::Copied<S>, super::sequence::Copied;
+    [] [V] => S, core::convert::identity;
+}
+tables!(borrowed [N] [V; N], [] [V]);
 
-/// What an integer literal can be passed as: lanes, or a plain count for generic code.
-pub trait Wanted<B: Backend> {
-    type Plain;
+/// Any other constant. It takes one more `&` than [`AsTable`], so a call tries it later.
+pub trait Whole<'a, V> {
+    fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> Lifted<'a, V, B>;
 
-    fn made(plain: Self::Plain) -> Self;
+    fn iterated_beside<B: Backend>(&self, _: LaneMask<B>) -> V
+    where
+        V: Clone;
 }
 
-impl<P: Primitive, B: Backend> Wanted<B> for P {
-    type Plain = P;
+impl<'a, V> Whole<'a, V> for &'a V {
+    #[inline(always)]
+    fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> Lifted<'a, V, B> {
+        Lifted(self, PhantomData)
+    }
 
     #[inline(always)]
-    fn made(plain: P) -> P {
-        plain
+    fn iterated_beside<B: Backend>(&self, _: LaneMask<B>) -> V
+    where
+        V: Clone,
+    {
+        V::clone(self)
     }
 }
 
-impl<P: Primitive, B: Backend> Wanted<B> for Lanes<P, B> {
-    type Plain = P;
+/// Makes lanes of a `V` that may be lanes already: a constant, or what generic code gives a closure.
+pub struct Lifting<V, B>(PhantomData<fn() -> (V, B)>);
+
+impl<B: Flow> On<B> {
+    #[inline(always)]
+    pub fn lifting<V>(self, _: &V) -> Lifting<V, B> {
+        Lifting(PhantomData)
+    }
 
     #[inline(always)]
-    fn made(plain: P) -> Self {
-        plain.into()
+    pub fn lift<V>(self, constant: &V) -> Lifted<'_, V, B> {
+        Lifted(constant, PhantomData)
+    }
+
+    /// Lifts a literal, whose type needs no test.
+    #[inline(always)]
+    pub fn literal<V: Lift>(self, literal: V) -> V::In<B> {
+        literal.lifted()
     }
 }
 
-#[inline(always)]
-pub fn as_wanted<W: Wanted<B>, B: Flow>(_: On<B>, plain: W::Plain) -> W {
-    W::made(plain)
+/// A constant on its way to lanes.
+pub struct Lifted<'a, V, B>(&'a V, PhantomData<B>);
+
+impl<V: Value<B>, B: Flow> Lifted<'_, V, B> {
+    #[inline(always)]
+    pub fn lanes(self) -> V {
+        *self.0
+    }
 }
+
+pub trait AsLanes<V, B: Flow> {
+    fn lanes(self) -> V::In<B>
+    where
+        V: Liftable;
+}
+
+impl<V, B: Flow> AsLanes<V, B> for Lifted<'_, V, B> {
+    #[inline(always)]
+    fn lanes(self) -> V::In<B>
+    where
+        V: Liftable,
+    {
+        V::in_lanes(self.0)
+    }
+}
+
+// A parameter that is plain is the same in every lane, and known when the body is recorded.
+
+impl<V: Value<B>, B: Flow> Lifting<V, B> {
+    #[inline(always)]
+    pub fn parameter(self, value: V) -> (V, Spread) {
+        (value, Spread::Varying)
+    }
+}
+
+pub trait LiftPlain<V: Lift, B: Flow>: Sized {
+    #[inline(always)]
+    fn parameter(self, value: V) -> (V::In<B>, Spread) {
+        (value.lifted(), Spread::Known)
+    }
+}
+
+impl<V: Lift, B: Flow> LiftPlain<V, B> for Lifting<V, B> {}
+
+pub trait KeepOther<V> {
+    #[inline(always)]
+    fn parameter(&self, value: V) -> (V, Spread) {
+        (value, Spread::Varying)
+    }
+}
+
+impl<V, B> KeepOther<V> for Lifting<V, B> {}

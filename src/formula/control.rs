@@ -1,9 +1,13 @@
 //! The mask of the lanes that are executing, and how arms and loops change it.
 
-use super::flow::{Flow, Rounds, Site, Variables};
+use core::cell::Cell;
+
+use super::flow::{Flow, Plan, Spread};
 use super::value::Value;
-pub use crate::fuse::On;
-use crate::number::{LaneMask, Lanes, Mask, Splat};
+use crate::batch::error::panicking;
+use crate::fuse::On;
+use crate::fuse::fault::Site;
+use crate::number::{LaneMask, Lanes, Mask, Primitive, Splat};
 
 /// A condition, which generic code may have left plain.
 #[diagnostic::on_unimplemented(message = "a condition must be a `bool`, not a `{Self}`")]
@@ -24,13 +28,13 @@ pub struct Outside<B: Flow> {
     passing: LaneMask<B>,
 }
 
-pub struct Arm<B: Flow, Values> {
+pub struct Arm<B: Flow> {
     pub runs: bool,
     outside: Outside<B>,
-    open: B::Arm<Values>,
+    open: B::Arm,
 }
 
-pub struct Loop<B: Flow, Values>(B::Loop<Values>);
+pub struct Loop<B: Flow>(B::Loop);
 
 impl<B: Flow> On<B> {
     #[inline(always)]
@@ -48,32 +52,60 @@ impl<B: Flow> On<B> {
         value.into()
     }
 
+    /// Makes the cell from which a function's closures take the mask of their call.
+    #[inline(always)]
+    pub fn for_closures(self) -> Cell<LaneMask<B>> {
+        Cell::new(self.mask)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn within(self, mask: LaneMask<B>) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Returns where a call runs. One on uniform arguments must give a uniform result.
+    #[inline(always)]
+    #[must_use]
+    pub fn for_call(self, is_uniform: bool) -> Self {
+        if is_uniform { B::all_or_none(self) } else { self }
+    }
+
     #[inline(always)]
     pub fn assign<V: Value<B>>(self, variable: &mut V, value: V) {
-        *variable = if B::is_surely_full(self.mask) {
-            value
-        } else {
-            V::choose(self.mask, value, *variable)
-        };
+        B::assign(self.mask, variable, value);
     }
 
-    /// Undoes what code that knows no mask has done to the other lanes of a variable.
+    /// Like `assign`, but it may change the other lanes too if `runs_on`.
     #[inline(always)]
-    pub fn restore<V: Value<B>>(self, variable: &mut V, before: V) {
-        let after = core::mem::replace(variable, before);
-        self.assign(variable, after);
+    pub fn overwrite<V: Value<B>>(self, runs_on: bool, variable: &mut V, value: V) {
+        if runs_on { B::overwrite(variable, value) } else { self.assign(variable, value) }
     }
 
-    /// Fails the call if an executing lane is among `broken`.
+    /// Fails the executing lanes that are among `broken`.
     #[inline(always)]
     pub fn fail(self, broken: LaneMask<B>, site: Site) {
-        self.fail_with(broken, site, |_| {});
+        self.fail_with(
+            broken,
+            site,
+            #[inline(always)]
+            |_| {},
+        );
     }
 
     /// Like `fail`. `details` passes some numbers to [`Flow::detail`].
     #[inline(always)]
     pub fn fail_with(self, broken: LaneMask<B>, site: Site, details: impl FnOnce(&mut B::Report)) {
-        B::fail(Self { mask: self.mask & broken, ..self }, site, details);
+        B::fail(self.within(self.mask & broken), site, details);
+    }
+
+    /// Returns a number as a plain value, or fails if it is not known.
+    #[inline(always)]
+    pub(crate) fn plain<P: Primitive>(self, number: Lanes<P, B>, spread: Spread) -> P {
+        let known = if spread.is_known() { B::known(number) } else { None };
+        let site = panicking!("a plain number here must come from constants and short `for` loops");
+        self.fail(known.is_none().into(), site);
+        known.unwrap_or(P::ZERO)
     }
 
     /// Starts an arm that is too short to be worth a jump.
@@ -91,60 +123,76 @@ impl<B: Flow> On<B> {
     }
 
     #[inline(always)]
-    pub fn open_arm<V: Variables<B>>(
-        &mut self,
-        condition: LaneMask<B>,
-        variables: V,
-    ) -> Arm<B, V::Values> {
+    pub fn open_arm(&mut self, condition: LaneMask<B>) -> Arm<B> {
         let outside = self.narrow(condition);
-        let (inner, open) = B::open_arm(self.mask, variables);
+        let (inner, open) = B::open_arm(self.mask);
         self.mask = inner.unwrap_or(LaneMask::FALSE);
         Arm { runs: inner.is_some(), outside, open }
     }
 
     #[inline(always)]
-    pub fn close_arm<V: Variables<B>>(
-        &mut self,
-        arm: Arm<B, V::Values>,
-        has_exit: bool,
-        variables: V,
-    ) {
-        self.mask = B::close_arm(arm.open, self.mask, variables);
+    pub fn close_arm(&mut self, arm: Arm<B>, has_exit: bool) {
+        self.mask = B::close_arm(arm.open, self.mask);
         self.widen(arm.outside, has_exit);
     }
 
     #[inline(always)]
-    pub fn open_loop<V: Variables<B>>(self, rounds: Rounds<B>, variables: V) -> Loop<B, V::Values> {
-        Loop(B::open_loop(self.mask, rounds, variables))
+    pub fn open_loop(self, plan: Plan<B>) -> Loop<B> {
+        Loop(B::open_loop(self, plan))
     }
 
-    /// Starts a round, unless the loop is over.
+    /// Starts an iteration, unless the loop is over.
     #[inline(always)]
-    pub fn goes_on<V: Variables<B>>(
-        &mut self,
-        looped: &mut Loop<B, V::Values>,
-        condition: LaneMask<B>,
-        variables: V,
-    ) -> bool {
-        let inner = B::open_round(&mut looped.0, condition, variables);
+    pub fn goes_on(&mut self, looped: &mut Loop<B>, condition: LaneMask<B>) -> bool {
+        let inner = B::open_iteration(&mut looped.0, condition);
         self.mask = inner.unwrap_or(LaneMask::FALSE);
         inner.is_some()
     }
 
     #[inline(always)]
-    pub fn repeats<V: Variables<B>>(self, looped: &mut Loop<B, V::Values>, variables: V) -> bool {
-        B::close_round(&mut looped.0, self.mask, variables)
+    pub fn repeats(self, looped: &mut Loop<B>) -> bool {
+        B::close_iteration(&mut looped.0, self.mask)
+    }
+
+    /// Whether lanes that have left a loop go on assigning its variables, so that no iteration waits for
+    /// a selection in the one before. The loop then keeps their true values aside.
+    #[inline(always)]
+    pub fn runs_on(self, is_allowed: bool) -> bool {
+        is_allowed && !B::RECORDS
     }
 }
 
-impl<B: Flow, Values> Loop<B, Values> {
+impl<B: Flow> Loop<B> {
     #[inline(always)]
-    pub fn round(&self) -> Lanes<u32, B> {
-        B::round(&self.0)
+    pub fn iteration(&self) -> Lanes<u32, B> {
+        B::iteration(&self.0)
     }
 
     #[inline(always)]
     pub fn survivors(&self) -> LaneMask<B> {
         B::survivors(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn may_be_last(&self) -> bool {
+        B::may_be_last(&self.0)
+    }
+}
+
+/// Where a call runs, with the cell from which the caller's closures take their mask.
+#[derive(Clone, Copy)]
+pub struct Caller<'c, B: Flow> {
+    pub on: On<B>,
+    pub closures: &'c Cell<LaneMask<B>>,
+}
+
+impl<B: Flow> Caller<'_, B> {
+    /// Lets `call` run closures in those executing lanes that are among `mask`.
+    #[inline(always)]
+    pub fn only<V>(self, mask: LaneMask<B>, call: impl FnOnce() -> V) -> V {
+        self.closures.set(self.on.mask & mask);
+        let value = call();
+        self.closures.set(self.on.mask);
+        value
     }
 }

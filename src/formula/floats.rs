@@ -1,7 +1,6 @@
 //! The methods of `f32` and `f64` that [`Real`] lacks.
 
-use crate::number::elementary::power;
-use crate::number::{FloatFormat, Mask, Real};
+use crate::number::{FloatFormat, Real};
 use crate::vector::Vector;
 
 pub trait FloatMethods: Real {
@@ -28,12 +27,6 @@ pub trait FloatMethods: Real {
     #[inline(always)]
     fn midpoint(self, other: Self) -> Self {
         Vector::<Self, 1>::splat(self).midpoint(Vector::splat(other))[0]
-    }
-
-    /// [`Real::powi`] for a power that differs between lanes.
-    #[inline(always)]
-    fn powi_each(self, power: <Self::Mask as Mask>::Integer<i32>) -> Self {
-        power::powi_each(self, power)
     }
 }
 

@@ -4,51 +4,19 @@ use super::value::Value;
 use crate::batch::Element;
 use crate::fuse::On;
 use crate::fuse::bundle::Rows;
-pub use crate::fuse::fault::Site;
+use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
 use crate::number::{Backend, LaneMask, Lanes, Primitive};
 
-/// The outer variables that an arm or a loop may assign, nested as `(&mut a, (&mut b, ()))`.
-///
-/// A back end needs them to join the values from before and after.
-pub trait Variables<B: Backend> {
-    type Values: Value<B>;
-
-    fn get(&self) -> Self::Values;
-    fn set(&mut self, values: Self::Values);
-}
-
-impl<B: Backend> Variables<B> for () {
-    type Values = ();
-
-    #[inline(always)]
-    fn get(&self) {}
-    #[inline(always)]
-    fn set(&mut self, (): ()) {}
-}
-
-impl<B: Backend, V: Value<B>, Rest: Variables<B>> Variables<B> for (&mut V, Rest) {
-    type Values = (V, Rest::Values);
-
-    #[inline(always)]
-    fn get(&self) -> Self::Values {
-        (*self.0, self.1.get())
-    }
-
-    #[inline(always)]
-    fn set(&mut self, (first, rest): Self::Values) {
-        *self.0 = first;
-        self.1.set(rest);
-    }
-}
-
 /// Control flow. A mask counts among the lanes that entered the innermost arm or loop that the back
 /// end really branches to: all lanes on the CPU, and one thread on a GPU.
+///
+/// A variable from outside an arm or a loop changes only through [`assign`](Self::assign) or
+/// [`overwrite`](Self::overwrite), so a back end needs no list of them.
 pub trait Flow: Backend {
-    /// An arm that has been opened with variables of these values.
-    type Arm<Values>;
-    type Loop<Values>;
+    type Arm;
+    type Loop;
     /// Where an array lies, if not in its own lanes.
     type Memory: Copy;
     /// The details of a failure so far.
@@ -57,49 +25,48 @@ pub trait Flow: Backend {
     /// Runs `code` with the back end's instructions, whether or not it is inlined.
     fn inside<V>(code: impl FnOnce() -> V) -> V;
 
-    /// Whether the mask is known to be set everywhere, at no cost.
-    fn is_surely_full(mask: LaneMask<Self>) -> bool;
+    /// Replaces a variable in the lanes of `mask`.
+    fn assign<V: Value<Self>>(mask: LaneMask<Self>, variable: &mut V, value: V);
+
+    /// Replaces a variable whose value the idle lanes do not need.
+    fn overwrite<V: Value<Self>>(variable: &mut V, value: V);
+
+    /// Returns the value of a number whose spread is [`Spread::Known`].
+    fn known<P: Primitive>(number: Lanes<P, Self>) -> Option<P>;
+
+    /// Returns a number's value if it is seen to be the same in every lane. That is free for a constant.
+    fn shared<P: Primitive>(number: Lanes<P, Self>) -> Option<P>;
+
+    /// Sets every lane of the mask if one is set, so that a call on uniform values gives one.
+    fn all_or_none(on: On<Self>) -> On<Self>;
+
+    /// Notes that the body may depend on more than its operands, so that no recording of it is reused.
+    fn record_each_call();
 
     /// Starts an arm for the lanes of `mask`, and gives the mask within it, unless it is skipped.
-    fn open_arm<V: Variables<Self>>(
-        mask: LaneMask<Self>,
-        variables: V,
-    ) -> (Option<LaneMask<Self>>, Self::Arm<V::Values>);
+    fn open_arm(mask: LaneMask<Self>) -> (Option<LaneMask<Self>>, Self::Arm);
 
     /// Ends it, and returns the lanes that reach its end. `reached` is those as it counts them.
-    fn close_arm<V: Variables<Self>>(
-        arm: Self::Arm<V::Values>,
-        reached: LaneMask<Self>,
-        variables: V,
-    ) -> LaneMask<Self>;
+    fn close_arm(arm: Self::Arm, reached: LaneMask<Self>) -> LaneMask<Self>;
 
-    /// Starts a loop for the lanes of `mask`.
-    fn open_loop<V: Variables<Self>>(
-        mask: LaneMask<Self>,
-        rounds: Rounds<Self>,
-        variables: V,
-    ) -> Self::Loop<V::Values>;
+    fn open_loop(on: On<Self>, plan: Plan<Self>) -> Self::Loop;
 
-    /// Returns the number of rounds so far.
-    fn round<Values>(looped: &Self::Loop<Values>) -> Lanes<u32, Self>;
+    /// Returns the number of iterations so far.
+    fn iteration(looped: &Self::Loop) -> Lanes<u32, Self>;
 
     /// Returns the lanes that come to the loop's test.
-    fn survivors<Values>(looped: &Self::Loop<Values>) -> LaneMask<Self>;
+    fn survivors(looped: &Self::Loop) -> LaneMask<Self>;
 
-    /// Starts a round for the survivors that meet `condition`, and gives the mask within it, unless
-    /// the loop is over.
-    fn open_round<V: Variables<Self>>(
-        looped: &mut Self::Loop<V::Values>,
-        condition: LaneMask<Self>,
-        variables: V,
-    ) -> Option<LaneMask<Self>>;
+    /// Whether some lane may stop after this iteration.
+    fn may_be_last(looped: &Self::Loop) -> bool;
 
-    /// Ends a round for the lanes of `mask`, and says whether its code must run again.
-    fn close_round<V: Variables<Self>>(
-        looped: &mut Self::Loop<V::Values>,
-        mask: LaneMask<Self>,
-        variables: V,
-    ) -> bool;
+    /// Starts an iteration for the survivors that meet `condition`, and gives the mask within it,
+    /// unless the loop is over.
+    fn open_iteration(looped: &mut Self::Loop, condition: LaneMask<Self>)
+    -> Option<LaneMask<Self>>;
+
+    /// Ends an iteration for the lanes of `mask`, and says whether the loop's code must run again.
+    fn close_iteration(looped: &mut Self::Loop, mask: LaneMask<Self>) -> bool;
 
     /// Fails the elements of the mask.
     fn fail(on: On<Self>, site: Site, details: impl FnOnce(&mut Self::Report));
@@ -109,12 +76,15 @@ pub trait Flow: Backend {
 
     fn truth_detail(report: &mut Self::Report, argument: u8, truth: LaneMask<Self>);
 
-    /// Makes room for an array of `len` items, which is written only here if `is_constant`.
+    /// Makes an array of `len` items, which is written only here if `is_constant`.
     fn allocate<V: Value<Self>>(
         len: usize,
         is_constant: bool,
         item: impl Fn(usize) -> V,
     ) -> Self::Memory;
+
+    /// Makes an array of `len` equal items.
+    fn allocate_filled<V: Value<Self>>(len: usize, item: V) -> Self::Memory;
 
     /// Returns `item(index)` in each lane, or what `memory` holds there.
     fn read<V: Value<Self>>(at: Slot<Self>, len: usize, item: impl Fn(usize) -> V) -> V;
@@ -141,6 +111,44 @@ pub trait Flow: Backend {
     fn party(mask: LaneMask<Self>, keys: Lanes<u32, Self>, span: u32) -> Party<Self>;
 }
 
+/// How a value differs between lanes. The compiler sees these as constants.
+#[derive(Clone, Copy)]
+pub enum Spread {
+    Varying,
+    /// It is the same in every lane, idle ones too.
+    Uniform,
+    /// It is computed from constants and the counters of unrolled loops.
+    Known,
+}
+
+impl Spread {
+    /// Returns the spread of what is computed from both.
+    #[inline(always)]
+    #[must_use]
+    pub const fn and(self, other: Self) -> Self {
+        if (self as u8) < other as u8 { self } else { other }
+    }
+
+    /// Returns the better of two claims about one value.
+    #[inline(always)]
+    #[must_use]
+    pub const fn or(self, other: Self) -> Self {
+        if (self as u8) < other as u8 { other } else { self }
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub const fn is_uniform(self) -> bool {
+        !matches!(self, Self::Varying)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub const fn is_known(self) -> bool {
+        matches!(self, Self::Known)
+    }
+}
+
 /// Lanes that may read the same rows together. On a GPU that is a thread alone.
 #[derive(Clone, Copy)]
 pub struct Party<B: Flow> {
@@ -151,15 +159,28 @@ pub struct Party<B: Flow> {
 
 /// What is known of a loop before it starts.
 #[derive(Clone, Copy)]
-pub struct Rounds<B: Flow> {
-    /// The most that each lane takes.
+pub struct Plan<B: Flow> {
+    /// The most iterations that each lane takes.
     pub count: Option<Lanes<u32, B>>,
     /// Whether that is the same in every lane.
     pub is_uniform: bool,
+    /// A bound on the count, if a recording is to have a copy of the body for each iteration.
+    pub unrolled: Option<u32>,
     /// Whether the body has a `break`, a `continue` or a `return`.
     pub has_exit: bool,
-    /// Whether an assignment in a round may also change the lanes that are not in it.
-    pub runs_on: bool,
+}
+
+impl<B: Flow> Plan<B> {
+    #[inline(always)]
+    #[must_use]
+    pub const fn uncounted(has_exit: bool) -> Self {
+        Self { count: None, is_uniform: false, unrolled: None, has_exit }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn uniform(count: Lanes<u32, B>, has_exit: bool) -> Self {
+        Self { count: Some(count), is_uniform: true, unrolled: None, has_exit }
+    }
 }
 
 /// A place in an array for each lane.

@@ -1,18 +1,15 @@
 //! Indexing at a place that may differ between lanes.
 
-use core::marker::PhantomData;
-
-use super::control::On;
-use super::flow::{Flow, Site, Slot};
-use super::lift::Lift;
-use super::method::Pending;
+use super::flow::{Flow, Slot, Spread};
 use super::value::Value;
+use super::work::Pending;
 use crate::batch::{Element, Error, InLanes};
-use crate::fuse::Table;
+use crate::fuse::fault::Site;
 use crate::fuse::table::{Entries, Known, Length, weighted_sum};
+use crate::fuse::{On, Table};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
 use crate::vector::build_vector;
-use crate::{Matrix, Vector};
+use crate::{Matrix, Quaternion, Vector};
 
 const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
 
@@ -21,10 +18,39 @@ const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
 pub struct Access<P: Primitive, B: Flow> {
     pub on: On<B>,
     pub index: Lanes<P, B>,
-    /// Whether the index is the same in every lane.
-    pub is_uniform: bool,
+    pub spread: Spread,
     /// `None` if the index is known to be in range.
     pub site: Option<Site>,
+}
+
+impl<B: Flow> On<B> {
+    #[inline(always)]
+    fn out_of_range(
+        self,
+        broken: LaneMask<B>,
+        site: Site,
+        details: impl FnOnce() -> [Lanes<usize, B>; 2],
+    ) {
+        self.fail_with(
+            broken,
+            site,
+            #[inline(always)]
+            |report| {
+                let [index, len] = details();
+                B::detail(report, 0, index);
+                B::detail(report, 1, len);
+            },
+        );
+    }
+}
+
+impl<B: Flow> Access<usize, B> {
+    /// Takes an index that is a method's argument, of which the macros say nothing.
+    #[inline(always)]
+    pub(super) fn of_method(on: On<B>, index: Lanes<usize, B>, site: Site) -> Self {
+        let spread = if B::shared(index).is_some() { Spread::Known } else { Spread::Varying };
+        Self { on, index, spread, site: Some(site) }
+    }
 }
 
 impl<P: Primitive, B: Flow> Access<P, B> {
@@ -33,10 +59,10 @@ impl<P: Primitive, B: Flow> Access<P, B> {
 
     #[inline(always)]
     fn weighted(on: On<B>, index: Lanes<P, B>) -> Self {
-        Self { on, index, is_uniform: false, site: Some(UNNAMED) }
+        Self { on, index, spread: Spread::Varying, site: Some(UNNAMED) }
     }
 
-    /// Tests for being in range, and fails the call for an executing lane that is not.
+    /// Tests for being in range, and fails an executing lane that is not.
     #[inline(always)]
     pub(crate) fn exists(self, len: Length<B>, site: Option<Site>) -> LaneMask<B> {
         let exists = if const { Self::IS_NARROW } {
@@ -55,12 +81,40 @@ impl<P: Primitive, B: Flow> Access<P, B> {
                 site,
                 #[inline(always)]
                 |report| {
-                    B::detail(report, 0, self.index);
+                    // Widening one lane costs less code than widening all.
+                    if const { Self::IS_NARROW } {
+                        B::detail(report, 0, self.index);
+                    } else {
+                        B::detail(report, 0, self.index.cast::<usize>());
+                    }
                     B::detail(report, 1, len.whole);
                 },
             );
         }
         exists
+    }
+
+    #[inline(always)]
+    pub(super) fn is_known(self) -> bool {
+        self.spread.is_known() && B::known(self.index).is_some()
+    }
+
+    /// Returns an index whose spread is known. If it is out of range, that fails and gives 0.
+    #[inline(always)]
+    pub(super) fn known(self, len: usize) -> usize {
+        let index = self.on.plain(self.index, self.spread).convert::<usize>();
+        if index < len {
+            return index;
+        }
+        if let Some(site) = self.site {
+            self.on.out_of_range(
+                LaneMask::TRUE,
+                site,
+                #[inline(always)]
+                || [index.into(), len.into()],
+            );
+        }
+        0
     }
 
     /// Returns the same place, for a second use.
@@ -71,10 +125,43 @@ impl<P: Primitive, B: Flow> Access<P, B> {
     }
 
     #[inline(always)]
-    fn slot(self, len: usize, memory: Option<B::Memory>) -> Slot<B> {
+    pub(super) fn slot(self, len: usize) -> Slot<B> {
         self.exists(len.into(), self.site);
-        Slot { index: self.index.cast_into(), is_uniform: self.is_uniform, memory }
+        Slot { index: self.index.cast_into(), is_uniform: self.spread.is_uniform(), memory: None }
     }
+
+    /// Returns a known index as a plain number, for Rust's own brackets.
+    #[inline(always)]
+    pub fn within(self, array: &(impl Fixed + ?Sized)) -> usize {
+        self.known(array.fixed_len())
+    }
+}
+
+/// What Rust's own brackets can index.
+#[diagnostic::on_unimplemented(message = "a formula cannot borrow or assign an item of a `{Self}`")]
+pub trait Fixed {
+    fn fixed_len(&self) -> usize;
+}
+
+macro_rules! fixed {
+    ($([$($generics:tt)*] $Type:ty, |$this:pat_param| $len:expr;)+) => {$(
+        impl<$($generics)*> Fixed for $Type {
+            #[inline(always)]
+            fn fixed_len(&self) -> usize {
+                let $this = self;
+                $len
+            }
+        }
+    )+};
+}
+fixed! {
+    [V] [V], |slice| slice.len();
+    [V, const N: usize] [V; N], |_| N;
+    [T: Scalar, const N: usize] Vector<T, N>, |_| N;
+    [T: Scalar, const C: usize, const R: usize] Matrix<T, C, R>, |_| C;
+    [T: Scalar] Quaternion<T>, |_| 4;
+    [F: Fixed + ?Sized] &F, |inner| F::fixed_len(inner);
+    [F: Fixed + ?Sized] &mut F, |inner| F::fixed_len(inner);
 }
 
 #[diagnostic::on_unimplemented(
@@ -82,14 +169,17 @@ impl<P: Primitive, B: Flow> Access<P, B> {
     note = "pass a batch or a slice to `fuse!` as `table name`"
 )]
 pub trait Indexed<B: Flow> {
-    type Item;
+    type Item: Copy + 'static;
 
-    fn length(&self) -> Length<B>;
+    /// The spread of an item at a known place.
+    const CONTENTS: Spread = Spread::Varying;
+
+    fn length(&self) -> (Length<B>, Spread);
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
 
     #[inline(always)]
     fn len(&self) -> Lanes<usize, B> {
-        self.length().whole
+        self.length().0.whole
     }
 
     #[inline(always)]
@@ -131,23 +221,26 @@ pub trait Indexed<B: Flow> {
     }
 }
 
+/// What stands for a `&[E]`: a `for` over it gives references.
+pub trait Slice<B: Flow>: Indexed<B> + Copy {}
+
 pub trait IndexedMut<B: Flow>: Indexed<B> {
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: Self::Item);
 }
 
-impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
+impl<R: Entries<B, Element: Element<In<B>: 'static>>, B: Flow> Indexed<B> for Table<R, B> {
     type Item = <R::Element as Element>::In<B>;
 
     #[inline(always)]
-    fn length(&self) -> Length<B> {
-        self.entries.count()
+    fn length(&self) -> (Length<B>, Spread) {
+        (self.entries.count(), Spread::Uniform)
     }
 
     #[inline(always)]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
         // The operand's name says more than that of a parameter.
         let (len, site) = (self.entries.count(), access.site.map(|site| self.site.unwrap_or(site)));
-        let known = match (access.is_uniform, site) {
+        let known = match (access.spread.is_uniform(), site) {
             (false, _) => Known::Nothing,
             (true, Some(_)) => Known::Uniform,
             (true, None) => Known::UniformInRange,
@@ -170,12 +263,26 @@ impl<R: Entries<B>, B: Flow> Indexed<B> for Table<R, B> {
     where
         Self::Item: InLanes<B, Scalar = W>,
     {
+        let len = self.entries.count();
         let exist: Vector<LaneMask<B>, K> =
-            build_vector!(|k| Access::weighted(on, indices[k]).exists(self.length(), None));
-        on.fail(!exist.all(), self.site.unwrap_or(UNNAMED));
+            build_vector!(|k| Access::weighted(on, indices[k]).exists(len, None));
+        on.out_of_range(
+            !exist.all(),
+            self.site.unwrap_or(UNNAMED),
+            #[inline(always)]
+            || {
+                let mut first_stray: Lanes<P, B> = Scalar::ZERO;
+                for k in (0..K).rev() {
+                    first_stray = exist[k].select(first_stray, indices[k]);
+                }
+                [first_stray.cast_into(), len.whole]
+            },
+        );
         self.entries.read_weighted(indices, weights)
     }
 }
+
+impl<R: Entries<B>, B: Flow> Slice<B> for Table<R, B> {}
 
 /// `table[start..end]`.
 #[derive(Clone, Copy)]
@@ -183,21 +290,35 @@ pub struct Part<T, B: Flow> {
     whole: T,
     start: Lanes<usize, B>,
     len: Length<B>,
-    has_uniform_start: bool,
+    /// Those of the start and the end.
+    spreads: [Spread; 2],
 }
 
 impl<T: Indexed<B>, B: Flow> Part<T, B> {
+    /// Each bound that is given comes with its spread.
     #[inline(always)]
     pub fn new(
-        on: On<B>,
         whole: T,
-        [start, end]: [Lanes<usize, B>; 2],
-        has_uniform_start: bool,
+        [start, end]: [Option<(Lanes<usize, B>, Spread)>; 2],
+        is_inclusive: bool,
+        on: On<B>,
         site: Site,
     ) -> Self {
-        let fits = start.cmple(end) & end.cmple(whole.len());
-        on.fail(!fits, site);
-        Self { whole, start, len: fits.select(end - start, 0).into(), has_uniform_start }
+        let (Length { whole: len, .. }, len_spread) = whole.length();
+        let (start, start_spread) = start.unwrap_or((Scalar::ZERO, Spread::Known));
+        let (mut end, end_spread) = end.unwrap_or((len, len_spread));
+        if is_inclusive {
+            end = end.min(usize::MAX - 1) + 1;
+        }
+        let fits = start.cmple(end) & end.cmple(len);
+        on.out_of_range(
+            !fits,
+            site,
+            #[inline(always)]
+            || [start.max(end), len],
+        );
+        let spreads = [start_spread, end_spread.and(len_spread)];
+        Self { whole, start, len: fits.select(end - start, 0).into(), spreads }
     }
 }
 
@@ -205,8 +326,9 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
     type Item = T::Item;
 
     #[inline(always)]
-    fn length(&self) -> Length<B> {
-        self.len
+    fn length(&self) -> (Length<B>, Spread) {
+        // A part of a table is a loop, however short.
+        (self.len, self.spreads[0].and(self.spreads[1]).and(Spread::Uniform))
     }
 
     #[inline(always)]
@@ -214,113 +336,86 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
         // The whole keeps a stray index in range, and this one must stay alike in every lane.
         access.exists(self.len, access.site);
         let index = self.start + access.index.cast::<usize>();
-        let is_uniform = access.is_uniform && self.has_uniform_start;
-        self.whole.item_at(Access { on: access.on, index, is_uniform, site: access.site })
+        let spread = access.spread.and(self.spreads[0]);
+        self.whole.item_at(Access { on: access.on, index, spread, site: access.site })
     }
 }
 
-impl<T: Indexed<B>, B: Flow> Indexed<B> for &T {
-    type Item = T::Item;
+impl<T: Indexed<B> + Copy, B: Flow> Slice<B> for Part<T, B> {}
 
-    #[inline(always)]
-    fn length(&self) -> Length<B> {
-        T::length(self)
-    }
+macro_rules! references {
+    ($($Type:ty),+) => {$(
+        impl<T: Indexed<B> + ?Sized, B: Flow> Indexed<B> for $Type {
+            type Item = T::Item;
 
-    #[inline(always)]
-    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
-        T::item_at(self, access)
-    }
+            const CONTENTS: Spread = T::CONTENTS;
 
-    #[inline(always)]
-    fn weighted_items<P: Int, W: Primitive, const K: usize>(
-        &self,
-        on: On<B>,
-        indices: Vector<Lanes<P, B>, K>,
-        weights: [Lanes<W, B>; K],
-    ) -> T::Item
-    where
-        T::Item: InLanes<B, Scalar = W>,
-    {
-        T::weighted_items(self, on, indices, weights)
-    }
+            #[inline(always)]
+            fn length(&self) -> (Length<B>, Spread) {
+                T::length(self)
+            }
+
+            #[inline(always)]
+            fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
+                T::item_at(self, access)
+            }
+
+            #[inline(always)]
+            fn weighted_items<P: Int, W: Primitive, const K: usize>(
+                &self,
+                on: On<B>,
+                indices: Vector<Lanes<P, B>, K>,
+                weights: [Lanes<W, B>; K],
+            ) -> T::Item
+            where
+                T::Item: InLanes<B, Scalar = W>,
+            {
+                T::weighted_items(self, on, indices, weights)
+            }
+        }
+    )+};
 }
+references!(&T, &mut T);
 
-/// An array that is assigned at places that differ. A GPU keeps it in local memory, and on the
-/// CPU no item may straddle two cache lines.
-#[repr(C, align(64))]
-pub struct Local<V, const N: usize, B: Flow>([V; N], B::Memory);
-
-impl<V: Value<B>, const N: usize, B: Flow> Local<V, N, B> {
-    #[inline(always)]
-    pub fn new(_: On<B>, items: [V; N]) -> Self {
-        let memory = B::allocate(N, false, |i| items[i]);
-        Self(items, memory)
-    }
-}
+impl<T: Indexed<B> + ?Sized, B: Flow> Slice<B> for &T {}
 
 macro_rules! arrays {
-    ($([$($generics:tt)*] $Type:ty, of $Item:ty, |$this:ident| $items:expr, $items_mut:expr, $memory:expr;)+) => {$(
-        impl<B: Flow, const N: usize, $($generics)*> Indexed<B> for $Type {
+    ($([$($generics:tt)*] $Type:ty, of $Item:ty, |$this:ident| $items_mut:expr;)+) => {$(
+        impl<B: Flow, $($generics)*> Indexed<B> for $Type {
             type Item = $Item;
 
             #[inline(always)]
-            fn length(&self) -> Length<B> {
-                N.into()
+            fn length(&self) -> (Length<B>, Spread) {
+                (self.fixed_len().into(), Spread::Known)
             }
 
             #[inline(always)]
             fn item_at<P: Primitive>(&self, access: Access<P, B>) -> $Item {
-                let $this = self;
-                B::read(access.slot(N, $memory), N, #[inline(always)] |i| $items[i])
+                let len = self.fixed_len();
+                if access.is_known() && len > 0 {
+                    return self[access.known(len)];
+                }
+                B::read(access.slot(len), len, #[inline(always)] |i| self[i])
             }
         }
 
-        impl<B: Flow, const N: usize, $($generics)*> IndexedMut<B> for $Type {
+        impl<B: Flow, $($generics)*> IndexedMut<B> for $Type {
             #[inline(always)]
             fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: $Item) {
-                let $this = self;
-                B::write(access.slot(N, $memory), $items_mut, access.on.mask, item);
+                let (len, $this) = (self.fixed_len(), self);
+                if access.is_known() && len > 0 {
+                    return access.on.assign(&mut $this[access.known(len)], item);
+                }
+                B::write(access.slot(len), $items_mut, access.on.mask, item);
             }
         }
     )+};
 }
 arrays! {
-    [V: Value<B>] [V; N], of V, |array| array, array, None;
-    [V: Value<B>] Local<V, N, B>, of V, |local| local.0, &mut local.0, Some(local.1);
-    [T: Scalar + Value<B>] Vector<T, N>, of T, |vector| vector, vector.as_mut_array(), None;
-    [T: Scalar<Mask = LaneMask<B>>, const R: usize] Matrix<T, N, R>, of Vector<T, R>,
-        |matrix| matrix, matrix.columns_mut(), None;
-}
-
-/// A constant array or slice. A GPU has it once for all threads.
-pub struct Constant<'a, V, B>(pub(super) &'a [V], pub(super) PhantomData<B>);
-
-impl<V, B> Clone for Constant<'_, V, B> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<V, B> Copy for Constant<'_, V, B> {}
-
-impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
-    type Item = V::In<B>;
-
-    #[inline(always)]
-    fn length(&self) -> Length<B> {
-        self.0.len().into()
-    }
-
-    #[inline(always)]
-    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> V::In<B> {
-        let (len, memory) =
-            (self.0.len(), B::allocate(self.0.len(), true, |i| self.0[i].lifted::<B>()));
-        B::read(
-            access.slot(len, Some(memory)),
-            len,
-            #[inline(always)]
-            |i| self.0[i].lifted(),
-        )
-    }
+    [V: Value<B>] [V], of V, |slice| slice;
+    [V: Value<B>, const N: usize] [V; N], of V, |array| array;
+    [T: Scalar + Value<B>, const N: usize] Vector<T, N>, of T, |vector| vector.as_mut_array();
+    [T: Scalar + Value<B>] Quaternion<T>, of T, |quaternion| quaternion.as_mut();
+    [T: Scalar<Mask = LaneMask<B>> + Value<B>, const C: usize, const R: usize] Matrix<T, C, R>,
+        of Vector<T, R>, |matrix| matrix.columns_mut();
 }

@@ -1,8 +1,15 @@
-//! The everyday methods of Rust's integers, on lanes. Where those panic, these wrap.
+//! The everyday methods of Rust's integers, on lanes. They fail where those panic in every profile,
+//! and wrap where those panic only with overflow checks.
 
+use super::divide::Division;
+use super::flow::Flow;
 use super::maybe::Maybe;
+use super::work::Pending;
+use crate::batch::error::panicking;
+use crate::fuse::On;
+use crate::fuse::fault::Site;
 use crate::number::{
-    Backend, Counterparts, Integer, LaneMask, Lanes, Mask, Number, Primitive, Real, Scalar,
+    Backend, Counterparts, Integer, LaneMask, Lanes, Mask, Number, Primitive, Real, Scalar, Splat,
     repeat_while,
 };
 use crate::vector::integer::Outcome;
@@ -30,7 +37,6 @@ macro_rules! methods {
 }
 methods! {
     |x|
-    fn clamp(min: Self, max: Self) -> Self = x.max(min).min(max);
     fn is_positive() -> LaneMask<B> = x.cmpgt(I::ZERO);
     fn is_negative() -> LaneMask<B> = x.cmplt(I::ZERO);
     fn cast_signed() -> Signed<I, B> = x.cast_into();
@@ -60,38 +66,18 @@ methods! {
     };
 
     fn is_power_of_two() -> LaneMask<B> = x.count_ones().cmpeq(1);
-    fn ilog2() -> Count<B> = 8 * size_of::<I>() as u32 - 1 - x.leading_zeros();
     fn next_power_of_two() -> Self =
-        x.cmple(I::ONE).select(Self::ONE, Self::from(I::from_i64(2)).wrapping_shl((x - I::ONE).ilog2()));
+        x.cmple(I::ONE).select(Self::ONE, Self::from(I::from_i64(2)).wrapping_shl(highest_bit(x - I::ONE)));
     fn is_multiple_of(other: Self) -> LaneMask<B> = (x % other).cmpeq(I::ZERO);
-    fn div_ceil(other: Self) -> Self = x / other + (x % other).min(I::ONE);
-    fn div_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).div_euclid(other)[0];
-    fn rem_euclid(other: Self) -> Self = Vector::<Self, 1>::splat(x).rem_euclid(other)[0];
     fn pow(power: Count<B>) -> Self = power_by(x, power, #[inline(always)] |a, b| a * b);
     fn midpoint(other: Self) -> Self = {
         // Halving rounds down, and `std` rounds towards zero.
         let (down, is_odd) = ((x & other) + (x ^ other).shr_by(1), ((x ^ other) & I::ONE).cmpeq(I::ONE));
         (is_odd & down.is_negative()).select(down + I::ONE, down)
     };
-    fn next_multiple_of(other: Self) -> Self = x.div_ceil(other) * other;
-    fn isqrt() -> Self = {
-        // The float's root is at most one off, and its square cannot overflow.
-        let (x, root) = (x.cast::<u64>(), x.cast::<f64>().sqrt().cast::<u32>().cast::<u64>());
-        let root = (root * root).cmpgt(x).select(root - 1, root);
-        (x - root * root).cmpgt(2 * root).select(root + 1, root).cast_into()
-    };
-    fn ilog10() -> Count<B> = {
-        let mut digits = Count::<B>::ZERO;
-        for power in 1..=I::MAX.convert::<u64>().ilog10() {
-            digits += x.cmpge(10_u64.pow(power).convert::<I>()).select(Count::<B>::ONE, 0);
-        }
-        digits
-    };
 
     fn wrapping_neg() -> Self = Self::ZERO - x;
     fn wrapping_abs() -> Self = x.unsigned_abs().cast_into();
-    fn wrapping_div(other: Self) -> Self = x / other;
-    fn wrapping_rem(other: Self) -> Self = x % other;
     fn wrapping_pow(power: Count<B>) -> Self = x.pow(power);
     fn wrapping_shl(count: Count<B>) -> Self = x << count.cast_into::<Self>();
     fn wrapping_shr(count: Count<B>) -> Self = x >> count.cast_into::<Self>();
@@ -101,7 +87,6 @@ methods! {
     fn saturating_add(other: Self) -> Self = Outcome::add(x, other).saturated();
     fn saturating_sub(other: Self) -> Self = Outcome::sub(x, other).saturated();
     fn saturating_mul(other: Self) -> Self = Outcome::mul(x, other).saturated();
-    fn saturating_div(other: Self) -> Self = Outcome::div(x, other).saturated();
     fn saturating_pow(power: Count<B>) -> Self = power_by(x, power, #[inline(always)] |a, b| a.saturating_mul(b));
     fn saturating_neg() -> Self = Self::ZERO.saturating_sub(x);
     fn saturating_abs() -> Self = x.max(x.saturating_neg());
@@ -120,6 +105,62 @@ methods! {
     fn checked_rem(other: Self) -> Maybe<Self, B> = Maybe { value: x % other, ..x.checked_div(other) };
     fn checked_div(other: Self) -> Maybe<Self, B> =
         unless((x / other, Outcome::div(x, other).overflowed | other.cmpeq(I::ZERO)));
+}
+
+/// The same for the methods that can fail.
+macro_rules! fallible_methods {
+    (|$this:ident, $on:ident| $(fn $name:ident($($argument:ident)?) -> $Output:ty = $body:expr;)+) => {
+        pub trait FallibleMethods<I: Counterparts, B: Flow>: Splat<Lanes<I, B>> {$(
+            #[inline(always)]
+            fn $name(self $(, $argument: Lanes<I, B>)?) -> Pending<impl FnOnce(On<B>) -> $Output> {
+                let $this = self.into_lanes();
+                Pending::new(#[inline(always)] move |$on: On<B>| $body)
+            }
+        )+}
+
+        impl<I: Counterparts, B: Flow> FallibleMethods<I, B> for Lanes<I, B> {}
+    };
+}
+fallible_methods! {
+    |x, on|
+    fn div_ceil(other) -> Lanes<I, B> = {
+        Division::QUOTIENT.check(on, &x, &other);
+        x / other + (x % other).min(I::ONE)
+    };
+    fn next_multiple_of(other) -> Lanes<I, B> = {
+        Division::REMAINDER.check(on, &x, &other);
+        x + (other - x % other) % other
+    };
+    fn wrapping_rem(other) -> Lanes<I, B> = {
+        Division::REMAINDER.wrapping().check(on, &x, &other);
+        x % other
+    };
+    fn isqrt() -> Lanes<I, B> = {
+        on.fail(x.is_negative(), panicking!("argument of integer square root cannot be negative"));
+        // The float's root is at most one off, and its square cannot overflow.
+        let (x, root) = (x.cast::<u64>(), x.cast::<f64>().sqrt().cast::<u32>().cast::<u64>());
+        let root = (root * root).cmpgt(x).select(root - 1, root);
+        (x - root * root).cmpgt(2 * root).select(root + 1, root).cast_into()
+    };
+    fn ilog2() -> Count<B> = {
+        on.fail(!x.is_positive(), NO_LOGARITHM);
+        highest_bit(x)
+    };
+    fn ilog10() -> Count<B> = {
+        on.fail(!x.is_positive(), NO_LOGARITHM);
+        let mut digits = Count::<B>::ZERO;
+        for power in 1..=I::MAX.convert::<u64>().ilog10() {
+            digits += x.cmpge(10_u64.pow(power).convert::<I>()).select(Count::<B>::ONE, 0);
+        }
+        digits
+    };
+}
+
+const NO_LOGARITHM: Site = panicking!("argument of integer logarithm must be positive");
+
+#[inline(always)]
+fn highest_bit<I: Counterparts, B: Backend>(x: Lanes<I, B>) -> Count<B> {
+    8 * size_of::<I>() as u32 - 1 - x.leading_zeros()
 }
 
 /// Forwards a vector's `checked_` methods to those of its elements.

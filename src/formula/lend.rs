@@ -1,9 +1,9 @@
 //! What a borrowed parameter, and a `table` or `add` operand, are to the code that names them.
 
-use super::flow::Site;
 use super::lift::Lift;
 use crate::fuse::Table;
 use crate::fuse::bundle::Joined;
+use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
 use crate::number::Backend;
 

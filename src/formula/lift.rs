@@ -2,7 +2,6 @@
 
 use super::maybe::Maybe;
 use super::value::{Value, for_each_tuple};
-use crate::camera::{ClipSpace, DepthRange, Handedness};
 use crate::geometry::{
     Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle, for_each_shape,
 };
@@ -10,7 +9,7 @@ use crate::layout::Layout;
 use crate::matrix::build_matrix;
 use crate::number::{Backend, LaneMask, Lanes, Primitive};
 use crate::vector::build_vector;
-use crate::{Affine, AlignTo, Alignable, DualQuaternion, EulerRot, Matrix, Quaternion, Vector};
+use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion, Vector};
 
 /// The plain type `T` on the lanes of `B`.
 pub type In<T, B> = <T as Lift>::In<B>;
@@ -41,13 +40,10 @@ pub trait Lift {
     type In<B: Backend>: Value<B>;
 
     fn lifted<B: Backend>(&self) -> Self::In<B>;
-
-    /// Takes the back end from a mask, where no type can name it.
-    #[inline(always)]
-    fn lifted_beside<B: Backend>(&self, _: LaneMask<B>) -> Self::In<B> {
-        self.lifted()
-    }
 }
+
+/// A type that has a form on lanes and is no struct of the user's own.
+pub trait Builtin: Lift + Copy {}
 
 macro_rules! lifts {
     ($([$($generics:tt)*] $Type:ty => $In:ty, |$value:pat_param| $lifted:expr;)+) => {$(
@@ -61,6 +57,8 @@ macro_rules! lifts {
                 $lifted
             }
         }
+
+        impl<$($generics)*> Builtin for $Type where Self: Copy {}
     )+};
 }
 lifts! {
@@ -109,17 +107,3 @@ macro_rules! tuple {
     };
 }
 for_each_tuple!(tuple);
-
-/// These choose a formula, and stay plain. Only constants of them can be written in one.
-macro_rules! settings {
-    ($($Type:ty),+) => {$(
-        impl $Type {
-            #[doc(hidden)]
-            #[inline(always)]
-            pub fn lifted_beside<B: Backend>(self, _: LaneMask<B>) -> Self {
-                self
-            }
-        }
-    )+};
-}
-settings!(ClipSpace, DepthRange, EulerRot, Handedness);

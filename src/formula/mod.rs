@@ -1,81 +1,118 @@
 //! What a formula's ordinary Rust means on lanes.
 //!
 //! The macros rewrite each construct into calls to this module. A plain type becomes its form
-//! [`In`] lanes. Every statement runs [`On`] a mask of the lanes that have reached it: an assignment
-//! changes only those, and an arm or a loop narrows the mask. A back end's [`Flow`] either skips
-//! what no lane needs, or records real branches for a GPU.
+//! [`In`](lift::In) lanes. Every statement runs [`On`] a mask of the lanes that have reached it: an
+//! assignment changes only those, and an arm or a loop narrows the mask. A back end's [`Flow`] either
+//! skips what no lane needs, or records real branches for a GPU.
+//!
+//! Where a meaning depends on a type, several methods share a name and rustc picks one. It tries an
+//! inherent method first, even for a type that it does not know yet, then a trait's that takes `self`,
+//! and last a trait's that takes `&self`.
 #![allow(missing_docs, reason = "only the macros use what is public here")]
 #![allow(clippy::wrong_self_convention, reason = "the names are those of `std`")]
 
-mod call;
+mod adaptors;
+mod argument;
+mod array;
+mod borrow;
+mod callee;
 mod compare;
 mod constant;
 mod control;
 mod convert;
+mod cursor;
+mod divide;
 mod floats;
 mod flow;
+mod hints;
 mod index;
 mod integers;
 mod lend;
 mod lift;
 mod maybe;
-mod method;
+mod overrides;
 mod plain;
+mod range;
+mod returned;
 mod scatter;
+mod sequence;
+mod shown;
 mod tries;
 mod value;
 mod weighted;
+mod witness;
+mod work;
 
-pub(crate) use control::On;
-pub(crate) use flow::{Flow, Party, Rounds, Site, Slot, Variables};
-pub(crate) use index::{Access, Indexed};
+pub(crate) use crate::fuse::On;
+pub(crate) use crate::fuse::fault::Site;
+pub(crate) use control::Caller;
+pub(crate) use cursor::{Body, Cursor, Owned, Step};
+pub(crate) use flow::{Flow, Party, Plan, Slot, Spread};
+pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
-pub(crate) use method::Pending;
-pub(crate) use value::Value;
+pub(crate) use value::{Value, Visitor};
 pub use weighted::WeightedSum;
+pub(crate) use work::Pending;
 
 /// What the macros expand to. None of this is for calling by hand.
 pub mod expansion {
-    pub use super::call::{Twin, fallback, made_like, unused};
-    pub use super::compare::{Compare, Order, Shift};
-    pub use super::constant::{Argument, as_wanted};
-    pub use super::control::{On, truth};
-    pub use super::convert::{Numeric, nth, position, rounds};
-    pub use super::flow::{Flow, Rounds};
-    pub use super::index::{Access, Indexed, Local, Part};
+    pub use super::argument::{Wanted, expected};
+    pub use super::array::{Array, Local, inline_len};
+    pub use super::borrow::{Guard, Probe, owned};
+    pub use super::callee::{Twin, fallback, functions};
+    pub use super::compare::{Compare, Order, Peel, Shift};
+    pub use super::control::truth;
+    pub use super::convert::{Numeric, position};
+    pub use super::cursor::{Body, Held};
+    pub use super::divide::Operands;
+    pub use super::flow::{Flow, Plan, Spread};
+    pub use super::index::{Access, Indexed, Part, Slice};
     pub use super::lend::{Lent, Nameable};
     pub use super::lift::{In, Lift, Same};
     pub use super::maybe::Maybe;
-    pub use super::method::{Pending, Returned};
-    pub use super::plain::Functions;
-    pub use super::value::Value;
+    pub use super::plain::{Choice, Exact};
+    pub use super::range::Range;
+    pub use super::returned::demand;
+    pub use super::shown::{Shown, Text};
+    pub use super::value::{Value, Visitor, visit_element};
+    pub use super::witness::{Witness, unreachable};
+    pub use super::work::{Finished, Pending};
     pub use crate::batch::Error;
     pub use crate::batch::message::Template;
+    pub use crate::fuse::On;
     pub use crate::fuse::scatter::Adder;
-    pub use crate::number::Number;
-    pub use crate::{
-        __as_written as as_written, __in_lanes as in_lanes, Matrix, Quaternion, Vector,
-    };
+    pub use crate::{__as_written as as_written, __in_lanes as in_lanes};
 
     /// The traits whose methods a formula's plain form calls.
     pub mod plain {
-        pub use crate::formula::plain::{Resolve as _, Wrap as _};
+        pub use crate::formula::plain::{Adapt as _, Keep as _, Resolve as _, Wrap as _};
         pub use crate::formula::weighted::WeightedSum as _;
         pub use crate::number::Real as _;
     }
 
     /// The traits whose methods its form on lanes calls.
     pub mod lanes {
-        pub use super::plain::*;
-        pub use crate::formula::call::Refuse as _;
-        pub use crate::formula::constant::{Argument as _, Rows as _, Slice as _, Whole as _};
+        pub use crate::formula::adaptors::Adaptors as _;
+        pub use crate::formula::argument::traits::*;
+        pub use crate::formula::array::ArrayMethods as _;
+        pub use crate::formula::borrow::traits::*;
+        pub use crate::formula::callee::{CallGeneric as _, Refuse as _};
+        pub use crate::formula::constant::traits::*;
+        pub use crate::formula::cursor::Cursor as _;
+        pub use crate::formula::divide::Unchecked as _;
         pub use crate::formula::floats::FloatMethods as _;
         pub use crate::formula::index::{Indexed as _, IndexedMut as _};
-        pub use crate::formula::integers::{IntegerMethods as _, IntegerVectorMethods as _};
-        pub use crate::formula::lift::Lift as _;
-        pub use crate::formula::method::Finish as _;
-        pub use crate::formula::tries::Then as _;
+        pub use crate::formula::integers::{
+            FallibleMethods as _, IntegerMethods as _, IntegerVectorMethods as _,
+        };
+        pub use crate::formula::maybe::Then as _;
+        pub use crate::formula::overrides::traits::*;
+        pub use crate::formula::returned::{FinishOther as _, FinishPlain as _, FinishWork as _};
+        pub use crate::formula::sequence::{
+            Iter as _, Iterate as _, IterateInTurn as _, Sequences as _,
+        };
+        pub use crate::formula::shown::{ShowNothing as _, ShowReferent as _};
         pub use crate::formula::tries::traits::*;
-        pub use crate::number::{Integer as _, Mask as _, Number as _, Signed as _};
+        pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
     }
 }

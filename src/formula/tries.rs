@@ -2,7 +2,7 @@
 
 use super::maybe::Maybe;
 use crate::geometry::{Aabb, Plane, Ray, Sphere, Triangle};
-use crate::number::{Backend, Float, LaneMask, Lanes};
+use crate::number::{Backend, Float, Lanes};
 use crate::{Affine, Matrix, Quaternion, Vector};
 
 /// Declares a trait for each `try_` method, which forwards to its `checked_` form.
@@ -72,16 +72,5 @@ tries! {
     }
     HitTriangle try_intersect_triangle(triangle: S) {
         [] Ray<Lanes<F, B>, 3>: checked_intersect_triangle(Triangle<Lanes<F, B>>) -> (Lanes<F, B>, Vectors<F, B, 3>);
-    }
-}
-
-pub trait Then<B: Backend> {
-    fn then_some<V>(self, value: V) -> Maybe<V, B>;
-}
-
-impl<B: Backend> Then<B> for LaneMask<B> {
-    #[inline(always)]
-    fn then_some<V>(self, value: V) -> Maybe<V, B> {
-        Maybe { value, exists: self }
     }
 }

@@ -1,5 +1,8 @@
 //! What a variable of a formula can hold.
 
+use crate::batch::component::Position;
+use crate::batch::element::{Anatomy, LeafVisitor};
+use crate::batch::{Element, InLanes, Numeric};
 use crate::geometry::{
     Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle, for_each_shape,
 };
@@ -12,17 +15,51 @@ use crate::{Affine, DualQuaternion, Matrix, Quaternion, Vector};
     note = "numbers, `bool`, alinea's types, structs with `#[derive(Element)]`, and tuples, arrays and `Option`s of them can",
     note = "references and tables cannot: copy the value, or choose the index"
 )]
-pub trait Value<B: Backend>: Copy {
+pub trait Value<B: Backend>: Copy + 'static {
     /// What a variable holds in the lanes that have not assigned it.
     const BLANK: Self;
+    /// Whether Rust's operators are built in for the plain type.
+    const IS_PRIMITIVE: bool = false;
 
     fn choose(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self;
+
+    /// Visits each of its numbers where it lies.
+    fn visit(&mut self, visitor: &mut impl Visitor<B>);
+}
+
+pub trait Visitor<B: Backend> {
+    fn number<P: Primitive>(&mut self, number: &mut Lanes<P, B>);
+    fn truth(&mut self, truth: &mut LaneMask<B>);
+}
+
+/// [`Value::visit`] for a derived struct.
+#[inline(always)]
+pub fn visit_element<E: Element, B: Backend>(value: &mut E::In<B>, visitor: &mut impl Visitor<B>) {
+    struct Components<'v, V>(&'v mut V);
+
+    impl<V: Visitor<B>, B: Backend> LeafVisitor<B> for Components<'_, V> {
+        #[inline(always)]
+        fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, _: Option<&N::In<B>>, _: Position) {
+            for c in 0..N::COMPONENTS {
+                self.0.number(lanes.component(c));
+            }
+        }
+    }
+
+    E::visit_leaves(value, &mut Components(visitor));
 }
 
 macro_rules! blended {
-    ($([$($generics:tt)*] $Type:ty = $blank:expr;)+) => {$(
+    ($([$($generics:tt)*] $Type:ty = $blank:expr, $(is primitive: $is_primitive:literal,)? |$this:ident, $visitor:ident| $visit:expr;)+) => {$(
         impl<B: Backend, $($generics)*> Value<B> for $Type {
             const BLANK: Self = $blank;
+            $(const IS_PRIMITIVE: bool = $is_primitive;)?
+
+            #[inline(always)]
+            fn visit(&mut self, $visitor: &mut impl Visitor<B>) {
+                let $this = self;
+                $visit;
+            }
 
             #[inline(always)]
             fn choose(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
@@ -32,18 +69,27 @@ macro_rules! blended {
     )+};
 }
 blended! {
-    [P: Primitive] Lanes<P, B> = Scalar::ZERO;
-    [] LaneMask<B> = Scalar::ZERO;
-    [T: Scalar<Mask = LaneMask<B>>, const N: usize] Vector<T, N> = Self::ZERO;
-    [T: Scalar<Mask = LaneMask<B>>, const C: usize, const R: usize] Matrix<T, C, R> = Self::ZERO;
-    [T: Scalar<Mask = LaneMask<B>>, const N: usize] Affine<T, N> = Self::ZERO;
-    [T: Scalar<Mask = LaneMask<B>>] Quaternion<T> = Self::ZERO;
-    [T: Scalar<Mask = LaneMask<B>>] DualQuaternion<T> = Self::ZERO;
+    [P: Primitive] Lanes<P, B> = Scalar::ZERO, is primitive: true, |x, visitor| visitor.number(x);
+    [] LaneMask<B> = Scalar::ZERO, is primitive: true, |x, visitor| visitor.truth(x);
+    [T: Component<B>, const N: usize] Vector<T, N> = Self::ZERO, |v, visitor| v.as_mut_array().visit(visitor);
+    [T: Component<B>, const C: usize, const R: usize] Matrix<T, C, R> = Self::ZERO,
+        |m, visitor| m.columns_mut().visit(visitor);
+    [T: Component<B>, const N: usize] Affine<T, N> = Self::ZERO,
+        |a, visitor| (a.matrix.visit(visitor), a.translation.visit(visitor));
+    [T: Component<B>] Quaternion<T> = Self::ZERO, |q, visitor| AsMut::<[T; 4]>::as_mut(q).visit(visitor);
+    [T: Component<B>] DualQuaternion<T> = Self::ZERO, |q, visitor| (q.real.visit(visitor), q.dual.visit(visitor));
 }
+
+pub trait Component<B: Backend>: Scalar<Mask = LaneMask<B>> + Value<B> {}
+
+impl<T: Scalar<Mask = LaneMask<B>> + Value<B>, B: Backend> Component<B> for T {}
 
 macro_rules! shape {
     ($Shape:ident [$($N:ident)?] $($field:ident)+) => {
-        blended!([P: Primitive $(, const $N: usize)?] $Shape<Lanes<P, B> $(, $N)?> = Self { $($field: Value::BLANK),+ };);
+        blended! {
+            [P: Primitive $(, const $N: usize)?] $Shape<Lanes<P, B> $(, $N)?> = Self { $($field: Value::BLANK),+ },
+                |shape, visitor| ($(shape.$field.visit(visitor),)+);
+        }
     };
 }
 for_each_shape!(shape);
@@ -57,6 +103,13 @@ impl<B: Backend, V: Value<B>, const N: usize> Value<B> for [V; N] {
             if_true[i] = V::choose(mask, if_true[i], if_false[i]);
         }
         if_true
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, visitor: &mut impl Visitor<B>) {
+        for item in self {
+            item.visit(visitor);
+        }
     }
 }
 
@@ -84,6 +137,11 @@ macro_rules! tuple {
             #[inline(always)]
             fn choose(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
                 ($($T::choose(mask, if_true.$index, if_false.$index),)*)
+            }
+
+            #[inline(always)]
+            fn visit(&mut self, visitor: &mut impl Visitor<B>) {
+                $(self.$index.visit(visitor);)*
             }
         }
     };

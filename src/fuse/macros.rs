@@ -159,7 +159,7 @@ macro_rules! __fuse {
         }
     }};
     (@run $mode:tt [$(($name:ident $mutable:tt $access:ident $operand:tt))+] $body:expr) => {
-        $crate::__fuse!(@call $mode [$(($name $mutable $operand))+] (all_lanes $crate::__private::lower_body!($crate all_lanes $mode [$($name $access)+] $body)))
+        $crate::__fuse!(@call $mode [$(($name $mutable $operand))+] (all_lanes $crate::__lower!(lower_body $crate all_lanes $mode [$($name $access)+] $body)))
     };
     (@call [$threads:ident $($reduction:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:tt) => {{
         #[allow(unused_imports)]

@@ -32,7 +32,7 @@ pub(crate) use target::{Executes, Target, Threads};
 
 /// What the macro expands to. None of this is for calling by hand.
 pub mod expansion {
-    pub use alinea_macros::lower_body;
+    pub use alinea_macros::{lower_body, lower_item};
 
     pub use super::body::{Componentwise, Signature, no_value};
     pub use super::call::Call;

@@ -1,6 +1,6 @@
 //! A grid in a formula.
 //!
-//! The macros make three loops of `for .. in grid.near(p)`: over parties of lanes whose points are
+//! A search is three loops: over parties of lanes whose points are
 //! close, over the rows of cells around a party, and over the points of a row. The members of a party
 //! all look at the same points, so no lane gathers, and each keeps those within its own radius.
 #![allow(missing_docs, reason = "only the macros use what is public here")]
@@ -13,11 +13,11 @@ use crate::Vector;
 use crate::batch::view::Host;
 use crate::device::input::Home;
 use crate::device::{Device, memory::OnDevice};
-use crate::formula::{Flow, Lend, On, Party, Pending};
+use crate::formula::{Body, Caller, Cursor, Flow, Lend, On, Owned, Party, Plan, Spread, Step};
 use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::{Broadcast, becomes_operand};
 use crate::fuse::table::Known;
-use crate::number::{Backend, Float, LaneMask, Lanes, Number, Scalar};
+use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number, Scalar};
 
 #[derive(Clone, Copy)]
 pub struct AsGrid<const N: usize>;
@@ -60,7 +60,7 @@ impl<T: Float, const N: usize, H> Lend for Grid<T, N, H> {
 }
 
 /// A search around each lane's point.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Near<'a, T: Float, const N: usize, B: Flow> {
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,
@@ -88,22 +88,42 @@ impl<'a, T: Float, const N: usize, B: Flow> GridInLanes<'a, T, N, B> {
 }
 
 impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
+    /// Searches for the lanes of a party.
     #[inline(always)]
-    pub fn party(&self) -> Pending<impl FnOnce(On<B>) -> Party<B>> {
-        Pending::new(
+    fn search(
+        &self,
+        on: On<B>,
+        party: Party<B>,
+        body: Body,
+        run: &mut impl FnMut(Step<B>, Owned<Candidate<T, N, B>>) -> LaneMask<B>,
+    ) {
+        on.count_up(
+            cells::rows(N).into(),
+            body,
             #[inline(always)]
-            |on: On<B>| B::party(on.mask, self.bucket, SPAN),
-        )
-    }
-
-    #[inline(always)]
-    pub fn rows(&self) -> Lanes<u32, B> {
-        cells::rows(N).into()
+            |on, row| {
+                let (start, count) = self.run(party, row);
+                on.count_up(
+                    count,
+                    body,
+                    #[inline(always)]
+                    |on, step| {
+                        let (found, is_near) = self.candidate(start + step);
+                        body.only(
+                            on,
+                            is_near,
+                            #[inline(always)]
+                            |on| run(Step { on, may_be_last: true }, Owned(found)),
+                        )
+                    },
+                )
+            },
+        );
     }
 
     /// Returns the first position of a row, and the number of points.
     #[inline(always)]
-    pub fn run(&self, party: Party<B>, row: Lanes<u32, B>) -> (Lanes<u32, B>, Lanes<u32, B>) {
+    fn run(&self, party: Party<B>, row: Lanes<u32, B>) -> (Lanes<u32, B>, Lanes<u32, B>) {
         let [start, end] = cells::row_run::<_, N>(
             row,
             party.keys,
@@ -117,11 +137,64 @@ impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
 
     /// Returns the index and the point at a position, and whether that is within the radius.
     #[inline(always)]
-    pub fn candidate(&self, position: Lanes<u32, B>) -> (Candidate<T, N, B>, LaneMask<B>) {
+    fn candidate(&self, position: Lanes<u32, B>) -> (Candidate<T, N, B>, LaneMask<B>) {
         let at = cells::wrapped(position, self.points.len);
         let point = B::row(self.points, at, Known::UniformInRange).resize(Scalar::ZERO);
         let is_near = self.centre.distance_squared(point).cmple(self.reach[1]);
         ((B::row(self.order, at, Known::Uniform), point), is_near)
+    }
+}
+
+impl<B: Flow> On<B> {
+    /// Runs a loop whose count is uniform, and returns the lanes that have not left it.
+    #[inline(always)]
+    fn count_up(
+        self,
+        count: Lanes<u32, B>,
+        Body { has_exit, .. }: Body,
+        mut run: impl FnMut(Self, Lanes<u32, B>) -> LaneMask<B>,
+    ) -> LaneMask<B> {
+        let (mut looped, mut inner) = (self.open_loop(Plan::uniform(count, has_exit)), self);
+        let mut has_left = LaneMask::FALSE;
+        while inner.goes_on(&mut looped, LaneMask::TRUE) {
+            let goes_on = run(inner, looped.iteration());
+            if has_exit {
+                let left = has_left | inner.mask & !goes_on;
+                B::overwrite(&mut has_left, left);
+            }
+            if !inner.within(goes_on).repeats(&mut looped) {
+                break;
+            }
+        }
+        self.mask & !has_left
+    }
+}
+
+impl<T: Float, const N: usize, B: Flow> Cursor for Near<'_, T, N, B> {
+    type BackEnd = B;
+    type Held = Owned<Candidate<T, N, B>>;
+
+    #[inline(always)]
+    fn spreads(&self) -> [Spread; 2] {
+        [Spread::Uniform; 2]
+    }
+
+    #[inline(always)]
+    fn drive(
+        self,
+        Caller { mut on, .. }: Caller<'_, B>,
+        body: Body,
+        mut run: impl FnMut(Step<B>, Self::Held) -> LaneMask<B>,
+    ) {
+        if const { B::RECORDS } {
+            return self.search(on, B::party(on.mask, self.bucket, SPAN), body, &mut run);
+        }
+        let mut waiting = on.open_loop(Plan::uncounted(true));
+        while on.goes_on(&mut waiting, LaneMask::TRUE) {
+            let party = B::party(on.mask, self.bucket, SPAN);
+            self.search(on.within(party.members), party, body, &mut run);
+            on.within(on.mask & !party.members).repeats(&mut waiting);
+        }
     }
 }
 

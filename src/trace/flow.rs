@@ -1,12 +1,11 @@
 //! A formula's control flow in a recording: real branches and loops, and arrays in memory.
 
-use core::cell::Cell;
-
-use super::recording::{close_scope, for_each_pair, open_scope};
-use super::tracer::{Recorded, always, mark};
+use super::looping::Looping;
+use super::recording::mark_volatile;
+use super::variables::{Branch, for_each_number, overwrite};
 use super::{NodeRef, Op, Source, Symbol, Tracer, Type, element, record};
 use crate::batch::Element;
-use crate::formula::{Flow, On, Party, Rounds, Site, Slot, Value, Variables};
+use crate::formula::{Flow, On, Party, Plan, Site, Slot, Value};
 use crate::fuse::bundle::Rows;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
@@ -14,47 +13,25 @@ use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
 
 type Truth = LaneMask<Tracer>;
 
-/// An arm that some threads take and others do not.
-pub struct Branch<Values> {
-    mask: Truth,
-    node: NodeRef,
-    scope: u64,
-    before: Values,
+/// From this length on, an array of equal items is filled by a loop.
+const FILLED_BY_LOOP: usize = 65;
+
+fn new_array(len: usize, is_constant: bool) -> NodeRef {
+    let len = u32::try_from(len).expect("an array in a formula has fewer than 2^32 items");
+    record(Op::Array { len, is_constant }, Type::U64, &[])
 }
 
-pub struct Looping<Values> {
-    /// Its state also says whether the thread has come to the test.
-    recorded: Recorded<(Values, Truth)>,
-    survivors: Truth,
-    count: Option<Lanes<u32, Tracer>>,
-}
-
-/// Records `op(number)` for each of a value's numbers, with these inputs, and returns the results.
-///
-/// The value's own number is the last input.
-fn for_each_number<V: Value<Tracer>>(
-    value: V,
-    op: fn(u32) -> Op,
-    array: NodeRef,
-    index: Lanes<u32, Tracer>,
-) -> V {
-    // Unlike a literal, a node has a position.
-    let (index, count) = (record(Op::Convert, Type::U32, &[index.0.source()]), Cell::new(0));
-    let owner = record(Op::Convert, Type::U64, &[Source::Node(array)]);
-    for_each_pair(
-        &[],
-        || V::choose(always(), value, value),
-        |_, number, _| {
-            let op = op(count.replace(count.get() + 1));
-            Some((op, [owner.id, index.id, if op.input_count() == 3 { number } else { 0 }]))
-        },
-    )
+fn write_item<V: Value<Tracer>>(array: NodeRef, index: Lanes<u32, Tracer>, mut item: V) {
+    let mut numbers = 0..;
+    for_each_number(&mut item, |ty, _, number| {
+        record(Op::Write(numbers.next()?), ty, &[Source::Node(array), index.0.source(), number]);
+        None
+    });
 }
 
 impl Flow for Tracer {
-    /// `None` if the condition is a constant.
-    type Arm<Values> = Option<Branch<Values>>;
-    type Loop<Values> = Looping<Values>;
+    type Arm = Branch;
+    type Loop = Looping;
     type Memory = NodeRef;
     /// The last `Detail`.
     type Report = Source;
@@ -64,85 +41,64 @@ impl Flow for Tracer {
         code()
     }
 
-    fn is_surely_full(mask: Truth) -> bool {
-        matches!(mask.0, Symbol::Literal(true))
-    }
-
-    fn open_arm<V: Variables<Self>>(
-        mask: Truth,
-        variables: V,
-    ) -> (Option<Truth>, Self::Arm<V::Values>) {
-        if let Symbol::Literal(is_set) = mask.0 {
-            return (is_set.then_some(mask), None);
-        }
-        let node = record(Op::If, Type::Truth, &[mask.0.truth_source()]);
-        (
-            Some(Truth::TRUE),
-            Some(Branch { mask, node, scope: open_scope(), before: variables.get() }),
-        )
-    }
-
-    fn close_arm<V: Variables<Self>>(
-        arm: Self::Arm<V::Values>,
-        reached: Truth,
-        mut variables: V,
-    ) -> Truth {
-        let Some(Branch { mask, node, scope, before }) = arm else { return reached };
-        close_scope(scope);
-        mark(Op::Else, node);
-        mark(Op::EndIf, node);
-        let (values, merged) = for_each_pair(
-            &[scope],
-            || Value::choose(mask, (variables.get(), reached), (before, Truth::FALSE)),
-            |_, inside, before| Some((Op::Merge, [node.id, inside, before])),
-        );
-        variables.set(values);
-        match reached.0 {
-            Symbol::Literal(_) => mask & reached,
-            Symbol::Node(_) => merged,
+    fn assign<V: Value<Self>>(mask: Truth, variable: &mut V, value: V) {
+        match mask.0 {
+            Symbol::Literal(false) => {}
+            Symbol::Literal(true) => overwrite(variable, value),
+            Symbol::Node(_) => overwrite(variable, V::choose(mask, value, *variable)),
         }
     }
 
-    fn open_loop<V: Variables<Self>>(
-        mask: Truth,
-        rounds: Rounds<Self>,
-        mut variables: V,
-    ) -> Looping<V::Values> {
-        let (recorded, (values, has_survived)) =
-            Recorded::open(None, (variables.get(), mask), Value::choose);
-        variables.set(values);
-        Looping {
-            recorded,
-            survivors: if rounds.has_exit { has_survived } else { mask },
-            count: rounds.count,
-        }
+    fn overwrite<V: Value<Self>>(variable: &mut V, value: V) {
+        overwrite(variable, value);
     }
 
-    fn round<Values>(looped: &Looping<Values>) -> Lanes<u32, Self> {
-        Lanes(Symbol::Node(looped.recorded.node))
+    fn known<P: Primitive>(number: Lanes<P, Self>) -> Option<P> {
+        number.0.literal()
     }
 
-    fn survivors<Values>(looped: &Looping<Values>) -> Truth {
+    fn shared<P: Primitive>(number: Lanes<P, Self>) -> Option<P> {
+        number.0.literal()
+    }
+
+    fn all_or_none(on: On<Self>) -> On<Self> {
+        on
+    }
+
+    fn record_each_call() {
+        mark_volatile();
+    }
+
+    fn open_arm(mask: Truth) -> (Option<Truth>, Branch) {
+        Branch::open(mask)
+    }
+
+    fn close_arm(arm: Branch, reached: Truth) -> Truth {
+        arm.close(reached)
+    }
+
+    fn open_loop(on: On<Self>, plan: Plan<Self>) -> Looping {
+        Looping::open(on.mask, plan)
+    }
+
+    fn iteration(looped: &Looping) -> Lanes<u32, Self> {
+        looped.iteration
+    }
+
+    fn survivors(looped: &Looping) -> Truth {
         looped.survivors
     }
 
-    fn open_round<V: Variables<Self>>(
-        looped: &mut Looping<V::Values>,
-        condition: Truth,
-        _: V,
-    ) -> Option<Truth> {
-        let has_more = looped.count.map_or(Truth::TRUE, |count| Self::round(looped).cmplt(count));
-        looped.recorded.test(looped.survivors & condition & has_more);
-        Some(Truth::TRUE)
+    fn may_be_last(_: &Looping) -> bool {
+        true
     }
 
-    fn close_round<V: Variables<Self>>(
-        looped: &mut Looping<V::Values>,
-        mask: Truth,
-        mut variables: V,
-    ) -> bool {
-        variables.set(looped.recorded.close((variables.get(), mask), Value::choose).0);
-        false
+    fn open_iteration(looped: &mut Looping, condition: Truth) -> Option<Truth> {
+        looped.open_iteration(condition)
+    }
+
+    fn close_iteration(looped: &mut Looping, mask: Truth) -> bool {
+        looped.close_iteration(mask)
     }
 
     fn fail(on: On<Self>, site: Site, details: impl FnOnce(&mut Source)) {
@@ -168,32 +124,48 @@ impl Flow for Tracer {
         is_constant: bool,
         item: impl Fn(usize) -> V,
     ) -> NodeRef {
-        let len = u32::try_from(len).expect("an array in a formula has fewer than 2^32 items");
-        let array = record(Op::Array { len, is_constant }, Type::U64, &[]);
-        for i in 0..len {
-            for_each_number(item(i as usize), Op::Write, array, i.into());
+        let array = new_array(len, is_constant);
+        (0..len).for_each(|i| write_item(array, (i as u32).into(), item(i)));
+        array
+    }
+
+    fn allocate_filled<V: Value<Self>>(len: usize, item: V) -> NodeRef {
+        if len < FILLED_BY_LOOP {
+            return Self::allocate(len, false, |_| item);
+        }
+        let array = new_array(len, false);
+        let mut looped = Looping::open(Truth::TRUE, Plan::uniform((len as u32).into(), false));
+        while looped.open_iteration(Truth::TRUE).is_some() {
+            write_item(array, looped.iteration, item);
+            if !looped.close_iteration(Truth::TRUE) {
+                break;
+            }
         }
         array
     }
 
     fn read<V: Value<Self>>(at: Slot<Self>, len: usize, item: impl Fn(usize) -> V) -> V {
-        match at.memory {
-            Some(array) if len > 0 => for_each_number(V::BLANK, Op::Read, array, at.index),
-            _ => (0..len)
-                .fold(V::BLANK, |value, i| V::choose(at.index.cmpeq(i as u32), item(i), value)),
-        }
+        let Some(array) = at.memory.filter(|_| len > 0) else {
+            let choose = |value, i| V::choose(at.index.cmpeq(i as u32), item(i), value);
+            return (0..len).fold(V::BLANK, choose);
+        };
+        let (mut value, mut numbers) = (V::BLANK, 0..);
+        for_each_number(&mut value, |ty, _, _| {
+            let inputs = [Source::Node(array), at.index.0.source()];
+            Some(Source::Node(record(Op::Read(numbers.next()?), ty, &inputs)))
+        });
+        value
     }
 
     fn write<V: Value<Self>>(at: Slot<Self>, items: &mut [V], mask: Truth, value: V) {
         match at.memory {
             Some(array) if !items.is_empty() => {
                 let kept = Self::read(at, items.len(), |i| items[i]);
-                for_each_number(V::choose(mask, value, kept), Op::Write, array, at.index);
+                write_item(array, at.index, V::choose(mask, value, kept));
             }
             _ => {
-                for (i, item) in (0..).zip(items) {
-                    *item =
-                        V::choose(mask & at.index.cmpeq(Lanes::<u32, Self>::from(i)), value, *item);
+                for (i, item) in (0_u32..).zip(items) {
+                    Self::assign(mask & at.index.cmpeq(i), item, value);
                 }
             }
         }

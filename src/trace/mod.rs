@@ -5,11 +5,13 @@
 pub(crate) mod element;
 mod evaluate;
 mod flow;
+mod looping;
 mod program;
 mod recording;
 mod simplify;
 mod tracer;
 mod types;
+mod variables;
 
 pub(crate) use evaluate::{Memory, evaluate};
 pub(crate) use program::{

@@ -8,12 +8,14 @@ use core::sync::atomic::{AtomicU64, Ordering};
 use std::boxed::Box;
 use std::vec::Vec;
 
+use rustc_hash::FxHashMap;
+
 use super::{Id, Node, Op, Type};
 
 /// A node of some recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeRef {
-    scope: u64,
+    pub(super) scope: u64,
     pub id: Id,
 }
 
@@ -29,9 +31,44 @@ pub enum Source {
     Node(NodeRef),
 }
 
-struct Recording {
-    nodes: Vec<Node>,
-    open_scopes: Vec<u64>,
+/// What a variable holds after an assignment. A scope that closes hands it on with a new value.
+#[derive(Clone, Copy)]
+pub(super) struct Version {
+    pub scope: u64,
+    /// This is no version itself.
+    pub value: Source,
+}
+
+/// The address and the type of one number of a variable.
+pub(super) type Place = (usize, Type);
+
+/// What a scope has done to one place.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub place: Place,
+    pub before: Source,
+    /// The position of the version that it now holds.
+    pub latest: usize,
+}
+
+/// The changes of one arm or loop, in the order of their first assignments.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub all: Vec<Change>,
+    pub by_place: FxHashMap<Place, usize>,
+}
+
+pub(super) struct Recording {
+    pub nodes: Vec<Node>,
+    pub open_scopes: Vec<u64>,
+    pub versions: Vec<Version>,
+    /// The scope of a [`NodeRef`] that names a version.
+    pub version_mark: u64,
+    /// One for each open arm or loop of a formula, with its scope.
+    pub changes: Vec<(u64, Changes)>,
+    /// Inner loops need no second pass while an outer one is in its first. This says that one skipped it.
+    pub first_pass: Option<bool>,
+    is_volatile: bool,
     is_spoiled: bool,
 }
 
@@ -39,36 +76,47 @@ std::thread_local! {
     static CURRENT: Cell<Option<Box<Recording>>> = const { Cell::new(None) };
 }
 
-fn new_scope() -> u64 {
+pub(super) fn new_scope() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Recording {
     #[inline(always)]
-    fn push(&mut self, op: Op, ty: Type, inputs: [Id; 3]) -> Option<NodeRef> {
+    pub fn push(&mut self, op: Op, ty: Type, inputs: [Id; 3]) -> Option<NodeRef> {
         let id = self.nodes.len().try_into().ok()?;
         self.nodes.push(Node { op, ty, inputs });
         Some(NodeRef { scope: *self.open_scopes.last()?, id })
     }
 
-    /// Accepts a value of an open scope.
+    /// Accepts a value of an open scope, and looks through a version.
     #[inline(always)]
-    fn resolve(&mut self, source: Source) -> Option<Id> {
-        match source {
+    pub fn current(&self, source: Source) -> Option<Source> {
+        let Source::Node(NodeRef { scope, id }) = source else { return Some(source) };
+        if self.open_scopes.first() == Some(&scope) {
+            return Some(source);
+        }
+        let Version { scope, value } = match scope == self.version_mark {
+            true => self.versions[id as usize],
+            false => Version { scope, value: source },
+        };
+        self.open_scopes.contains(&scope).then_some(value)
+    }
+
+    /// Returns the node of a value that is no version, whatever its scope.
+    #[inline(always)]
+    pub fn node_of(&mut self, value: Source) -> Option<Id> {
+        match value {
             Source::Literal(ty, bits) => Some(self.push(Op::Literal(bits), ty, [0; 3])?.id),
-            Source::Node(NodeRef { scope, id }) => {
-                let is_outermost = self.open_scopes.first() == Some(&scope);
-                (is_outermost || self.open_scopes.contains(&scope)).then_some(id)
-            }
+            Source::Node(node) => Some(node.id),
         }
     }
 
     #[inline(always)]
-    fn operate(&mut self, op: Op, ty: Type, sources: &[Source]) -> Option<NodeRef> {
+    pub fn operate(&mut self, op: Op, ty: Type, sources: &[Source]) -> Option<NodeRef> {
         let mut inputs = [0; 3];
         for (input, &source) in inputs.iter_mut().zip(sources) {
-            *input = self.resolve(source)?;
+            *input = self.node_of(self.current(source)?)?;
         }
         self.push(op, ty, inputs)
     }
@@ -76,7 +124,7 @@ impl Recording {
 
 /// Changes the current recording. If there is none the result is `None`, which also spoils one.
 #[inline(always)]
-fn edit<R>(change: impl FnOnce(&mut Recording) -> Option<R>) -> Option<R> {
+pub(super) fn edit<R>(change: impl FnOnce(&mut Recording) -> Option<R>) -> Option<R> {
     // Within `with`, the change would not be inlined into its operation.
     let mut recording = CURRENT.take()?;
     let result = change(&mut recording);
@@ -93,6 +141,13 @@ pub fn record(op: Op, ty: Type, sources: &[Source]) -> NodeRef {
         |recording| recording.operate(op, ty, sources),
     )
     .unwrap_or(NodeRef::REFUSED)
+}
+
+pub fn mark_volatile() {
+    edit(|recording| {
+        recording.is_volatile = true;
+        Some(())
+    });
 }
 
 /// Runs `code` in a scope of its own, and returns that scope's number too.
@@ -161,15 +216,21 @@ impl Session {
         let recording = Recording {
             nodes: Vec::with_capacity(64),
             open_scopes: std::vec![new_scope()],
+            versions: Vec::new(),
+            version_mark: new_scope(),
+            changes: Vec::new(),
+            first_pass: None,
+            is_volatile: false,
             is_spoiled: false,
         };
         Self { interrupted: CURRENT.replace(Some(Box::new(recording))) }
     }
 
-    /// Gives `None` if a value was used outside its scope.
-    pub fn finish(self) -> Option<Vec<Node>> {
-        let Recording { nodes, open_scopes, is_spoiled } = *CURRENT.take()?;
-        (!is_spoiled && open_scopes.len() == 1).then_some(nodes)
+    /// Also says whether the body may record something else next time. Gives `None` if a value was
+    /// used outside its scope.
+    pub fn finish(self) -> Option<(Vec<Node>, bool)> {
+        let Recording { nodes, open_scopes, is_spoiled, is_volatile, .. } = *CURRENT.take()?;
+        (!is_spoiled && open_scopes.len() == 1).then_some((nodes, is_volatile))
     }
 }
 

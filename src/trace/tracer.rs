@@ -1,6 +1,7 @@
 //! The back end that computes nothing, and records what it is asked to compute.
 
 use super::recording::{close_scope, for_each_pair, open_scope, scoped};
+use super::types::from_bits;
 use super::{Node, NodeRef, Op, Source, Type, record, to_bits};
 use crate::number::lanes::Contents;
 use crate::number::operation::{Binary, Comparison, Constants, Logic, Unary, map_constants};
@@ -41,6 +42,25 @@ impl<T: Primitive> Symbol<T> {
     pub(crate) fn record(op: Op, sources: &[Source]) -> Self {
         Self::Node(record(op, Type::of::<T>(), sources))
     }
+
+    pub(super) fn from_source(source: Source) -> Self {
+        match source {
+            Source::Literal(_, bits) => Self::Literal(from_bits(bits)),
+            Source::Node(node) => Self::Node(node),
+        }
+    }
+
+    #[inline(always)]
+    fn compute(op: Op, sources: &[Source]) -> Self {
+        Self::from_source(compute(op, Type::of::<T>(), sources))
+    }
+}
+
+impl<T: Copy> Symbol<T> {
+    #[inline(always)]
+    pub(super) fn literal(self) -> Option<T> {
+        if let Self::Literal(value) = self { Some(value) } else { None }
+    }
 }
 
 impl Symbol<bool> {
@@ -56,6 +76,26 @@ impl Symbol<bool> {
     pub(crate) fn record_truth(op: Op, sources: &[Source]) -> Self {
         Self::Node(record(op, Type::Truth, sources))
     }
+
+    pub(super) fn from_truth_source(source: Source) -> Self {
+        match source {
+            Source::Literal(_, bits) => Self::Literal(bits != 0),
+            Source::Node(node) => Self::Node(node),
+        }
+    }
+}
+
+/// Records an arithmetic operation, unless its inputs are literals. The counters of unrolled loops
+/// then stay literals, which a formula may need as plain numbers.
+fn compute(op: Op, ty: Type, sources: &[Source]) -> Source {
+    let (mut from, mut values) = (ty, [0; 3]);
+    for (position, source) in sources.iter().enumerate().rev() {
+        match *source {
+            Source::Literal(ty, bits) => (from, values[position]) = (ty, bits),
+            Source::Node(_) => return Source::Node(record(op, ty, sources)),
+        }
+    }
+    Source::Literal(ty, op.apply(from, ty, values).expect("it is arithmetic"))
 }
 
 /// Records a part of a branch or a loop.
@@ -82,37 +122,47 @@ impl Backend for Tracer {
 
     #[inline(never)]
     fn unary<T: Primitive>(operation: Unary, a: Symbol<T>) -> Symbol<T> {
-        Symbol::record(Op::Unary(operation), &[a.source()])
+        Symbol::compute(Op::Unary(operation), &[a.source()])
     }
 
     #[inline(never)]
     fn binary<T: Primitive>(operation: Binary, a: Symbol<T>, b: Symbol<T>) -> Symbol<T> {
-        Symbol::record(Op::Binary(operation), &[a.source(), b.source()])
+        Symbol::compute(Op::Binary(operation), &[a.source(), b.source()])
     }
 
     #[inline(never)]
     fn fused<T: Primitive>(a: Symbol<T>, b: Symbol<T>, c: Symbol<T>) -> Symbol<T> {
-        Symbol::record(Op::Fused, &[a.source(), b.source(), c.source()])
+        Symbol::compute(Op::Fused, &[a.source(), b.source(), c.source()])
     }
 
     #[inline(never)]
     fn compare<T: Primitive>(comparison: Comparison, a: Symbol<T>, b: Symbol<T>) -> Symbol<bool> {
-        Symbol::record_truth(Op::Compare(comparison), &[a.source(), b.source()])
+        let sources = [a.source(), b.source()];
+        Symbol::from_truth_source(compute(Op::Compare(comparison), Type::Truth, &sources))
     }
 
     #[inline(never)]
     fn select<T: Primitive>(mask: Symbol<bool>, a: Symbol<T>, b: Symbol<T>) -> Symbol<T> {
-        Symbol::record(Op::Select, &[mask.truth_source(), a.source(), b.source()])
+        match mask {
+            Symbol::Literal(is_set) => {
+                if is_set {
+                    a
+                } else {
+                    b
+                }
+            }
+            _ => Symbol::record(Op::Select, &[mask.truth_source(), a.source(), b.source()]),
+        }
     }
 
     #[inline(never)]
     fn convert<A: Primitive, B: Primitive>(a: Symbol<A>) -> Symbol<B> {
-        Symbol::record(Op::Convert, &[a.source()])
+        Symbol::compute(Op::Convert, &[a.source()])
     }
 
     #[inline(never)]
     fn reinterpret<A: Primitive, B: Primitive>(a: Symbol<A>) -> Symbol<B> {
-        Symbol::record(Op::Reinterpret, &[a.source()])
+        Symbol::compute(Op::Reinterpret, &[a.source()])
     }
 
     fn logic(operation: Logic, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {
@@ -127,7 +177,16 @@ impl Backend for Tracer {
     }
 
     fn select_mask(mask: Symbol<bool>, a: Symbol<bool>, b: Symbol<bool>) -> Symbol<bool> {
-        Symbol::record_truth(Op::Select, &[mask, a, b].map(Symbol::truth_source))
+        match mask {
+            Symbol::Literal(is_set) => {
+                if is_set {
+                    a
+                } else {
+                    b
+                }
+            }
+            _ => Symbol::record_truth(Op::Select, &[mask, a, b].map(Symbol::truth_source)),
+        }
     }
 
     fn branch<V: Blend<Mask = LaneMask<Self>>>(
@@ -135,6 +194,9 @@ impl Backend for Tracer {
         if_true: impl Fn() -> V,
         if_false: impl Fn() -> V,
     ) -> V {
+        if let Symbol::Literal(is_set) = mask.0 {
+            return if is_set { if_true() } else { if_false() };
+        }
         let branch = record(Op::If, Type::Truth, &[mask.0.truth_source()]);
         let (first, first_scope) = scoped(if_true);
         mark(Op::Else, branch);
@@ -166,63 +228,30 @@ impl Backend for Tracer {
         condition: impl Fn(V) -> LaneMask<Self>,
         step: impl Fn(V) -> V,
     ) -> V {
-        let (looped, state) = Recorded::open(Some(limit), first, V::blend);
-        looped.test(condition(state));
-        looped.close(step(state), V::blend)
-    }
-}
-
-/// Selects between two values, number by number.
-type Choose<V> = fn(LaneMask<Tracer>, V, V) -> V;
-
-/// A loop that is being recorded, with a state of the type `V`.
-pub struct Recorded<V> {
-    pub(super) node: NodeRef,
-    scope: u64,
-    /// The state after the loop.
-    last: V,
-}
-
-impl<V> Recorded<V> {
-    pub(super) fn test(&self, goes_on: LaneMask<Tracer>) {
-        record(Op::While, Type::Truth, &[Source::Node(self.node), goes_on.0.truth_source()]);
-    }
-}
-
-impl<V: Copy> Recorded<V> {
-    /// Also returns the state within a round.
-    pub(super) fn open(limit: Option<u32>, first: V, choose: Choose<V>) -> (Self, V) {
         let node = record(Op::Loop, Type::U32, &[]);
-        let always = always();
-        let copy = |value| choose(always, value, value);
+        // Unlike the constant, this mask makes every selection a node.
+        let always = LaneMask(Symbol::record_truth(Op::Literal(1), &[]));
         let last = for_each_pair(
             &[],
-            || copy(first),
+            || V::blend(always, first, first),
             |_, first, _| Some((Op::State, [node.id, first, 0])),
         );
         let scope = open_scope();
-        mark(Op::Head(limit), node);
+        mark(Op::Head(Some(limit)), node);
         // The loop's own copy cannot be used after it.
-        (Self { node, scope, last }, copy(last))
-    }
-
-    pub(super) fn close(&self, next: V, choose: Choose<V>) -> V {
-        let always = always();
+        let state = V::blend(always, last, last);
+        record(Op::While, Type::Truth, &[Source::Node(node), condition(state).0.truth_source()]);
+        let next = step(state);
         for_each_pair(
             &[],
-            || choose(always, next, self.last),
+            || V::blend(always, next, last),
             |nodes, next, state| {
                 let Node { op, inputs: [owner, ..], .. } = nodes[state as usize];
-                ((op, owner) == (Op::State, self.node.id)).then_some((Op::Next, [state, next, 0]))
+                ((op, owner) == (Op::State, node.id)).then_some((Op::Next, [state, next, 0]))
             },
         );
-        close_scope(self.scope);
-        mark(Op::Repeat, self.node);
-        self.last
+        close_scope(scope);
+        mark(Op::Repeat, node);
+        last
     }
-}
-
-/// Unlike the constant, this mask makes every selection a node.
-pub(super) fn always() -> LaneMask<Tracer> {
-    LaneMask(Symbol::record_truth(Op::Literal(1), &[]))
 }

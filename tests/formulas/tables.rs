@@ -118,7 +118,13 @@ fn a_weighted_sum_out_of_range_names_its_table() {
                 fuse!(|mut out, picks, table poses| out = poses.weighted_sum(picks, Vec2::ONE));
             assert_eq!(
                 done.and_then(|()| device.synchronize()),
-                Err(Error::IndexOutOfRange { table: "poses" }.into())
+                Err(Error::IndexOutOfRange {
+                    table: "poses",
+                    element: 17,
+                    index: stray as usize,
+                    len: 3
+                }
+                .into())
             );
         }
         Ok(())

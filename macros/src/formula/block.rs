@@ -2,20 +2,23 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Block, Expr, Ident, Item, Local, LocalInit, Pat, Stmt, Type};
+use syn::{Block, Expr, ExprRepeat, Ident, Local, LocalInit, Pat, PatIdent, Stmt, Type};
 
-use super::Lowering;
-use super::constant::{Spread, integer};
-use super::neighbours::is_alike;
-use super::region::Exit;
-use super::scope::Role;
-use super::tokens::{all_uses, bare, group, is_punct, may_exit, mentions};
+use super::borrow::Borrow;
+use super::failure::panics;
+use super::region::{Exit, NARROWED};
+use super::scope::{Facts, Role};
+use super::spread::Level;
+use super::tokens::{all_uses, bare, group, integer, is_punct, may_exit};
 use super::types::is_inferred;
+use super::{Dialect, Lowering};
 
 /// Up to this many items, an array is faster in registers than in memory.
 const FEW_ITEMS: i128 = 4;
+/// Up to this many, an array is sure to stay on the stack.
+const MANY_ITEMS: i128 = 256;
 
-impl Lowering {
+impl Lowering<'_> {
     /// Returns statements that run an expression, and give its value to `result` if there is one.
     pub(super) fn flow(&mut self, expression: &Expr, result: Option<&Ident>) -> TokenStream {
         let unit =
@@ -23,10 +26,7 @@ impl Lowering {
         let statements = match bare(expression) {
             Expr::Block(block) if block.label.is_some() => {
                 self.breakable(block.label.as_ref(), result, |this| {
-                    this.depth += 1;
-                    let body = this.block(&block.block, result);
-                    this.depth -= 1;
-                    body
+                    this.nested(NARROWED, |this| this.block(&block.block, result))
                 })
             }
             Expr::Block(block) => self.block(&block.block, result),
@@ -42,11 +42,15 @@ impl Lowering {
                 self.exit(expression, Exit::Continue, exit.label.as_ref(), None)
             }
             Expr::Return(exit) => self.exit(expression, Exit::Return, None, exit.expr.as_deref()),
-            Expr::Macro(call) if result.is_none() || super::failure::panics(&call.mac) => {
+            Expr::Macro(call) if result.is_none() || panics(&call.mac) => {
                 self.macro_statement(&call.mac)
             }
             other => {
-                let value = self.value(other);
+                let value = match (other, result) {
+                    (Expr::MethodCall(call), None) => self.method_call(call, true),
+                    (Expr::Call(call), None) => self.call(call, true),
+                    _ => self.value(other),
+                };
                 result.map_or(quote!(#value;), |result| self.deliver(result, &value))
             }
         };
@@ -54,36 +58,50 @@ impl Lowering {
     }
 
     pub(super) fn block(&mut self, block: &Block, result: Option<&Ident>) -> TokenStream {
-        let mark = self.mark();
-        let statements = self.statements(&block.stmts, result);
-        self.forget(mark);
-        quote!({ #statements })
+        self.in_block(block, |this| this.statements(&block.stmts, result))
     }
 
     /// Lowers a block that no lane leaves early.
     pub(super) fn block_value(&mut self, block: &Block) -> TokenStream {
-        let mark = self.mark();
-        let mut code = TokenStream::new();
-        for (number, statement) in block.stmts.iter().enumerate() {
-            let rest = &block.stmts[number + 1..];
-            code.extend(match statement {
-                Stmt::Expr(tail, None) if rest.is_empty() => self.value(tail),
-                Stmt::Macro(tail) if rest.is_empty() && super::failure::panics(&tail.mac) => {
-                    self.macro_call(&tail.mac)
-                }
-                _ => self.statement(statement, rest, None),
-            });
+        self.in_block(block, |this| {
+            let lower =
+                |(number, statement): (usize, &Stmt)| match (statement, &block.stmts[number + 1..])
+                {
+                    (Stmt::Expr(tail, None), []) => this.value(tail),
+                    (Stmt::Macro(tail), []) if tail.semi_token.is_none() || panics(&tail.mac) => {
+                        this.macro_call(&tail.mac)
+                    }
+                    (_, rest) => this.statement(statement, rest, None),
+                };
+            block.stmts.iter().enumerate().map(lower).collect()
+        })
+    }
+
+    /// Puts a block's items first, since all of it sees them and its statements may be split up.
+    fn in_block(
+        &mut self,
+        block: &Block,
+        statements: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let items: Vec<_> =
+            block.stmts.iter().filter(|statement| matches!(statement, Stmt::Item(_))).collect();
+        if !items.is_empty() {
+            self.choosers.push(Vec::new());
         }
+        let (mark, mut code) = (self.mark(), statements(self));
         self.forget(mark);
-        quote!({ #code })
+        if !items.is_empty() {
+            code = self.with_choosers(&code);
+        }
+        quote!({ #(#items)* #code })
     }
 
     fn statements(&mut self, statements: &[Stmt], result: Option<&Ident>) -> TokenStream {
         let mut code = TokenStream::new();
         for (number, statement) in statements.iter().enumerate() {
             let (mark, rest) = (self.mark(), &statements[number + 1..]);
-            if may_exit(statement) {
-                self.unmasked_depth = None;
+            if let Some(running) = self.running_on.as_mut().filter(|_| may_exit(statement)) {
+                running.is_open = false;
             }
             code.extend(self.statement(statement, rest, result));
             if self.has_exited(mark) && !rest.is_empty() {
@@ -101,26 +119,20 @@ impl Lowering {
         result: Option<&Ident>,
     ) -> TokenStream {
         match statement {
-            Stmt::Local(local)
-                if local.attrs.iter().any(|attribute| attribute.path().is_ident("cfg")) =>
-            {
-                self.refuse(&local.attrs[0], "a formula cannot hold `#[cfg]`: write `if cfg!(..)`")
-            }
             Stmt::Local(local) => self.local(local, rest),
-            Stmt::Item(item) => {
-                if let Item::Struct(declared) = item {
-                    self.declare(&declared.ident, false);
-                }
-                item.to_token_stream()
-            }
+            Stmt::Item(_) => quote!(),
             Stmt::Expr(expression, semicolon) => {
-                if starts_with_cfg(expression) {
-                    return self
-                        .refuse(expression, "a formula cannot hold `#[cfg]`: write `if cfg!(..)`");
-                }
                 self.flow(expression, result.filter(|_| semicolon.is_none() && rest.is_empty()))
             }
-            Stmt::Macro(call) => self.macro_statement(&call.mac),
+            Stmt::Macro(call) => {
+                match result.filter(|_| call.semi_token.is_none() && rest.is_empty()) {
+                    Some(result) if !panics(&call.mac) => {
+                        let value = self.macro_call(&call.mac);
+                        self.deliver(result, &value)
+                    }
+                    _ => self.macro_statement(&call.mac),
+                }
+            }
         }
     }
 
@@ -133,57 +145,97 @@ impl Lowering {
             return self.deferred(pattern, ty);
         };
         if let Some((_, otherwise)) = diverge {
-            return self.let_else(pattern, value, otherwise);
+            return self.let_else(pattern, ty, value, otherwise);
         }
-        let rest = quote!(#(#rest)*);
-        if let (Pat::Ident(name), Expr::Closure(closure)) = (pattern, bare(value)) {
-            return self.stored_closure(name, closure, rest);
+        if let Pat::Ident(name @ PatIdent { by_ref: None, mutability: Some(_), subpat: None, .. }) =
+            pattern
+            && let Some(array) = self.array_variable(&name.ident, ty, value, &quote!(#(#rest)*))
+        {
+            return array;
         }
-        let is_fixed = !mentions(pattern, |word| word == "mut") && !ty.is_some_and(is_inferred);
-        let spread = match is_fixed {
-            _ if is_alike(&local.attrs) => Spread::Uniform,
-            true => self.spread(value),
-            false => Spread::Varying,
-        };
-        if spread == Spread::Constant {
-            let (value, pattern) = (self.plain(value), self.bind(&local.pat, spread));
+        if self.is_constant(value)
+            && !ty.is_some_and(is_inferred)
+            && self.may_bind_constants(pattern)
+        {
+            let (value, pattern) = (self.plain(value), self.bind_constants(&local.pat));
             return quote!(let #pattern = #value;);
         }
-        let (role, code, mark) = (self.role(value), self.value(value), self.mark());
-        let bound = self.bind(&local.pat, spread);
-        match (pattern, self.declared_since(mark)) {
-            (Pat::Ident(name), [variable])
-                if variable.is_mutable && belongs_in_memory(&name.ident, ty, value, &rest) =>
-            {
-                variable.role = Role::Local;
-                let (name, on) = (&name.ident, &self.on);
-                quote!(let #bound = #code; let mut #name = __f::Local::new(#on, #name);)
+        let facts = Facts {
+            spread: self.spread(value).and(Level::Known),
+            role: self.role(value),
+            borrow: self.borrow(value),
+            is_mutable: false,
+        };
+        let code = self.value(value);
+        let bound = self.bind(&local.pat, &facts);
+        quote!(let #bound = #code;)
+    }
+
+    /// Lowers `let mut name = array;` if that array needs a place of its own.
+    fn array_variable(
+        &mut self,
+        name: &Ident,
+        ty: Option<&Type>,
+        value: &Expr,
+        rest: &TokenStream,
+    ) -> Option<TokenStream> {
+        let len = match (bare(value), ty) {
+            (Expr::Repeat(ExprRepeat { len, .. }), _) if !is_inferred(len) => integer(len),
+            (Expr::Array(array), _) => Some(array.elems.len() as i128),
+            (_, Some(Type::Array(array))) => integer(&array.len),
+            _ => return None,
+        };
+        let is_local = len.is_none_or(|len| len > FEW_ITEMS) && self.is_only_indexed(name, rest);
+        // In a body, a length that is no literal may be generic, and then cannot be computed with.
+        let may_be_long = len.map_or(self.dialect == Dialect::Formula, |len| len > MANY_ITEMS);
+        let repeat = if let Expr::Repeat(repeat) = bare(value) { Some(repeat) } else { None };
+        (self.borrow(value) == Borrow::None && (is_local || may_be_long && repeat.is_some()))
+            .then_some(())?;
+        let (ty, on) =
+            (ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))), self.on.clone());
+        let code = match repeat.filter(|repeat| !is_inferred(&repeat.len)) {
+            Some(ExprRepeat { expr: item, len, .. }) => {
+                let inline =
+                    if may_be_long { quote!(__f::inline_len(#len)) } else { len.to_token_stream() };
+                let array = self.value(item);
+                let array = quote!(__f::Array::<_, { #len }, { #inline }>::filled(::core::marker::PhantomData::<#ty>, #array));
+                if is_local { quote!(__f::Local::filled(#on, #array)) } else { array }
             }
-            (_, variables) => {
-                let is_lent =
-                    mentions(value, |word| word == "mut") && !matches!(pattern, Pat::Ident(_));
-                for variable in variables.iter_mut().filter(|variable| variable.role == Role::Value)
-                {
-                    variable.role =
-                        if is_lent && matches!(bare(value), Expr::Tuple(_) | Expr::Reference(_)) {
-                            Role::Reference
-                        } else {
-                            role
-                        };
-                }
-                quote!(let #bound = #code;)
+            None => {
+                let items = self.value(value);
+                quote!(__f::Local::new(#on, ::core::convert::identity::<#ty>(#items)))
             }
-        }
+        };
+        let role = if is_local { Role::Local } else { Role::Long };
+        let name = self.declare(name, Facts { role, is_mutable: true, ..Facts::default() });
+        Some(quote!(let mut #name = #code;))
+    }
+
+    /// Whether an array is only ever indexed, and not only by literals.
+    fn is_only_indexed(&self, name: &Ident, rest: &TokenStream) -> bool {
+        let is_indexed = |after: &[TokenTree]| match after {
+            [dot, TokenTree::Ident(method), ..] if is_punct(dot, '.') => {
+                self.hints.local_array_methods.has(method)
+            }
+            _ => group(after.first(), Delimiter::Bracket)
+                .is_some_and(|index| !index.to_string().contains("..")),
+        };
+        let has_literal = |after: &[TokenTree]| {
+            let index = group(after.first(), Delimiter::Bracket);
+            index.is_some_and(|index| syn::parse2::<syn::LitInt>(index.stream()).is_ok())
+        };
+        let is_borrowed = |tail: &[TokenTree]| matches!(tail, [TokenTree::Ident(first), TokenTree::Ident(second), ..] if first == "mut" && second == name);
+        all_uses(rest, name, is_indexed)
+            && !all_uses(rest, name, has_literal)
+            && !super::tokens::any_tail(rest, &is_borrowed)
     }
 
     /// Lowers `let x;`. Each lane then assigns its own part, so the variables must be `mut`.
     fn deferred(&mut self, pattern: &Pat, ty: Option<&Type>) -> TokenStream {
         match (pattern, ty) {
-            (Pat::Ident(syn::PatIdent { ident: name, .. }), _) => {
-                self.declare(name, true).is_blank = true;
-                let (ty, on) =
-                    (ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))), &self.on);
-                quote!(let mut #name: #ty = #on.blank();)
+            (Pat::Ident(PatIdent { ident: name, by_ref: None, subpat: None, .. }), _) => {
+                let ty = ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f)));
+                self.declare_blank(name, &ty)
             }
             (Pat::Tuple(tuple), None) => {
                 tuple.elems.iter().map(|part| self.deferred(part, None)).collect()
@@ -202,7 +254,7 @@ fn gives_unit(expression: &Expr) -> bool {
                 && !matches!(last, Expr::Loop(_) | Expr::If(_) | Expr::Match(_) | Expr::Macro(_))
                 || matches!(last, Expr::Assign(_) | Expr::Binary(_))
         }
-        Some(Stmt::Macro(last)) => !super::failure::panics(&last.mac),
+        Some(Stmt::Macro(last)) => last.semi_token.is_some() && !panics(&last.mac),
         _ => true,
     };
     match bare(expression) {
@@ -210,33 +262,4 @@ fn gives_unit(expression: &Expr) -> bool {
         Expr::If(choice) => choice.else_branch.is_none() || ends_in_unit(&choice.then_branch),
         other => matches!(other, Expr::While(_) | Expr::ForLoop(_)),
     }
-}
-
-fn starts_with_cfg(expression: &Expr) -> bool {
-    let tokens: Vec<_> = expression.to_token_stream().into_iter().take(2).collect();
-    let attribute = group(tokens.get(1), Delimiter::Bracket).filter(|_| is_punct(&tokens[0], '#'));
-    attribute.is_some_and(|attribute| mentions(attribute.stream(), |word| word == "cfg"))
-}
-
-/// Whether a variable is an array that is only ever indexed, and not only by literals.
-fn belongs_in_memory(name: &Ident, ty: Option<&Type>, value: &Expr, rest: &TokenStream) -> bool {
-    let len = match (bare(value), ty) {
-        (Expr::Repeat(array), _) => integer(&array.len),
-        (Expr::Array(array), _) => Some(array.elems.len() as i128),
-        (_, Some(Type::Array(array))) => integer(&array.len),
-        _ => return false,
-    };
-    let is_indexed = |after: &[TokenTree]| match after {
-        [dot, TokenTree::Ident(method), ..] if is_punct(dot, '.') => {
-            method == "len" || method == "swap"
-        }
-        _ => group(after.first(), Delimiter::Bracket).is_some(),
-    };
-    let has_literal = |after: &[TokenTree]| {
-        let index = group(after.first(), Delimiter::Bracket);
-        index.is_some_and(|index| syn::parse2::<syn::LitInt>(index.stream()).is_ok())
-    };
-    len.is_none_or(|len| len > FEW_ITEMS)
-        && all_uses(rest, name, is_indexed)
-        && !all_uses(rest, name, has_literal)
 }

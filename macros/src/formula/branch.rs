@@ -1,19 +1,30 @@
 //! `if`, `match`, `let else`, `?`, `&&` and `||`.
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{BinOp, Expr, ExprIf, ExprMatch, ExprTry, Ident, Pat, parse_quote};
+use syn::visit_mut::VisitMut;
+use syn::{BinOp, Expr, ExprIf, ExprMatch, ExprTry, Ident, Pat, PatOr, Type, parse_quote};
 
-use super::Lowering;
-use super::constant::Spread;
-use super::pattern::Matching;
-use super::tokens::bare;
+use super::borrow::Borrow;
+use super::pattern::names_in;
+use super::region::EXPENSIVE;
+use super::scope::Facts;
+use super::tokens::{bare, integer, mentions};
+use super::{Dialect, Lowering};
+
+/// What patterns are matched with.
+#[derive(Clone)]
+struct Scrutinee {
+    place: TokenStream,
+    facts: Facts,
+}
 
 /// One of the things that must hold, in turn, for an arm to run.
 enum Test<'a> {
     Condition(&'a Expr),
-    /// A pattern, and a variable that holds what it is matched with.
-    Pattern(&'a Pat, &'a Ident),
+    Pattern(&'a Pat, &'a Scrutinee),
 }
 
 /// Splits a condition at each `&&`, if it binds variables.
@@ -33,6 +44,29 @@ fn chain<'a>(condition: &'a Expr, tests: &mut Vec<Test<'a>>) {
     }
 }
 
+/// Whether a pattern has alternatives other than distinct literals.
+fn may_match_twice(pattern: &Pat) -> bool {
+    struct Alternatives(bool);
+
+    impl VisitMut for Alternatives {
+        fn visit_pat_or_mut(&mut self, choices: &mut PatOr) {
+            let value = |case| {
+                if let &Pat::Lit(ref literal) = case {
+                    integer(&Expr::Lit(literal.clone()))
+                } else {
+                    None
+                }
+            };
+            let values: Option<HashSet<_>> = choices.cases.iter().map(value).collect();
+            self.0 |= values.is_none_or(|values| values.len() < choices.cases.len());
+        }
+    }
+
+    let mut alternatives = Alternatives(false);
+    alternatives.visit_pat_mut(&mut pattern.clone());
+    alternatives.0
+}
+
 fn split_guard(pattern: &Pat) -> (&Pat, Option<&Expr>) {
     match pattern {
         Pat::Guard(guarded) => (&guarded.pat, Some(&guarded.guard)),
@@ -40,10 +74,38 @@ fn split_guard(pattern: &Pat) -> (&Pat, Option<&Expr>) {
     }
 }
 
-impl Lowering {
+impl Lowering<'_> {
     pub(super) fn condition(&mut self, condition: &Expr) -> TokenStream {
         let (value, on) = (self.value(condition), &self.on);
         quote::quote_spanned!(syn::spanned::Spanned::span(condition)=> __f::truth(#value, #on.mask))
+    }
+
+    /// Returns the statement that evaluates what is matched, and where that then is.
+    fn scrutinee(
+        &mut self,
+        value: &Expr,
+        ty: Option<&Type>,
+        patterns: impl quote::ToTokens,
+    ) -> (TokenStream, Scrutinee) {
+        let facts = Facts { borrow: self.borrow(value), ..Facts::default() };
+        let is_lent = facts.borrow != Borrow::None || mentions(patterns, |word| word == "ref");
+        let (code, ty) =
+            (self.value(value), ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))));
+        // A copy would take the changes that are meant for the place.
+        if is_lent && self.is_direct_place(value) {
+            return (quote!(let _: &#ty = &#code;), Scrutinee { place: code, facts });
+        }
+        let held = self.fresh("matched");
+        (quote!(let #held: #ty = #code;), Scrutinee { place: quote!(#held), facts })
+    }
+
+    fn bind_scrutinee(
+        &mut self,
+        pattern: &Pat,
+        Scrutinee { place, facts }: &Scrutinee,
+    ) -> TokenStream {
+        let bound = self.bind_matched(pattern, facts);
+        if names_in(pattern).is_empty() { quote!() } else { quote!(let #bound = #place;) }
     }
 
     /// Runs `body` in the lanes that pass every test and are not yet `taken`, and flags them so.
@@ -55,29 +117,26 @@ impl Lowering {
         body: &dyn Fn(&mut Self) -> TokenStream,
     ) -> TokenStream {
         let [test, later @ ..] = tests else { return body(self) };
-        let (held, passes) = (self.fresh("tested"), self.fresh("passes"));
-        let (start, (mask, matching)) = match *test {
-            Test::Pattern(pattern, value) => (quote!(), self.matching(pattern, &quote!(#value))),
+        let (start, matched) = match *test {
+            Test::Pattern(pattern, scrutinee) => (quote!(), Some((pattern, scrutinee.clone()))),
             Test::Condition(Expr::Let(binding)) => {
-                let value = self.value(&binding.expr);
-                (quote!(let #held = #value;), self.matching(&binding.pat, &quote!(#held)))
+                let (start, scrutinee) = self.scrutinee(&binding.expr, None, &binding.pat);
+                (start, Some((&*binding.pat, scrutinee)))
             }
-            Test::Condition(condition) => {
-                (quote!(), (self.condition(condition), Matching::default()))
-            }
+            Test::Condition(_) => (quote!(), None),
         };
-        let on = self.on.clone();
-        let flagging = later.is_empty().then(|| {
-            self.touch(taken);
-            if is_first {
-                quote!(#taken |= #passes;)
-            } else {
-                quote!(#taken |= #passes & #on.mask;)
-            }
-        });
+        let mask = match (&matched, test) {
+            (Some((pattern, scrutinee)), _) => self.matching(pattern, &scrutinee.place),
+            (None, Test::Condition(condition)) => self.condition(condition),
+            (None, Test::Pattern(..)) => unreachable!("a pattern is matched"),
+        };
+        let (passes, on) = (self.fresh("passes"), self.on.clone());
+        let lanes = if is_first { quote!(#passes) } else { quote!(#passes & #on.mask) };
+        let flagging = later.is_empty().then(|| self.raise(taken, &lanes));
         let region = self.region(&quote!(#passes), |this| {
-            let (bindings, rest) =
-                (this.bind_matched(&matching), this.arm(later, taken, false, body));
+            let bindings =
+                matched.map(|(pattern, scrutinee)| this.bind_scrutinee(pattern, &scrutinee));
+            let rest = this.arm(later, taken, false, body);
             quote!(#bindings #rest)
         });
         quote!(#start let #passes = #mask & !#taken; #flagging #region)
@@ -92,58 +151,75 @@ impl Lowering {
             let second = otherwise.map(|otherwise| self.flow(otherwise, result));
             return quote!(if #condition #first else { #second });
         }
+        // Where the condition is known, skipping an arm costs nothing.
+        let cost = if self.spread(&choice.cond).is_surely_known() { EXPENSIVE } else { 0 };
         let (mark, mut tests) = (self.mark(), Vec::new());
         chain(&choice.cond, &mut tests);
         let (taken, declaration) = self.flag("taken");
-        let first = self.arm(&tests, &taken, true, &|this| this.block(&choice.then_branch, result));
-        let second = otherwise
-            .map(|otherwise| self.region(&quote!(!#taken), |this| this.flow(otherwise, result)));
+        let first = self.arm(&tests, &taken, true, &|this| {
+            this.cost += cost;
+            this.block(&choice.then_branch, result)
+        });
+        let second = otherwise.map(|otherwise| {
+            self.region(&quote!(!#taken), |this| {
+                this.cost += cost;
+                this.flow(otherwise, result)
+            })
+        });
         self.forget(mark);
         quote!({ #declaration #first #second })
     }
 
     pub(super) fn match_arms(&mut self, choice: &ExprMatch, result: Option<&Ident>) -> TokenStream {
-        if self.is_constant(&choice.expr)
-            && choice.arms.iter().all(|arm| split_guard(&arm.pat).1.is_none())
-        {
+        let is_plain =
+            |arm: &syn::Arm| split_guard(&arm.pat).1.is_none() && self.may_bind_constants(&arm.pat);
+        if self.is_constant(&choice.expr) && choice.arms.iter().all(is_plain) {
             let value = self.plain(&choice.expr);
             let arms = choice.arms.iter().map(|arm| {
                 let mark = self.mark();
-                let (pattern, body) =
-                    (self.bind(&arm.pat, Spread::Constant), self.flow(&arm.body, result));
+                let (pattern, body) = (self.bind_constants(&arm.pat), self.flow(&arm.body, result));
                 self.forget(mark);
                 quote!(#pattern => { #body })
             });
             return quote!(match #value { #(#arms)* });
         }
-        let (value, held, mark) = (self.value(&choice.expr), self.fresh("matched"), self.mark());
+        let patterns = choice.arms.iter().map(|arm| &arm.pat);
+        let ((mut code, scrutinee), mark) =
+            (self.scrutinee(&choice.expr, None, quote!(#(#patterns)*)), self.mark());
         let (taken, declaration) = self.flag("taken");
-        let mut code = quote!(let #held = #value; #declaration);
+        code.extend(declaration);
         for arm in &choice.arms {
             let (pattern, guard) = split_guard(&arm.pat);
-            let mut tests = vec![Test::Pattern(pattern, &held)];
+            let mut tests = vec![Test::Pattern(pattern, &scrutinee)];
             guard.into_iter().for_each(|guard| chain(guard, &mut tests));
+            if guard.is_some_and(|guard| self.may_act(guard)) && may_match_twice(pattern) {
+                // Rust runs the guard again for each alternative that matches.
+                self.refuse(
+                    pattern,
+                    "before a guard that calls something, write an arm for each alternative",
+                );
+            }
             code.extend(self.arm(&tests, &taken, true, &|this| this.flow(&arm.body, result)));
         }
         self.forget(mark);
-        let check = (self.dialect == super::Dialect::Fuse).then(|| {
-            // No plain form has proved that the arms cover every value.
-            self.fail(&quote!(!#taken), "no arm of a `match` fits")
-        });
+        // No plain form has proved that the arms cover every value.
+        let check = (self.dialect == Dialect::Fuse)
+            .then(|| self.fail(&quote!(!#taken), "no arm of a `match` fits"));
         quote!({ #code #check })
     }
 
     pub(super) fn let_else(
         &mut self,
         pattern: &Pat,
+        ty: Option<&Type>,
         value: &Expr,
         otherwise: &Expr,
     ) -> TokenStream {
-        let (value, held) = (self.value(value), self.fresh("tested"));
-        let (mask, matching) = self.matching(pattern, &quote!(#held));
+        let (start, scrutinee) = self.scrutinee(value, ty, pattern);
+        let mask = self.matching(pattern, &scrutinee.place);
         let leaving = self.region(&quote!(!#mask), |this| this.flow(otherwise, None));
-        let bindings = self.bind_matched(&matching);
-        quote!(let #held = #value; #leaving #bindings)
+        let bindings = self.bind_scrutinee(pattern, &scrutinee);
+        quote!(#start #leaving #bindings)
     }
 
     pub(super) fn question_mark(&mut self, attempt: &ExprTry) -> TokenStream {
@@ -155,13 +231,12 @@ impl Lowering {
 
     pub(super) fn short_circuit(&mut self, left: &Expr, is_and: bool, right: &Expr) -> TokenStream {
         let (value, first, mark) = (self.condition(left), self.fresh("first"), self.mark());
-        let (second, declaration) = self.flag("second");
+        let ((second, declaration), on) = (self.flag("second"), self.on.clone());
         let (needed, operator) =
             if is_and { (quote!(#first), quote!(&)) } else { (quote!(!#first), quote!(|)) };
         let region = self.region(&needed, |this| {
             let value = this.condition(right);
-            this.touch(&second);
-            quote!(#second = #value;)
+            quote!(let __holds = #value; #on.overwrite(true, &mut #second, __holds);)
         });
         self.forget(mark);
         quote!(({ let #first = #value; #declaration #region #first #operator #second }))

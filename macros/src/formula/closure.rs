@@ -1,69 +1,44 @@
-//! Closures. One runs under the mask of the place where it stands, or gets that of each call.
+//! Closures. Each takes the mask of its call from a cell, which follows the mask wherever it narrows.
 
-use proc_macro2::{Delimiter, TokenStream};
-use quote::{ToTokens, quote};
-use syn::{ExprClosure, ReturnType};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{ExprClosure, Pat, ReturnType};
 
 use super::Lowering;
-use super::constant::Spread;
-use super::scope::Role;
-use super::tokens::{all_uses, group};
+use super::borrow::Borrow;
+use super::pattern::names_in;
+use super::region::{EXPENSIVE, Output, REPEATED};
+use super::scope::Facts;
+use super::spread::Spread;
+use super::tokens::{any_tail, is_punct};
 
-impl Lowering {
-    /// Lowers an argument. Its parameter number `counter` is a plain value.
-    pub(super) fn closure(&mut self, closure: &ExprClosure, counter: Option<usize>) -> TokenStream {
-        let on = self.on.clone();
-        self.closure_with(closure, counter, &quote!(), &quote!(let mut #on = #on;))
-    }
+/// Who gives a closure its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Caller {
+    /// Code that is not known yet, so neither are their types.
+    Unknown,
+    /// The function that it is passed to, which may give plain values, or what it has borrowed.
+    Callee(Borrow),
+}
 
-    /// Lowers `let name = closure;`, which `rest` follows.
-    pub(super) fn stored_closure(
-        &mut self,
-        name: &syn::PatIdent,
-        closure: &ExprClosure,
-        rest: impl ToTokens,
-    ) -> TokenStream {
-        let (on, outer, mask) = (self.on.clone(), self.fresh("outer"), self.fresh("mask"));
-        let is_only_called = all_uses(rest, &name.ident, |after| {
-            group(after.first(), Delimiter::Parenthesis).is_some()
+impl Lowering<'_> {
+    pub(super) fn closure(&mut self, closure: &ExprClosure, caller: Caller) -> TokenStream {
+        if closure.asyncness.is_some() || closure.lifetimes.is_some() {
+            return self.refuse(closure, "a formula's closure is plain: no `async` and no `for`");
+        }
+        self.has_closures = true;
+        self.cost += EXPENSIVE;
+        let (targets, exits) = (std::mem::take(&mut self.targets), self.exits.len());
+        let (running_on, must_unroll) = (self.running_on.take(), self.must_unroll.take());
+        let (parameters, start, body, check) = self.nested(REPEATED, |this| {
+            let (parameters, start): (Vec<_>, TokenStream) =
+                closure.inputs.iter().map(|pattern| this.parameter(pattern, caller)).unzip();
+            let check = (this.borrow(&closure.body) != Borrow::None)
+                .then(|| quote!(__f::owned(&__result);));
+            (parameters, start, this.function_body(&closure.body, Output::Inferred), check)
         });
-        let (parameter, narrowing) = if is_only_called {
-            (quote!(#mask,), quote!(#on.mask = #mask;))
-        } else {
-            (quote!(), quote!())
-        };
-        let mark = self.mark();
-        let closure =
-            self.closure_with(closure, None, &parameter, &quote!(let mut #on = #outer; #narrowing));
-        let assigns = self.has_touched(mark);
-        self.declare(&name.ident, false).role = match (assigns, is_only_called) {
-            (true, _) => Role::Assigner { takes_mask: is_only_called },
-            (false, true) => Role::Routine,
-            (false, false) => Role::Value,
-        };
-        quote!(let #outer = #on; let #name = ::core::convert::identity(#closure);)
-    }
-
-    fn closure_with(
-        &mut self,
-        closure: &ExprClosure,
-        counter: Option<usize>,
-        first: &TokenStream,
-        start: &TokenStream,
-    ) -> TokenStream {
-        let (mark, targets) = (self.mark(), std::mem::take(&mut self.targets));
-        let (exits, captured) =
-            (self.exits.len(), std::mem::replace(&mut self.first_uncaptured, self.variables.len()));
-        let unmasked_depth = self.unmasked_depth.take();
-        self.loop_depth += 1;
-        let parameters: Vec<_> = (closure.inputs.iter().enumerate())
-            .map(|(position, pattern)| {
-                let spread =
-                    if counter == Some(position) { Spread::Constant } else { Spread::Varying };
-                self.bind(pattern, spread)
-            })
-            .collect();
-        let body = self.function_body(&closure.body, None);
+        self.exits.truncate(exits);
+        (self.targets, self.running_on, self.must_unroll) = (targets, running_on, must_unroll);
         let output = match &closure.output {
             ReturnType::Default => quote!(),
             ReturnType::Type(arrow, ty) => {
@@ -71,12 +46,77 @@ impl Lowering {
                 quote!(#arrow #ty)
             }
         };
-        self.loop_depth -= 1;
-        self.unmasked_depth = unmasked_depth;
-        self.exits.truncate(exits);
-        (self.targets, self.first_uncaptured) = (targets, captured);
+        let (capture, entry) = (closure.capture, self.fresh("entry"));
+        let Self { on, start: outer, closures, .. } = self;
+        quote!(#[inline(always)] #capture |#(#parameters),*| #output {
+            let #entry = #closures.get();
+            let mut #on = #outer.within(#entry);
+            #start
+            let __result = #body;
+            #check
+            #closures.set(#entry);
+            __result
+        })
+    }
+
+    /// Returns a parameter, and the statements that make its variables.
+    fn parameter(&mut self, pattern: &Pat, caller: Caller) -> (TokenStream, TokenStream) {
+        let (inner, ty) = match pattern {
+            Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
+            other => (other, None),
+        };
+        let is_reference = ty.is_some_and(|ty| any_tail(ty, &|tail| is_punct(&tail[0], '&')));
+        match (caller, ty) {
+            (Caller::Callee(borrow), None) => self.bind_given(inner, borrow, |_| None),
+            (Caller::Callee(_), Some(_)) if !is_reference => {
+                let (name, flag, on) =
+                    (self.fresh("parameter"), self.fresh("spread"), self.on.clone());
+                let bound = self
+                    .bind(pattern, &Facts { spread: Spread::flagged(&flag), ..Facts::default() });
+                (
+                    quote!(#name),
+                    quote!(let (#name, #flag) = #on.lifting(&#name).parameter(#name); let #bound = #name;),
+                )
+            }
+            (_, Some(_)) => (self.bind(pattern, &Facts::default()), quote!()),
+            (Caller::Unknown, None) => {
+                let (name, bound) = (self.fresh("parameter"), self.bind(inner, &Facts::default()));
+                (quote!(#name), quote!(__f::owned(&#name); let #bound = #name;))
+            }
+        }
+    }
+
+    /// Binds a pattern to what other code gives, any part of which may be plain. Returns the pattern, and
+    /// the statements that make each of its variables lanes. `spread_of` may know more of the nth.
+    pub(super) fn bind_given(
+        &mut self,
+        pattern: &Pat,
+        borrow: Borrow,
+        spread_of: impl Fn(usize) -> Option<TokenStream>,
+    ) -> (TokenStream, TokenStream) {
+        let (mark, on) = (self.mark(), self.on.clone());
+        let bound = self.bind(pattern, &Facts { borrow, ..Facts::default() });
+        let given: Vec<_> =
+            names_in(pattern).into_iter().map(|name| (self.name(&name.ident), name)).collect();
+        let facts: Vec<_> = self.variables[mark.variables..]
+            .iter()
+            .map(|variable| variable.facts.clone())
+            .collect();
         self.forget(mark);
-        let capture = closure.capture;
-        quote!(#[inline(always)] #capture |#first #(#parameters),*| #output { #start #body })
+        let mut statements = TokenStream::new();
+        for (number, ((given, name), mut facts)) in given.into_iter().zip(facts).enumerate() {
+            let flag = self.fresh("spread");
+            if !facts.is_mutable && facts.borrow == Borrow::None
+                || spread_of(number).is_some() && !facts.is_mutable
+            {
+                facts.spread = Spread::flagged(&flag);
+            }
+            let mutability = facts.is_mutable.then(|| quote!(mut));
+            let check = (facts.borrow == Borrow::None).then(|| quote!(__f::owned(&#given);));
+            let known = spread_of(number).map(|spread| quote!(let #flag = #flag.or(#spread);));
+            let name = self.declare(&name.ident, facts);
+            statements.extend(quote!(#check let (#mutability #name, #flag) = #on.lifting(&#given).parameter(#given); #known));
+        }
+        (bound, statements)
     }
 }

@@ -3,13 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprBinary, ExprPath, ExprStruct, parse_quote};
+use syn::{BinOp, Expr, ExprBinary, ExprPath, ExprStruct, Lit};
 
 use super::Lowering;
-use super::names::last;
+use super::borrow::Borrow;
+use super::closure::Caller;
 use super::scope::Role;
-use super::tokens::{bare, may_exit};
-use super::types::owner;
+use super::tokens::{bare, integer, is_standard, literal, may_exit};
 
 /// Returns the `+` of `+=`, and so on.
 pub fn assigned_operator(operator: BinOp) -> Option<BinOp> {
@@ -19,7 +19,7 @@ pub fn assigned_operator(operator: BinOp) -> Option<BinOp> {
     text.strip_suffix('=').filter(|_| !is_comparison).and_then(|text| syn::parse_str(text).ok())
 }
 
-/// Applies an operator that evaluates both sides.
+/// Applies an operator that evaluates both sides, and cannot fail.
 pub fn operate(left: &TokenStream, operator: BinOp, right: &TokenStream) -> TokenStream {
     let span = operator.span();
     match operator {
@@ -35,10 +35,13 @@ pub fn operate(left: &TokenStream, operator: BinOp, right: &TokenStream) -> Toke
     }
 }
 
-impl Lowering {
+impl Lowering<'_> {
     /// Returns code for the value on lanes, which needs no parentheses around it.
     pub(super) fn value(&mut self, expression: &Expr) -> TokenStream {
-        if self.is_constant(expression) {
+        // The parts of these are lifted one by one: some may be lanes already, and an array is made once.
+        if self.is_constant(expression)
+            && !matches!(bare(expression), Expr::Tuple(_) | Expr::Repeat(_))
+        {
             return self.lifted(expression);
         }
         let (on, span) = (self.on.clone(), expression.span());
@@ -49,7 +52,9 @@ impl Lowering {
                 quote!(#base.#member)
             }
             Expr::Index(index) => self.item(index),
-            Expr::Reference(borrow) if borrow.mutability.is_some() => self.borrow_mutably(&borrow.expr),
+            Expr::Reference(borrow) if borrow.mutability.is_some() => {
+                self.borrow_mutably(&borrow.expr)
+            }
             Expr::Reference(borrow) => {
                 let inner = self.value(&borrow.expr);
                 quote_spanned!(span=> (&#inner))
@@ -59,7 +64,7 @@ impl Lowering {
                 quote_spanned!(span=> (#operator #inner))
             }
             Expr::Binary(binary) => self.binary(binary),
-            Expr::Assign(assignment) => self.assignment(&assignment.left, None, &assignment.right),
+            Expr::Assign(assignment) => self.assignment(&assignment.left, &assignment.right),
             Expr::Cast(cast) => {
                 let (inner, ty) = (self.value(&cast.expr), &cast.ty);
                 quote_spanned!(span=> __f::Numeric::cast_to::<#ty>(#inner, #on.mask))
@@ -76,43 +81,45 @@ impl Lowering {
                 let (item, len) = (self.value(&repeat.expr), &repeat.len);
                 quote_spanned!(span=> [#item; #len])
             }
+            Expr::Range(range) => self.range(range),
             Expr::Struct(literal) => self.struct_literal(literal),
-            Expr::Call(call) => self.call(call),
-            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Call(call) => self.call(call, false),
+            Expr::MethodCall(call) => self.method_call(call, false),
             Expr::Closure(closure) => {
-                let closure = self.closure(closure, None);
+                let closure = self.closure(closure, Caller::Unknown);
                 quote!(::core::convert::identity(#closure))
             }
             Expr::Macro(call) => self.macro_call(&call.mac),
             Expr::Try(attempt) => self.question_mark(attempt),
-            Expr::Unsafe(block) if self.dialect == super::Dialect::Fuse => {
-                let block = self.block_value(&block.block);
-                quote_spanned!(span=> (unsafe #block))
-            }
             Expr::Block(block) if block.label.is_none() && !may_exit(block) => {
                 let block = self.block_value(&block.block);
                 quote!((#block))
             }
             Expr::If(choice) if self.is_constant(&choice.cond) && !may_exit(choice) => {
-                let (condition, first) = (self.plain(&choice.cond), self.block_value(&choice.then_branch));
+                let (condition, first) =
+                    (self.plain(&choice.cond), self.block_value(&choice.then_branch));
                 let second = choice.else_branch.as_ref().map(|(_, second)| self.value(second));
                 quote!((if #condition #first else { #second }))
             }
-            flowing @ (Expr::If(syn::ExprIf { else_branch: None, .. }) | Expr::While(_) | Expr::ForLoop(_)) => {
+            flowing @ (Expr::If(syn::ExprIf { else_branch: None, .. })
+            | Expr::While(_)
+            | Expr::ForLoop(_)) => {
                 let statements = self.flow(flowing, None);
                 quote!(({ #statements }))
             }
-            flowing @ (Expr::Block(_) | Expr::If(_) | Expr::Match(_) | Expr::Loop(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Return(_)) => {
+            flowing @ (Expr::Block(_)
+            | Expr::If(_)
+            | Expr::Match(_)
+            | Expr::Loop(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)) => {
                 let mark = self.mark();
                 let (result, declaration) = self.temporary("result");
                 let statements = self.flow(flowing, Some(&result));
                 self.forget(mark);
                 quote!(({ #declaration #statements #result }))
             }
-            Expr::Range(_) => self.refuse(
-                expression,
-                "a formula takes a range that is not constant only in `for`, an index or `contains`",
-            ),
             _ => self.refuse(
                 expression,
                 "a formula cannot hold this: do it outside, and pass the result as an argument",
@@ -127,37 +134,52 @@ impl Lowering {
         all.into_iter().map(|expression| self.value(expression)).collect()
     }
 
-    pub(super) fn path(&mut self, path: &ExprPath) -> TokenStream {
-        if path.path.is_ident("None") {
+    /// Like `value`, for one that goes into a variable of the lowering's own. A `&mut` is reborrowed.
+    pub(super) fn moved(&mut self, expression: &Expr) -> TokenStream {
+        let is_reference =
+            self.variable(expression).is_some_and(|facts| facts.borrow == Borrow::Direct);
+        let value = self.value(expression);
+        if is_reference { quote!((&mut *#value)) } else { value }
+    }
+
+    /// Lowers a variable, or `None`.
+    fn path(&mut self, ExprPath { path, .. }: &ExprPath) -> TokenStream {
+        let Some((name, facts)) =
+            path.get_ident().and_then(|name| Some((name, self.facts_of(name)?)))
+        else {
+            debug_assert!(is_standard(path, "None"), "any other path is a constant");
+            self.check_no_type_is_named(path);
             return quote_spanned!(path.span()=> __f::Maybe::NONE);
-        }
-        if let Some(id) = path.path.get_ident().and_then(|name| self.find(name))
-            && matches!(self.variables[id].role, Role::Assigner { .. })
-            && self.variables[id].loop_depth + self.variables[id].depth
-                < self.loop_depth + self.depth
-        {
-            let message = "this closure assigns a variable, so it cannot run in a branch or a loop: \
-                           make it a formula with a `&mut` parameter";
-            return self.refuse(path, message);
-        }
-        match (owner(path), path.path.segments.last()) {
-            (Some(owner), Some(item))
-                if path.qself.as_ref().is_none_or(|ty| ty.as_token.is_none()) =>
-            {
-                self.named(&owner, quote!(::#item))
-            }
-            _ => path.to_token_stream(),
-        }
+        };
+        let is_long = facts.role == Role::Long;
+        let name = self.name(name);
+        if is_long { quote!((*#name)) } else { quote!(#name) }
     }
 
     fn binary(&mut self, ExprBinary { left, op, right, .. }: &ExprBinary) -> TokenStream {
         self.cost += if matches!(op, BinOp::Div(_) | BinOp::Rem(_)) { 4 } else { 1 };
+        if let BinOp::And(_) | BinOp::Or(_) = op {
+            return self.short_circuit(left, matches!(op, BinOp::And(_)), right);
+        } else if assigned_operator(*op).is_some() {
+            return self.compound_assignment(left, *op, right);
+        }
+        let is_float = |operand| matches!(literal(operand), Some(Lit::Float(_)));
+        let may_fail = !is_float(left)
+            && !is_float(right)
+            && integer(right).is_none_or(|divisor| divisor <= 0);
+        let (mut first, second, on) = (self.value(left), self.value(right), &self.on);
+        if self.is_direct_place(left) && self.may_act(right) {
+            // A comparison borrows, but Rust has copied a number before the right side can change it.
+            first = quote!(({ #first }));
+        }
         match op {
-            BinOp::And(_) | BinOp::Or(_) => {
-                self.short_circuit(left, matches!(op, BinOp::And(_)), right)
+            BinOp::Div(_) if may_fail => {
+                quote_spanned!(op.span()=> __f::Operands(#first, #second, #on).quotient())
             }
-            _ if assigned_operator(*op).is_some() => self.assignment(left, Some(*op), right),
-            _ => operate(&self.value(left), *op, &self.value(right)),
+            BinOp::Rem(_) if may_fail => {
+                quote_spanned!(op.span()=> __f::Operands(#first, #second, #on).remainder())
+            }
+            _ => operate(&first, *op, &second),
         }
     }
 
@@ -167,15 +189,9 @@ impl Lowering {
     ) -> TokenStream {
         let members = fields.iter().map(|field| &field.member);
         let values = self.values(fields.iter().map(|field| &field.expr));
-        let rest = rest.as_deref().map(|rest| match bare(rest) {
-            Expr::Call(call) if matches!(&*call.func, Expr::Path(name) if last(&name.path) == "default") => {
-                self.value(&parse_quote!(#path::default()))
-            }
-            _ => self.value(rest),
-        });
         // The braces copy it whole. Capturing only some of its fields crashes the compiler.
-        let rest = rest.map(|rest| quote!(..{ #rest }));
-        let literal = self.named(path, quote!({ #(#members: #values,)* #rest }));
+        let rest = self.values(rest.as_deref()).pop().map(|rest| quote!(..{ #rest }));
+        let literal = self.named(path, quote!({ #(#members: #values,)* #rest }), false);
         quote!((#literal))
     }
 }

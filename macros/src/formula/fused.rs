@@ -6,12 +6,16 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Expr, Ident, Result, bracketed};
 
 use super::componentwise::is_componentwise;
-use super::constant::Spread;
-use super::scope::Role;
-use super::{Dialect, Lowering, imports};
+use super::hints::Hints;
+use super::region::Output;
+use super::scope::{Facts, Role};
+use super::spread::Level;
+use super::tokens::refuse_conditions;
+use super::{Dialect, Lowering};
 
-/// `$crate mask [threads reduction?] [name access ..] body`, where `access` is the method that made the operand.
+/// `hints $crate on [threads reduction?] [name access ..] body`, where `access` is the method that made the operand.
 pub struct Body {
+    hints: Hints,
     library: TokenTree,
     all_lanes: Ident,
     is_reduction: bool,
@@ -21,6 +25,7 @@ pub struct Body {
 
 impl Parse for Body {
     fn parse(input: ParseStream) -> Result<Self> {
+        let hints = input.parse()?;
         let (library, all_lanes, mut operands) = (input.parse()?, input.parse()?, Vec::new());
         let (mode, list);
         bracketed!(mode in input);
@@ -29,36 +34,35 @@ impl Parse for Body {
         while !list.is_empty() {
             operands.push((list.parse()?, list.parse()?));
         }
-        Ok(Self { library, all_lanes, is_reduction, operands, code: input.parse()? })
+        Ok(Self { hints, library, all_lanes, is_reduction, operands, code: input.parse()? })
     }
 }
 
 pub fn expand(
-    Body { library, all_lanes, is_reduction, operands, code }: &Body,
+    Body { hints, library, all_lanes, is_reduction, operands, code }: &Body,
 ) -> Result<TokenStream> {
-    let mut lowering = Lowering::new(Dialect::Fuse);
-    let mut tables = TokenStream::new();
-    for (name, access) in operands {
-        let variable = lowering.declare(name, access == "fuse_write");
-        match access.to_string().as_str() {
-            "fuse_table" => (variable.role, variable.spread) = (Role::Table, Spread::Uniform),
-            "fuse_add" => variable.role = Role::Sums,
-            _ => continue,
+    refuse_conditions(code)?;
+    let (body, lowering) = Lowering::run(Dialect::Fuse, hints, |lowering| {
+        let mut tables = TokenStream::new();
+        for (name, access) in operands {
+            let facts = match access.to_string().as_str() {
+                "fuse_table" => {
+                    Facts { role: Role::Table, spread: Level::Uniform.into(), ..Facts::default() }
+                }
+                "fuse_add" => Facts { role: Role::Sums, ..Facts::default() },
+                access => Facts { is_mutable: access == "fuse_write", ..Facts::default() },
+            };
+            if facts.role != Role::Value {
+                let table = name.to_string();
+                tables.extend(quote!(let #name = __f::Nameable::named(&#name, const { &__f::Error::indexing(#table) });));
+            }
+            lowering.declare(name, facts);
         }
-        let table = name.to_string();
-        tables.extend(quote!(let #name = __f::Nameable::named(&#name, const { &__f::Error::indexing(#table) });));
-    }
-    let body = lowering.function_body(code, None);
-    let (body, on) = (lowering.with_choosers(body), &lowering.on);
-    let names: Vec<&Ident> = operands.iter().map(|(name, _)| name).collect();
-    let mark = (!is_reduction && is_componentwise(code, &names))
-        .then(|| quote!(; #library::__private::Componentwise));
-    let imports = imports(&library.to_token_stream());
-    let lowered = quote!({
-        #imports
-        let mut #on = #all_lanes;
-        #tables
-        #body #mark
+        let body = lowering.function_body(code, Output::Inferred);
+        quote!(#tables #body)
     });
-    lowering.finish(lowered)
+    let names: Vec<&Ident> = operands.iter().map(|(name, _)| name).collect();
+    let mark = (!is_reduction && is_componentwise(code, &names, hints))
+        .then(|| quote!(; #library::__private::Componentwise));
+    lowering.finish(&library.to_token_stream(), all_lanes, &quote!(#body #mark))
 }

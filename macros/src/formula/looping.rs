@@ -1,187 +1,322 @@
 //! `loop`, `while` and `for`.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Block, Expr, ExprForLoop, ExprLoop, ExprWhile, Ident, Pat, parse_quote};
+use syn::{
+    Block, Expr, ExprForLoop, ExprLoop, ExprRange, ExprWhile, Ident, Pat, RangeLimits, parse_quote,
+};
 
-use super::Lowering;
-use super::constant::Spread;
-use super::names::{constructor, is_cheap, only_reads};
-use super::neighbours::{OUTER_LOOPS, is_innermost};
-use super::region::EXPENSIVE;
-use super::scope::Role;
-use super::sequence::Sequence;
-use super::tokens::{any_tail, bare, group, may_exit, mentions};
+use super::borrow::Borrow;
+use super::region::{EXPENSIVE, REPEATED};
+use super::scope::{Facts, VariableId};
+use super::spread::{Level, Spread};
+use super::tokens::{bare, integer, may_exit, mentions};
+use super::{Lowering, Nesting};
 
-impl Lowering {
+/// A range between literals of up to this many numbers is unrolled, unless nested loops then make more
+/// than `MOST_COPIES` of the body.
+const MOST_UNROLLED: u64 = 32;
+const MOST_COPIES: u64 = 128;
+
+/// A loop whose stopped lanes may go on assigning, while their true values are kept aside.
+pub struct RunningOn {
+    /// The variable that says whether they do.
+    pub flag: Ident,
+    /// That of the statements at the top of its body.
+    pub masks: usize,
+    /// No statement so far may have left the iteration.
+    pub is_open: bool,
+    /// The variables from here on are declared within it.
+    pub first_inner: VariableId,
+    /// What they assign.
+    pub places: Vec<TokenStream>,
+}
+
+/// A use of a counter that may need a plain number, and so an unrolled loop.
+pub struct PlainNeed {
+    /// The spreads of the counters.
+    pub flags: Vec<Ident>,
+    pub is_plain: TokenStream,
+}
+
+/// The code that keeps the true values of the places that run on.
+#[derive(Default)]
+struct Keeper {
+    start: TokenStream,
+    keep: TokenStream,
+    end: TokenStream,
+}
+
+impl Lowering<'_> {
     pub(super) fn endless_loop(
         &mut self,
         looped: &ExprLoop,
         result: Option<&Ident>,
     ) -> TokenStream {
-        self.breakable(looped.label.as_ref(), result, |this| {
-            this.rounds(None, None, &looped.body, |_, _| quote!())
-        })
+        self.breakable(looped.label.as_ref(), result, |this| this.uncounted(None, &looped.body))
     }
 
     pub(super) fn while_loop(
         &mut self,
         ExprWhile { label, cond, body, .. }: &ExprWhile,
     ) -> TokenStream {
-        if !is_pure(cond) {
-            // A recorded loop keeps nothing of what its test does.
+        if may_exit(cond) || mentions(cond, |word| word == "let") {
             return self
                 .endless_loop(&parse_quote!(#label loop { if #cond #body else { break } }), None);
         }
-        self.breakable(label.as_ref(), None, |this| {
-            this.rounds(None, Some(cond), body, |_, _| quote!())
-        })
+        self.breakable(label.as_ref(), None, |this| this.uncounted(Some(cond), body))
     }
 
-    pub(super) fn for_loop(&mut self, looped: &ExprForLoop) -> TokenStream {
-        if self.is_search(&looped.expr) {
-            return self.search(looped);
-        }
-        let Some(copies) = self.copies_if_unrolled(looped) else {
-            let mut setup = TokenStream::new();
-            let sequence = self.sequence(&looped.expr, !may_exit(&looped.body), &mut setup);
-            let rounds = self.breakable(looped.label.as_ref(), None, |this| {
-                if is_innermost(&looped.attrs) {
-                    this.targets.last_mut().expect("a loop is a target").left_with = OUTER_LOOPS;
-                }
-                this.rounds(Some(&sequence), None, &looped.body, |this, round| {
-                    this.bind_item(&looped.pat, &sequence, round)
-                })
-            });
-            return quote!({ #setup #rounds });
-        };
-        self.copies *= copies;
-        let unrolled = self.unrolled(looped);
-        self.copies /= copies;
-        unrolled
-    }
-
-    /// Lowers a loop that is one on every back end. `start` gets the round's number.
-    fn rounds(
-        &mut self,
-        sequence: Option<&Sequence>,
-        condition: Option<&Expr>,
-        body: &Block,
-        start: impl FnOnce(&mut Self, &TokenStream) -> TokenStream,
-    ) -> TokenStream {
+    fn uncounted(&mut self, condition: Option<&Expr>, body: &Block) -> TokenStream {
         self.cost += EXPENSIVE;
-        let (state, mark, on) = (self.fresh("loop"), self.mark(), self.on.clone());
-        self.depth += 1;
-        self.loop_depth += 1;
-        // Stopped lanes that ran on might send every round down the slow path of a guard.
-        let runs_on =
-            sequence.is_some() && !may_exit(body) || !has_guards(quote!(#condition #body));
-        let outer = std::mem::replace(&mut self.unmasked_depth, runs_on.then_some(self.depth));
-        let condition =
-            condition.map_or(quote!(#on.truth(true)), |condition| self.condition(condition));
-        let (start, body) = (start(self, &quote!(#state.round())), self.round(body));
-        self.unmasked_depth = outer;
-        self.depth -= 1;
-        self.loop_depth -= 1;
-        self.forget(mark);
-        let (variables, has_exit) = (self.touched(mark), self.has_exited(mark));
-        let count = sequence.map_or(quote!(None), |Sequence { count, .. }| quote!(Some(#count)));
-        let is_uniform = sequence.is_some_and(|sequence| sequence.has_uniform_count);
+        let [looped, entered] = ["loop", "entered"].map(|purpose| self.fresh(purpose));
+        let (mark, guarded_calls, on) = (self.mark(), self.guarded_calls, self.on.clone());
+        let outer = self.running_on.take();
+        let (condition, body, running) = self.nested(REPEATED, |this| {
+            let condition =
+                condition.map_or(quote!(#on.truth(true)), |condition| this.condition(condition));
+            this.start_running_on(mark.variables);
+            (condition, this.iteration(body), this.running_on.take())
+        });
+        self.running_on = outer;
+        // Stopped lanes that ran on might send every iteration down the slow path of a guard.
+        let is_allowed = self.guarded_calls == guarded_calls;
+        let Keeper { start, keep, end } =
+            self.keeper(running, &quote!(#is_allowed), &quote!(true), &quote!(#entered));
+        let (has_exit, publish) = (self.has_exited(mark), self.publish_mask());
         quote! {
-            let mut #state = #on.open_loop(__f::Rounds { count: ::core::option::Option::#count, is_uniform: #is_uniform, has_exit: #has_exit, runs_on: #runs_on }, #variables);
+            #start
+            let (mut #looped, mut #entered) = (#on.open_loop(__f::Plan::uncounted(#has_exit)), #on.mask);
             loop {
-                #on.mask = #state.survivors();
+                #on.mask = #looped.survivors();
+                #publish
                 let __holds = #condition;
-                if !#on.goes_on(&mut #state, __holds, #variables) { break; }
-                { #start #body }
-                if !#on.repeats(&mut #state, #variables) { break; }
+                #keep
+                if !#on.goes_on(&mut #looped, __holds) { break; }
+                #entered = #on.mask;
+                { #publish #body }
+                if !#on.repeats(&mut #looped) { break; }
             }
+            #end
+        }
+    }
+
+    fn start_running_on(&mut self, first_inner: VariableId) {
+        let (flag, masks) = (self.fresh("runs_on"), self.nesting.masks);
+        self.running_on =
+            Some(RunningOn { flag, masks, is_open: true, first_inner, places: Vec::new() });
+    }
+
+    /// `keep` takes the values of the lanes of `mask`, if `is_due`.
+    fn keeper(
+        &mut self,
+        running: Option<RunningOn>,
+        is_allowed: &TokenStream,
+        is_due: &TokenStream,
+        mask: &TokenStream,
+    ) -> Keeper {
+        let Some(RunningOn { flag, places, .. }) =
+            running.filter(|running| !running.places.is_empty())
+        else {
+            return Keeper::default();
+        };
+        let values = places.iter().fold(quote!(()), |rest, place| quote!((#place, #rest)));
+        let (kept, on) = (self.fresh("kept"), &self.on);
+        Keeper {
+            start: quote!(let (#flag, mut #kept) = (#on.runs_on(#is_allowed), #values);),
+            keep: quote!(if #flag && #is_due { #kept = __f::Value::choose(#mask, #values, #kept); }),
+            end: quote!(if #flag { #values = #kept; }),
         }
     }
 
     /// Lowers a loop's body, at whose end the lanes that `continue` come back.
-    fn round(&mut self, body: &Block) -> TokenStream {
+    fn iteration(&mut self, body: &Block) -> TokenStream {
         let (resumed, declaration) = self.flag("resumed");
         self.targets.last_mut().expect("a loop is a target").resumed = Some(resumed.clone());
-        let (body, on) = (self.block(body, None), &self.on);
-        quote!(#declaration #body #on.mask |= #resumed;)
+        let (body, publish, on) = (self.block(body, None), self.publish_mask(), &self.on);
+        quote!(#declaration #body #on.mask |= #resumed; #publish)
     }
 
-    /// Lowers a `for` that stays Rust's own, so that a GPU gets a copy of the body for each round.
+    /// Returns the length of a range between literals, if it is short enough to be unrolled.
+    fn short_len(&self, range: &ExprRange) -> Option<u64> {
+        let (start, end) = (integer(range.start.as_ref()?)?, integer(range.end.as_ref()?)?);
+        let len = (end - start + i128::from(matches!(range.limits, RangeLimits::Closed(_)))).max(1);
+        u64::try_from(len)
+            .ok()
+            .filter(|&len| len <= MOST_UNROLLED && len * self.copies <= MOST_COPIES)
+    }
+
+    /// The same for such a range behind adaptors with constant arguments, which only leave some out.
+    fn short_len_of_chain(&self, items: &Expr) -> Option<u64> {
+        match bare(items) {
+            Expr::Range(range) => self.short_len(range),
+            Expr::MethodCall(call)
+                if call.args.iter().all(|argument| integer(argument).is_some()) =>
+            {
+                self.short_len_of_chain(&call.receiver)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn range(&mut self, range: &ExprRange) -> TokenStream {
+        let [start, end] = [&range.start, &range.end].map(|end| self.bound(end.as_deref()));
+        let is_inclusive = matches!(range.limits, RangeLimits::Closed(_));
+        // A bound that is no constant, yet known, depends on the counter of a loop that is unrolled.
+        let ends = self.widest(range.start.iter().chain(&range.end).map(|end| &**end));
+        let is_short = self.short_len(range).is_some() || ends.level == Level::Known;
+        let most = if is_short { MOST_UNROLLED as u32 } else { 0 };
+        let most = match &self.must_unroll {
+            Some(must) if range.end.is_some() => quote!(if #must { u32::MAX } else { #most }),
+            _ => quote!(#most),
+        };
+        quote!((__f::Range { start: #start, end: #end, is_inclusive: #is_inclusive, most_unrolled: #most }))
+    }
+
+    /// Returns an end of a range, if it has one, with its spread.
+    pub(super) fn bound(&mut self, end: Option<&Expr>) -> TokenStream {
+        let Some(end) = end else { return quote!(::core::option::Option::None) };
+        let (spread, value) = (self.spread(end), self.value(end));
+        quote!(::core::option::Option::Some((#value, #spread)))
+    }
+
+    pub(super) fn for_loop(&mut self, looped: &ExprForLoop) -> TokenStream {
+        let (copies, len) = (self.copies, self.short_len_of_chain(&looped.expr));
+        let lowered = match (bare(&looped.expr), len) {
+            (Expr::Range(range), Some(len)) => {
+                self.copies *= len;
+                self.unrolled(looped, range)
+            }
+            _ => self.over_cursor(looped, len),
+        };
+        self.copies = copies;
+        lowered
+    }
+
+    /// Lowers a `for` that stays Rust's own, so that a GPU gets a copy of the body for each number.
     fn unrolled(
         &mut self,
-        ExprForLoop { label, pat, expr: items, body, .. }: &ExprForLoop,
+        ExprForLoop { label, pat, body, .. }: &ExprForLoop,
+        range: &ExprRange,
     ) -> TokenStream {
-        let is_constant = self.is_constant(items);
-        let code = if is_constant { self.plain(items) } else { self.value(items) };
-        let has_exit = may_exit(body);
+        let (has_exit, counter, on) = (may_exit(body), self.fresh("counter"), self.on.clone());
+        let nesting = Nesting { masks: has_exit.into(), regions: 0, loops: 1 };
         self.breakable(label.as_ref(), None, |this| {
-            let (mark, cost) = (this.mark(), this.cost);
-            this.depth += usize::from(has_exit);
-            this.loop_depth += 1;
-            let pattern = this.bind_unrolled(pat, items, is_constant);
-            let body = if has_exit {
-                this.guarded(|this| {
-                    this.cost += EXPENSIVE;
-                    this.round(body)
-                })
-            } else {
-                this.round(body)
-            };
-            this.depth -= usize::from(has_exit);
-            this.loop_depth -= 1;
-            this.cost += this.cost - cost;
-            this.forget(mark);
-            quote!(for #pattern in #code { #body })
+            this.nested(nesting, |this| {
+                let cost = this.cost;
+                let pattern =
+                    this.bind(pat, &Facts { spread: Level::Known.into(), ..Facts::default() });
+                let body = if has_exit {
+                    this.guarded(|this| {
+                        this.cost += EXPENSIVE;
+                        this.iteration(body)
+                    })
+                } else {
+                    this.iteration(body)
+                };
+                this.cost += this.cost - cost;
+                quote!(for #counter in #range { let #pattern = #on.literal(#counter); #body })
+            })
         })
     }
 
-    fn bind_unrolled(&mut self, pattern: &Pat, items: &Expr, is_constant: bool) -> TokenStream {
-        if let (Pat::Tuple(pair), Expr::MethodCall(call), false) =
-            (pattern, bare(items), is_constant)
-            && call.method == "enumerate"
-            && pair.elems.len() == 2
-        {
-            let counter = self.bind(&pair.elems[0], Spread::Constant);
-            let item = self.bind_unrolled(&pair.elems[1], &call.receiver, false);
-            return quote!((#counter, #item));
-        }
-        let mark = self.mark();
-        let bound =
-            self.bind(pattern, if is_constant { Spread::Constant } else { Spread::Varying });
-        if mentions(items, |word| word == "mut" || word == "iter_mut") {
-            self.declared_since(mark)
-                .iter_mut()
-                .for_each(|variable| variable.role = Role::Reference);
-        }
-        bound
+    /// Lowers a `for` whose body becomes a closure. One with a `short_len` is known to be unrolled.
+    fn over_cursor(
+        &mut self,
+        ExprForLoop { label, pat, expr: items, body, .. }: &ExprForLoop,
+        short_len: Option<u64>,
+    ) -> TokenStream {
+        let [source, cursor, spreads, step, held, must_unroll] =
+            ["source", "cursor", "spreads", "step", "held", "must_unroll"]
+                .map(|purpose| self.fresh(purpose));
+        let (on, closures) = (self.on.clone(), self.closures.clone());
+        let outer_header = self.must_unroll.replace(must_unroll.clone());
+        let code = if self.is_constant(items) {
+            let plain = self.plain(items);
+            quote!((&(#plain)).iterated_beside(#on.mask))
+        } else {
+            self.moved(items)
+        };
+        self.must_unroll = outer_header;
+        self.copies *= short_len.unwrap_or(1);
+        self.cost += EXPENSIVE;
+        let first_need = self.plain_needs.len();
+        let mut own_flags = Vec::new();
+        let driven = self.breakable(label.as_ref(), None, |this| {
+            let (mark, guarded_calls, outer) = (this.mark(), this.guarded_calls, this.running_on.take());
+            let (item, lowered, running) = this.nested(REPEATED, |this| {
+                let item = this.bind_item(pat, items, short_len.is_some(), &spreads, &quote!(__f::Held::item(&mut #held)));
+                let variables = this.variables[mark.variables..].iter();
+                own_flags.extend(variables.flat_map(|variable| variable.facts.spread.flags.clone()));
+                this.start_running_on(mark.variables);
+                (item, this.iteration(body), this.running_on.take())
+            });
+            this.running_on = outer;
+            let (has_exit, is_expensive) = (this.has_exited(mark), this.cost_since(mark) >= EXPENSIVE);
+            let is_allowed = !has_exit || this.guarded_calls == guarded_calls;
+            let Keeper { start, keep, end } =
+                this.keeper(running, &quote!(#is_allowed && #cursor.is_dense()), &quote!(#step.may_be_last), &quote!(#step.on.mask));
+            let publish = this.publish_mask();
+            quote! {
+                #start
+                #on.drive(#closures, #cursor, __f::Body { has_exit: #has_exit, is_expensive: #is_expensive }, #[inline(always)] |#step, mut #held| {
+                    let mut #on = #step.on;
+                    { #publish #item #lowered }
+                    #keep
+                    #on.mask
+                });
+                #end
+            }
+        });
+        let needs = self.plain_needs[first_need..]
+            .iter()
+            .filter(|need| need.flags.iter().any(|flag| own_flags.contains(flag)));
+        let needs = needs.map(|need| &need.is_plain);
+        quote!({
+            let #must_unroll = false #(|| #needs)*;
+            match #code { #source => {
+                let #cursor = #on.source(&#source).cursor(#source);
+                let #spreads = #cursor.spreads();
+                #driven
+            }};
+        })
     }
-}
 
-/// Whether a condition surely changes nothing and binds nothing.
-fn is_pure(condition: &Expr) -> bool {
-    match bare(condition) {
-        Expr::Lit(_) | Expr::Path(_) => true,
-        Expr::Unary(unary) => is_pure(&unary.expr),
-        Expr::Cast(cast) => is_pure(&cast.expr),
-        Expr::Field(field) => is_pure(&field.base),
-        Expr::Index(item) => is_pure(&item.expr) && is_pure(&item.index),
-        Expr::Binary(both) => is_pure(&both.left) && is_pure(&both.right),
-        Expr::MethodCall(call) => {
-            only_reads(&call.method) && is_pure(&call.receiver) && call.args.iter().all(is_pure)
+    /// Binds a loop's pattern to an item. `spreads` holds those of the item and of its first part.
+    fn bind_item(
+        &mut self,
+        pattern: &Pat,
+        items: &Expr,
+        is_short: bool,
+        spreads: &Ident,
+        item: &TokenStream,
+    ) -> TokenStream {
+        if let (Expr::Range(_), _) | (_, true) = (bare(items), is_short) {
+            let flag = self.fresh("spread");
+            let may_be_known = self.spread_of_ends(items).level <= Level::Known;
+            let spread = match is_short {
+                true => Level::Known.into(),
+                false => Spread::flagged(&flag).and(if may_be_known {
+                    Level::Known
+                } else {
+                    Level::Uniform
+                }),
+            };
+            let bound = self.bind(pattern, &Facts { spread, ..Facts::default() });
+            return quote!(let (#flag, #bound) = (#spreads[0], #item););
         }
-        _ => false,
+        let borrow =
+            if self.borrow(items) == Borrow::None { Borrow::None } else { Borrow::Unknown };
+        let has_counter = matches!(pattern, Pat::Tuple(pair) if matches!(pair.elems.first(), Some(Pat::Ident(_))));
+        let (bound, lifting) = self.bind_given(pattern, borrow, |number| {
+            let part = usize::from(has_counter && number == 0);
+            (borrow == Borrow::None || part == 1).then(|| quote!(#spreads[#part]))
+        });
+        quote!(let #bound = #item; #lifting)
     }
-}
 
-/// Whether code calls anything that may have a slow path for unusual numbers.
-fn has_guards(code: TokenStream) -> bool {
-    any_tail(code, &|tail| match (&tail[0], group(tail.get(1), Delimiter::Parenthesis)) {
-        (TokenTree::Ident(name), Some(_)) => {
-            let is_keyword =
-                ["if", "while", "let", "in", "match", "return"].iter().any(|word| name == word);
-            !(is_keyword || is_cheap(name) || name == "sqrt" || constructor(name).is_some())
-        }
-        _ => false,
-    })
+    fn spread_of_ends(&self, items: &Expr) -> Spread {
+        let Expr::Range(range) = bare(items) else { return Spread::default() };
+        self.widest(range.start.iter().chain(&range.end).map(|end| &**end))
+    }
 }

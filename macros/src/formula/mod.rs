@@ -1,27 +1,31 @@
 //! Lowering ordinary Rust to lanes, for `#[formula]` and the body of `fuse!`.
 //!
 //! Only syntax is known here. What depends on a type is left to a call into alinea's `formula`
-//! module, which the output names `__f`.
+//! module, which the output names `__f`. Where the lowering must guess, a wrong guess costs time or
+//! gives a compile error, and never changes a result. Syntax that it does not know is refused.
 
+mod argument;
+mod assignment;
 mod block;
+mod borrow;
 mod branch;
 mod call;
 mod closure;
 mod componentwise;
-mod constant;
 mod expression;
 mod failure;
 pub mod fused;
+mod hints;
 pub mod item;
 mod looping;
-mod names;
-mod neighbours;
+mod message;
+mod method;
 mod pattern;
 mod place;
 mod plain;
 mod region;
 mod scope;
-mod sequence;
+mod spread;
 mod tokens;
 mod types;
 
@@ -29,8 +33,11 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, Ident, Result};
 
+use hints::Hints;
+use looping::{PlainNeed, RunningOn};
 use region::Target;
-use scope::{Variable, VariableId};
+use scope::Variable;
+use types::Chooser;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
@@ -40,56 +47,93 @@ enum Dialect {
     Fuse,
 }
 
+/// How far code is nested. A variable keeps that of its declaration.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    /// How often the mask has narrowed.
+    masks: usize,
+    /// The arms, loops and closures around it, which a GPU may really branch to.
+    regions: usize,
+    loops: usize,
+}
+
 /// The state of lowering one function or body.
-struct Lowering {
+struct Lowering<'h> {
     dialect: Dialect,
+    hints: &'h Hints,
     /// The variable that holds the mask of the executing lanes.
     on: Ident,
+    /// The variable that holds its first value.
+    start: Ident,
+    /// The variable of the cell from which closures take the mask of their call.
+    closures: Ident,
+    /// Whether that cell must follow every change of the mask.
+    has_closures: bool,
     variables: Vec<Variable>,
-    /// Each use that may have changed a variable.
-    touches: Vec<(VariableId, Ident)>,
     /// What `break`, `continue` and `return` can leave, outermost first.
     targets: Vec<Target>,
     /// The target of each of them so far.
     exits: Vec<usize>,
-    /// How often the mask has narrowed since the start. A variable from further out needs it.
-    depth: usize,
-    /// The depth of a loop's body, until the first statement that may leave it. The loop itself
-    /// keeps the assignments there to the mask.
-    unmasked_depth: Option<usize>,
-    loop_depth: usize,
+    nesting: Nesting,
+    running_on: Option<RunningOn>,
     /// How many copies of the current code the unrolled loops around it make.
     copies: u64,
-    /// Variables before this one are captured by the current closure.
-    first_uncaptured: VariableId,
+    /// While the header of a `for` is lowered, the variable that says whether it must be unrolled.
+    must_unroll: Option<Ident>,
+    plain_needs: Vec<PlainNeed>,
     /// Roughly the instructions so far, which decides whether an arm is worth a jump.
     cost: u32,
+    /// How many calls so far may have a slow path for unusual numbers.
+    guarded_calls: u32,
     fresh_names: usize,
     /// The function's own name, to refuse recursion.
     own_name: Option<Ident>,
-    /// The types of a body that may or may not derive `Element`.
-    doubtful_types: Vec<syn::Path>,
+    /// Variables that only carry types, which are declared at the start.
+    witnesses: TokenStream,
+    /// The names of the functions that are called, each with the variable of its namesake.
+    namesakes: Vec<(Ident, Ident)>,
+    /// For each open block that declares items, the types whose form on lanes rustc chooses.
+    choosers: Vec<Vec<Chooser>>,
     error: Option<Error>,
 }
 
-impl Lowering {
-    fn new(dialect: Dialect) -> Self {
+impl<'h> Lowering<'h> {
+    /// Lowers a function or a body. `lower` gets a fresh state, and may be called twice.
+    fn run<T>(dialect: Dialect, hints: &'h Hints, lower: impl Fn(&mut Self) -> T) -> (T, Self) {
+        let mut lowering = Self::new(dialect, hints, false);
+        let mut lowered = lower(&mut lowering);
+        if lowering.has_closures {
+            lowering = Self::new(dialect, hints, true);
+            lowered = lower(&mut lowering);
+        }
+        (lowered, lowering)
+    }
+
+    fn new(dialect: Dialect, hints: &'h Hints, has_closures: bool) -> Self {
+        let [on, start, closures] =
+            ["__on", "__start", "__closures"].map(|name| Ident::new(name, Span::mixed_site()));
         Self {
             dialect,
-            on: Ident::new("__on", Span::mixed_site()),
+            hints,
+            on,
+            start,
+            closures,
+            has_closures,
             variables: Vec::new(),
-            touches: Vec::new(),
             targets: Vec::new(),
             exits: Vec::new(),
-            depth: 0,
-            unmasked_depth: None,
-            loop_depth: 0,
+            nesting: Nesting::default(),
+            running_on: None,
             copies: 1,
-            first_uncaptured: 0,
+            must_unroll: None,
+            plain_needs: Vec::new(),
             cost: 0,
+            guarded_calls: 0,
             fresh_names: 0,
             own_name: None,
-            doubtful_types: Vec::new(),
+            witnesses: TokenStream::new(),
+            namesakes: Vec::new(),
+            choosers: vec![Vec::new()],
             error: None,
         }
     }
@@ -99,21 +143,38 @@ impl Lowering {
         Ident::new(&format!("__{purpose}{}", self.fresh_names), Span::mixed_site())
     }
 
+    /// Declares a variable of one of the types `Witness` and `Wanted`.
+    fn witness(&mut self, ty: TokenStream) -> Ident {
+        let name = self.fresh("witness");
+        self.witnesses.extend(quote!(let #name = __f::#ty::NEW;));
+        name
+    }
+
     /// Notes an error. Only the first is reported, since others tend to follow from it.
     fn refuse(&mut self, at: impl ToTokens, message: &str) -> TokenStream {
         self.error.get_or_insert_with(|| Error::new_spanned(at, message));
         quote!(())
     }
 
-    fn finish(self, code: TokenStream) -> Result<TokenStream> {
-        self.error.map_or(Ok(code), Err)
-    }
-}
-
-/// Brings what lowered code names into scope.
-fn imports(library: &TokenStream) -> TokenStream {
-    quote! {
-        use #library::__private::formula as __f;
-        use __f::lanes::*;
+    /// Returns a block that runs `code` where the variable `outer` says.
+    fn finish(
+        mut self,
+        library: &TokenStream,
+        outer: &Ident,
+        code: &TokenStream,
+    ) -> Result<TokenStream> {
+        let (namesakes, code) = (self.declare_namesakes(), self.with_choosers(code));
+        let Self { on, start, closures, witnesses, error, .. } = self;
+        let block = quote!({
+            use #library::__private::formula as __f;
+            use __f::lanes::*;
+            let #start = #outer;
+            let mut #on = #start;
+            let #closures = &#on.for_closures();
+            #witnesses
+            #namesakes
+            #code
+        });
+        error.map_or(Ok(block), Err)
     }
 }

@@ -1,186 +1,236 @@
-//! Patterns: the variables that they bind, and the lanes in which they match.
+//! Patterns: the lanes in which they match, and the variables that they bind.
+//!
+//! Each becomes a pattern of Rust's own that cannot fail, so rustc settles what `..`, `ref` and a
+//! matched reference mean.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Member, Pat, PatIdent, RangeLimits, parse_quote};
 
 use super::Lowering;
-use super::constant::Spread;
-use super::names::{is_capitalized, last};
-use super::types::role_of;
+use super::borrow::Borrow;
+use super::scope::{Facts, Role};
+use super::spread::{Level, Spread};
+use super::tokens::{is_capitalized, is_standard, mentions};
+use super::types::facts_of_type;
 
-/// A pattern that may fail, taken apart.
-#[derive(Default)]
-pub struct Matching {
-    /// Masks, all of which are set where it matches.
-    tests: Vec<TokenStream>,
-    /// Patterns that cannot fail, with their values.
-    pub bindings: Vec<(Pat, TokenStream)>,
-}
+/// Returns the names in a pattern, which are its variables and perhaps constants.
+pub fn names_in(pattern: &Pat) -> Vec<PatIdent> {
+    struct Names(Vec<PatIdent>);
 
-impl Lowering {
-    /// Declares the variables of a pattern that cannot fail, and returns it as it fits their values.
-    pub(super) fn bind(&mut self, pattern: &Pat, spread: Spread) -> TokenStream {
-        let is_plain = spread == Spread::Constant;
-        let lowered = match pattern {
-            Pat::Ident(name) if is_capitalized(&name.ident) => pattern.to_token_stream(),
-            Pat::Ident(name) => {
-                if name.by_ref.is_some() && name.mutability.is_some() {
-                    self.refuse(
-                        name,
-                        "a formula cannot bind by `ref mut`: assign to the field itself",
-                    );
-                }
-                let is_mutable = name.mutability.is_some();
-                if is_mutable && is_plain {
-                    self.refuse(name, "this is a constant in a formula: copy it with `let mut`");
-                }
-                self.declare(&name.ident, is_mutable).spread =
-                    if is_mutable { Spread::Varying } else { spread };
-                name.subpat.iter().for_each(|(_, inner)| drop(self.bind(inner, spread)));
-                pattern.to_token_stream()
-            }
-            Pat::Type(typed) => {
-                let mark = self.mark();
-                let inner = self.bind(&typed.pat, spread);
-                if is_plain {
-                    return pattern.to_token_stream();
-                }
-                if let [variable] = self.declared_since(mark) {
-                    variable.role = role_of(&typed.ty);
-                }
-                let ty = self.lower_type(&typed.ty, &quote!(__f));
-                quote!(#inner: #ty)
-            }
-            Pat::Paren(inner) => self.bind(&inner.pat, spread),
-            Pat::Reference(borrow) => {
-                let (mutability, inner) = (borrow.mutability, self.bind(&borrow.pat, spread));
-                quote!(&#mutability #inner)
-            }
-            Pat::Tuple(tuple) => {
-                let parts = self.bind_all(&tuple.elems, spread);
-                quote!((#(#parts,)*))
-            }
-            Pat::Slice(slice) => {
-                let parts = self.bind_all(&slice.elems, spread);
-                quote!([#(#parts),*])
-            }
-            Pat::Struct(fields) => {
-                let members = fields.fields.iter().map(|field| &field.member);
-                let parts = self.bind_all(fields.fields.iter().map(|field| &*field.pat), spread);
-                self.named(&fields.path, quote!({ #(#members: #parts,)* .. }))
-            }
-            Pat::TupleStruct(fields) => {
-                let (members, parts) = (members(), self.bind_all(&fields.elems, spread));
-                if is_plain {
-                    quote!()
-                } else {
-                    self.named(&fields.path, quote!({ #(#members: #parts,)* }))
-                }
-            }
-            _ => pattern.to_token_stream(),
-        };
-        if is_plain { pattern.to_token_stream() } else { lowered }
-    }
-
-    fn bind_all<'a>(
-        &mut self,
-        patterns: impl IntoIterator<Item = &'a Pat>,
-        spread: Spread,
-    ) -> Vec<TokenStream> {
-        patterns.into_iter().map(|pattern| self.bind(pattern, spread)).collect()
-    }
-
-    /// Returns the mask of the lanes in which `value` matches, and what is then bound.
-    pub(super) fn matching(
-        &mut self,
-        pattern: &Pat,
-        value: &TokenStream,
-    ) -> (TokenStream, Matching) {
-        let mut matching = Matching::default();
-        self.take_apart(pattern, value, &mut matching);
-        let (tests, on) = (&matching.tests, &self.on);
-        (quote!((#on.truth(true) #(& #tests)*)), matching)
-    }
-
-    pub(super) fn bind_matched(&mut self, matching: &Matching) -> TokenStream {
-        let bind = |(pattern, value): &(Pat, TokenStream)| {
-            let pattern = self.bind(pattern, Spread::Varying);
-            quote!(let #pattern = #value;)
-        };
-        matching.bindings.iter().map(bind).collect()
-    }
-
-    fn take_apart(&mut self, pattern: &Pat, value: &TokenStream, matching: &mut Matching) {
-        let mut test = |this: &mut Self, function: TokenStream, constant: &Expr| {
-            let constant = this.value(constant);
-            matching.tests.push(quote!(__f::#function(&#value, &#constant)));
-        };
-        match pattern {
-            Pat::Wild(_) | Pat::Rest(_) => {}
-            Pat::Ident(name) if name.ident == "None" => matching.tests.push(quote!(!#value.exists)),
-            Pat::Ident(name) if is_capitalized(&name.ident) => {
-                test(self, quote!(Compare::equal), &parse_quote!(#name))
-            }
-            Pat::Lit(_) | Pat::Path(_) => {
-                test(self, quote!(Compare::equal), &parse_quote!(#pattern))
-            }
-            Pat::Range(range) => {
-                range.start.iter().for_each(|start| test(self, quote!(Order::at_least), start));
-                let below = match range.limits {
-                    RangeLimits::Closed(_) => quote!(Order::at_most),
-                    RangeLimits::HalfOpen(_) => quote!(Order::less),
-                };
-                range.end.iter().for_each(|end| test(self, below.clone(), end));
-            }
-            Pat::Ident(name @ PatIdent { subpat: Some((_, inner)), .. }) => {
-                matching
-                    .bindings
-                    .push((Pat::Ident(PatIdent { subpat: None, ..name.clone() }), value.clone()));
-                self.take_apart(inner, value, matching);
-            }
-            Pat::Paren(inner) => self.take_apart(&inner.pat, value, matching),
-            Pat::Reference(borrow) => self.take_apart(&borrow.pat, &quote!((*#value)), matching),
-            Pat::Or(choices) => {
-                let (tests, parts): (Vec<_>, Vec<_>) =
-                    choices.cases.iter().map(|case| self.matching(case, value)).unzip();
-                if parts.iter().any(|part| !part.bindings.is_empty()) {
-                    self.refuse(
-                        pattern,
-                        "a formula cannot bind a variable within `|`: write an arm for each",
-                    );
-                }
-                matching.tests.push(quote!((#(#tests)|*)));
-            }
-            Pat::TupleStruct(some) if last(&some.path) == "Some" => {
-                matching.tests.push(quote!(#value.exists));
-                some.elems
-                    .iter()
-                    .for_each(|inner| self.take_apart(inner, &quote!(#value.value), matching));
-            }
-            Pat::Tuple(syn::PatTuple { elems, .. })
-            | Pat::TupleStruct(syn::PatTupleStruct { elems, .. })
-            | Pat::Slice(syn::PatSlice { elems, .. }) => {
-                if elems.iter().rev().skip(1).any(|part| matches!(part, Pat::Rest(_))) {
-                    self.refuse(pattern, "`..` must come last here: write `_` for each part");
-                }
-                for (member, part) in members().zip(elems) {
-                    let is_array = matches!(pattern, Pat::Slice(_));
-                    let field =
-                        if is_array { quote!(#value[#member]) } else { quote!(#value.#member) };
-                    self.take_apart(part, &field, matching);
-                }
-            }
-            Pat::Struct(fields) => {
-                for syn::FieldPat { member, pat, .. } in &fields.fields {
-                    self.take_apart(pat, &quote!(#value.#member), matching);
-                }
-            }
-            _ => matching.bindings.push((pattern.clone(), value.clone())),
+    impl VisitMut for Names {
+        fn visit_pat_ident_mut(&mut self, name: &mut PatIdent) {
+            self.0.push(name.clone());
+            visit_mut::visit_pat_ident_mut(self, name);
         }
     }
+
+    let mut names = Names(Vec::new());
+    names.visit_pat_mut(&mut pattern.clone());
+    names.0
 }
 
 fn members() -> impl Iterator<Item = Member> {
     (0..).map(|position: usize| Member::from(position))
+}
+
+impl Lowering<'_> {
+    pub(super) fn may_bind_constants(&self, pattern: &Pat) -> bool {
+        !mentions(pattern, |word| word == "mut")
+            && names_in(pattern).iter().all(|name| self.may_be_constant(&name.ident))
+    }
+
+    /// Declares the variables of a pattern that stays plain Rust.
+    pub(super) fn bind_constants(&mut self, pattern: &Pat) -> TokenStream {
+        for name in names_in(pattern).iter().filter(|name| name.ident != "None") {
+            self.declare(&name.ident, Facts { spread: Level::Constant.into(), ..Facts::default() });
+        }
+        pattern.to_token_stream()
+    }
+
+    /// Declares the variables of a pattern that cannot fail, and returns it as it fits their values.
+    pub(super) fn bind(&mut self, pattern: &Pat, whole: &Facts) -> TokenStream {
+        self.binding(pattern, whole, false)
+    }
+
+    /// The same for any pattern, in the lanes where it matches.
+    pub(super) fn bind_matched(&mut self, pattern: &Pat, whole: &Facts) -> TokenStream {
+        self.binding(pattern, whole, true)
+    }
+
+    /// Whether a name in a pattern that may fail is a constant. If that is wrong, it does not compile.
+    fn is_tested(&self, name: &PatIdent) -> bool {
+        let is_bare = name.by_ref.is_none() && name.mutability.is_none() && name.subpat.is_none();
+        is_bare && is_capitalized(&name.ident) && self.find(&name.ident).is_none()
+    }
+
+    fn binding(&mut self, pattern: &Pat, whole: &Facts, may_fail: bool) -> TokenStream {
+        let borrow = if whole.borrow == Borrow::None { Borrow::None } else { Borrow::Unknown };
+        let part = &Facts { spread: whole.spread.clone(), borrow, ..Facts::default() };
+        let parts = |this: &mut Self, patterns: &mut dyn Iterator<Item = &Pat>| -> Vec<_> {
+            patterns.map(|pattern| this.binding(pattern, part, may_fail)).collect()
+        };
+        match pattern {
+            Pat::Ident(name) if may_fail && self.is_tested(name) => quote!(_),
+            Pat::Ident(PatIdent { by_ref, mutability, ident, subpat, .. }) => {
+                let facts = match (by_ref, mutability) {
+                    (None, None) => whole.clone(),
+                    (None, Some(_)) => {
+                        Facts { spread: Spread::default(), is_mutable: true, ..whole.clone() }
+                    }
+                    (Some(_), None) => Facts::default(),
+                    (Some(_), Some(_)) => Facts { borrow: Borrow::Unknown, ..Facts::default() },
+                };
+                let name = self.declare(ident, facts);
+                let inner = parts(self, &mut subpat.iter().map(|(_, inner)| &**inner));
+                quote!(#by_ref #mutability #name #(@ #inner)*)
+            }
+            Pat::Type(typed) => {
+                let Facts { role, borrow, .. } = facts_of_type(&typed.ty);
+                let role = if role == Role::Value { whole.role } else { role };
+                let facts = Facts { role, borrow: borrow.max(whole.borrow), ..whole.clone() };
+                let (inner, ty) = (
+                    self.binding(&typed.pat, &facts, may_fail),
+                    self.lower_type(&typed.ty, &quote!(__f)),
+                );
+                quote!(#inner: #ty)
+            }
+            Pat::Paren(inner) => self.binding(&inner.pat, whole, may_fail),
+            Pat::Reference(borrow) => {
+                let (mutability, inner) =
+                    (borrow.mutability, self.binding(&borrow.pat, part, may_fail));
+                quote!(&#mutability (#inner))
+            }
+            Pat::Tuple(tuple) => {
+                let parts = parts(self, &mut tuple.elems.iter());
+                quote!((#(#parts,)*))
+            }
+            Pat::Slice(slice) => {
+                let parts = parts(self, &mut slice.elems.iter());
+                quote!([#(#parts),*])
+            }
+            Pat::Struct(fields) => {
+                let members = fields.fields.iter().map(|field| &field.member);
+                let parts = parts(self, &mut fields.fields.iter().map(|field| &*field.pat));
+                self.named(&fields.path, quote!({ #(#members: #parts,)* .. }), false)
+            }
+            Pat::TupleStruct(fields) => {
+                let (members, parts) = (
+                    members(),
+                    parts(
+                        self,
+                        &mut fields.elems.iter().filter(|part| !matches!(part, Pat::Rest(_))),
+                    ),
+                );
+                if fields.elems.iter().rev().skip(1).any(|part| matches!(part, Pat::Rest(_))) {
+                    self.refuse(pattern, "`..` must come last here: write `_` for each field")
+                } else if is_standard(&fields.path, "Some") && may_fail {
+                    self.check_no_type_is_named(&fields.path);
+                    quote!(__f::Maybe { #(value: #parts,)* .. })
+                } else {
+                    self.named(&fields.path, quote!({ #(#members: #parts,)* .. }), false)
+                }
+            }
+            Pat::Wild(_) | Pat::Rest(_) => pattern.to_token_stream(),
+            Pat::Lit(_) | Pat::Path(_) | Pat::Range(_) | Pat::Const(_) if may_fail => quote!(_),
+            Pat::Or(_) if may_fail && names_in(pattern).iter().all(|name| self.is_tested(name)) => {
+                quote!(_)
+            }
+            Pat::Or(_) => self.refuse(
+                pattern,
+                "a formula cannot bind a variable within `|`: write an arm for each",
+            ),
+            _ => self.refuse(pattern, "a formula cannot hold this pattern here"),
+        }
+    }
+
+    /// Returns the mask of the lanes in which a pattern matches the place `value`.
+    pub(super) fn matching(&mut self, pattern: &Pat, value: &TokenStream) -> TokenStream {
+        let (tests, on) = (self.tests(pattern, value), &self.on);
+        quote!((#on.truth(true) #(& #tests)*))
+    }
+
+    fn tests(&mut self, pattern: &Pat, value: &TokenStream) -> Vec<TokenStream> {
+        let test = |this: &mut Self, function: TokenStream, constant: &Expr| {
+            let constant = this.value(constant);
+            quote!(__f::#function(__f::Peel::peeled(&#value), &#constant))
+        };
+        match pattern {
+            Pat::Ident(name) if name.ident == "None" => vec![quote!(!#value.exists)],
+            Pat::Path(path) if is_standard(&path.path, "None") => {
+                self.check_no_type_is_named(&path.path);
+                vec![quote!(!#value.exists)]
+            }
+            Pat::Ident(name) if self.is_tested(name) => {
+                vec![test(self, quote!(Compare::equal), &parse_quote!(#name))]
+            }
+            Pat::Lit(_) | Pat::Path(_) | Pat::Const(_) => {
+                vec![test(self, quote!(Compare::equal), &parse_quote!(#pattern))]
+            }
+            Pat::Range(range) => {
+                let below = match range.limits {
+                    RangeLimits::Closed(_) => quote!(Order::at_most),
+                    RangeLimits::HalfOpen(_) => quote!(Order::less),
+                };
+                let ends = [(quote!(Order::at_least), &range.start), (below, &range.end)];
+                ends.into_iter()
+                    .filter_map(|(function, end)| Some(test(self, function, end.as_ref()?)))
+                    .collect()
+            }
+            Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) => self.tests(inner, value),
+            Pat::Paren(inner) => self.tests(&inner.pat, value),
+            // Every test looks through references.
+            Pat::Reference(borrow) => self.tests(&borrow.pat, value),
+            Pat::Or(choices) => {
+                let choices: Vec<_> =
+                    choices.cases.iter().map(|case| self.matching(case, value)).collect();
+                vec![quote!((#(#choices)|*))]
+            }
+            Pat::TupleStruct(some) if is_standard(&some.path, "Some") => {
+                let inner =
+                    some.elems.iter().flat_map(|inner| self.tests(inner, &quote!(#value.value)));
+                std::iter::once(quote!(#value.exists)).chain(inner).collect()
+            }
+            Pat::TupleStruct(fields) => members()
+                .zip(&fields.elems)
+                .flat_map(|(member, part)| self.tests(part, &quote!(#value.#member)))
+                .collect(),
+            Pat::Struct(fields) => {
+                let fields = fields.fields.iter();
+                fields
+                    .flat_map(|syn::FieldPat { member, pat, .. }| {
+                        self.tests(pat, &quote!(#value.#member))
+                    })
+                    .collect()
+            }
+            Pat::Tuple(syn::PatTuple { elems, .. }) | Pat::Slice(syn::PatSlice { elems, .. }) => {
+                let (mut parts, mut tests) = (Vec::new(), Vec::new());
+                for part in elems {
+                    let is_rest = |part: &Pat| matches!(part, Pat::Rest(_));
+                    if is_rest(part)
+                        || matches!(part, Pat::Ident(PatIdent { subpat: Some((_, inner)), .. }) if is_rest(inner))
+                    {
+                        parts.push(quote!(..));
+                    } else {
+                        let name = self.fresh("part");
+                        tests.extend(self.tests(part, &quote!((*#name))));
+                        parts.push(name.into_token_stream());
+                    }
+                }
+                let shape = if matches!(pattern, Pat::Tuple(_)) {
+                    quote!((#(#parts,)*))
+                } else {
+                    quote!([#(#parts),*])
+                };
+                if tests.is_empty() {
+                    tests
+                } else {
+                    vec![quote!(({ let #shape = &#value; #(#tests)&* }))]
+                }
+            }
+            // `binding` refuses what it does not know.
+            _ => Vec::new(),
+        }
+    }
 }

@@ -1,76 +1,121 @@
-//! Indexing, and assigning to what a variable, its fields and its indices name.
+//! Indexing, and what a variable, its fields and its indices name.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprIndex, ExprRange, Ident, Member, RangeLimits, UnOp};
+use syn::{Expr, ExprIndex, ExprRange, Ident, RangeLimits, UnOp};
 
 use super::Lowering;
-use super::expression::{assigned_operator, operate};
+use super::borrow::Borrow;
+use super::looping::PlainNeed;
 use super::region::EXPENSIVE;
-use super::scope::Role;
+use super::scope::{Masking, Role};
+use super::spread::Level;
 use super::tokens::bare;
 
-const ONLY_ADDS: &str = "a formula can only add to these elements, with `+=` or `-=`: \
-                         to read or replace them, do so in a later call";
+pub const ONLY_ADDS: &str = "a formula can only add to these elements, with `+=` or `-=`: \
+                             to read or replace them, do so in a later call";
 
-/// What an assignment has worked out about its left side.
-struct Place {
-    /// Fetches the items that an index which is not constant names.
-    before: TokenStream,
-    /// Puts them back.
-    after: TokenStream,
-    code: TokenStream,
-    is_masked: bool,
+/// A place that is to be changed.
+pub struct Place {
+    /// The variables of its indices, in the order in which Rust evaluates them, with their code.
+    pub indices: Vec<(Ident, TokenStream)>,
+    /// Checks those, and fetches a copy of each item whose index is not known.
+    pub before: TokenStream,
+    /// Puts the copies back.
+    pub after: TokenStream,
+    pub code: TokenStream,
+    pub masking: Masking,
 }
 
-impl Lowering {
-    /// Whether indexing needs more than Rust's own brackets.
-    fn is_lookup(&self, ExprIndex { expr: base, index, .. }: &ExprIndex) -> bool {
-        !self.is_constant(index)
-            || matches!(self.role(base), Role::Table | Role::Local | Role::Sums)
+impl Place {
+    pub fn evaluate_indices(&self) -> TokenStream {
+        self.indices.iter().map(|(name, code)| quote!(let mut #name = #code;)).collect()
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn has_constant_index(&self, item: &ExprIndex) -> bool {
+        let is_constant = match bare(&item.index) {
+            Expr::Range(range) => {
+                range.start.iter().chain(&range.end).all(|end| self.is_constant(end))
+            }
+            other => self.is_constant(other),
+        };
+        is_constant && !matches!(self.role(&item.expr), Role::Table | Role::Local | Role::Sums)
     }
 
-    /// Whether this is a range of a table or an array.
-    pub(super) fn is_part(&self, index: &ExprIndex) -> bool {
-        matches!(bare(&index.index), Expr::Range(_)) && self.is_lookup(index)
+    /// Whether this is a range of a table or an array, which Rust's own brackets cannot take.
+    pub(super) fn is_part(&self, item: &ExprIndex) -> bool {
+        matches!(bare(&item.index), Expr::Range(_)) && !self.has_constant_index(item)
     }
 
-    /// Returns the variable that a place is part of, unless there is a lookup on the way.
-    pub(super) fn root<'a>(&self, place: &'a Expr) -> Option<&'a Ident> {
+    /// Whether this is a variable, or a part of one that takes no work to find.
+    pub(super) fn is_direct_place(&self, place: &Expr) -> bool {
         match bare(place) {
-            Expr::Path(path) => path.path.get_ident().filter(|name| self.find(name).is_some()),
-            Expr::Field(field) => self.root(&field.base),
-            Expr::Index(index) if !self.is_lookup(index) => self.root(&index.expr),
-            Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => self.root(&unary.expr),
-            _ => None,
+            Expr::Field(field) => self.is_direct_place(&field.base),
+            Expr::Index(item) => self.has_constant_index(item) && self.is_direct_place(&item.expr),
+            Expr::Unary(unary) => {
+                matches!(unary.op, UnOp::Deref(_)) && self.is_direct_place(&unary.expr)
+            }
+            other => {
+                self.variable(other).is_some_and(|facts| facts.spread.level != Level::Constant)
+            }
         }
     }
 
+    /// Whether Rust's own brackets reach a place, once its indices are made plain.
+    pub(super) fn has_known_indices(&self, place: &Expr) -> bool {
+        match bare(place) {
+            Expr::Field(field) => self.has_known_indices(&field.base),
+            Expr::Index(item) => {
+                self.is_known_item(item, false) && self.has_known_indices(&item.expr)
+            }
+            Expr::Unary(unary) => self.has_known_indices(&unary.expr),
+            _ => true,
+        }
+    }
+
+    /// With `may_unroll`, an index counts if unrolling a loop would make it known.
+    fn is_known_item(&self, item: &ExprIndex, may_unroll: bool) -> bool {
+        let spread = self.spread(&item.index);
+        let is_known = spread.is_surely_known() || may_unroll && spread.level == Level::Known;
+        self.has_constant_index(item)
+            || is_known && matches!(self.role(&item.expr), Role::Value | Role::Lent)
+    }
+
     /// Returns something to index.
-    pub(super) fn indexed(&mut self, base: &Expr) -> TokenStream {
+    fn indexed(&mut self, base: &Expr) -> TokenStream {
         if self.is_constant(base) { self.lent(base) } else { self.value(base) }
     }
 
-    fn access(&mut self, ExprIndex { expr: base, index, .. }: &ExprIndex) -> TokenStream {
-        self.cost += EXPENSIVE;
-        let is_uniform = self.is_uniform(index);
+    fn index(&mut self, index: &Expr) -> TokenStream {
         // Lanes of `usize` take twice the registers, and most indices are cast from a `u32`.
         let (index, convert) = match bare(index) {
-            Expr::Cast(cast) if cast.ty.to_token_stream().to_string() == "usize" => {
+            Expr::Cast(cast)
+                if cast.ty.to_token_stream().to_string() == "usize" && !self.is_constant(index) =>
+            {
                 (&*cast.expr, quote!(Numeric::number))
             }
             other => (other, quote!(position)),
         };
-        let (index, site, on) = (self.value(index), out_of_range(base), &self.on);
-        quote!({
-            let __index = __f::#convert(#index, #on.mask);
-            __f::Access { on: #on, index: __index, is_uniform: #is_uniform, site: ::core::option::Option::Some(#site) }
-        })
+        let (index, on) = (self.value(index), &self.on);
+        quote!(__f::#convert(#index, #on.mask))
+    }
+
+    /// Returns the use of an index, which `code` evaluates. The mask is taken after that.
+    fn access(&mut self, item: &ExprIndex, code: &TokenStream) -> TokenStream {
+        let (spread, site, on) = (self.spread(&item.index), out_of_range(&item.expr), &self.on);
+        self.cost += if spread.is_surely_known() && self.role(&item.expr) == Role::Value {
+            0
+        } else {
+            EXPENSIVE
+        };
+        quote!((__f::Access { index: #code, on: #on, spread: #spread, site: ::core::option::Option::Some(#site) }))
     }
 
     pub(super) fn item(&mut self, item: &ExprIndex) -> TokenStream {
-        if !self.is_lookup(item) {
+        if self.has_constant_index(item) {
             let (base, index) = (self.value(&item.expr), self.plain(&item.index));
             return quote_spanned!(item.span()=> #base[#index]);
         }
@@ -81,159 +126,110 @@ impl Lowering {
         if let Expr::Range(range) = bare(&item.index) {
             return self.part(&base, &item.expr, range);
         }
-        let access = self.access(item);
+        let index = self.index(&item.index);
+        let access = self.access(item, &index);
         // Behind `&`, this copy cannot be changed in the belief that it is the item itself.
+        if self.is_direct_place(&item.expr) && self.may_act(&item.index) {
+            // Rust reads the array only after its index, which may change it.
+            return quote_spanned!(item.span()=> (*&match #access { __access => __f::Indexed::item_at(&#base, __access) }));
+        }
         quote_spanned!(item.span()=> (*&__f::Indexed::item_at(&#base, #access)))
     }
 
     fn part(&mut self, code: &TokenStream, base: &Expr, range: &ExprRange) -> TokenStream {
         self.cost += EXPENSIVE;
-        let is_uniform = range.start.as_ref().is_none_or(|start| self.is_uniform(start));
-        let (on, site) = (self.on.clone(), out_of_range(base));
-        let start = range.start.as_ref().map_or(quote!(0.into()), |start| self.value(start));
-        let end =
-            range.end.as_ref().map_or(quote!(__f::Indexed::len(&#code)), |end| self.value(end));
-        let past = matches!(range.limits, RangeLimits::Closed(_)).then(|| quote!(+ 1));
-        quote!(__f::Part::new(#on, &#code, [#start, #end #past], #is_uniform, #site))
+        let [start, end] = [&range.start, &range.end].map(|end| self.bound(end.as_deref()));
+        let (is_inclusive, site, on) =
+            (matches!(range.limits, RangeLimits::Closed(_)), out_of_range(base), &self.on);
+        quote!(__f::Part::new(&#code, [#start, #end], #is_inclusive, #on, #site))
     }
 
     pub(super) fn borrow_mutably(&mut self, place: &Expr) -> TokenStream {
         if let Some(sums) = self.sums(place) {
-            return sums.to_token_stream();
+            return self.value(sums);
         }
-        let Place { before, code, .. } = self.place(place);
-        if before.is_empty() {
-            return quote_spanned!(place.span()=> (&mut #code));
+        if self.root(place).is_none() && !matches!(bare(place), Expr::Field(_) | Expr::Index(_)) {
+            let value = self.value(place);
+            return quote_spanned!(place.span()=> (&mut #value));
         }
-        let message = "a formula cannot borrow an item whose index is not constant: \
-                       copy it to a variable, and assign that back";
-        self.refuse(place, message)
+        let lowered = self.place(place, true);
+        let (indices, Place { before, after, code, .. }) = (lowered.evaluate_indices(), lowered);
+        if !after.is_empty() {
+            let message = "a formula cannot borrow an item whose index is not constant: \
+                           copy it to a variable, and assign that back";
+            return self.refuse(place, message);
+        }
+        quote_spanned!(place.span()=> ({ #indices #before &mut #code }))
     }
 
-    fn place(&mut self, place: &Expr) -> Place {
+    /// With `may_unroll`, loops are unrolled where that lets Rust's own brackets reach the place.
+    pub(super) fn place(&mut self, place: &Expr, may_unroll: bool) -> Place {
         match bare(place) {
             Expr::Field(field) => {
-                let (base, member) = (self.place(&field.base), &field.member);
+                let (base, member) = (self.place(&field.base, may_unroll), &field.member);
                 let code = &base.code;
                 Place { code: quote!(#code.#member), ..base }
             }
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => {
-                let base = self.place(&unary.expr);
+                let base = self.place(&unary.expr, may_unroll);
                 let code = &base.code;
-                Place { code: quote!((*#code)), is_masked: true, ..base }
+                Place { code: quote!((*#code)), ..base }
             }
-            Expr::Index(item) if !self.is_lookup(item) => {
-                let (base, index) = (self.place(&item.expr), self.plain(&item.index));
-                let code = &base.code;
-                Place { code: quote!(#code[#index]), ..base }
-            }
-            Expr::Index(item) if self.role(&item.expr) == Role::Sums => {
-                let (sums, access) = (&item.expr, self.access(item));
-                let (at, term) = (self.fresh("access"), self.fresh("term"));
-                Place {
-                    before: quote!(let #at = #access; let mut #term = #sums.no_change();),
-                    after: quote!(#sums.add_at(#at, #term);),
-                    code: quote!(#term),
-                    is_masked: false,
-                }
-            }
-            Expr::Index(item) => {
-                if self.role(&item.expr) == Role::Table {
-                    self.refuse(
-                        item,
-                        "a table can only be read: assign to a `mut` operand, or add to an `add` operand",
-                    );
-                }
-                let Place { before, after, code, .. } = self.place(&item.expr);
-                let (access, at, copy) =
-                    (self.access(item), self.fresh("access"), self.fresh("item"));
-                Place {
-                    before: quote!(#before let #at = #access; let mut #copy = __f::Indexed::item_at(&#code, #at);),
-                    after: quote!(#code.replace_item(#at.checked_before(), #copy); #after),
-                    code: quote!(#copy),
-                    is_masked: false,
-                }
-            }
+            Expr::Index(item) => self.place_of_item(item, may_unroll),
             other => {
-                let (code, is_masked) = match self.root(other) {
-                    Some(name) => (quote!(#name), self.touch(name)),
-                    None => (self.value(other), true),
-                };
-                Place { before: quote!(), after: quote!(), code, is_masked }
+                let (before, after) = (quote!(), quote!());
+                let (code, mut indices) = (self.value(other), Vec::new());
+                if let Some(name) = self.root(other) {
+                    return Place { indices, before, after, code, masking: self.masking(name) };
+                }
+                let temporary = self.fresh("place");
+                indices.push((temporary.clone(), code));
+                let is_lent = self.borrow(other) != Borrow::None && !self.is_unmasked();
+                if self.borrow(other) == Borrow::None {
+                    self.refuse(other, "a formula can change only variables, and what they borrow");
+                }
+                let masking = if is_lent { Masking::Masked } else { Masking::None };
+                Place { indices, before, after, code: quote!(#temporary), masking }
             }
         }
     }
 
-    /// Lowers `place = value`, or `place += value` and its kin.
-    pub(super) fn assignment(
-        &mut self,
-        place: &Expr,
-        operator: Option<BinOp>,
-        value: &Expr,
-    ) -> TokenStream {
-        let (value, name) = (self.value(value), self.fresh("value"));
-        let store = self.store(place, operator, &quote!(#name));
-        quote!(({ let #name = #value; #store }))
-    }
-
-    fn store(&mut self, place: &Expr, operator: Option<BinOp>, value: &TokenStream) -> TokenStream {
-        self.cost += 1;
-        match bare(place) {
-            Expr::Infer(_) => return quote!(),
-            Expr::Tuple(tuple) => {
-                let parts = (0..).map(|i: usize| Member::from(i)).zip(&tuple.elems);
-                return parts.map(|(i, part)| self.store(part, None, &quote!(#value.#i))).collect();
-            }
-            Expr::Array(array) => {
-                let parts = array.elems.iter().enumerate();
-                return parts
-                    .map(|(i, part)| self.store(part, None, &quote!(#value[#i])))
-                    .collect();
-            }
-            _ => {}
+    fn place_of_item(&mut self, item: &ExprIndex, may_unroll: bool) -> Place {
+        let Place { mut indices, before, after, code, masking } =
+            self.place(&item.expr, may_unroll);
+        if self.has_constant_index(item) {
+            let index = self.plain(&item.index);
+            return Place { indices, before, after, code: quote!(#code[#index]), masking };
         }
-        if self.is_in_sums(place)
-            && !matches!(operator, Some(BinOp::AddAssign(_) | BinOp::SubAssign(_)))
-        {
-            self.refuse(place, ONLY_ADDS);
+        if self.role(&item.expr) == Role::Table {
+            self.refuse(
+                item,
+                "a table can only be read: assign to a `mut` operand, or add to an `add` operand",
+            );
+        } else if self.is_part(item) {
+            self.refuse(
+                item,
+                "a formula cannot change a range whose ends are not constant: write a loop",
+            );
         }
-        // For a variable that lacks `mut`, the compiler's own error is the clearest.
-        let is_immutable = self.variable(place).is_some_and(|variable| !variable.is_mutable);
-        let Place { before, after, code, is_masked } = self.place(place);
-        let (on, span) = (&self.on, place.span());
-        let update = |target: &TokenStream| match operator.zip(operator.and_then(assigned_operator))
-        {
-            Some((_, shift @ (BinOp::Shl(_) | BinOp::Shr(_)))) => {
-                let shifted = operate(target, shift, value);
-                quote_spanned!(span=> #target = #shifted;)
-            }
-            Some((operator, _)) => quote_spanned!(span=> #target #operator #value;),
-            None => quote_spanned!(span=> #target = #value;),
+        let [index, at, copy] = ["index", "access", "item"].map(|purpose| self.fresh(purpose));
+        indices.push((index.clone(), self.index(&item.index)));
+        let access = self.access(item, &quote!(#index));
+        if self.is_known_item(item, may_unroll) {
+            let flags = self.spread(&item.index).flags;
+            self.plain_needs.push(PlainNeed { flags, is_plain: quote!(true) });
+            let before = quote!(#before let #at = #access.within(&#code););
+            return Place { indices, before, after, code: quote!(#code[#at]), masking };
+        }
+        let (fetch, after) = match self.role(&item.expr) {
+            Role::Sums => (quote!(#code.no_change()), quote!(#code.add_at(#at, #copy);)),
+            _ => (
+                quote!(__f::Indexed::item_at(&#code, #at)),
+                quote!(#code.replace_item(#at.checked_before(), #copy); #after),
+            ),
         };
-        if is_masked && !is_immutable {
-            let update = update(&quote!(__new));
-            return quote!({ let __place = &mut #code; let mut __new = *__place; #update #on.assign(__place, __new); });
-        }
-        let update = update(&code);
-        quote!({ #before #update #after })
-    }
-
-    fn is_in_sums(&self, place: &Expr) -> bool {
-        match bare(place) {
-            Expr::Field(field) => self.is_in_sums(&field.base),
-            Expr::Index(item) => self.is_in_sums(&item.expr),
-            other => self.role(other) == Role::Sums,
-        }
-    }
-
-    /// Assigns to a variable of the lowering's own.
-    pub(super) fn deliver(&mut self, result: &Ident, value: &TokenStream) -> TokenStream {
-        let (is_masked, on) = (self.touch(result), &self.on);
-        if is_masked {
-            quote!({ let __value = #value; #on.assign(&mut #result, __value); })
-        } else {
-            quote!(#result = #value;)
-        }
+        let before = quote!(#before let #at = #access; let mut #copy = #fetch;);
+        Place { indices, before, after, code: quote!(#copy), masking: Masking::None }
     }
 }
 

@@ -4,11 +4,23 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Expr, Ident, Label, Lifetime};
 
-use super::Lowering;
 use super::tokens::may_return;
+use super::{Lowering, Nesting};
 
 /// From this cost on, code is skipped when no lane needs it. Less runs faster than a jump.
 pub const EXPENSIVE: u32 = 10;
+
+pub const NARROWED: Nesting = Nesting { masks: 1, regions: 0, loops: 0 };
+/// The body of a loop or a closure.
+pub const REPEATED: Nesting = Nesting { masks: 1, regions: 1, loops: 1 };
+
+/// What a function returns.
+#[derive(Clone, Copy)]
+pub enum Output<'a> {
+    Inferred,
+    Unit,
+    Typed(&'a TokenStream),
+}
 
 /// A function, a loop or a labelled block.
 pub struct Target {
@@ -19,8 +31,6 @@ pub struct Target {
     pub passed: Option<Ident>,
     /// Flags the lanes that `continue`, in a loop.
     pub resumed: Option<Ident>,
-    /// How many of the targets around it its `break` leaves too.
-    pub left_with: usize,
 }
 
 pub enum Exit {
@@ -29,17 +39,34 @@ pub enum Exit {
     Return,
 }
 
-impl Lowering {
+impl Lowering<'_> {
+    /// Returns what must follow each change of the mask, so that closures see it.
+    pub(super) fn publish_mask(&self) -> Option<TokenStream> {
+        let (on, closures) = (&self.on, &self.closures);
+        self.has_closures.then(|| quote!(#closures.set(#on.mask);))
+    }
+
+    /// Lowers `body` so much further in.
+    pub(super) fn nested<T>(&mut self, by: Nesting, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer @ Nesting { masks, regions, loops }, mark) = (self.nesting, self.mark());
+        self.nesting = Nesting {
+            masks: masks + by.masks,
+            regions: regions + by.regions,
+            loops: loops + by.loops,
+        };
+        let lowered = body(self);
+        self.nesting = outer;
+        self.forget(mark);
+        lowered
+    }
+
     /// Runs `body` in the lanes of `condition`.
     pub(super) fn region(
         &mut self,
         condition: &TokenStream,
         body: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
-        self.depth += 1;
-        let region = self.skippable(condition, body);
-        self.depth -= 1;
-        region
+        self.nested(NARROWED, |this| this.skippable(condition, body))
     }
 
     /// Runs `body` unless every lane has left. Those that have no longer need the variables here.
@@ -54,17 +81,17 @@ impl Lowering {
         body: impl FnOnce(&mut Self) -> TokenStream,
     ) -> TokenStream {
         let mark = self.mark();
-        let body = body(self);
-        self.forget(mark);
-        let (has_exit, arm, on) = (self.has_exited(mark), self.fresh("arm"), &self.on);
+        let body = self.nested(Nesting { regions: 1, ..Nesting::default() }, body);
+        let (has_exit, arm, publish, on) =
+            (self.has_exited(mark), self.fresh("arm"), self.publish_mask(), &self.on);
         if self.cost_since(mark) < EXPENSIVE {
-            return quote!(let #arm = #on.narrow(#condition); { #body } #on.widen(#arm, #has_exit););
+            return quote!(let #arm = #on.narrow(#condition); { #publish #body } #on.widen(#arm, #has_exit); #publish);
         }
-        let variables = self.touched(mark);
         quote! {
-            let #arm = #on.open_arm(#condition, #variables);
-            if #arm.runs { #body }
-            #on.close_arm(#arm, #has_exit, #variables);
+            let #arm = #on.open_arm(#condition);
+            if #arm.runs { #publish #body }
+            #on.close_arm(#arm, #has_exit);
+            #publish
         }
     }
 
@@ -78,12 +105,14 @@ impl Lowering {
         let (mark, outer) = (self.mark(), self.fresh("outer"));
         let (passed, declaration) = self.flag("passed");
         let label = label.map(|label| label.name.clone());
+        if label.is_some() && self.targets.iter().any(|target| target.label == label) {
+            self.refuse(&label, "a formula cannot tell this label from the outer one: rename one");
+        }
         self.targets.push(Target {
             label,
             result: result.cloned(),
             passed: Some(passed.clone()),
             resumed: None,
-            left_with: 0,
         });
         let (first_exit, body) = (self.exits.len(), body(self));
         self.targets.pop();
@@ -91,8 +120,8 @@ impl Lowering {
         let exits = self.exits.split_off(first_exit);
         self.exits.extend(exits.into_iter().filter(|&target| target < self.targets.len()));
         self.forget(mark);
-        let on = &self.on;
-        quote!({ let #outer = #on.mask; #declaration #body #on.mask = #outer & !#passed; })
+        let (publish, on) = (self.publish_mask(), &self.on);
+        quote!({ let #outer = #on.mask; #declaration #body #on.mask = #outer & !#passed; #publish })
     }
 
     pub(super) fn exit(
@@ -107,13 +136,10 @@ impl Lowering {
             (_, Some(label)) => target.label.as_ref() == Some(label),
             (_, None) => target.resumed.is_some(),
         });
-        let Some(mut number) = found else {
+        let Some(number) = found else {
             return self.refuse(at, "there is no such loop to leave");
         };
-        if matches!(kind, Exit::Break) {
-            number -= self.targets[number].left_with;
-        }
-        let result = self.targets[number].result.clone();
+        let (result, on) = (self.targets[number].result.clone(), self.on.clone());
         let mut code = match (value, &kind, &result) {
             (Some(value), ..) => self.flow(value, result.as_ref()),
             (None, Exit::Break | Exit::Return, Some(result)) => quote!(let () = #result;),
@@ -123,33 +149,36 @@ impl Lowering {
         let resumed =
             self.targets[number].resumed.clone().filter(|_| matches!(kind, Exit::Continue));
         for flag in passed.chain(resumed).collect::<Vec<_>>() {
-            code.extend(self.raise(&flag));
+            code.extend(self.raise(&flag, &quote!(#on.mask)));
         }
         self.exits.push(number);
-        let on = &self.on;
-        quote!(#code #on.mask = #on.truth(false);)
+        let publish = self.publish_mask();
+        quote!(#code #on.mask = #on.truth(false); #publish)
     }
 
     /// Lowers what `return` can leave, as a value.
-    pub(super) fn function_body(&mut self, body: &Expr, ty: Option<&TokenStream>) -> TokenStream {
+    pub(super) fn function_body(&mut self, body: &Expr, output: Output) -> TokenStream {
         let narrows = may_return(body);
-        if !narrows && ty.is_none() {
+        if !narrows && matches!(output, Output::Inferred) {
             return self.value(body);
         }
         let (result, declaration) = self.temporary("result");
+        let target = Some(&result).filter(|_| !matches!(output, Output::Unit));
         self.targets.push(Target {
             label: None,
-            result: Some(result.clone()),
+            result: target.cloned(),
             passed: None,
             resumed: None,
-            left_with: 0,
         });
-        self.depth += usize::from(narrows);
-        let statements = self.flow(body, Some(&result));
-        self.depth -= usize::from(narrows);
+        let nesting = if narrows { NARROWED } else { Nesting::default() };
+        let statements = self.nested(nesting, |this| this.flow(body, target));
         self.targets.pop();
         // Known early, the type keeps one mistake from being reported twice.
-        let ty = ty.map(|ty| quote!(let _: #ty = #result;));
-        quote!({ #declaration #ty #statements #result })
+        let ty = match output {
+            Output::Inferred => quote!(_),
+            Output::Unit => quote!(()),
+            Output::Typed(ty) => ty.clone(),
+        };
+        quote!({ #declaration let _: #ty = #result; #statements #result })
     }
 }

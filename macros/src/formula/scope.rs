@@ -1,174 +1,229 @@
-//! The variables in scope, and which of them a piece of code may change.
+//! The variables in scope, and what an assignment to each must keep to.
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::{Expr, Ident};
 
-use super::Lowering;
-use super::constant::Spread;
+use super::borrow::Borrow;
+use super::spread::{Level, Spread};
 use super::tokens::bare;
+use super::{Dialect, Lowering, Nesting};
 
 pub type VariableId = usize;
 
-#[derive(Clone, Copy, PartialEq)]
+/// How a variable is indexed. If this is wrong, that does not compile.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Role {
+    #[default]
     Value,
-    /// A `&mut`, whose target may be from anywhere.
-    Reference,
+    /// It has no brackets of Rust's own.
     Table,
-    /// A parameter such as `&Grid`.
+    /// A parameter such as `&Grid`, whose methods may give tables.
     Lent,
     /// An `add` operand, or a `&mut [E]`.
     Sums,
-    /// An array that lives in memory.
+    /// An array that lives in a GPU's local memory.
     Local,
-    /// A closure that is only ever called, and gets the mask each time.
-    Routine,
-    /// A closure that assigns what it captures.
-    Assigner {
-        takes_mask: bool,
-    },
+    /// An array that may live on the heap, and is reached through `*`.
+    Long,
+}
+
+/// What is known of a variable.
+#[derive(Clone, Default, PartialEq)]
+pub struct Facts {
+    pub spread: Spread,
+    pub role: Role,
+    pub borrow: Borrow,
+    pub is_mutable: bool,
 }
 
 pub struct Variable {
-    pub name: Ident,
-    pub spread: Spread,
-    pub role: Role,
-    pub is_mutable: bool,
+    name: Ident,
+    /// The number in its new name, if it has one.
+    renamed: Option<usize>,
+    pub facts: Facts,
     /// No lane has assigned it yet.
     pub is_blank: bool,
-    pub depth: usize,
-    pub loop_depth: usize,
+    nesting: Nesting,
+}
+
+/// What an assignment must do about the idle lanes.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Masking {
+    None,
+    /// They no longer need the variable, but a recording must hear of the change.
+    Overwrite,
+    Masked,
 }
 
 /// A point from which to ask what has happened since.
 #[derive(Clone, Copy)]
 pub struct Mark {
-    variables: usize,
-    touches: usize,
+    pub variables: usize,
     exits: usize,
     cost: u32,
 }
 
-impl Lowering {
-    pub(super) fn declare(&mut self, name: &Ident, is_mutable: bool) -> &mut Variable {
-        self.variables.push_mut(Variable {
+impl Lowering<'_> {
+    /// Returns the variable's name in the output.
+    ///
+    /// `macro_rules!` can keep two variables of one name apart, which the lowering cannot see. So where
+    /// it matters which is meant, the later one is renamed, and a wrong guess does not compile.
+    pub(super) fn declare(&mut self, name: &Ident, facts: Facts) -> Ident {
+        let is_alike = |other: &Variable| {
+            other.facts == facts
+                && (facts == Facts::default() || facts.spread.level == Level::Constant)
+        };
+        let is_told_apart = self.namesakes_of(name).all(is_alike);
+        let renamed = (!is_told_apart).then_some(self.variables.len());
+        let nesting = self.nesting;
+        self.variables.push(Variable {
             name: name.clone(),
-            spread: Spread::Varying,
-            role: Role::Value,
-            is_mutable,
+            renamed,
+            facts,
             is_blank: false,
-            depth: self.depth,
-            loop_depth: self.loop_depth,
-        })
+            nesting,
+        });
+        self.name(name)
+    }
+
+    fn namesakes_of(&self, name: &Ident) -> impl Iterator<Item = &Variable> {
+        self.variables.iter().filter(move |variable| variable.name.unraw() == name.unraw())
+    }
+
+    /// Constants are emitted as written, so one cannot be renamed.
+    pub(super) fn may_be_constant(&self, name: &Ident) -> bool {
+        self.namesakes_of(name).all(|variable| variable.facts.spread.level == Level::Constant)
+    }
+
+    /// Returns the name that a use of a variable has in the output.
+    pub(super) fn name(&mut self, name: &Ident) -> Ident {
+        let Some(Variable { renamed: Some(number), name: declared, .. }) =
+            self.find(name).map(|id| &self.variables[id])
+        else {
+            return name.clone();
+        };
+        let renamed = Ident::new(&format!("{}__{number}", name.unraw()), name.span());
+        // This test only words the error better.
+        if format!("{:?}", name.span().resolved_at(declared.span())) != format!("{:?}", name.span())
+        {
+            self.refuse(name, &format!("a formula cannot tell this `{name}` from the one that a macro declares: rename one"));
+        }
+        renamed
     }
 
     /// Declares a variable of the lowering's own, with no value in any lane.
     pub(super) fn temporary(&mut self, purpose: &str) -> (Ident, TokenStream) {
         let name = self.fresh(purpose);
-        self.declare(&name, true).is_blank = true;
-        let on = &self.on;
-        let declaration = quote!(let mut #name = #on.blank(););
+        let declaration = self.declare_blank(&name, &quote!(_));
         (name, declaration)
+    }
+
+    pub(super) fn declare_blank(&mut self, name: &Ident, ty: &TokenStream) -> TokenStream {
+        let name = self.declare(name, Facts { is_mutable: true, ..Facts::default() });
+        self.variables.last_mut().expect("it was declared").is_blank = true;
+        let on = &self.on;
+        quote!(let mut #name: #ty = #on.blank();)
     }
 
     /// Declares a mask that is clear in every lane.
     pub(super) fn flag(&mut self, purpose: &str) -> (Ident, TokenStream) {
         let name = self.fresh(purpose);
-        self.declare(&name, true);
+        self.declare(&name, Facts { is_mutable: true, ..Facts::default() });
         let on = &self.on;
         let declaration = quote!(let mut #name = #on.truth(false););
         (name, declaration)
     }
 
-    /// Sets a flag in the executing lanes.
-    pub(super) fn raise(&mut self, flag: &Ident) -> TokenStream {
-        self.touch(flag);
-        let on = &self.on;
-        quote!(#flag |= #on.mask;)
+    /// Sets a flag in some lanes, which are executing.
+    pub(super) fn raise(&mut self, flag: &Ident, lanes: &TokenStream) -> TokenStream {
+        let on = self.on.clone();
+        match self.masking(flag) {
+            Masking::None => quote!(#flag |= #lanes;),
+            _ => {
+                quote!({ let __raised = #flag | #lanes; #on.overwrite(true, &mut #flag, __raised); })
+            }
+        }
     }
 
     pub(super) fn find(&self, name: &Ident) -> Option<VariableId> {
-        self.variables.iter().rposition(|variable| variable.name == *name)
+        self.variables.iter().rposition(|variable| variable.name.unraw() == name.unraw())
     }
 
-    pub(super) fn variable(&self, expression: &Expr) -> Option<&Variable> {
+    pub(super) fn facts_of(&self, name: &Ident) -> Option<&Facts> {
+        Some(&self.variables[self.find(name)?].facts)
+    }
+
+    pub(super) fn variable(&self, expression: &Expr) -> Option<&Facts> {
         let Expr::Path(path) = bare(expression) else { return None };
-        Some(&self.variables[self.find(path.path.get_ident()?)?])
+        self.facts_of(path.path.get_ident()?)
     }
 
     pub(super) fn role(&self, expression: &Expr) -> Role {
         match bare(expression) {
             Expr::Reference(borrow) if self.role(&borrow.expr) == Role::Table => Role::Table,
             Expr::Reference(borrow) if self.sums(&borrow.expr).is_some() => Role::Sums,
-            _ if self.asks_a_table(expression, "group") => Role::Table,
-            Expr::Reference(borrow) if borrow.mutability.is_some() => Role::Reference,
+            Expr::MethodCall(call)
+                if matches!(self.role(&call.receiver), Role::Table | Role::Lent) =>
+            {
+                Role::Table
+            }
             Expr::Index(index) if self.is_part(index) => Role::Table,
-            Expr::MethodCall(call) if call.method.to_string().contains("_mut") => Role::Reference,
-            other => self.variable(other).map_or(Role::Value, |variable| variable.role),
+            other => match self.variable(other).map_or(Role::Value, |facts| facts.role) {
+                Role::Long => Role::Value,
+                role => role,
+            },
         }
-    }
-
-    /// Tests for `table.method(argument)`, where that may be a grid or groups.
-    pub(super) fn asks_a_table(&self, expression: &Expr, method: &str) -> bool {
-        matches!(bare(expression), Expr::MethodCall(call) if call.method == method
-            && call.args.len() == 1
-            && matches!(self.role(&call.receiver), Role::Table | Role::Lent))
     }
 
     /// Returns `nodes` for `nodes` and `*nodes`, if that is something to add to.
     pub(super) fn sums<'a>(&self, expression: &'a Expr) -> Option<&'a Expr> {
         match bare(expression) {
             Expr::Unary(unary) => self.sums(&unary.expr),
-            other => {
-                self.variable(other).filter(|variable| variable.role == Role::Sums).map(|_| other)
-            }
+            other => self.variable(other).filter(|facts| facts.role == Role::Sums).map(|_| other),
         }
     }
 
-    /// Notes that a variable may change here, and says whether that must keep to the mask.
-    pub(super) fn touch(&mut self, name: &Ident) -> bool {
-        let Some(id) = self.find(name) else { return true };
-        self.touches.push((id, name.clone()));
-        // Through `macro_rules!`, an outer variable of the same name can still be meant.
-        let is_outer = |other: &Variable| other.name == *name && other.depth < self.depth;
-        let is_outer = self.variables.iter().any(is_outer);
-        let variable = &mut self.variables[id];
-        let is_first =
-            std::mem::take(&mut variable.is_blank) && variable.loop_depth == self.loop_depth;
-        self.unmasked_depth != Some(self.depth) && (variable.is_borrowed() || is_outer && !is_first)
+    /// Whether code here runs in every lane, as a body with explicit masks does.
+    pub(super) fn is_unmasked(&self) -> bool {
+        self.dialect == Dialect::Fuse && self.nesting.regions == 0 && self.nesting.masks == 0
+    }
+
+    /// Says what a change to a variable, or through it, must keep to here.
+    pub(super) fn masking(&self, name: &Ident) -> Masking {
+        match self.find(name).map(|id| &self.variables[id]) {
+            _ if self.is_unmasked() => Masking::None,
+            Some(Variable { facts: Facts { borrow: Borrow::None, .. }, nesting, .. })
+                if nesting.masks == self.nesting.masks =>
+            {
+                if nesting.regions == self.nesting.regions {
+                    Masking::None
+                } else {
+                    Masking::Overwrite
+                }
+            }
+            _ => Masking::Masked,
+        }
+    }
+
+    /// Like `masking`, for an assignment, which may be the variable's first.
+    pub(super) fn masking_of_assignment(&mut self, name: &Ident) -> Masking {
+        let (masking, loops) = (self.masking(name), self.nesting.loops);
+        let is_first = self.find(name).is_some_and(|id| {
+            std::mem::take(&mut self.variables[id].is_blank)
+                && self.variables[id].nesting.loops == loops
+        });
+        if is_first && masking == Masking::Masked { Masking::Overwrite } else { masking }
     }
 
     pub(super) fn mark(&self) -> Mark {
-        let (variables, touches) = (self.variables.len(), self.touches.len());
-        Mark { variables, touches, exits: self.exits.len(), cost: self.cost }
+        Mark { variables: self.variables.len(), exits: self.exits.len(), cost: self.cost }
     }
 
     /// Ends the scope of the variables declared since.
     pub(super) fn forget(&mut self, mark: Mark) {
         self.variables.truncate(mark.variables);
-        let later = self.touches.split_off(mark.touches);
-        self.touches.extend(later.into_iter().filter(|(id, _)| *id < mark.variables));
-    }
-
-    pub(super) fn declared_since(&mut self, mark: Mark) -> &mut [Variable] {
-        &mut self.variables[mark.variables..]
-    }
-
-    pub(super) fn has_touched(&self, mark: Mark) -> bool {
-        self.touches[mark.touches..].iter().any(|(id, _)| *id < mark.variables)
-    }
-
-    /// Lists the older variables that may have changed since, as nested pairs.
-    pub(super) fn touched(&self, mark: Mark) -> TokenStream {
-        let mut touches: Vec<_> = self.touches[mark.touches..].iter().collect();
-        touches.retain(|(id, _)| *id < mark.variables && self.variables[*id].role != Role::Local);
-        touches.sort_by_key(|(id, _)| id);
-        touches.dedup_by_key(|(id, _)| *id);
-        touches.into_iter().fold(quote!(()), |rest, (id, name)| {
-            let star = self.variables[*id].is_borrowed().then(|| quote!(*));
-            quote!((&mut #star #name, #rest))
-        })
     }
 
     /// Whether some lanes may since have left for a target that is still open.
@@ -178,12 +233,5 @@ impl Lowering {
 
     pub(super) fn cost_since(&self, mark: Mark) -> u32 {
         self.cost - mark.cost
-    }
-}
-
-impl Variable {
-    /// What is not `mut` can only be changed if it is a reference.
-    fn is_borrowed(&self) -> bool {
-        self.role == Role::Reference || !self.is_mutable
     }
 }

@@ -1,8 +1,9 @@
-//! Looking ahead in code that has not been lowered yet.
+//! Questions about syntax that has not been lowered yet.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Expr, Ident};
+use syn::parse::Parser;
+use syn::{Expr, ExprLit, Ident, Lit, Path, UnOp};
 
 /// Tests whether `test` holds for the tokens from any place to the end of its group.
 pub fn any_tail(code: impl ToTokens, test: &impl Fn(&[TokenTree]) -> bool) -> bool {
@@ -63,4 +64,76 @@ pub fn bare(expression: &Expr) -> &Expr {
         Expr::Group(inner) => bare(&inner.expr),
         other => other,
     }
+}
+
+pub fn is_capitalized(name: &Ident) -> bool {
+    name.to_string().starts_with(char::is_uppercase)
+}
+
+pub fn last(path: &Path) -> &Ident {
+    &path.segments.last().expect("a path has a segment").ident
+}
+
+/// Tests for the likes of `f32`, `usize` and `bool`.
+pub fn is_primitive(name: &Ident) -> bool {
+    let name = name.to_string();
+    let width = name.strip_prefix(['f', 'i', 'u']);
+    name == "bool" || width.is_some_and(|width| width == "size" || width.parse::<u8>().is_ok())
+}
+
+/// Tests for an item of the prelude, such as `Some` or `assert`, by that name or by its path in `std`.
+pub fn is_standard(path: &Path, name: &str) -> bool {
+    let root = &path.segments[0].ident;
+    last(path) == name
+        && (path.segments.len() == 1 || root == "std" || root == "core" || root == "Option")
+}
+
+/// Returns the value of an integer literal.
+pub fn integer(expression: &Expr) -> Option<i128> {
+    match bare(expression) {
+        Expr::Lit(ExprLit { lit: Lit::Int(digits), .. }) if !digits.suffix().starts_with('f') => {
+            digits.base10_parse().ok()
+        }
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => Some(-integer(&unary.expr)?),
+        _ => None,
+    }
+}
+
+/// Returns a literal, looking through a minus sign.
+pub fn literal(expression: &Expr) -> Option<&Lit> {
+    match bare(expression) {
+        Expr::Lit(literal) => Some(&literal.lit),
+        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => literal(&unary.expr),
+        _ => None,
+    }
+}
+
+pub fn is_closure(expression: &Expr) -> bool {
+    matches!(bare(expression), Expr::Closure(_))
+}
+
+/// Refuses `#[cfg]`, which the lowering would have to evaluate. On an item it needs no lowering.
+pub fn refuse_conditions(code: impl ToTokens) -> syn::Result<()> {
+    let tokens: Vec<_> = code.into_token_stream().into_iter().collect();
+    for (at, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(inner) = token else { continue };
+        let name = inner.stream().into_iter().next().map(|name| name.to_string());
+        let is_condition = at > 0
+            && is_punct(&tokens[at - 1], '#')
+            && matches!(name.as_deref(), Some("cfg" | "cfg_attr"));
+        let starts_item = |input: syn::parse::ParseStream| {
+            let is_item = matches!(input.parse(), Ok(syn::Stmt::Item(_)));
+            input.parse::<TokenStream>().map(|_| is_item)
+        };
+        if is_condition
+            && !starts_item.parse2(tokens[at + 1..].iter().cloned().collect()).unwrap_or(false)
+        {
+            return Err(syn::Error::new_spanned(
+                token,
+                "a formula cannot hold `#[cfg]`: write `if cfg!(..)`",
+            ));
+        }
+        refuse_conditions(inner.stream())?;
+    }
+    Ok(())
 }

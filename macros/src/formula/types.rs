@@ -3,12 +3,20 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{ExprPath, Path, Type, parse_quote};
+use syn::{ExprPath, GenericArgument, Path, PathArguments, Type, parse_quote};
 
-use super::names::{is_alias, is_capitalized, is_generic, is_lanes, is_primitive, last};
-use super::scope::Role;
-use super::tokens::mentions;
+use super::borrow::Borrow;
+use super::scope::{Facts, Role};
+use super::tokens::{is_capitalized, is_primitive, is_standard, last, mentions};
 use super::{Dialect, Lowering};
+
+/// A type whose name is written on lanes by a macro. `#[derive(Element)]` gives a struct a macro of its
+/// own name, which then hides the one that the lowering has guessed.
+pub struct Chooser {
+    name: syn::Ident,
+    path: Path,
+    is_plain_by_default: bool,
+}
 
 /// Returns the type of which a path names an item: `Vec3` for `Vec3::new`.
 pub fn owner(ExprPath { qself, path, .. }: &ExprPath) -> Option<Path> {
@@ -22,14 +30,8 @@ pub fn owner(ExprPath { qself, path, .. }: &ExprPath) -> Option<Path> {
     (is_capitalized(name) || is_primitive(name)).then_some(owner)
 }
 
-/// Whether a type's name leaves its number to inference, or is over lanes already.
-pub fn is_open(path: &Path) -> bool {
-    let has_arguments = path.segments.last().is_some_and(|last| !last.arguments.is_none());
-    is_generic(last(path)) && !has_arguments || is_inferred(path)
-}
-
 pub fn is_inferred(ty: impl ToTokens) -> bool {
-    mentions(ty, |word| word == "_" || is_lanes(word))
+    mentions(ty, |word| word == "_")
 }
 
 /// Returns the type of a table's rows.
@@ -57,17 +59,22 @@ fn terms(ty: &Type) -> Option<&Type> {
     }
 }
 
-pub fn role_of(ty: &Type) -> Role {
-    match ty {
-        _ if terms(ty).is_some() => Role::Sums,
-        _ if rows(ty).is_some() => Role::Table,
-        Type::Reference(borrow) if borrow.mutability.is_some() => Role::Reference,
-        Type::Reference(_) => Role::Lent,
-        _ => Role::Value,
-    }
+pub fn facts_of_type(ty: &Type) -> Facts {
+    let (role, borrow) = match ty {
+        Type::Group(inner) => return facts_of_type(&inner.elem),
+        _ if terms(ty).is_some() => (Role::Sums, Borrow::None),
+        _ if rows(ty).is_some() => (Role::Table, Borrow::None),
+        Type::Reference(borrow) if borrow.mutability.is_none() => (Role::Lent, Borrow::None),
+        Type::Reference(borrow) if !mentions(&borrow.elem, |word| word == "mut" || word == "_") => {
+            (Role::Value, Borrow::Direct)
+        }
+        _ if mentions(ty, |word| word == "mut") => (Role::Value, Borrow::Unknown),
+        _ => (Role::Value, Borrow::None),
+    };
+    Facts { role, borrow, ..Facts::default() }
 }
 
-impl Lowering {
+impl Lowering<'_> {
     fn back_end(&self) -> TokenStream {
         if self.dialect == Dialect::Formula { quote!(__B) } else { quote!(_) }
     }
@@ -95,6 +102,18 @@ impl Lowering {
                 let item = self.lower_type(elem, hidden);
                 quote!([#item; #len])
             }
+            Type::Path(option) if is_standard(&option.path, "Option") && is_inferred(ty) => {
+                let PathArguments::AngleBracketed(arguments) =
+                    &option.path.segments.last().expect("it has a name").arguments
+                else {
+                    return ty.to_token_stream();
+                };
+                let Some(GenericArgument::Type(inner)) = arguments.args.first() else {
+                    return ty.to_token_stream();
+                };
+                let inner = self.lower_type(inner, hidden);
+                quote!(#hidden::Maybe<#inner, _>)
+            }
             _ if is_inferred(ty) => ty.to_token_stream(),
             Type::Path(_) | Type::Macro(_) => {
                 let back_end = self.back_end();
@@ -118,36 +137,65 @@ impl Lowering {
         let Some(row) = rows(ty) else { return self.lower_type(ty, hidden) };
         let row = self.lower_type(row, hidden);
         let name = format_ident!("__Table{}", tables.len());
-        tables.push(parse_quote!(#name: #hidden::Indexed<__B, Item = #row> + ::core::marker::Copy));
+        tables.push(parse_quote!(#name: #hidden::Slice<__B, Item = #row>));
         quote!(#name)
     }
 
-    /// Writes a type's name on lanes, followed by `rest`: its fields in braces, or `::item`.
-    pub(super) fn named(&mut self, path: &Path, rest: TokenStream) -> TokenStream {
-        if is_open(path) {
-            return quote!(#path #rest);
-        }
+    /// Whether a path can only name a plain type, whose form on lanes is another.
+    pub(super) fn is_surely_plain(&self, path: &Path) -> bool {
         let name = last(path);
-        let is_importable =
-            name != "Self" && path.segments.iter().all(|part| part.arguments.is_none());
-        let is_parameter = name.to_string().len() == 1;
-        let is_known =
-            is_alias(name) || is_primitive(name) || is_parameter || self.find(name).is_some();
-        if self.dialect == Dialect::Fuse && is_importable && !is_known {
-            let chooser = format_ident!("__Type{}", self.doubtful_types.len());
-            self.doubtful_types.push(path.clone());
-            return quote!(#chooser!([#path] #rest));
-        }
-        let back_end = self.back_end();
-        quote_spanned!(path.span()=> __f::In::<#path, #back_end> #rest)
+        let has_arguments = path.segments.iter().any(|part| !part.arguments.is_none());
+        let is_parameter = name == "Self" || name.to_string().len() == 1;
+        let is_concrete =
+            self.dialect == Dialect::Formula || self.hints.is_concrete(name) || is_primitive(name);
+        !is_inferred(path)
+            && (has_arguments || is_parameter || is_concrete && !self.hints.is_open(name))
     }
 
-    /// A struct in a body may derive `Element`, or be generic and hold lanes as it stands. The derive
-    /// gives it a macro of its own name, which then hides the one that leaves a name alone.
-    pub(super) fn with_choosers(&self, body: TokenStream) -> TokenStream {
-        let paths = &self.doubtful_types;
-        let choosers: Vec<_> =
-            (0..paths.len()).map(|number| format_ident!("__Type{number}")).collect();
-        quote!({ #(use __f::as_written as #choosers;)* { #(use #paths as #choosers;)* #body } })
+    /// Writes a type's name on lanes, followed by `rest`: its fields in braces, or `::item`.
+    ///
+    /// In a body, a name that says nothing is taken for a generic struct or a trait, unless it
+    /// `is_likely_plain`.
+    pub(super) fn named(
+        &mut self,
+        path: &Path,
+        rest: TokenStream,
+        is_likely_plain: bool,
+    ) -> TokenStream {
+        if self.is_surely_plain(path) {
+            let back_end = self.back_end();
+            return quote_spanned!(path.span()=> __f::In::<#path, #back_end> #rest);
+        }
+        // Importing `Default` would bring its derive.
+        if is_inferred(path) || is_standard(path, "Default") {
+            return quote!(#path #rest);
+        }
+        self.fresh_names += 1;
+        let name = format_ident!("__Type{}", self.fresh_names);
+        let is_plain_by_default = is_likely_plain && !self.hints.is_open(last(path));
+        let choosers = self.choosers.last_mut().expect("the function has a list");
+        choosers.push(Chooser { name: name.clone(), path: path.clone(), is_plain_by_default });
+        quote!(#name!([#path] #rest))
+    }
+
+    /// Puts the innermost list of choosers around the code that uses them.
+    pub(super) fn with_choosers(&mut self, code: &TokenStream) -> TokenStream {
+        let choosers = self.choosers.pop().expect("a list was started");
+        let guesses = choosers.iter().map(|Chooser { name, is_plain_by_default, .. }| {
+            if *is_plain_by_default {
+                quote!(use __f::in_lanes as #name;)
+            } else {
+                quote!(use __f::as_written as #name;)
+            }
+        });
+        let imports = choosers.iter().map(|Chooser { name, path, .. }| quote!(use #path as #name;));
+        quote!({ #(#guesses)* { #(#imports)* #code } })
+    }
+
+    /// Refuses the likes of `None::<u8>`, whose type a literal elsewhere might depend on.
+    pub(super) fn check_no_type_is_named(&mut self, path: &Path) {
+        if path.segments.iter().any(|part| !part.arguments.is_none()) {
+            self.refuse(path, "in a formula, write this type on a `let`");
+        }
     }
 }

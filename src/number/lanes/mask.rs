@@ -24,6 +24,20 @@ impl<B: Backend> From<bool> for LaneMask<B> {
     }
 }
 
+impl<B: Backend> Default for LaneMask<B> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::FALSE
+    }
+}
+
+impl<P: Primitive, B: Backend> From<LaneMask<B>> for Lanes<P, B> {
+    #[inline(always)]
+    fn from(mask: LaneMask<B>) -> Self {
+        mask.select(P::ONE.into(), Self::ZERO)
+    }
+}
+
 #[diagnostic::do_not_recommend]
 impl<B: Backend> Splat<LaneMask<B>> for bool {
     #[inline(always)]

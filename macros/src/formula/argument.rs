@@ -1,0 +1,183 @@
+//! The arguments of a call, and what surrounds it so that it keeps to the mask.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, Lit};
+
+use super::Lowering;
+use super::borrow::Borrow;
+use super::closure::Caller;
+use super::looping::PlainNeed;
+use super::region::EXPENSIVE;
+use super::spread::{Level, Spread};
+use super::tokens::{bare, is_capitalized, last, literal};
+use super::types::owner;
+
+/// What is called, as far as syntax tells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Callee {
+    Method,
+    Function,
+    /// A function whose arguments are the same for every element.
+    OfConstants,
+    /// The same, whose result is dropped.
+    ForEffect,
+}
+
+/// One call, while it is lowered.
+pub struct Call {
+    callee: Callee,
+    spread: Spread,
+    /// Whether its result must prove that it holds no `&mut`.
+    must_be_owned: bool,
+    /// What it may pass on to its closures.
+    lent: Borrow,
+    /// The variable whose type says whether it took the mask.
+    masking: Option<Ident>,
+    guards: Vec<Ident>,
+}
+
+pub struct Argument {
+    pub code: TokenStream,
+    /// Whether it takes its type from its parameter, and so must stand in the call itself.
+    pub is_inferred: bool,
+}
+
+impl Lowering<'_> {
+    /// `inputs` are the receiver and the arguments of the call `whole`.
+    pub(super) fn start_call(
+        &mut self,
+        whole: &Expr,
+        name: Option<&Ident>,
+        callee: Callee,
+        inputs: &[&Expr],
+    ) -> Call {
+        let is_cheap = name.is_some_and(|name| self.hints.cheap.has(name));
+        self.cost += if is_cheap { 1 } else { EXPENSIVE };
+        self.guarded_calls +=
+            u32::from(!is_cheap && !name.is_some_and(|name| self.hints.unguarded.has(name)));
+        let lent = self.borrow_within(inputs.iter().copied());
+        let may_lend =
+            lent != Borrow::None || callee == Callee::Method && self.is_changeable(inputs[0]);
+        let must_be_owned = may_lend && self.borrow(whole) == Borrow::None;
+        Call {
+            callee,
+            spread: self.spread(whole),
+            must_be_owned,
+            lent,
+            masking: None,
+            guards: Vec::new(),
+        }
+    }
+
+    pub(super) fn masking_witness(&mut self, call: &mut Call) -> Ident {
+        call.masking.get_or_insert_with(|| self.witness(quote!(Witness))).clone()
+    }
+
+    /// Returns where a call runs, to be evaluated after its arguments.
+    pub(super) fn on_for(&self, Call { spread, .. }: &Call) -> TokenStream {
+        let on = &self.on;
+        if spread.level == Level::Varying {
+            quote!(#on)
+        } else {
+            quote!(#on.for_call(#spread.is_uniform()))
+        }
+    }
+
+    pub(super) fn argument(&mut self, argument: &Expr, call: &mut Call) -> Argument {
+        let (spread, span, on) = (self.spread(argument), argument.span(), self.on.clone());
+        let inferred = |code| Argument { code, is_inferred: true };
+        let (given, how) = match (bare(argument), spread.level) {
+            (Expr::Closure(closure), _) => {
+                return inferred(self.closure(closure, Caller::Callee(call.lent)));
+            }
+            (Expr::Path(path), Level::Constant)
+                if self.variable(argument).is_none() && !is_capitalized(last(&path.path)) =>
+            {
+                if call.lent != Borrow::None {
+                    self.refuse(path, "a function that knows no mask could change a variable here: write a closure");
+                }
+                return inferred(match (owner(path), path.path.segments.last()) {
+                    (Some(owner), Some(item)) => self.named(&owner, quote!(::#item), false),
+                    _ => quote!(#path),
+                });
+            }
+            _ if self.borrow(argument) != Borrow::None => {
+                return Argument { code: self.lend(argument, call), is_inferred: false };
+            }
+            (_, Level::Constant) if matches!(literal(argument), Some(Lit::Str(_))) => {
+                return inferred(self.value(argument));
+            }
+            (_, Level::Constant)
+                if call.callee == Callee::Method
+                    && matches!(literal(argument), Some(Lit::Float(_))) =>
+            {
+                return inferred(self.value(argument));
+            }
+            (Expr::Reference(borrow), Level::Constant) => {
+                let (wanted, lent, plain) = (
+                    self.witness(quote!(Wanted)),
+                    self.lent(&borrow.expr),
+                    self.plain(&borrow.expr),
+                );
+                return inferred(
+                    quote_spanned!(span=> __f::expected(#wanted, &*#wanted.given(#on, (#lent, &(#plain))).borrowed())),
+                );
+            }
+            (_, Level::Constant) => (self.plain(argument), quote!(constant())),
+            (_, Level::Known) => (self.value(argument), quote!(computed(#spread))),
+            _ => return Argument { code: self.value(argument), is_inferred: false },
+        };
+        let wanted = self.witness(quote!(Wanted));
+        self.plain_needs
+            .push(PlainNeed { flags: spread.flags, is_plain: quote!(#wanted.is_plain()) });
+        inferred(quote_spanned!(span=> __f::expected(#wanted, #wanted.given(#on, #given).#how)))
+    }
+
+    /// Passes what may hold a `&mut`, so that changes to the idle lanes can be undone after the call.
+    pub(super) fn lend(&mut self, argument: &Expr, call: &mut Call) -> TokenStream {
+        if !self.needs_mask(argument) {
+            return self.moved(argument);
+        }
+        let (value, guard) = (self.value(argument), self.fresh("guard"));
+        call.guards.push(guard.clone());
+        quote_spanned!(argument.span()=> #value.__lend(&mut #guard))
+    }
+
+    /// Gives the mask to a call that has returned its work, and restores what others have borrowed.
+    pub(super) fn finish_call(
+        &mut self,
+        mut call: Call,
+        code: &TokenStream,
+        span: proc_macro2::Span,
+    ) -> TokenStream {
+        if !call.guards.is_empty() {
+            self.masking_witness(&mut call);
+        }
+        let (place, on, closures, guards) =
+            (self.on_for(&call), &self.on, &self.closures, &call.guards);
+        let masking =
+            call.masking.as_ref().map_or(quote!(__f::Witness::NEW), |masking| quote!(#masking));
+        let ownership = if call.must_be_owned { quote!(Owned) } else { quote!(Anything) };
+        let callee = match call.callee {
+            Callee::Method => quote!(Method),
+            Callee::Function => quote!(Function),
+            Callee::OfConstants => quote!(OfConstants),
+            Callee::ForEffect => quote!(ForEffect),
+        };
+        let demand = quote!((__f::demand::#ownership, __f::demand::#callee));
+        let finished = quote_spanned!(span=> (match #code {
+            __returned => #place.returned(#closures, &__returned, #demand).finish(__returned, #masking)
+        }));
+        if guards.is_empty() {
+            return finished;
+        }
+        let new_guards = guards.iter().map(|_| quote!(__f::Guard::new(#masking)));
+        quote_spanned!(span=> (match (#(#new_guards,)*) { (#(mut #guards,)*) => {
+            let __result = #finished;
+            #(#guards.restore(#on);)*
+            __result
+        }}))
+    }
+}

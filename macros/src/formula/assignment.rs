@@ -1,0 +1,192 @@
+//! `place = value`, `place += value` and their kin.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{BinOp, Expr, ExprRange, Ident, Member, UnOp};
+
+use super::Lowering;
+use super::borrow::Borrow;
+use super::expression::{assigned_operator, operate};
+use super::place::{ONLY_ADDS, Place};
+use super::scope::{Masking, Role};
+use super::tokens::bare;
+
+impl Lowering<'_> {
+    pub(super) fn assignment(&mut self, target: &Expr, value: &Expr) -> TokenStream {
+        let (value, mut parts) = (self.value(value), Vec::new());
+        let pattern = self.destructuring(target, &mut parts);
+        let store = |(name, part): (Ident, &Expr)| {
+            let place = self.place(part, false);
+            let (indices, store) = (place.evaluate_indices(), self.store(part, place, None, &name));
+            quote!(#indices #store)
+        };
+        let stores: TokenStream = parts.into_iter().map(store).collect();
+        quote!(({ let #pattern = #value; #stores }))
+    }
+
+    /// Returns the pattern that a left side stands for, with a new variable for each place in it.
+    fn destructuring<'a>(
+        &mut self,
+        target: &'a Expr,
+        parts: &mut Vec<(Ident, &'a Expr)>,
+    ) -> TokenStream {
+        let mut all = |this: &mut Self, targets: &mut dyn Iterator<Item = &'a Expr>| -> Vec<_> {
+            targets.map(|target| this.destructuring(target, parts)).collect()
+        };
+        match bare(target) {
+            Expr::Infer(_) => quote!(_),
+            Expr::Range(ExprRange { start: None, end: None, .. }) => quote!(..),
+            Expr::Tuple(tuple) => {
+                let parts = all(self, &mut tuple.elems.iter());
+                quote!((#(#parts,)*))
+            }
+            Expr::Array(array) => {
+                let parts = all(self, &mut array.elems.iter());
+                quote!([#(#parts),*])
+            }
+            Expr::Struct(fields) => {
+                let members = fields.fields.iter().map(|field| &field.member);
+                let parts = all(self, &mut fields.fields.iter().map(|field| &field.expr));
+                self.named(&fields.path, quote!({ #(#members: #parts,)* .. }), false)
+            }
+            Expr::Call(call) if let Expr::Path(path) = bare(&call.func) => {
+                if call.args.iter().any(|part| matches!(bare(part), Expr::Range(_))) {
+                    return self.refuse(call, "write `_` for each field here");
+                }
+                let (members, parts) =
+                    ((0..).map(|i: usize| Member::from(i)), all(self, &mut call.args.iter()));
+                self.named(&path.path, quote!({ #(#members: #parts,)* }), false)
+            }
+            place => {
+                let name = self.fresh("value");
+                parts.push((name.clone(), place));
+                quote!(#name)
+            }
+        }
+    }
+
+    pub(super) fn compound_assignment(
+        &mut self,
+        target: &Expr,
+        operator: BinOp,
+        value: &Expr,
+    ) -> TokenStream {
+        let order_matters = self.may_act(target) || self.may_act(value);
+        let (code, name, place) =
+            (self.value(value), self.fresh("value"), self.place(target, false));
+        if place.indices.is_empty() || !order_matters {
+            let (indices, store) =
+                (place.evaluate_indices(), self.store(target, place, Some(operator), &name));
+            return quote!(({ let #name = #code; #indices #store }));
+        }
+        // Rust evaluates the right side first only if the place is a primitive. Two turns give either
+        // order with one copy of the code.
+        let (ty, on, target_code) =
+            (self.witness(quote!(Witness)), self.on.clone(), place.code.clone());
+        let (names, codes): (Vec<_>, Vec<_>) = place.indices.iter().cloned().unzip();
+        let before = &place.before;
+        let place = Place { before: quote!(#before #ty.of(&#target_code);), ..place };
+        let store = self.store(target, place, Some(operator), &name);
+        quote!(({
+            let (mut __right, mut __left) = (::core::option::Option::None, ::core::option::Option::None);
+            for __is_first in [true, false] {
+                if __is_first == #on.is_primitive(#ty) {
+                    __right = ::core::option::Option::Some(#code);
+                } else {
+                    __left = ::core::option::Option::Some((#(#codes,)*));
+                }
+            }
+            let (#name, (#(mut #names,)*)) = (__right.unwrap(), __left.unwrap());
+            #store
+        }))
+    }
+
+    /// Stores the variable `value`, once the place's indices have been evaluated.
+    fn store(
+        &mut self,
+        target: &Expr,
+        place: Place,
+        operator: Option<BinOp>,
+        value: &Ident,
+    ) -> TokenStream {
+        self.cost += 1;
+        if self
+            .root(target)
+            .and_then(|root| self.facts_of(root))
+            .is_some_and(|facts| facts.role == Role::Sums)
+            && !matches!(operator, Some(BinOp::AddAssign(_) | BinOp::SubAssign(_)))
+        {
+            self.refuse(target, ONLY_ADDS);
+        }
+        let Place { before, after, code, mut masking, .. } = place;
+        if let (Some(facts), Some(name)) = (self.variable(target), self.root(target)) {
+            // For a variable that lacks `mut`, the compiler's own error is the clearest.
+            masking =
+                if facts.is_mutable { self.masking_of_assignment(name) } else { Masking::None };
+        }
+        let (on, span) = (self.on.clone(), target.span());
+        let update = |target: &TokenStream| match operator.zip(operator.and_then(assigned_operator))
+        {
+            Some((_, shift @ (BinOp::Shl(_) | BinOp::Shr(_)))) => {
+                let shifted = operate(target, shift, &quote!(#value));
+                quote_spanned!(span=> #target = #shifted;)
+            }
+            Some((operator, division @ (BinOp::Div(_) | BinOp::Rem(_)))) => {
+                let is_remainder = matches!(division, BinOp::Rem(_));
+                quote_spanned!(span=> let #value = __f::Operands(#target, #value, #on).divisor(#is_remainder); #target #operator #value;)
+            }
+            Some((operator, _)) => quote_spanned!(span=> #target #operator #value;),
+            None => quote_spanned!(span=> #target = #value;),
+        };
+        let runs_on = match masking {
+            Masking::None => {
+                let update = update(&code);
+                return quote!({ #before #update #after });
+            }
+            Masking::Overwrite => quote!(true),
+            Masking::Masked => self.run_on(target).unwrap_or(quote!(false)),
+        };
+        let update = update(&quote!(__new));
+        quote!({ #before let __place = &mut #code; let mut __new = *__place; #update #on.overwrite(#runs_on, __place, __new); #after })
+    }
+
+    /// Lists a place with the loop whose body this is, if that can keep it aside. Returns the loop's flag.
+    fn run_on(&mut self, target: &Expr) -> Option<TokenStream> {
+        let (root, running) = (self.root(target)?, self.running_on.as_ref()?);
+        let (id, facts) = (self.find(root)?, self.facts_of(root)?);
+        let is_listable =
+            running.is_open && running.masks == self.nesting.masks && id < running.first_inner;
+        (is_listable && facts.borrow != Borrow::Unknown && facts.role == Role::Value)
+            .then_some(())?;
+        let mut whole = bare(target);
+        while !self.is_direct_place(whole) {
+            whole = match whole {
+                Expr::Field(field) => bare(&field.base),
+                Expr::Index(item) => bare(&item.expr),
+                Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => bare(&unary.expr),
+                _ => return None,
+            };
+        }
+        let star = (self.borrow(whole) == Borrow::Direct).then(|| quote!(*));
+        let code = self.value(whole);
+        let (code, running) = (quote!(#star #code), self.running_on.as_mut()?);
+        if running.places.iter().all(|listed| listed.to_string() != code.to_string()) {
+            running.places.push(code);
+        }
+        let flag = &running.flag;
+        Some(quote!(#flag))
+    }
+
+    /// Assigns to a variable of the lowering's own.
+    pub(super) fn deliver(&mut self, result: &Ident, value: &TokenStream) -> TokenStream {
+        let (masking, on) = (self.masking_of_assignment(result), &self.on);
+        let is_unneeded = masking == Masking::Overwrite;
+        match masking {
+            Masking::None => quote!(#result = #value;),
+            _ => {
+                quote!({ let __value = #value; #on.overwrite(#is_unneeded, &mut #result, __value); })
+            }
+        }
+    }
+}

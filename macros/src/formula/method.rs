@@ -1,0 +1,155 @@
+//! Calls of methods, whose syntax does not say whether they change their receiver.
+//!
+//! | receiver that may change | what keeps it to the mask |
+//! | --- | --- |
+//! | a place, and the result is dropped | its idle lanes are restored after the call |
+//! | a place, and the result may borrow it | a probe proves that the method is masked, or only reads |
+//! | a `&mut` that is no place | a guard, as for an argument |
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{Expr, ExprMethodCall, Ident, Lit};
+
+use super::Lowering;
+use super::argument::{Call, Callee};
+use super::borrow::is_named_as_lending;
+use super::hints::prefixed;
+use super::place::Place;
+use super::scope::{Masking, Role};
+use super::tokens::{bare, is_closure, literal, mentions};
+
+impl Lowering<'_> {
+    pub(super) fn method_call(&mut self, whole: &ExprMethodCall, is_dropped: bool) -> TokenStream {
+        let (receiver, method) = (&*whole.receiver, &whole.method);
+        // Lifted, a literal with no suffix could not take its type from the conversion.
+        if method == "into"
+            && matches!(literal(receiver), Some(number @ (Lit::Int(_) | Lit::Float(_))) if number.suffix().is_empty())
+        {
+            return quote!(#whole);
+        }
+        let inputs: Vec<_> = std::iter::once(receiver).chain(&whole.args).collect();
+        let mut call = self.start_call(
+            &Expr::MethodCall(whole.clone()),
+            Some(method),
+            Callee::Method,
+            &inputs,
+        );
+        let has_closure = whole.args.iter().any(is_closure);
+        if !self.is_changeable(receiver) {
+            // Only an array's methods that take closures need all of its items.
+            let is_lent = self.is_constant(receiver) && !has_closure && literal(receiver).is_none();
+            let code = if is_lent { self.lent(receiver) } else { self.value(receiver) };
+            return self.call_on(&code, whole, call);
+        }
+        let Some(root) = self.root(receiver) else {
+            if is_named_as_lending(method) && !is_dropped && !has_closure && !self.is_unmasked() {
+                let (code, held) = (self.value(receiver), self.fresh("receiver"));
+                let probed = self.probed(&quote!(#held), whole, call);
+                return quote!((match #code { mut #held => #probed }));
+            }
+            let code = self.lend(receiver, &mut call);
+            return self.call_on(&code, whole, call);
+        };
+        let is_written_back = is_dropped
+            && !matches!(self.role(receiver), Role::Table | Role::Sums)
+            && !whole
+                .args
+                .iter()
+                .any(|argument| self.may_act(argument) && mentions(argument, |word| word == root));
+        if !self.has_known_indices(receiver) && !is_written_back {
+            // This is a copy that cannot be changed.
+            let code = self.value(receiver);
+            return self.call_on(&code, whole, call);
+        }
+        let place = self.place(receiver, false);
+        let (indices, Place { before, after, code, masking, .. }) =
+            (place.evaluate_indices(), place);
+        let called = if masking == Masking::None || self.hints.overridden.has(method) {
+            self.call_on(&code, whole, call)
+        } else if is_dropped {
+            self.restoring(receiver, &code, whole, call)
+        } else if has_closure {
+            self.call_on(&quote!((*&#code)), whole, call)
+        } else {
+            self.probed(&code, whole, call)
+        };
+        match (indices.is_empty(), after.is_empty()) {
+            (true, _) => called,
+            (false, true) => quote!(({ #indices #before #called })),
+            (false, false) => quote!(({ #indices #before #called; #after })),
+        }
+    }
+
+    fn method_name(&self, whole: &ExprMethodCall) -> TokenStream {
+        let (method, turbofish) = (&whole.method, &whole.turbofish);
+        let method =
+            if self.hints.overridden.has(method) { prefixed(method) } else { method.clone() };
+        quote!(#method #turbofish)
+    }
+
+    fn method_arguments(&mut self, whole: &ExprMethodCall, call: &mut Call) -> Vec<TokenStream> {
+        whole.args.iter().map(|argument| self.argument(argument, call).code).collect()
+    }
+
+    fn call_on(
+        &mut self,
+        receiver: &TokenStream,
+        whole: &ExprMethodCall,
+        mut call: Call,
+    ) -> TokenStream {
+        let (method, arguments, span) =
+            (self.method_name(whole), self.method_arguments(whole, &mut call), whole.method.span());
+        self.finish_call(call, &quote_spanned!(span=> #receiver.#method(#(#arguments),*)), span)
+    }
+
+    /// Undoes for the idle lanes whatever the call does to its receiver.
+    fn restoring(
+        &mut self,
+        receiver: &Expr,
+        place: &TokenStream,
+        whole: &ExprMethodCall,
+        mut call: Call,
+    ) -> TokenStream {
+        // A slice has no size, so its array is kept.
+        let kept_place = match bare(receiver) {
+            Expr::Index(item)
+                if matches!(bare(&item.index), Expr::Range(_))
+                    && self.is_direct_place(&item.expr) =>
+            {
+                self.value(&item.expr)
+            }
+            _ => place.clone(),
+        };
+        let (masking, kept, on) =
+            (self.masking_witness(&mut call), self.fresh("kept"), self.on.clone());
+        let called = self.call_on(place, whole, call);
+        quote_spanned!(whole.method.span()=> ({
+            let #kept = #kept_place.__kept(#on, #masking);
+            #called;
+            #kept_place.__restore(#on, #masking, #kept);
+        }))
+    }
+
+    /// Adds a copy of the call that never runs, and compiles only if the method is masked or reads.
+    fn probed(
+        &mut self,
+        place: &TokenStream,
+        whole: &ExprMethodCall,
+        mut call: Call,
+    ) -> TokenStream {
+        let (method, arguments, span) =
+            (self.method_name(whole), self.method_arguments(whole, &mut call), whole.method.span());
+        let types: Vec<Ident> = arguments.iter().map(|_| self.fresh("type")).collect();
+        let code = quote_spanned!(span=> ({
+            #(let #types = __f::Witness::NEW;)*
+            if true {
+                #place.#method(#(#types.see(#arguments)),*)
+            } else {
+                __f::unreachable();
+                let __result = __f::Witness::NEW;
+                __result.see(__f::Probe::new(&#place, __result).#method(#(#types.stand_in()),*))
+            }
+        }));
+        self.finish_call(call, &code, span)
+    }
+}

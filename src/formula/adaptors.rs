@@ -1,0 +1,208 @@
+//! The adaptors that only rearrange a sequence's positions.
+
+use super::cursor::{Owned, Term};
+use super::flow::{Flow, Spread};
+use super::sequence::{Copied, Extent, Position, Sequence, Sequences};
+use super::work::{Finished, Pending};
+use crate::batch::error::panicking;
+use crate::fuse::On;
+use crate::number::{Lanes, Mask, Number, Scalar};
+
+type Amount<S> = Lanes<usize, <S as Sequence>::BackEnd>;
+type Wide<S> = Lanes<u64, <S as Sequence>::BackEnd>;
+
+pub trait Adaptors: Sequence {
+    #[inline(always)]
+    fn copied(self) -> Finished<Copied<Self>>
+    where
+        Self::Held: Term,
+    {
+        Finished(Copied(self))
+    }
+
+    #[inline(always)]
+    fn cloned(self) -> Finished<Copied<Self>>
+    where
+        Self::Held: Term,
+    {
+        self.copied()
+    }
+
+    #[inline(always)]
+    fn enumerate(self) -> Finished<Enumerate<Self>> {
+        Finished(Enumerate(self))
+    }
+
+    #[inline(always)]
+    fn zip<T: Sequences<Self::BackEnd, How>, How>(
+        self,
+        other: T,
+    ) -> Finished<Zip<Self, T::Sequence>> {
+        Finished(Zip(self, other.into_sequence()))
+    }
+
+    #[inline(always)]
+    fn take(self, most: Amount<Self>) -> Finished<Strided<Self>> {
+        let (extent, most, spread) = (self.extent(), most.cast::<u64>(), spread_of(most));
+        let extent = Extent { spread: extent.spread.and(spread), ..extent };
+        let extent = extent.ending(extent.is_any & most.cmpne(0), extent.last.min(most - 1));
+        Finished(Strided::new(self, extent, [Lanes::ZERO, Lanes::ONE], Spread::Known))
+    }
+
+    #[inline(always)]
+    fn skip(self, skipped: Amount<Self>) -> Finished<Strided<Self>> {
+        let (extent, first) = (self.extent(), skipped.cast::<u64>());
+        let extent = extent.ending(extent.is_any & first.cmple(extent.last), extent.last - first);
+        Finished(Strided::new(self, extent, [first, Lanes::ONE], spread_of(skipped)))
+    }
+
+    #[inline(always)]
+    fn step_by(
+        self,
+        step: Amount<Self>,
+    ) -> Pending<impl FnOnce(On<Self::BackEnd>) -> Strided<Self>> {
+        Pending::new(
+            #[inline(always)]
+            move |on: On<Self::BackEnd>| {
+                on.fail(step.cmpeq(0), panicking!("the step of `step_by` is 0"));
+                let extent = self.extent();
+                let extent = extent.ending(extent.is_any, quotient(extent.last, step.cast_into()));
+                Strided::new(self, extent, [Lanes::ZERO, step.cast_into()], spread_of(step))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn rev(self) -> Finished<Strided<Self>> {
+        let extent = self.extent();
+        Finished(Strided::new(self, extent, [extent.last, Lanes::MAX], extent.spread))
+    }
+}
+
+impl<S: Sequence> Adaptors for S {}
+
+/// The macros say nothing of a method's argument, but the compiler folds this for a constant.
+#[inline(always)]
+fn spread_of<B: Flow>(amount: Lanes<usize, B>) -> Spread {
+    if B::shared(amount).is_some() { Spread::Known } else { Spread::Varying }
+}
+
+/// Lanes have no division of 64 bits, so this takes that of 32 where it can.
+#[inline(always)]
+fn quotient<B: Flow>(dividend: Lanes<u64, B>, divisor: Lanes<u64, B>) -> Lanes<u64, B> {
+    if const { B::RECORDS } {
+        return dividend / divisor;
+    }
+    let narrow = (dividend.cast::<u32>() / divisor.cast::<u32>()).cast::<u64>();
+    (dividend | divisor).cmple(u64::from(u32::MAX)).keep_or(
+        narrow,
+        #[inline(always)]
+        move || dividend / divisor,
+    )
+}
+
+/// Position `p` is `first + step * p` of the inner sequence, modulo 2^64.
+#[derive(Clone)]
+pub struct Strided<S: Sequence> {
+    inner: S,
+    extent: Extent<S::BackEnd>,
+    first: Wide<S>,
+    step: Wide<S>,
+    /// That of `first` and `step`.
+    spread: Spread,
+}
+
+impl<S: Sequence> Strided<S> {
+    #[inline(always)]
+    fn new(
+        inner: S,
+        extent: Extent<S::BackEnd>,
+        [first, step]: [Wide<S>; 2],
+        spread: Spread,
+    ) -> Self {
+        let unrolled = extent.unrolled.filter(|_| spread.is_known());
+        let extent = Extent { spread: extent.spread.and(spread), unrolled, ..extent };
+        Self { inner, extent, first, step, spread }
+    }
+}
+
+impl<S: Sequence> Sequence for Strided<S> {
+    type BackEnd = S::BackEnd;
+    type Held = S::Held;
+
+    #[inline(always)]
+    fn extent(&self) -> Extent<S::BackEnd> {
+        self.extent
+    }
+
+    #[inline(always)]
+    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
+        self.inner.spreads_at(position.and(self.spread))
+    }
+
+    #[inline(always)]
+    fn at(&mut self, on: On<S::BackEnd>, position: Position<S::BackEnd>) -> S::Held {
+        let narrow = self.first.cast::<u32>() + self.step.cast::<u32>() * position.narrow;
+        let (wide, spread) =
+            (self.first + self.step * position.wide, position.spread.and(self.spread));
+        self.inner.at(on, Position { narrow, wide, spread })
+    }
+}
+
+#[derive(Clone)]
+pub struct Enumerate<S>(S);
+
+impl<S: Sequence> Sequence for Enumerate<S> {
+    type BackEnd = S::BackEnd;
+    type Held = (Owned<Amount<S>>, S::Held);
+
+    #[inline(always)]
+    fn extent(&self) -> Extent<S::BackEnd> {
+        self.0.extent()
+    }
+
+    #[inline(always)]
+    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
+        [self.0.spreads_at(position)[0].and(position), position]
+    }
+
+    #[inline(always)]
+    fn at(&mut self, on: On<S::BackEnd>, position: Position<S::BackEnd>) -> Self::Held {
+        (Owned(position.wide.cast_into()), self.0.at(on, position))
+    }
+}
+
+#[derive(Clone)]
+pub struct Zip<F, S>(F, S);
+
+impl<F: Sequence, S: Sequence<BackEnd = F::BackEnd>> Sequence for Zip<F, S> {
+    type BackEnd = F::BackEnd;
+    type Held = (F::Held, S::Held);
+
+    #[inline(always)]
+    fn extent(&self) -> Extent<F::BackEnd> {
+        let (first, second) = (self.0.extent(), self.1.extent());
+        Extent {
+            is_any: first.is_any & second.is_any,
+            last: first.last.min(second.last),
+            count: first.count.min(second.count),
+            is_wide: first.is_wide && second.is_wide,
+            spread: first.spread.and(second.spread),
+            unrolled: match (first.unrolled, second.unrolled) {
+                (Some(first), Some(second)) => Some(first.min(second)),
+                (first, second) => first.or(second),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
+        let first = self.0.spreads_at(position)[0];
+        [first.and(self.1.spreads_at(position)[0]), first]
+    }
+
+    #[inline(always)]
+    fn at(&mut self, on: On<F::BackEnd>, position: Position<F::BackEnd>) -> Self::Held {
+        (self.0.at(on, position), self.1.at(on, position))
+    }
+}

@@ -1,0 +1,183 @@
+//! Passing a constant as its parameter wants it: in every lane, or as a plain value.
+//!
+//! [`expected`] hands the parameter's type to a [`Wanted`] before the argument is checked. A generic
+//! parameter gets lanes.
+
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+use super::constant::{Constant, Liftable};
+use super::flow::{Flow, Spread};
+use super::lift::Lift;
+use super::value::Value;
+use crate::fuse::On;
+use crate::number::{Lanes, Primitive};
+
+pub mod traits {
+    pub use super::{BorrowLifted as _, BorrowPlain as _, PassAsIs as _, PassLifted as _};
+    pub use super::{PassKnown as _, PassLanes as _};
+}
+
+/// One argument, whose parameter is a `W`. It is given a `G` on the back end `B`. `P` says whether that
+/// became plain.
+pub struct Wanted<W, G, B, P = AsLanes>(PhantomData<fn() -> (W, G, B, P)>);
+
+pub struct AsLanes;
+pub struct AsPlain;
+
+pub trait Passing {
+    const IS_PLAIN: bool;
+}
+
+impl Passing for AsLanes {
+    const IS_PLAIN: bool = false;
+}
+
+impl Passing for AsPlain {
+    const IS_PLAIN: bool = true;
+}
+
+impl<W, G, B, P> Clone for Wanted<W, G, B, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W, G, B, P> Copy for Wanted<W, G, B, P> {}
+
+#[inline(always)]
+pub fn expected<W, G, B, P>(_: Wanted<W, G, B, P>, argument: W) -> W {
+    argument
+}
+
+/// An argument on its way.
+pub struct Given<W, G, B: Flow, P>(G, On<B>, PhantomData<fn() -> (W, P)>);
+
+impl<W, G, B: Flow, P> Wanted<W, G, B, P> {
+    pub const NEW: Self = Self(PhantomData);
+
+    #[inline(always)]
+    pub fn given(self, on: On<B>, argument: G) -> Given<W, G, B, P> {
+        Given(argument, on, PhantomData)
+    }
+
+    /// Whether a loop whose counter this argument depends on must be unrolled.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_plain(self) -> bool
+    where
+        P: Passing,
+    {
+        P::IS_PLAIN
+    }
+}
+
+/// A constant such as `Vector::Y` is lanes already.
+impl<V: Value<B>, B: Flow> Given<V, V, B, AsLanes> {
+    #[inline(always)]
+    pub fn constant(self) -> V {
+        self.0
+    }
+}
+
+pub trait PassLifted<W> {
+    fn constant(self) -> W;
+}
+
+impl<G: Liftable<In<B> = W>, W, B: Flow> PassLifted<W> for Given<W, G, B, AsLanes> {
+    #[inline(always)]
+    fn constant(self) -> W {
+        self.0.in_lanes::<B>()
+    }
+}
+
+pub trait PassAsIs<G> {
+    fn constant(&self) -> G;
+}
+
+impl<W, G: Copy, B: Flow> PassAsIs<G> for Given<W, G, B, AsLanes> {
+    #[inline(always)]
+    fn constant(&self) -> G {
+        self.0
+    }
+}
+
+impl<V, B: Flow> Given<V, V, B, AsLanes> {
+    /// Passes what may be computed from the counters of unrolled loops.
+    #[inline(always)]
+    pub fn computed(self, _: Spread) -> V {
+        self.0
+    }
+}
+
+pub trait PassKnown<P> {
+    fn computed(self, spread: Spread) -> P;
+}
+
+impl<P: Primitive, B: Flow> PassKnown<P> for Given<P, Lanes<P, B>, B, AsPlain> {
+    #[inline(always)]
+    fn computed(self, spread: Spread) -> P {
+        self.1.plain(self.0, spread)
+    }
+}
+
+/// Leaves a coercion, or a mismatch, to rustc.
+pub trait PassLanes<G> {
+    fn computed(&self, spread: Spread) -> G;
+}
+
+impl<W, G: Copy, B: Flow> PassLanes<G> for Given<W, G, B, AsLanes> {
+    #[inline(always)]
+    fn computed(&self, _: Spread) -> G {
+        self.0
+    }
+}
+
+/// What a borrowed constant points to.
+pub struct Referent<V>(V);
+
+impl<V> Deref for Referent<V> {
+    type Target = V;
+
+    #[inline(always)]
+    fn deref(&self) -> &V {
+        &self.0
+    }
+}
+
+/// It is given the constant's form in a formula, where an array is a table, and the constant.
+impl<L, C: ?Sized, B: Flow> Given<&L, (L, &C), B, AsLanes> {
+    #[inline(always)]
+    pub fn borrowed(self) -> Referent<L> {
+        Referent(self.0.0)
+    }
+}
+
+pub trait BorrowLifted<V> {
+    fn borrowed(self) -> Referent<V>;
+}
+
+macro_rules! lifted_arrays {
+    ($($Wanted:ty),+) => {$(
+        impl<V: Lift<In<B> = W>, W: Value<B>, B: Flow, const N: usize> BorrowLifted<[W; N]>
+            for Given<&$Wanted, (Constant<'_, V, B>, &[V; N]), B, AsLanes>
+        {
+            #[inline(always)]
+            fn borrowed(self) -> Referent<[W; N]> {
+                Referent(self.0.1.lifted::<B>())
+            }
+        }
+    )+};
+}
+lifted_arrays!([W; N], [W]);
+
+pub trait BorrowPlain<'c, C: ?Sized> {
+    fn borrowed(&self) -> &'c C;
+}
+
+impl<'c, W, L, C: ?Sized, B: Flow> BorrowPlain<'c, C> for Given<W, (L, &'c C), B, AsLanes> {
+    #[inline(always)]
+    fn borrowed(&self) -> &'c C {
+        self.0.1
+    }
+}

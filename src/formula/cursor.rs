@@ -1,0 +1,341 @@
+//! What `for` runs over, and the methods that consume or filter any such thing.
+
+use core::cell::Cell;
+use core::iter::{Product, Sum, empty};
+use core::ops::{Add, Mul};
+
+use super::control::Caller;
+use super::flow::{Flow, Spread};
+use super::value::Value;
+use super::work::{Calling, Finished};
+use crate::batch::InLanes;
+use crate::fuse::On;
+use crate::number::{LaneMask, Lanes, Mask, Number, Scalar};
+
+/// What is known of a loop's body.
+#[derive(Clone, Copy)]
+pub struct Body {
+    /// Whether it has a `break`, a `continue` or a `return`.
+    pub has_exit: bool,
+    /// Whether it is worth a jump when no lane needs it.
+    pub is_expensive: bool,
+}
+
+impl Body {
+    /// Runs `body` in the executing lanes that meet `condition`, and returns the lanes that go on.
+    #[inline(always)]
+    pub(crate) fn only<B: Flow>(
+        self,
+        mut on: On<B>,
+        condition: LaneMask<B>,
+        body: impl FnOnce(On<B>) -> LaneMask<B>,
+    ) -> LaneMask<B> {
+        // One call of `body` serves both forms, so that it is compiled once.
+        let outside = on.narrow(condition);
+        let arm = if self.is_expensive { Some(on.open_arm(LaneMask::TRUE)) } else { None };
+        if arm.as_ref().is_none_or(|arm| arm.runs) {
+            on.mask = body(on);
+        }
+        if let Some(arm) = arm {
+            on.close_arm(arm, self.has_exit);
+        }
+        on.widen(outside, self.has_exit);
+        on.mask
+    }
+}
+
+/// One iteration.
+#[derive(Clone, Copy)]
+pub struct Step<B: Flow> {
+    pub on: On<B>,
+    /// Whether some lane may stop after it.
+    pub may_be_last: bool,
+}
+
+/// An item as a cursor makes it. The body sees it through a borrow, since a table's row is a reference.
+pub trait Held<'h> {
+    type Item;
+
+    fn item(&'h mut self) -> Self::Item;
+}
+
+pub type Item<'h, C> = <<C as Cursor>::Held as Held<'h>>::Item;
+
+pub struct Owned<V>(pub V);
+pub struct Borrowed<V>(pub V);
+/// A lane that has failed may get a stand-in.
+pub struct Mutable<'a, V>(pub Result<&'a mut V, V>);
+/// An item of one of `std`'s iterators, which is taken once.
+pub struct Moved<V>(pub Option<V>);
+
+macro_rules! held {
+    ($([$($generics:tt)*] $Type:ty => $Item:ty, |$this:ident| $item:expr;)+) => {$(
+        impl<'h, $($generics)*> Held<'h> for $Type {
+            type Item = $Item;
+
+            #[inline(always)]
+            fn item(&'h mut self) -> $Item {
+                let $this = self;
+                $item
+            }
+        }
+    )+};
+}
+held! {
+    [V: Copy] Owned<V> => V, |held| held.0;
+    [V: 'static] Borrowed<V> => &'h V, |held| &held.0;
+    [V: 'static] Mutable<'_, V> => &'h mut V, |held| match &mut held.0 {
+        Ok(item) => item,
+        Err(stand_in) => stand_in,
+    };
+    [V] Moved<V> => V, |held| held.0.take().expect("a loop takes each item once");
+    [F: Held<'h>, S: Held<'h>] (F, S) => (F::Item, S::Item), |pair| (pair.0.item(), pair.1.item());
+}
+
+/// Ranges, arrays, tables, groups and a grid's neighbours, and what adaptors make of them.
+pub trait Cursor: Sized {
+    type BackEnd: Flow;
+    type Held: for<'h> Held<'h>;
+
+    /// Whether a lane that misses an iteration misses all later ones too.
+    #[inline(always)]
+    fn is_dense(&self) -> bool {
+        false
+    }
+
+    /// Returns the spread of an item, and of its first part if it is a pair.
+    #[inline(always)]
+    fn spreads(&self) -> [Spread; 2] {
+        [Spread::Varying; 2]
+    }
+
+    /// Gives `run` each item. That returns the lanes which go on.
+    fn drive(
+        self,
+        caller: Caller<'_, Self::BackEnd>,
+        body: Body,
+        run: impl FnMut(Step<Self::BackEnd>, Self::Held) -> Truth<Self>,
+    );
+
+    #[inline(always)]
+    fn map<V: Copy, F>(self, change: F) -> Finished<Map<Self, F>>
+    where
+        F: for<'h> FnMut(Item<'h, Self>) -> V,
+    {
+        Finished(Map(self, change))
+    }
+
+    #[inline(always)]
+    fn filter<F>(self, test: F) -> Finished<Filter<Self, F>>
+    where
+        F: for<'h> FnMut(&Item<'h, Self>) -> Truth<Self>,
+    {
+        Finished(Filter(self, test))
+    }
+
+    #[inline(always)]
+    fn fold<V: Value<Self::BackEnd>, F>(
+        self,
+        mut accumulator: V,
+        mut combine: F,
+    ) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> V>
+    where
+        F: for<'h> FnMut(V, Item<'h, Self>) -> V,
+    {
+        Calling::new(
+            #[inline(always)]
+            move |caller: Caller<'_, Self::BackEnd>| {
+                self.drive(
+                    caller,
+                    Body { has_exit: false, is_expensive: false },
+                    #[inline(always)]
+                    |Step { on, .. }, mut held| {
+                        caller.closures.set(on.mask);
+                        let next = combine(accumulator, held.item());
+                        on.assign(&mut accumulator, next);
+                        on.mask
+                    },
+                );
+                accumulator
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn for_each<F>(self, mut visit: F) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>)>
+    where
+        F: for<'h> FnMut(Item<'h, Self>),
+    {
+        self.fold(
+            (),
+            #[inline(always)]
+            move |(), item| visit(item),
+        )
+    }
+
+    #[inline(always)]
+    fn count(
+        self,
+    ) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> Lanes<usize, Self::BackEnd>> {
+        self.fold(
+            Scalar::ZERO,
+            #[inline(always)]
+            |count, _| count + Lanes::ONE,
+        )
+    }
+
+    /// `S` is the plain type, as a turbofish names it.
+    #[inline(always)]
+    fn sum<S>(self) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> Total<Self>>
+    where
+        Self::Held: Term,
+        Total<Self>: InLanes<Self::BackEnd, Plain = S> + Value<Self::BackEnd> + Sum,
+        Total<Self>: Add<Output = Total<Self>>,
+    {
+        Terms(self).fold(
+            empty::<Total<Self>>().sum(),
+            #[inline(always)]
+            |sum: Total<Self>, term| sum + term,
+        )
+    }
+
+    #[inline(always)]
+    fn product<S>(self) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> Total<Self>>
+    where
+        Self::Held: Term,
+        Total<Self>: InLanes<Self::BackEnd, Plain = S> + Value<Self::BackEnd> + Product,
+        Total<Self>: Mul<Output = Total<Self>>,
+    {
+        Terms(self).fold(
+            empty::<Total<Self>>().product(),
+            #[inline(always)]
+            |product: Total<Self>, factor| product * factor,
+        )
+    }
+}
+
+pub type Truth<C> = LaneMask<<C as Cursor>::BackEnd>;
+type Total<C> = <<C as Cursor>::Held as Term>::Value;
+
+/// An item that is a value, or a reference to one.
+pub trait Term {
+    type Value: Copy;
+
+    fn value(self) -> Self::Value;
+}
+
+macro_rules! terms {
+    ($($Held:ident)+) => {$(
+        impl<V: Copy> Term for $Held<V> {
+            type Value = V;
+
+            #[inline(always)]
+            fn value(self) -> V {
+                self.0
+            }
+        }
+    )+};
+}
+terms!(Owned Borrowed);
+
+struct Terms<C>(C);
+#[derive(Clone)]
+pub struct Map<C, F>(C, F);
+#[derive(Clone)]
+pub struct Filter<C, F>(C, F);
+
+impl<C: Cursor<Held: Term>> Cursor for Terms<C> {
+    type BackEnd = C::BackEnd;
+    type Held = Owned<Total<C>>;
+
+    #[inline(always)]
+    fn drive(
+        self,
+        caller: Caller<'_, C::BackEnd>,
+        body: Body,
+        mut run: impl FnMut(Step<C::BackEnd>, Self::Held) -> Truth<C>,
+    ) {
+        self.0.drive(
+            caller,
+            body,
+            #[inline(always)]
+            |step, held| run(step, Owned(held.value())),
+        );
+    }
+}
+
+impl<C: Cursor, V: Copy, F: for<'h> FnMut(Item<'h, C>) -> V> Cursor for Map<C, F> {
+    type BackEnd = C::BackEnd;
+    type Held = Owned<V>;
+
+    #[inline(always)]
+    fn is_dense(&self) -> bool {
+        self.0.is_dense()
+    }
+
+    #[inline(always)]
+    fn drive(
+        mut self,
+        caller: Caller<'_, C::BackEnd>,
+        body: Body,
+        mut run: impl FnMut(Step<C::BackEnd>, Owned<V>) -> Truth<C>,
+    ) {
+        self.0.drive(
+            caller,
+            Body { is_expensive: true, ..body },
+            #[inline(always)]
+            |step, mut held| {
+                caller.closures.set(step.on.mask);
+                run(step, Owned(self.1(held.item())))
+            },
+        );
+    }
+}
+
+impl<C: Cursor, F: for<'h> FnMut(&Item<'h, C>) -> Truth<C>> Cursor for Filter<C, F> {
+    type BackEnd = C::BackEnd;
+    type Held = C::Held;
+
+    #[inline(always)]
+    fn spreads(&self) -> [Spread; 2] {
+        self.0.spreads()
+    }
+
+    #[inline(always)]
+    fn drive(
+        mut self,
+        caller: Caller<'_, C::BackEnd>,
+        body: Body,
+        mut run: impl FnMut(Step<C::BackEnd>, C::Held) -> Truth<C>,
+    ) {
+        self.0.drive(
+            caller,
+            Body { is_expensive: true, ..body },
+            #[inline(always)]
+            |step, mut held| {
+                caller.closures.set(step.on.mask);
+                let passes = self.1(&held.item());
+                body.only(
+                    step.on,
+                    passes,
+                    #[inline(always)]
+                    |on| run(Step { on, ..step }, held),
+                )
+            },
+        );
+    }
+}
+
+impl<B: Flow> On<B> {
+    /// Runs a `for` loop.
+    #[inline(always)]
+    pub fn drive<C: Cursor<BackEnd = B>>(
+        self,
+        closures: &Cell<LaneMask<B>>,
+        cursor: C,
+        body: Body,
+        run: impl FnMut(Step<B>, C::Held) -> LaneMask<B>,
+    ) {
+        cursor.drive(Caller { on: self, closures }, body, run);
+    }
+}

@@ -1,0 +1,341 @@
+//! Cursors that know their length and can make any of their items: arrays, tables and ranges.
+
+use core::marker::PhantomData;
+
+use super::control::Caller;
+use super::cursor::{Body, Borrowed, Cursor, Held, Moved, Mutable, Owned, Step, Term};
+use super::flow::{Flow, Plan, Spread};
+use super::index::{Access, Indexed, Slice};
+use super::value::Value;
+use super::work::Finished;
+use crate::batch::error::panicking;
+use crate::fuse::On;
+use crate::number::{LaneMask, Lanes, Mask, Number, Scalar};
+
+/// An array of up to this many items gives a GPU a copy of the loop's body for each.
+const MOST_UNROLLED: u32 = 128;
+/// A loop that is sure to be too long takes this many iterations first, in which it may fail otherwise.
+const BEFORE_GIVING_UP: u32 = 1 << 16;
+
+/// How many items each lane has.
+#[derive(Clone, Copy)]
+pub struct Extent<B: Flow> {
+    pub is_any: LaneMask<B>,
+    /// The position of the last. Unlike the length of a range, this always fits.
+    pub last: Lanes<u64, B>,
+    /// The length, or `u32::MAX` if that is less.
+    pub count: Lanes<u32, B>,
+    /// Whether the length may be above `u32::MAX`.
+    pub is_wide: bool,
+    pub spread: Spread,
+    /// A bound on the length, if the loop is to be unrolled.
+    pub unrolled: Option<u32>,
+}
+
+impl<B: Flow> Extent<B> {
+    /// Returns the same with another end.
+    #[inline(always)]
+    #[must_use]
+    pub fn ending(self, is_any: LaneMask<B>, last: Lanes<u64, B>) -> Self {
+        let capped = if self.is_wide { last.min(u64::from(u32::MAX - 1)) } else { last };
+        let count = is_any.select(capped.cast::<u32>() + 1, Lanes::ZERO);
+        Self { is_any, last, count, ..self }
+    }
+
+    #[inline(always)]
+    fn counted(count: Lanes<u32, B>, spread: Spread) -> Self {
+        let (is_any, last) = (count.cmpne(0), (count - 1).cast_into());
+        let known = if spread.is_known() { B::known(count) } else { None };
+        let unrolled = known.filter(|&count| count <= MOST_UNROLLED);
+        Self { is_any, last, count, is_wide: false, spread, unrolled }
+    }
+}
+
+/// The place of an item. Each source reads the width that it needs, and the other is never computed.
+#[derive(Clone, Copy)]
+pub struct Position<B: Flow> {
+    pub narrow: Lanes<u32, B>,
+    pub wide: Lanes<u64, B>,
+    pub spread: Spread,
+}
+
+pub trait Sequence: Sized {
+    type BackEnd: Flow;
+    type Held: for<'h> Held<'h>;
+
+    fn extent(&self) -> Extent<Self::BackEnd>;
+
+    /// Returns [`Cursor::spreads`] for positions of this spread.
+    fn spreads_at(&self, position: Spread) -> [Spread; 2];
+
+    /// The position is in range in the executing lanes.
+    fn at(&mut self, on: On<Self::BackEnd>, position: Position<Self::BackEnd>) -> Self::Held;
+}
+
+#[inline(always)]
+fn counter_spread<B: Flow>(extent: Extent<B>) -> Spread {
+    if extent.unrolled.is_some() { Spread::Known } else { Spread::Uniform }
+}
+
+impl<S: Sequence> Cursor for S {
+    type BackEnd = S::BackEnd;
+    type Held = S::Held;
+
+    #[inline(always)]
+    fn is_dense(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn spreads(&self) -> [Spread; 2] {
+        self.spreads_at(counter_spread(self.extent()))
+    }
+
+    #[inline(always)]
+    fn drive(
+        mut self,
+        Caller { on, .. }: Caller<'_, S::BackEnd>,
+        Body { has_exit, .. }: Body,
+        mut run: impl FnMut(Step<S::BackEnd>, S::Held) -> LaneMask<S::BackEnd>,
+    ) {
+        let extent @ Extent { mut count, unrolled, .. } = self.extent();
+        let is_too_long = extent.is_any & extent.last.cmpge(u64::from(u32::MAX));
+        if extent.is_wide && !has_exit {
+            count = is_too_long.select(BEFORE_GIVING_UP.into(), count);
+        }
+        let plan =
+            Plan { count: Some(count), is_uniform: extent.spread.is_uniform(), unrolled, has_exit };
+        let (mut looped, mut inner) = (on.open_loop(plan), on);
+        while inner.goes_on(&mut looped, LaneMask::TRUE) {
+            let (narrow, spread) = (looped.iteration(), counter_spread(extent));
+            let held = self.at(inner, Position { narrow, wide: narrow.cast_into(), spread });
+            inner.mask = run(Step { on: inner, may_be_last: looped.may_be_last() }, held);
+            if !inner.repeats(&mut looped) {
+                break;
+            }
+        }
+        if extent.is_wide && unrolled.is_none() {
+            let has_ended = if has_exit { looped.iteration().cmpeq(count) } else { LaneMask::TRUE };
+            on.fail(
+                is_too_long & has_ended,
+                panicking!("a `for` loop has 2^32 iterations or more"),
+            );
+        }
+    }
+}
+
+/// The items of an array or a table, by reference.
+#[derive(Clone)]
+pub struct Items<T, B>(T, PhantomData<B>);
+
+impl<T, B> Items<T, B> {
+    #[inline(always)]
+    pub(super) fn new(source: T) -> Self {
+        Self(source, PhantomData)
+    }
+}
+
+impl<T: Indexed<B>, B: Flow> Sequence for Items<T, B> {
+    type BackEnd = B;
+    type Held = Borrowed<T::Item>;
+
+    #[inline(always)]
+    fn extent(&self) -> Extent<B> {
+        let (len, spread) = self.0.length();
+        Extent::counted(len.narrow, spread)
+    }
+
+    #[inline(always)]
+    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
+        [position.and(T::CONTENTS); 2]
+    }
+
+    #[inline(always)]
+    fn at(&mut self, on: On<B>, Position { narrow, spread, .. }: Position<B>) -> Self::Held {
+        Borrowed(self.0.item_at(Access { on, index: narrow, spread, site: None }))
+    }
+}
+
+pub trait Iter<B: Flow>: Indexed<B> {
+    #[inline(always)]
+    fn iter(&self) -> Finished<Items<&Self, B>> {
+        Finished(Items::new(self))
+    }
+}
+
+impl<T: Indexed<B>, B: Flow> Iter<B> for T {}
+
+/// So that `std`'s iterators and generic code can take `array.iter()`.
+impl<'a, V, B, const N: usize> IntoIterator for Items<&'a [V; N], B> {
+    type Item = &'a V;
+    type IntoIter = core::slice::Iter<'a, V>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.0[..].iter()
+    }
+}
+
+/// The items of an array, each of which can be borrowed once.
+pub struct ItemsMut<'a, V, B, const N: usize>([Option<&'a mut V>; N], PhantomData<B>);
+
+impl<'a, V, B, const N: usize> ItemsMut<'a, V, B, N> {
+    #[inline(always)]
+    pub(super) fn new(array: &'a mut [V; N]) -> Self {
+        let mut items = [const { None }; N];
+        for (place, item) in items.iter_mut().zip(array) {
+            *place = Some(item);
+        }
+        Self(items, PhantomData)
+    }
+}
+
+impl<'a, V: Value<B>, B: Flow, const N: usize> Sequence for ItemsMut<'a, V, B, N> {
+    type BackEnd = B;
+    type Held = Mutable<'a, V>;
+
+    #[inline(always)]
+    fn extent(&self) -> Extent<B> {
+        Extent { unrolled: Some(N as u32), ..Extent::counted((N as u32).into(), Spread::Known) }
+    }
+
+    #[inline(always)]
+    fn spreads_at(&self, _: Spread) -> [Spread; 2] {
+        [Spread::Varying; 2]
+    }
+
+    #[inline(always)]
+    fn at(&mut self, on: On<B>, Position { narrow, spread, .. }: Position<B>) -> Self::Held {
+        let index = on.plain(narrow, spread) as usize;
+        match self.0.get_mut(index).and_then(Option::take) {
+            Some(item) => Mutable(Ok(item)),
+            None => Mutable(Err(V::BLANK)),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Copied<S>(pub S);
+
+impl<S: Sequence<Held: Term>> Sequence for Copied<S> {
+    type BackEnd = S::BackEnd;
+    type Held = Owned<<S::Held as Term>::Value>;
+
+    #[inline(always)]
+    fn extent(&self) -> Extent<S::BackEnd> {
+        self.0.extent()
+    }
+
+    #[inline(always)]
+    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
+        self.0.spreads_at(position)
+    }
+
+    #[inline(always)]
+    fn at(&mut self, on: On<S::BackEnd>, position: Position<S::BackEnd>) -> Self::Held {
+        Owned(self.0.at(on, position).value())
+    }
+}
+
+/// What `for` and `zip` take as a sequence. `How` only keeps the impls apart.
+#[diagnostic::on_unimplemented(message = "a formula cannot count the items of a `{Self}`")]
+pub trait Sequences<B: Flow, How>: Sized {
+    type Sequence: Sequence<BackEnd = B>;
+
+    fn into_sequence(self) -> Self::Sequence;
+
+    #[inline(always)]
+    fn __into_iter(self) -> Finished<Self::Sequence> {
+        Finished(self.into_sequence())
+    }
+}
+
+macro_rules! sequences {
+    ($($how:literal [$($generics:tt)*] $Type:ty => $Sequence:ty, |$this:ident| $sequence:expr;)+) => {$(
+        impl<$($generics)*, B: Flow> Sequences<B, [(); $how]> for $Type {
+            type Sequence = $Sequence;
+
+            #[inline(always)]
+            fn into_sequence(self) -> $Sequence {
+                let $this = self;
+                $sequence
+            }
+        }
+    )+};
+}
+sequences! {
+    0 [S: Sequence<BackEnd = B>] S => S, |sequence| sequence;
+    1 [T: Slice<B>] T => Items<T, B>, |table| Items::new(table);
+    2 [V: Value<B>, const N: usize] [V; N] => Copied<Items<[V; N], B>>, |array| Copied(Items::new(array));
+    3 ['a, V: Value<B>, const N: usize] &'a mut [V; N] => ItemsMut<'a, V, B, N>, |array| ItemsMut::new(array);
+    4 ['a, V: Value<B>] core::slice::Iter<'a, V> => Items<&'a [V], B>, |items| Items::new(items.as_slice());
+}
+
+/// What stands after `in`.
+pub struct Source<T, B>(PhantomData<fn() -> (T, B)>);
+
+impl<B: Flow> On<B> {
+    #[inline(always)]
+    pub fn source<T>(self, _: &T) -> Source<T, B> {
+        Source(PhantomData)
+    }
+}
+
+impl<C: Cursor<BackEnd = B>, B: Flow> Source<C, B> {
+    #[inline(always)]
+    pub fn cursor(self, cursor: C) -> C {
+        cursor
+    }
+}
+
+pub trait Iterate<T: Sequences<B, How>, B: Flow, How>: Sized {
+    #[inline(always)]
+    fn cursor(self, source: T) -> T::Sequence {
+        source.into_sequence()
+    }
+}
+
+impl<T: Sequences<B, How>, B: Flow, How> Iterate<T, B, How> for Source<T, B> {}
+
+pub trait IterateInTurn<T, B> {
+    #[inline(always)]
+    fn cursor(&self, source: T) -> InTurn<T::IntoIter, B>
+    where
+        T: IntoIterator,
+    {
+        InTurn(source.into_iter(), PhantomData)
+    }
+}
+
+impl<T, B> IterateInTurn<T, B> for Source<T, B> {}
+
+/// One of `std`'s iterators, which all lanes share. A GPU gets a copy of the body for each item.
+pub struct InTurn<I, B>(I, PhantomData<B>);
+
+impl<I: Iterator, B: Flow> Cursor for InTurn<I, B> {
+    type BackEnd = B;
+    type Held = Moved<I::Item>;
+
+    #[inline(always)]
+    fn drive(
+        mut self,
+        Caller { mut on, closures }: Caller<'_, B>,
+        Body { has_exit, .. }: Body,
+        mut run: impl FnMut(Step<B>, Self::Held) -> LaneMask<B>,
+    ) {
+        if self.0.size_hint().1.is_none() {
+            let site = panicking!("a `for` loop over one of std's iterators needs one that ends");
+            return on.fail(LaneMask::TRUE, site);
+        }
+        loop {
+            closures.set(on.mask);
+            let Some(item) = self.0.next() else { break };
+            on.mask = Body { has_exit, is_expensive: has_exit }.only(
+                on,
+                LaneMask::TRUE,
+                #[inline(always)]
+                |on| run(Step { on, may_be_last: true }, Moved(Some(item))),
+            );
+        }
+    }
+}
