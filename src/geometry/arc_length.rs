@@ -1,8 +1,19 @@
 //! Lengths along a cubic.
 
+use core::f64::consts::FRAC_1_SQRT_2;
+
 use super::Cubic;
+use crate::number::elementary::precision::by_width;
 use crate::number::{Float, FloatFormat, Mask, Real, Splat, repeat_while};
 use crate::vector::{Vector, build_vector};
+
+/// The positive nodes of the 8-point Gauss-Legendre rule on -1 to 1, each with its weight.
+const GAUSS: [(f64, f64); 4] = [
+    (0.183_434_642_495_649_8, 0.362_683_783_378_362),
+    (0.525_532_409_916_329, 0.313_706_645_877_887_27),
+    (0.796_666_477_413_626_7, 0.222_381_034_453_374_48),
+    (0.960_289_856_497_536_3, 0.101_228_536_290_376_26),
+];
 
 /// The steps between a curve's control points, at an ordinary size.
 #[derive(Clone, Copy)]
@@ -25,48 +36,72 @@ impl<T: Real, const N: usize> Legs<T, N> {
         }
     }
 
-    /// Returns the length from `t` to `t + span`, by Lobatto's rule of five points. Unlike Gauss's
-    /// it looks at the ends, so a cusp cannot hide there.
+    /// Returns a third of the velocity, as a polynomial in the distance from `t`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn estimate(&self, t: T, span: T) -> T {
-        const INNER: f64 = 0.172_673_164_646_011_43;
-        let ([a, b, c], places) = (self.legs, [0.0, INNER, 0.5, 1.0 - INNER, 1.0]);
-        let thirds_of_speeds: Vector<T, 5> = build_vector!(|i| {
-            let t = t + span * T::from_f64(places[i]);
-            a.lerp(b, t).lerp(b.lerp(c, t), t).length_fast()
-        });
-        let weights = build_vector!(|i| T::from_f64([9.0, 49.0, 64.0, 49.0, 9.0][i]));
-        thirds_of_speeds.dot(weights) * span / T::from_f64(60.0)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finer_estimate(&self, t: T, span: T) -> T {
-        let half = span * T::from_f64(0.5);
-        self.estimate(t, half) + self.estimate(t + half, half)
+    fn around(&self, t: T) -> Hodograph<T, N> {
+        let [a, b, c] = self.legs;
+        let (early, late) = (a.lerp(b, t), b.lerp(c, t));
+        Hodograph {
+            constant: early.lerp(late, t),
+            linear: (late - early) * T::from_f64(2.0),
+            quadratic: (c - b) - (b - a),
+        }
     }
 
     /// Walks in spans that the rule measures exactly, to the end or to the span in which `goal` lies.
     /// Returns where that starts, the span, and the length before it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn walk(self, goal: T) -> (T, T, T) {
-        let (t, span, length, _) = repeat_while(
+        repeat_while(
             4096,
-            (T::ZERO, T::from_f64(0.25), T::ZERO, T::Mask::TRUE),
+            (T::ZERO, T::ZERO, T::ZERO),
             #[inline(always)]
-            |(t, _, _, goes_on)| goes_on & t.cmplt(T::ONE),
+            |(t, last_span, _)| t.cmplt(T::ONE) & last_span.cmpeq(T::ZERO),
             #[inline(always)]
-            |(t, span, length, goes_on)| {
-                let fine = self.finer_estimate(t, span);
-                let is_rough =
-                    (fine - self.estimate(t, span)).abs().cmpgt(T::epsilon() * T::from_f64(2.0));
-                let onward =
-                    (t + span, (span + span).min(T::ONE - (t + span)), length + fine, goes_on);
-                let measured =
-                    (length + fine).cmpgt(goal).select((t, span, length, T::Mask::FALSE), onward);
-                is_rough.select((t, span * T::from_f64(0.5), length, goes_on), measured)
+            |(t, _, before)| {
+                let hodograph = self.around(t);
+                let next = (t + hodograph.smooth_span()).min(T::ONE);
+                let after = before + hodograph.length(next - t);
+                after.cmpgt(goal).select((t, next - t, before), (next, T::ZERO, after))
             },
-        );
-        (t, span, length)
+        )
+    }
+}
+
+/// The coefficients of a third of a cubic's velocity.
+#[derive(Clone, Copy)]
+struct Hodograph<T: Real, const N: usize> {
+    constant: Vector<T, N>,
+    linear: Vector<T, N>,
+    quadratic: Vector<T, N>,
+}
+
+impl<T: Real, const N: usize> Hodograph<T, N> {
+    /// Returns a span over which [`length`](Self::length) is right to within rounding.
+    ///
+    /// The rule's error depends on how far away the speed's nearest complex zero is. A bound on that
+    /// cannot miss a tight bend, as comparing two estimates can.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn smooth_span(&self) -> T {
+        // There is no zero within the radius at which the other terms add up to this margin.
+        let margin = self.constant.length_fast() * T::from_f64(FRAC_1_SQRT_2);
+        let slope = self.linear.length_fast() * T::from_f64(0.5);
+        let radius =
+            margin / (slope + (slope * slope + margin * self.quadratic.length_fast()).sqrt());
+        // With only a quadratic term the radius is NaN, and the speed a polynomial: any span will do.
+        let span = (radius * by_width::<T>(0.95, 0.45)).min(T::ONE);
+        // Across a cusp, the error is far below the square of the span.
+        span.max(T::epsilon().sqrt())
+    }
+
+    /// Returns the length of the curve over the next `span`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn length(&self, span: T) -> T {
+        let speeds: Vector<T, 8> = build_vector!(|i| {
+            let t = span * T::from_f64(0.5 + GAUSS[i / 2].0 * [-0.5, 0.5][i % 2]);
+            (self.constant + (self.linear + self.quadratic * t) * t).length_fast()
+        });
+        speeds.dot(build_vector!(|i| T::from_f64(GAUSS[i / 2].1 * 1.5))) * span
     }
 }
 
@@ -108,6 +143,7 @@ impl<T: Real, const N: usize> Cubic<T, N> {
             #[inline(always)]
             move || {
                 let (t, span, before) = legs.walk(goal);
+                let hodograph = legs.around(t);
                 let (part, _) = repeat_while(
                     T::Element::FRACTION_BITS + 1,
                     (T::ZERO, span * T::from_f64(0.5)),
@@ -115,7 +151,7 @@ impl<T: Real, const N: usize> Cubic<T, N> {
                     |(_, step)| step.cmpgt(T::ZERO),
                     #[inline(always)]
                     |(part, step)| {
-                        let falls_short = legs.finer_estimate(t, part + step).cmple(goal - before);
+                        let falls_short = hodograph.length(part + step).cmple(goal - before);
                         (falls_short.select(part + step, part), step * T::from_f64(0.5))
                     },
                 );
