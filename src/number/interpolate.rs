@@ -32,6 +32,6 @@ pub fn inverse_lerp<T: Real>(start: T, end: T, value: T) -> T {
 #[inline(always)]
 pub fn move_towards<T: Real>(start: T, target: T, distance: T) -> T {
     let offset = target - start;
-    (offset.abs().cmple(distance) | offset.cmpeq(T::ZERO))
+    (offset.abs().cmple(distance) | start.cmpeq(target))
         .select(target, start + offset.signum() * distance)
 }

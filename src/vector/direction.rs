@@ -1,6 +1,7 @@
 //! Projecting, reflecting and limiting vectors of any size.
 
 use super::Vector;
+use super::length::is_ordinary;
 use crate::layout::Layout;
 use crate::number::exponent::midrange_limit;
 use crate::number::precise::{Fractional, Precise};
@@ -152,6 +153,8 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
     /// Moves `distance` towards `target`, and stops there. A negative `distance` moves away.
     ///
+    /// If the way is infinite along some axes, the step goes along those alone, in equal parts.
+    ///
     /// ```
     /// # use alinea::*;
     /// assert_eq!(Vec2::ZERO.move_towards(vec2(8.0, 0.0), 3.0), vec2(3.0, 0.0));
@@ -169,17 +172,25 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
             length.cmple(distance).select(target, self + offset * length.recip() * distance),
             #[inline(always)]
             move || {
-                let (start, distance): (_, Precise<T>) = (self.precise(), distance.cast_into());
-                let offset = target.precise() - start;
-                let length = offset.length_squared().root();
-                (length.cmple(distance) | length.cmpeq(Precise::<T>::ZERO))
-                    .select(target, (start + offset * (distance / length)).converted())
+                // Equal elements have no way to go, even if they are infinite.
+                let has_arrived = self.cmpeq(target);
+                let (is_endless, direction) =
+                    Self::select(has_arrived, Self::ZERO, self.direction_to(target))
+                        .endless_direction();
+                let (start, step): (_, Precise<T>) = (self.precise(), distance.cast_into());
+                let offset = Vector::select(has_arrived, Vector::ZERO, target.precise() - start);
+                let way = is_endless.select(direction.precise(), offset);
+                let length = way.length_squared().root();
+                let arrives = is_endless.select(distance.cmpeq(T::INFINITY), length.cmple(step));
+                (arrives | has_arrived.all())
+                    .select(target, (start + way * (step / length)).converted())
             },
         )
     }
 
     /// Returns the nearest vector whose length is from `min` to `max`. Zero stays zero, and `max`
-    /// wins if the bounds cross.
+    /// wins if the bounds cross. A vector with infinite elements points along those alone, in
+    /// equal parts.
     ///
     /// ```
     /// # use alinea::*;
@@ -188,7 +199,21 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn clamp_length(self, min: impl Splat<T>, max: impl Splat<T>) -> Self {
-        let (scaled, squared, unscale) = self.rescaled();
+        let (min, max, squared) = (min.into_lanes(), max.into_lanes(), self.length_squared());
+        is_ordinary(squared).keep_or(
+            self.with_length_within((self, squared, T::ONE), min, max),
+            #[inline(always)]
+            move || {
+                let (is_endless, direction) = self.endless_direction();
+                let endless = (direction, direction.length_squared(), T::INFINITY);
+                self.with_length_within(is_endless.select(endless, self.rescaled()), min, max)
+            },
+        )
+    }
+
+    /// [`clamp_length`](Self::clamp_length), given what [`rescaled`](Self::rescaled) returns.
+    #[inline(always)]
+    fn with_length_within(self, (scaled, squared, unscale): (Self, T, T), min: T, max: T) -> Self {
         let root = squared.sqrt();
         let length = root * unscale;
         let allowed = length.clamp(min, max);

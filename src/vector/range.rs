@@ -55,6 +55,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         whole.is_finite().select(whole, target * half - self * half)
     }
 
+    /// Returns whether an element is infinite, and the direction that such a vector has in the
+    /// limit: ±1 for each infinite element, and 0 for each finite one.
+    #[inline(always)]
+    pub(crate) fn endless_direction(self) -> (T::Mask, Self) {
+        let is_endless = self.abs().cmpeq(T::INFINITY);
+        (is_endless.any(), Self::select(is_endless, self.signum(), self * T::ZERO))
+    }
+
     #[inline(always)]
     pub(crate) fn precise(self) -> Vector<Precise<T>, N> {
         self.converted()

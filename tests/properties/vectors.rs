@@ -1,10 +1,13 @@
 //! Lengths, directions, angles and interpolation.
 
 use alinea::Vector;
+use alinea::geometry::Sphere;
 use alinea_exact::{Exact, Exacts};
 
+use crate::draw::Draw;
+use crate::judge::{Format, cases};
 use crate::rotations::turned;
-use crate::value::Width;
+use crate::value::{Argument, Width};
 
 pub fn along<const N: usize>(v: Exacts<N>, axis: Exacts<N>) -> Exacts<N> {
     if axis.largest().is_zero() { axis } else { axis * v.dot(axis) / axis.dot(axis) }
@@ -83,6 +86,52 @@ fn lengths_and_directions<T: Width>() {
     in_any_size::<T, 7>();
 }
 
+/// The reference has no infinity, so a number far beyond the range stands in for it.
+fn limits_of_endless_vectors<T: Width, const N: usize>() {
+    let Format { epsilon, least, max } = Format::of::<T>();
+    for case in 0..cases() {
+        let draw = &mut Draw::<T>::new(case);
+        let (start, mut endless, reach) =
+            (draw.tame(1).vector::<N>(), draw.vector::<N>(), draw.length());
+        let mut far = endless.exact();
+        for _ in 0..draw.random.usize(1..3) {
+            let (i, sign) = (draw.random.usize(..N), [T::ONE, T::NEG_ONE][draw.random.usize(..2)]);
+            (endless[i], far.0[i]) = (T::INFINITY * sign, max * max * max * sign.into());
+        }
+        let (limited, arrived) =
+            (far.unit() * reach.into(), moved(start.exact(), far, reach.into()));
+        for (found, expected, size) in [
+            (endless.clamp_length_max(reach), limited, reach),
+            (endless.clamp_length(reach, reach), limited, reach),
+            (start.move_towards(endless, reach), arrived, reach + start.length()),
+            (Sphere::new(start, reach).closest_point(endless), arrived, reach + start.length()),
+        ] {
+            let error = (found.exact() - expected).largest();
+            assert!(
+                error <= epsilon * size.into() * 2.0 + least,
+                "case {case}: {found}, not {expected:?}"
+            );
+        }
+        let stays = [
+            endless.clamp_length_min(reach),
+            endless.move_towards(start, reach),
+            endless.move_towards(endless, reach),
+            start.move_towards(endless, T::INFINITY),
+            endless.map(|x| x.move_towards(x, reach)),
+        ];
+        assert_eq!(stays, [endless; 5], "case {case}");
+        let spoiled = Vector::<T, 2>::new(T::INFINITY, T::NAN);
+        assert!(spoiled.clamp_length_max(reach).x.is_nan());
+        assert!(Vector::<T, 2>::ZERO.move_towards(spoiled, reach).x.is_nan());
+    }
+}
+
+fn infinite_elements_give_the_direction<T: Width>() {
+    limits_of_endless_vectors::<T, 2>();
+    limits_of_endless_vectors::<T, 3>();
+    limits_of_endless_vectors::<T, 4>();
+}
+
 fn in_the_plane<T: Width>() {
     properties! {
         draw;
@@ -140,4 +189,9 @@ fn in_space<T: Width>() {
     }
 }
 
-in_both_widths!(lengths_and_directions, in_the_plane, in_space);
+in_both_widths!(
+    lengths_and_directions,
+    infinite_elements_give_the_direction,
+    in_the_plane,
+    in_space
+);
