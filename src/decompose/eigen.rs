@@ -1,6 +1,6 @@
 //! Eigenvalues and eigenvectors of symmetric matrices.
 
-use super::jacobi::{MOST_SWEEPS, Pair, leveled, sort_columns};
+use super::jacobi::{MOST_SWEEPS, Pair, is_graded, leveled, lifted, sin_cos, sort_columns};
 use crate::layout::{Layout, Packed};
 use crate::matrix::Matrix;
 use crate::number::{Mask, Real, repeat_while};
@@ -11,8 +11,9 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// eigenvectors: `self` is `vectors * from_diagonal(values) * vectors.transpose()`.
     ///
     /// Eigenvalues may repeat, and the matrix may have any scale. Each is right to a few ulp of
-    /// the largest. A matrix that is not symmetric counts as its mean with its transpose. An
-    /// element that is not finite gives NaN throughout.
+    /// the largest, and a block that is far smaller than the rest is still diagonalized. A matrix
+    /// that is not symmetric counts as its mean with its transpose. An element that is not finite
+    /// gives NaN throughout.
     ///
     /// ```
     /// use alinea::{Mat2, vec2};
@@ -35,44 +36,70 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn eigen<T: Real, const N: usize>(original: Matrix<T, N, N>) -> (Vector<T, N>, Matrix<T, N, N>) {
     let (matrix, level) = leveled(original);
-    let (diagonalized, vectors) = repeat_while(
-        MOST_SWEEPS,
-        ((matrix + matrix.transpose()) * T::from_f64(0.5), Matrix::IDENTITY),
+    let (values, vectors) = diagonalize::<T, N, false>(matrix);
+    let (mut values, vectors, level) = (!is_graded(&original, level, values)).keep_or(
+        (values, vectors, level),
         #[inline(always)]
-        |(matrix, _)| is_coupled(&matrix),
-        #[inline(always)]
-        |(matrix, vectors)| sweep(matrix, vectors),
+        move || {
+            let (matrix, level) = lifted(original, level);
+            let (values, vectors) = diagonalize::<T, N, true>(matrix);
+            (values, vectors, level)
+        },
     );
-    let (mut values, mut vectors) = (diagonalized.diagonal(), [vectors]);
+    let mut vectors = [vectors];
     sort_columns(&mut values, &mut vectors);
     original.is_finite().select((values * level, vectors[0]), (Vector::NAN, Matrix::NAN))
 }
 
+/// Returns the eigenvalues in any order, and their vectors. Unless `GRADED`, `matrix` is leveled.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn diagonalize<T: Real, const N: usize, const GRADED: bool>(
+    matrix: Matrix<T, N, N>,
+) -> (Vector<T, N>, Matrix<T, N, N>) {
+    let (diagonalized, vectors) = repeat_while(
+        MOST_SWEEPS,
+        ((matrix + matrix.transpose()) * T::from_f64(0.5), Matrix::IDENTITY),
+        #[inline(always)]
+        |(matrix, _)| is_coupled::<T, N, GRADED>(&matrix),
+        #[inline(always)]
+        |(matrix, vectors)| sweep::<T, N, GRADED>(matrix, vectors),
+    );
+    (diagonalized.diagonal(), vectors)
+}
+
+/// Returns the pair of two axes, and whether it is coupled.
 #[inline(always)]
-fn pair<T: Real, const N: usize>(matrix: &Matrix<T, N, N>, p: usize, q: usize) -> Pair<T> {
-    Pair { first: matrix[p][p], second: matrix[q][q], coupling: matrix[p][q] }
+fn pair<T: Real, const N: usize, const GRADED: bool>(
+    matrix: &Matrix<T, N, N>,
+    p: usize,
+    q: usize,
+) -> (Pair<T>, T::Mask) {
+    let pair = Pair { first: matrix[p][p], second: matrix[q][q], coupling: matrix[p][q] };
+    (pair, if GRADED { pair.is_coupled_at_any_scale() } else { pair.is_coupled() })
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn is_coupled<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> T::Mask {
+fn is_coupled<T: Real, const N: usize, const GRADED: bool>(matrix: &Matrix<T, N, N>) -> T::Mask {
     let mut any = T::Mask::FALSE;
     for p in 0..N {
         for q in p + 1..N {
-            any = any | pair(matrix, p, q).is_coupled();
+            any = any | pair::<T, N, GRADED>(matrix, p, q).1;
         }
     }
     any
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn sweep<T: Real, const N: usize>(
+fn sweep<T: Real, const N: usize, const GRADED: bool>(
     mut matrix: Matrix<T, N, N>,
     mut vectors: Matrix<T, N, N>,
 ) -> (Matrix<T, N, N>, Matrix<T, N, N>) {
     for p in 0..N {
         for q in p + 1..N {
-            let pair = pair(&matrix, p, q);
-            let (sin, cos, tan) = pair.decoupling_turn();
+            let (pair, is_coupled) = pair::<T, N, GRADED>(&matrix, p, q);
+            let tan =
+                is_coupled.select(if GRADED { pair.leveled() } else { pair }.tangent(), T::ZERO);
+            let (sin, cos) = sin_cos(tan);
             vectors.turn_columns(p, q, sin, cos);
             matrix.turn_columns(p, q, sin, cos);
             // Symmetry gives the two rows, and a closed form the four elements where they cross.

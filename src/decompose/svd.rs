@@ -1,6 +1,6 @@
 //! Singular value and polar decomposition.
 
-use super::jacobi::{MOST_SWEEPS, Pair, leveled, sort_columns};
+use super::jacobi::{MOST_SWEEPS, Pair, finest, is_graded, leveled, lifted, sin_cos, sort_columns};
 use super::qr::rotation_and_triangle;
 use crate::layout::{Layout, Packed};
 use crate::matrix::Matrix;
@@ -13,6 +13,8 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// The values descend and none is negative; each is right to a few ulp of the largest. `u` is
     /// orthogonal and `v` is a rotation, whatever the rank and the scale. An element that is not
     /// finite gives NaN throughout.
+    ///
+    /// Columns may differ in length by any factor: the small values lose no digits to that.
     ///
     /// ```
     /// # use alinea::*;
@@ -33,19 +35,16 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn signed_svd(&self) -> (Self, Vector<T, N, L>, Self) {
-        let matrix = self.to_layout::<Packed>();
-        let (u, values, v) = T::Mask::outlined(
-            #[inline(always)]
-            move || signed_svd(matrix),
-        );
-        (u.to_layout(), values.to_layout(), v.to_layout())
+        let ((u, values, v), level) = scaled_svd(self.to_layout::<Packed>());
+        (u.to_layout(), (values * level).to_layout(), v.to_layout())
     }
 
     /// Returns the rotation nearest to `self`, and the symmetric stretch such that `self` is
     /// `rotation * stretch`.
     ///
     /// If `self` mirrors, the stretch does so, along its weakest direction. A singular matrix
-    /// still gives a rotation. An element that is not finite gives NaN throughout.
+    /// still gives a rotation, and columns may differ in length by any factor. An element that is
+    /// not finite gives NaN throughout.
     ///
     /// ```
     /// # use alinea::*;
@@ -71,8 +70,7 @@ fn polar<T: Real, const N: usize>(
     original: &Matrix<T, N, N>,
 ) -> (Matrix<T, N, N>, Matrix<T, N, N>) {
     // A singular value may overflow although no element of the stretch does.
-    let (matrix, level) = leveled(*original);
-    let (u, values, v) = matrix.signed_svd();
+    let ((u, values, v), level) = scaled_svd(*original);
     let (mut rotation, mut stretch) = (Matrix::<T, N, N>::ZERO, Matrix::<T, N, N>::ZERO);
     for c in 0..N {
         rotation[c] = u * v.row(c);
@@ -86,18 +84,40 @@ fn polar<T: Real, const N: usize>(
 
 type Factors<T, const N: usize> = (Matrix<T, N, N>, Vector<T, N>, Matrix<T, N, N>);
 
+/// Returns the signed decomposition, with its values in units of the power of two beside it.
+#[inline(always)]
+fn scaled_svd<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> (Factors<T, N>, T) {
+    T::Mask::outlined(
+        #[inline(always)]
+        move || one_sided_jacobi(matrix),
+    )
+}
+
 /// Hestenes's method: turn the columns until they are at right angles. It never forms the product
 /// with the transpose, which would lose half the digits of the small values.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn signed_svd<T: Real, const N: usize>(original: Matrix<T, N, N>) -> Factors<T, N> {
+fn one_sided_jacobi<T: Real, const N: usize>(original: Matrix<T, N, N>) -> (Factors<T, N>, T) {
     let (matrix, level) = leveled(original);
-    let (columns, v, _) = repeat_while(
-        MOST_SWEEPS,
-        (matrix, Matrix::IDENTITY, T::Mask::TRUE),
+    let (columns, v) = orthogonalize(
+        matrix,
         #[inline(always)]
-        |(_, _, unsettled)| unsettled,
+        |a, b| Turn::of_leveled(a, b),
+    );
+    let squares = build_vector!(|c| columns[c].length_squared());
+    let (columns, v, level) = (!is_graded(&original, level, squares)).keep_or(
+        (columns, v, level),
         #[inline(always)]
-        |(columns, v, _)| sweep(columns, v),
+        move || {
+            let (matrix, level) = lifted(original, level);
+            // The noise that a singular matrix leaves would shrink for ever.
+            let noise = finest(&matrix) * T::epsilon();
+            let (columns, v) = orthogonalize(
+                matrix,
+                #[inline(always)]
+                move |a, b| Turn::of_graded(a, b, noise),
+            );
+            (columns, v, level)
+        },
     );
     // Measuring against `v` takes out the drift in length that the turns gave to both.
     let v_lengths: Vector<T, N> = build_vector!(|c| v[c].length_fast());
@@ -105,29 +125,86 @@ fn signed_svd<T: Real, const N: usize>(original: Matrix<T, N, N>) -> Factors<T, 
     let mut sorted = [columns, v.mul_diagonal_scale(v_lengths.recip())];
     sort_columns(&mut negated, &mut sorted);
     let (u, triangle) = rotation_and_triangle(sorted[0]);
-    let mut values = -negated * level;
+    let mut values = -negated;
     values[N - 1] *= triangle[N - 1][N - 1].cmplt(T::ZERO).select(T::NEG_ONE, T::ONE);
-    original.is_finite().select((u, values, sorted[1]), (Matrix::NAN, Vector::NAN, Matrix::NAN))
+    let undefined = (Matrix::NAN, Vector::NAN, Matrix::NAN);
+    (original.is_finite().select((u, values, sorted[1]), undefined), level)
 }
 
-/// Turns each pair of columns once, and says whether another sweep is needed.
+/// Returns `matrix` with its columns turned to right angles, and the rotation that does that.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn sweep<T: Real, const N: usize>(
-    mut columns: Matrix<T, N, N>,
-    mut v: Matrix<T, N, N>,
-) -> (Matrix<T, N, N>, Matrix<T, N, N>, T::Mask) {
-    let mut unsettled = T::Mask::FALSE;
-    for p in 0..N {
-        for q in p + 1..N {
-            let (a, b) = (columns[p], columns[q]);
-            let pair = Pair { first: a.dot(a), second: b.dot(b), coupling: a.dot(b) };
-            let (sin, cos, _) = pair.decoupling_turn();
-            columns.turn_columns(p, q, sin, cos);
-            v.turn_columns(p, q, sin, cos);
-            // A dot product's own rounding must not keep the loop going.
-            let damped = Pair { coupling: pair.coupling * T::from_f64(0.25), ..pair };
-            unsettled = unsettled | damped.is_coupled();
-        }
+fn orthogonalize<T: Real, const N: usize>(
+    matrix: Matrix<T, N, N>,
+    turn: impl Fn(Vector<T, N>, Vector<T, N>) -> Turn<T, N>,
+) -> (Matrix<T, N, N>, Matrix<T, N, N>) {
+    let (columns, v, _) = repeat_while(
+        MOST_SWEEPS,
+        (matrix, Matrix::IDENTITY, T::Mask::TRUE),
+        #[inline(always)]
+        |(_, _, unsettled)| unsettled,
+        #[inline(always)]
+        |(mut columns, mut v, _): (Matrix<T, N, N>, Matrix<T, N, N>, _)| {
+            let mut unsettled = T::Mask::FALSE;
+            for p in 0..N {
+                for q in p + 1..N {
+                    let Turn { turned, sin, cos, mattered } = turn(columns[p], columns[q]);
+                    [columns[p], columns[q]] = turned;
+                    v.turn_columns(p, q, sin, cos);
+                    unsettled = unsettled | mattered;
+                }
+            }
+            (columns, v, unsettled)
+        },
+    );
+    (columns, v)
+}
+
+/// The plane rotation that puts two columns at a right angle.
+struct Turn<T: Real, const N: usize> {
+    turned: [Vector<T, N>; 2],
+    sin: T,
+    cos: T,
+    /// Whether another sweep is needed.
+    mattered: T::Mask,
+}
+
+impl<T: Real, const N: usize> Turn<T, N> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn of_leveled(a: Vector<T, N>, b: Vector<T, N>) -> Self {
+        let (pair, mattered) = products(a, b);
+        let (sin, cos) = sin_cos(pair.is_coupled().select(pair.tangent(), T::ZERO));
+        Self { turned: [a * cos + b * sin, b * cos - a * sin], sin, cos, mattered }
     }
-    (columns, v, unsettled)
+
+    /// Takes columns of any lengths, and leaves them alone if one is no longer than `noise`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn of_graded(a: Vector<T, N>, b: Vector<T, N>, noise: T) -> Self {
+        let levels = Vector::<T, 2>::new(a.level(), b.level());
+        let (a_leveled, b_leveled) = (a / levels.x, b / levels.y);
+        let (pair, mattered) = products(a_leveled, b_leveled);
+        let [p, q] = levels.leveled().to_array();
+        let true_pair = Pair {
+            first: pair.first * (p * p),
+            second: pair.second * (q * q),
+            coupling: pair.coupling * (p * q),
+        };
+        // The tangent is this times `p * q`. It may underflow, and still move the shorter column.
+        let is_signal = levels.min_element_fast().cmpgt(noise);
+        let share = (is_signal & pair.is_coupled())
+            .select((pair.coupling + pair.coupling) / true_pair.divisor(), T::ZERO);
+        let (sin, cos) = sin_cos(share * (p * q));
+        let turned = [
+            (a_leveled + b_leveled * (share * (q * q))) * cos * levels.x,
+            (b_leveled - a_leveled * (share * (p * p))) * cos * levels.y,
+        ];
+        Self { turned, sin, cos, mattered: mattered & is_signal }
+    }
+}
+
+/// Returns the dot products of two columns, and whether they are clearly not at a right angle.
+#[inline(always)]
+fn products<T: Real, const N: usize>(a: Vector<T, N>, b: Vector<T, N>) -> (Pair<T>, T::Mask) {
+    let pair = Pair { first: a.dot(a), second: b.dot(b), coupling: a.dot(b) };
+    // A dot product's own rounding must not keep the loop going.
+    (pair, Pair { coupling: pair.coupling * T::from_f64(0.25), ..pair }.is_coupled())
 }

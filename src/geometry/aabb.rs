@@ -142,6 +142,8 @@ impl<T: Real, const N: usize> Aabb<T, N> {
 
     /// Returns the smallest box around the transformed box. An empty one stays empty.
     ///
+    /// It holds what `transform_point` gives for any point of `self`, with no margin for rounding.
+    ///
     /// ```
     /// # use alinea::{geometry::*, *};
     /// let moved = Aabb::new(Vec3::ZERO, Vec3::ONE).transformed(Affine3::from_translation(Vec3::X));
@@ -170,15 +172,18 @@ impl<T: Real, const N: usize> Aabb<T, N> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn image(&self, matrix: Matrix<T, N, N>, translation: Vector<T, N>) -> Self {
-        let (mut min, mut max) = (translation, translation);
+        let (mut lowest, mut highest) = (matrix, matrix);
         for c in 0..N {
             // Zero times an endless side is zero here, so an unbounded box gives no NaN.
             let unused = matrix[c].cmpeq(T::ZERO);
             let a = Vector::select(unused, Vector::ZERO, matrix[c] * self.min[c]);
             let b = Vector::select(unused, Vector::ZERO, matrix[c] * self.max[c]);
-            min += Vector::select(a.cmplt(b), a, b);
-            max += Vector::select(b.cmplt(a), a, b);
+            (lowest[c], highest[c]) = (a.min_fast(b), a.max_fast(b));
         }
-        Self::new(min, max)
+        // Rounding is monotonic, so sums in a point's own order bound every transformed point.
+        Self::new(
+            Affine { matrix: lowest, translation }.transform_point(Vector::ONE),
+            Affine { matrix: highest, translation }.transform_point(Vector::ONE),
+        )
     }
 }

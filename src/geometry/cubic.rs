@@ -1,9 +1,11 @@
 //! Cubic splines.
 
-use crate::number::{Real, Scalar, Splat};
-use crate::vector::Vector;
+use crate::number::{Mask, Real, Scalar, Splat};
+use crate::vector::{Vector, for_each_index};
 
 /// One span of a cubic spline, from `t = 0` to `t = 1`. Other values of `t` extrapolate.
+///
+/// A coordinate that all four points share is kept exactly, so a level curve stays level.
 ///
 /// ```
 /// use alinea::{geometry::Cubic, vec2};
@@ -71,17 +73,18 @@ impl<T: Real, const N: usize> Cubic<T, N> {
     #[must_use]
     pub fn split(&self, t: impl Splat<T>) -> (Self, Self) {
         let (t, [a, b, c, d]) = (t.into_lanes(), self.controls);
-        let (ab, bc, cd) = (a.lerp(b, t), b.lerp(c, t), c.lerp(d, t));
-        let (abc, bcd) = (ab.lerp(bc, t), bc.lerp(cd, t));
-        let point = abc.lerp(bcd, t);
-        (Self { controls: [a, ab, abc, point] }, Self { controls: [point, bcd, cd, d] })
+        let point = self.position(t);
+        (
+            Self { controls: [a, bezier([a, b], t), bezier([a, b, c], t), point] },
+            Self { controls: [point, bezier([b, c, d], t), bezier([c, d], t), d] },
+        )
     }
 
     /// Returns the point at `t`.
     #[inline(always)]
     #[must_use]
     pub fn position(&self, t: impl Splat<T>) -> Vector<T, N> {
-        self.split(t).1.controls[0]
+        bezier(self.controls, t.into_lanes())
     }
 
     /// Returns the derivative of [`position`](Self::position) by `t`.
@@ -93,8 +96,45 @@ impl<T: Real, const N: usize> Cubic<T, N> {
             #[inline(always)]
             move |scale: T| {
                 let [a, b, c, d] = [a * scale, b * scale, c * scale, d * scale];
-                (b - a).lerp(c - b, t).lerp((c - b).lerp(d - c, t), t) * T::from_f64(3.0)
+                let (nearer, offset) = from_nearer_end([b - a, c - b, d - c], t, T::ONE);
+                (nearer + offset) * T::from_f64(3.0)
             },
         )
     }
+}
+
+/// Returns the point at `t` on a Bézier curve of any degree.
+#[inline(always)]
+fn bezier<T: Real, const N: usize, const K: usize>(
+    points: [Vector<T, N>; K],
+    t: T,
+) -> Vector<T, N> {
+    // Halving keeps the offsets finite.
+    let (nearer, half_offset) = from_nearer_end(points, t, T::from_f64(0.5));
+    nearer + half_offset + half_offset
+}
+
+/// Returns the end of a Bézier curve that is nearer to `t`, and `scale` times the way from there.
+///
+/// The rounded weights do not add up to 1, so weighing the points themselves, and not their offsets,
+/// would move a coordinate that they all share.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn from_nearer_end<T: Real, const N: usize, const K: usize>(
+    points: [Vector<T, N>; K],
+    t: T,
+    scale: T,
+) -> (Vector<T, N>, Vector<T, N>) {
+    let rest = T::ONE - t;
+    let nearer = t.cmplt(rest).select(points[0], points[K - 1]);
+    let mut offset = -Vector::<T, N>::ZERO;
+    for_each_index!(i < K => {
+        let (mut binomial, mut powers) = (1, T::ONE);
+        for_each_index!(factor < K => if factor > i {
+            powers *= rest;
+        } else if factor > 0 {
+            (binomial, powers) = (binomial * (K - factor) / factor, powers * t);
+        });
+        offset += (points[i] * scale - nearer * scale) * (powers * T::from_i64(binomial as i64));
+    });
+    (nearer, offset)
 }

@@ -76,6 +76,15 @@ fn steps_along<T: Fractional, const N: usize>(offset: Vector<T, N>, direction: V
     squared.cmpeq(T::ZERO).select(T::ZERO, offset.dot(direction) / squared)
 }
 
+/// Tests whether `point`, reached from `start`, has lost at most three bits to cancellation.
+#[inline(always)]
+pub fn keeps_digits<T: Fractional, const N: usize>(
+    start: Vector<T, N>,
+    point: Vector<T, N>,
+) -> T::Mask {
+    start.abs().element_sum().cmple(point.abs().element_sum() * T::from_f64(8.0))
+}
+
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn nearest_point<T: Fractional, const N: usize>(
     Segment { start, end }: Segment<T, N>,
@@ -100,10 +109,29 @@ fn nearest_pair<T: Fractional, const N: usize>(
     // Seen along `second`, its line is a point. This keeps its digits where the two are nearly
     // parallel, unlike the determinant of the usual 2x2 system.
     let (along, axis) = (first.end - first.start, second.end - second.start);
-    let offset = second.start - first.start;
     let across = along - axis * steps_along(along, axis);
-    let t = steps_along(offset - axis * steps_along(offset, axis), across);
-    let guess = t.cmpge(T::ONE).select(first.end, first.start + along * t.max_num(T::ZERO));
+    let steps_across = {
+        #[inline(always)]
+        move |offset: Vector<T, N>| steps_along(offset - axis * steps_along(offset, axis), across)
+    };
+    let t = steps_across(second.start - first.start).max_num(T::ZERO);
+    let rough = t.cmpge(T::ONE).select(first.end, first.start + along * t);
+    let guess = keeps_digits(first.start.abs() + second.start.abs(), rough).keep_or(
+        rough,
+        #[inline(always)]
+        move || {
+            // A second step, from the nearer end of each segment, takes out the error of the first.
+            let t = t.min_num(T::ONE);
+            let rest = T::ONE - t;
+            let (nearer, reach) = t.cmplt(rest).select((first.start, t), (first.end, -rest));
+            let rough = nearer + along * reach;
+            let (to_start, to_end) = (second.start - rough, second.end - rough);
+            let is_start_nearer = (to_start + to_end).dot(axis).cmpgt(T::ZERO);
+            let more = steps_across(is_start_nearer.select(to_start, to_end));
+            let inside = more.cmplt(rest).select(rough + along * more, first.end);
+            more.cmple(-t).select(first.start, inside)
+        },
+    );
     let on_second = nearest_point(second, guess);
     (nearest_point(first, on_second), on_second)
 }

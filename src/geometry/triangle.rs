@@ -64,7 +64,8 @@ impl<T: Real> Triangle<T> {
     }
 
     /// Returns the weights of `a`, `b` and `c` that give the foot of `point` in the triangle's
-    /// plane. They add up to 1, and none is negative inside. With no area, all are NaN.
+    /// plane. They add up to 1. None is negative inside or on an edge, and one is outside.
+    /// With no area, all are NaN.
     ///
     /// ```
     /// # use alinea::{geometry::*, *};
@@ -82,15 +83,15 @@ impl<T: Real> Triangle<T> {
     #[must_use]
     pub fn checked_barycentric(&self, point: Vector<T, 3>) -> (Vector<T, 3>, T::Mask) {
         let (triangle, corner) = (*self, Corner::of(*self));
-        let weights = corner.weights(point - self.a);
-        (corner.is_plain() & weights.x.is_finite()).keep_or(
+        let (weights, offset) = (corner.weights(point - self.a), point - self.a);
+        (corner.is_plain() & corner.is_decisive(weights, offset)).keep_or(
             (weights, T::Mask::TRUE),
             #[inline(always)]
             move || {
                 let (triangle, cycle) = triangle.precise().widest_first();
                 let corner = Corner::of(triangle);
                 let weights: Vector<T, 3> =
-                    corner.weights(point.precise() - triangle.a).converted();
+                    corner.snapped_weights(point.precise() - triangle.a).converted();
                 let exist = weights.is_finite() & !corner.is_noise();
                 (exist.select(cycle.undo(weights.to_array()).into(), Vector::NAN), exist)
             },
@@ -209,6 +210,29 @@ impl<T: Fractional> Corner<T> {
         let c = self.ab.cross(offset).dot(self.spanned) / self.squared;
         Vector::from_array([T::ONE - (b + c), b, c])
     }
+
+    /// Returns [`weights`](Self::weights), taking each one that is within its error as zero.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn snapped_weights(&self, offset: Vector<T, 3>) -> Vector<T, 3> {
+        let weights = self.weights(offset);
+        let b = self.weight_error(weights.y, offset, self.ac);
+        let c = self.weight_error(weights.z, offset, self.ab);
+        let errors = Vector::from_array([b + c, b, c]);
+        // The largest weight is at least a third, so it stays.
+        let is_noise = weights.abs().cmple(errors) & weights.cmplt(T::from_f64(0.25));
+        let noise = Vector::select(is_noise, weights, Vector::ZERO);
+        (weights - noise) / (T::ONE - noise.element_sum())
+    }
+
+    /// Bounds the error of the `weight` that `offset` spans with `edge`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn weight_error(&self, weight: T, offset: Vector<T, 3>, edge: Vector<T, 3>) -> T {
+        let normal = self.spanned.abs();
+        let of_part = cross_terms(offset, edge).dot(normal);
+        let of_normal =
+            (offset.cross(edge).abs() + normal * weight.abs()).dot(cross_terms(self.ab, self.ac));
+        (of_part + of_normal) * (T::roundoff() * T::from_f64(10.0)) / self.squared
+    }
 }
 
 impl<T: Real> Corner<T> {
@@ -218,6 +242,18 @@ impl<T: Real> Corner<T> {
         let floor = (midrange_limit::<T>() * midrange_limit::<T>()).recip();
         let edges = (self.ab.length_squared() + floor) * (self.ac.length_squared() + floor);
         (edges * T::from_f64(1.0 / 64.0)).cmplt(self.squared) & self.squared.is_finite()
+    }
+
+    /// Tests whether the `weights` at a plain corner are finite, and rounding cannot have changed
+    /// the sign of the lowest.
+    #[inline(always)]
+    fn is_decisive(&self, weights: Vector<T, 3>, offset: Vector<T, 3>) -> T::Mask {
+        let (lowest, share) = (weights.min_element_fast(), T::epsilon() * T::from_f64(128.0));
+        let edges = self.ab.length_squared() + self.ac.length_squared();
+        let noise = offset.length_squared() * (edges * (share * share));
+        // Queries at the corners are common, and their weights are exact.
+        let at_corner = lowest.cmpeq(T::ZERO) & weights.max_element_fast().cmpeq(T::ONE);
+        ((lowest * lowest * self.squared).cmpgt(noise) | at_corner) & weights.x.is_finite()
     }
 }
 

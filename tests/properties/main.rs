@@ -7,6 +7,8 @@ mod judge;
 mod cameras;
 mod draw;
 mod factors;
+mod graded;
+mod invariants;
 mod inverses;
 mod numbers;
 mod rays;

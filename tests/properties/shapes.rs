@@ -31,6 +31,11 @@ fn on_segment([a, b]: [Point; 2], p: Point) -> Point {
     }
 }
 
+fn on_ray(origin: Point, direction: Point, p: Point) -> Point {
+    let is_behind = (p - origin).dot(direction) <= Exact::ZERO;
+    if is_behind { origin } else { origin + along(p - origin, direction) }
+}
+
 fn on_triangle([a, b, c]: [Point; 3], p: Point) -> Point {
     if weights([a, b, c], p).0.iter().all(|&weight| weight >= Exact::ZERO) {
         return p - along(p - a, spanned([a, b, c]));
@@ -40,16 +45,24 @@ fn on_triangle([a, b, c]: [Point; 3], p: Point) -> Point {
     [[a, b], [b, c], [c, a]].map(|edge| on_segment(edge, p)).into_iter().reduce(nearer).unwrap()
 }
 
-fn between_segments([a, b, c, d]: [Point; 4]) -> Exact {
+fn nearest_pair([a, b, c, d]: [Point; 4]) -> [Point; 2] {
     let across = |v: Point| v - along(v, d - c);
     let squared = across(b - a).dot(across(b - a));
     let t = if squared.is_zero() { squared } else { across(c - a).dot(across(b - a)) / squared };
     let middle = a + (b - a) * t.max(Exact::ZERO).min(Exact::ONE);
-    let gaps = [(a, [c, d]), (b, [c, d]), (middle, [c, d]), (c, [a, b]), (d, [a, b])];
-    gaps.map(|(p, edge)| (p - on_segment(edge, p)).length()).into_iter().reduce(Exact::min).unwrap()
+    let from_first = [a, b, middle].map(|p| [p, on_segment([c, d], p)]);
+    let from_second = [c, d].map(|q| [on_segment([a, b], q), q]);
+    let gap = |[p, q]: [Point; 2]| (p - q).dot(p - q);
+    let nearer = |best, pair| if gap(pair) < gap(best) { pair } else { best };
+    from_first.into_iter().chain(from_second).reduce(nearer).unwrap()
 }
 
-fn triangle<T: Width>([a, b, c]: [Vector<T, 3>; 3]) -> Triangle<T> {
+fn between_segments(points: [Point; 4]) -> Exact {
+    let [p, q] = nearest_pair(points);
+    (p - q).length()
+}
+
+pub fn triangle<T: Width>([a, b, c]: [Vector<T, 3>; 3]) -> Triangle<T> {
     Triangle::new(a, b, c)
 }
 
@@ -106,9 +119,7 @@ fn segments_and_large_shapes<T: Width>() {
     properties! {
         draw;
         3, given [a, b, p] = draw.points(), Segment::new(a, b).closest_point(p) => on_segment([a, b], p);
-        3, given [o, d, p] = draw.points(), Ray::new(o, d).closest_point(p) => {
-            if (p - o).dot(d) <= Exact::ZERO { o } else { o + along(p - o, d) }
-        };
+        3, given [o, d, p] = draw.points(), Ray::new(o, d).closest_point(p) => on_ray(o, d, p);
         2, given ([o, d], t) = (draw.points(), draw.parameter()), Ray::new(o, d).at(t) => o + d * t;
         // The pair need not be unique: each is on its segment, and they are as near as any.
         4, given points = draw.points::<4>(), {
@@ -126,6 +137,35 @@ fn segments_and_large_shapes<T: Width>() {
             let [a, b] = [t[0], t[1]].map(|end| end.with_z(T::ZERO));
             blurred::<T>(Segment::new(a, b).closest_point(p).exact(), &t.exact())
         } => blurred::<T>(Exacts([p[0], Exact::ZERO, Exact::ZERO]), &t);
+    }
+}
+
+/// Returns a segment that passes near the origin. Either end, or both, may be far away.
+fn passing_by<T: Width>(draw: &mut Draw<T>) -> [Vector<T, 3>; 2] {
+    let mut near = || Vector::<f64, 3>::from_fn(|_| draw.uniform(-1.0, 1.0));
+    let (middle, slanted) = (near(), near());
+    let direction = if draw.random.bool() { slanted } else { Vector::AXES[draw.random.usize(..3)] };
+    [-1.0, 1.0].map(|side| {
+        let reach = if draw.random.bool() { 1.0 + 1.0 / (64.0 * draw.little()) } else { 2.0 };
+        (middle + direction * (side * reach)).map(T::from_f64)
+    })
+}
+
+/// The points are right to their own rounding, and not only to that of the far ends.
+fn long_segments_and_rays<T: Width>() {
+    properties! {
+        draw, Elements;
+        6, given [[a, b], [c, d]] = loop {
+            let pair = [passing_by(draw), passing_by(draw)];
+            // Parallel segments have many nearest pairs.
+            if (pair[0][1] - pair[0][0]).cross(pair[1][1] - pair[1][0]) != Vector::ZERO {
+                break pair;
+            }
+        }, Segment::new(a, b).closest_points(Segment::new(c, d)) => nearest_pair([a, b, c, d]);
+        4, given (o, d, p) = {
+            let [a, b] = passing_by(draw);
+            (a, (b - a).normalize(), Vector::<T, 3>::from_fn(|_| T::from_f64(draw.uniform(-1.0, 1.0))))
+        }, Ray::new(o, d).closest_point(p) => on_ray(o, d, p);
     }
 }
 
@@ -266,6 +306,7 @@ fn curves<T: Width>() {
 in_both_widths!(
     triangles,
     segments_and_large_shapes,
+    long_segments_and_rays,
     planes_and_balls,
     boxes,
     endless_boxes_are_culled,

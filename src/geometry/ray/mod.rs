@@ -4,6 +4,7 @@ mod ball;
 mod face;
 mod slabs;
 
+use super::segment::keeps_digits;
 use super::{Aabb, Plane, Sphere, Triangle};
 use crate::number::exponent::is_midrange;
 use crate::number::precise::{Fractional, Precise};
@@ -70,9 +71,16 @@ impl<T: Real, const N: usize> Ray<T, N> {
         Vector::without_overflow(
             #[inline(always)]
             move |scale: T| {
-                let along = (point * scale - origin * scale).part_along(direction);
+                let (origin, point) = (origin * scale, point * scale);
+                let along = (point - origin).part_along(direction);
                 let behind = along.dot(direction.leveled()).cmple(T::ZERO) & along.is_finite();
-                behind.select(origin * scale, origin * scale + along)
+                let rough = behind.select(origin, origin + along);
+                // Far from the origin, a second step takes out the error along the ray.
+                keeps_digits(origin, rough).keep_or(
+                    rough,
+                    #[inline(always)]
+                    move || rough + (point - rough).part_along(direction),
+                )
             },
         )
     }
