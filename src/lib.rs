@@ -28,6 +28,12 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+#[cfg(all(target_arch = "x86", not(target_feature = "sse2")))]
+compile_error!(
+    "alinea needs SSE2 on x86: x87 arithmetic keeps extra digits, which makes `floor` and other \
+     results wrong. Build for an i686 target, or with `-C target-feature=+sse2`."
+);
+
 #[cfg(feature = "std")]
 extern crate std;
 

@@ -127,24 +127,22 @@ impl Isa for Simd128 {
                 Extreme::Greatest => a.max(b),
             });
         }
-        // Only these instructions return their second operand for NaN.
-        if !cfg!(target_feature = "sse2") {
-            return None;
+        cfg_select! {
+            target_feature = "sse2" => Some(float_extreme(extreme, a, b)),
+            _ => None,
         }
-        in_floats!(T, |a, b| match extreme {
-            Extreme::Least => a.fast_min(b),
-            Extreme::Greatest => a.fast_max(b),
-        })
     }
 
     #[inline(always)]
     fn try_compare<T: Primitive>(comparison: Comparison, [a, b]: [[T; 4]; 2]) -> Option<i32x4> {
         let flags: [T; 4] = if const { Class::of::<T>().is_float() } {
-            // See `MISREADS_CHOICES`. On NEON `fast_min` and `fast_max` keep a NaN.
+            // See `MISREADS_CHOICES`. `min` ignores a NaN in `a`, and `b` is not below itself.
             in_floats!(T, |a, b| match comparison {
                 Comparison::Equal => a.simd_eq(b),
-                Comparison::Less => if IS_NEON { a.fast_min(b) } else { a }.simd_lt(b),
-                Comparison::LessOrEqual => if IS_NEON { a.fast_max(b) } else { a }.simd_le(b),
+                Comparison::Less if IS_NEON => a.min(b).simd_lt(b),
+                Comparison::LessOrEqual if IS_NEON => a.min(b).simd_lt(b) | a.simd_eq(b),
+                Comparison::Less => a.simd_lt(b),
+                Comparison::LessOrEqual => a.simd_le(b),
             })
         } else {
             in_integers!(T, |a, b| match comparison {
@@ -174,5 +172,30 @@ impl Isa for Simd128 {
     #[inline(always)]
     fn try_truncate(a: [f32; 4]) -> Option<[i32; 4]> {
         Some(f32x4::from_array(a).trunc_int().to_array())
+    }
+}
+
+/// x86 defines `minps` and its kin to return their second operand for NaN and for two zeros.
+/// `wide`'s `fast_min` may return either, and the compiler does not find them in a selection.
+#[cfg(target_feature = "sse2")]
+#[inline(always)]
+fn float_extreme<T: Primitive>(extreme: Extreme, a: [T; 4], b: [T; 4]) -> [T; 4] {
+    macro_rules! choose {
+        ($min:ident, $max:ident, $a:expr, $b:expr) => {
+            match extreme {
+                Extreme::Least => safe_arch::$min($a, $b),
+                Extreme::Greatest => safe_arch::$max($a, $b),
+            }
+        };
+    }
+    if const { size_of::<T>() == 4 } {
+        return cast(choose!(min_m128, max_m128, cast(a), cast(b)));
+    }
+    cfg_select! {
+        target_feature = "avx" => cast(choose!(min_m256d, max_m256d, cast(a), cast(b))),
+        _ => {{
+            let [a, b]: [[safe_arch::m128d; 2]; 2] = [cast(a), cast(b)];
+            cast([choose!(min_m128d, max_m128d, a[0], b[0]), choose!(min_m128d, max_m128d, a[1], b[1])])
+        }}
     }
 }
