@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use alinea::Vec3;
 use alinea::batch::{EncodedView, Encoding, Numeric};
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, Type};
@@ -18,7 +17,7 @@ const MOST_NUMBERS: usize = 100_000_000;
 
 /// Elements that all lie within `bytes`.
 pub struct Accessor<'a> {
-    /// The file's own bytes from the first element on, or a copy if it is sparse or morphed.
+    /// The file's own bytes from the first element on, or a copy if they had to change.
     bytes: Cow<'a, [u8]>,
     stride: usize,
     encoding: Encoding,
@@ -26,10 +25,11 @@ pub struct Accessor<'a> {
 }
 
 impl Accessor<'_> {
-    pub fn of_points(points: &[Vec3]) -> Self {
-        let numbers = points.iter().flat_map(|point| point.to_array());
-        let bytes = numbers.flat_map(f32::to_le_bytes).collect();
-        Self { bytes, stride: size_of::<Vec3>(), encoding: Encoding::F32, count: points.len() }
+    /// Copies elements whose numbers have this 32-bit `encoding`.
+    pub fn of<E: bytemuck::Pod>(elements: &[E], encoding: Encoding) -> Self {
+        let words = bytemuck::cast_slice::<E, u32>(elements);
+        let bytes = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        Self { bytes, stride: size_of::<E>(), encoding, count: elements.len() }
     }
 
     /// Views the elements in place. `E` has the shape that the accessor was opened with, and holds

@@ -64,7 +64,7 @@ struct Channel {
 }
 
 impl Channel {
-    /// Returns `None` for a channel that moves no skinned vertex.
+    /// Returns `None` for a channel that moves no vertex.
     fn load(
         source: &Source,
         animation: &animation::Animation,
@@ -76,7 +76,7 @@ impl Channel {
         let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
         let output = |shape| source.open(sampler.output, shape, "key values");
         let (values, element_width): (Vec<f32>, _) = match property {
-            Property::MorphTargetWeights if node.skin.is_none() => return Ok(None),
+            Property::MorphTargetWeights if node.mesh.is_none() => return Ok(None),
             Property::MorphTargetWeights => (output(Type::Scalar)?.view().iter().collect(), None),
             _ if node.matrix.is_some() => {
                 return Err(format!("node {index} is animated, so it must not have a matrix"));

@@ -11,6 +11,7 @@ mod asset;
 mod buffers;
 mod builder;
 mod built_in;
+mod influences;
 mod model;
 #[cfg(feature = "cuda")]
 mod on_gpu;
@@ -89,7 +90,7 @@ fn run(
     let written = output::write_all(&files, &asset.files)?;
 
     let vertices = skinned.positions.len();
-    let joints: usize = model.skins.iter().map(Vec::len).sum();
+    let joints = model.joint_count();
     let mut report = format!("{name}: {vertices} vertices, {joints} joints, {pose}\n");
     for skinning::Timing { way, instructions, best } in skinned.timings {
         let (total, each) = (best.as_secs_f64() * 1e6, best.as_secs_f64() * 1e9 / vertices as f64);

@@ -1,6 +1,7 @@
-//! A file's skinned meshes in one pose, checked so that nothing after loading can go out of bounds.
+//! A file's meshes in one pose, checked so that nothing after loading can go out of bounds.
 
-use alinea::{Mat4, UVec4, Vec3, Vec4};
+use alinea::batch::Encoding;
+use alinea::{Mat4, Vec3};
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
@@ -9,15 +10,16 @@ use crate::Result;
 use crate::accessor::{Accessor, Source, item, known};
 use crate::animation::Clip;
 use crate::asset::Asset;
+use crate::influences::Influences;
 use crate::skeleton::{Skeleton, Skin};
 
 /// Nodes can share a mesh, so a small file can have very many primitives.
 const MOST_PARTS: usize = 100_000;
 
 pub struct Model<'a> {
-    /// The primitives of each node that has a mesh and a skin, in the file's order.
+    /// The primitives of each node that has a mesh, in the file's order.
     pub parts: Vec<Part<'a>>,
-    /// Each skin's joint matrices.
+    /// Each skin's joint matrices. Last comes one whose joints are all the nodes, for rigid parts.
     pub skins: Vec<Vec<Mat4>>,
     pub clip: Option<Clip>,
 }
@@ -35,33 +37,43 @@ impl<'a> Model<'a> {
         }
         let globals = skeleton.globals(&pose);
         let skins = root.skins.iter().map(|skin| Ok(Skin::load(source, skin)?.matrices(&globals)));
-        let skins = skins.collect::<Result<_>>()?;
+        let mut skins: Vec<_> = skins.collect::<Result<_>>()?;
+        let rigid_skin = skins.len();
+        skins.push(globals.into_iter().map(Mat4::from).collect());
 
         let (mut parts, mut primitives) = (Vec::new(), 0);
-        for (node, local) in root.nodes.iter().zip(&pose) {
-            let (Some(index), Some(skin)) = (node.mesh, node.skin) else { continue };
+        for (node_index, (node, local)) in root.nodes.iter().zip(&pose).enumerate() {
+            let Some(index) = node.mesh else { continue };
             let mesh = item(&root.meshes, index, "mesh")?;
-            let joints = item(&root.skins, skin, "skin")?.joints.len();
+            let skinned = |skin| {
+                let joints = item(&root.skins, skin, "skin")?.joints.len();
+                Result::Ok(Binding::Skinned { skin: skin.value(), joints })
+            };
+            let skinned = node.skin.map(skinned).transpose()?;
             let morph_weights = local.morph_weights.as_deref().or(mesh.weights.as_deref());
             primitives += mesh.primitives.len();
             if primitives > MOST_PARTS {
                 return Err(format!("the model is too large: it has over {MOST_PARTS} primitives"));
             }
             for primitive in mesh.primitives.iter().filter(|own| has(own, Semantic::Positions)) {
-                let part = Part::load(
-                    source,
-                    primitive,
-                    skin.value(),
-                    joints,
-                    morph_weights.unwrap_or_default(),
-                );
+                let has_influences =
+                    has(primitive, Semantic::Joints(0)) || has(primitive, Semantic::Weights(0));
+                let rigid = Binding::Rigid { skin: rigid_skin, node: node_index as u32 };
+                let binding = skinned.filter(|_| has_influences).unwrap_or(rigid);
+                let part =
+                    Part::load(source, primitive, binding, morph_weights.unwrap_or_default());
                 parts.push(part.map_err(|problem| format!("mesh {index}: {problem}"))?);
             }
         }
-        if parts.is_empty() {
+        if parts.iter().all(|part| part.skin == rigid_skin) {
             return Err("there is no skinned mesh with positions".into());
         }
         Ok(Self { parts, skins, clip })
+    }
+
+    /// Returns the number of joints in the file's own skins.
+    pub fn joint_count(&self) -> usize {
+        self.skins.iter().rev().skip(1).map(Vec::len).sum()
     }
 }
 
@@ -69,7 +81,16 @@ fn has(primitive: &Primitive, attribute: Semantic) -> bool {
     primitive.attributes.contains_key(&Checked::Valid(attribute))
 }
 
-/// One skinned primitive.
+/// What moves a primitive.
+#[derive(Clone, Copy)]
+enum Binding {
+    /// Each vertex follows some of a skin's `joints`.
+    Skinned { skin: usize, joints: usize },
+    /// Every vertex follows `node`, as a joint of `skin`.
+    Rigid { skin: usize, node: u32 },
+}
+
+/// One primitive.
 pub struct Part<'a> {
     pub skin: usize,
     /// With the morph targets applied.
@@ -79,18 +100,11 @@ pub struct Part<'a> {
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// Four joints and their weights for each vertex. A joint with no weight may be out of range.
-pub struct Influences<'a> {
-    pub joints: Accessor<'a>,
-    pub weights: Accessor<'a>,
-}
-
 impl<'a> Part<'a> {
     fn load(
         source: &Source<'a>,
         primitive: &Primitive,
-        skin: usize,
-        joints: usize,
+        binding: Binding,
         morph_weights: &[f32],
     ) -> Result<Self> {
         let attribute = |name: Semantic, shape: Type| {
@@ -100,36 +114,30 @@ impl<'a> Part<'a> {
         };
         let positions = attribute(Semantic::Positions, Type::Vec3)?;
         let positions = morph(source, primitive, positions, morph_weights)?;
-        let mut influences = Vec::new();
-        for set in (0..).take_while(|set| *set == 0 || has(primitive, Semantic::Joints(*set))) {
-            let four = Influences {
-                joints: attribute(Semantic::Joints(set), Type::Vec4)?.for_indices("joints")?,
-                weights: attribute(Semantic::Weights(set), Type::Vec4)?,
-            };
-            four.check(positions.count, joints)?;
-            influences.push(four);
-        }
+        let (skin, influences) = match binding {
+            Binding::Skinned { skin, joints } => {
+                let sets =
+                    (0..).take_while(|set| *set == 0 || has(primitive, Semantic::Joints(*set)));
+                let sets = sets.map(|set| {
+                    Ok(Influences {
+                        joints: attribute(Semantic::Joints(set), Type::Vec4)?
+                            .for_indices("joints")?,
+                        weights: attribute(Semantic::Weights(set), Type::Vec4)?,
+                    })
+                });
+                (
+                    skin,
+                    Influences::normalized(sets.collect::<Result<_>>()?, positions.count, joints)?,
+                )
+            }
+            Binding::Rigid { skin, node } => {
+                // These cost as much as stored joints and weights would.
+                source.count_read(8 * positions.count)?;
+                (skin, vec![Influences::rigid(node, positions.count)])
+            }
+        };
         let triangles = triangles(source, primitive, positions.count as u32)?;
         Ok(Self { skin, positions, influences, triangles })
-    }
-}
-
-impl Influences<'_> {
-    /// Returns each vertex's joints and weights.
-    pub fn each(&self) -> impl Iterator<Item = (UVec4, Vec4)> {
-        self.joints.view().iter().zip(self.weights.view().iter())
-    }
-
-    fn check(&self, vertices: usize, joint_count: usize) -> Result<()> {
-        if [self.joints.count, self.weights.count] != [vertices; 2] {
-            return Err("positions, joints and weights differ in count".into());
-        }
-        let mut pairs =
-            self.each().flat_map(|(joints, weights)| [0, 1, 2, 3].map(|k| (joints[k], weights[k])));
-        match pairs.find(|&(joint, weight)| joint as usize >= joint_count && weight != 0.0) {
-            Some((joint, _)) => Err(format!("a vertex uses joint {joint} of only {joint_count}")),
-            None => Ok(()),
-        }
     }
 }
 
@@ -161,7 +169,7 @@ fn morph<'a>(
             *point += offset * weight;
         }
     }
-    Ok(Accessor::of_points(&points))
+    Ok(Accessor::of(&points, Encoding::F32))
 }
 
 fn triangles(source: &Source, primitive: &Primitive, vertices: u32) -> Result<Vec<[u32; 3]>> {

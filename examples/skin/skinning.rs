@@ -9,7 +9,8 @@ use alinea::{Aligned, Mat4, Matrix, Packed, Real, SmallLayout, UVec4, Vec3, Vec4
 
 use crate::Result;
 use crate::accessor::Accessor;
-use crate::model::{Influences, Model};
+use crate::influences::Influences;
+use crate::model::Model;
 
 /// Moves `position` by the weighted sum of four joints' matrices.
 #[inline(always)]

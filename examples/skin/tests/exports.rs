@@ -97,10 +97,64 @@ fn primitives_and_nodes_come_in_file_order_each_with_its_skin() {
     second["attributes"]["POSITION"] = file.accessor("VEC3", FLOAT, &moved(Vec3::Y)).into();
     file.document["meshes"][0]["primitives"].as_array_mut().unwrap().push(second);
     let skin = file.push("skins", json!({ "joints": [1, 0] }));
-    file.push("nodes", json!({ "mesh": 0 }));
+    file.push("nodes", json!({ "mesh": 0, "translation": [0, 0, 1] }));
     file.push("nodes", json!({ "mesh": 0, "skin": skin }));
-    let offsets = [Vec3::X * 4.0, Vec3::X * 4.0 + Vec3::Y, Vec3::ZERO, Vec3::Y];
+    let offsets =
+        [Vec3::X * 4.0, Vec3::X * 4.0 + Vec3::Y, Vec3::Z, Vec3::Z + Vec3::Y, Vec3::ZERO, Vec3::Y];
     assert_eq!(at(&file, 3.0), offsets.map(moved).as_flattened());
+}
+
+#[test]
+fn weights_are_normalized_over_all_sets() {
+    let mut file = triangle();
+    let first = [Vec4::new(0.1, 0.1, 0.0, 0.0), Vec4::new(3e38, 3e38, 0.0, 0.0), Vec4::ZERO];
+    let weights = file.accessor("VEC4", FLOAT, &first);
+    file.set(ATTRIBUTES, json!({ "WEIGHTS_0": weights }));
+    let shifted = |shifts: [f32; 3]| [0, 1, 2].map(|i| Vec3::AXES[i] + Vec3::X * shifts[i]);
+    assert_near(&at(&file, 3.0), &shifted([2.0, 2.0, 4.0]), 1e-6);
+
+    let second = file.normalized("VEC4", UNSIGNED_BYTE, &[[51_u8, 0, 0, 0], [0; 4], [0; 4]]);
+    file.set(ATTRIBUTES, json!({ "JOINTS_1": 1, "WEIGHTS_1": second }));
+    assert_near(&at(&file, 3.0), &shifted([3.0, 2.0, 4.0]), 1e-6);
+}
+
+#[test]
+fn a_vertex_with_no_weight_needs_its_first_joint() {
+    let mut file = triangle();
+    let weights = file.accessor("VEC4", FLOAT, &[Vec4::ZERO; 3]);
+    file.set(ATTRIBUTES, json!({ "WEIGHTS_0": weights }));
+    file.set("/skins/0", json!({ "joints": [0] }));
+    assert_refused(run_on(&file.to_glb(), &[]), "a vertex uses joint 1 of only 1");
+}
+
+#[test]
+fn a_rigid_mesh_morphs_and_follows_its_node_with_no_inverse_bind() {
+    let mut file = triangle();
+    let inverse_binds = file.accessor("MAT4", FLOAT, &[Mat4::from_translation(Vec3::Z); 2]);
+    file.set("/skins/0", json!({ "inverseBindMatrices": inverse_binds }));
+    let primitive = json!({ "attributes": { "POSITION": 0 }, "targets": [{ "POSITION": 0 }] });
+    let mesh = file.push("meshes", json!({ "primitives": [primitive] }));
+    let hat = file.push("nodes", json!({ "mesh": mesh, "scale": [1, 3, 1] }));
+    file.set("/nodes/1", json!({ "mesh": mesh, "children": [hat] }));
+    let output = file.accessor("SCALAR", FLOAT, &[0.0_f32, 2.0]);
+    let animation = &mut file.document["animations"][0];
+    animation["samplers"].as_array_mut().unwrap().push(json!({ "input": 5, "output": output }));
+    let channel = json!({ "sampler": 1, "target": { "node": hat, "path": "weights" } });
+    animation["channels"].as_array_mut().unwrap().push(channel);
+
+    let Output { report, positions, .. } = run_on(&file.to_glb(), &["--time", "2"]).unwrap();
+    let hat = Vec3::AXES.map(|corner| corner * vec3(2.0, 6.0, 2.0) + Vec3::X * 2.0);
+    assert_eq!(positions, [moved(Vec3::X * 2.0), moved(vec3(2.0, 0.0, 1.0)), hat].as_flattened());
+    assert!(report.contains("9 vertices, 2 joints"), "{report}");
+}
+
+#[test]
+fn a_primitive_with_no_joints_is_rigid_in_a_skinned_mesh_too() {
+    let mut file = triangle();
+    let primitives = file.document["meshes"][0]["primitives"].as_array_mut().unwrap();
+    primitives.push(json!({ "attributes": { "POSITION": 0 } }));
+    file.set("/nodes/2", json!({ "translation": [0, 5, 0] }));
+    assert_eq!(at(&file, 3.0), [Vec3::X * 4.0, Vec3::Y * 5.0].map(moved).as_flattened());
 }
 
 #[test]

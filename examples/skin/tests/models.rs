@@ -31,7 +31,13 @@ fn the_foxes_match_their_reference_poses() {
 #[test]
 #[cfg(feature = "glam")]
 fn poses_with_no_reference_file_match_another_implementation() {
-    let cases = [("second/RiggedFigure.glb", 0, 5e-5), ("Fox.glb", 1, 1e-3), ("Fox.glb", 2, 1e-3)];
+    let cases = [
+        ("second/RiggedFigure.glb", 0, 5e-5),
+        ("Fox.glb", 1, 1e-3),
+        ("Fox.glb", 2, 1e-3),
+        ("second/RobotExpressive.glb", 0, 5e-5),
+        ("second/RobotExpressive.glb", 10, 5e-5),
+    ];
     for (name, animation, tolerance) in cases {
         let Some(glb) = shared(name) else { return };
         for time in [0.1, 0.37, 0.7] {
@@ -40,6 +46,12 @@ fn poses_with_no_reference_file_match_another_implementation() {
             assert_near(&positions, &reference::pose(&glb, animation, time), tolerance);
         }
     }
+}
+
+#[test]
+fn the_robot_keeps_its_rigid_parts() {
+    let Some(glb) = shared("second/RobotExpressive.glb") else { return };
+    assert_eq!(run_on(&glb, &[]).unwrap().positions.len(), 7214);
 }
 
 #[test]
