@@ -41,7 +41,7 @@ fn eigen<T: Real, const N: usize>(original: Matrix<T, N, N>) -> (Vector<T, N>, M
         (values, vectors, level),
         #[inline(always)]
         move || {
-            let (matrix, level) = lifted(original, level);
+            let (matrix, level) = lifted(&original, level);
             let (values, vectors) = diagonalize::<T, N, true>(matrix);
             (values, vectors, level)
         },

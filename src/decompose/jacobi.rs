@@ -18,11 +18,11 @@ pub fn leveled<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> (Matrix<T, N
 }
 
 /// Like [`leveled`], whose `level` it takes, but near the top of the range: no element underflows.
-#[inline(always)]
-pub fn lifted<T: Real, const N: usize>(matrix: Matrix<T, N, N>, level: T) -> (Matrix<T, N, N>, T) {
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn lifted<T: Real, const N: usize>(matrix: &Matrix<T, N, N>, level: T) -> (Matrix<T, N, N>, T) {
     let drop = T::from_f64(const { two_to_the(7 - T::Element::MAX_EXPONENT) });
     let level = (level * drop).max(T::splat(T::Element::MIN_POSITIVE));
-    (matrix / level, level)
+    (*matrix / level, level)
 }
 
 /// Returns the least magnitude among the elements that are not zero.

@@ -35,7 +35,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn signed_svd(&self) -> (Self, Vector<T, N, L>, Self) {
-        let ((u, values, v), level) = scaled_svd(self.to_layout::<Packed>());
+        let ((u, values, v), level) = scaled_svd(&self.to_layout::<Packed>());
         (u.to_layout(), (values * level).to_layout(), v.to_layout())
     }
 
@@ -70,7 +70,7 @@ fn polar<T: Real, const N: usize>(
     original: &Matrix<T, N, N>,
 ) -> (Matrix<T, N, N>, Matrix<T, N, N>) {
     // A singular value may overflow although no element of the stretch does.
-    let ((u, values, v), level) = scaled_svd(*original);
+    let ((u, values, v), level) = scaled_svd(original);
     let (mut rotation, mut stretch) = (Matrix::<T, N, N>::ZERO, Matrix::<T, N, N>::ZERO);
     for c in 0..N {
         rotation[c] = u * v.row(c);
@@ -85,61 +85,81 @@ fn polar<T: Real, const N: usize>(
 type Factors<T, const N: usize> = (Matrix<T, N, N>, Vector<T, N>, Matrix<T, N, N>);
 
 /// Returns the signed decomposition, with its values in units of the power of two beside it.
-#[inline(always)]
-fn scaled_svd<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> (Factors<T, N>, T) {
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn scaled_svd<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> (Factors<T, N>, T) {
     T::Mask::outlined(
         #[inline(always)]
-        move || one_sided_jacobi(matrix),
+        move || {
+            let (turned, level) = one_sided_jacobi(matrix);
+            (factors(&turned, matrix.is_finite()), level)
+        },
     )
 }
+
+/// A matrix with its columns turned to right angles, and the rotation that did that.
+type Turned<T, const N: usize> = (Matrix<T, N, N>, Matrix<T, N, N>);
 
 /// Hestenes's method: turn the columns until they are at right angles. It never forms the product
 /// with the transpose, which would lose half the digits of the small values.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn one_sided_jacobi<T: Real, const N: usize>(original: Matrix<T, N, N>) -> (Factors<T, N>, T) {
-    let (matrix, level) = leveled(original);
-    let (columns, v) = orthogonalize(
-        matrix,
+fn one_sided_jacobi<T: Real, const N: usize>(original: &Matrix<T, N, N>) -> (Turned<T, N>, T) {
+    let (matrix, level) = leveled(*original);
+    let turned = orthogonalize(
+        &matrix,
         #[inline(always)]
         |a, b| Turn::of_leveled(a, b),
     );
-    let squares = build_vector!(|c| columns[c].length_squared());
-    let (columns, v, level) = (!is_graded(&original, level, squares)).keep_or(
-        (columns, v, level),
+    let squares = build_vector!(|c| turned.0[c].length_squared());
+    let original = *original;
+    (!is_graded(&original, level, squares)).keep_or(
+        (turned, level),
         #[inline(always)]
-        move || {
-            let (matrix, level) = lifted(original, level);
-            // The noise that a singular matrix leaves would shrink for ever.
-            let noise = finest(&matrix) * T::epsilon();
-            let (columns, v) = orthogonalize(
-                matrix,
-                #[inline(always)]
-                move |a, b| Turn::of_graded(a, b, noise),
-            );
-            (columns, v, level)
-        },
+        move || graded_jacobi(&original, level),
+    )
+}
+
+/// [`one_sided_jacobi`] for columns whose products would underflow.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn graded_jacobi<T: Real, const N: usize>(
+    original: &Matrix<T, N, N>,
+    level: T,
+) -> (Turned<T, N>, T) {
+    let (matrix, level) = lifted(original, level);
+    // The noise that a singular matrix leaves would shrink for ever.
+    let noise = finest(&matrix) * T::epsilon();
+    let turned = orthogonalize(
+        &matrix,
+        #[inline(always)]
+        move |a, b| Turn::of_graded(a, b, noise),
     );
+    (turned, level)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn factors<T: Real, const N: usize>(
+    (columns, v): &Turned<T, N>,
+    is_finite: T::Mask,
+) -> Factors<T, N> {
     // Measuring against `v` takes out the drift in length that the turns gave to both.
     let v_lengths: Vector<T, N> = build_vector!(|c| v[c].length_fast());
     let mut negated: Vector<T, N> = build_vector!(|c| -columns[c].length() / v_lengths[c]);
-    let mut sorted = [columns, v.mul_diagonal_scale(v_lengths.recip())];
+    let mut sorted = [*columns, v.mul_diagonal_scale(v_lengths.recip())];
     sort_columns(&mut negated, &mut sorted);
     let (u, triangle) = rotation_and_triangle(sorted[0]);
     let mut values = -negated;
     values[N - 1] *= triangle[N - 1][N - 1].cmplt(T::ZERO).select(T::NEG_ONE, T::ONE);
-    let undefined = (Matrix::NAN, Vector::NAN, Matrix::NAN);
-    (original.is_finite().select((u, values, sorted[1]), undefined), level)
+    is_finite.select((u, values, sorted[1]), (Matrix::NAN, Vector::NAN, Matrix::NAN))
 }
 
-/// Returns `matrix` with its columns turned to right angles, and the rotation that does that.
+/// Sweeps over the pairs of columns until no `turn` matters.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn orthogonalize<T: Real, const N: usize>(
-    matrix: Matrix<T, N, N>,
+    matrix: &Matrix<T, N, N>,
     turn: impl Fn(Vector<T, N>, Vector<T, N>) -> Turn<T, N>,
-) -> (Matrix<T, N, N>, Matrix<T, N, N>) {
+) -> Turned<T, N> {
     let (columns, v, _) = repeat_while(
         MOST_SWEEPS,
-        (matrix, Matrix::IDENTITY, T::Mask::TRUE),
+        (*matrix, Matrix::IDENTITY, T::Mask::TRUE),
         #[inline(always)]
         |(_, _, unsettled)| unsettled,
         #[inline(always)]
@@ -179,8 +199,8 @@ impl<T: Real, const N: usize> Turn<T, N> {
     /// Takes columns of any lengths, and leaves them alone if one is no longer than `noise`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn of_graded(a: Vector<T, N>, b: Vector<T, N>, noise: T) -> Self {
-        let levels = Vector::<T, 2>::new(a.level(), b.level());
-        let (a_leveled, b_leveled) = (a / levels.x, b / levels.y);
+        let ((a_leveled, a_level), (b_leveled, b_level)) = (with_level(a), with_level(b));
+        let levels = Vector::<T, 2>::new(a_level, b_level);
         let (pair, mattered) = products(a_leveled, b_leveled);
         let [p, q] = levels.leveled().to_array();
         let true_pair = Pair {
@@ -194,17 +214,34 @@ impl<T: Real, const N: usize> Turn<T, N> {
             .select((pair.coupling + pair.coupling) / true_pair.divisor(), T::ZERO);
         let (sin, cos) = sin_cos(share * (p * q));
         let turned = [
-            (a_leveled + b_leveled * (share * (q * q))) * cos * levels.x,
-            (b_leveled - a_leveled * (share * (p * p))) * cos * levels.y,
+            mixed(a_leveled, b_leveled, share * (q * q), cos) * a_level,
+            mixed(b_leveled, a_leveled, -share * (p * p), cos) * b_level,
         ];
         Self { turned, sin, cos, mattered: mattered & is_signal }
     }
 }
 
 /// Returns the dot products of two columns, and whether they are clearly not at a right angle.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn products<T: Real, const N: usize>(a: Vector<T, N>, b: Vector<T, N>) -> (Pair<T>, T::Mask) {
     let pair = Pair { first: a.dot(a), second: b.dot(b), coupling: a.dot(b) };
     // A dot product's own rounding must not keep the loop going.
     (pair, Pair { coupling: pair.coupling * T::from_f64(0.25), ..pair }.is_coupled())
+}
+
+// These two keep their temporaries out of an unoptimized caller's stack frame.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn with_level<T: Real, const N: usize>(column: Vector<T, N>) -> (Vector<T, N>, T) {
+    let level = column.level();
+    (column / level, level)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn mixed<T: Real, const N: usize>(
+    own: Vector<T, N>,
+    other: Vector<T, N>,
+    share: T,
+    cos: T,
+) -> Vector<T, N> {
+    (own + other * share) * cos
 }
