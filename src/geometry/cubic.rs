@@ -128,13 +128,13 @@ fn from_nearer_end<T: Real, const N: usize, const K: usize>(
     let nearer = t.cmplt(rest).select(points[0], points[K - 1]);
     let mut offset = -Vector::<T, N>::ZERO;
     for_each_index!(i < K => {
-        let (mut binomial, mut powers) = (1, T::ONE);
+        let (mut binomial, mut powers) = (1.0, T::ONE);
         for_each_index!(factor < K => if factor > i {
             powers *= rest;
         } else if factor > 0 {
-            (binomial, powers) = (binomial * (K - factor) / factor, powers * t);
+            (binomial, powers) = (binomial * (K - factor) as f64 / factor as f64, powers * t);
         });
-        offset += (points[i] * scale - nearer * scale) * (powers * T::from_i64(binomial as i64));
+        offset += (points[i] * scale - nearer * scale) * (powers * T::from_f64(binomial));
     });
     (nearer, offset)
 }
