@@ -200,7 +200,8 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     pub fn clamp_length(self, min: impl Splat<T>, max: impl Splat<T>) -> Self {
         let (min, max, squared) = (min.into_lanes(), max.into_lanes(), self.length_squared());
-        is_ordinary(squared).keep_or(
+        // Bodies at rest are common, and need no rescaling.
+        (is_ordinary(squared) | self.cmpeq(T::ZERO).all()).keep_or(
             self.with_length_within((self, squared, T::ONE), min, max),
             #[inline(always)]
             move || {
