@@ -28,6 +28,10 @@ fn clouds<T: Float, const N: usize>(len: usize) -> Vec<(Vec<Vector<T, N>>, T)> {
     }
     // Around the cells whose number is a power of two, where rounding changes its step.
     clouds.push(cloud(1.0, &|_, x| 0.25 / epsilon / 0.998_535_156_25 + (x - 0.5) * 4.0));
+    // Across the first cell of each axis that is twice as wide.
+    for centre in [-414.0, 357.0, 618.0] {
+        clouds.push(cloud(1.0, &|_, x| centre + (x - 0.5) * side));
+    }
     clouds
 }
 
