@@ -8,7 +8,6 @@ mod half;
 mod layouts;
 #[cfg(target_arch = "x86_64")]
 mod m128;
-mod plain_data;
 
 #[cfg(any(feature = "encase", feature = "encase-012"))]
 mod encase;
