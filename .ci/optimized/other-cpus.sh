@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Optimized builds for aarch64 (NEON), i686 (plain lanes) and wasm32 (SIMD128) give the bits of a debug build for this machine.
+# So do calls that ask for threads: from a thread that flushes subnormals, and on wasm32, which has neither threads nor a clock.
 set -euo pipefail
 
 source .ci/shader-tools.sh
@@ -9,25 +10,28 @@ command -v node >/dev/null || alinea_apt_install nodejs
 source .ci/cuda-tools.sh
 
 out=target/other-cpus
-extremes=(--quiet --manifest-path tests/standalone/Cargo.toml --bin extremes --features usual --target-dir "$out")
+programs=(--quiet --manifest-path tests/standalone/Cargo.toml --bin extremes --bin threads --features threads --target-dir "$out")
 mkdir -p "$out"
 
-cargo run "${extremes[@]}" --config profile.dev.debug=false >"$out/here.txt"
-test -s "$out/here.txt"
+cargo build "${programs[@]}" --config profile.dev.debug=false
 
 # The formulas are generic, so they are compiled in the program, and only that needs optimizing.
 RUSTC_BOOTSTRAP=1 \
     CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
     CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc \
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128" \
-    cargo build "${extremes[@]}" --release \
+    cargo build "${programs[@]}" --release \
     --target aarch64-unknown-linux-gnu --target i686-unknown-linux-gnu --target wasm32-unknown-unknown \
     -Zbuild-std=std,panic_abort -Zbuild-std-features= --config 'profile.release.panic="abort"' \
     --config 'profile.release.package."*".opt-level=0'
 
-qemu-aarch64 -L /usr/aarch64-linux-gnu "$out/aarch64-unknown-linux-gnu/release/extremes" >"$out/aarch64.txt"
-qemu-i386 -L /usr/i686-linux-gnu "$out/i686-unknown-linux-gnu/release/extremes" >"$out/i686.txt"
-node tests/standalone/run-wasm.mjs "$out/wasm32-unknown-unknown/release/extremes.wasm" >"$out/wasm32.txt"
+for program in extremes threads; do
+    "$out/debug/$program" >"$out/here.txt"
+    test -s "$out/here.txt"
+    qemu-aarch64 -L /usr/aarch64-linux-gnu "$out/aarch64-unknown-linux-gnu/release/$program" >"$out/aarch64.txt"
+    qemu-i386 -L /usr/i686-linux-gnu "$out/i686-unknown-linux-gnu/release/$program" >"$out/i686.txt"
+    node tests/standalone/run-wasm.mjs "$out/wasm32-unknown-unknown/release/$program.wasm" >"$out/wasm32.txt"
 
-diff --unified=0 --from-file "$out/here.txt" "$out"/{aarch64,i686,wasm32}.txt
-echo "$(wc -l <"$out/here.txt") digests agree on aarch64, i686 and wasm32"
+    diff --unified=0 --from-file "$out/here.txt" "$out"/{aarch64,i686,wasm32}.txt
+    echo "$program: $(wc -l <"$out/here.txt") digests agree on aarch64, i686 and wasm32"
+done

@@ -41,8 +41,8 @@ impl BitMask {
 
     /// Makes room for `len` bits in all. Where `Vec` would abort, this panics.
     fn reserve_for(&mut self, len: usize) {
-        let missing = len.div_ceil(64).saturating_sub(self.words.len());
-        assert!(self.words.try_reserve_exact(missing).is_ok(), "cannot allocate {len} bits");
+        let reserved = super::owned::reserve_for(&mut self.words, len.div_ceil(64));
+        assert!(reserved.is_ok(), "cannot allocate {len} bits");
     }
 
     fn clear_spare_bits(&mut self) {

@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::element::{Anatomy, Slots};
+use super::float_mode::in_default_mode;
 use super::span::check_extent;
 use super::{Batch, Error, Numeric, Storage};
 use crate::number::{Cast, Kind, Number, Primitive};
@@ -143,19 +144,19 @@ impl<'a, E: Numeric> EncodedView<'a, E> {
     /// Returns an element, or `None` past the end.
     #[must_use]
     pub fn get(&self, index: usize) -> Option<E> {
-        (index < self.len).then(|| self.element(index))
+        (index < self.len).then(|| in_default_mode(|| self.element(index)))
     }
 
     /// Iterates over the elements.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = E> + ExactSizeIterator + use<'a, E> {
         let view = *self;
-        (0..self.len).map(move |index| view.element(index))
+        (0..self.len).map(move |index| in_default_mode(|| view.element(index)))
     }
 
     /// Converts the elements into a batch of any storage. Panics if the memory cannot be had.
     #[must_use]
     pub fn to_batch<S: Storage>(&self) -> Batch<E, S> {
-        self.iter().collect()
+        in_default_mode(|| (0..self.len).map(|index| self.element(index)).collect())
     }
 
     /// Returns the bytes from element 0 on, which hold every element, the stride and the encoding.

@@ -45,9 +45,11 @@ pub(crate) mod encoded;
 #[cfg(feature = "std")]
 pub(crate) mod fields;
 #[cfg(feature = "std")]
+pub(crate) mod float_mode;
+#[cfg(feature = "std")]
 mod iter;
 #[cfg(feature = "std")]
-mod owned;
+pub(crate) mod owned;
 #[cfg(feature = "std")]
 mod slices;
 #[cfg(feature = "std")]

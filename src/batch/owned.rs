@@ -29,11 +29,17 @@ pub struct Batch<E, S = Soa> {
 }
 
 #[track_caller]
-fn or_panic<T>(result: Result<T, Error>) -> T {
+pub(crate) fn or_panic<T>(result: Result<T, Error>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => panic!("cannot make room in a batch: {error}"),
     }
+}
+
+/// Makes room for `len` items in all. Where `Vec` would abort, this gives an error.
+pub(crate) fn reserve_for<T>(items: &mut Vec<T>, len: usize) -> Result<(), Error> {
+    let refusal = Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) };
+    items.try_reserve_exact(len.saturating_sub(items.len())).or(Err(refusal))
 }
 
 impl<E: Element, S: Storage> Batch<E, S> {
@@ -172,7 +178,8 @@ impl<E: Element, S: Storage> Batch<E, S> {
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), Error> {
         let needed = self.len.checked_add(additional).ok_or(Error::Overflow)?;
         if needed > self.capacity {
-            *self = self.copy_with_capacity(needed.max(self.capacity.saturating_mul(2)))?;
+            let ample = self.copy_with_capacity(needed.max(self.capacity.saturating_mul(2)));
+            *self = ample.or_else(|_| self.copy_with_capacity(needed))?;
         }
         Ok(())
     }

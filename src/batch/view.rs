@@ -387,8 +387,9 @@ unsafe fn add_number(term: *const u8, total: *mut u8, c: Component) {
 
 /// Returns `len` elements that are all zero, or `None` if the memory cannot be had.
 #[cfg(feature = "std")]
-pub(crate) fn zeroed_vec<E: Element>(len: usize) -> Option<std::vec::Vec<E>> {
-    let zeros = bytemuck::try_zeroed_slice_box::<MaybeUninit<E>>(len).ok()?;
+pub(crate) fn zeroed_vec<E: Element>(len: usize) -> Result<std::vec::Vec<E>, Error> {
+    let refusal = Error::OutOfMemory { bytes: len.saturating_mul(size_of::<E>()) };
+    let zeros = bytemuck::try_zeroed_slice_box::<MaybeUninit<E>>(len).or(Err(refusal))?;
     // SAFETY: `E` takes any bits.
-    Some(unsafe { zeros.assume_init() }.into_vec())
+    Ok(unsafe { zeros.assume_init() }.into_vec())
 }

@@ -4,8 +4,9 @@ use std::vec::Vec;
 
 use super::sweep::copy;
 use crate::batch::error::equal_lengths;
+use crate::batch::owned::or_panic;
 use crate::batch::view::zeroed_vec;
-use crate::batch::{Arrangement, Batch, BitMask, Element, Error, Storage, View, ViewMut};
+use crate::batch::{Arrangement, Batch, BitMask, Element, Error, Padding, Storage, View, ViewMut};
 
 /// Copies the elements whose bit is set to the start of `target`, from `source` or else from itself.
 pub fn keep_ones<E: Element>(
@@ -33,7 +34,7 @@ pub fn fill_with<E: Element, S: Arrangement>(
     element: &(impl Fn(usize) -> Option<E> + Sync),
 ) {
     #[cfg(feature = "rayon")]
-    if may_share && target.len() > 1 << 13 {
+    if may_share && target.len() > 1 << 13 && super::pool::threads() > 1 {
         let middle = (target.len() / 2).next_multiple_of(64);
         let (left, right) = target.split_at(middle).expect("the middle is within");
         rayon::join(
@@ -51,19 +52,27 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
     /// Copies the elements into a `Vec`. Panics if the memory cannot be had.
     #[must_use]
     pub fn to_vec(&self) -> Vec<E> {
-        let Some(mut elements) = zeroed_vec(self.len()) else {
+        self.try_to_vec().unwrap_or_else(|_| {
             panic!("cannot allocate {} elements of {} bytes", self.len(), size_of::<E>())
-        };
+        })
+    }
+
+    pub(crate) fn try_to_vec(&self) -> Result<Vec<E>, Error> {
+        let mut elements = zeroed_vec(self.len())?;
         copy(ViewMut::from(&mut elements[..]), *self);
-        elements
+        Ok(elements)
     }
 
     /// Copies the elements into a batch of any storage. Panics if the memory cannot be had.
     #[must_use]
     pub fn to_batch<T: Storage>(&self) -> Batch<E, T> {
-        let mut batch = Batch::zeros(self.len());
+        or_panic(self.try_to_batch())
+    }
+
+    pub(crate) fn try_to_batch<T: Storage>(&self) -> Result<Batch<E, T>, Error> {
+        let mut batch = Batch::zeros_with_padding(self.len(), Padding::default())?;
         copy(batch.view_mut(), *self);
-        batch
+        Ok(batch)
     }
 
     /// Copies the elements whose bit is set. It is an error if the lengths differ.

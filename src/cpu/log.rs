@@ -1,22 +1,23 @@
 //! The additions that a thread's body has asked for, until they are applied.
 
 use core::cell::Cell;
+use core::mem::take;
 use std::boxed::Box;
 use std::vec::Vec;
 
 use super::shuffle::Shuffles;
+use crate::batch::owned::reserve_for;
 use crate::batch::span::Span;
 use crate::batch::{Aos, Element, Error, Strided, View};
 use crate::fuse::fault;
 use crate::number::Lanes;
 
 /// One for each `add` operand of a call.
-#[derive(Default)]
-pub struct Logs(pub Vec<Log>);
+pub type Logs = Box<[Log]>;
 
 std::thread_local! {
     /// Those of the innermost call.
-    static CURRENT: Cell<Option<Box<Logs>>> = const { Cell::new(None) };
+    static CURRENT: Cell<Option<Logs>> = const { Cell::new(None) };
 }
 
 /// Each statement that some lanes execute takes a slot for every lane.
@@ -27,6 +28,8 @@ pub struct Log {
     terms: Vec<u8>,
     pub used: usize,
     steps: Vec<Step>,
+    /// Why the log could not grow, and so lacks some additions.
+    refusal: Option<Error>,
 }
 
 /// One run of the body.
@@ -39,23 +42,33 @@ struct Step {
     distinct: usize,
 }
 
+/// Makes `items` at least `len` long.
+pub fn lengthen<T: Default>(items: &mut Vec<T>, len: usize) -> Result<(), Error> {
+    reserve_for(items, len).map(|()| items.resize_with(len.max(items.len()), T::default))
+}
+
 /// Empties `count` logs, and has the bodies that `run` calls on this thread write in them.
-pub fn record(mut logs: Box<Logs>, count: usize, run: impl FnOnce()) -> Box<Logs> {
-    logs.0.resize_with(count.max(logs.0.len()), Log::default);
-    for log in &mut logs.0 {
-        log.used = 0;
+pub fn record(logs: &mut Logs, count: usize, run: impl FnOnce()) -> Result<(), Error> {
+    if logs.len() < count {
+        let mut more = take(logs).into_vec();
+        lengthen(&mut more, count)?;
+        *logs = more.into();
+    }
+    for log in &mut *logs {
+        (log.used, log.refusal) = (0, None);
         log.steps.clear();
     }
-    let outer = CURRENT.replace(Some(logs));
+    let outer = CURRENT.replace(Some(take(logs)));
     run();
-    CURRENT.replace(outer).expect("a body puts its logs back")
+    *logs = CURRENT.replace(outer).expect("a body puts its logs back");
+    logs.iter().find_map(|log| log.refusal).map_or(Ok(()), Err)
 }
 
 /// Changes a log of the current call. Within `with`, that would leave the body's instruction set.
 #[inline(always)]
 fn edit(number: u32, change: impl FnOnce(&mut Log)) {
     let mut logs = CURRENT.take().expect("an `add` operand stays within its body");
-    change(&mut logs.0[number as usize]);
+    change(&mut logs[number as usize]);
     core::mem::forget(CURRENT.replace(Some(logs)));
 }
 
@@ -66,7 +79,8 @@ pub fn note<E: Element, I: Shuffles>(number: u32, indices: Lanes<u32, I>, terms:
         #[inline(always)]
         |log| {
             let (start, end, size) = (log.used, log.used + I::WIDTH, size_of::<E>());
-            if (end <= log.indices.len() && end * size <= log.terms.len()) || log.grow(end, size) {
+            if (end <= log.indices.len() && end * size <= log.terms.len()) || log.grow_to(end, size)
+            {
                 log.indices[start..end].copy_from_slice(bytemuck::cast_slice(&[indices.0]));
                 Span::<E, Aos>::store_at_start::<I>(&mut log.terms[start * size..], terms);
                 log.used = end;
@@ -79,27 +93,37 @@ pub fn note<E: Element, I: Shuffles>(number: u32, indices: Lanes<u32, I>, terms:
 pub fn end_step(number: u32, width: usize, distinct: usize) {
     edit(number, |log| {
         let start = log.steps.last().map_or(0, |step| step.end);
-        log.steps.push(Step { start, end: log.used, width, distinct });
+        let len = log.steps.len();
+        if len < log.steps.capacity() || log.grow(|log| reserve_for(&mut log.steps, 2 * len + 4)) {
+            log.steps.push(Step { start, end: log.used, width, distinct });
+        }
     });
 }
 
 impl Log {
-    /// Makes room for `slots` terms of `size` bytes, or fails the call.
+    /// Makes room for `slots` terms of `size` bytes.
     #[cold]
-    fn grow(&mut self, slots: usize, size: usize) -> bool {
-        fn lengthen<T: Copy + Default>(items: &mut Vec<T>, len: Option<usize>) -> Option<()> {
-            items.try_reserve_exact(len?.saturating_sub(items.len())).ok()?;
-            items.resize(len?.max(items.len()), T::default());
-            Some(())
+    fn grow_to(&mut self, slots: usize, size: usize) -> bool {
+        self.grow(|log| {
+            let slots = u32::try_from(slots).ok().and_then(u32::checked_next_power_of_two);
+            let slots = slots.ok_or(Error::TooManyAdditions)? as usize;
+            lengthen(&mut log.terms, slots.saturating_mul(size))?;
+            lengthen(&mut log.indices, slots)
+        })
+    }
+
+    /// Tells whether `allocate` has made room. If it cannot, the call fails.
+    #[cold]
+    fn grow(&mut self, allocate: impl FnOnce(&mut Self) -> Result<(), Error>) -> bool {
+        if fault::is_reported() {
+            return false;
         }
-        let slots = slots.checked_next_power_of_two().filter(|&slots| u32::try_from(slots).is_ok());
-        let has_grown = !fault::is_reported()
-            && lengthen(&mut self.terms, slots.and_then(|slots| slots.checked_mul(size))).is_some()
-            && lengthen(&mut self.indices, slots).is_some();
-        if !has_grown {
+        self.refusal = allocate(self).err();
+        if self.refusal.is_some() {
+            // This only ends the body's loops: `record` gives the error.
             fault::report(&Error::TooManyAdditions);
         }
-        has_grown
+        self.refusal.is_none()
     }
 
     /// Visits the slots in the order of the plain loop: element by element.

@@ -2,7 +2,7 @@
 //!
 //! From the bottom up: the instruction sets (`x86`, `simd128`, `shuffle`, `dispatch`), loads and stores
 //! (`transfer`), the indices that make those safe (`index`), what each operand does with them
-//! (`operand`, `memory`), and the loop (`sweep`, `pace`, `run`). A `table` operand goes through `table`,
+//! (`operand`, `memory`), and the loop (`sweep`, `pace`, `pool`, `run`). A `table` operand goes through `table`,
 //! `entries` and `gather`, and an `add` operand through `log` and `scatter`.
 #![cfg_attr(
     not(all(target_arch = "x86_64", feature = "simd")),
@@ -23,6 +23,8 @@ pub(crate) mod operand;
 mod pace;
 mod palette;
 mod picks;
+#[cfg(feature = "rayon")]
+mod pool;
 mod run;
 mod scatter;
 #[cfg(feature = "rayon")]

@@ -23,6 +23,11 @@ const WORTH_THREADS: Duration = Duration::from_micros(30);
 /// A call that proved cheap is repeated untimed for about this long, and at most this often.
 const UNTIMED: (Duration, u32) = (Duration::from_micros(50), 64);
 
+/// WebAssembly with no system interface has none, and asking for the time traps.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+/// What an element is taken to cost where there is no clock.
+const GUESSED: Duration = Duration::from_nanos(4);
+
 /// A grain that keeps every element on the calling thread.
 pub const ALONE: usize = usize::MAX;
 
@@ -72,18 +77,20 @@ fn measure<'n>(
     allow_untimed: &mut dyn FnMut(u32),
 ) -> (Share<'n>, usize) {
     let len = all.len();
-    let (rest, expected) = if len < ALWAYS_SHARED {
+    let (rest, expected) = if len >= ALWAYS_SHARED {
+        (all, WORTH_THREADS)
+    } else if HAS_CLOCK {
         let start = Instant::now();
         probe(all, most, run, || start.elapsed())
     } else {
-        (all, WORTH_THREADS)
+        (all, GUESSED * len as u32)
     };
     if expected < WORTH_THREADS {
         allow_untimed((UNTIMED.0.div_duration_f32(expected) as u32).min(UNTIMED.1));
         return (rest, ALONE);
     }
     let threads = cfg_select! {
-        feature = "rayon" => rayon::current_num_threads(),
+        feature = "rayon" => super::pool::threads(),
         _ => 1,
     };
     match threads {

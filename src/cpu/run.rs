@@ -12,6 +12,7 @@ use super::scatter::in_turn;
 use super::shuffle::Shuffles;
 use super::sweep::{Sink, Traversal, sweep};
 use crate::batch::element::unrolled;
+use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::batch::{Element, Error};
 use crate::fuse::fault::Watch;
@@ -36,9 +37,11 @@ impl<O: CpuOperand> Executes<O> for Host {
             len,
             #[inline(always)]
             |len, all| {
-                let handle = operands.open(len);
+                let handle = &operands.open(len);
                 let leaf = |share| {
-                    watch.over(|| sweep(&handle, Share::claim(share), traversal, bodies, &mut ()))
+                    let run =
+                        move || sweep(handle, Share::claim(share), traversal, bodies, &mut ());
+                    watch.over(|| in_default_mode(run))
                 };
                 if const { T::MANY } {
                     let (rest, grain) = pace::start(all, usize::MAX, entries, &leaf);
@@ -60,9 +63,9 @@ impl<O: CpuOperand> Executes<O> for Host {
         let tally = with_len(len, |len, all| {
             let handle = operands.open(len);
             let add = |share, strands: &mut Strands<K>| {
-                watch.over(|| {
-                    sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands)
-                });
+                let run =
+                    || sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands);
+                watch.over(|| in_default_mode(run));
             };
             // Whatever runs to time the body stays in the first tile's totals.
             let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
@@ -78,9 +81,10 @@ impl<O: CpuOperand> Executes<O> for Host {
                 };
                 add(share, &mut strands);
                 let (columns, _) = strands.numbers().as_chunks();
-                K::from_totals(|column| K::FOLD.strands(columns[column]))
+                in_default_mode(|| K::from_totals(|column| K::FOLD.strands(columns[column])))
             };
-            walk_tree::<T, K>(rest, done, [TILE, grain], &tile, K::merge)
+            let merge = |left: K, right| in_default_mode(|| left.merge(right));
+            walk_tree::<T, K>(rest, done, [TILE, grain], &tile, merge)
         });
         watch.result().map(|()| tally)
     }
@@ -96,7 +100,8 @@ fn scatter<T: Threads, O: CpuOperand>(
     with_len(len, |len, all| {
         let handle = operands.open(len);
         let leaf = |share| {
-            watch.over(|| sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut ()));
+            let run = || sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut ());
+            watch.over(|| in_default_mode(run));
         };
         let receivers: &mut Receivers<'_> = &mut |visit| {
             let mut count = 0;
@@ -106,14 +111,18 @@ fn scatter<T: Threads, O: CpuOperand>(
         if const { !T::MANY } {
             return in_turn(all, receivers, &leaf);
         }
-        match pace::start(all, usize::MAX, entries, |share| in_turn(share, receivers, &leaf)) {
+        let mut begun = Ok(());
+        let begin = |share| begun = begun.and_then(|()| in_turn(share, receivers, &leaf));
+        let paced = pace::start(all, usize::MAX, entries, begin);
+        begun?;
+        match paced {
             #[cfg(feature = "rayon")]
             (rest, grain @ ..pace::ALONE) => {
-                super::scatter_shared::with_threads(rest, grain, receivers, &leaf);
+                super::scatter_shared::with_threads(rest, grain, receivers, &leaf)
             }
             (rest, _) => in_turn(rest, receivers, &leaf),
         }
-    });
+    })?;
     watch.result()
 }
 

@@ -2,13 +2,13 @@
 
 use core::cell::Cell;
 use core::marker::PhantomData;
-use std::boxed::Box;
 
 use super::index::{At, Indices, Len, Share};
 use super::log::{self, Log, Logs};
 use super::operand::{CpuOperand, CpuPlace, Receiver, Receivers};
 use super::shuffle::Shuffles;
-use crate::batch::{Arrangement, Element, ViewMut};
+use crate::batch::float_mode::in_default_mode;
+use crate::batch::{Arrangement, Element, Error, ViewMut};
 use crate::fuse::scatter::{Adder, Sums};
 use crate::number::{Lanes, Scalar};
 
@@ -101,15 +101,20 @@ fn adder<E: Element, S: Arrangement>(
 }
 
 /// Runs `sweep` over the elements, and applies what it notes.
-pub fn in_turn<'n>(mut rest: Share<'n>, receivers: &mut Receivers<'_>, sweep: &dyn Fn(Share<'n>)) {
+pub fn in_turn<'n>(
+    mut rest: Share<'n>,
+    receivers: &mut Receivers<'_>,
+    sweep: &dyn Fn(Share<'n>),
+) -> Result<(), Error> {
     std::thread_local! {
-        static SPARE: Cell<Option<Box<Logs>>> = const { Cell::new(None) };
+        static SPARE: Cell<Option<Logs>> = const { Cell::new(None) };
     }
     let (mut logs, count) = (SPARE.take().unwrap_or_default(), receivers(&mut |_, _| {}));
     while rest.len() > 0 {
         let piece = rest.take(PIECE);
-        logs = log::record(logs, count, || sweep(piece));
-        receivers(&mut |number, receiver| receiver.receive(&logs.0[number]));
+        log::record(&mut logs, count, || sweep(piece))?;
+        in_default_mode(|| receivers(&mut |number, receiver| receiver.receive(&logs[number])));
     }
     SPARE.set(Some(logs));
+    Ok(())
 }

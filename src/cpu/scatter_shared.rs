@@ -4,17 +4,17 @@
 //! each part has one thread, which goes through the pieces in order.
 
 use core::cell::Cell;
-use std::boxed::Box;
 use std::vec::Vec;
 
 use rayon::prelude::*;
 
 use super::index::Share;
-use super::log::{self, Log, Logs};
+use super::log::{self, Logs, lengthen};
 use super::operand::{Receiver, Receivers};
 use super::scatter::PIECE;
 use super::sort::CountingSort;
-use crate::batch::BLOCK;
+use crate::batch::float_mode::in_default_mode;
+use crate::batch::{BLOCK, Error};
 
 /// Additions often crowd into a little of the target, so there are more parts than threads.
 const PARTS: usize = 256;
@@ -24,7 +24,7 @@ const SLOTS: usize = 1 << 15;
 
 #[derive(Default)]
 struct Piece {
-    logs: Option<Box<Logs>>,
+    logs: Logs,
     /// For each log, where each part's slots start, and the slots.
     sorted: Vec<(Vec<u32>, Vec<u32>)>,
 }
@@ -35,26 +35,22 @@ fn part_bits(len: usize) -> u32 {
 }
 
 impl Piece {
-    fn fill(&mut self, lens: &[usize], sweep: impl FnOnce()) {
-        let logs = log::record(self.logs.take().unwrap_or_default(), lens.len(), sweep);
-        self.sorted.resize_with(lens.len().max(self.sorted.len()), Default::default);
-        for ((log, &len), (starts, slots)) in logs.0.iter().zip(lens).zip(&mut self.sorted) {
+    fn fill(&mut self, lens: &[usize], sweep: impl FnOnce()) -> Result<(), Error> {
+        log::record(&mut self.logs, lens.len(), sweep)?;
+        lengthen(&mut self.sorted, lens.len())?;
+        for ((log, &len), (starts, slots)) in self.logs.iter().zip(lens).zip(&mut self.sorted) {
             // The last key is that of the slots that add nothing.
             let bits = part_bits(len);
             let key =
                 |index: u32| if (index as usize) < len { index >> bits } else { PARTS as u32 };
-            starts.resize(PARTS + 2, 0);
-            slots.resize(log.used.max(slots.len()), 0);
+            lengthen(starts, PARTS + 2)?;
+            lengthen(slots, log.indices.len())?;
             let mut sort = CountingSort::new(starts);
             log.for_each_slot(|slot| sort.count(key(log.indices[slot])));
             let mut place = sort.place(slots);
             log.for_each_slot(|slot| place(key(log.indices[slot]), slot as u32));
         }
-        self.logs = Some(logs);
-    }
-
-    fn log(&self, number: usize) -> &Log {
-        &self.logs.as_ref().expect("the piece was filled").0[number]
+        Ok(())
     }
 }
 
@@ -63,13 +59,15 @@ fn fill_all<'n>(
     mut share: Share<'n>,
     lens: &[usize],
     sweep: &(dyn Fn(Share<'n>) + Sync),
-) {
+) -> Result<(), Error> {
     if let [piece] = pieces {
         return piece.fill(lens, || sweep(share));
     }
     let first = share.take((share.len() / 2).next_multiple_of(BLOCK));
     let (left, right) = pieces.split_at_mut(pieces.len() / 2);
-    rayon::join(|| fill_all(left, first, lens, sweep), || fill_all(right, share, lens, sweep));
+    let (left, right) =
+        rayon::join(|| fill_all(left, first, lens, sweep), || fill_all(right, share, lens, sweep));
+    left.and(right)
 }
 
 /// Applies the logs of this number to `count` parts of `2^bits` elements, from part `first` on.
@@ -85,10 +83,12 @@ fn apply(
         starts[first] as usize..starts[first + count] as usize
     };
     if count == 1 {
-        for piece in pieces {
-            let slots = &piece.sorted[number].1[slots(piece)];
-            receiver.receive_slots(first << bits, piece.log(number), slots);
-        }
+        in_default_mode(|| {
+            for piece in pieces {
+                let slots = &piece.sorted[number].1[slots(piece)];
+                receiver.receive_slots(first << bits, &piece.logs[number], slots);
+            }
+        });
     } else if pieces.iter().any(|piece| !slots(piece).is_empty()) {
         receiver.split((count / 2) << bits, &mut |halves| {
             halves.into_par_iter().enumerate().for_each(|(side, half)| {
@@ -104,25 +104,28 @@ pub fn with_threads<'n>(
     grain: usize,
     receivers: &mut Receivers<'_>,
     sweep: &(dyn Fn(Share<'n>) + Sync),
-) {
+) -> Result<(), Error> {
     std::thread_local! {
         static SPARE: Cell<(Vec<Piece>, Vec<usize>)> = const { Cell::new((Vec::new(), Vec::new())) };
     }
     let (mut pieces, mut lens) = SPARE.take();
-    let count = (PIECES_PER_THREAD * rayon::current_num_threads()).next_power_of_two();
-    pieces.resize_with(count, Piece::default);
+    let count = (PIECES_PER_THREAD * super::pool::threads()).next_power_of_two();
+    pieces.truncate(count);
+    lengthen(&mut pieces, count)?;
     lens.clear();
-    receivers(&mut |_, receiver| lens.push(receiver.len()));
+    lengthen(&mut lens, receivers(&mut |_, _| {}))?;
+    receivers(&mut |number, receiver| lens[number] = receiver.len());
     let mut length = PIECE;
     while rest.len() > 0 {
-        fill_all(&mut pieces, rest.take(count * length), &lens, sweep);
+        fill_all(&mut pieces, rest.take(count * length), &lens, sweep)?;
         receivers(&mut |number, receiver| {
             apply(receiver, &pieces, number, [0, PARTS], part_bits(lens[number]));
         });
-        let logs = |number| pieces.iter().map(move |piece| piece.log(number).used);
+        let logs = |number: usize| pieces.iter().map(move |piece| piece.logs[number].used);
         let fullest = (0..lens.len()).flat_map(logs).max().unwrap_or(0);
         length = (length * SLOTS / fullest.max(1)).min(8 * length).min(grain);
         length = length.max(1).next_multiple_of(BLOCK);
     }
     SPARE.set((pieces, lens));
+    Ok(())
 }

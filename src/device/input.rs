@@ -27,6 +27,9 @@ pub trait Home: 'static {
     type Place<'a>: Target<Error = Self::Error>;
     type Error: From<batch::Error>;
 
+    /// Whether work here may start threads unasked.
+    const MAY_SHARE: bool;
+
     fn view<E: Element>(batch: &DeviceBatch<E, Aos>) -> View<'_, E, Aos, Self::Place<'_>>;
     fn error(error: Error) -> Self::Error;
 }
@@ -34,6 +37,8 @@ pub trait Home: 'static {
 impl Home for Host {
     type Place<'a> = Host;
     type Error = batch::Error;
+
+    const MAY_SHARE: bool = false;
 
     #[inline(always)]
     fn view<E: Element>(batch: &DeviceBatch<E, Aos>) -> View<'_, E, Aos> {
@@ -52,6 +57,8 @@ impl Home for Host {
 impl Home for Device {
     type Place<'a> = OnDevice<'a>;
     type Error = Error;
+
+    const MAY_SHARE: bool = true;
 
     #[inline(always)]
     fn view<E: Element>(batch: &DeviceBatch<E, Aos>) -> DeviceView<'_, E, Aos> {

@@ -239,21 +239,25 @@ struct Run {
 fn runs<E: Element, S: Storage, T: Storage>(
     device: Span<E, S>,
     host: Span<E, T>,
-) -> Option<Vec<Run>> {
+) -> Option<Result<Vec<Run>, Error>> {
     (S::ARRANGED == T::ARRANGED && device.len() == host.len()).then_some(())?;
     let len = device.len();
-    let whole = |bytes| Run { device: device.base().addr(), host: host.base(), bytes };
-    let (mut runs, in_columns) = match S::ARRANGED {
-        Arranged::Soa => (Vec::new(), 0..len),
+    let (in_one, in_columns) = match S::ARRANGED {
+        Arranged::Soa => (0, 0..len),
         Arranged::Blocked => {
             let starts = [device.positions().0, host.positions().0];
             let own_their_blocks = !device.is_field() && !host.is_field();
             (own_their_blocks && starts == [0, 0] && device.strides() == host.strides())
                 .then_some(())?;
-            (std::vec![whole(len / BLOCK * host.strides().block)], len - len % BLOCK..len)
+            (len / BLOCK * host.strides().block, len - len % BLOCK..len)
         }
-        _ => (std::vec![whole(len * size_of::<E>())], 0..0),
+        _ => (len * size_of::<E>(), 0..0),
     };
+    let mut runs = Vec::new();
+    if let Err(refusal) = crate::batch::owned::reserve_for(&mut runs, 1 + E::COMPONENTS) {
+        return Some(Err(refusal.into()));
+    }
+    runs.push(Run { device: device.base().addr(), host: host.base(), bytes: in_one });
     E::for_each_component(|c| {
         let (start, bytes) = (in_columns.start, in_columns.len() * c.size);
         runs.push(Run {
@@ -263,7 +267,7 @@ fn runs<E: Element, S: Storage, T: Storage>(
         });
     });
     runs.retain(|run| run.bytes > 0);
-    Some(runs)
+    Some(Ok(runs))
 }
 
 impl<'a> OnDevice<'a> {
@@ -320,7 +324,7 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
     pub(super) fn read_into<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
         let Some(runs) = runs(self.span(), target.span()) else { return Ok(false) };
         // SAFETY: each run lies within both views, and the target is borrowed mutably.
-        unsafe { self.place().read(&runs) }?;
+        unsafe { self.place().read(&runs?) }?;
         self.place().device.report_fault()?;
         Ok(true)
     }
@@ -330,11 +334,12 @@ impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
     /// Copies `source` over the elements if the two line up, and tells whether they do.
     pub(super) fn write_from(&mut self, source: View<'_, E, S>) -> Result<bool, Error> {
         // The gaps of the caller's structs may be uninitialized, and those of a new batch are zero.
-        let copy = (E::HAS_GAPS && S::ARRANGED == Arranged::Aos).then(|| source.to_batch::<S>());
+        let copy = (E::HAS_GAPS && S::ARRANGED == Arranged::Aos).then(|| source.try_to_batch());
+        let copy = copy.transpose()?;
         let source = copy.as_ref().map_or(source, Batch::view);
         let Some(runs) = runs(self.span(), source.span()) else { return Ok(false) };
         // SAFETY: each run lies within both views, and this one is borrowed mutably.
-        unsafe { self.place().write(&runs) }?;
+        unsafe { self.place().write(&runs?) }?;
         Ok(true)
     }
 }

@@ -67,12 +67,12 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
 
 impl DeviceBatch<u32, Aos> {
     /// Sets each element to its index.
-    pub(crate) fn count_up(&mut self) -> Result<(), Error> {
+    pub(crate) fn count_up(&mut self, may_share: bool) -> Result<(), Error> {
         #[cfg(feature = "cuda")]
         if let Some(mut number) = self.view_mut().into_gpu() {
             return crate::fuse!(|mut number, index index| number = index);
         }
-        crate::cpu::copy::fill_with(self.view_mut().into_host(), 0, true, &|index| {
+        crate::cpu::copy::fill_with(self.view_mut().into_host(), 0, may_share, &|index| {
             Some(index as u32)
         });
         Ok(())

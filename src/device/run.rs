@@ -2,6 +2,8 @@
 
 use super::Error;
 use super::memory::OnDevice;
+#[cfg(feature = "cuda")]
+use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::cpu::operand::CpuOperand;
 #[cfg(feature = "cuda")]
@@ -33,7 +35,7 @@ impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
     ) -> Result<(), Error> {
         #[cfg(feature = "cuda")]
         let bodies = match is_on_gpu(&operands)? {
-            true => return run::for_each(operands, len, bodies),
+            true => return in_default_mode(|| run::for_each(operands, len, bodies)),
             false => bodies.rest(),
         };
         Ok(Host::for_each::<IfAvailable>(operands, len, bodies, overwritten)?)
@@ -46,7 +48,7 @@ impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
     ) -> Result<K, Error> {
         #[cfg(feature = "cuda")]
         let bodies = match is_on_gpu(&operands)? {
-            true => return run::reduce(operands, len, bodies),
+            true => return in_default_mode(|| run::reduce(operands, len, bodies)),
             false => bodies.rest(),
         };
         Ok(Host::reduce::<IfAvailable, K>(operands, len, bodies)?)

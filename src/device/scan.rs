@@ -1,6 +1,7 @@
 //! Prefix sums.
 
 use super::{DeviceBatch, DeviceView, Error};
+use crate::batch::float_mode::in_default_mode;
 use crate::batch::{self, Arrangement, Batch, Padding, Storage, View, ViewMut};
 use crate::number::operation::Binary;
 use crate::number::{Kind, Primitive};
@@ -35,7 +36,7 @@ impl<P: Primitive, S: Arrangement> View<'_, P, S> {
     /// more than there are numbers. It is an error if an integer sum does not fit.
     pub fn prefix_sums<T: Storage>(&self) -> Result<Batch<P, T>, batch::Error> {
         let mut sums = Batch::zeros_with_padding(self.len().saturating_add(1), Padding::default())?;
-        on_cpu(sums.view_mut(), *self).map(|()| sums)
+        in_default_mode(|| on_cpu(sums.view_mut(), *self)).map(|()| sums)
     }
 }
 
@@ -65,7 +66,7 @@ impl<P: Primitive, S: Storage> DeviceView<'_, P, S> {
             crate::fuse!(|sum, next, terms| check::<P>(sum, next, terms))?;
             return Ok(sums);
         }
-        on_cpu(sums.view_mut().into_host(), self.into_host())?;
+        in_default_mode(|| on_cpu(sums.view_mut().into_host(), self.into_host()))?;
         Ok(sums)
     }
 }

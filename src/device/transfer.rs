@@ -6,7 +6,7 @@ use super::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::error::equal_lengths;
 use crate::batch::strides::Arranged;
 use crate::batch::view::zeroed_vec;
-use crate::batch::{self, Aos, Batch, Element, Padding, Storage, View, ViewMut};
+use crate::batch::{Aos, Batch, Element, Padding, Storage, View, ViewMut};
 
 /// What [`Device::upload`] takes: a batch, a view, a slice, an array, a `Vec` or a `BitMask`.
 pub trait Upload {
@@ -89,10 +89,9 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
     /// Waits for the kernels so far, and copies the elements into a `Vec`.
     pub fn to_vec(&self) -> Result<Vec<E>, Error> {
         if S::ARRANGED != Arranged::Aos {
-            return Ok(self.download()?.to_vec());
+            return Ok(self.download()?.view().try_to_vec()?);
         }
-        let refusal = batch::Error::OutOfMemory { bytes: self.len() * size_of::<E>() };
-        let mut elements = zeroed_vec(self.len()).ok_or(refusal)?;
+        let mut elements = zeroed_vec(self.len())?;
         self.read_into(ViewMut::from(&mut elements[..]))?;
         Ok(elements)
     }
@@ -114,7 +113,7 @@ impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
     pub fn upload_from(&mut self, source: View<'_, E, S>) -> Result<(), Error> {
         equal_lengths(["target", "source"], [self.len(), source.len()])?;
         if !self.write_from(source)? {
-            self.copy_from(self.place().device.upload(&source.to_batch::<S>())?.view())?;
+            self.copy_from(self.place().device.upload(&source.try_to_batch::<S>()?)?.view())?;
         }
         Ok(())
     }

@@ -48,7 +48,10 @@ impl Drop for Room {
     #[inline]
     fn drop(&mut self) {
         if let Some(memory) = self.0.take() {
-            _ = SPARE.try_with(|spare| spare.borrow_mut().push(memory));
+            _ = SPARE.try_with(|spare| {
+                let mut spare = spare.borrow_mut();
+                spare.try_reserve(1).map(|()| spare.push(memory))
+            });
         }
     }
 }

@@ -4,6 +4,7 @@ use core::fmt::{self, Debug, Formatter};
 
 use super::cells::{self, Buckets, Reach};
 use crate::batch::error::sortable;
+use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::batch::{self, Aos, Groups, Input, Storage, View};
 use crate::device::input::Home;
@@ -66,7 +67,7 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
         radius: T,
     ) -> Result<Self, H::Error> {
         const { assert!(N == 2 || N == 3, "a grid has 2 or 3 dimensions") };
-        let (points, reach) = (points.device_view(), cells::reach(radius)?);
+        let (points, reach) = (points.device_view(), in_default_mode(|| cells::reach(radius))?);
         let build = |device: &Device| {
             let (groups, buckets) = (Groups::empty(device)?, cells::buckets(0));
             let mut grid = Self {
@@ -101,10 +102,17 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
         let len = sortable(points.len())?;
         let (reach, buckets) = (self.reach, cells::buckets(len));
         self.points.reserve_for(len)?;
-        self.keys.resized(len)?;
-        fuse!(|mut key = self.keys, points, reach, buckets| {
-            key = checked_bucket::<T, _, N>(points, reach, buckets);
-        })?;
+        let mut key = self.keys.resized(len)?;
+        // The operands' place decides whether the call may use threads.
+        if const { H::MAY_SHARE } {
+            fuse!(|mut key, points, reach, buckets| {
+                key = checked_bucket::<T, _, N>(points, reach, buckets);
+            })?;
+        } else {
+            fuse!(|mut key = key.into_host(), points = points.into_host(), reach, buckets| {
+                key = checked_bucket::<T, _, N>(points, reach, buckets);
+            })?;
+        }
         self.groups.sort(self.keys.view(), buckets[2] as usize + 1)?;
         self.buckets = buckets;
         self.points.set_len(len);
@@ -121,7 +129,7 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
             self.points.view_mut().into_host(),
             points.into_host(),
             order.into_host(),
-            true,
+            H::MAY_SHARE,
             padded,
         );
         Ok(())
@@ -155,7 +163,7 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
     /// Numbers the points as they stand in [`order`](Self::order), for when every batch that `near`'s
     /// indices go into has been taken in that order.
     pub fn renumber(&mut self) -> Result<(), H::Error> {
-        self.groups.order.count_up().map_err(H::error)
+        self.groups.order.count_up(H::MAY_SHARE).map_err(H::error)
     }
 }
 
