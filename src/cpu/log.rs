@@ -1,7 +1,7 @@
 //! The additions that a thread's body has asked for, until they are applied.
 
 use core::cell::Cell;
-use core::mem::take;
+use core::mem::{ManuallyDrop, forget, take};
 use std::boxed::Box;
 use std::vec::Vec;
 
@@ -69,7 +69,9 @@ pub fn record(logs: &mut Logs, count: usize, run: impl FnOnce()) -> Result<(), E
 fn edit(number: u32, change: impl FnOnce(&mut Log)) {
     let mut logs = CURRENT.take().expect("an `add` operand stays within its body");
     change(&mut logs[number as usize]);
-    core::mem::forget(CURRENT.replace(Some(logs)));
+    // With code to drop the logs in a panic, `with` would be too long to inline.
+    let logs = ManuallyDrop::new(logs);
+    CURRENT.with(|current| forget(current.replace(Some(ManuallyDrop::into_inner(logs)))));
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

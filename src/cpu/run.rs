@@ -63,14 +63,15 @@ impl<O: CpuOperand> Executes<O> for Host {
         let tally = with_len(len, |len, all| {
             let handle = operands.open(len);
             let add = |share, strands: &mut Strands<K>| {
-                let run =
-                    || sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands);
-                watch.over(|| in_default_mode(run));
+                watch.over(|| {
+                    sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands)
+                });
             };
             // Whatever runs to time the body stays in the first tile's totals.
             let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
             if const { T::MANY } && rest.len() > TILE {
-                let begin = |share| add(share, begun.get_or_insert_with(Strands::new));
+                let begin =
+                    |share| in_default_mode(|| add(share, begun.get_or_insert_with(Strands::new)));
                 (rest, grain) = pace::start(rest, TILE / 2, entries, begin);
             }
             let done = rest.start();
@@ -81,10 +82,9 @@ impl<O: CpuOperand> Executes<O> for Host {
                 };
                 add(share, &mut strands);
                 let (columns, _) = strands.numbers().as_chunks();
-                in_default_mode(|| K::from_totals(|column| K::FOLD.strands(columns[column])))
+                K::from_totals(|column| K::FOLD.strands(columns[column]))
             };
-            let merge = |left: K, right| in_default_mode(|| left.merge(right));
-            walk_tree::<T, K>(rest, done, [TILE, grain], &tile, merge)
+            walk_tree::<T, K>(rest, done, [TILE, grain], &tile, K::merge)
         });
         watch.result().map(|()| tally)
     }
@@ -100,8 +100,7 @@ fn scatter<T: Threads, O: CpuOperand>(
     with_len(len, |len, all| {
         let handle = operands.open(len);
         let leaf = |share| {
-            let run = || sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut ());
-            watch.over(|| in_default_mode(run));
+            watch.over(|| sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut ()));
         };
         let receivers: &mut Receivers<'_> = &mut |visit| {
             let mut count = 0;
@@ -128,8 +127,9 @@ fn scatter<T: Threads, O: CpuOperand>(
 
 /// Cuts `share` along the tree of reductions, down to `leaf_len`, and merges the leaves' results.
 ///
-/// The first leaf lacks `done` elements. Parts longer than `grain` are shared among threads.
-#[cfg_attr(not(feature = "rayon"), allow(clippy::extra_unused_type_parameters))]
+/// The first leaf lacks `done` elements. Parts longer than `grain` are shared among threads. Leaves
+/// and merges run in the default floating-point mode.
+#[cfg_attr(not(feature = "rayon"), allow(clippy::extra_unused_type_parameters, unused_variables))]
 fn walk_tree<'n, T: Threads, R: Send>(
     share: Share<'n>,
     done: usize,
@@ -137,19 +137,35 @@ fn walk_tree<'n, T: Threads, R: Send>(
     leaf: &(dyn Fn(Share<'n>) -> R + Sync),
     merge: fn(R, R) -> R,
 ) -> R {
-    let len = done + share.len();
-    if len <= leaf_len {
+    #[cfg(feature = "rayon")]
+    if const { T::MANY } && done + share.len() > grain.max(leaf_len) {
+        let (left, right) = halves(share, done);
+        let walk = |share, done| walk_tree::<T, R>(share, done, [leaf_len, grain], leaf, merge);
+        // While it waits, this thread may run the program's other jobs, which keep their mode.
+        let (left, right) = rayon::join(|| walk(left, done), || walk(right, 0));
+        return in_default_mode(|| merge(left, right));
+    }
+    in_default_mode(|| walk_alone(share, done, leaf_len, leaf, merge))
+}
+
+fn walk_alone<'n, R>(
+    share: Share<'n>,
+    done: usize,
+    leaf_len: usize,
+    leaf: &dyn Fn(Share<'n>) -> R,
+    merge: fn(R, R) -> R,
+) -> R {
+    if done + share.len() <= leaf_len {
         return leaf(share);
     }
-    let (left, right) = share.split_at(left_half(len) - done);
-    let left = || walk_tree::<T, R>(left, done, [leaf_len, grain], leaf, merge);
-    let right = || walk_tree::<T, R>(right, 0, [leaf_len, grain], leaf, merge);
-    #[cfg(feature = "rayon")]
-    if const { T::MANY } && len > grain {
-        let (left, right) = rayon::join(left, right);
-        return merge(left, right);
-    }
-    merge(left(), right())
+    let (left, right) = halves(share, done);
+    let walk = |share, done| walk_alone(share, done, leaf_len, leaf, merge);
+    merge(walk(left, done), walk(right, 0))
+}
+
+fn halves(share: Share<'_>, done: usize) -> (Share<'_>, Share<'_>) {
+    let middle = left_half(done + share.len()) - done;
+    share.split_at(middle)
 }
 
 /// The running totals of one tile: [`STRANDS`] of each column in turn.

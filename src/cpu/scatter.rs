@@ -110,11 +110,13 @@ pub fn in_turn<'n>(
         static SPARE: Cell<Option<Logs>> = const { Cell::new(None) };
     }
     let (mut logs, count) = (SPARE.take().unwrap_or_default(), receivers(&mut |_, _| {}));
-    while rest.len() > 0 {
-        let piece = rest.take(PIECE);
-        log::record(&mut logs, count, || sweep(piece))?;
-        in_default_mode(|| receivers(&mut |number, receiver| receiver.receive(&logs[number])));
-    }
-    SPARE.set(Some(logs));
-    Ok(())
+    in_default_mode(|| {
+        while rest.len() > 0 {
+            let piece = rest.take(PIECE);
+            log::record(&mut logs, count, || sweep(piece))?;
+            receivers(&mut |number, receiver| receiver.receive(&logs[number]));
+        }
+        SPARE.set(Some(logs));
+        Ok(())
+    })
 }

@@ -61,7 +61,7 @@ fn fill_all<'n>(
     sweep: &(dyn Fn(Share<'n>) + Sync),
 ) -> Result<(), Error> {
     if let [piece] = pieces {
-        return piece.fill(lens, || sweep(share));
+        return piece.fill(lens, || in_default_mode(|| sweep(share)));
     }
     let first = share.take((share.len() / 2).next_multiple_of(BLOCK));
     let (left, right) = pieces.split_at_mut(pieces.len() / 2);

@@ -11,7 +11,7 @@
 use crate::batch::Error;
 use crate::number::elementary::precision::{halves, leading_digits, nearest_whole, ordered_sum};
 use crate::number::{Float, Integer, Mask, Number, Real};
-use crate::vector::Vector;
+use crate::vector::{Vector, for_each_index};
 
 /// With fewer, the rows around a cell might come within [`SPAN`] of each other.
 const FEWEST_BUCKETS: usize = 1024;
@@ -59,7 +59,12 @@ fn cell<T: Real, U: Integer<Mask = T::Mask>>(x: T, scale: T, axis: usize) -> U {
     let (upper, lower) = halves(x);
     let (product, lost) = ordered_sum(upper * scale, lower * scale);
     let whole = product.floor();
-    let rest = whole.cmpeq(product).select(lost.floor(), T::ZERO);
+    let rest = whole.cmpeq(product).branch(
+        #[inline(always)]
+        || lost.floor(),
+        #[inline(always)]
+        || T::ZERO,
+    );
     // This depends on the floor alone, and grows by at most 1 where that does.
     let (joined, _) = nearest_whole((whole + rest) * T::from_f64(JOINED[axis]));
     let exact = whole.cast_into::<T::Int>().wrapping_add((rest - joined).cast_into());
@@ -88,10 +93,10 @@ pub fn bucket<T: Real, U: Integer<Mask = T::Mask>, const N: usize>(
     buckets: Buckets<U>,
 ) -> U {
     let mut bucket: U = cell(point[0], reach[0], 0);
-    for axis in 1..N {
+    for_each_index!(axis < N => if axis > 0 {
         let cell = cell(point[axis], reach[0], axis);
         bucket = bucket.wrapping_add(buckets[axis - 1].wrapping_mul(cell));
-    }
+    });
     bucket & buckets[2]
 }
 
@@ -187,7 +192,7 @@ mod tests {
             let run = |row| row_run::<u32, N>(row, [key; 2], buckets, keys.len() as u32, start_of);
             (0..rows(N)).map(run).map(|[start, end]| (end - start) as usize).sum()
         };
-        let sample = keys.iter().step_by(keys.len() / 100 | 1);
+        let sample = keys.iter().step_by((keys.len() / 100) | 1);
         sample.clone().map(around).sum::<usize>() / sample.len()
     }
 
