@@ -12,6 +12,7 @@ use super::scatter::in_turn;
 use super::shuffle::Shuffles;
 use super::sweep::{Sink, Traversal, sweep};
 use crate::batch::element::unrolled;
+use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::batch::{Element, Error};
 use crate::fuse::fault::Watch;
@@ -36,9 +37,11 @@ impl<O: CpuOperand> Executes<O> for Host {
             len,
             #[inline(always)]
             |len, all| {
-                let handle = operands.open(len);
+                let handle = &operands.open(len);
                 let leaf = |share| {
-                    watch.over(|| sweep(&handle, Share::claim(share), traversal, bodies, &mut ()))
+                    let run =
+                        move || sweep(handle, Share::claim(share), traversal, bodies, &mut ());
+                    watch.over(|| in_default_mode(run))
                 };
                 if const { T::MANY } {
                     let (rest, grain) = pace::start(all, usize::MAX, entries, &leaf);
@@ -67,7 +70,8 @@ impl<O: CpuOperand> Executes<O> for Host {
             // Whatever runs to time the body stays in the first tile's totals.
             let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
             if const { T::MANY } && rest.len() > TILE {
-                let begin = |share| add(share, begun.get_or_insert_with(Strands::new));
+                let begin =
+                    |share| in_default_mode(|| add(share, begun.get_or_insert_with(Strands::new)));
                 (rest, grain) = pace::start(rest, TILE / 2, entries, begin);
             }
             let done = rest.start();
@@ -106,21 +110,26 @@ fn scatter<T: Threads, O: CpuOperand>(
         if const { !T::MANY } {
             return in_turn(all, receivers, &leaf);
         }
-        match pace::start(all, usize::MAX, entries, |share| in_turn(share, receivers, &leaf)) {
+        let mut begun = Ok(());
+        let begin = |share| begun = begun.and_then(|()| in_turn(share, receivers, &leaf));
+        let paced = pace::start(all, usize::MAX, entries, begin);
+        begun?;
+        match paced {
             #[cfg(feature = "rayon")]
             (rest, grain @ ..pace::ALONE) => {
-                super::scatter_shared::with_threads(rest, grain, receivers, &leaf);
+                super::scatter_shared::with_threads(rest, grain, receivers, &leaf)
             }
             (rest, _) => in_turn(rest, receivers, &leaf),
         }
-    });
+    })?;
     watch.result()
 }
 
 /// Cuts `share` along the tree of reductions, down to `leaf_len`, and merges the leaves' results.
 ///
-/// The first leaf lacks `done` elements. Parts longer than `grain` are shared among threads.
-#[cfg_attr(not(feature = "rayon"), allow(clippy::extra_unused_type_parameters))]
+/// The first leaf lacks `done` elements. Parts longer than `grain` are shared among threads. Leaves
+/// and merges run in the default floating-point mode.
+#[cfg_attr(not(feature = "rayon"), allow(clippy::extra_unused_type_parameters, unused_variables))]
 fn walk_tree<'n, T: Threads, R: Send>(
     share: Share<'n>,
     done: usize,
@@ -128,19 +137,35 @@ fn walk_tree<'n, T: Threads, R: Send>(
     leaf: &(dyn Fn(Share<'n>) -> R + Sync),
     merge: fn(R, R) -> R,
 ) -> R {
-    let len = done + share.len();
-    if len <= leaf_len {
+    #[cfg(feature = "rayon")]
+    if const { T::MANY } && done + share.len() > grain.max(leaf_len) {
+        let (left, right) = halves(share, done);
+        let walk = |share, done| walk_tree::<T, R>(share, done, [leaf_len, grain], leaf, merge);
+        // While it waits, this thread may run the program's other jobs, which keep their mode.
+        let (left, right) = rayon::join(|| walk(left, done), || walk(right, 0));
+        return in_default_mode(|| merge(left, right));
+    }
+    in_default_mode(|| walk_alone(share, done, leaf_len, leaf, merge))
+}
+
+fn walk_alone<'n, R>(
+    share: Share<'n>,
+    done: usize,
+    leaf_len: usize,
+    leaf: &dyn Fn(Share<'n>) -> R,
+    merge: fn(R, R) -> R,
+) -> R {
+    if done + share.len() <= leaf_len {
         return leaf(share);
     }
-    let (left, right) = share.split_at(left_half(len) - done);
-    let left = || walk_tree::<T, R>(left, done, [leaf_len, grain], leaf, merge);
-    let right = || walk_tree::<T, R>(right, 0, [leaf_len, grain], leaf, merge);
-    #[cfg(feature = "rayon")]
-    if const { T::MANY } && len > grain {
-        let (left, right) = rayon::join(left, right);
-        return merge(left, right);
-    }
-    merge(left(), right())
+    let (left, right) = halves(share, done);
+    let walk = |share, done| walk_alone(share, done, leaf_len, leaf, merge);
+    merge(walk(left, done), walk(right, 0))
+}
+
+fn halves(share: Share<'_>, done: usize) -> (Share<'_>, Share<'_>) {
+    let middle = left_half(done + share.len()) - done;
+    share.split_at(middle)
 }
 
 /// The running totals of one tile: [`STRANDS`] of each column in turn.
