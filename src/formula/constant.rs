@@ -1,19 +1,20 @@
 //! Constants, which stay plain Rust until lanes are needed.
 
+use core::convert::identity;
 use core::marker::PhantomData;
 
 use super::flow::{Flow, Slot, Spread};
 use super::index::{Access, Indexed, Slice};
 use super::lift::Lift;
-use super::sequence::{Items, Sequence};
+use super::sequence::{Copied, Items, Sequence};
 use super::value::Value;
 use crate::fuse::On;
 use crate::fuse::table::Length;
-use crate::number::{Backend, LaneMask, Primitive};
+use crate::number::{Backend, Primitive};
 
 pub mod traits {
     pub use super::{AsLanes as _, AsTable as _, LiftPlain as _};
-    pub use super::{KeepOther as _, Whole as _};
+    pub use super::KeepOther as _;
 }
 
 /// A constant array or slice. A GPU has it once for all threads.
@@ -26,14 +27,6 @@ impl<V, B> Clone for Constant<'_, V, B> {
 }
 
 impl<V, B> Copy for Constant<'_, V, B> {}
-
-impl<V, B> Constant<'_, V, B> {
-    #[inline(always)]
-    #[must_use]
-    pub fn lanes(self) -> Self {
-        self
-    }
-}
 
 impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
     type Item = V::In<B>;
@@ -87,34 +80,18 @@ impl<V: Lift> Liftable for V {
 }
 
 /// A constant array or slice, which stays where it is.
-pub trait AsTable {
+pub trait Rows {
     type Row;
     /// What a `for` over it takes: a reference gives references.
     type Iterated<S: Sequence>;
 
     fn rows(&self) -> &[Self::Row];
     fn iterated<S: Sequence>(items: S) -> Self::Iterated<S>;
-
-    #[inline(always)]
-    fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> Constant<'_, Self::Row, B> {
-        Constant(self.rows(), PhantomData)
-    }
-
-    #[inline(always)]
-    fn iterated_beside<B: Flow>(
-        &self,
-        mask: LaneMask<B>,
-    ) -> Self::Iterated<Items<Constant<'_, Self::Row, B>, B>>
-    where
-        Self::Row: Lift,
-    {
-        Self::iterated(Items::new(self.lent_beside(mask)))
-    }
 }
 
 macro_rules! tables {
     ($([$($N:ident)?] $Type:ty => $Iterated:ty, $iterated:expr;)+) => {$(
-        impl<V $(, const $N: usize)?> AsTable for $Type {
+        impl<V $(, const $N: usize)?> Rows for $Type {
             type Row = V;
             type Iterated<S: Sequence> = $Iterated;
 
@@ -130,7 +107,7 @@ macro_rules! tables {
         }
     )+};
     (borrowed $([$($N:ident)?] $Type:ty),+) => {$(
-        tables!([$($N)?] &$Type => S, core::convert::identity;);
+        tables!([$($N)?] &$Type => S, identity;);
 
         #[diagnostic::do_not_recommend]
         impl<'a, V $(, const $N: usize)?> Liftable for &'a $Type {
@@ -144,34 +121,10 @@ macro_rules! tables {
     )+};
 }
 tables! {
-    [N] [V; N] => super::sequence::Copied<S>, super::sequence::Copied;
-    [] [V] => S, core::convert::identity;
+    [N] [V; N] => Copied<S>, Copied;
+    [] [V] => S, identity;
 }
 tables!(borrowed [N] [V; N], [] [V]);
-
-/// Any other constant. It takes one more `&` than [`AsTable`], so a call tries it later.
-pub trait Whole<'a, V> {
-    fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> Lifted<'a, V, B>;
-
-    fn iterated_beside<B: Backend>(&self, _: LaneMask<B>) -> V
-    where
-        V: Clone;
-}
-
-impl<'a, V> Whole<'a, V> for &'a V {
-    #[inline(always)]
-    fn lent_beside<B: Backend>(&self, _: LaneMask<B>) -> Lifted<'a, V, B> {
-        Lifted(self, PhantomData)
-    }
-
-    #[inline(always)]
-    fn iterated_beside<B: Backend>(&self, _: LaneMask<B>) -> V
-    where
-        V: Clone,
-    {
-        V::clone(self)
-    }
-}
 
 /// Makes lanes of a `V` that may be lanes already: a constant, or what generic code gives a closure.
 pub struct Lifting<V, B>(PhantomData<fn() -> (V, B)>);
@@ -183,7 +136,7 @@ impl<B: Flow> On<B> {
     }
 
     #[inline(always)]
-    pub fn lift<V>(self, constant: &V) -> Lifted<'_, V, B> {
+    pub fn lift<V: ?Sized>(self, constant: &V) -> Lifted<'_, V, B> {
         Lifted(constant, PhantomData)
     }
 
@@ -194,29 +147,73 @@ impl<B: Flow> On<B> {
     }
 }
 
-/// A constant on its way to lanes.
-pub struct Lifted<'a, V, B>(&'a V, PhantomData<B>);
+/// A constant on its way to `lanes`, to being `lent` (where an array stays a table), or to a `for` loop.
+pub struct Lifted<'a, V: ?Sized, B>(&'a V, PhantomData<B>);
 
+/// A constant such as `Vector::Y` is lanes already.
 impl<V: Value<B>, B: Flow> Lifted<'_, V, B> {
     #[inline(always)]
     pub fn lanes(self) -> V {
         *self.0
     }
+
+    #[inline(always)]
+    pub fn lent(self) -> V {
+        *self.0
+    }
+}
+
+pub trait AsTable<'a, V: Rows + ?Sized, B: Flow>: Sized {
+    fn lent(self) -> Constant<'a, V::Row, B>;
+
+    #[inline(always)]
+    fn iterated(self) -> V::Iterated<Items<Constant<'a, V::Row, B>, B>>
+    where
+        V::Row: Lift + 'a,
+    {
+        V::iterated(Items::new(self.lent()))
+    }
+}
+
+impl<'a, V: Rows + ?Sized, B: Flow> AsTable<'a, V, B> for Lifted<'a, V, B> {
+    #[inline(always)]
+    fn lent(self) -> Constant<'a, V::Row, B> {
+        Constant(self.0.rows(), PhantomData)
+    }
 }
 
 pub trait AsLanes<V, B: Flow> {
-    fn lanes(self) -> V::In<B>
+    fn constant(&self) -> &V;
+
+    #[inline(always)]
+    fn lanes(&self) -> V::In<B>
     where
-        V: Liftable;
+        V: Liftable,
+    {
+        self.constant().in_lanes()
+    }
+
+    #[inline(always)]
+    fn lent(&self) -> V::In<B>
+    where
+        V: Liftable,
+    {
+        self.lanes()
+    }
+
+    #[inline(always)]
+    fn iterated(&self) -> V
+    where
+        V: Clone,
+    {
+        self.constant().clone()
+    }
 }
 
 impl<V, B: Flow> AsLanes<V, B> for Lifted<'_, V, B> {
     #[inline(always)]
-    fn lanes(self) -> V::In<B>
-    where
-        V: Liftable,
-    {
-        V::in_lanes(self.0)
+    fn constant(&self) -> &V {
+        self.0
     }
 }
 

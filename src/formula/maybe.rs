@@ -49,6 +49,18 @@ impl<V: Compare<B>, B: Backend> Compare<B> for Maybe<V, B> {
     }
 }
 
+impl<B: Flow> On<B> {
+    #[inline(always)]
+    pub fn some<V>(self, value: V) -> Maybe<V, B> {
+        Maybe::some(value)
+    }
+
+    #[inline(always)]
+    pub fn none<V: Value<B>>(self) -> Maybe<V, B> {
+        Maybe::NONE
+    }
+}
+
 impl<V, B: Backend> Maybe<V, B> {
     #[inline(always)]
     pub fn some(value: V) -> Self {

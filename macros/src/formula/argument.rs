@@ -155,6 +155,7 @@ impl Lowering<'_> {
         if !call.guards.is_empty() {
             self.masking_witness(&mut call);
         }
+        let returned = self.fresh("returned");
         let (place, on, closures, guards) =
             (self.on_for(&call), &self.on, &self.closures, &call.guards);
         let masking =
@@ -168,16 +169,16 @@ impl Lowering<'_> {
         };
         let demand = quote!((__f::demand::#ownership, __f::demand::#callee));
         let finished = quote_spanned!(span=> (match #code {
-            __returned => #place.returned(#closures, &__returned, #demand).finish(__returned, #masking)
+            #returned => #place.returned(#closures, &#returned, #demand).finish(#returned, #masking)
         }));
         if guards.is_empty() {
             return finished;
         }
         let new_guards = guards.iter().map(|_| quote!(__f::Guard::new(#masking)));
         quote_spanned!(span=> (match (#(#new_guards,)*) { (#(mut #guards,)*) => {
-            let __result = #finished;
+            let #returned = #finished;
             #(#guards.restore(#on);)*
-            __result
+            #returned
         }}))
     }
 }

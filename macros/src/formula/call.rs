@@ -82,7 +82,8 @@ impl Lowering<'_> {
         let values = self.values(&call.args);
         if is_standard(&path.path, "Some") {
             self.check_no_type_is_named(&path.path);
-            return quote_spanned!(path.span()=> __f::Maybe::some(#(#values),*));
+            let on = &self.on;
+return quote_spanned!(path.span()=> #on.some(#(#values),*));
         }
         let members = (0..).map(|i: usize| Member::from(i));
         let literal = self.named(&path.path, quote!({ #(#members: #values),* }), false);

@@ -68,15 +68,11 @@ impl Lowering<'_> {
         let is_reference = ty.is_some_and(|ty| any_tail(ty, &|tail| is_punct(&tail[0], '&')));
         match (caller, ty) {
             (Caller::Callee(borrow), None) => self.bind_given(inner, borrow, |_| None),
-            (Caller::Callee(_), Some(_)) if !is_reference => {
-                let (name, flag, on) =
-                    (self.fresh("parameter"), self.fresh("spread"), self.on.clone());
-                let bound = self
-                    .bind(pattern, &Facts { spread: Spread::flagged(&flag), ..Facts::default() });
-                (
-                    quote!(#name),
-                    quote!(let (#name, #flag) = #on.lifting(&#name).parameter(#name); let #bound = #name;),
-                )
+            (_, Some(ty)) if !is_reference => {
+                let (name, flag, on) = (self.fresh("parameter"), self.fresh("spread"), self.on.clone());
+                let bound = self.bind(pattern, &Facts { spread: Spread::flagged(&flag), ..Facts::default() });
+                let ty = if caller == Caller::Unknown { self.lower_type(ty, &quote!(__f)) } else { quote!(_) };
+                (quote!(#name: #ty), quote!(let (#name, #flag) = #on.lifting(&#name).parameter(#name); let #bound = #name;))
             }
             (_, Some(_)) => (self.bind(pattern, &Facts::default()), quote!()),
             (Caller::Unknown, None) => {

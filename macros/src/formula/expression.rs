@@ -149,7 +149,8 @@ impl Lowering<'_> {
         else {
             debug_assert!(is_standard(path, "None"), "any other path is a constant");
             self.check_no_type_is_named(path);
-            return quote_spanned!(path.span()=> __f::Maybe::NONE);
+            let on = &self.on;
+return quote_spanned!(path.span()=> #on.none());
         };
         let is_long = facts.role == Role::Long;
         let name = self.name(name);

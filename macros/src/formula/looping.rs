@@ -233,7 +233,7 @@ impl Lowering<'_> {
         let outer_header = self.must_unroll.replace(must_unroll.clone());
         let code = if self.is_constant(items) {
             let plain = self.plain(items);
-            quote!((&(#plain)).iterated_beside(#on.mask))
+            quote!(#on.lift(&(#plain)).iterated())
         } else {
             self.moved(items)
         };

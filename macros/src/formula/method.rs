@@ -140,14 +140,15 @@ impl Lowering<'_> {
         let (method, arguments, span) =
             (self.method_name(whole), self.method_arguments(whole, &mut call), whole.method.span());
         let types: Vec<Ident> = arguments.iter().map(|_| self.fresh("type")).collect();
+        let result = self.fresh("result");
         let code = quote_spanned!(span=> ({
             #(let #types = __f::Witness::NEW;)*
             if true {
                 #place.#method(#(#types.see(#arguments)),*)
             } else {
                 __f::unreachable();
-                let __result = __f::Witness::NEW;
-                __result.see(__f::Probe::new(&#place, __result).#method(#(#types.stand_in()),*))
+                let #result = __f::Witness::NEW;
+                #result.see(__f::Probe::new(&#place, #result).#method(#(#types.stand_in()),*))
             }
         }));
         self.finish_call(call, &code, span)

@@ -131,7 +131,8 @@ impl Lowering<'_> {
         // Behind `&`, this copy cannot be changed in the belief that it is the item itself.
         if self.is_direct_place(&item.expr) && self.may_act(&item.index) {
             // Rust reads the array only after its index, which may change it.
-            return quote_spanned!(item.span()=> (*&match #access { __access => __f::Indexed::item_at(&#base, __access) }));
+            let at = self.fresh("access");
+return quote_spanned!(item.span()=> (*&match #access { #at => __f::Indexed::item_at(&#base, #at) }));
         }
         quote_spanned!(item.span()=> (*&__f::Indexed::item_at(&#base, #access)))
     }

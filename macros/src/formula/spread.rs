@@ -192,6 +192,6 @@ impl Lowering<'_> {
     /// Like `lifted`, but an array stays where it is, as a table.
     pub(super) fn lent(&self, constant: &Expr) -> TokenStream {
         let (plain, on) = (self.plain(constant), &self.on);
-        quote_spanned!(constant.span()=> (&(#plain)).lent_beside(#on.mask).lanes())
+        quote_spanned!(constant.span()=> #on.lift(&(#plain)).lent())
     }
 }

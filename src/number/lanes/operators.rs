@@ -81,6 +81,15 @@ impl<T: Primitive, B: Backend, R: Splat<Self>> Rem<R> for Lanes<T, B> {
     }
 }
 
+impl<T: Primitive, B: Backend, R: Splat<Lanes<T, B>>> Rem<R> for &Lanes<T, B> {
+    type Output = Lanes<T, B>;
+
+    #[inline(always)]
+    fn rem(self, other: R) -> Lanes<T, B> {
+        *self % other
+    }
+}
+
 impl<T: Primitive, B: Backend, R: Splat<Self>> RemAssign<R> for Lanes<T, B> {
     #[inline(always)]
     fn rem_assign(&mut self, other: R) {
@@ -114,6 +123,15 @@ impl<T: Primitive + Signed, B: Backend> Neg for &Lanes<T, B> {
     #[inline(always)]
     fn neg(self) -> Lanes<T, B> {
         -*self
+    }
+}
+
+impl<T: Int, B: Backend> Not for &Lanes<T, B> {
+    type Output = Lanes<T, B>;
+
+    #[inline(always)]
+    fn not(self) -> Lanes<T, B> {
+        !*self
     }
 }
 
