@@ -13,8 +13,8 @@ use crate::fuse::table::Length;
 use crate::number::{Backend, Primitive};
 
 pub mod traits {
-    pub use super::{AsLanes as _, AsTable as _, LiftPlain as _};
     pub use super::KeepOther as _;
+    pub use super::{AsLanes as _, AsTable as _, LiftPlain as _};
 }
 
 /// A constant array or slice. A GPU has it once for all threads.

@@ -26,7 +26,8 @@ fn case(seed: u64) -> String {
         {items}
         FORMULA pub fn work(k: u32, table: &[u32], sums: &mut [u32], nodes: &mut [Vec3]) -> u32 {body}"
     );
-    let (plain, lowered) = (items.replace("FORMULA", ""), items.replace("FORMULA", "#[alinea::formula]"));
+    let (plain, lowered) =
+        (items.replace("FORMULA", ""), items.replace("FORMULA", "#[alinea::formula]"));
     let call = if is_body { &body } else { "work(k, table, sums, nodes)" };
     format!(
         "mod seed_{seed} {{

@@ -43,7 +43,13 @@ mod prelude {
 
 type Work = fn(u32, &[u32], &mut [u32], &mut [Vec3]) -> u32;
 type Numbers = DeviceBatch<u32, Aos>;
-type Call = fn(&mut Numbers, &Numbers, &Numbers, &mut Numbers, &mut DeviceBatch<Vec3, Aos>) -> Result<(), Error>;
+type Call = fn(
+    &mut Numbers,
+    &Numbers,
+    &Numbers,
+    &mut Numbers,
+    &mut DeviceBatch<Vec3, Aos>,
+) -> Result<(), Error>;
 
 /// The results, the two kinds of sums, or else the first failing element and its message.
 type Outcome = Result<(Vec<u32>, Vec<u32>, Vec<Vec3>), (usize, String)>;
@@ -70,12 +76,21 @@ fn in_short(message: String) -> String {
 
 fn on_device(call: Call, device: &Device, keys: &[u32]) -> Outcome {
     let run = || {
-        let (mut out, mut sums, mut nodes) = (device.zeros(keys.len())?, device.zeros(8)?, device.zeros(5)?);
-        call(&mut out, &device.upload(keys)?, &device.upload(&prelude::TABLE)?, &mut sums, &mut nodes)?;
+        let (mut out, mut sums, mut nodes) =
+            (device.zeros(keys.len())?, device.zeros(8)?, device.zeros(5)?);
+        call(
+            &mut out,
+            &device.upload(keys)?,
+            &device.upload(&prelude::TABLE)?,
+            &mut sums,
+            &mut nodes,
+        )?;
         Ok((out.to_vec()?, sums.to_vec()?, nodes.to_vec()?))
     };
     run().map_err(|error| match error {
-        Error::Batch(batch::Error::Panicked { message, element }) => (element, in_short(message.to_string())),
+        Error::Batch(batch::Error::Panicked { message, element }) => {
+            (element, in_short(message.to_string()))
+        }
         Error::Batch(batch::Error::IndexOutOfRange { element, index, len, .. }) => {
             (element, format!("index out of bounds: the len is {len} but the index is {index}"))
         }
@@ -89,7 +104,10 @@ fn compare(plain: Work, formula: Work, call: Call) {
         // Only this file's own panics are news.
         let loud = take_hook();
         set_hook(Box::new(move |panic| {
-            if panic.location().is_some_and(|at| at.file().contains("tests") && !at.file().ends_with("cases.rs")) {
+            if panic
+                .location()
+                .is_some_and(|at| at.file().contains("tests") && !at.file().ends_with("cases.rs"))
+            {
                 loud(panic);
             }
         }));
@@ -99,7 +117,8 @@ fn compare(plain: Work, formula: Work, call: Call) {
     for keys in [&sound, &all] {
         let expected = in_a_loop(plain, keys);
         assert_eq!(in_a_loop(formula, keys), expected, "in the plain form");
-        let check = |device: &Device| assert_eq!(on_device(call, device, keys), expected, "on {device:?}");
+        let check =
+            |device: &Device| assert_eq!(on_device(call, device, keys), expected, "on {device:?}");
         instruction_sets::on_every_instruction_set(|| check(&Device::cpu()));
         gpus::on_both_gpus(|gpu| {
             check(gpu);

@@ -31,7 +31,8 @@ pub const PARTS: [(char, &str, char); 8] = [
 ];
 
 // Each of these is also a name of ours, of the lowering's, or of `std`'s.
-pub const VARIABLES: &str = "on __on value __value result __result item held step cursor i j x mask start __f";
+pub const VARIABLES: &str =
+    "on __on value __value result __result item held step cursor i j x mask start __f";
 pub const FUNCTIONS: &str = "vec3 min max swap line sin clamp lowered take uvec2 position";
 pub const METHODS: &str = "extend clamp min len iter map select row sum abs exp swap contains count powi \
                            into_iter col_mut near take fold branch dot finish rem_euclid is_some log";
@@ -78,7 +79,14 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
             "($O).is_some_and(|$new:U| $in $closure:B $B)",
             "($O).is_none_or(|$new:U| $in $closure:B { $do $B })",
         ],
-        'F' => &["($F + $F)", "($F * 0.5 - $F)", "(($U % 100) as f32)", "($F).abs().floor()", "($V).dot($V)", "$read:V[($U % 3) as usize]"],
+        'F' => &[
+            "($F + $F)",
+            "($F * 0.5 - $F)",
+            "(($U % 100) as f32)",
+            "($F).abs().floor()",
+            "($V).dot($V)",
+            "$read:V[($U % 3) as usize]",
+        ],
         'V' => &[
             "($V * 0.5 + $V)",
             "Vec3::new($F, $F, 1.0)",
@@ -104,10 +112,18 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
             "$optional($U, &mut $lent:U)",
         ],
         'P' => &["($U, $F)"],
-        'A' => &["[$U, $U, 3, $U]", "($A).map(|$new:U| $in $closure:U $U)", "std::array::from_fn::<_, 4, _>(|at| $closure:U at as u32 ^ $U)"],
+        'A' => &[
+            "[$U, $U, 3, $U]",
+            "($A).map(|$new:U| $in $closure:U $U)",
+            "std::array::from_fn::<_, 4, _>(|at| $closure:U at as u32 ^ $U)",
+        ],
         'L' => &["[$U; 9]"],
         'M' => &["Mat3::from_cols($V, $V, Vec3::Z)"],
-        _ => &["(Ray { x: $U, v: $V })", "(Ray { x: $U, ..$R })", "(Ray { v: $V, ..Default::default() })"],
+        _ => &[
+            "(Ray { x: $U, v: $V })",
+            "(Ray { x: $U, ..$R })",
+            "(Ray { v: $V, ..Default::default() })",
+        ],
     }
 }
 

@@ -13,7 +13,9 @@
 
 use fastrand::Rng;
 
-use crate::grammar::{ANY, FUNCTIONS, METHODS, PARTS, STATEMENTS, TYPES, VARIABLES, expressions, leaves};
+use crate::grammar::{
+    ANY, FUNCTIONS, METHODS, PARTS, STATEMENTS, TYPES, VARIABLES, expressions, leaves,
+};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Access {
@@ -65,12 +67,19 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(seed: u64) -> Self {
-        Self { random: Rng::with_seed(seed), scope: Scope::default(), callees: Vec::new(), budget: 0, names: 0 }
+        Self {
+            random: Rng::with_seed(seed),
+            scope: Scope::default(),
+            callees: Vec::new(),
+            budget: 0,
+            names: 0,
+        }
     }
 
     /// Returns some methods and functions, and a body that calls them.
     pub fn program(&mut self, may_return: bool) -> (String, String) {
-        let [mut methods, mut functions] = [METHODS, FUNCTIONS].map(|names| names.split_whitespace().collect::<Vec<_>>());
+        let [mut methods, mut functions] =
+            [METHODS, FUNCTIONS].map(|names| names.split_whitespace().collect::<Vec<_>>());
         self.random.shuffle(&mut methods);
         self.random.shuffle(&mut functions);
         let (this, table) = (("self", 'R', true), "let table = &TABLE;");
@@ -81,24 +90,44 @@ impl Writer {
             ("procedure", "&mut self, k: u32)", '-', Access::Write),
         ] {
             let name = methods.pop().unwrap();
-            let change = if access == Access::Write { "self.x = self.x * 69069 + k + 1;" } else { "" };
+            let change =
+                if access == Access::Write { "self.x = self.x * 69069 + k + 1;" } else { "" };
             let body = self.function(&[this], access, output, 5);
             items += &format!("\nfn {name}({signature} {{ {table} {change} {body} }}");
             self.callees.push((word, name));
         }
         let (optional, helper) = (functions[0], functions[1]);
         let body = self.function(&[("total", 'U', true)], Access::Write, 'O', 8);
-        items += &format!("}}\nFORMULA fn {optional}(k: u32, total: &mut u32) -> Option<u32> {{ {table} {body} }}");
+        items += &format!(
+            "}}\nFORMULA fn {optional}(k: u32, total: &mut u32) -> Option<u32> {{ {table} {body} }}"
+        );
         self.callees.push(("optional", optional));
         let body = self.function(&[("ray", 'R', true)], Access::Write, 'U', 10);
-        items += &format!("\nFORMULA fn {helper}(k: u32, ray: &mut Ray, table: &[u32]) -> u32 {{ {body} }}\n");
+        items += &format!(
+            "\nFORMULA fn {helper}(k: u32, ray: &mut Ray, table: &[u32]) -> u32 {{ {body} }}\n"
+        );
         self.callees.push(("helper", helper));
         (items, self.body(may_return))
     }
 
-    fn function(&mut self, parameters: &[(&str, char, bool)], access: Access, output: char, budget: i32) -> String {
-        let variable = |&(name, ty, is_reference): &(&str, _, _)| Variable { name: name.into(), ty, is_reference, access };
-        self.scope = Scope { variables: parameters.iter().map(variable).collect(), labels: Vec::new(), output: Some(output) };
+    fn function(
+        &mut self,
+        parameters: &[(&str, char, bool)],
+        access: Access,
+        output: char,
+        budget: i32,
+    ) -> String {
+        let variable = |&(name, ty, is_reference): &(&str, _, _)| Variable {
+            name: name.into(),
+            ty,
+            is_reference,
+            access,
+        };
+        self.scope = Scope {
+            variables: parameters.iter().map(variable).collect(),
+            labels: Vec::new(),
+            output: Some(output),
+        };
         self.budget = budget;
         let piece = if output == '-' { "$do".into() } else { format!("$do ${output}") };
         self.fill(&piece, output, 2).expect("it needs no variable")
@@ -106,12 +135,14 @@ impl Writer {
 
     /// Changes a variable of each type, and ends in a hash of them all.
     fn body(&mut self, may_return: bool) -> String {
-        let variable = |name: String, ty| Variable { name, ty, is_reference: false, access: Access::Write };
+        let variable =
+            |name: String, ty| Variable { name, ty, is_reference: false, access: Access::Write };
         let mut code = String::from("{\n");
         self.scope = Scope { output: may_return.then_some('U'), ..Scope::default() };
         self.scope.variables = vec![variable("sums".into(), 's'), variable("nodes".into(), 'n')];
         for (ty, name) in TYPES.into_iter().chain([('U', "u32")]) {
-            let variable = variable(format!("{}{}", ty.to_ascii_lowercase(), self.scope.variables.len()), ty);
+            let variable =
+                variable(format!("{}{}", ty.to_ascii_lowercase(), self.scope.variables.len()), ty);
             code += &format!("let mut {}: {name} = {};\n", variable.name, self.leaf(ty));
             self.scope.variables.push(variable);
         }
@@ -158,7 +189,8 @@ impl Writer {
             let is_too_deep = depth == 0 && piece.contains("$do");
             let is_declaration = piece.starts_with("let ");
             let piece = if is_declaration { format!("{piece}$else$in") } else { piece.into() };
-            let code = if is_too_deep { None } else { self.fill(&piece, '-', depth.saturating_sub(1)) };
+            let code =
+                if is_too_deep { None } else { self.fill(&piece, '-', depth.saturating_sub(1)) };
             if code.is_none() || !is_declaration {
                 self.scope = outer;
             }
@@ -172,11 +204,20 @@ impl Writer {
     /// Returns a variable or a part of one, and the variable's position.
     fn place(&mut self, ty: char, access: Access) -> Option<(String, usize)> {
         let mut places = Vec::new();
-        for (position, variable) in self.scope.variables.iter().enumerate().filter(|(_, variable)| variable.access >= access) {
+        for (position, variable) in self
+            .scope
+            .variables
+            .iter()
+            .enumerate()
+            .filter(|(_, variable)| variable.access >= access)
+        {
             let Variable { name, is_reference, .. } = variable;
             let whole = if *is_reference { format!("(*{name})") } else { name.clone() };
             for (_, part, _) in PARTS.iter().filter(|part| (part.0, part.2) == (variable.ty, ty)) {
-                places.push((format!("{name}{part}").replace(&format!("{name}["), &format!("{whole}[")), position));
+                places.push((
+                    format!("{name}{part}").replace(&format!("{name}["), &format!("{whole}[")),
+                    position,
+                ));
             }
             if variable.ty == ty {
                 places.extend([(whole.clone(), position), (whole, position)]);
@@ -187,11 +228,16 @@ impl Writer {
 
     /// Gives `None` if the piece needs something that is not in scope.
     fn fill(&mut self, piece: &str, ty: char, depth: u32) -> Option<String> {
-        let (outer, mut state) = (self.scope.clone(), Piece { ty, slack: if ty == '-' { 2 } else { 0 }, ..Piece::default() });
+        let (outer, mut state) = (
+            self.scope.clone(),
+            Piece { ty, slack: if ty == '-' { 2 } else { 0 }, ..Piece::default() },
+        );
         let mut parts = piece.split('$');
         let mut code = parts.next()?.to_owned();
         for part in parts {
-            let (word, mut rest) = part.split_at(part.find(|c: char| !c.is_alphabetic() && c != '_').unwrap_or(part.len()));
+            let (word, mut rest) = part.split_at(
+                part.find(|c: char| !c.is_alphabetic() && c != '_').unwrap_or(part.len()),
+            );
             let mut ty = state.ty;
             if let Some(typed) = rest.strip_prefix(':').filter(|typed| !typed.starts_with(' ')) {
                 (ty, rest) = (typed.chars().next()?, &typed[1..]);
@@ -235,7 +281,8 @@ impl Writer {
             "exit" => self.exit()?,
             "try" => (self.scope.output == Some('O')).then(|| "?".into())?,
             "place" | "lent" | "receiver" | "read" => {
-                let (place, position) = self.place(ty, if word == "read" { Access::Read } else { Access::Write })?;
+                let (place, position) =
+                    self.place(ty, if word == "read" { Access::Read } else { Access::Write })?;
                 let most = match word {
                     "place" => Access::Write,
                     "lent" => Access::Hidden,
@@ -253,10 +300,19 @@ impl Writer {
                 name
             }
             "new" | "mut" | "ref" => {
-                let is_free = |name: &&str| piece.variables.iter().all(|variable| variable.name != *name);
-                piece.name = self.random.choice(VARIABLES.split(' ').filter(is_free).collect::<Vec<_>>())?.into();
+                let is_free =
+                    |name: &&str| piece.variables.iter().all(|variable| variable.name != *name);
+                piece.name = self
+                    .random
+                    .choice(VARIABLES.split(' ').filter(is_free).collect::<Vec<_>>())?
+                    .into();
                 let access = if word == "new" { Access::Read } else { Access::Write };
-                piece.variables.push(Variable { name: piece.name.clone(), ty, is_reference: word == "ref", access });
+                piece.variables.push(Variable {
+                    name: piece.name.clone(),
+                    ty,
+                    is_reference: word == "ref",
+                    access,
+                });
                 format!("{}{}", if word == "mut" { "mut " } else { "" }, piece.name)
             }
             "name" => piece.name.clone(),
@@ -282,7 +338,10 @@ impl Writer {
         match word {
             "in" => {
                 for new in piece.variables.drain(..) {
-                    variables.iter_mut().filter(|old| old.name == new.name).for_each(|old| old.access = Access::Hidden);
+                    variables
+                        .iter_mut()
+                        .filter(|old| old.name == new.name)
+                        .for_each(|old| old.access = Access::Hidden);
                     variables.push(new);
                 }
                 labels.extend(piece.label.take());
@@ -290,20 +349,30 @@ impl Writer {
             "closure" => (*labels, *output) = (Vec::new(), Some(ty)),
             "frozen" => {
                 (*labels, *output) = (Vec::new(), Some('U'));
-                variables.iter_mut().filter(|variable| variable.access == Access::Write).for_each(|variable| variable.access = Access::Read);
+                variables
+                    .iter_mut()
+                    .filter(|variable| variable.access == Access::Write)
+                    .for_each(|variable| variable.access = Access::Read);
             }
             "captures" => {
-                piece.routine.1 = Scope { variables: variables.clone(), labels: labels.clone(), output: *output };
+                piece.routine.1 =
+                    Scope { variables: variables.clone(), labels: labels.clone(), output: *output };
                 for (inside, outside) in variables.iter_mut().zip(&mut piece.routine.1.variables) {
                     // `move` would take what cannot be copied for good.
-                    let is_taken = self.random.bool() && !inside.is_reference && inside.ty.is_uppercase();
+                    let is_taken =
+                        self.random.bool() && !inside.is_reference && inside.ty.is_uppercase();
                     (if is_taken { outside } else { inside }).access = Access::Hidden;
                 }
             }
             _ => {
                 let (name, scope) = std::mem::take(&mut piece.routine);
                 self.scope = scope;
-                self.scope.variables.push(Variable { name, ty: 'c', is_reference: false, access: Access::Write });
+                self.scope.variables.push(Variable {
+                    name,
+                    ty: 'c',
+                    is_reference: false,
+                    access: Access::Write,
+                });
             }
         }
     }

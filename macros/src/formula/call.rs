@@ -83,7 +83,7 @@ impl Lowering<'_> {
         if is_standard(&path.path, "Some") {
             self.check_no_type_is_named(&path.path);
             let on = &self.on;
-return quote_spanned!(path.span()=> #on.some(#(#values),*));
+            return quote_spanned!(path.span()=> #on.some(#(#values),*));
         }
         let members = (0..).map(|i: usize| Member::from(i));
         let literal = self.named(&path.path, quote!({ #(#members: #values),* }), false);

@@ -69,10 +69,19 @@ impl Lowering<'_> {
         match (caller, ty) {
             (Caller::Callee(borrow), None) => self.bind_given(inner, borrow, |_| None),
             (_, Some(ty)) if !is_reference => {
-                let (name, flag, on) = (self.fresh("parameter"), self.fresh("spread"), self.on.clone());
-                let bound = self.bind(pattern, &Facts { spread: Spread::flagged(&flag), ..Facts::default() });
-                let ty = if caller == Caller::Unknown { self.lower_type(ty, &quote!(__f)) } else { quote!(_) };
-                (quote!(#name: #ty), quote!(let (#name, #flag) = #on.lifting(&#name).parameter(#name); let #bound = #name;))
+                let (name, flag, on) =
+                    (self.fresh("parameter"), self.fresh("spread"), self.on.clone());
+                let bound = self
+                    .bind(pattern, &Facts { spread: Spread::flagged(&flag), ..Facts::default() });
+                let ty = if caller == Caller::Unknown {
+                    self.lower_type(ty, &quote!(__f))
+                } else {
+                    quote!(_)
+                };
+                (
+                    quote!(#name: #ty),
+                    quote!(let (#name, #flag) = #on.lifting(&#name).parameter(#name); let #bound = #name;),
+                )
             }
             (_, Some(_)) => (self.bind(pattern, &Facts::default()), quote!()),
             (Caller::Unknown, None) => {

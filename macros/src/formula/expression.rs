@@ -150,7 +150,7 @@ impl Lowering<'_> {
             debug_assert!(is_standard(path, "None"), "any other path is a constant");
             self.check_no_type_is_named(path);
             let on = &self.on;
-return quote_spanned!(path.span()=> #on.none());
+            return quote_spanned!(path.span()=> #on.none());
         };
         let is_long = facts.role == Role::Long;
         let name = self.name(name);

@@ -132,7 +132,7 @@ impl Lowering<'_> {
         if self.is_direct_place(&item.expr) && self.may_act(&item.index) {
             // Rust reads the array only after its index, which may change it.
             let at = self.fresh("access");
-return quote_spanned!(item.span()=> (*&match #access { #at => __f::Indexed::item_at(&#base, #at) }));
+            return quote_spanned!(item.span()=> (*&match #access { #at => __f::Indexed::item_at(&#base, #at) }));
         }
         quote_spanned!(item.span()=> (*&__f::Indexed::item_at(&#base, #access)))
     }

@@ -79,6 +79,11 @@ macro_rules! enter_with {
         }
 
         #[inline(always)]
+        fn enter_small<V>(code: impl FnOnce() -> V) -> V {
+            Self::enter_inline(code)
+        }
+
+        #[inline(always)]
         #[allow(unsafe_code)]
         fn enter_inline<V>(code: impl FnOnce() -> V) -> V {
             #[inline]

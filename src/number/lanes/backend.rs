@@ -33,6 +33,13 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     /// Whether this records operations, and computes nothing.
     const RECORDS: bool = false;
 
+    /// Runs one of the operations below. The compiler then simplifies it once, and inlines what is left,
+    /// where inlining it at once would copy the code of every other operation too.
+    #[inline(always)]
+    fn simplified<V>(operation: impl FnOnce() -> V) -> V {
+        operation()
+    }
+
     fn splat<T: Primitive>(value: T) -> Self::Contents<T>;
     fn unary<T: Primitive>(operation: Unary, a: Self::Contents<T>) -> Self::Contents<T>;
     fn binary<T: Primitive>(

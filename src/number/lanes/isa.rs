@@ -131,6 +131,12 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
         code()
     }
 
+    /// Like `enter_inline`, but there is such a function for every set.
+    #[inline]
+    fn enter_small<V>(code: impl FnOnce() -> V) -> V {
+        code()
+    }
+
     /// Returns `lanes`, which may have come from bitwise operations, fit to be selected from.
     #[inline(always)]
     fn selectable<T: Primitive>(lanes: Self::Array<T>) -> Self::Array<T> {
@@ -243,6 +249,11 @@ impl<I: Isa> Backend for I {
 
     const TRUE: I::Flags = I::ALL;
     const FALSE: I::Flags = I::NONE;
+
+    #[inline(always)]
+    fn simplified<V>(operation: impl FnOnce() -> V) -> V {
+        if cfg!(debug_assertions) { operation() } else { I::enter_small(operation) }
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn splat<T: Primitive>(value: T) -> I::Array<T> {

@@ -1,5 +1,15 @@
 //! Many elements as one number.
 
+/// Evaluates one operation of a back end through [`Backend::simplified`].
+macro_rules! operation {
+    ($code:expr) => {
+        B::simplified(
+            #[inline(always)]
+            move || $code,
+        )
+    };
+}
+
 mod backend;
 pub(crate) mod isa;
 mod mask;
@@ -126,7 +136,7 @@ impl<T: Primitive, B: Backend> Blend for Lanes<T, B> {
 
     #[inline(always)]
     fn blend(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
-        Self(B::select::<T>(mask.0, if_true.0, if_false.0))
+        operation!(Self(B::select::<T>(mask.0, if_true.0, if_false.0)))
     }
 }
 
@@ -140,32 +150,37 @@ impl<T: Primitive, B: Backend> Number for Lanes<T, B> {
 
     #[inline(always)]
     fn splat(value: T) -> Self {
-        Self(B::splat(value))
+        operation!(Self(B::splat(value)))
     }
 
     #[inline(always)]
     fn cmpeq(self, other: impl Splat<Self>) -> LaneMask<B> {
-        self.compare(Comparison::Equal, other)
+        let other = other.into_lanes();
+        operation!(self.compare(Comparison::Equal, other))
     }
 
     #[inline(always)]
     fn cmplt(self, other: impl Splat<Self>) -> LaneMask<B> {
-        self.compare(Comparison::Less, other)
+        let other = other.into_lanes();
+        operation!(self.compare(Comparison::Less, other))
     }
 
     #[inline(always)]
     fn cmple(self, other: impl Splat<Self>) -> LaneMask<B> {
-        self.compare(Comparison::LessOrEqual, other)
+        let other = other.into_lanes();
+        operation!(self.compare(Comparison::LessOrEqual, other))
     }
 
     #[inline(always)]
     fn min_fast(self, other: impl Splat<Self>) -> Self {
-        self.extreme(Extreme::Least, other.into_lanes())
+        let other = other.into_lanes();
+        operation!(self.extreme(Extreme::Least, other))
     }
 
     #[inline(always)]
     fn max_fast(self, other: impl Splat<Self>) -> Self {
-        self.extreme(Extreme::Greatest, other.into_lanes())
+        let other = other.into_lanes();
+        operation!(self.extreme(Extreme::Greatest, other))
     }
 
     #[inline(always)]
@@ -184,7 +199,7 @@ impl<T: Primitive + Signed, B: Backend> Signed for Lanes<T, B> {
 
     #[inline(always)]
     fn abs(self) -> Self {
-        self.unary(Unary::Abs)
+        operation!(self.unary(Unary::Abs))
     }
 
     #[inline(always)]
@@ -217,17 +232,17 @@ impl<T: Int, B: Backend> Integer for Lanes<T, B> {
 
     #[inline(always)]
     fn bit_count(self) -> Self {
-        self.unary(Unary::BitCount)
+        operation!(self.unary(Unary::BitCount))
     }
 
     #[inline(always)]
     fn leading_zero_count(self) -> Self {
-        self.unary(Unary::LeadingZeros)
+        operation!(self.unary(Unary::LeadingZeros))
     }
 
     #[inline(always)]
     fn reversed_bits(self) -> Self {
-        self.unary(Unary::ReverseBits)
+        operation!(self.unary(Unary::ReverseBits))
     }
 }
 
@@ -241,12 +256,12 @@ impl<T: Float, B: Backend> Real for Lanes<T, B> {
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        self.unary(Unary::Sqrt)
+        operation!(self.unary(Unary::Sqrt))
     }
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        Self(B::fused::<T>(self.0, factor.0, addend.0))
+        operation!(Self(B::fused::<T>(self.0, factor.0, addend.0)))
     }
 
     #[inline(always)]

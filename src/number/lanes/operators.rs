@@ -14,14 +14,15 @@ macro_rules! forward_operators {
 
             #[inline(always)]
             fn $name(self, other: R) -> Self {
-                self.binary($operation, other)
+                let other = other.into_lanes();
+                operation!(self.binary($operation, other))
             }
         }
 
         impl<T: $Bound, B: Backend, R: Splat<Self>> $Assign<R> for Lanes<T, B> {
             #[inline(always)]
             fn $assign(&mut self, other: R) {
-                *self = self.binary($operation, other);
+                *self = $Trait::$name(*self, other);
             }
         }
 
@@ -72,7 +73,7 @@ impl<T: Primitive, B: Backend, R: Splat<Self>> Rem<R> for Lanes<T, B> {
         // No back end has a float remainder. The casts only name the type that `T` already is.
         let other = other.into_lanes();
         if const { !matches!(T::KIND, Kind::Float) } {
-            self.binary(Binary::Rem, other)
+            operation!(self.binary(Binary::Rem, other))
         } else if const { size_of::<T>() == size_of::<f32>() } {
             remainder::truncated(self.cast::<f32>(), other.cast::<f32>()).cast_into()
         } else {
@@ -104,7 +105,7 @@ impl<T: Primitive + Signed, B: Backend> Neg for Lanes<T, B> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        self.unary(Unary::Neg)
+        operation!(self.unary(Unary::Neg))
     }
 }
 
@@ -113,7 +114,7 @@ impl<T: Int, B: Backend> Not for Lanes<T, B> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        self.unary(Unary::Not)
+        operation!(self.unary(Unary::Not))
     }
 }
 
