@@ -1,17 +1,20 @@
-//! Prefix sums of integers on a GPU, and keeping the elements of a mask.
+//! Prefix sums on a GPU, and keeping the elements of a mask.
+
+use core::iter::successors;
 
 use super::Error;
 use super::operand::DeviceTable;
 use super::place::OnGpu;
-use super::queue::Temporary;
+use super::queue::{GpuSlice, Temporary};
 use super::sort::count_below;
 use crate::batch::{Aos, Element, InLanes, Storage, View, ViewMut};
 use crate::fuse;
+use crate::fuse::reduce::SCAN_RUN;
 use crate::number::{Integer, Mask, Number, Primitive};
 use crate::trace::Traced;
 
 /// The terms that one thread adds up.
-const RUN: u32 = 16;
+const RUN: u32 = SCAN_RUN as u32;
 
 /// Adds the terms from `start` on, of a run at most, that lie before `end`.
 fn run_sum<I: Primitive>(terms: DeviceTable<I>, start: Traced<u32>, end: Traced<u32>) -> Traced<I> {
@@ -19,23 +22,57 @@ fn run_sum<I: Primitive>(terms: DeviceTable<I>, start: Traced<u32>, end: Traced<
     (0..RUN).fold(I::ZERO.into(), |sum: Traced<I>, k| sum + term(k))
 }
 
-/// Sets each of `sums`, which is one longer than `terms`, to the wrapping sum of the terms before it.
+/// Sets each of `sums`, which is one longer than `terms`, to the sum of the terms before it, along
+/// the tree that [`SCAN_RUN`] describes. Integers wrap.
 pub fn prefix_sums<I: Primitive, S: Storage, T: Storage>(
     mut sums: ViewMut<'_, I, T, OnGpu<'_>>,
     terms: View<'_, I, S, OnGpu<'_>>,
 ) -> Result<(), Error> {
-    let (card, runs) = (terms.place().card, terms.len() / RUN as usize);
-    let mut bases = Temporary::<I>::new(card, if runs > 0 { runs + 1 } else { 0 })?;
-    if runs > 0 {
-        let mut totals = Temporary::<I>::new(card, runs)?;
-        let mut totals = totals.all();
-        fuse!(|mut totals, index run, table terms| totals = run_sum(terms, run * RUN, run * RUN + RUN))?;
-        prefix_sums(bases.all(), totals.view())?;
-    }
-    let bases = bases.all();
-    fuse!(|mut sums, index i, table terms, table bases| {
-        sums = run_sum(bases, i / RUN, i / RUN + 1) + run_sum(terms, i / RUN * RUN, i);
+    let counts = successors(Some(terms.len()), |count| Some(count / SCAN_RUN)).skip(1);
+    let len = counts.take_while(|&count| count > 0).map(|count| count + 1).sum();
+    let mut partials = Temporary::<I>::new(terms.place().card, len)?;
+    upper_levels(partials.all(), terms)?;
+    let (partials, len) = (partials.all(), terms.len() as u32);
+    fuse!(|mut sums, index i, table terms, table partials, len| {
+        sums = through_levels(partial(terms, i), partials, i, len);
     })
+}
+
+/// Adds the terms of a run that come before the one at `index`.
+fn partial<I: Primitive>(terms: DeviceTable<I>, index: Traced<u32>) -> Traced<I> {
+    run_sum(terms, index / RUN * RUN, index)
+}
+
+/// Fills `partials` with those of each level above `terms` in turn: one more than the level has terms.
+fn upper_levels<I: Primitive, S: Storage>(
+    partials: GpuSlice<'_, I>,
+    terms: View<'_, I, S, OnGpu<'_>>,
+) -> Result<(), Error> {
+    let runs = terms.len() / SCAN_RUN;
+    if runs == 0 {
+        return Ok(());
+    }
+    let mut totals = Temporary::<I>::new(terms.place().card, runs)?;
+    let (mut totals, (mut own, above)) = (totals.all(), partials.split_at(runs + 1)?);
+    fuse!(|mut totals, index run, table terms| totals = run_sum(terms, run * RUN, run * RUN + RUN))?;
+    fuse!(|mut own, index i, table totals| own = partial(totals, i))?;
+    upper_levels(above, totals.view())
+}
+
+/// Adds each upper level's partial sum. A level that does not exist lies past the table, and gives zero.
+fn through_levels<I: Primitive>(
+    mut sum: Traced<I>,
+    partials: DeviceTable<I>,
+    mut index: Traced<u32>,
+    mut len: Traced<u32>,
+) -> Traced<I> {
+    let mut start = Traced::from(0);
+    for _ in 1..u32::BITS.div_ceil(RUN.ilog2()) {
+        (index, len) = (index / RUN, len / RUN);
+        sum = partials.gather(start + index, I::ZERO) + sum;
+        start = start + len + 1;
+    }
+    sum
 }
 
 /// A mask, with how many of its bits are set before each word.

@@ -22,6 +22,14 @@ use crate::number::{Backend, Lanes, Mask, Number, Primitive};
 pub const TILE: usize = 1024;
 pub const STRANDS: usize = 64;
 
+/// The length of a run in the tree of prefix sums, which every target follows too.
+///
+/// The terms are cut into runs, each added up in order from zero. The totals of the whole runs are
+/// the terms of the next level. A position has a partial sum on every level: that of the terms before
+/// it in its run. Its prefix sum adds those from the lowest level up. In that order a term of zero
+/// changes no sum, and a positive one never lowers it.
+pub const SCAN_RUN: usize = 16;
+
 /// How two numbers combine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fold {

@@ -81,9 +81,9 @@ fn a_device_batch_changes_its_length() {
 }
 
 #[test]
-fn prefix_sums_are_those_of_the_plain_loop() {
-    fn running<T: Copy + Default + std::ops::AddAssign>(terms: &[T]) -> Vec<T> {
-        let (mut sum, mut sums) = (T::default(), vec![T::default()]);
+fn integer_prefix_sums_are_those_of_the_plain_loop() {
+    fn running(terms: &[i32]) -> Vec<i32> {
+        let (mut sum, mut sums) = (0, vec![0]);
         for &term in terms {
             sum += term;
             sums.push(sum);
@@ -98,13 +98,53 @@ fn prefix_sums_are_those_of_the_plain_loop() {
                 &device.upload(&integers)?.prefix_sums()?.to_vec()?,
                 &running(&integers),
             );
-            let floats: Vec<_> = (0..len).map(|_| random.f32()).collect();
-            assert_same_bits(&device.upload(&floats)?.prefix_sums()?.to_vec()?, &running(&floats));
         }
         let call = device.upload(&[200_u8, 55, 1])?.prefix_sums();
         assert_eq!(failure(device, call), Error::SumOverflow { integer: "u8" });
         let call = device.upload(&[i32::MIN, -1, 1])?.prefix_sums();
-        assert_eq!(failure(device, call), Error::SumOverflow { integer: "i32" });
+        let read = call.and_then(|sums| sums.to_vec());
+        assert_eq!(read, Err(Error::SumOverflow { integer: "i32" }.into()));
+        Ok(())
+    });
+}
+
+/// Returns multiples of 2^-24 below 1, a third of them zero. An `f64` adds them exactly.
+fn fractions(len: usize) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(len as u64);
+    let fraction = |_| (random.u32(..1 << 24) * random.u32(..3).min(1)) as f32 / (1 << 24) as f32;
+    (0..len).map(fraction).collect()
+}
+
+#[test]
+fn float_prefix_sums_stay_near_the_exact_ones_and_never_fall() -> Result<(), Error> {
+    for terms in [vec![0.1_f32; 1_100_000], fractions(1_100_000)] {
+        let sums = Batch::<_, Soa>::from_slice(&terms).prefix_sums()?.to_vec();
+        let mut exact = 0.0;
+        for (&term, pair) in terms.iter().zip(sums.windows(2)) {
+            exact += f64::from(term);
+            assert!((f64::from(pair[1]) - exact).abs() <= 8.0 * f64::from(f32::EPSILON) * exact);
+            assert!(if term == 0.0 { pair[1] == pair[0] } else { pair[1] >= pair[0] }, "{pair:?}");
+        }
+        assert_eq!((sums[0].to_bits(), sums.len()), (0, terms.len() + 1));
+    }
+    Ok(())
+}
+
+#[test]
+fn float_prefix_sums_have_the_same_bits_on_every_device() {
+    on_every_device(|device| {
+        for len in lengths(device).into_iter().chain([15, 16, 17, 255, 256, 4096 + 273]) {
+            let terms: Vec<_> = fractions(len).iter().map(|x| -(x - 0.4) * x.powi(9)).collect();
+            let expected = Batch::<_, Soa>::from_slice(&terms).prefix_sums()?.to_vec();
+            assert_same_bits(&device.upload(&terms)?.prefix_sums()?.to_vec()?, &expected);
+
+            let wide: Batch<f64, Blocked> = terms.iter().map(|&x| f64::from(x) / 3.0).collect();
+            let sums = device.upload(&wide)?.slice(len / 9..)?.prefix_sums()?;
+            let expected = wide.slice(len / 9..)?.prefix_sums::<Aos>()?;
+            assert_same_bits(&sums.to_vec()?, &expected.to_vec());
+        }
+        #[cfg(feature = "cuda")]
+        assert!(device.is_cpu() || device.last_kernel().unwrap().ptx().contains("add.rn.f64"));
         Ok(())
     });
 }
