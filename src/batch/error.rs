@@ -183,9 +183,10 @@ impl Error {
                 index: details.index(0),
                 len: details.index(1),
             },
-            Self::Panicked { message, .. } => {
-                Self::Panicked { message: Message { details, ..message }, element }
-            }
+            Self::Panicked { message, .. } => Self::Panicked {
+                message: Message { details: details.with_one_nan(), ..message },
+                element,
+            },
             Self::NotFinite { .. } => Self::NotFinite { index: element },
             Self::KeyOutOfRange { .. } => Self::KeyOutOfRange { index: element },
             other => other,

@@ -67,6 +67,21 @@ impl Details {
         self.len += (at <= Self::MOST) as u8;
     }
 
+    /// Gives every NaN the same bits, since devices differ in them and errors are compared.
+    pub(crate) const fn with_one_nan(mut self) -> Self {
+        let mut at = 0;
+        while at < Self::MOST {
+            let (DetailType(ty), bits) = (self.types[at], self.bits[at]);
+            if ty == DetailType::of::<f32>().0 && f32::from_bits(bits as u32).is_nan() {
+                self.bits[at] = f32::NAN.to_bits() as u64;
+            } else if ty == DetailType::of::<f64>().0 && f64::from_bits(bits).is_nan() {
+                self.bits[at] = f64::NAN.to_bits();
+            }
+            at += 1;
+        }
+        self
+    }
+
     pub(crate) const fn index(&self, at: usize) -> usize {
         self.bits[at] as usize
     }

@@ -1,16 +1,18 @@
 //! Opening a GPU.
 
-use core::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use core::sync::atomic::AtomicUsize;
+use std::sync::{Arc, Mutex, Weak};
 use std::vec::Vec;
 
 use cudarc::driver::sys::CUresult;
 use cudarc::driver::{CudaContext, CudaStream, DriverError};
 
-use super::driver::{Mailbox, has_driver, keep_freed_memory, lock};
+use super::driver::{has_driver, keep_freed_memory, lock};
+use super::journal::Journal;
 use super::kernel::Cache;
 use super::scratch::Pool;
-use super::{Error, Kernel};
+use super::watchdog::Watchdog;
+use super::{Error, Kernel, ptx};
 
 /// A GPU, real or simulated, with the kernels compiled for it so far.
 pub struct Card {
@@ -18,10 +20,10 @@ pub struct Card {
     pub stream: Option<Arc<CudaStream>>,
     pub(super) kernels: Mutex<Cache>,
     pub scratch: Pool,
-    /// Where kernels report a failure. It is made for the first that can fail.
-    mailbox: OnceLock<Mailbox>,
-    /// The same word, if the GPU is simulated.
-    pub(super) simulated_mailbox: AtomicU64,
+    /// The scratch memory that a scatter-add keeps to, since more could not be had.
+    pub(super) scatter_limit: AtomicUsize,
+    pub journal: Arc<Journal>,
+    pub(super) watchdog: Option<Watchdog>,
 }
 
 impl Card {
@@ -37,12 +39,16 @@ impl Card {
         let mut contexts = lock(&CONTEXTS);
         contexts.resize(count, Ok(Weak::new()));
         let open = contexts[ordinal].clone()?.upgrade();
+        let is_new = open.is_none();
         let context = open.map_or_else(|| CudaContext::new(ordinal), Ok)?;
         let capability = context.compute_capability()?;
         if capability < (7, 0) {
             let refusal = Error::TooOld { name: context.name()?.leak(), capability };
             contexts[ordinal] = Err(refusal);
             return Err(refusal);
+        }
+        if is_new {
+            check_compiler(&context).map_err(Error::CannotCompile)?;
         }
         keep_freed_memory(&context)?;
         contexts[ordinal] = Ok(Arc::downgrade(&context));
@@ -62,39 +68,32 @@ impl Card {
     }
 
     pub fn new(stream: Option<Arc<CudaStream>>) -> Self {
+        let watchdog = stream.as_ref().and_then(|stream| Watchdog::of(stream.context()));
+        Self::with(Journal::of(stream.as_ref()), stream, watchdog)
+    }
+
+    /// Returns the same GPU with no kernels yet, whose launches take so many elements at most.
+    pub fn with_launch_limit(&self, elements: usize) -> Self {
+        let own = self.stream.as_ref().and_then(|stream| Watchdog::of(stream.context()));
+        Self::with(
+            self.journal.clone(),
+            self.stream.clone(),
+            Some(Watchdog::limited(own, elements)),
+        )
+    }
+
+    fn with(
+        journal: Arc<Journal>,
+        stream: Option<Arc<CudaStream>>,
+        watchdog: Option<Watchdog>,
+    ) -> Self {
         Self {
             stream,
-            kernels: Mutex::default(),
+            kernels: Mutex::new(Cache::new(watchdog)),
             scratch: Pool::default(),
-            mailbox: OnceLock::new(),
-            simulated_mailbox: AtomicU64::new(0),
-        }
-    }
-
-    /// Waits for every kernel and copy, on every stream.
-    pub fn synchronize(&self) -> Result<(), Error> {
-        self.stream.as_ref().map_or(Ok(()), |stream| stream.context().synchronize())?;
-        self.report_fault()
-    }
-
-    /// Returns the address of the word in which kernels on `stream` report a failure.
-    pub(super) fn mailbox_address(&self, stream: &Arc<CudaStream>) -> Result<usize, Error> {
-        if let Some(mailbox) = self.mailbox.get() {
-            return Ok(mailbox.address);
-        }
-        let new = Mailbox::new(stream)?;
-        Ok(self.mailbox.get_or_init(|| new).address)
-    }
-
-    /// Returns the failure of a kernel that has finished, once. Every wait ends with this.
-    pub fn report_fault(&self) -> Result<(), Error> {
-        let simulated = || Ok(self.simulated_mailbox.swap(0, Ordering::SeqCst));
-        match self.mailbox.get().map_or_else(simulated, Mailbox::take)? {
-            0 => Ok(()),
-            word => Err(lock(&self.kernels)
-                .fault((word >> 32) as usize)
-                .at(word as u32 as usize, crate::batch::message::Details::NONE)
-                .into()),
+            scatter_limit: usize::MAX.into(),
+            journal,
+            watchdog,
         }
     }
 
@@ -108,9 +107,16 @@ impl Card {
 
     /// Tests whether the two can reach each other's memory.
     pub fn is_same_gpu(&self, other: &Self) -> bool {
-        match (&self.stream, &other.stream) {
-            (Some(a), Some(b)) => Arc::ptr_eq(a.context(), b.context()),
-            _ => core::ptr::eq(self, other),
-        }
+        Arc::ptr_eq(&self.journal, &other.journal)
+    }
+}
+
+/// Fails unless the driver can compile PTX.
+fn check_compiler(context: &Arc<CudaContext>) -> Result<(), DriverError> {
+    context.load_module(ptx::print_one_instruction("ret").into())?;
+    // That may have come from a cache on disk. Only a compiler can tell that a kernel is wrong.
+    match context.load_module(ptx::print_one_instruction("unknown").into()) {
+        Err(DriverError(CUresult::CUDA_ERROR_INVALID_PTX)) => Ok(()),
+        other => other.map(drop),
     }
 }

@@ -6,13 +6,15 @@
 #![allow(unsafe_code)]
 
 use core::cell::UnsafeCell;
-use core::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use core::marker::PhantomData;
+use core::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use bytemuck::Pod;
 use cudarc::driver::sys::{CU_MEMHOSTALLOC_DEVICEMAP, CUmemPool_attribute, CUresult};
 use cudarc::driver::{
-    CudaContext, CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut, DriverError,
-    PinnedHostSlice, result,
+    CudaContext, CudaEvent, CudaSlice, CudaStream, CudaViewMut, DevicePtr, DevicePtrMut,
+    DriverError, PinnedHostSlice, result,
 };
 
 use super::Error;
@@ -187,43 +189,89 @@ impl Drop for Allocation {
     }
 }
 
-/// A word of the CPU's memory that kernels can write, so that reading it needs no copy.
-pub struct Mailbox {
-    pub address: usize,
+/// Slots in which kernels leave a record `R`. Each has a flag in the CPU's memory, so finding a
+/// slot empty needs no copy.
+pub struct Mailbox<R> {
     stream: Arc<CudaStream>,
-    _pages: PinnedHostSlice<u64>,
+    records: Allocation,
+    flags: PinnedHostSlice<u8>,
+    flags_address: usize,
+    record: PhantomData<R>,
 }
 
-impl Mailbox {
-    pub fn new(stream: &Arc<CudaStream>) -> Result<Self, Error> {
-        // SAFETY: the word is set below.
-        let pages =
-            unsafe { stream.context().alloc_pinned_with_flags(1, CU_MEMHOSTALLOC_DEVICEMAP) };
-        let mut pages = pages.map_err(allocation_error(size_of::<u64>()))?;
-        let address = <*mut u64>::expose_provenance(pages.as_mut_ptr()?);
-        let mailbox = Self { address, stream: stream.clone(), _pages: pages };
-        mailbox.word().store(0, Ordering::SeqCst);
-        Ok(mailbox)
+impl<R: Pod> Mailbox<R> {
+    pub fn new(stream: &Arc<CudaStream>, slots: usize) -> Result<Self, Error> {
+        let records = Allocation::zeros(stream, slots * size_of::<R>())?;
+        // SAFETY: the flags are cleared below.
+        let flags =
+            unsafe { stream.context().alloc_pinned_with_flags(slots, CU_MEMHOSTALLOC_DEVICEMAP) };
+        let mut flags = flags.map_err(allocation_error(slots))?;
+        let start: *mut u8 = flags.as_mut_ptr()?;
+        // SAFETY: that is the whole allocation.
+        unsafe { start.write_bytes(0, slots) };
+        let flags_address = start.expose_provenance();
+        Ok(Self { stream: stream.clone(), records, flags, flags_address, record: PhantomData })
     }
 
-    fn word(&self) -> &AtomicU64 {
-        // SAFETY: the pages are aligned and live as long as `self`, and kernels write them whole.
-        unsafe { AtomicU64::from_ptr(core::ptr::with_exposed_provenance_mut(self.address)) }
+    /// Returns where a slot's record and its flag lie.
+    pub fn addresses(&self, slot: usize) -> [u64; 2] {
+        assert!(slot < self.flags.len());
+        [self.records.address + slot * size_of::<R>(), self.flags_address + slot]
+            .map(|at| at as u64)
     }
 
-    /// Returns the word, and leaves zero.
-    pub fn take(&self) -> Result<u64, Error> {
-        if self.word().load(Ordering::SeqCst) == 0 {
-            return Ok(0);
+    /// Returns what a kernel that has finished left in a slot, and leaves zeros there.
+    pub fn take(&mut self, slot: usize) -> Result<Option<R>, Error> {
+        let [address, flag] = self.addresses(slot);
+        // SAFETY: the flag lives as long as `self`, and kernels write it whole.
+        let flag =
+            unsafe { AtomicU8::from_ptr(core::ptr::with_exposed_provenance_mut(flag as usize)) };
+        if flag.load(Ordering::SeqCst) == 0 {
+            return Ok(None);
         }
-        // The kernel that wrote it may still be running, and would write it again.
-        self.stream.synchronize()?;
-        Ok(self.word().swap(0, Ordering::SeqCst))
+        let mut record = [R::zeroed()];
+        self.stream.context().bind_to_thread()?;
+        // SAFETY: the record lies in the allocation, which only this stream uses, and takes any bits.
+        unsafe {
+            result::memcpy_dtoh_sync(&mut record, address)?;
+            result::memset_d8_async(address, 0, size_of::<R>(), self.stream.cu_stream())?;
+        }
+        flag.store(0, Ordering::SeqCst);
+        Ok(Some(record[0]))
     }
 }
 
-impl Drop for Mailbox {
+impl<R> Drop for Mailbox<R> {
     fn drop(&mut self) {
         self.stream.context().record_err(self.stream.synchronize());
     }
+}
+
+/// A point in the queue of kernels. A simulated GPU passes it at once.
+pub struct Fence(Option<(CudaEvent, Arc<CudaStream>)>);
+
+impl Fence {
+    pub fn new(stream: Option<&Arc<CudaStream>>) -> Result<Self, Error> {
+        let event = stream.map(|stream| stream.context().new_event(None)).transpose()?;
+        Ok(Self(event.zip(stream.cloned())))
+    }
+
+    /// Moves it behind the kernels so far.
+    pub fn place(&self) -> Result<(), Error> {
+        Ok(self.0.as_ref().map_or(Ok(()), |(event, stream)| event.record(stream))?)
+    }
+
+    pub fn is_passed(&self) -> bool {
+        self.0.as_ref().is_none_or(|(event, _)| event.is_complete())
+    }
+
+    pub fn wait(&self) -> Result<(), Error> {
+        Ok(self.0.as_ref().map_or(Ok(()), |(event, _)| event.synchronize())?)
+    }
+}
+
+/// Submits the launches so far. Windows would gather several, and time them as one.
+pub fn flush(stream: &CudaStream) {
+    // SAFETY: the stream is alive. An error that this finds is given again by the next call.
+    _ = unsafe { cudarc::driver::sys::cuStreamQuery(stream.cu_stream()) };
 }

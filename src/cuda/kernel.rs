@@ -1,9 +1,10 @@
 //! Compiled kernels, and the cache that makes each one once.
 
 use core::fmt::{self, Debug, Formatter};
+use core::sync::atomic::{AtomicUsize, Ordering};
 use std::collections::hash_map::Entry;
 use std::string::String;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::vec::Vec;
 
 use cudarc::driver::{CudaFunction, CudaStream};
@@ -11,8 +12,8 @@ use rustc_hash::FxHashMap;
 
 use super::Error;
 use super::ptx::{self, LaunchShape};
-use crate::batch;
-use crate::trace::{Buffer, Op, Program};
+use super::watchdog::{Splitter, Watchdog};
+use crate::trace::{Buffer, Program};
 
 /// What one `fuse!` body became, for one choice of storages. See [`Device::last_kernel`](crate::device::Device::last_kernel).
 #[derive(Clone)]
@@ -20,14 +21,18 @@ pub struct Kernel(pub(super) Arc<Compiled>);
 
 pub(super) struct Compiled {
     pub program: Program,
-    /// If it can fail, the number of nodes in its GPU's earlier kernels.
-    pub reports_as: Option<usize>,
+    pub can_fail: bool,
+    /// For each buffer, whether the kernel replaces it unread.
+    pub overwrites: Vec<bool>,
     /// Whether it takes the first element to run as an argument.
     pub can_start_later: bool,
     ptx: String,
     pub launch_shape: LaunchShape,
     /// `None` if the GPU is simulated.
     pub loaded: Option<Loaded>,
+    /// `None` if a call is always one launch.
+    pub splitter: Option<Mutex<Splitter>>,
+    pub launches: AtomicUsize,
 }
 
 pub(super) type Printer = fn(&Program) -> (String, LaunchShape);
@@ -49,11 +54,10 @@ impl Drop for Loaded {
 impl Kernel {
     fn compile(
         program: Program,
-        print: Printer,
-        earlier: &[Self],
+        (ptx, launch_shape): (String, LaunchShape),
+        watchdog: Option<Watchdog>,
         stream: Option<&Arc<CudaStream>>,
     ) -> Result<Self, Error> {
-        let (ptx, launch_shape) = print(&program);
         let load = |stream: &Arc<CudaStream>| -> Result<Loaded, Error> {
             let module = stream.context().load_module(ptx.as_str().into())?;
             let function = module.load_function(ptx::ENTRY)?;
@@ -65,21 +69,23 @@ impl Kernel {
             })
         };
         let loaded = stream.map(load).transpose()?;
-        let reports_as = program
-            .first_fault()
-            .map(|_| earlier.iter().map(|kernel| kernel.0.program.nodes.len()).sum());
-        let can_start_later = program.has_puts();
+        let splitter =
+            watchdog.map(|watchdog| Splitter::new(watchdog, (&program, launch_shape), stream));
         Ok(Self(Arc::new(Compiled {
+            can_fail: program.first_fault().is_some(),
+            overwrites: (0..program.buffers.len() as u32).map(|n| program.overwrites(n)).collect(),
+            can_start_later: program.has_puts(),
             program,
-            reports_as,
-            can_start_later,
             ptx,
             launch_shape,
             loaded,
+            splitter: splitter.transpose()?.map(Mutex::new),
+            launches: 0.into(),
         })))
     }
 
-    /// Borrows the text that the driver assembles. It is the same for every GPU.
+    /// Borrows the text that the driver assembles. It is the same for every GPU, but for
+    /// one more argument where long calls are split.
     #[must_use]
     pub fn ptx(&self) -> &str {
         &self.0.ptx
@@ -91,7 +97,8 @@ impl Kernel {
         Some(self.0.loaded.as_ref()?.registers)
     }
 
-    /// Returns the bytes that each thread spills to local memory, or `None` on a simulated GPU.
+    /// Returns each thread's bytes of local memory, or `None` on a simulated GPU. They hold its arrays,
+    /// spilled registers, and up to 72 bytes for the details of a failure.
     #[must_use]
     pub fn local_memory(&self) -> Option<usize> {
         Some(self.0.loaded.as_ref()?.local_bytes)
@@ -107,6 +114,12 @@ impl Kernel {
     #[must_use]
     pub fn threads_per_block(&self) -> usize {
         self.0.launch_shape.threads_per_block()
+    }
+
+    /// Returns how often it has been launched. A long call may be [several launches](crate::device::Device::with_launch_limit).
+    #[must_use]
+    pub fn launches(&self) -> usize {
+        self.0.launches.load(Ordering::Relaxed)
     }
 }
 
@@ -139,9 +152,14 @@ pub(super) struct Cache {
     by_program: FxHashMap<Program, Kernel>,
     pub all: Vec<Kernel>,
     pub last: Option<Kernel>,
+    watchdog: Option<Watchdog>,
 }
 
 impl Cache {
+    pub fn new(watchdog: Option<Watchdog>) -> Self {
+        Self { watchdog, ..Self::default() }
+    }
+
     pub fn find(&mut self, site: &CallSite) -> Option<Kernel> {
         Some(self.last.insert(self.by_site.get(site)?.clone()).clone())
     }
@@ -169,10 +187,11 @@ impl Cache {
         program: &Program,
         stream: Option<&Arc<CudaStream>>,
     ) -> Result<Kernel, Error> {
-        Ok(match self.by_program.entry(program.simplified()) {
+        Ok(match self.by_program.entry(program.simplified().with_fill_loops()) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(new) => {
-                let kernel = Kernel::compile(new.key().clone(), ptx::print, &self.all, stream)?;
+                let printed = ptx::print(new.key(), self.watchdog.is_some());
+                let kernel = Kernel::compile(new.key().clone(), printed, self.watchdog, stream)?;
                 self.all.push(kernel.clone());
                 new.insert(kernel).clone()
             }
@@ -196,22 +215,9 @@ impl Cache {
             argument_count,
             reduction: None,
         };
-        let kernel = Kernel::compile(program, print, &self.all, stream)?;
+        let printed = print(&program);
+        let kernel = Kernel::compile(program, printed, None, stream)?;
         self.all.push(kernel.clone());
         Ok(self.by_site.entry(site).or_insert(kernel).clone())
-    }
-
-    /// Returns the error of a node, counted through all the kernels.
-    pub fn fault(&self, node: usize) -> batch::Error {
-        match self
-            .all
-            .iter()
-            .flat_map(|kernel| &kernel.0.program.nodes)
-            .nth(node)
-            .map(|node| node.op)
-        {
-            Some(Op::Fault(&error)) => error,
-            _ => unreachable!("a kernel reports only its faults"),
-        }
     }
 }

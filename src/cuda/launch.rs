@@ -5,14 +5,13 @@
 
 use core::mem::take;
 use std::boxed::Box;
-use std::collections::VecDeque;
 use std::vec::Vec;
 
 use super::Error;
 use super::driver::lock;
 use super::kernel::{CallSite, Printer};
-use super::place::{GpuPlace, OnGpu};
-use super::ptx::{FAULT_ARGUMENTS, grain_of, is_one_access};
+use super::place::{Access, GpuPlace, Role};
+use super::ptx::{self, grain_of, is_one_access};
 use super::queue::{GpuSlice, Prepared, Temporary};
 use crate::batch::component::Component;
 use crate::batch::element::Anatomy;
@@ -44,9 +43,11 @@ pub struct Launch<'a> {
     len: usize,
     arguments: Vec<u64>,
     buffers: Vec<Buffer>,
-    places: Vec<OnGpu<'a>>,
-    /// The mutable buffers whose stores are still to come.
-    unstored: VecDeque<u32>,
+    accesses: Vec<Access<'a>>,
+    /// The buffer and the access of each `mut` operand.
+    mutable: Vec<(u32, usize)>,
+    /// How many of those have had their stores recorded.
+    stored: usize,
     notes: Vec<Notes<'a>>,
 }
 
@@ -64,6 +65,7 @@ pub(super) struct Notes<'a> {
 pub(super) trait Receiver {
     fn len(&self) -> usize;
     fn term_bytes(&self) -> usize;
+    fn free_terms(&mut self);
     /// Gives the call room for the terms of so many notes.
     fn make_room(&mut self, call: &mut Prepared<'_>, keys: u32, notes: usize) -> Result<(), Error>;
     /// Adds each element's terms, whose places are in `order` from its start to the next.
@@ -80,8 +82,9 @@ impl<'a> Launch<'a> {
             len,
             arguments,
             buffers: Vec::with_capacity(8),
-            places: Vec::with_capacity(8),
-            unstored: VecDeque::new(),
+            accesses: Vec::with_capacity(8),
+            mutable: Vec::new(),
+            stored: 0,
             notes: Vec::new(),
         }
     }
@@ -97,8 +100,8 @@ impl<'a> Launch<'a> {
         &mut self,
         Elements(view): Elements<'a, E, S, impl GpuPlace<'a>, STARTS_BLOCK, WRITE>,
     ) -> u32 {
-        self.expect(view.len(), WRITE);
-        self.add_view(view, true)
+        self.expect(view.len(), Access::new(view, Role::Read), WRITE);
+        self.add_span(view.span(), true)
     }
 
     /// Adds elements to gather from, and records their number too.
@@ -106,7 +109,8 @@ impl<'a> Launch<'a> {
         &mut self,
         view: View<'a, E, S, impl GpuPlace<'a>>,
     ) -> (u32, NodeRef) {
-        let buffer = self.add_view(view, false);
+        self.accesses.push(Access::new(view, Role::Read));
+        let buffer = self.add_span(view.span(), false);
         (buffer, record(Op::Argument(self.buffers[buffer as usize].len_argument()), Type::U64, &[]))
     }
 
@@ -118,8 +122,8 @@ impl<'a> Launch<'a> {
         )
     }
 
-    pub(super) fn add_notes(&mut self, target: OnGpu<'a>, notes: Notes<'a>) {
-        self.places.push(target);
+    pub(super) fn add_notes(&mut self, target: Access<'a>, notes: Notes<'a>) {
+        self.accesses.push(target);
         self.notes.push(notes);
     }
 
@@ -136,42 +140,33 @@ impl<'a> Launch<'a> {
         &mut self,
         Bits { words, len }: Bits<'a, impl GpuPlace<'a>, WRITE>,
     ) -> u32 {
-        self.expect(len, WRITE);
+        self.expect(len, Access::new(words, Role::Read), WRITE);
         let buffer = Buffer {
             addressing: Addressing::Bits,
             components: std::vec![StoredComponent { ty: Type::Truth, offset: 0, row: 0 }],
             size: 0,
             argument: self.arguments.len() as u32,
         };
-        self.add_place(words.place());
         self.add(buffer, [words.span().base().addr(), 0, len])
     }
 
     /// Announces a buffer that the kernel will reach at each element's own index.
-    fn expect(&mut self, len: usize, is_mutable: bool) {
+    fn expect(&mut self, len: usize, mut access: Access<'a>, is_mutable: bool) {
         assert_eq!(len, self.len);
-        self.unstored.extend(is_mutable.then_some(self.buffers.len() as u32));
+        if is_mutable {
+            access.role = Role::Updated;
+            self.mutable.push((self.buffers.len() as u32, self.accesses.len()));
+        }
+        self.accesses.push(access);
     }
 
     /// Records the stores of the next mutable buffer.
     pub(super) fn store(&mut self, components: &[Source]) {
-        let buffer = self.unstored.pop_front().expect("each store has a mutable operand");
+        let (buffer, _) = self.mutable[self.stored];
+        self.stored += 1;
         for (component, part) in (0..).zip(&self.buffers[buffer as usize].components) {
             record(Op::Store { buffer, component }, part.ty, &[components[component as usize]]);
         }
-    }
-
-    fn add_place(&mut self, place: impl GpuPlace<'a>) {
-        self.places.push(place.on_gpu().expect("a launch has only operands on a GPU"));
-    }
-
-    fn add_view<E: Element, S: Storage>(
-        &mut self,
-        view: View<'a, E, S, impl GpuPlace<'a>>,
-        in_runs: bool,
-    ) -> u32 {
-        self.add_place(view.place());
-        self.add_span(view.span(), in_runs)
     }
 
     /// With `in_runs`, warps may copy many whole elements at once.
@@ -211,7 +206,7 @@ impl<'a> Launch<'a> {
     pub(super) fn run(self, body: Body<'_, 'a>) -> Result<(), Error> {
         let mut prepared = self.prepare(body, None)?;
         prepared.queue()?;
-        prepared.wait_if_unheard()
+        prepared.finish()
     }
 
     /// Runs a reduction, and returns the totals that it leaves: a row for each part of the elements.
@@ -233,17 +228,17 @@ impl<'a> Launch<'a> {
         prepared.arguments[TOTALS as usize] = totals.all().span().base().addr() as u64;
         prepared.queue()?;
         let totals = totals.download()?;
-        card.report_fault().map(|()| totals)
+        card.journal.check(&prepared.dependencies()).map(|()| totals)
     }
 
     /// Queues a kernel that is written by hand. It may write to the first buffer, whose view must be
     /// mutable. On a simulated GPU it does nothing.
     pub(super) fn run_written(self, print: Printer) -> Result<(), Error> {
-        let Self { arguments, buffers, places, .. } = self;
-        let card = places[0].card;
+        let Self { arguments, buffers, accesses, .. } = self;
+        let card = accesses[0].place.card;
         let kernel =
             lock(&card.kernels).written(print, (buffers, arguments.len()), card.stream.as_ref())?;
-        Prepared { card, kernel, arguments, places }.queue()
+        Prepared::new(kernel, arguments, accesses).queue()
     }
 
     /// Finds the body's kernel, or else records and compiles it.
@@ -252,8 +247,8 @@ impl<'a> Launch<'a> {
         body: Body<'_, 'a>,
         reduction: Option<(Fold, u64)>,
     ) -> Result<Prepared<'a>, Error> {
-        let card = self.places.first().ok_or(batch::Error::NoLength)?.card;
-        if !self.places.iter().all(|place| card.is_same_gpu(place.card)) {
+        let card = self.accesses.first().ok_or(batch::Error::NoLength)?.place.card;
+        if !self.accesses.iter().all(|access| card.is_same_gpu(access.place.card)) {
             return Err(Error::TwoDevices);
         }
         let argument_count = self.arguments.len();
@@ -268,7 +263,7 @@ impl<'a> Launch<'a> {
                 (body.record)(&mut self);
                 let (nodes, is_volatile) = self.session.finish().ok_or(Error::StrayValue)?;
                 let program = Program { nodes, buffers: self.buffers, argument_count, reduction };
-                let needed = argument_count + program.first_fault().map_or(0, |_| FAULT_ARGUMENTS);
+                let needed = ptx::argument_count(&program, card.watchdog.is_some());
                 if needed > ARGUMENT_LIMIT {
                     return Err(Error::TooManyArguments { needed, limit: ARGUMENT_LIMIT });
                 }
@@ -279,7 +274,12 @@ impl<'a> Launch<'a> {
                 )?
             }
         };
-        Ok(Prepared { card, kernel, arguments: self.arguments, places: self.places })
+        for (buffer, access) in self.mutable {
+            if kernel.0.overwrites[buffer as usize] {
+                self.accesses[access].role = Role::Overwritten;
+            }
+        }
+        Ok(Prepared::new(kernel, self.arguments, self.accesses))
     }
 }
 
@@ -291,15 +291,5 @@ impl Prepared<'_> {
         assert!(buffer.size == size_of::<E>() && grain_of(address) == grain_of(0));
         self.arguments[buffer.address_argument() as usize] = address as u64;
         self.arguments[buffer.len_argument() as usize] = elements.len() as u64;
-    }
-
-    /// A wait for another `Device` of this GPU would not hear of a failure.
-    pub(super) fn wait_if_unheard(&self) -> Result<(), Error> {
-        let is_heard = self.places.iter().all(|place| core::ptr::eq(place.card, self.card));
-        if self.kernel.0.reports_as.is_some() && !is_heard {
-            self.card.synchronize()
-        } else {
-            Ok(())
-        }
     }
 }

@@ -32,6 +32,7 @@
 pub(crate) mod card;
 pub(crate) mod copy;
 pub(crate) mod driver;
+pub(crate) mod journal;
 mod kernel;
 pub(crate) mod launch;
 pub(crate) mod operand;
@@ -43,6 +44,8 @@ pub(crate) mod scan;
 mod scatter;
 mod scratch;
 pub(crate) mod sort;
+pub(crate) mod status;
+mod watchdog;
 
 pub use cudarc;
 pub use kernel::Kernel;

@@ -6,8 +6,12 @@
 
 use core::marker::PhantomData;
 use core::ops::Range;
+use core::sync::atomic::Ordering::Relaxed;
 use std::boxed::Box;
+use std::sync::Arc;
 use std::vec::Vec;
+
+use cudarc::driver::CudaStream;
 
 use super::Error;
 use super::card::Card;
@@ -15,7 +19,7 @@ use super::copy::fill;
 use super::driver::lock;
 use super::launch::{Body, Launch, Notes, Receiver};
 use super::operand::GpuOperand;
-use super::place::{GpuPlace, OnGpu};
+use super::place::{Access, GpuPlace, OnGpu, Role};
 use super::ptx::{Collected, WARP, run_sums};
 use super::queue::{GpuSlice, Prepared, Temporary};
 use super::scan::{entry, prefix_sums};
@@ -30,6 +34,10 @@ use crate::trace::{FIRST, LEN, Op, Puts, Symbol, Traced, Tracer, element};
 const MOST_BYTES: usize = 1 << 30;
 /// A simulated GPU has few elements, and should take that path too.
 const MOST_SIMULATED_BYTES: usize = 1 << 16;
+/// Smaller chunks save nothing, since the pool lends no less.
+const FEWEST_BYTES: usize = 1 << 12;
+/// One element may get every term, and its threads add them in turn. So many outlast no watchdog.
+const MOST_WATCHED_TERMS: usize = 1 << 22;
 /// What a note takes beside its term: a key and an item, twice.
 const SORTING_BYTES: usize = 16;
 
@@ -59,7 +67,7 @@ impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a> + 'a> GpuOperand<'a>
                 .map(|op| Lanes(Symbol::record(op, &[])));
         let first = element::gather::<u64>(keys + STARTS, index) + index * each - base;
         launch.add_notes(
-            view.place(),
+            Access::new(view.view(), Role::Updated),
             Notes { keys, positions, target: Box::new(Target { view, terms: None }) },
         );
         let cursor = Lanes(Symbol::record(Op::Cursor, &[first.0.source(), step.0.source()]));
@@ -85,6 +93,10 @@ impl<E: Element, S: Storage> Receiver for Target<'_, E, S> {
 
     fn term_bytes(&self) -> usize {
         size_of::<E>()
+    }
+
+    fn free_terms(&mut self) {
+        self.terms = None;
     }
 
     fn make_room(&mut self, call: &mut Prepared<'_>, keys: u32, notes: usize) -> Result<(), Error> {
@@ -131,7 +143,7 @@ enum Places<'a> {
         is_exact: bool,
         in_rows: bool,
     },
-    Counted(Temporary<'a, u64>),
+    Counted(Box<Temporary<'a, u64>>),
 }
 
 impl Places<'_> {
@@ -151,18 +163,17 @@ fn find_places<'a>(call: &mut Prepared<'a>, all: &[Notes<'a>]) -> Result<Vec<Pla
         let Puts { count, is_exact, is_in_loop: false } = program.puts(keys) else {
             let (mut counts, mut starts) =
                 (Temporary::<u64>::new(card, len)?, Temporary::new(card, len + 1)?);
-            let kernel =
+            let mut counting = call.clone();
+            counting.kernel =
                 lock(&card.kernels).compiled(&program.without_stores(), card.stream.as_ref())?;
-            let mut counting = Prepared {
-                kernel,
-                arguments: call.arguments.clone(),
-                places: call.places.clone(),
-                card,
-            };
             counting.bind(keys + COUNTS, counts.all());
-            counting.queue()?;
+            counting.queue_dry_run()?;
+            // The counts of a body that failed mean nothing.
+            if let Err(failure) = card.journal.wait_and_check(&counting.dependencies()) {
+                return counting.mark_outputs().and(Err(failure));
+            }
             prefix_sums(starts.all(), counts.all().view())?;
-            return Ok(Places::Counted(starts));
+            return Ok(Places::Counted(Box::new(starts)));
         };
         let in_rows =
             count > 1 && Collected::all(program).iter().all(|collected| collected.buffer != keys);
@@ -177,6 +188,16 @@ struct Chunk {
     notes: Vec<Range<u64>>,
 }
 
+impl Chunk {
+    /// `sizes` are the bytes of one addition to each operand.
+    fn bytes(&self, sizes: &[usize]) -> usize {
+        let counts = self.notes.iter().map(|notes| (notes.end - notes.start) as usize);
+        counts
+            .zip(sizes)
+            .fold(0, |sum, (count, &size)| count.saturating_mul(size).saturating_add(sum))
+    }
+}
+
 /// Halves a chunk until its notes fit `budget`, or it is one warp's.
 fn cut(
     chunk: Chunk,
@@ -185,11 +206,7 @@ fn cut(
     chunks: &mut Vec<Chunk>,
 ) -> Result<(), Error> {
     let Chunk { elements: Range { start, end }, ref notes } = chunk;
-    let bytes = notes
-        .iter()
-        .zip(sizes)
-        .map(|(notes, &size)| u128::from(notes.end - notes.start) * size as u128);
-    if end - start <= WARP || bytes.sum::<u128>() <= budget as u128 {
+    if end - start <= WARP || chunk.bytes(sizes) <= budget {
         chunks.push(chunk);
         return Ok(());
     }
@@ -218,36 +235,90 @@ impl<'a> Room<'a> {
     }
 }
 
-/// Queues a body that has `add` operands. It has all its memory before it changes anything.
-pub fn run<'a>(mut launch: Launch<'a>, body: Body<'_, 'a>) -> Result<(), Error> {
-    let mut all = launch.take_notes();
-    let mut call = launch.prepare(body, None)?;
-    let (card, len) = (call.card, call.arguments[LEN as usize] as usize);
-    let mut places = find_places(&mut call, &all)?;
-
-    let notes =
-        places.iter_mut().map(|places| Ok(0..places.before(len)?)).collect::<Result<_, Error>>()?;
-    let sizes: Vec<_> = all.iter().map(|notes| notes.target.term_bytes() + SORTING_BYTES).collect();
-    let budget = if card.stream.is_some() { MOST_BYTES } else { MOST_SIMULATED_BYTES };
-    let mut chunks = Vec::new();
-    cut(Chunk { elements: 0..len, notes }, &mut places, (&sizes, budget), &mut chunks)?;
-
+/// Gives the call the memory for its largest chunk.
+fn allocate<'a>(
+    call: &mut Prepared<'a>,
+    all: &mut [Notes<'a>],
+    places: &mut [Places<'a>],
+    chunks: &[Chunk],
+) -> Result<Vec<Room<'a>>, Error> {
     let mut rooms = Vec::new();
-    for (number, (notes, places)) in all.iter_mut().zip(&mut places).enumerate() {
+    for (number, (notes, places)) in all.iter_mut().zip(places).enumerate() {
         let most =
             chunks.iter().map(|chunk| chunk.notes[number].end - chunk.notes[number].start).max();
         let most = most
             .filter(|&most| most <= MOST_SORTED as u64)
             .ok_or(batch::Error::TooManyAdditions)?;
-        let mut room = Room::new(card, most as usize, notes.target.len())?;
-        notes.target.make_room(&mut call, notes.keys, most as usize)?;
+        let mut room = Room::new(call.card, most as usize, notes.target.len())?;
+        notes.target.make_room(call, notes.keys, most as usize)?;
         call.bind(notes.keys, room.sorter.keys(most as usize));
         if let Places::Counted(starts) = places {
             call.bind(notes.keys + STARTS, starts.all());
         }
         rooms.push(room);
     }
+    Ok(rooms)
+}
 
+/// Returns the scratch memory to plan for, given the bytes of one addition to each operand.
+fn budget(card: &Card, sizes: &[usize]) -> usize {
+    let limit = card.scatter_limit.load(Relaxed);
+    let is_still_short = |stream: &Arc<CudaStream>| {
+        stream.context().mem_get_info().is_ok_and(|(free, _)| free / 4 < limit)
+    };
+    // Asking for more at every step would empty the pool, and allocate anew.
+    if limit < usize::MAX && !card.stream.as_ref().is_some_and(is_still_short) {
+        card.scatter_limit.store(usize::MAX, Relaxed);
+    }
+    let usual = if card.stream.is_some() { MOST_BYTES } else { MOST_SIMULATED_BYTES };
+    let watched = card.watchdog.and(sizes.iter().min()).map(|size| size * MOST_WATCHED_TERMS);
+    usual.min(watched.unwrap_or(usual)).min(card.scatter_limit.load(Relaxed))
+}
+
+/// Cuts the call into chunks, and halves them until their memory can be had.
+fn plan<'a>(
+    call: &mut Prepared<'a>,
+    all: &mut [Notes<'a>],
+    places: &mut [Places<'a>],
+) -> Result<(Vec<Chunk>, Vec<Room<'a>>), Error> {
+    let (card, len) = (call.card, call.arguments[LEN as usize] as usize);
+    let notes: Vec<_> =
+        places.iter_mut().map(|places| Ok(0..places.before(len)?)).collect::<Result<_, Error>>()?;
+    let sizes: Vec<_> = all.iter().map(|notes| notes.target.term_bytes() + SORTING_BYTES).collect();
+    let (usual, mut chunks) = (budget(card, &sizes), Vec::new());
+    let mut budget = usual;
+    loop {
+        cut(
+            Chunk { elements: 0..len, notes: notes.clone() },
+            places,
+            (&sizes, budget),
+            &mut chunks,
+        )?;
+        let largest = chunks.iter().map(|chunk| chunk.bytes(&sizes)).max().unwrap_or(0);
+        match allocate(call, all, places, &chunks) {
+            // A chunk over the budget is one warp's, and can be cut no further.
+            Err(Error::OutOfMemory { .. }) if (FEWEST_BYTES..=budget).contains(&largest) => {
+                all.iter_mut().for_each(|notes| notes.target.free_terms());
+                card.scratch.clear();
+                chunks.clear();
+                // Halves are seldom even, and a little over half must not be halved again.
+                budget = largest / 3 * 2;
+            }
+            Ok(rooms) if budget < usual => {
+                card.scatter_limit.store(budget, Relaxed);
+                return Ok((chunks, rooms));
+            }
+            rooms => return Ok((chunks, rooms?)),
+        }
+    }
+}
+
+/// Queues a body that has `add` operands. It has all its memory before it changes anything.
+pub fn run<'a>(mut launch: Launch<'a>, body: Body<'_, 'a>) -> Result<(), Error> {
+    let mut all = launch.take_notes();
+    let mut call = launch.prepare(body, None)?;
+    let mut places = find_places(&mut call, &all)?;
+    let (chunks, mut rooms) = plan(&mut call, &mut all, &mut places)?;
     for chunk in chunks {
         call.arguments[FIRST as usize] = chunk.elements.start as u64;
         call.arguments[LEN as usize] = chunk.elements.end as u64;
@@ -286,5 +357,5 @@ pub fn run<'a>(mut launch: Launch<'a>, body: Body<'_, 'a>) -> Result<(), Error> 
             target.receive(order.first(count(number)), starts.all())?;
         }
     }
-    call.wait_if_unheard()
+    call.finish()
 }

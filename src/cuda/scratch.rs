@@ -69,7 +69,7 @@ impl Pool {
                 allocate()
             })?,
         };
-        Ok(Scratch { pool: self, memory: Some(memory), len, element: PhantomData })
+        Ok(Scratch { pool: self, memory: Some(memory), element: PhantomData })
     }
 
     pub fn clear(&self) {
@@ -80,7 +80,6 @@ impl Pool {
 pub struct Scratch<'a, E> {
     pool: &'a Pool,
     pub(super) memory: Option<Memory>,
-    pub(super) len: usize,
     element: PhantomData<E>,
 }
 

@@ -8,6 +8,7 @@ use super::copy::fill;
 use super::driver::lock;
 use super::kernel::Printer;
 use super::operand::DeviceTable;
+use super::place::{Access, Role};
 use super::ptx::radix::{self, ARGUMENTS, Argument, DIGITS, MOST_BITS, MOST_PASSES, TILE};
 use super::queue::{GpuSlice, Prepared, Temporary};
 use crate::batch;
@@ -75,11 +76,13 @@ impl<'a> Sorter<'a> {
             )
         };
         let kernel = written(radix::counting)?;
-        let mut call =
-            Prepared { card: self.card, kernel, arguments, places: std::vec![order.place()] };
+        let accesses =
+            [(&keys, Role::Read), (&spare, Role::Overwritten), (&order, Role::Overwritten)]
+                .map(|(numbers, role)| Access::new(numbers.view(), role));
+        let mut call = Prepared::new(kernel, arguments, accesses.into());
         let queue = |call: &mut Prepared<'_>, arguments: &[(Argument, u64)]| {
             arguments.iter().for_each(|&(name, value)| call.arguments[name as usize] = value);
-            if self.card.stream.is_some() { call.queue() } else { Ok(()) }
+            call.queue()
         };
         use Argument::*;
         let all = [(Bits, bits.into()), (Pass, passes as u64), (Counts, address(&state, 0))];

@@ -35,6 +35,16 @@ impl Device {
         Self { card: Some(Card::new(None).into()) }
     }
 
+    /// Returns a device of the same GPU that splits each call into launches of at most so many
+    /// elements, or of one block. No result changes. The CPU stays as it is.
+    ///
+    /// A GPU that reports a display's watchdog splits long calls by itself. This is for one that does
+    /// not, or is shared. A call follows the device of its first batch.
+    #[must_use]
+    pub fn with_launch_limit(&self, elements: usize) -> Self {
+        Self { card: self.card.as_ref().map(|card| card.with_launch_limit(elements).into()) }
+    }
+
     /// Borrows cudarc's context. It is an error unless this is a real GPU.
     pub fn context(&self) -> Result<&Arc<CudaContext>, Error> {
         Ok(self.stream()?.context())

@@ -61,7 +61,7 @@ impl<H: Home> Groups<H> {
         let device = keys.device_view().device().clone();
         let mut groups = Self::empty(&device).map_err(H::error)?;
         groups.rebuild(keys, count)?;
-        device.synchronize().map_err(H::error)?;
+        groups.starts.check().map_err(H::error)?;
         Ok(groups)
     }
 
@@ -71,8 +71,7 @@ impl<H: Home> Groups<H> {
 
     /// Sorts other keys in the same memory, with the errors of [`new`](Self::new).
     ///
-    /// On a GPU it does not wait. The next call that does reports a key that is too large, which until
-    /// then counts as the last group's.
+    /// On a GPU it does not wait. A key that is too large spoils the groups until the next `rebuild`.
     pub fn rebuild(
         &mut self,
         keys: impl Input<Element = u32, Home = H>,

@@ -38,8 +38,8 @@ impl Device {
 
     /// Opens the GPU with this number, counted from 0. Batches of two devices with one number mix.
     ///
-    /// It is an error without the feature `cuda`, a driver or such a GPU, and if its compute
-    /// capability is below 7.0.
+    /// It is an error without the feature `cuda`, a driver or such a GPU, if its compute
+    /// capability is below 7.0, and if the driver cannot compile PTX.
     #[cfg_attr(not(feature = "cuda"), allow(unused_variables))]
     pub fn cuda(ordinal: usize) -> Result<Self, Error> {
         cfg_select! {
@@ -77,11 +77,12 @@ impl Device {
 
     /// Waits for every kernel and copy, on every stream. On the CPU there are none.
     ///
-    /// Like every call that waits, it returns the error of a body that has failed since the last.
+    /// If a body that this thread queued has failed, and no read has given the thread that error yet,
+    /// it is returned here, once: the first of them, as the CPU's `fuse!` would have returned it.
     pub fn synchronize(&self) -> Result<(), Error> {
         #[cfg(feature = "cuda")]
         if let Some(card) = &self.card {
-            card.synchronize()?;
+            card.journal.synchronize()?;
         }
         Ok(())
     }
@@ -96,14 +97,6 @@ impl Device {
             _ => true,
         };
         is_same.then_some(()).ok_or(Error::TwoDevices)
-    }
-
-    /// Returns the failure of a kernel that has finished, once. Every wait ends with this.
-    pub(super) fn report_fault(&self) -> Result<(), Error> {
-        cfg_select! {
-            feature = "cuda" => self.card.as_deref().map_or(Ok(()), Card::report_fault),
-            _ => Ok(()),
-        }
     }
 }
 

@@ -7,7 +7,9 @@ use std::vec::Vec;
 #[cfg(feature = "cuda")]
 use {
     crate::cuda::driver::{self, Exclusive, Ordered, address_of, in_order},
+    crate::cuda::journal::Journal,
     crate::cuda::place::OnGpu,
+    crate::cuda::status::{Part, Status},
     bytemuck::Pod,
     cudarc::driver::{CudaSlice, result},
     std::sync::Arc,
@@ -62,6 +64,9 @@ pub struct OnDevice<'a> {
     pub(super) device: &'a Device,
     #[cfg(feature = "cuda")]
     pub(super) memory: &'a dyn Ordered,
+    /// `None` for memory that is not a batch's.
+    #[cfg(feature = "cuda")]
+    status: Option<&'a Status>,
 }
 
 impl Place for OnDevice<'_> {
@@ -84,6 +89,8 @@ pub struct DeviceBatch<E, S = Soa> {
     span: Span<E, S>,
     capacity: usize,
     padding: Padding,
+    #[cfg(feature = "cuda")]
+    status: Status,
 }
 
 /// Returns the span of `len` elements at an address on a device, or in pinned memory.
@@ -110,7 +117,15 @@ impl Device {
         let (strides, bytes) = Strides::plan::<E, S>(len, padding)?;
         let allocation = Allocation::zeros(self, bytes)?;
         let span = span_at(allocation.address, len, strides);
-        Ok(DeviceBatch { allocation, device: self.clone(), span, capacity: len, padding })
+        Ok(DeviceBatch {
+            allocation,
+            device: self.clone(),
+            span,
+            capacity: len,
+            padding,
+            #[cfg(feature = "cuda")]
+            status: Status::new(span),
+        })
     }
 }
 
@@ -179,6 +194,8 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
                 Owner::Gpu(memory) => memory,
                 Owner::Cpu(_) => &(),
             },
+            #[cfg(feature = "cuda")]
+            status: Some(&self.status),
         }
     }
 }
@@ -193,19 +210,23 @@ impl Device {
         slice: &'a CudaSlice<impl Pod>,
         len: usize,
     ) -> Result<DeviceView<'a, E, S>, Error> {
-        let (span, place) = (self.span_in(slice, len)?, OnDevice { device: self, memory: slice });
+        let span = self.span_in(slice, len)?;
+        let place = OnDevice { device: self, memory: slice, status: None };
         // SAFETY: the span lies in the slice, which is borrowed.
         Ok(unsafe { View::from_span(span, place) })
     }
 
     /// Like [`borrow`](Self::borrow), for writing too.
+    ///
+    /// A slice cannot remember that it is spoiled. So a call that writes to it waits if it can fail,
+    /// or if its inputs may be spoiled, and returns that error itself.
     pub fn borrow_mut<'a, E: Element, S: Storage>(
         &'a self,
         slice: &'a mut CudaSlice<impl Pod>,
         len: usize,
     ) -> Result<DeviceViewMut<'a, E, S>, Error> {
         let span = self.span_in(slice, len)?;
-        let place = OnDevice { device: self, memory: Exclusive::from_mut(slice) };
+        let place = OnDevice { device: self, memory: Exclusive::from_mut(slice), status: None };
         // SAFETY: the span lies in the slice, which is borrowed mutably.
         Ok(unsafe { ViewMut::from_span(span, place) })
     }
@@ -273,7 +294,7 @@ fn runs<E: Element, S: Storage, T: Storage>(
 impl<'a> OnDevice<'a> {
     #[cfg(feature = "cuda")]
     pub(super) fn gpu_memory(self) -> Option<OnGpu<'a>> {
-        Some(OnGpu { card: self.device.card.as_deref()?, memory: self.memory })
+        Some(OnGpu { card: self.device.card.as_deref()?, memory: self.memory, status: self.status })
     }
 
     /// Waits for the kernels so far, and copies each run to the CPU's memory.
@@ -320,13 +341,29 @@ impl<'a> OnDevice<'a> {
 }
 
 impl<E: Element, S: Storage> DeviceView<'_, E, S> {
+    /// Gives `None` where nothing can be spoiled: on the CPU, and in memory that other code owns.
+    #[cfg(feature = "cuda")]
+    pub(super) fn status(&self) -> Option<(&Journal, Part<'_>)> {
+        let OnGpu { card, status, .. } = self.place().gpu_memory()?;
+        Some((&card.journal, status?.part(self.span())))
+    }
+
     /// Copies the elements over `target` if the two line up, and tells whether they do.
-    pub(super) fn read_into<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
+    pub(super) fn copy_out<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
         let Some(runs) = runs(self.span(), target.span()) else { return Ok(false) };
         // SAFETY: each run lies within both views, and the target is borrowed mutably.
         unsafe { self.place().read(&runs?) }?;
-        self.place().device.report_fault()?;
         Ok(true)
+    }
+
+    /// Like [`copy_out`](Self::copy_out), and it is an error if the elements are spoiled.
+    pub(super) fn read_into<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
+        let is_copied = self.copy_out(target)?;
+        #[cfg(feature = "cuda")]
+        if let Some((journal, part)) = self.status().filter(|_| is_copied) {
+            journal.check(&part.dependencies())?;
+        }
+        Ok(is_copied)
     }
 }
 
@@ -340,6 +377,10 @@ impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
         let Some(runs) = runs(self.span(), source.span()) else { return Ok(false) };
         // SAFETY: each run lies within both views, and this one is borrowed mutably.
         unsafe { self.place().write(&runs?) }?;
+        #[cfg(feature = "cuda")]
+        if let Some((journal, part)) = self.view().status() {
+            part.set(None, journal)?;
+        }
         Ok(true)
     }
 }
@@ -352,6 +393,8 @@ impl<'a, E: Element, S: Storage> View<'a, E, S> {
             device: &CPU,
             #[cfg(feature = "cuda")]
             memory: &(),
+            #[cfg(feature = "cuda")]
+            status: None,
         };
         // SAFETY: the borrow moves, and that device's memory is the CPU's.
         unsafe { View::from_span(self.span(), place) }

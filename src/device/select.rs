@@ -81,7 +81,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
 impl<E: Element, S: Storage> DeviceView<'_, E, S> {
     /// Copies the elements at `indices`, which may repeat.
     ///
-    /// It is an error if one is out of range: on a GPU, from the next call that waits.
+    /// It is an error if one is out of range: a GPU does not wait, and gives it when the result is read.
     pub fn take(
         &self,
         indices: impl Input<Element = u32, Home = Device>,

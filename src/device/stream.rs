@@ -11,17 +11,21 @@ use super::{Device, DeviceBatch, Error, Upload};
 use crate::batch::error::equal_lengths;
 use crate::batch::span::Span;
 use crate::batch::view::Host;
-use crate::batch::{Element, Padding, Soa, Storage, Strides, View, ViewMut};
+use crate::batch::{Arrangement, Element, Padding, Soa, Storage, Strides, View, ViewMut};
 use crate::cuda::driver::{allocation_error, in_order, lock};
+use crate::cuda::journal::{Dependencies, Journal, Outcome};
 
 /// A fixed number of elements in the CPU's memory, which a [`Stream`] can copy on its own.
 ///
-/// Reaching the elements, or dropping the batch, first waits for any copy that uses it.
+/// Reaching the elements, or dropping the batch, first waits for any copy that uses it. A download
+/// of a spoiled batch spoils this one, until another download or [`copy_from`](Self::copy_from).
 pub struct PinnedBatch<E, S = Soa> {
     pages: Pages,
     device: Device,
     span: Span<E, S>,
     padding: Padding,
+    /// What the latest download into it depends on.
+    outcome: Option<Arc<Outcome>>,
 }
 
 enum Pages {
@@ -34,18 +38,19 @@ enum Pages {
 ///
 /// A copy starts once the earlier kernels and copies that use its batches are done, and later ones
 /// that use them wait for it, on the GPU. Work on other batches overlaps with it.
-#[derive(Debug)]
 pub struct Stream {
     device: Device,
     /// `None` unless the device is a real GPU.
     queue: Option<Arc<CudaStream>>,
+    /// What its copies since the last `synchronize` depend on.
+    outcome: Mutex<Option<Arc<Outcome>>>,
 }
 
 impl Device {
     /// Makes a stream for copies. One for each direction lets both run at once.
     pub fn new_stream(&self) -> Result<Stream, Error> {
         let queue = self.context().ok().map(|context| context.new_stream()).transpose()?;
-        Ok(Stream { device: self.clone(), queue })
+        Ok(Stream { device: self.clone(), queue, outcome: Mutex::default() })
     }
 
     /// Pins `len` elements that are all zero. It is an error if the memory cannot be had.
@@ -80,7 +85,13 @@ impl Device {
             device: self.clone(),
             span: span_at(address, len, strides),
             padding,
+            outcome: None,
         })
+    }
+
+    /// Returns the failure behind some data, which must have arrived.
+    fn check(&self, outcome: Option<&Arc<Outcome>>) -> Result<(), Error> {
+        self.card.as_ref().map_or(Ok(()), |card| card.journal.check(&Dependencies::of(outcome)))
     }
 }
 
@@ -97,25 +108,39 @@ impl<E: Element, S: Storage> PinnedBatch<E, S> {
         self.len() == 0
     }
 
-    fn wait(&self) -> Result<(), Error> {
+    /// Waits for the copies that use this batch, and borrows the elements even if they are spoiled.
+    fn elements(&self) -> Result<View<'_, E, S>, Error> {
         if let Pages::Pinned(pinned) = &self.pages {
             lock(pinned).as_ptr()?;
         }
-        self.device.report_fault()
-    }
-
-    /// Waits for the copies that use this batch, and borrows the elements.
-    pub fn view(&self) -> Result<View<'_, E, S>, Error> {
-        self.wait()?;
         // SAFETY: no copy is writing, and starting one takes a mutable borrow.
         Ok(unsafe { View::from_span(self.span, Host) })
     }
 
-    /// Waits for the copies that use this batch, and borrows the elements mutably.
-    pub fn view_mut(&mut self) -> Result<ViewMut<'_, E, S>, Error> {
-        self.wait()?;
+    fn elements_mut(&mut self) -> Result<ViewMut<'_, E, S>, Error> {
+        self.elements()?;
         // SAFETY: no copy is running, and starting one takes a borrow.
         Ok(unsafe { ViewMut::from_span(self.span, Host) })
+    }
+
+    /// Waits for the copies that use this batch, and borrows the elements.
+    pub fn view(&self) -> Result<View<'_, E, S>, Error> {
+        let elements = self.elements()?;
+        self.device.check(self.outcome.as_ref()).map(|()| elements)
+    }
+
+    /// Waits for the copies that use this batch, and borrows the elements mutably.
+    pub fn view_mut(&mut self) -> Result<ViewMut<'_, E, S>, Error> {
+        self.view()?;
+        self.elements_mut()
+    }
+
+    /// Waits for the copies that use this batch, and copies `source` over the elements, even if they
+    /// are spoiled. It is an error if the lengths differ.
+    pub fn copy_from<T: Arrangement>(&mut self, source: View<'_, E, T>) -> Result<(), Error> {
+        self.elements_mut()?.copy_from(source)?;
+        self.outcome = None;
+        Ok(())
     }
 }
 
@@ -143,15 +168,21 @@ impl Stream {
         target: &mut DeviceBatch<E, S>,
     ) -> Result<(), Error> {
         let bytes = self.check(source, target)?;
-        let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &source.pages) else {
-            return target.view_mut().upload_from(source.view()?);
-        };
-        let (pinned, address) = (lock(pinned), target.allocation.address);
-        // SAFETY: both have these bytes, and each one's next use waits for the copy.
-        in_order(queue, [target.view().place().memory], || unsafe {
-            let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
-            Ok(result::memcpy_htod_async(address as u64, &source[..bytes], queue.cu_stream())?)
-        })
+        if let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &source.pages) {
+            let (pinned, address) = (lock(pinned), target.allocation.address);
+            // SAFETY: both have these bytes, and each one's next use waits for the copy.
+            in_order(queue, [target.view().place().memory], || unsafe {
+                let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
+                Ok(result::memcpy_htod_async(address as u64, &source[..bytes], queue.cu_stream())?)
+            })?;
+        } else {
+            target.view_mut().upload_from(source.elements()?)?;
+        }
+        if let Some((journal, part)) = target.view().status() {
+            part.set(source.outcome.as_ref(), journal)?;
+            self.depend_on(source.outcome.as_ref(), journal)?;
+        }
+        Ok(())
     }
 
     /// Starts copying `source` over `target`, and returns at once. See [`upload`](Self::upload).
@@ -161,21 +192,36 @@ impl Stream {
         target: &mut PinnedBatch<E, S>,
     ) -> Result<(), Error> {
         let bytes = self.check(target, source)?;
-        let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &target.pages) else {
-            return source.view().download_into(target.view_mut()?);
-        };
-        let (mut pinned, address) = (lock(pinned), source.allocation.address);
-        // SAFETY: as in `upload`.
-        in_order(queue, [source.view().place().memory], || unsafe {
-            let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
-            Ok(result::memcpy_dtoh_async(&mut target[..bytes], address as u64, queue.cu_stream())?)
-        })
+        if let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &target.pages) {
+            let (mut pinned, address) = (lock(pinned), source.allocation.address);
+            // SAFETY: as in `upload`.
+            in_order(queue, [source.view().place().memory], || unsafe {
+                let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
+                let target = &mut target[..bytes];
+                Ok(result::memcpy_dtoh_async(target, address as u64, queue.cu_stream())?)
+            })?;
+        } else {
+            let is_copied = source.view().copy_out(target.elements_mut()?)?;
+            assert!(is_copied, "batches with equal strides line up");
+        }
+        if let Some((journal, part)) = source.view().status() {
+            target.outcome = journal.join(part.dependencies())?;
+            self.depend_on(target.outcome.as_ref(), journal)?;
+        }
+        Ok(())
     }
 
-    /// Waits for this stream's copies.
+    fn depend_on(&self, copied: Option<&Arc<Outcome>>, journal: &Journal) -> Result<(), Error> {
+        let mut own = lock(&self.outcome);
+        *own = journal.join(Dependencies::of(own.iter().chain(copied)))?;
+        Ok(())
+    }
+
+    /// Waits for this stream's copies. It is an error if one since the last wait copied a spoiled batch.
     pub fn synchronize(&self) -> Result<(), Error> {
+        let outcome = lock(&self.outcome).take();
         self.queue.as_ref().map_or(Ok(()), |queue| queue.synchronize())?;
-        self.device.report_fault()
+        self.device.check(outcome.as_ref())
     }
 
     /// Returns the bytes to copy.
@@ -189,6 +235,12 @@ impl Stream {
         equal_lengths(["pinned batch", "device batch"], [pinned.len(), device.len()])?;
         let (strides, bytes) = Strides::plan::<E, S>(pinned.len(), pinned.padding)?;
         (strides == device.strides()).then_some(bytes).ok_or(Error::UnequalStrides)
+    }
+}
+
+impl Debug for Stream {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Stream(on {:?})", self.device)
     }
 }
 

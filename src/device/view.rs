@@ -30,6 +30,11 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         self.view_mut().slice(range)
     }
 
+    /// Returns the failure that spoiled the elements, if any. See [`DeviceView::check`].
+    pub fn check(&self) -> Result<(), Error> {
+        self.view().check()
+    }
+
     /// Copies the elements, on the device, into a batch of any storage with the default padding.
     pub fn to_batch<T: Storage>(&self) -> Result<DeviceBatch<E, T>, Error> {
         self.view().to_batch()
@@ -55,6 +60,19 @@ impl<'a, E: Element, S: Storage> DeviceView<'a, E, S> {
         let mut batch = self.device().zeros(self.len())?;
         batch.view_mut().copy_from(*self)?;
         Ok(batch)
+    }
+
+    /// Returns the error that a download would, with no copy. It waits if a kernel that can fail
+    /// went into the elements.
+    ///
+    /// On a GPU, a body that fails spoils its `mut` and `add` operands, and all that is computed from
+    /// them, until they are overwritten. On the CPU the call itself returns the error.
+    pub fn check(&self) -> Result<(), Error> {
+        #[cfg(feature = "cuda")]
+        if let Some((journal, part)) = self.status() {
+            journal.wait_and_check(&part.dependencies())?;
+        }
+        Ok(())
     }
 
     fn describe(&self, name: &str, f: &mut Formatter<'_>) -> fmt::Result {

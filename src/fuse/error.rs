@@ -8,7 +8,7 @@ use cudarc::driver::DriverError;
 use crate::batch;
 
 /// Why a call was refused. Except after `Driver`, the device still
-/// works, and nothing has changed but what the body of an overflowing `sum` wrote.
+/// works, and nothing has changed unless a body failed or its `sum` overflowed: it has run by then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
@@ -30,6 +30,9 @@ pub enum Error {
         /// Its major and minor compute capability.
         capability: (i32, i32),
     },
+    /// The driver cannot compile PTX, as in a container that lacks its compiler's library.
+    #[cfg(feature = "cuda")]
+    CannotCompile(DriverError),
     /// The device's memory, or the memory that can be pinned, is used up.
     OutOfMemory {
         /// The size asked for.
@@ -83,6 +86,8 @@ impl Display for Error {
             Self::TooOld { name, capability: (major, minor) } => {
                 write!(f, "{name} has compute capability {major}.{minor}, and alinea needs 7.0")
             }
+            #[cfg(feature = "cuda")]
+            Self::CannotCompile(error) => write!(f, "the NVIDIA driver cannot compile PTX: {error}"),
             Self::OutOfMemory { bytes } => {
                 write!(f, "out of memory: the device cannot allocate {bytes} bytes")
             }

@@ -79,15 +79,14 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
                 keys: device.zeros(0)?,
             };
             grid.sort(points)?;
-            device.synchronize().map(|()| grid)
+            grid.points.check().map(|()| grid)
         };
         build(points.device()).map_err(H::error)
     }
 
     /// Sorts other points, of any number, in the same memory. The errors are those of [`new`](Self::new).
     ///
-    /// On a GPU it does not wait. The next call that does reports a point that is not finite, which until
-    /// then is near nothing.
+    /// On a GPU it does not wait. A point that is not finite spoils the grid until the next `rebuild`.
     pub fn rebuild<L: Layout<T, N>>(
         &mut self,
         points: impl Input<Element = Vector<T, N, L>, Home = H>,

@@ -1,12 +1,13 @@
 //! Running a program on the CPU, one element at a time, for a simulated device.
 
+use core::ops::Range;
 use std::collections::HashMap;
 use std::vec::Vec;
 
 use bytemuck::{bytes_of, bytes_of_mut};
 
 use super::types::{Type, from_bits, to_bits, with_number};
-use super::{Addressing, Buffer, FIRST, LEN, Op, Program, TOTALS};
+use super::{Addressing, Buffer, Op, Program, Report, TOTALS};
 use crate::batch::message::Details;
 use crate::fuse::reduce::{Fold, STRANDS, TILE};
 use crate::number::Primitive;
@@ -17,13 +18,14 @@ pub trait Memory {
     fn write(&self, address: usize, source: &[u8]);
 }
 
-/// Does what the program's kernel would. Returns the first `Fault` node that the lowest failing element
-/// met, that element, and the details.
+/// Does what the program's kernel would for some elements, which in a reduction start a tile.
+/// Returns the failure of the lowest.
 pub fn evaluate(
     program: &Program,
     arguments: &[u64],
+    elements: Range<usize>,
     memory: &dyn Memory,
-) -> Option<(usize, usize, Details)> {
+) -> Option<Report> {
     let literal = |op| if let Op::Literal(bits) = op { bits } else { 0 };
     let mut machine = Machine {
         program,
@@ -34,12 +36,11 @@ pub fn evaluate(
         fault: None,
         values: program.nodes.iter().map(|node| literal(node.op)).collect(),
     };
-    let len = arguments[LEN as usize] as usize;
-    let mut next_total = arguments[TOTALS as usize] as usize;
-    let first = if program.has_puts() { arguments[FIRST as usize] as usize } else { 0 };
-    for start in (first..len).step_by(TILE) {
+    let row: usize = program.totals().map(|node| node.ty.size()).sum();
+    let mut next_total = arguments[TOTALS as usize] as usize + elements.start / TILE * row;
+    for start in elements.clone().step_by(TILE) {
         let mut results = std::vec![Vec::new(); program.totals().count()];
-        for index in start..len.min(start + TILE) {
+        for index in start..elements.end.min(start + TILE) {
             machine.run(index, &mut results);
         }
         let Some((fold, _)) = program.reduction else { continue };
@@ -67,7 +68,7 @@ struct Machine<'a> {
     values: Vec<u64>,
     /// What has been written, by array, index and number.
     arrays: HashMap<(usize, u64, u32), u64>,
-    fault: Option<(usize, usize, Details)>,
+    fault: Option<Report>,
 }
 
 impl Machine<'_> {
@@ -90,7 +91,7 @@ impl Machine<'_> {
                 }
                 Op::Write(number) => drop(self.arrays.insert((owner, b, number), c)),
                 Op::Fault(_) if a != 0 => {
-                    return self.fault = self.fault.or_else(|| Some((id, index, self.details(id))));
+                    return self.fault = self.fault.take().or_else(|| Some(self.report(id, index)));
                 }
                 Op::Store { buffer, component } => {
                     self.store(&buffers[buffer as usize], index, component, a);
@@ -120,12 +121,12 @@ impl Machine<'_> {
         }
     }
 
-    fn details(&self, fault: usize) -> Details {
-        let mut details = Details::NONE;
-        for (argument, value) in self.program.details(fault) {
-            details.push(argument, self.program.nodes[value].ty.as_detail(), self.values[value]);
+    fn report(&self, node: usize, element: usize) -> Report {
+        let mut values = [0; Details::MOST];
+        for (bits, (_, value)) in values.iter_mut().zip(self.program.details(node)) {
+            *bits = self.values[value];
         }
-        details
+        Report { element, node, values }
     }
 
     /// Returns the position after the part of `owner` that `is_wanted` picks.

@@ -4,10 +4,13 @@
 
 pub(crate) mod element;
 mod evaluate;
+mod fills;
 mod flow;
 mod looping;
+mod overwritten;
 mod program;
 mod recording;
+mod report;
 mod simplify;
 mod tracer;
 mod types;
@@ -18,6 +21,7 @@ pub(crate) use program::{
     Addressing, Buffer, FIRST, Id, LEN, Node, Op, Program, Puts, StoredComponent, TOTALS,
 };
 pub(crate) use recording::{NodeRef, Session, Source, record};
+pub(crate) use report::Report;
 pub(crate) use tracer::Symbol;
 pub use tracer::{Traced, Tracer};
 pub(crate) use types::{Type, to_bits};

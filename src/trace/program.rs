@@ -183,6 +183,16 @@ impl Node {
     pub fn used_inputs(&self) -> &[Id] {
         &self.inputs[..self.op.input_count()]
     }
+
+    /// Returns the node for a program in which each earlier one has moved to its `new_ids`.
+    #[must_use]
+    pub fn renumbered(&self, new_ids: &[Id]) -> Self {
+        let mut new = *self;
+        for (new, &old) in new.inputs.iter_mut().zip(self.used_inputs()) {
+            *new = new_ids[old as usize];
+        }
+        new
+    }
 }
 
 /// How an operand lies in memory, less what changes with its length and its start.

@@ -12,7 +12,7 @@ impl Program {
         let mut rewriter = Rewriter::default();
         let mut new_ids: Vec<Id> = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            new_ids.push(rewriter.add(renumbered(node, &new_ids)));
+            new_ids.push(rewriter.add(node.renumbered(&new_ids)));
         }
         let rewritten = Self { nodes: rewriter.nodes, buffers: self.buffers.clone(), ..*self };
         Self { nodes: rewritten.live_nodes(), ..rewritten }
@@ -40,7 +40,7 @@ impl Program {
         for (node, is_live) in self.nodes.iter().zip(is_live) {
             new_ids.push(nodes.len() as Id);
             if is_live {
-                nodes.push(renumbered(node, &new_ids));
+                nodes.push(node.renumbered(&new_ids));
             }
         }
         nodes
@@ -89,14 +89,6 @@ impl Program {
         };
         self.nodes.iter().map(has_effect).collect()
     }
-}
-
-fn renumbered(node: &Node, new_ids: &[Id]) -> Node {
-    let mut new = *node;
-    for (new, &old) in new.inputs.iter_mut().zip(node.used_inputs()) {
-        *new = new_ids[old as usize];
-    }
-    new
 }
 
 #[derive(Default)]

@@ -20,6 +20,11 @@ fn more_than_2_to_the_32_elements() -> Outcome {
 
     let places = gpu.upload(&[len as u64 - 1, len as u64, 76])?;
     assert_eq!(fuse!(sum |places, table bytes| bytes.gather(places, 100))?, 9 + 100 + 3);
+    let failure =
+        fuse!(|bytes, table places| _ = places[bytes as usize / 2]).and(gpu.synchronize());
+    let lowest =
+        batch::Error::IndexOutOfRange { table: "places", element: len - 5, index: 4, len: 3 };
+    assert_eq!(failure, Err(lowest.into()));
     let refusal = fuse!(|mut bytes, index i| bytes = i.cast::<u8>());
     assert_eq!(refusal, Err(batch::Error::TooManyToIndex { len }.into()));
     Ok(())

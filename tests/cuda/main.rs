@@ -13,8 +13,11 @@ mod integer_sums;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod arrays;
 mod bodies;
 mod by_hand;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod huge;
 mod kernels;
 mod layouts;

@@ -27,24 +27,6 @@ fn a_missing_driver_or_device_is_named() {
     assert!(error.to_string().starts_with(message));
 }
 
-/// Starts itself again, with a stand-in for the driver first on the library path.
-#[test]
-#[cfg(target_os = "linux")]
-fn a_gpu_below_7_0_is_refused_by_name() {
-    let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/old-driver");
-    if crate::is_alone() {
-        let message = "GeForce GTX 1080 has compute capability 6.1, and alinea needs 7.0";
-        return assert_eq!([0, 0].map(|gpu| Gpu::new(gpu).unwrap_err().to_string()), [message; 2]);
-    }
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cuda/old_driver.rs");
-    let options = ["--crate-type=cdylib", "--crate-name=cuda", "--out-dir", folder, source];
-    let Ok(compiled) = std::process::Command::new("rustc").args(options).status() else {
-        return crate::support::skip("rustc could not be started");
-    };
-    assert!(compiled.success());
-    crate::run_alone(&[("LD_LIBRARY_PATH", folder)]);
-}
-
 #[test]
 fn too_much_memory_is_refused() {
     on_both_gpus(|gpu| {

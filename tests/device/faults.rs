@@ -1,45 +1,130 @@
-//! A body that fails on a GPU is reported by the next wait, once.
+//! A body that fails on a GPU gives the CPU's error: that of its lowest failing element.
 
-use alinea::batch::{self, Aos};
+use alinea::batch::{self, Aos, Groups};
 use alinea::device::{Device, DeviceBatch, Error};
-use alinea::{Vec3, formula, fuse};
+use alinea::spatial::Grid;
+use alinea::{Element, Vec3, formula, fuse};
 
-use crate::Outcome;
-use crate::gpus::{count, on_both_gpus, real_gpu};
+use crate::gpus::{count, on_both_gpus};
+use crate::{Outcome, points};
 
-const fn out_of_range(table: &'static str, element: usize, index: usize, len: usize) -> Error {
+pub const fn out_of_range(table: &'static str, element: usize, index: usize, len: usize) -> Error {
     Error::Batch(batch::Error::IndexOutOfRange { table, element, index, len })
 }
 
-fn look_up(at: &mut DeviceBatch<u32, Aos>, list: &DeviceBatch<u32, Aos>) -> Outcome {
+pub fn look_up(at: &mut DeviceBatch<u32, Aos>, list: &DeviceBatch<u32, Aos>) -> Outcome {
     fuse!(|mut at, table list| at = list[at as usize])
 }
 
-#[test]
-fn every_wait_reports_a_failure_once() {
+/// Checks that a GPU fails as the CPU does, whole and split into launches. Returns the message.
+fn same_failure(call: impl Fn(&Device) -> Outcome) -> String {
+    let expected = call(&Device::cpu()).unwrap_err();
     on_both_gpus(|gpu| {
-        let (list, other) = (gpu.upload(&[2_u32, 0, 1])?, gpu.upload(&[7_u32; 9])?);
-        let (stream, mut pinned) = (gpu.new_stream()?, gpu.pinned_zeros(100)?);
-        for wait in 0..7 {
-            let mut at = gpu
-                .upload(&(0..100).map(|i| if i == 77 { 3 } else { i % 3 }).collect::<Vec<u32>>())?;
-            look_up(&mut at, &list)?;
-            let outcome = match wait {
-                0 => gpu.synchronize(),
-                1 => at.to_vec().map(drop),
-                2 => other.download().map(drop),
-                3 => fuse!(sum | other | other).map(drop),
-                4 => gpu.zero_mask(5)?.count_ones().map(drop),
-                5 => stream.download(&at, &mut pinned).and_then(|()| stream.synchronize()),
-                _ => stream.download(&at, &mut pinned).and_then(|()| pinned.view().map(drop)),
-            };
-            assert_eq!(outcome, Err(out_of_range("list", 77, 3, 3)), "wait {wait}");
-            gpu.synchronize()?;
-            assert_eq!(at.to_vec()?[75..77], [2, 0]);
-            assert_eq!(list.to_vec()?, [2, 0, 1]);
+        for gpu in [gpu, &gpu.with_launch_limit(1000)] {
+            assert_eq!(call(gpu).and_then(|()| gpu.synchronize()), Err(expected));
         }
         Ok(())
     });
+    expected.to_string()
+}
+
+/// Returns indices into 10 entries. From 4321 on every third is out of range, each by another amount.
+fn indices(device: &Device) -> Result<DeviceBatch<i64, Aos>, Error> {
+    let len = if device.stream().is_ok() { 3_000_000 } else { 9000 };
+    let index = |i: i64| if i >= 4321 && i % 3 == 1 { (i << 40) + 7 } else { i % 10 };
+    device.upload(&(0..len).map(index).collect::<Vec<_>>())
+}
+
+#[test]
+fn every_kind_of_call_names_the_lowest_element_its_index_and_the_length() {
+    let calls: [fn(&Device, DeviceBatch<i64, Aos>, DeviceBatch<i64, Aos>) -> Outcome; 6] = [
+        |_, mut at, list| fuse!(|mut at, table list| at = list[at as usize]),
+        |_, at, list| fuse!(sum |at, table list| list[at as usize]).map(drop),
+        |_, at, list| {
+            fuse!(max |at, table list| {
+                let mut sum = 0;
+                for entry in list {
+                    sum += entry + list[at as usize];
+                }
+                sum
+            })
+            .map(drop)
+        },
+        |_, at, mut list| fuse!(|at, add list| list[at as usize] += 1),
+        |_, at, mut list| fuse!(|at, add list| for _ in 0..at % 4 { list[at as usize] += 1 }),
+        |_, mut at, _| {
+            fuse!(|mut at| {
+                let list = [at; 10];
+                at = list[at as usize];
+            })
+        },
+    ];
+    for call in calls {
+        let message = same_failure(|device| call(device, indices(device)?, device.zeros(10)?));
+        assert_eq!(message, out_of_range("list", 4321, (4321 << 40) + 7, 10).to_string());
+    }
+}
+
+#[formula]
+fn judged(i: u32, scale: f64, v: Vec3) -> f32 {
+    let (narrow, root) = (-((i % 100) as i8), (v.x - i as f32).sqrt());
+    assert!(i < 5000, "too late: {i}");
+    assert!(i < 1234, "first: {narrow} {} {root} {} {v} {scale}", i > 9, scale * i as f64);
+    assert!(i < 1234, "a later failure of the same element");
+    root
+}
+
+#[test]
+fn a_message_has_the_numbers_of_the_first_failure_of_the_lowest_element() {
+    let message = same_failure(|device| {
+        let mut x = device.zeros::<f32, Aos>(6000)?;
+        fuse!(|mut x, index i, scale = 0.5, v = Vec3::X| x = judged(i, scale, v))
+    });
+    assert!(message.starts_with("element 1234 failed: first: "), "{message}");
+}
+
+#[test]
+fn sorting_and_taking_name_the_lowest_bad_input() {
+    fn bad_from_777<E: Element>(device: &Device, good: E, bad: E) -> DeviceBatch<E, Aos> {
+        device
+            .upload(&(0..5000).map(|i| if i < 777 { good } else { bad }).collect::<Vec<_>>())
+            .unwrap()
+    }
+    let key = same_failure(|device| Groups::new(&bad_from_777(device, 0, 2), 2).map(drop));
+    assert_eq!(key, batch::Error::KeyOutOfRange { index: 777 }.to_string());
+    let point =
+        same_failure(|device| Grid::new(&bad_from_777(device, Vec3::X, Vec3::NAN), 1.0).map(drop));
+    assert_eq!(point, batch::Error::NotFinite { index: 777 }.to_string());
+    let taken =
+        same_failure(|device| device.upload(&[1.0])?.take(&bad_from_777(device, 0, 8)).map(drop));
+    assert_eq!(taken, out_of_range("source", 777, 8, 1).to_string());
+}
+
+/// Walks its table through a window, while its warp is whole.
+#[formula]
+fn sum_below(limit: f32, numbers: &[f32]) -> f32 {
+    let mut sum = 0.0;
+    for number in numbers {
+        sum += number;
+        assert!(sum < limit, "{sum} reaches {limit}");
+    }
+    sum
+}
+
+#[test]
+fn a_warp_gives_up_its_window_when_an_element_fails() {
+    let message = same_failure(|device| {
+        // The lowest fails last, long after its warp has left the window.
+        let mut limits = [1e9_f32; 64];
+        (limits[3], limits[4], limits[40]) = (901.0, 5.0, 70.0);
+        let (mut x, numbers) = (device.upload(&limits)?, device.upload(&points(1000))?);
+        let mut ramp = device.zeros::<f32, Aos>(1000)?;
+        fuse!(|mut ramp, numbers| ramp = 1.0 + numbers.x)?;
+        fuse!(|mut x, table ramp| x = sum_below(x, ramp))?;
+        assert!(device.is_cpu() || count(device, "vote.sync.any") == 1);
+        Ok(())
+    });
+    assert!(message.starts_with("element 3 failed: "), "{message}");
 }
 
 #[test]
@@ -50,7 +135,7 @@ fn the_first_failure_is_the_one_reported() {
             x = first[x as usize] + second[x as usize + 1];
         })?;
         look_up(&mut gpu.upload(&[5])?, &short)?;
-        assert_eq!(gpu.synchronize(), Err(out_of_range("first")));
+        assert_eq!(gpu.synchronize(), Err(out_of_range("first", 0, 9, 1)));
         gpu.synchronize()
     });
 }
@@ -67,20 +152,17 @@ fn follow(start: u32, links: &[u32]) -> u32 {
 }
 
 #[test]
-fn a_failed_element_ends_its_loops_and_stops_no_other_thread() {
+fn a_failed_element_ends_its_loops() {
     on_both_gpus(|gpu| {
         let links = gpu.upload(&[0_u32, 1, 1, 2, 99])?;
         let starts: Vec<u32> = (0..3000).map(|i| if i % 37 == 0 { 4 } else { 3 }).collect();
         let (from, mut out) = (gpu.upload(&starts)?, gpu.zeros::<Vec3, Aos>(3000)?);
         fuse!(|mut out, from, table links| out = Vec3::splat(follow(from, links) as f32))?;
-        assert_eq!(gpu.synchronize(), Err(out_of_range("links")));
-        assert!(
-            out.to_vec()?
-                .iter()
-                .zip(&starts)
-                .all(|(&out, &from)| from == 4 || out == Vec3::splat(2.0))
+        assert_eq!(gpu.synchronize(), Err(out_of_range("links", 0, 99, 5)));
+        assert_eq!(
+            fuse!(sum |from, table links| follow(from, links)),
+            Err(out_of_range("links", 0, 99, 5))
         );
-        assert_eq!(fuse!(sum |from, table links| follow(from, links)), Err(out_of_range("links")));
 
         // Spare threads must not take up the last element after it has changed.
         let mut from = gpu.upload(&[3_u32; 5])?;
@@ -114,8 +196,8 @@ fn rounds_that_are_taken_back_report_only_what_plain_code_would() {
         let roots = |count: u32| fuse!(max |scale, count, table numbers| checked_roots(scale, count, numbers));
         assert_eq!(roots(19), Ok(checked_roots(1.0, 19, &all)));
         assert!(gpu.last_kernel().unwrap().ptx().contains("again"));
-        let message = "a number is negative";
-        assert_eq!(roots(u32::MAX), Err(batch::Error::Panicked { message }.into()));
+        let message = roots(u32::MAX).unwrap_err().to_string();
+        assert_eq!(message, "element 0 failed: a number is negative");
         Ok(())
     });
 }
@@ -129,11 +211,4 @@ fn a_kernel_that_cannot_fail_has_no_code_for_it() -> Outcome {
     fuse!(|mut x, table list| for entry in list { x ^= entry })?;
     assert_eq!(count(&gpu, "st.volatile"), 0);
     Ok(())
-}
-
-#[test]
-fn a_call_over_two_devices_of_one_gpu_reports_at_once() -> Outcome {
-    let (Some(a), Some(b)) = (real_gpu(), real_gpu()) else { return Ok(()) };
-    assert_eq!(look_up(&mut a.upload(&[1])?, &b.upload(&[1])?), Err(out_of_range("list")));
-    a.synchronize().and(b.synchronize())
 }

@@ -9,7 +9,11 @@ mod support;
 
 #[cfg(feature = "cuda")]
 mod faults;
+#[cfg(feature = "cuda")]
+mod launches;
 mod loops;
+#[cfg(feature = "cuda")]
+mod spoiled;
 #[cfg(feature = "rayon")]
 mod threads;
 

@@ -60,7 +60,7 @@ fn with_no_room_for_notes_nothing_changes() -> Outcome {
     };
     step(0)?;
     let mut taken = Vec::new();
-    for bytes in [1 << 32, 1 << 26] {
+    for bytes in [1 << 32, 1 << 26, 1 << 20, 1 << 12] {
         taken.extend(std::iter::from_fn(|| gpu.zeros::<u8, Aos>(bytes).ok()));
     }
     assert!(matches!(step(1 << 22), Err(Error::OutOfMemory { .. })));

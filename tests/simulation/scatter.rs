@@ -144,6 +144,46 @@ fn more_notes_than_fit_at_once_keep_their_order() {
     });
 }
 
+/// Adds with what memory `while_short` leaves, and checks the bits.
+#[cfg(feature = "cuda")]
+fn scatter_while_short(
+    gpu: &alinea::device::Device,
+    len: usize,
+    while_short: impl Fn(&mut dyn FnMut() -> crate::Outcome) -> crate::Outcome,
+) -> crate::Outcome {
+    let (points, mut expected) = (terms(len), vec![Vec4::ZERO; 60 + len / 1000]);
+    let (p, mut nodes) = (gpu.upload(&points)?, gpu.upload(&expected)?);
+    while_short(&mut || (0..2).try_for_each(|_| fuse!(|p, add nodes| spread(p, nodes))))?;
+    (0..2).for_each(|_| points.iter().for_each(|&p| spread(p, &mut expected)));
+    assert_same_bits(&nodes.to_vec()?, &expected);
+    Ok(())
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+fn short_memory_makes_smaller_chunks() -> crate::Outcome {
+    use crate::steady::with_zeroed_limit;
+
+    let gpu = alinea::device::Device::simulated();
+    scatter_while_short(&gpu, 2000, |add| with_zeroed_limit(10_000, add))?;
+    let gpu = alinea::device::Device::simulated();
+    let refusal = scatter_while_short(&gpu, 2000, |add| with_zeroed_limit(4200, add));
+    assert!(matches!(refusal, Err(alinea::device::Error::OutOfMemory { .. })));
+    Ok(())
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+#[ignore = "takes all the memory of a GPU, so it must run alone"]
+fn short_memory_makes_smaller_chunks_on_a_real_gpu() -> crate::Outcome {
+    let Some(gpu) = crate::gpus::real_gpu() else { return Ok(()) };
+    scatter_while_short(&gpu, 7_000_000, |add| {
+        let (free, _) = gpu.context()?.mem_get_info()?;
+        let _taken = gpu.zeros::<u8, Aos>(free - (300 << 20))?;
+        add()
+    })
+}
+
 #[test]
 fn an_index_out_of_range_names_the_operand() {
     on_every_device(|device| {
@@ -155,8 +195,9 @@ fn an_index_out_of_range_names_the_operand() {
                 failure(device, call),
                 Error::IndexOutOfRange { table: "nodes", element, index, len }
             );
+            nodes.view_mut().fill(0)?;
             fuse!(|at, add nodes| if at >= 0 && (at as usize) < nodes.len() { nodes[at as usize] += 1 })?;
-            device.synchronize()?;
+            nodes.check().and(device.synchronize())?;
         }
         Ok(())
     });

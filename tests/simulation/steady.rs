@@ -9,6 +9,16 @@ use alinea::{Vec3, fuse};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static ZEROED_LIMIT: Cell<usize> = const { Cell::new(usize::MAX) };
+}
+
+/// Refuses this thread any zeroed memory of more than `bytes`, which a simulated GPU's is.
+#[cfg(feature = "cuda")]
+pub fn with_zeroed_limit<R>(bytes: usize, work: impl FnOnce() -> R) -> R {
+    let before = ZEROED_LIMIT.replace(bytes);
+    let result = work();
+    ZEROED_LIMIT.set(before);
+    result
 }
 
 struct Counting;
@@ -18,6 +28,14 @@ unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        if layout.size() > ZEROED_LIMIT.get() {
+            return std::ptr::null_mut();
+        }
+        unsafe { System.alloc_zeroed(layout) }
     }
 
     unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {

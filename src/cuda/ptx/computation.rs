@@ -6,7 +6,7 @@ use std::vec::Vec;
 use super::access::{Accessor, Direction};
 use super::array::Array;
 use super::counted::CountedLoop;
-use super::fault::Fault;
+use super::fault::{self, Fault};
 use super::listing::{Guard, Listing, Register, compute, emit};
 use super::notes::Collected;
 use super::staging::Stage;
@@ -44,24 +44,26 @@ impl<'a> Computation<'a> {
         counted: &'a [CountedLoop],
         collected: Vec<Collected>,
     ) -> Self {
-        let uniform = program.nodes.iter().map(|node| match node.op {
-            Op::Literal(bits) => Some(listing.constant(node.ty, bits)),
+        fault::declare(listing, program);
+        let followers = program.followers();
+        let declare = |(id, accesses): (usize, &Vec<usize>)| {
+            Some((id, Array::declare(listing, program, id, accesses)?))
+        };
+        let arrays: HashMap<_, _> = followers.iter().enumerate().filter_map(declare).collect();
+        // The contents of a constant array are in its declaration.
+        let mut is_used = std::vec![false; program.nodes.len()];
+        for node in &program.nodes {
+            if !matches!(node.op, Op::Write(n) if !arrays[&(node.inputs[0] as usize)].stores(n)) {
+                node.used_inputs().iter().for_each(|&input| is_used[input as usize] = true);
+            }
+        }
+        let uniform = program.nodes.iter().zip(is_used).map(|(node, is_used)| match node.op {
+            Op::Literal(bits) if is_used => Some(listing.constant(node.ty, bits)),
             Op::Argument(position) => Some(listing.argument(node.ty, position)),
             _ => None,
         });
-        let followers = program.followers();
-        let array =
-            |(id, accesses): (usize, &Vec<usize>)| Some((id, Array::at(program, id, accesses)?));
-        let arrays = followers.iter().enumerate().filter_map(array).collect();
-        Self {
-            program,
-            accessors,
-            uniform: uniform.collect(),
-            followers,
-            arrays,
-            counted,
-            collected,
-        }
+        let uniform = uniform.collect();
+        Self { program, accessors, uniform, followers, arrays, counted, collected }
     }
 
     pub fn new_values(&self, listing: &mut Listing) -> Vec<Register> {
@@ -80,9 +82,7 @@ impl<'a> Computation<'a> {
                 &self.accessors[collected.buffer as usize],
             );
         }
-        fault
-            .into_iter()
-            .for_each(|fault| fault.report(listing, self.program, task.exists, task.index));
+        fault.into_iter().for_each(|fault| fault.report(listing, self.program, task.index));
     }
 
     fn emit_nodes(
@@ -97,7 +97,7 @@ impl<'a> Computation<'a> {
         for id in ids {
             let node = &self.program.nodes[id];
             let (out, owner) = (values[id], node.inputs[0] as usize);
-            let inputs @ [a, b, _] =
+            let inputs @ [a, b, c] =
                 node.inputs.map(|input| self.input(listing, node.op, input as usize, values));
             let label = labels[owner];
             match node.op {
@@ -174,13 +174,15 @@ impl<'a> Computation<'a> {
                     listing.label("end_loop", label);
                 }
 
-                Op::Array { .. } => self.arrays[&id].declare(listing, out),
-                Op::Read(number) => self.arrays[&owner].read(listing, number, [a, b], out),
-                Op::Write(number) => self.arrays[&owner].write(listing, number, inputs),
-                Op::Fault(_) => fault.expect("the program can fail").note(listing, id, a),
+                Op::Read(number) => self.arrays[&owner].read(listing, number, b, out),
+                Op::Write(number) => self.arrays[&owner].write(listing, number, b, c),
+                Op::Fault(_) => {
+                    fault.expect("the program can fail").check(listing, self.program, id, values)
+                }
 
                 Op::Literal(_) | Op::Argument(_) | Op::Field(_) | Op::Merge | Op::Detail(_) => {}
                 Op::Load { .. } | Op::Store { .. } | Op::Total | Op::Entry | Op::Part(_) => {}
+                Op::Array { .. } => {}
             }
         }
     }

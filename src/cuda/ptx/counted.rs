@@ -33,6 +33,9 @@ pub struct CountedLoop {
     /// The `If`s of the body that are taken to keep their usual value, with no branch. If one does
     /// not, the rounds in that row are taken back, and done again in full.
     pub guards: Vec<usize>,
+    /// The `Fault`s of the body that are taken not to happen, in the same way. They then cost one
+    /// operation on a predicate, and keep no details.
+    pub checks: Vec<usize>,
     /// The nodes within it whose first values can be computed before it.
     pub early: Vec<usize>,
     pub counters: Vec<usize>,
@@ -86,7 +89,8 @@ impl CountedLoop {
         // A cursor that has moved on cannot be taken back.
         nodes[head..repeat].iter().all(|node| node.op != Op::Advance).then_some(())?;
         let is_counter = counters(program, followers, fixed, looped, repeat);
-        let conditions = conjuncts(nodes, inputs(part(looped, |op| op == Op::While)?)[1]);
+        let test = part(looped, |op| op == Op::While)?;
+        let conditions = conjuncts(nodes, inputs(test)[1]);
 
         let fact = |comparison: usize| {
             let (Op::Compare(Comparison::Less | Comparison::LessOrEqual), [a, b, _]) =
@@ -114,7 +118,10 @@ impl CountedLoop {
         let entry: Vec<_> = conditions.iter().copied().filter(|id| !is_sure(id)).collect();
         let ends_by_count = entry.iter().all(|&id| id < looped);
         // Rounds can be taken back only if none of them may turn out the last, or writes an array.
+        // An element that skips the loop still runs its test, and must keep a failure there.
+        let is_fault = |id: usize| matches!(nodes[id].op, Op::Fault(_));
         let can_repeat = ends_by_count
+            && !(head..test).any(is_fault)
             && nodes[head..repeat].iter().all(|node| !matches!(node.op, Op::Write(_)));
         let (mut body, mut guards, mut id) = (Vec::new(), Vec::new(), head + 1);
         while id < repeat {
@@ -125,7 +132,10 @@ impl CountedLoop {
             }
             id += 1;
         }
-        // Each copy of an array would take local memory of its own.
+        body.retain(|&id| {
+            !is_fault(id) || known_truth(nodes, &facts, inputs(id)[0], 0) != Some(false)
+        });
+        let checks = body.iter().copied().filter(|&id| can_repeat && is_fault(id)).collect();
         let is_large = |op| matches!(op, Op::Loop | Op::Array { .. });
         body.iter().all(|&id| !is_large(nodes[id].op)).then_some(())?;
 
@@ -145,11 +155,27 @@ impl CountedLoop {
             counters: (looped..repeat).filter(|&id| is_counter[id]).collect(),
             body,
             guards,
+            checks,
             facts,
             walks,
             window: (ends_by_count && bytes > 0).then_some(bytes),
             entry,
         })
+    }
+}
+
+/// Returns the value of a mask, if the facts decide it within a few steps.
+fn known_truth(nodes: &[Node], facts: &[Fact], mask: usize, depth: usize) -> Option<bool> {
+    const MOST_DEPTH: usize = 6;
+    let input = |n: usize| known_truth(nodes, facts, nodes[mask].inputs[n] as usize, depth + 1);
+    match nodes[mask].op {
+        Op::Literal(bits) => Some(bits != 0),
+        Op::Logic(logic) if depth < MOST_DEPTH => match (logic, input(0), input(1)) {
+            (_, Some(a), Some(b)) => Some(logic.apply(a, b)),
+            (Logic::And, Some(false), _) | (Logic::And, _, Some(false)) => Some(false),
+            _ => None,
+        },
+        _ => facts.iter().find(|fact| fact.comparison == mask).map(|fact| fact.result),
     }
 }
 

@@ -77,6 +77,8 @@ pub struct Listing {
     lines: String,
     register_counts: [usize; CLASSES.len()],
     label_count: usize,
+    /// The argument that holds the number of the launch's first block, if a call may be split.
+    pub first_block: Option<u32>,
 }
 
 /// Appends an instruction.
@@ -134,6 +136,24 @@ impl Listing {
             return compute!(self, ty, "setp.ne.u32", "{number}, 0");
         }
         compute!(self, ty, "ld.param.{ty}", "[arguments+{offset}]")
+    }
+
+    /// Returns the number of the thread's block within the whole call.
+    pub fn block(&mut self) -> Register {
+        let block = compute!(self, Type::U32, "mov.u32", "%ctaid.x");
+        if let Some(position) = self.first_block {
+            let first = self.argument(Type::U32, position);
+            emit!(self, "add.u32 {block}, {block}, {first}");
+        }
+        block
+    }
+
+    /// Returns a value that memory can take, which for a predicate is 0 or 1.
+    pub fn storable(&mut self, value: Register) -> Register {
+        match value.ty {
+            Type::Truth => compute!(self, Type::U32, "selp.u32", "1, 0, {value}"),
+            _ => value,
+        }
     }
 
     /// Returns another lane's value. `which` gives that lane, the bounds, and the lanes that take part.

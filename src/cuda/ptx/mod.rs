@@ -9,7 +9,7 @@ mod arithmetic;
 mod array;
 mod computation;
 mod counted;
-mod fault;
+pub(super) mod fault;
 mod launch_shape;
 mod listing;
 mod notes;
@@ -28,7 +28,6 @@ pub(super) use access::grain_of;
 use access::{Accessor, Traffic};
 use computation::Computation;
 use counted::CountedLoop;
-pub(super) use fault::FAULT_ARGUMENTS;
 pub(super) use launch_shape::ENTRY;
 pub(super) use launch_shape::LaunchShape;
 pub(super) use listing::WARP;
@@ -39,14 +38,36 @@ use warp::Warp;
 
 use crate::trace::{FIRST, LEN, Program, Type};
 
+/// Returns the number of a kernel's arguments. After the program's own come those for reporting a
+/// failure, and then the first block of a launch if the call `is_split`.
+pub(super) fn argument_count(program: &Program, is_split: bool) -> usize {
+    let for_faults = program.first_fault().map_or(0, |_| fault::FAULT_ARGUMENTS);
+    program.argument_count + for_faults + usize::from(is_split)
+}
+
+/// Returns a kernel with which to try the driver.
+pub(super) fn print_one_instruction(instruction: &str) -> String {
+    let shape = LaunchShape {
+        per_thread: 1,
+        per_warp: WARP,
+        warps: 1,
+        shares_tile: false,
+        room_per_warp: 0,
+    };
+    let mut listing = Listing::default();
+    emit!(listing, "{instruction}");
+    listing.module(shape, 1, "")
+}
+
 /// Returns the PTX of a simplified program, and how to launch it.
-pub(super) fn print(program: &Program) -> (String, LaunchShape) {
+pub(super) fn print(program: &Program, is_split: bool) -> (String, LaunchShape) {
     let traffic = Traffic::of_each_buffer(program);
     let counted = CountedLoop::all(program);
     let collected = Collected::all(program);
     let notes_room = collected.last().map_or(0, |last| last.end);
     let launch_shape = LaunchShape::new(program, &traffic, &counted, notes_room);
-    let listing = &mut Listing::default();
+    let (listing, arguments) = (&mut Listing::default(), argument_count(program, is_split));
+    listing.first_block = is_split.then_some(arguments as u32 - 1);
 
     listing.comment("Arguments and constants");
     let len = listing.argument(Type::U64, LEN);
@@ -72,7 +93,5 @@ pub(super) fn print(program: &Program) -> (String, LaunchShape) {
         }
     }
     emit!(listing, "ret");
-
-    let arguments = program.argument_count + program.first_fault().map_or(0, |_| FAULT_ARGUMENTS);
     (listing.module(launch_shape, arguments, ""), launch_shape)
 }

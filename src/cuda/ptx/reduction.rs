@@ -61,7 +61,7 @@ pub fn emit_block(
     emit!(listing, "@{has_more} bra round_{label}");
 
     let totals = listing.argument(Type::U64, TOTALS);
-    let block = compute!(listing, Type::U32, "mov.u32", "%ctaid.x");
+    let block = listing.block();
     let thread = compute!(listing, Type::U32, "mov.u32", "%tid.x");
     let is_first = compute!(listing, Type::Truth, "setp.eq.u32", "{thread}, 0");
     for (component, &[low, high]) in strands.iter().enumerate() {

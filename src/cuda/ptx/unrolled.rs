@@ -54,13 +54,17 @@ impl Unrolled<'_> {
             let window = Window::open(listing, self.stage, bytes, &entry, label);
             self.fetch(listing, &window, &fetched, &indices, 0);
             // Entries from shared memory need no registers ahead of time, so rows can be longer.
-            // An element that has failed stays, since its warp needs it to fill the window.
             let rounds = 2 * rounds;
             self.emit_rows(listing, emit_nodes, (rounds, sure), &|listing| {
                 let within =
                     compute!(listing, Type::U32, "and.b32", "{}, {}", self.round(), WARP - 1);
                 let is_filled = compute!(listing, Type::Truth, "setp.ne.u32", "{within}, 0");
                 emit!(listing, "@{is_filled} bra filled_{label}");
+                // Filling takes the whole warp, so all go on without the window once one has failed.
+                if let Some(any) = self.fault.and_then(|fault| fault.any_in_warp(listing, *repeat))
+                {
+                    emit!(listing, "@{any} bra close_{label}");
+                }
                 window.fill(listing, &fetched);
                 self.fetch(listing, &window, &fetched, &indices, WARP);
                 listing.label("filled", label);
@@ -98,7 +102,7 @@ impl Unrolled<'_> {
         (rounds, sure): (usize, Register),
         start_row: &dyn Fn(&mut Listing) -> FieldsOfRound<'f>,
     ) {
-        let CountedLoop { head, repeat, facts, guards, .. } = self.counted;
+        let CountedLoop { head, repeat, facts, guards, checks, .. } = self.counted;
         let (label, round) = (listing.new_label(), self.round());
         let end = compute!(listing, Type::U32, "and.b32", "{sure}, -{rounds}");
         let is_done = compute!(listing, Type::Truth, "setp.eq.u32", "{round}, {end}");
@@ -106,11 +110,7 @@ impl Unrolled<'_> {
         listing.loop_head("unrolled", label);
         let fields_of = start_row(listing);
         let states = self.program.updates(self.followers, self.first_input(*head));
-        let states = states
-            .iter()
-            .map(|&(state, _)| self.values[state])
-            .chain([round])
-            .chain(self.fault.map(|fault| fault.node));
+        let states = states.iter().map(|&(state, _)| self.values[state]).chain([round]);
         let saved: Vec<_> = states.map(|state| (state, listing.register(state.ty))).collect();
         saved.iter().for_each(|&(state, copy)| listing.copy(copy, state));
         let is_usual = listing.constant(Type::Truth, 1);
@@ -122,7 +122,7 @@ impl Unrolled<'_> {
                 self.fields().zip(fields_of(listing, number)).chain(results.clone()).collect();
             self.emit_round(listing, emit_nodes, &known, is_usual);
         }
-        if !guards.is_empty() {
+        if !guards.is_empty() || !checks.is_empty() {
             emit!(listing, "@{is_usual} bra end_again_{label}");
             saved.iter().for_each(|&(state, copy)| listing.copy(state, copy));
             listing.loop_head("again", label);
@@ -190,7 +190,7 @@ impl Unrolled<'_> {
         });
     }
 
-    /// Clears `is_usual` if a guard wants its rare arm.
+    /// Clears `is_usual` if a guard wants its rare arm, or a check fails.
     fn emit_round(
         &self,
         listing: &mut Listing,
@@ -198,12 +198,18 @@ impl Unrolled<'_> {
         known: &Known,
         is_usual: Register,
     ) {
-        let (CountedLoop { body, guards, walks, .. }, values) = (self.counted, self.values);
+        let (CountedLoop { body, guards, checks, walks, .. }, values) = (self.counted, self.values);
         known.iter().for_each(|&(id, value)| listing.copy(values[id], value));
         for &id in body {
             if guards.contains(&id) {
                 emit!(listing, "and.pred {is_usual}, {is_usual}, {}", values[self.first_input(id)]);
                 listing.leave_arm(self.program, &self.followers[id], 1, values);
+            } else if checks.contains(&id) {
+                emit!(
+                    listing,
+                    "and.pred {is_usual}, {is_usual}, !{}",
+                    values[self.first_input(id)]
+                );
             } else if !walks.contains(&id) && known.iter().all(|&(known, _)| known != id) {
                 emit_nodes(listing, &mut [id].into_iter());
             }

@@ -28,7 +28,7 @@ impl<'a> Warp<'a> {
     ) -> Self {
         listing.comment(format_args!("Each warp takes {per_warp} elements"));
         let thread = compute!(listing, Type::U32, "mov.u32", "%tid.x");
-        let block = compute!(listing, Type::U32, "mov.u32", "%ctaid.x");
+        let block = listing.block();
         let lane = compute!(listing, Type::U32, "and.b32", "{thread}, {}", WARP - 1);
         let in_block = compute!(listing, Type::U32, "shr.u32", "{thread}, {}", WARP.ilog2());
         let number = compute!(listing, Type::U64, "cvt.u64.u32", "{in_block}");

@@ -67,6 +67,7 @@ impl Window {
 
     /// Frees the room for the warp's stores.
     pub fn close(&self, listing: &mut Listing, label: usize) {
+        listing.label("close", label);
         emit!(listing, "bar.warp.sync -1");
         listing.label("closed", label);
     }
