@@ -25,13 +25,14 @@ fn new_values_lengths_and_ranges_compile_nothing() {
 }
 
 #[test]
-fn a_body_is_recorded_once_for_each_addressing_and_type() {
+fn a_body_that_calls_a_plain_function_is_recorded_each_time_and_compiled_once() {
     static RECORDINGS: AtomicU32 = AtomicU32::new(0);
+    fn counted<T>(value: T) -> T {
+        RECORDINGS.fetch_add(1, Ordering::Relaxed);
+        value
+    }
     fn add<const N: u32>(mut x: DeviceViewMut<'_, UVec3, Aos>) -> Outcome {
-        fuse!(|mut x| {
-            RECORDINGS.fetch_add(1, Ordering::Relaxed);
-            x += N;
-        })
+        fuse!(|mut x| x = counted(x) + N)
     }
     on_both_gpus(|gpu| {
         let mut x = gpu.upload(&[UVec3::ZERO; 2])?;
@@ -41,7 +42,7 @@ fn a_body_is_recorded_once_for_each_addressing_and_type() {
             add::<10>(x.slice_mut(1..)?)?;
         }
         assert_eq!(x.to_vec()?, [UVec3::splat(33), UVec3::splat(63)]);
-        assert_eq!(RECORDINGS.swap(0, Ordering::Relaxed), 3);
+        assert_eq!((RECORDINGS.swap(0, Ordering::Relaxed), gpu.kernels().len()), (9, 3));
         Ok(())
     });
 }

@@ -149,8 +149,9 @@ fn a_panic_or_another_fuse_within_a_body_corrupts_nothing() {
         let failing = AssertUnwindSafe(|| x.cmplt(T::ZERO).branch(|| fail(x), || x));
         catch_unwind(failing).unwrap_or(x + T::ONE)
     }
-    fn another_fuse() {
+    fn another_fuse<T>(value: T) -> T {
         still_works(&Gpu::simulated()).unwrap();
+        value
     }
     fn fail<T>(_: T) -> T {
         std::panic::resume_unwind(Box::new(()))
@@ -163,8 +164,7 @@ fn a_panic_or_another_fuse_within_a_body_corrupts_nothing() {
         assert_eq!(caught, Err(Error::StrayValue));
         fuse!(|mut x| {
             let doubled = x + x;
-            another_fuse();
-            x *= doubled;
+            x *= another_fuse(doubled);
         })?;
         assert_eq!(x.to_vec()?, [18.0]);
         Ok(())

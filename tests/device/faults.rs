@@ -69,7 +69,16 @@ fn every_kind_of_call_names_the_lowest_element_its_index_and_the_length() {
 fn judged(i: u32, scale: f64, v: Vec3) -> f32 {
     let (narrow, root) = (-((i % 100) as i8), (v.x - i as f32).sqrt());
     assert!(i < 5000, "too late: {i}");
-    assert!(i < 1234, "first: {narrow} {} {root} {} {v} {scale}", i > 9, scale * i as f64);
+    assert!(
+        i < 1234,
+        "{} {} {} {} {} {}",
+        narrow,
+        i > 9,
+        root,
+        scale * i as f64,
+        scale,
+        v.extend(2.0)
+    );
     assert!(i < 1234, "a later failure of the same element");
     root
 }
@@ -80,7 +89,8 @@ fn a_message_has_the_numbers_of_the_first_failure_of_the_lowest_element() {
         let mut x = device.zeros::<f32, Aos>(6000)?;
         fuse!(|mut x, index i, scale = 0.5, v = Vec3::X| x = judged(i, scale, v))
     });
-    assert!(message.starts_with("element 1234 failed: first: "), "{message}");
+    // The last number is one too many to keep.
+    assert_eq!(message, "element 1234 failed: -34 true NaN 617 0.5 [1, 0, 0, ..]");
 }
 
 #[test]
@@ -124,7 +134,7 @@ fn a_warp_gives_up_its_window_when_an_element_fails() {
         assert!(device.is_cpu() || count(device, "vote.sync.any") == 1);
         Ok(())
     });
-    assert!(message.starts_with("element 3 failed: "), "{message}");
+    assert!(message.starts_with("element 3 failed: 901."), "{message}");
 }
 
 #[test]
@@ -181,7 +191,7 @@ fn checked_roots(scale: f32, count: u32, numbers: &[f32]) -> f32 {
     let mut sum = 0.0;
     for j in 0..count {
         let root = (scale * numbers[j as usize]).rsqrt();
-        assert!(root >= 0.0, "a number is negative");
+        assert!(root >= 0.0, "number {j} is negative");
         sum += root;
     }
     sum
@@ -197,7 +207,7 @@ fn rounds_that_are_taken_back_report_only_what_plain_code_would() {
         assert_eq!(roots(19), Ok(checked_roots(1.0, 19, &all)));
         assert!(gpu.last_kernel().unwrap().ptx().contains("again"));
         let message = roots(u32::MAX).unwrap_err().to_string();
-        assert_eq!(message, "element 0 failed: a number is negative");
+        assert_eq!(message, "element 0 failed: number 19 is negative");
         Ok(())
     });
 }
