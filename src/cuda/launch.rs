@@ -44,9 +44,7 @@ pub struct Launch<'a> {
     arguments: Vec<u64>,
     buffers: Vec<Buffer>,
     accesses: Vec<Access<'a>>,
-    /// The buffer and the access of each `mut` operand.
-    mutable: Vec<(u32, usize)>,
-    /// How many of those have had their stores recorded.
+    /// How many `mut` operands have had their stores recorded.
     stored: usize,
     notes: Vec<Notes<'a>>,
 }
@@ -83,7 +81,6 @@ impl<'a> Launch<'a> {
             arguments,
             buffers: Vec::with_capacity(8),
             accesses: Vec::with_capacity(8),
-            mutable: Vec::new(),
             stored: 0,
             notes: Vec::new(),
         }
@@ -155,14 +152,15 @@ impl<'a> Launch<'a> {
         assert_eq!(len, self.len);
         if is_mutable {
             access.role = Role::Updated;
-            self.mutable.push((self.buffers.len() as u32, self.accesses.len()));
+            access.stored_in = Some(self.buffers.len() as u32);
         }
         self.accesses.push(access);
     }
 
     /// Records the stores of the next mutable buffer.
     pub(super) fn store(&mut self, components: &[Source]) {
-        let (buffer, _) = self.mutable[self.stored];
+        let mut mutable = self.accesses.iter().filter_map(|access| access.stored_in);
+        let buffer = mutable.nth(self.stored).expect("each store has a mutable operand");
         self.stored += 1;
         for (component, part) in (0..).zip(&self.buffers[buffer as usize].components) {
             record(Op::Store { buffer, component }, part.ty, &[components[component as usize]]);
@@ -274,9 +272,9 @@ impl<'a> Launch<'a> {
                 )?
             }
         };
-        for (buffer, access) in self.mutable {
-            if kernel.0.overwrites[buffer as usize] {
-                self.accesses[access].role = Role::Overwritten;
+        for access in &mut self.accesses {
+            if access.stored_in.is_some_and(|buffer| kernel.0.overwrites[buffer as usize]) {
+                access.role = Role::Overwritten;
             }
         }
         Ok(Prepared::new(kernel, self.arguments, self.accesses))

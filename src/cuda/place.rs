@@ -47,6 +47,8 @@ pub struct Access<'a> {
     pub place: OnGpu<'a>,
     pub status: Option<Part<'a>>,
     pub role: Role,
+    /// Its buffer, if it is a `mut` operand.
+    pub stored_in: Option<u32>,
 }
 
 impl<'a> Access<'a> {
@@ -55,6 +57,11 @@ impl<'a> Access<'a> {
         role: Role,
     ) -> Self {
         let place = view.place().on_gpu().expect("a launch has only operands on a GPU");
-        Self { place, status: place.status.map(|status| status.part(view.span())), role }
+        Self {
+            place,
+            status: place.status.map(|status| status.part(view.span())),
+            role,
+            stored_in: None,
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Which parts of a batch a failed kernel may have spoiled.
 
 use core::ops::Range;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::vec::Vec;
 
@@ -66,6 +67,8 @@ pub struct Status {
     strides: Strides,
     locate: fn(Strides, usize) -> (usize, usize),
     regions: Mutex<Vec<(Region, Arc<Outcome>)>>,
+    /// Spares most calls the lock. A borrow already orders a read after the writes to its region.
+    has_regions: AtomicBool,
 }
 
 /// Returns the element and the field that lie `offset` bytes into a batch.
@@ -89,7 +92,13 @@ impl Status {
     /// Starts with nothing spoiled.
     pub fn new<E: Element, S: Storage>(batch: Span<E, S>) -> Self {
         let (address, strides) = (batch.base().addr(), batch.strides());
-        Self { address, strides, locate: locate::<E, S>, regions: Mutex::default() }
+        Self {
+            address,
+            strides,
+            locate: locate::<E, S>,
+            regions: Mutex::default(),
+            has_regions: false.into(),
+        }
     }
 
     /// Borrows the status of a range or a field of the batch.
@@ -110,6 +119,9 @@ pub struct Part<'a> {
 
 impl Part<'_> {
     pub fn add_to(&self, dependencies: &mut Dependencies) {
+        if !self.status.has_regions.load(Relaxed) {
+            return;
+        }
         let regions = lock(&self.status.regions);
         let own = regions.iter().filter(|(region, _)| region.overlaps(&self.region));
         own.for_each(|(_, outcome)| dependencies.add(outcome));
@@ -123,6 +135,9 @@ impl Part<'_> {
 
     /// Records that the view now holds data that depends on `outcome` alone, or on nothing.
     pub fn set(&self, outcome: Option<&Arc<Outcome>>, journal: &Journal) -> Result<(), Error> {
+        if outcome.is_none() && !self.status.has_regions.load(Relaxed) {
+            return Ok(());
+        }
         let mut regions = lock(&self.status.regions);
         // A loop of steps writes the same view again and again.
         if let ([(region, old)], Some(outcome)) = (&mut regions[..], outcome)
@@ -140,6 +155,7 @@ impl Part<'_> {
             }
         }
         regions.extend(outcome.map(|outcome| (self.region.clone(), outcome.clone())));
+        self.status.has_regions.store(!regions.is_empty(), Relaxed);
 
         let unsettled = || regions.iter().filter(|(_, outcome)| !outcome.is_settled());
         if unsettled().count() > MOST_UNSETTLED {
