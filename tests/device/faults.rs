@@ -37,10 +37,11 @@ fn indices(device: &Device) -> Result<DeviceBatch<i64, Aos>, Error> {
 
 #[test]
 fn every_kind_of_call_names_the_lowest_element_its_index_and_the_length() {
-    let calls: [fn(&Device, DeviceBatch<i64, Aos>, DeviceBatch<i64, Aos>) -> Outcome; 6] = [
-        |_, mut at, list| fuse!(|mut at, table list| at = list[at as usize]),
-        |_, at, list| fuse!(sum |at, table list| list[at as usize]).map(drop),
-        |_, at, list| {
+    type Numbers = DeviceBatch<i64, Aos>;
+    let calls: [fn(Numbers, Numbers) -> Outcome; 6] = [
+        |mut at, list| fuse!(|mut at, table list| at = list[at as usize]),
+        |at, list| fuse!(sum |at, table list| list[at as usize]).map(drop),
+        |at, list| {
             fuse!(max |at, table list| {
                 let mut sum = 0;
                 for entry in list {
@@ -50,9 +51,9 @@ fn every_kind_of_call_names_the_lowest_element_its_index_and_the_length() {
             })
             .map(drop)
         },
-        |_, at, mut list| fuse!(|at, add list| list[at as usize] += 1),
-        |_, at, mut list| fuse!(|at, add list| for _ in 0..at % 4 { list[at as usize] += 1 }),
-        |_, mut at, _| {
+        |at, mut list| fuse!(|at, add list| list[at as usize] += 1),
+        |at, mut list| fuse!(|at, add list| for _ in 0..at % 4 { list[at as usize] += 1 }),
+        |mut at, _| {
             fuse!(|mut at| {
                 let list = [at; 10];
                 at = list[at as usize];
@@ -60,7 +61,7 @@ fn every_kind_of_call_names_the_lowest_element_its_index_and_the_length() {
         },
     ];
     for call in calls {
-        let message = same_failure(|device| call(device, indices(device)?, device.zeros(10)?));
+        let message = same_failure(|device| call(indices(device)?, device.zeros(10)?));
         assert_eq!(message, out_of_range("list", 4321, (4321 << 40) + 7, 10).to_string());
     }
 }
@@ -106,7 +107,7 @@ fn sorting_and_taking_name_the_lowest_bad_input() {
         same_failure(|device| Grid::new(&bad_from_777(device, Vec3::X, Vec3::NAN), 1.0).map(drop));
     assert_eq!(point, batch::Error::NotFinite { index: 777 }.to_string());
     let taken =
-        same_failure(|device| device.upload(&[1.0])?.take(&bad_from_777(device, 0, 8)).map(drop));
+        same_failure(|device| device.upload(&[1.0])?.take(bad_from_777(device, 0, 8)).map(drop));
     assert_eq!(taken, out_of_range("source", 777, 8, 1).to_string());
 }
 

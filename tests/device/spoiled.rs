@@ -15,6 +15,7 @@ const LEN: usize = 100;
 const FAILURE: Error = out_of_range("list", 77, 3, 3);
 
 type Numbers = DeviceBatch<u32, Aos>;
+type Use = fn(&Device, &Numbers) -> Outcome;
 
 /// Returns a batch whose kernel fails at the element 77. All its numbers are below 4.
 fn spoiled(gpu: &Device) -> Result<Numbers, Error> {
@@ -28,7 +29,7 @@ fn ones(gpu: &Device) -> Result<Numbers, Error> {
 }
 
 /// Runs each named use on a batch that was just spoiled, and on one whose failure is known.
-fn each_fails(uses: &[(&str, fn(&Device, &Numbers) -> Outcome)]) {
+fn each_fails(uses: &[(&str, Use)]) {
     on_both_gpus(|gpu| {
         for (name, using) in uses {
             let bad = spoiled(gpu)?;
