@@ -43,7 +43,7 @@ pub struct Details {
     types: [DetailType; Self::MOST],
     /// The argument that each number belongs to.
     arguments: [u8; Self::MOST],
-    /// It is one above `MOST` if some were dropped.
+    /// It is one above `MOST` if the last argument was cut short.
     len: u8,
 }
 
@@ -64,7 +64,8 @@ impl Details {
         if at < Self::MOST {
             (self.bits[at], self.types[at], self.arguments[at]) = (bits, ty, argument);
         }
-        self.len += (at <= Self::MOST) as u8;
+        let cuts_argument = at == Self::MOST && self.arguments[at - 1] == argument;
+        self.len += (at < Self::MOST || cuts_argument) as u8;
     }
 
     /// Gives every NaN the same bits, since devices differ in them and errors are compared.

@@ -199,9 +199,6 @@ impl<I: Shuffles> Flow for I {
     fn allocate<V: Value<I>>(_: usize, _: bool, _: impl Fn(usize) -> V) {}
 
     #[inline(always)]
-    fn allocate_filled<V: Value<I>>(_: usize, _: V) {}
-
-    #[inline(always)]
     fn read<V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usize) -> V) -> V {
         array::read(at, len, item)
     }

@@ -35,6 +35,13 @@ impl<V: Copy, const N: usize, const INLINE: usize> Array<V, N, INLINE> {
     }
 }
 
+impl<V, const N: usize> Array<V, N, N> {
+    #[inline(always)]
+    pub fn new(items: [V; N]) -> Self {
+        Self(items, Vec::new())
+    }
+}
+
 impl<V, const N: usize, const INLINE: usize> Deref for Array<V, N, INLINE> {
     type Target = [V; N];
 
@@ -56,18 +63,10 @@ impl<V, const N: usize, const INLINE: usize> DerefMut for Array<V, N, INLINE> {
 /// An array that is only ever indexed. A GPU keeps it in local memory.
 pub struct Local<V, const N: usize, const INLINE: usize, B: Flow>(Array<V, N, INLINE>, B::Memory);
 
-impl<V: Value<B>, const N: usize, B: Flow> Local<V, N, N, B> {
-    #[inline(always)]
-    pub fn new(_: On<B>, items: [V; N]) -> Self {
-        let memory = B::allocate(N, false, |i| items[i]);
-        Self(Array(items, Vec::new()), memory)
-    }
-}
-
 impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> Local<V, N, INLINE, B> {
     #[inline(always)]
-    pub fn filled(_: On<B>, items: Array<V, N, INLINE>) -> Self {
-        let memory = B::allocate_filled(N, items.first().copied().unwrap_or(V::BLANK));
+    pub fn new(_: On<B>, items: Array<V, N, INLINE>) -> Self {
+        let memory = B::allocate(N, false, |i| items[i]);
         Self(items, memory)
     }
 

@@ -73,6 +73,16 @@ pub mod functions {
 /// It is the library's own if its type is that of its namesake, the first of the pair `N`.
 pub struct Direct<F, N, A, B>(F, PhantomData<fn() -> (N, A, B)>);
 
+/// A namesake that is not the function called. The bounds settle its generics, as no call does.
+pub trait Unused {}
+
+impl<F> Unused for (F, fallback::__namesake) {}
+impl<F: FnOnce(u8, u8) -> u8> Unused for (F, functions::min) {}
+impl<F: FnOnce(u8, u8) -> u8> Unused for (F, functions::max) {}
+impl<F: FnOnce(u32, bool, Step, Step) -> bool> Unused for (F, functions::repeat_while) {}
+
+type Step = fn(bool) -> bool;
+
 /// What a constructor makes of its `N` parts.
 pub trait Assembled<Part, const N: usize> {
     fn assembled(parts: [Part; N]) -> Self;
@@ -131,7 +141,7 @@ impl<F, A, B: Flow> Direct<F, (F, functions::repeat_while), A, B> {
     #[inline(always)]
     pub fn callee<V, C, S>(self) -> impl FnOnce(u32, V, C, S) -> Repeating<V, C, S>
     where
-        F: FnOnce(u32, bool, fn(bool) -> bool, fn(bool) -> bool) -> bool,
+        F: FnOnce(u32, bool, Step, Step) -> bool,
         V: Blend<Mask = LaneMask<B>>,
         C: Fn(V) -> LaneMask<B>,
         S: Fn(V) -> V,
@@ -166,7 +176,7 @@ pub trait CallGeneric<F, Parameters> {
     fn callee(self) -> F;
 }
 
-impl<F: Generic<A, Parameters>, Parameters, N, A, B: Flow> CallGeneric<F, Parameters>
+impl<F: Generic<A, Parameters>, Parameters, N: Unused, A, B: Flow> CallGeneric<F, Parameters>
     for Direct<F, N, A, B>
 {
     #[inline(always)]

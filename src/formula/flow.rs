@@ -83,9 +83,6 @@ pub trait Flow: Backend {
         item: impl Fn(usize) -> V,
     ) -> Self::Memory;
 
-    /// Makes an array of `len` equal items.
-    fn allocate_filled<V: Value<Self>>(len: usize, item: V) -> Self::Memory;
-
     /// Returns `item(index)` in each lane, or what `memory` holds there.
     fn read<V: Value<Self>>(at: Slot<Self>, len: usize, item: impl Fn(usize) -> V) -> V;
 

@@ -59,7 +59,7 @@ pub mod expansion {
     pub use super::argument::{Wanted, expected};
     pub use super::array::{Array, Local, inline_len};
     pub use super::borrow::{Guard, Probe, owned};
-    pub use super::callee::{Twin, fallback, functions};
+    pub use super::callee::{Twin, Unused, fallback, functions};
     pub use super::compare::{Compare, Order, Peel, Shift};
     pub use super::control::truth;
     pub use super::convert::{Numeric, position};

@@ -85,4 +85,10 @@ impl<B: Flow> On<B> {
     pub fn is_primitive<V: Value<B>>(self, _: Witness<V>) -> bool {
         V::IS_PRIMITIVE
     }
+
+    /// Checks that Rust too evaluates the right side of `+=` first.
+    #[inline(always)]
+    pub fn right_comes_first<V: Value<B>>(self, _: Witness<V>) {
+        const { assert!(V::IS_PRIMITIVE, "evaluate the right side of this assignment in a `let`") }
+    }
 }

@@ -170,7 +170,7 @@ macro_rules! __fuse {
                 let first = $crate::__private::Call::signature(&call);
                 let second = $crate::__private::Signature::rest(&first);
                 let third = $crate::__private::Signature::rest(&second);
-                #[allow(unused_assignments, unused_mut, unused_parens, unused_braces, unused_imports, unreachable_code, non_shorthand_field_patterns, clippy::all, clippy::pedantic)]
+                #[allow(unused_assignments, unused_mut, unused_parens, unused_braces, unused_imports, unreachable_code, non_snake_case, non_shorthand_field_patterns, clippy::all, clippy::pedantic)]
                 let bodies = (
                     $crate::__fuse!(@body first [$($reduction)?] [$($name [$($mutable)?])+] $body),
                     (

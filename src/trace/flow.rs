@@ -13,14 +13,6 @@ use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
 
 type Truth = LaneMask<Tracer>;
 
-/// From this length on, an array of equal items is filled by a loop.
-const FILLED_BY_LOOP: usize = 65;
-
-fn new_array(len: usize, is_constant: bool) -> NodeRef {
-    let len = u32::try_from(len).expect("an array in a formula has fewer than 2^32 items");
-    record(Op::Array { len, is_constant }, Type::U64, &[])
-}
-
 fn write_item<V: Value<Tracer>>(array: NodeRef, index: Lanes<u32, Tracer>, mut item: V) {
     let mut numbers = 0..;
     for_each_number(&mut item, |ty, _, number| {
@@ -124,23 +116,9 @@ impl Flow for Tracer {
         is_constant: bool,
         item: impl Fn(usize) -> V,
     ) -> NodeRef {
-        let array = new_array(len, is_constant);
-        (0..len).for_each(|i| write_item(array, (i as u32).into(), item(i)));
-        array
-    }
-
-    fn allocate_filled<V: Value<Self>>(len: usize, item: V) -> NodeRef {
-        if len < FILLED_BY_LOOP {
-            return Self::allocate(len, false, |_| item);
-        }
-        let array = new_array(len, false);
-        let mut looped = Looping::open(Truth::TRUE, Plan::uniform((len as u32).into(), false));
-        while looped.open_iteration(Truth::TRUE).is_some() {
-            write_item(array, looped.iteration, item);
-            if !looped.close_iteration(Truth::TRUE) {
-                break;
-            }
-        }
+        let len = u32::try_from(len).expect("an array in a formula has fewer than 2^32 items");
+        let array = record(Op::Array { len, is_constant }, Type::U64, &[]);
+        (0..len).for_each(|i| write_item(array, i.into(), item(i as usize)));
         array
     }
 

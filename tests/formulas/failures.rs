@@ -1,8 +1,8 @@
 //! Where plain code panics, `fuse!` gives an error.
 
 use alinea::batch::{Aos, Error as Refusal};
-use alinea::device::{Device, Error};
-use alinea::{formula, fuse};
+use alinea::device::{Device, DeviceBatch, Error};
+use alinea::{formula, fuse, ivec2, vec2};
 
 use crate::on_every_device;
 
@@ -90,4 +90,82 @@ fn a_failure_on_another_thread_reaches_the_call() {
         result,
         Err(Refusal::IndexOutOfRange { table: "rows", element: last, index: last, len: last })
     );
+}
+
+/// Fails in the way that `kind` chooses if `n` is 0.
+#[formula]
+fn checked(kind: u32, n: i32) -> i32 {
+    match kind {
+        0 => 7 / n,
+        1 => 7 % n,
+        2 => i32::MIN / (n - 1).min(1),
+        3 => n.ilog2() as i32 + n.ilog10() as i32,
+        4 => (n - 1).isqrt(),
+        5 => 7_i32.rem_euclid(n) + 7_i32.wrapping_div(n),
+        6 => (ivec2(8, 9) / ivec2(1, n)).x,
+        7 => ivec2(8, 9).div_euclid(ivec2(n, 1)).y,
+        8 => 7_u32.div_ceil(n as u32).next_multiple_of(n as u32) as i32,
+        9 => 7_i32.clamp(1, n),
+        10 => 7.0_f32.clamp(1.0, n as f32) as i32,
+        11 => (0..9).step_by(n as usize).count() as i32,
+        12 => (n > 0).then_some(1).expect("it is positive"),
+        _ => {
+            let mut quotient = 7;
+            quotient /= n;
+            quotient
+        }
+    }
+}
+
+#[test]
+fn what_panics_in_every_profile_fails_the_lowest_such_element() {
+    on_every_device(|device| {
+        let numbers: Vec<i32> = (0..70).map(|i| if i == 21 || i == 40 { 0 } else { 3 }).collect();
+        for kind in 0..14_u32 {
+            assert!(std::panic::catch_unwind(|| checked(kind, 0)).is_err(), "for {kind}");
+            let (mut n, mut sound) = (device.upload(&numbers)?, device.upload(&[3; 5])?);
+            let run = |n: &mut DeviceBatch<i32, Aos>| fuse!(|mut n, kind| n = checked(kind, n)).and_then(|()| n.to_vec());
+            assert_eq!(run(&mut sound)?, [checked(kind, 3); 5]);
+            let failed = run(&mut n);
+            assert!(matches!(failed, Err(Error::Batch(Refusal::Panicked { element: 21, .. }))), "{failed:?} for {kind}");
+        }
+        Ok(())
+    });
+}
+
+/// A lower element fails later, and each would loop for a long time after its failure.
+#[formula]
+fn late(i: u32, rows: &[f32]) -> f32 {
+    let mut sum = 0.0;
+    for j in 0..rows.len().wrapping_sub(1) {
+        let position = vec2(i as f32, 0.5);
+        assert!(i < 3 || j < 40_usize.saturating_sub(i as usize), "particle {i} at {position:.1}: {:#x}", j * 2);
+        sum += position.y;
+        if i < 3 {
+            break;
+        }
+    }
+    sum
+}
+
+#[test]
+fn a_message_holds_the_values_of_the_lowest_failing_element() {
+    on_every_device(|device| {
+        let (mut out, rows) = (device.zeros::<f32, Aos>(5000)?, device.zeros::<f32, Aos>(0)?);
+        let failed = fuse!(|mut out, index i, table rows| out = late(i, rows)).and_then(|()| out.to_vec());
+        assert_eq!(failed.unwrap_err().to_string(), "element 3 failed: particle 3 at [3.0, 0.5]: 0x4a");
+        Ok(())
+    });
+}
+
+#[test]
+fn an_element_that_has_failed_stops_and_an_endless_count_is_refused() {
+    on_every_device(|device| {
+        let (keys, rows) = (device.upload(&[1_u32; 40])?, device.zeros::<f32, Aos>(0)?);
+        let sum = fuse!(sum |keys, table rows| (0..rows.len() - keys as usize).map(|j| rows[j + 1]).sum::<f32>());
+        assert_eq!(sum, Err(Refusal::IndexOutOfRange { table: "rows", element: 0, index: 1, len: 0 }.into()));
+        let count = fuse!(sum |keys = keys.view().slice(..1)?| (0..(keys as u64) << 40).count() as u32);
+        assert!(count.unwrap_err().to_string().contains("2^32 iterations"));
+        Ok(())
+    });
 }

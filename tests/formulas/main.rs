@@ -70,9 +70,12 @@ macro_rules! agree {
 
 mod arrays;
 mod bodies;
+mod borrows;
 mod branches;
 mod calls;
+mod closures;
 mod failures;
 mod loops;
+mod names;
 mod numbers;
 mod tables;

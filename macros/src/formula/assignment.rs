@@ -10,7 +10,7 @@ use super::borrow::Borrow;
 use super::expression::{assigned_operator, operate};
 use super::place::{ONLY_ADDS, Place};
 use super::scope::{Masking, Role};
-use super::tokens::bare;
+use super::tokens::{bare, mentions};
 
 impl Lowering<'_> {
     pub(super) fn assignment(&mut self, target: &Expr, value: &Expr) -> TokenStream {
@@ -88,6 +88,18 @@ impl Lowering<'_> {
         let before = &place.before;
         let place = Place { before: quote!(#before #ty.of(&#target_code);), ..place };
         let store = self.store(target, place, Some(operator), &name);
+        if lender(target).is_some_and(|lender| {
+            self.is_changeable(lender)
+                && self.root(lender).is_some_and(|root| mentions(value, |word| word == root))
+        }) {
+            // The other order would not pass the borrow checker, as in `m.col_mut(i).x += m.trace()`.
+            return quote!(({
+                let #name = #code;
+                #(let mut #names = #codes;)*
+                #on.right_comes_first(#ty);
+                #store
+            }));
+        }
         quote!(({
             let (mut __right, mut __left) = (::core::option::Option::None, ::core::option::Option::None);
             for __is_first in [true, false] {
@@ -189,4 +201,20 @@ impl Lowering<'_> {
             }
         }
     }
+}
+
+/// Returns the first argument of the innermost call that yields a place, if a call does.
+fn lender(place: &Expr) -> Option<&Expr> {
+    let first = match bare(place) {
+        Expr::Field(field) => return lender(&field.base),
+        Expr::Index(item) => return lender(&item.expr),
+        Expr::Unary(unary) => return lender(&unary.expr),
+        Expr::MethodCall(call) => &call.receiver,
+        Expr::Call(call) => match bare(call.args.first()?) {
+            Expr::Reference(borrow) => &borrow.expr,
+            other => other,
+        },
+        _ => return None,
+    };
+    lender(first).or(Some(first))
 }

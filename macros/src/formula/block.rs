@@ -193,19 +193,19 @@ impl Lowering<'_> {
             .then_some(())?;
         let (ty, on) =
             (ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))), self.on.clone());
-        let code = match repeat.filter(|repeat| !is_inferred(&repeat.len)) {
+        let array = match repeat.filter(|repeat| !is_inferred(&repeat.len)) {
             Some(ExprRepeat { expr: item, len, .. }) => {
                 let inline =
                     if may_be_long { quote!(__f::inline_len(#len)) } else { len.to_token_stream() };
-                let array = self.value(item);
-                let array = quote!(__f::Array::<_, { #len }, { #inline }>::filled(::core::marker::PhantomData::<#ty>, #array));
-                if is_local { quote!(__f::Local::filled(#on, #array)) } else { array }
+                let (item, declared) = (self.value(item), quote!(::core::marker::PhantomData::<#ty>));
+                quote!(__f::Array::<_, { #len }, { #inline }>::filled(#declared, #item))
             }
             None => {
                 let items = self.value(value);
-                quote!(__f::Local::new(#on, ::core::convert::identity::<#ty>(#items)))
+                quote!(__f::Array::new(::core::convert::identity::<#ty>(#items)))
             }
         };
+        let code = if is_local { quote!(__f::Local::new(#on, #array)) } else { array };
         let role = if is_local { Role::Local } else { Role::Long };
         let name = self.declare(name, Facts { role, is_mutable: true, ..Facts::default() });
         Some(quote!(let mut #name = #code;))

@@ -242,7 +242,7 @@ impl Formula {
             #quiet
             impl #name {
                 #[inline(always)]
-                #vis fn lowered<__B: #hidden::Flow, __A, __F, __N, #(#tables),*>(
+                #vis fn lowered<__B: #hidden::Flow, __A, __F, __N: #hidden::Unused, #(#tables),*>(
                     #on: #hidden::On<__B>,
                     _: &__A,
                     _: __F,

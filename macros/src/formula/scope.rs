@@ -104,7 +104,7 @@ impl Lowering<'_> {
         else {
             return name.clone();
         };
-        let renamed = Ident::new(&format!("{}__{number}", name.unraw()), name.span());
+        let renamed = Ident::new(&format!("{}_shadow{number}", name.unraw()), name.span());
         // This test only words the error better.
         if format!("{:?}", name.span().resolved_at(declared.span())) != format!("{:?}", name.span())
         {

@@ -53,7 +53,7 @@ macro_rules! forward_logic {
 
             #[inline(always)]
             fn $name(self, other: Self) -> Self {
-                operation!(Self(B::logic(Logic::$logic, self.0, other.0)))
+                operation!(true, Self(B::logic(Logic::$logic, self.0, other.0)))
             }
         }
 
@@ -138,6 +138,6 @@ impl<B: Backend> Mask for LaneMask<B> {
 
     #[inline(always)]
     fn convert<P: Primitive, Q: Primitive>(value: Lanes<P, B>) -> Lanes<Q, B> {
-        operation!(Lanes(B::convert::<P, Q>(value.0)))
+        Lanes(B::convert::<P, Q>(value.0))
     }
 }

@@ -1,12 +1,17 @@
 //! Many elements as one number.
 
-/// Evaluates one operation of a back end through [`Backend::simplified`].
+/// Evaluates one operation of a back end, through [`Backend::simplified`] if it `is_short`: a few
+/// instructions on every set. A longer one might then not be inlined.
 macro_rules! operation {
-    ($code:expr) => {
-        B::simplified(
-            #[inline(always)]
-            move || $code,
-        )
+    ($is_short:expr, $code:expr) => {
+        if const { $is_short } {
+            B::simplified(
+                #[inline(always)]
+                move || $code,
+            )
+        } else {
+            $code
+        }
     };
 }
 
@@ -39,6 +44,15 @@ pub struct Lanes<T: Primitive, B: Backend = Portable>(pub(crate) B::Contents<T>)
 
 impl<T: Primitive, B: Backend> Lanes<T, B> {
     const CONSTANTS: Constants<B::Contents<T>> = B::Contents::<T>::CONSTANTS;
+    const IS_FLOAT: bool = matches!(T::KIND, Kind::Float);
+
+    const fn is_short(operation: Binary) -> bool {
+        match operation {
+            Binary::Add | Binary::Sub | Binary::Logic(_) => size_of::<T>() >= 4,
+            Binary::Mul | Binary::Shl | Binary::Shr => Self::IS_FLOAT || size_of::<T>() == 4,
+            Binary::Div | Binary::Rem => Self::IS_FLOAT,
+        }
+    }
 
     #[inline(always)]
     fn unary(self, operation: Unary) -> Self {
@@ -136,7 +150,7 @@ impl<T: Primitive, B: Backend> Blend for Lanes<T, B> {
 
     #[inline(always)]
     fn blend(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
-        operation!(Self(B::select::<T>(mask.0, if_true.0, if_false.0)))
+        operation!(size_of::<T>() >= 4, Self(B::select::<T>(mask.0, if_true.0, if_false.0)))
     }
 }
 
@@ -150,37 +164,37 @@ impl<T: Primitive, B: Backend> Number for Lanes<T, B> {
 
     #[inline(always)]
     fn splat(value: T) -> Self {
-        operation!(Self(B::splat(value)))
+        Self(B::splat(value))
     }
 
     #[inline(always)]
     fn cmpeq(self, other: impl Splat<Self>) -> LaneMask<B> {
         let other = other.into_lanes();
-        operation!(self.compare(Comparison::Equal, other))
+        operation!(size_of::<T>() >= 4, self.compare(Comparison::Equal, other))
     }
 
     #[inline(always)]
     fn cmplt(self, other: impl Splat<Self>) -> LaneMask<B> {
         let other = other.into_lanes();
-        operation!(self.compare(Comparison::Less, other))
+        operation!(size_of::<T>() >= 4, self.compare(Comparison::Less, other))
     }
 
     #[inline(always)]
     fn cmple(self, other: impl Splat<Self>) -> LaneMask<B> {
         let other = other.into_lanes();
-        operation!(self.compare(Comparison::LessOrEqual, other))
+        operation!(size_of::<T>() >= 4, self.compare(Comparison::LessOrEqual, other))
     }
 
     #[inline(always)]
     fn min_fast(self, other: impl Splat<Self>) -> Self {
         let other = other.into_lanes();
-        operation!(self.extreme(Extreme::Least, other))
+        operation!(size_of::<T>() >= 4, self.extreme(Extreme::Least, other))
     }
 
     #[inline(always)]
     fn max_fast(self, other: impl Splat<Self>) -> Self {
         let other = other.into_lanes();
-        operation!(self.extreme(Extreme::Greatest, other))
+        operation!(size_of::<T>() >= 4, self.extreme(Extreme::Greatest, other))
     }
 
     #[inline(always)]
@@ -199,7 +213,7 @@ impl<T: Primitive + Signed, B: Backend> Signed for Lanes<T, B> {
 
     #[inline(always)]
     fn abs(self) -> Self {
-        operation!(self.unary(Unary::Abs))
+        operation!(Self::IS_FLOAT, self.unary(Unary::Abs))
     }
 
     #[inline(always)]
@@ -232,17 +246,17 @@ impl<T: Int, B: Backend> Integer for Lanes<T, B> {
 
     #[inline(always)]
     fn bit_count(self) -> Self {
-        operation!(self.unary(Unary::BitCount))
+        self.unary(Unary::BitCount)
     }
 
     #[inline(always)]
     fn leading_zero_count(self) -> Self {
-        operation!(self.unary(Unary::LeadingZeros))
+        self.unary(Unary::LeadingZeros)
     }
 
     #[inline(always)]
     fn reversed_bits(self) -> Self {
-        operation!(self.unary(Unary::ReverseBits))
+        self.unary(Unary::ReverseBits)
     }
 }
 
@@ -256,12 +270,12 @@ impl<T: Float, B: Backend> Real for Lanes<T, B> {
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        operation!(self.unary(Unary::Sqrt))
+        operation!(true, self.unary(Unary::Sqrt))
     }
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        operation!(Self(B::fused::<T>(self.0, factor.0, addend.0)))
+        Self(B::fused::<T>(self.0, factor.0, addend.0))
     }
 
     #[inline(always)]

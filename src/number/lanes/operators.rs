@@ -15,7 +15,7 @@ macro_rules! forward_operators {
             #[inline(always)]
             fn $name(self, other: R) -> Self {
                 let other = other.into_lanes();
-                operation!(self.binary($operation, other))
+                operation!(Self::is_short($operation), self.binary($operation, other))
             }
         }
 
@@ -73,7 +73,7 @@ impl<T: Primitive, B: Backend, R: Splat<Self>> Rem<R> for Lanes<T, B> {
         // No back end has a float remainder. The casts only name the type that `T` already is.
         let other = other.into_lanes();
         if const { !matches!(T::KIND, Kind::Float) } {
-            operation!(self.binary(Binary::Rem, other))
+            self.binary(Binary::Rem, other)
         } else if const { size_of::<T>() == size_of::<f32>() } {
             remainder::truncated(self.cast::<f32>(), other.cast::<f32>()).cast_into()
         } else {
@@ -105,7 +105,7 @@ impl<T: Primitive + Signed, B: Backend> Neg for Lanes<T, B> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        operation!(self.unary(Unary::Neg))
+        operation!(Self::IS_FLOAT, self.unary(Unary::Neg))
     }
 }
 
@@ -114,7 +114,7 @@ impl<T: Int, B: Backend> Not for Lanes<T, B> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        operation!(self.unary(Unary::Not))
+        self.unary(Unary::Not)
     }
 }
 

@@ -1,0 +1,123 @@
+//! A name means what rustc resolves it to, however it is spelled.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use alinea::geometry::Aabb;
+use alinea::{Element, Real, Vec3, Vec4, Vector, formula, fuse, vec4};
+
+use crate::{Input, on_every_device};
+
+agree!(own_names aliases constants);
+
+#[derive(Clone, Copy, Element)]
+struct Sphere {
+    total: u32,
+}
+
+#[formula]
+impl Sphere {
+    fn extend(&mut self, by: u32) {
+        self.total += by;
+    }
+
+    fn clamp(&mut self, most: u32) {
+        self.total = self.total.min(most);
+    }
+
+    fn exp(&mut self) -> u32 {
+        self.clamp(self.total / 2 + 9);
+        self.total *= 3;
+        self.total
+    }
+
+    fn row(&self, table: &[Vec4], shift: u32) -> Vec4 {
+        table[(self.total + shift) as usize % table.len()]
+    }
+
+    fn select(self) -> u32 {
+        self.total + 1
+    }
+}
+
+#[formula]
+fn vec2(x: f32, y: f32) -> Vec4 {
+    vec4(y, x, 0.0, 1.0)
+}
+
+#[formula]
+fn min(a: u32, b: u32) -> u32 {
+    a + b
+}
+
+#[formula]
+fn own_names(Input { v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
+    let (mut sphere, mut last) = (Sphere { total: k }, 0);
+    for i in 0..k % 5 {
+        sphere.extend(min(i, 2));
+        sphere.clamp(30);
+        last = sphere.exp() + std::cmp::min(i, 2);
+    }
+    sphere.row(table, 2) + vec2(v.x, (last + sphere.select()) as f32)
+}
+
+#[test]
+fn the_plain_form_keeps_what_a_method_with_a_floats_name_does() {
+    let input = Input { v: Vec4::ZERO, k: 31, n: 0 };
+    assert_eq!(own_names(input, &[Vec4::ZERO]).x, 72.0 + 73.0);
+}
+
+type Float = f32;
+type Point = Vec3;
+
+#[formula]
+fn aliases(Input { v, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let p = Point::new(Float::tanh(v.x), <Float>::exp(v.y), Float::powi(v.z, 3));
+    p.map(Float::cos).extend(Float::atan2(0.3, 0.7) + Real::sin(v.w))
+}
+
+#[derive(PartialEq)]
+enum Quality {
+    Draft,
+    Final,
+}
+
+struct Settings {
+    quality: Quality,
+    gain: f32,
+}
+
+const SETTINGS: Settings = Settings { quality: Quality::Final, gain: 1.5 };
+#[allow(non_upper_case_globals)]
+const bias: f32 = 0.25;
+const TAPS: [f32; 3] = [0.25, 0.5, 0.25];
+
+#[formula]
+#[allow(non_snake_case)]
+fn constants(Input { v, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let A = Aabb::new(Vec3::ZERO, Vec3::new(1.0, 2.0, 3.0).normalize());
+    let scale = if SETTINGS.quality == Quality::Draft { 1.0 } else { SETTINGS.gain * 2.0_f32.sqrt() };
+    let taps = TAPS.map(|tap| tap * v.x);
+    let m = alinea::Mat2::from_cols_array(&[1.0, 2.0, 3.0, 4.0]);
+    let size = const { size_of::<Vec4>() } + TAPS.len();
+    (A.closest_point(v.truncate()) * scale + Vector::Y).extend(bias.sin() + taps[1] + m.determinant() + size as f32)
+}
+
+static GAIN: AtomicU32 = AtomicU32::new(0);
+
+#[inline(always)]
+fn amplified<T: Real>(x: T) -> T {
+    x * T::from_f64(GAIN.load(Ordering::Relaxed).into())
+}
+
+#[test]
+fn generic_code_sees_the_present_value_of_a_static() {
+    on_every_device(|device| {
+        let mut x = device.upload(&[1.0_f32; 3])?;
+        for gain in [2, 5, 2] {
+            GAIN.store(gain, Ordering::Relaxed);
+            fuse!(|mut x| x = amplified(x))?;
+        }
+        assert_eq!(x.to_vec()?, [20.0; 3]);
+        Ok(())
+    });
+}
