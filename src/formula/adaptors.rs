@@ -124,6 +124,15 @@ impl<S: Sequence> Strided<S> {
         let extent = Extent { spread: extent.spread.and(spread), unrolled, ..extent };
         Self { inner, extent, first, step, spread }
     }
+
+    #[inline(always)]
+    fn within(&self, position: Position<S::BackEnd>) -> Position<S::BackEnd> {
+        Position {
+            narrow: self.first.cast::<u32>() + self.step.cast::<u32>() * position.narrow,
+            wide: self.first + self.step * position.wide,
+            spread: position.spread.and(self.spread),
+        }
+    }
 }
 
 impl<S: Sequence> Sequence for Strided<S> {
@@ -142,10 +151,12 @@ impl<S: Sequence> Sequence for Strided<S> {
 
     #[inline(always)]
     fn at(&mut self, on: On<S::BackEnd>, position: Position<S::BackEnd>) -> S::Held {
-        let narrow = self.first.cast::<u32>() + self.step.cast::<u32>() * position.narrow;
-        let (wide, spread) =
-            (self.first + self.step * position.wide, position.spread.and(self.spread));
-        self.inner.at(on, Position { narrow, wide, spread })
+        self.inner.at(on, self.within(position))
+    }
+
+    #[inline(always)]
+    fn put_back(&mut self, on: On<S::BackEnd>, position: Position<S::BackEnd>, held: S::Held) {
+        self.inner.put_back(on, self.within(position), held);
     }
 }
 
@@ -169,6 +180,11 @@ impl<S: Sequence> Sequence for Enumerate<S> {
     #[inline(always)]
     fn at(&mut self, on: On<S::BackEnd>, position: Position<S::BackEnd>) -> Self::Held {
         (Owned(position.wide.cast_into()), self.0.at(on, position))
+    }
+
+    #[inline(always)]
+    fn put_back(&mut self, on: On<S::BackEnd>, position: Position<S::BackEnd>, held: Self::Held) {
+        self.0.put_back(on, position, held.1);
     }
 }
 
@@ -204,5 +220,11 @@ impl<F: Sequence, S: Sequence<BackEnd = F::BackEnd>> Sequence for Zip<F, S> {
     #[inline(always)]
     fn at(&mut self, on: On<F::BackEnd>, position: Position<F::BackEnd>) -> Self::Held {
         (self.0.at(on, position), self.1.at(on, position))
+    }
+
+    #[inline(always)]
+    fn put_back(&mut self, on: On<F::BackEnd>, position: Position<F::BackEnd>, held: Self::Held) {
+        self.0.put_back(on, position, held.0);
+        self.1.put_back(on, position, held.1);
     }
 }

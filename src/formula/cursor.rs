@@ -63,8 +63,8 @@ pub type Item<'h, C> = <<C as Cursor>::Held as Held<'h>>::Item;
 
 pub struct Owned<V>(pub V);
 pub struct Borrowed<V>(pub V);
-/// A lane that has failed may get a stand-in.
-pub struct Mutable<'a, V>(pub Result<&'a mut V, V>);
+/// A copy, which is put back after the iteration.
+pub struct Mutable<V>(pub V);
 /// An item of one of `std`'s iterators, which is taken once.
 pub struct Moved<V>(pub Option<V>);
 
@@ -84,10 +84,7 @@ macro_rules! held {
 held! {
     [V: Copy] Owned<V> => V, |held| held.0;
     [V: 'static] Borrowed<V> => &'h V, |held| &held.0;
-    [V: 'static] Mutable<'_, V> => &'h mut V, |held| match &mut held.0 {
-        Ok(item) => item,
-        Err(stand_in) => stand_in,
-    };
+    [V: 'static] Mutable<V> => &'h mut V, |held| &mut held.0;
     [V] Moved<V> => V, |held| held.0.take().expect("a loop takes each item once");
     [F: Held<'h>, S: Held<'h>] (F, S) => (F::Item, S::Item), |pair| (pair.0.item(), pair.1.item());
 }
@@ -114,7 +111,7 @@ pub trait Cursor: Sized {
         self,
         caller: Caller<'_, Self::BackEnd>,
         body: Body,
-        run: impl FnMut(Step<Self::BackEnd>, Self::Held) -> Truth<Self>,
+        run: impl FnMut(Step<Self::BackEnd>, &mut Self::Held) -> Truth<Self>,
     );
 
     #[inline(always)]
@@ -149,7 +146,7 @@ pub trait Cursor: Sized {
                     caller,
                     Body { has_exit: false, is_expensive: false },
                     #[inline(always)]
-                    |Step { on, .. }, mut held| {
+                    |Step { on, .. }, held| {
                         caller.closures.set(on.mask);
                         let next = combine(accumulator, held.item());
                         on.assign(&mut accumulator, next);
@@ -221,7 +218,7 @@ type Total<C> = <<C as Cursor>::Held as Term>::Value;
 pub trait Term {
     type Value: Copy;
 
-    fn value(self) -> Self::Value;
+    fn value(&self) -> Self::Value;
 }
 
 macro_rules! terms {
@@ -230,7 +227,7 @@ macro_rules! terms {
             type Value = V;
 
             #[inline(always)]
-            fn value(self) -> V {
+            fn value(&self) -> V {
                 self.0
             }
         }
@@ -253,13 +250,13 @@ impl<C: Cursor<Held: Term>> Cursor for Terms<C> {
         self,
         caller: Caller<'_, C::BackEnd>,
         body: Body,
-        mut run: impl FnMut(Step<C::BackEnd>, Self::Held) -> Truth<C>,
+        mut run: impl FnMut(Step<C::BackEnd>, &mut Self::Held) -> Truth<C>,
     ) {
         self.0.drive(
             caller,
             body,
             #[inline(always)]
-            |step, held| run(step, Owned(held.value())),
+            |step, held| run(step, &mut Owned(held.value())),
         );
     }
 }
@@ -278,15 +275,15 @@ impl<C: Cursor, V: Copy, F: for<'h> FnMut(Item<'h, C>) -> V> Cursor for Map<C, F
         mut self,
         caller: Caller<'_, C::BackEnd>,
         body: Body,
-        mut run: impl FnMut(Step<C::BackEnd>, Owned<V>) -> Truth<C>,
+        mut run: impl FnMut(Step<C::BackEnd>, &mut Owned<V>) -> Truth<C>,
     ) {
         self.0.drive(
             caller,
             Body { is_expensive: true, ..body },
             #[inline(always)]
-            |step, mut held| {
+            |step, held| {
                 caller.closures.set(step.on.mask);
-                run(step, Owned(self.1(held.item())))
+                run(step, &mut Owned(self.1(held.item())))
             },
         );
     }
@@ -306,13 +303,13 @@ impl<C: Cursor, F: for<'h> FnMut(&Item<'h, C>) -> Truth<C>> Cursor for Filter<C,
         mut self,
         caller: Caller<'_, C::BackEnd>,
         body: Body,
-        mut run: impl FnMut(Step<C::BackEnd>, C::Held) -> Truth<C>,
+        mut run: impl FnMut(Step<C::BackEnd>, &mut C::Held) -> Truth<C>,
     ) {
         self.0.drive(
             caller,
             Body { is_expensive: true, ..body },
             #[inline(always)]
-            |step, mut held| {
+            |step, held| {
                 caller.closures.set(step.on.mask);
                 let passes = self.1(&held.item());
                 body.only(
@@ -334,7 +331,7 @@ impl<B: Flow> On<B> {
         closures: &Cell<LaneMask<B>>,
         cursor: C,
         body: Body,
-        run: impl FnMut(Step<B>, C::Held) -> LaneMask<B>,
+        run: impl FnMut(Step<B>, &mut C::Held) -> LaneMask<B>,
     ) {
         cursor.drive(Caller { on: self, closures }, body, run);
     }

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::control::Caller;
 use super::cursor::{Body, Borrowed, Cursor, Held, Moved, Mutable, Owned, Step, Term};
 use super::flow::{Flow, Plan, Spread};
-use super::index::{Access, Indexed, Slice};
+use super::index::{Access, Indexed, IndexedMut, Slice};
 use super::value::Value;
 use super::work::Finished;
 use crate::batch::error::panicking;
@@ -59,6 +59,13 @@ pub struct Position<B: Flow> {
     pub spread: Spread,
 }
 
+impl<B: Flow> Position<B> {
+    #[inline(always)]
+    fn access(self, on: On<B>) -> Access<u32, B> {
+        Access { on, index: self.narrow, spread: self.spread, site: None }
+    }
+}
+
 pub trait Sequence: Sized {
     type BackEnd: Flow;
     type Held: for<'h> Held<'h>;
@@ -70,6 +77,10 @@ pub trait Sequence: Sized {
 
     /// The position is in range in the executing lanes.
     fn at(&mut self, on: On<Self::BackEnd>, position: Position<Self::BackEnd>) -> Self::Held;
+
+    /// Takes back what `at` gave for the same arguments, which the body may have changed.
+    #[inline(always)]
+    fn put_back(&mut self, _: On<Self::BackEnd>, _: Position<Self::BackEnd>, _: Self::Held) {}
 }
 
 #[inline(always)]
@@ -96,7 +107,7 @@ impl<S: Sequence> Cursor for S {
         mut self,
         Caller { on, .. }: Caller<'_, S::BackEnd>,
         Body { has_exit, .. }: Body,
-        mut run: impl FnMut(Step<S::BackEnd>, S::Held) -> LaneMask<S::BackEnd>,
+        mut run: impl FnMut(Step<S::BackEnd>, &mut S::Held) -> LaneMask<S::BackEnd>,
     ) {
         let extent @ Extent { mut count, unrolled, .. } = self.extent();
         let is_too_long = extent.is_any & extent.last.cmpge(u64::from(u32::MAX));
@@ -108,8 +119,10 @@ impl<S: Sequence> Cursor for S {
         let (mut looped, mut inner) = (on.open_loop(plan), on);
         while inner.goes_on(&mut looped, LaneMask::TRUE) {
             let (narrow, spread) = (looped.iteration(), counter_spread(extent));
-            let held = self.at(inner, Position { narrow, wide: narrow.cast_into(), spread });
-            inner.mask = run(Step { on: inner, may_be_last: looped.may_be_last() }, held);
+            let (entered, position) = (inner, Position { narrow, wide: narrow.cast_into(), spread });
+            let mut held = self.at(entered, position);
+            inner.mask = run(Step { on: entered, may_be_last: looped.may_be_last() }, &mut held);
+            self.put_back(entered, position, held);
             if !inner.repeats(&mut looped) {
                 break;
             }
@@ -151,8 +164,8 @@ impl<T: Indexed<B>, B: Flow> Sequence for Items<T, B> {
     }
 
     #[inline(always)]
-    fn at(&mut self, on: On<B>, Position { narrow, spread, .. }: Position<B>) -> Self::Held {
-        Borrowed(self.0.item_at(Access { on, index: narrow, spread, site: None }))
+    fn at(&mut self, on: On<B>, position: Position<B>) -> Self::Held {
+        Borrowed(self.0.item_at(position.access(on)))
     }
 }
 
@@ -176,27 +189,23 @@ impl<'a, V, B, const N: usize> IntoIterator for Items<&'a [V; N], B> {
     }
 }
 
-/// The items of an array, each of which can be borrowed once.
-pub struct ItemsMut<'a, V, B, const N: usize>([Option<&'a mut V>; N], PhantomData<B>);
+/// The items of an array, to be changed.
+pub struct ItemsMut<'a, V, B, const N: usize>(Items<&'a mut [V; N], B>);
 
 impl<'a, V, B, const N: usize> ItemsMut<'a, V, B, N> {
     #[inline(always)]
     pub(super) fn new(array: &'a mut [V; N]) -> Self {
-        let mut items = [const { None }; N];
-        for (place, item) in items.iter_mut().zip(array) {
-            *place = Some(item);
-        }
-        Self(items, PhantomData)
+        Self(Items::new(array))
     }
 }
 
-impl<'a, V: Value<B>, B: Flow, const N: usize> Sequence for ItemsMut<'a, V, B, N> {
+impl<V: Value<B>, B: Flow, const N: usize> Sequence for ItemsMut<'_, V, B, N> {
     type BackEnd = B;
-    type Held = Mutable<'a, V>;
+    type Held = Mutable<V>;
 
     #[inline(always)]
     fn extent(&self) -> Extent<B> {
-        Extent { unrolled: Some(N as u32), ..Extent::counted((N as u32).into(), Spread::Known) }
+        Extent { unrolled: Some(N as u32), ..self.0.extent() }
     }
 
     #[inline(always)]
@@ -205,12 +214,13 @@ impl<'a, V: Value<B>, B: Flow, const N: usize> Sequence for ItemsMut<'a, V, B, N
     }
 
     #[inline(always)]
-    fn at(&mut self, on: On<B>, Position { narrow, spread, .. }: Position<B>) -> Self::Held {
-        let index = on.plain(narrow, spread) as usize;
-        match self.0.get_mut(index).and_then(Option::take) {
-            Some(item) => Mutable(Ok(item)),
-            None => Mutable(Err(V::BLANK)),
-        }
+    fn at(&mut self, on: On<B>, position: Position<B>) -> Self::Held {
+        Mutable(self.0.at(on, position).0)
+    }
+
+    #[inline(always)]
+    fn put_back(&mut self, on: On<B>, position: Position<B>, Mutable(item): Self::Held) {
+        self.0.0.replace_item(position.access(on), item);
     }
 }
 
@@ -321,7 +331,7 @@ impl<I: Iterator, B: Flow> Cursor for InTurn<I, B> {
         mut self,
         Caller { mut on, closures }: Caller<'_, B>,
         Body { has_exit, .. }: Body,
-        mut run: impl FnMut(Step<B>, Self::Held) -> LaneMask<B>,
+        mut run: impl FnMut(Step<B>, &mut Self::Held) -> LaneMask<B>,
     ) {
         if self.0.size_hint().1.is_none() {
             let site = panicking!("a `for` loop over one of std's iterators needs one that ends");
@@ -334,7 +344,7 @@ impl<I: Iterator, B: Flow> Cursor for InTurn<I, B> {
                 on,
                 LaneMask::TRUE,
                 #[inline(always)]
-                |on| run(Step { on, may_be_last: true }, Moved(Some(item))),
+                |on| run(Step { on, may_be_last: true }, &mut Moved(Some(item))),
             );
         }
     }

@@ -95,7 +95,7 @@ impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
         on: On<B>,
         party: Party<B>,
         body: Body,
-        run: &mut impl FnMut(Step<B>, Owned<Candidate<T, N, B>>) -> LaneMask<B>,
+        run: &mut impl FnMut(Step<B>, &mut Owned<Candidate<T, N, B>>) -> LaneMask<B>,
     ) {
         on.count_up(
             cells::rows(N).into(),
@@ -113,7 +113,7 @@ impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
                             on,
                             is_near,
                             #[inline(always)]
-                            |on| run(Step { on, may_be_last: true }, Owned(found)),
+                            |on| run(Step { on, may_be_last: true }, &mut Owned(found)),
                         )
                     },
                 )
@@ -184,7 +184,7 @@ impl<T: Float, const N: usize, B: Flow> Cursor for Near<'_, T, N, B> {
         self,
         Caller { mut on, .. }: Caller<'_, B>,
         body: Body,
-        mut run: impl FnMut(Step<B>, Self::Held) -> LaneMask<B>,
+        mut run: impl FnMut(Step<B>, &mut Self::Held) -> LaneMask<B>,
     ) {
         if const { B::RECORDS } {
             return self.search(on, B::party(on.mask, self.bucket, SPAN), body, &mut run);

@@ -85,6 +85,12 @@ fn lent_parts(Input { mut v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
     for (row, weight) in table.iter().skip(k as usize % 22).zip(&mut weights) {
         *weight += row.w;
     }
+    for (i, weight) in weights.iter_mut().enumerate().skip(k as usize % 4) {
+        *weight += i as f32;
+        if *weight > 3.5 {
+            break;
+        }
+    }
     v * weights[0] + weights[1] - weights[2]
 }
 

@@ -245,7 +245,7 @@ impl Lowering<'_> {
         let driven = self.breakable(label.as_ref(), None, |this| {
             let (mark, guarded_calls, outer) = (this.mark(), this.guarded_calls, this.running_on.take());
             let (item, lowered, running) = this.nested(REPEATED, |this| {
-                let item = this.bind_item(pat, items, short_len.is_some(), &spreads, &quote!(__f::Held::item(&mut #held)));
+                let item = this.bind_item(pat, items, short_len.is_some(), &spreads, &quote!(__f::Held::item(#held)));
                 let variables = this.variables[mark.variables..].iter();
                 own_flags.extend(variables.flat_map(|variable| variable.facts.spread.flags.clone()));
                 this.start_running_on(mark.variables);
@@ -259,7 +259,7 @@ impl Lowering<'_> {
             let publish = this.publish_mask();
             quote! {
                 #start
-                #on.drive(#closures, #cursor, __f::Body { has_exit: #has_exit, is_expensive: #is_expensive }, #[inline(always)] |#step, mut #held| {
+                #on.drive(#closures, #cursor, __f::Body { has_exit: #has_exit, is_expensive: #is_expensive }, #[inline(always)] |#step, #held| {
                     let mut #on = #step.on;
                     { #publish #item #lowered }
                     #keep
