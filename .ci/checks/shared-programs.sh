@@ -4,9 +4,20 @@ set -euo pipefail
 
 out=target/shared-programs
 mkdir -p "$out"
-cargo build --quiet --lib --features cuda
-for program in cases/wrong-results programs/formulas; do
-    rustc --edition 2024 --extern alinea=target/debug/libalinea.rlib -L target/debug/deps \
-        "$ALINEA_SHARED/$program.rs" -o "$out/program"
-    "$out/program"
+# Cargo names the files of this very build, among older ones of the same crates.
+built=$(cargo build --quiet --lib --features aligned,cuda,rayon --message-format json)
+rayon=$(grep -o '[^"]*/librayon-[^"]*\.rlib' <<<"$built")
+
+for source in "$ALINEA_SHARED"/{cases/{wrong-results,geometry,formulas/*},programs/formulas}.rs; do
+    echo "${source#"$ALINEA_SHARED"/}"
+    if rustc --edition 2024 --extern alinea=target/debug/libalinea.rlib --extern rayon="$rayon" \
+        -L target/debug/deps "$source" -o "$out/program" 2>"$out/errors"; then
+        "$out/program"
+    # Some allow a compile error, if it is ours and so names the cause.
+    elif grep -q 'may refuse this' "$source" && grep -m1 '^error' "$out/errors" | grep formula; then
+        continue
+    else
+        cat "$out/errors"
+        exit 1
+    fi
 done

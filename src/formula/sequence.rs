@@ -119,7 +119,8 @@ impl<S: Sequence> Cursor for S {
         let (mut looped, mut inner) = (on.open_loop(plan), on);
         while inner.goes_on(&mut looped, LaneMask::TRUE) {
             let (narrow, spread) = (looped.iteration(), counter_spread(extent));
-            let (entered, position) = (inner, Position { narrow, wide: narrow.cast_into(), spread });
+            let (entered, position) =
+                (inner, Position { narrow, wide: narrow.cast_into(), spread });
             let mut held = self.at(entered, position);
             inner.mask = run(Step { on: entered, may_be_last: looped.may_be_last() }, &mut held);
             self.put_back(entered, position, held);

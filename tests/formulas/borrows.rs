@@ -157,7 +157,8 @@ fn exits_in_arguments(Input { mut v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
     loop {
         items.fill(if dice.roll() > 11 { break } else { v.x });
         halve(&mut v);
-        v.y = v.lerp(Vec4::ONE, if halve(&mut v) == 0.0 || dice.roll() == 3 { break } else { 0.5 }).y;
+        v.y =
+            v.lerp(Vec4::ONE, if halve(&mut v) == 0.0 || dice.roll() == 3 { break } else { 0.5 }).y;
     }
     v + items[1]
 }

@@ -65,7 +65,12 @@ fn of_cursors(Input { v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
     }
     let factorial: u32 = (1..=k % 7).product();
     let farthest = table.iter().take(k as usize).fold(0.0, |most, row| row.distance(v).max(most));
-    vec4(sum, seen as f32, factorial as f32 + (0..k).filter(|n| n % 3 == 1).count() as f32, farthest)
+    vec4(
+        sum,
+        seen as f32,
+        factorial as f32 + (0..k).filter(|n| n % 3 == 1).count() as f32,
+        farthest,
+    )
 }
 
 /// Each index is in range only where its closure is called.
@@ -74,7 +79,12 @@ fn of_masks(Input { v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
     let at = k as usize;
     let first = (at < table.len()).branch(|| table[at], || table[at - table.len()]);
     let second = (at >= 3).keep_or(v, || table[at + 20]);
-    let (_, sum) = repeat_while(50, (k, 0.0), |(i, _)| i.cmplt(23), |(i, sum)| (i + 1, sum + table[i as usize].x));
+    let (_, sum) = repeat_while(
+        50,
+        (k, 0.0),
+        |(i, _)| i.cmplt(23),
+        |(i, sum)| (i + 1, sum + table[i as usize].x),
+    );
     first + second * sum
 }
 

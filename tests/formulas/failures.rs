@@ -124,10 +124,15 @@ fn what_panics_in_every_profile_fails_the_lowest_such_element() {
         for kind in 0..14_u32 {
             assert!(std::panic::catch_unwind(|| checked(kind, 0)).is_err(), "for {kind}");
             let (mut n, mut sound) = (device.upload(&numbers)?, device.upload(&[3; 5])?);
-            let run = |n: &mut DeviceBatch<i32, Aos>| fuse!(|mut n, kind| n = checked(kind, n)).and_then(|()| n.to_vec());
+            let run = |n: &mut DeviceBatch<i32, Aos>| {
+                fuse!(|mut n, kind| n = checked(kind, n)).and_then(|()| n.to_vec())
+            };
             assert_eq!(run(&mut sound)?, [checked(kind, 3); 5]);
             let failed = run(&mut n);
-            assert!(matches!(failed, Err(Error::Batch(Refusal::Panicked { element: 21, .. }))), "{failed:?} for {kind}");
+            assert!(
+                matches!(failed, Err(Error::Batch(Refusal::Panicked { element: 21, .. }))),
+                "{failed:?} for {kind}"
+            );
         }
         Ok(())
     });
@@ -139,7 +144,11 @@ fn late(i: u32, rows: &[f32]) -> f32 {
     let mut sum = 0.0;
     for j in 0..rows.len().wrapping_sub(1) {
         let position = vec2(i as f32, 0.5);
-        assert!(i < 3 || j < 40_usize.saturating_sub(i as usize), "particle {i} at {position:.1}: {:#x}", j * 2);
+        assert!(
+            i < 3 || j < 40_usize.saturating_sub(i as usize),
+            "particle {i} at {position:.1}: {:#x}",
+            j * 2
+        );
         sum += position.y;
         if i < 3 {
             break;
@@ -152,8 +161,12 @@ fn late(i: u32, rows: &[f32]) -> f32 {
 fn a_message_holds_the_values_of_the_lowest_failing_element() {
     on_every_device(|device| {
         let (mut out, rows) = (device.zeros::<f32, Aos>(5000)?, device.zeros::<f32, Aos>(0)?);
-        let failed = fuse!(|mut out, index i, table rows| out = late(i, rows)).and_then(|()| out.to_vec());
-        assert_eq!(failed.unwrap_err().to_string(), "element 3 failed: particle 3 at [3.0, 0.5]: 0x4a");
+        let failed =
+            fuse!(|mut out, index i, table rows| out = late(i, rows)).and_then(|()| out.to_vec());
+        assert_eq!(
+            failed.unwrap_err().to_string(),
+            "element 3 failed: particle 3 at [3.0, 0.5]: 0x4a"
+        );
         Ok(())
     });
 }
@@ -163,8 +176,12 @@ fn an_element_that_has_failed_stops_and_an_endless_count_is_refused() {
     on_every_device(|device| {
         let (keys, rows) = (device.upload(&[1_u32; 40])?, device.zeros::<f32, Aos>(0)?);
         let sum = fuse!(sum |keys, table rows| (0..rows.len() - keys as usize).map(|j| rows[j + 1]).sum::<f32>());
-        assert_eq!(sum, Err(Refusal::IndexOutOfRange { table: "rows", element: 0, index: 1, len: 0 }.into()));
-        let count = fuse!(sum |keys = keys.view().slice(..1)?| (0..(keys as u64) << 40).count() as u32);
+        assert_eq!(
+            sum,
+            Err(Refusal::IndexOutOfRange { table: "rows", element: 0, index: 1, len: 0 }.into())
+        );
+        let count =
+            fuse!(sum | keys = keys.view().slice(..1)? | (0..(keys as u64) << 40).count() as u32);
         assert!(count.unwrap_err().to_string().contains("2^32 iterations"));
         Ok(())
     });

@@ -95,11 +95,13 @@ const TAPS: [f32; 3] = [0.25, 0.5, 0.25];
 #[allow(non_snake_case)]
 fn constants(Input { v, .. }: Input, _: &[Vec4]) -> Vec4 {
     let A = Aabb::new(Vec3::ZERO, Vec3::new(1.0, 2.0, 3.0).normalize());
-    let scale = if SETTINGS.quality == Quality::Draft { 1.0 } else { SETTINGS.gain * 2.0_f32.sqrt() };
+    let scale =
+        if SETTINGS.quality == Quality::Draft { 1.0 } else { SETTINGS.gain * 2.0_f32.sqrt() };
     let taps = TAPS.map(|tap| tap * v.x);
     let m = alinea::Mat2::from_cols_array(&[1.0, 2.0, 3.0, 4.0]);
     let size = const { size_of::<Vec4>() } + TAPS.len();
-    (A.closest_point(v.truncate()) * scale + Vector::Y).extend(bias.sin() + taps[1] + m.determinant() + size as f32)
+    (A.closest_point(v.truncate()) * scale + Vector::Y)
+        .extend(bias.sin() + taps[1] + m.determinant() + size as f32)
 }
 
 static GAIN: AtomicU32 = AtomicU32::new(0);

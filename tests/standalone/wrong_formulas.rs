@@ -36,11 +36,6 @@ fn scatters(i: usize, out: &mut [f32]) { out[i] = 1.0 } // can only add | `+=`
 #[formula]
 fn reads_sums(i: usize, out: &mut [f32]) -> f32 { out[i] } // can only add | a later call
 
-#[formula]
-fn maps_neighbours(p: Vec3, grid: &alinea::spatial::Grid) -> f32 {
-    grid.near(p).map(|(_, q)| q.x).sum() // in a `for` loop
-}
-
 impl Ball {
     fn diameter(self) -> f32 { 2.0 * self.radius }
 }
@@ -49,16 +44,22 @@ impl Ball {
 fn calls_a_plain_method(ball: Ball) -> f32 { ball.diameter() } // no method named | FormulaAttribute
 
 #[formula]
-fn adapts(rows: &[f32]) -> f32 {
-    rows.iter().map(|x| x * x).sum() // write a `for` loop
+fn takes_the_last(rows: &[f32]) -> f32 {
+    rows.iter().last().copied().unwrap_or(0.0) // not an iterator
+}
+
+fn setting() -> f32 { 2.0 }
+
+#[formula]
+fn reads_a_setting(x: f32) -> f32 { x * setting() } // `#[formula]`
+
+#[formula]
+fn conditional(x: u32) -> u32 {
+    match x { #[cfg(test)] 0 => 1, _ => 2 } // if cfg!(..)
 }
 
 #[formula]
-fn filters(n: u32) -> u32 {
-    let mut sum = 0;
-    for i in (0..n).filter(|i| i % 2 == 0) { sum += i } // do the rest in its body
-    sum
-}
+fn is_unsafe(x: u32) -> f32 { unsafe { std::mem::transmute(x) } } // `unsafe`
 
 #[formula]
 fn borrows_an_item(i: usize, mut v: Vec3) -> Vec3 {

@@ -197,7 +197,8 @@ impl Lowering<'_> {
             Some(ExprRepeat { expr: item, len, .. }) => {
                 let inline =
                     if may_be_long { quote!(__f::inline_len(#len)) } else { len.to_token_stream() };
-                let (item, declared) = (self.value(item), quote!(::core::marker::PhantomData::<#ty>));
+                let (item, declared) =
+                    (self.value(item), quote!(::core::marker::PhantomData::<#ty>));
                 quote!(__f::Array::<_, { #len }, { #inline }>::filled(#declared, #item))
             }
             None => {
