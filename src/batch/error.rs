@@ -97,7 +97,8 @@ pub enum Error {
     NormalizedAsInteger,
     /// A size in bytes does not fit the address space.
     Overflow,
-    /// The allocator refused.
+    /// The allocator refused. In a call with `add` operands, those and its `mut` operands may then hold
+    /// meaningless numbers.
     OutOfMemory {
         /// The size asked for.
         bytes: usize,
