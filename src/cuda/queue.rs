@@ -19,7 +19,7 @@ use super::scratch::Scratch;
 use super::status::Status;
 use super::{Error, Kernel};
 use crate::batch::span::Span;
-use crate::batch::view::Host;
+use crate::batch::view::{Host, zeroed_vec};
 use crate::batch::{self, Aos, Element, Storage, Strides, ViewMut};
 use crate::number::Primitive;
 use crate::trace::{FIRST, LEN, Memory, Report, evaluate};
@@ -220,9 +220,9 @@ impl<P: Primitive> Temporary<'_, P> {
     pub fn download(&mut self) -> Result<Vec<P>, Error> {
         let (card, mut all) = (self.card, self.all());
         if let Some(numbers) = all.simulated() {
-            return Ok(numbers.to_vec());
+            return Ok(numbers.view().try_to_vec()?);
         }
-        let mut numbers = std::vec![P::ZERO; all.len()];
+        let mut numbers = zeroed_vec(all.len())?;
         if let Some(stream) = card.stream.as_ref().filter(|_| !numbers.is_empty()) {
             stream.context().bind_to_thread()?;
             // SAFETY: both sides have that many, and the scratch is used on one stream only.

@@ -10,6 +10,7 @@ use super::constant::{Constant, Liftable};
 use super::flow::{Flow, Spread};
 use super::lift::Lift;
 use super::value::Value;
+use super::witness::Witness;
 use crate::fuse::On;
 use crate::number::{Lanes, Primitive};
 
@@ -20,7 +21,7 @@ pub mod traits {
 
 /// One argument, whose parameter is a `W`. It is given a `G` on the back end `B`. `P` says whether that
 /// became plain.
-pub struct Wanted<W, G, B, P = AsLanes>(PhantomData<fn() -> (W, G, B, P)>);
+pub struct Wanted<W, G, B, P = AsLanes>(Witness<(W, G, B, P)>);
 
 pub struct AsLanes;
 pub struct AsPlain;
@@ -54,7 +55,7 @@ pub fn expected<W, G, B, P>(_: Wanted<W, G, B, P>, argument: W) -> W {
 pub struct Given<W, G, B: Flow, P>(G, On<B>, PhantomData<fn() -> (W, P)>);
 
 impl<W, G, B: Flow, P> Wanted<W, G, B, P> {
-    pub const NEW: Self = Self(PhantomData);
+    pub const NEW: Self = Self(Witness::NEW);
 
     #[inline(always)]
     pub fn given(self, on: On<B>, argument: G) -> Given<W, G, B, P> {

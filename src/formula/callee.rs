@@ -1,8 +1,6 @@
 //! Finding what a function's name stands for on lanes: a formula's twin, the twin of one of this
 //! library's functions, or generic code that takes lanes as it stands.
 
-use core::marker::PhantomData;
-
 use super::flow::Flow;
 use super::lift::Lift;
 use super::overrides::Repeating;
@@ -25,7 +23,7 @@ impl<F> Twin<F> {
 /// A formula has a twin: a type of its own name. A call imports that name as `__callee`, and all
 /// of this module too, which supplies the type if there is no twin.
 pub mod fallback {
-    use super::{Direct, Flow, On, PhantomData};
+    use super::{Direct, Flow, On, Witness};
 
     #[allow(non_camel_case_types)]
     pub struct __callee {}
@@ -39,7 +37,7 @@ pub mod fallback {
             function: F,
             _namesake: N,
         ) -> Direct<F, N, A, B> {
-            Direct(function, PhantomData)
+            Direct(function, Witness::NEW)
         }
     }
 
@@ -71,7 +69,7 @@ pub mod functions {
 /// The function `F`, which is no formula, called with about the arguments `A`.
 ///
 /// It is the library's own if its type is that of its namesake, the first of the pair `N`.
-pub struct Direct<F, N, A, B>(F, PhantomData<fn() -> (N, A, B)>);
+pub struct Direct<F, N, A, B>(F, Witness<(N, A, B)>);
 
 /// A namesake that is not the function called. The bounds settle its generics, as no call does.
 pub trait Unused {}

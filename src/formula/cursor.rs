@@ -171,9 +171,7 @@ pub trait Cursor: Sized {
     }
 
     #[inline(always)]
-    fn count(
-        self,
-    ) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> Lanes<usize, Self::BackEnd>> {
+    fn count(self) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> Count<Self>> {
         self.fold(
             Scalar::ZERO,
             #[inline(always)]
@@ -212,6 +210,7 @@ pub trait Cursor: Sized {
 }
 
 pub type Truth<C> = LaneMask<<C as Cursor>::BackEnd>;
+type Count<C> = Lanes<usize, <C as Cursor>::BackEnd>;
 type Total<C> = <<C as Cursor>::Held as Term>::Value;
 
 /// An item that is a value, or a reference to one.

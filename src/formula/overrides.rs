@@ -206,6 +206,7 @@ impl<P: Primitive, B: Flow, const C: usize, const R: usize> Columns<P, B, C, R>
 }
 
 /// [`Mask::branch`] and [`Mask::keep_or`], whose closures get the lanes that take them.
+#[expect(clippy::redundant_closure, reason = "a call through a reference would not be inlined")]
 pub trait Arms<B: Flow>: Splat<LaneMask<B>> {
     #[inline(always)]
     fn __branch<V: Blend<Mask = LaneMask<B>>>(

@@ -171,13 +171,12 @@ fn spare_lanes_take_no_branch_of_their_own() {
 #[test]
 fn a_panic_leaves_each_element_old_or_new() {
     static ROUNDS: AtomicUsize = AtomicUsize::new(0);
+    fn checked<T>(value: T) -> T {
+        assert!(ROUNDS.fetch_add(1, Ordering::Relaxed) < 2, "the third round fails");
+        value
+    }
     let mut v = Batch::<Vec3>::from_slice(&[Vec3::ONE; 100]);
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        fuse!(|mut v| {
-            assert!(ROUNDS.fetch_add(1, Ordering::Relaxed) < 2, "the third round fails");
-            v *= 2.0;
-        })
-    }));
+    let outcome = catch_unwind(AssertUnwindSafe(|| fuse!(|mut v| v = checked(v) * 2.0)));
     assert!(outcome.is_err());
     let doubled = v.iter().take_while(|&v| v == Vec3::splat(2.0)).count();
     assert!((8..=32).contains(&doubled) && v.iter().skip(doubled).all(|v| v == Vec3::ONE));
@@ -259,11 +258,13 @@ fn work_beyond_the_cache_keeps_a_batch_that_shares_a_name_with_a_macros_operand(
 #[test]
 fn work_beyond_the_cache_keeps_what_a_body_assigns_only_at_times() {
     static ROUNDS: AtomicUsize = AtomicUsize::new(0);
+    fn assign_at_first<T>(target: &mut T, value: T) {
+        if ROUNDS.fetch_add(1, Ordering::Relaxed) < 3 {
+            *target = value;
+        }
+    }
     let (mut out, wide) = (vec![7_u64; 4111], ballast(4111));
-    fuse!(|mut out, wide| if ROUNDS.fetch_add(1, Ordering::Relaxed) < 3 {
-        out = wide + 1
-    })
-    .unwrap();
+    fuse!(|mut out, wide| assign_at_first(&mut out, wide + 1)).unwrap();
     let assigned = out.iter().filter(|&&value| value == 1).count();
     assert!((12..=48).contains(&assigned) && out.iter().all(|&value| value == 1 || value == 7));
 }

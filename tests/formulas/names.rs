@@ -7,7 +7,7 @@ use alinea::{Element, Real, Vec3, Vec4, Vector, formula, fuse, vec4};
 
 use crate::{Input, on_every_device};
 
-agree!(own_names aliases constants);
+agree!(own_names aliases constants hygienic);
 
 #[derive(Clone, Copy, Element)]
 struct Sphere {
@@ -65,6 +65,20 @@ fn the_plain_form_keeps_what_a_method_with_a_floats_name_does() {
     let input = Input { v: Vec4::ZERO, k: 31, n: 0 };
     assert_eq!(own_names(input, &[Vec4::ZERO]).x, 72.0 + 73.0);
 }
+
+macro_rules! correlation {
+    ($row:ident) => {
+        #[formula]
+        fn hygienic(Input { k, .. }: Input, table: &[Vec4]) -> Vec4 {
+            let ($row, mut sum) = (k as usize % table.len(), Vec4::ZERO);
+            for i in 0..table.len() {
+                sum += table[i] * table[$row];
+            }
+            sum
+        }
+    };
+}
+correlation!(i);
 
 type Float = f32;
 type Point = Vec3;

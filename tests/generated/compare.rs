@@ -36,7 +36,7 @@ mod prelude {
     /// Generic code, which knows no mask.
     #[inline(always)]
     pub fn bump<T: Number>(count: &mut T) -> T {
-        *count = *count + T::ONE;
+        *count += T::ONE;
         *count
     }
 }

@@ -97,35 +97,33 @@ in_width!(double_precision f64);
 
 #[test]
 fn a_fused_body_packs_and_shades_as_single_values_do() {
-    macro_rules! shade {
-        ($v:ident) => {
-            glm::pack_unorm4x8(glm::convert_linear_to_srgb(glm::fract($v) * glm::simplex($v.xy())))
-        };
+    #[alinea::formula]
+    fn shade(v: glm::vec4) -> u32 {
+        glm::pack_unorm4x8(glm::convert_linear_to_srgb(glm::fract(v) * glm::simplex(v.xy())))
     }
     let samples = (0..3).flat_map(samples).take(41);
     let colors: Vec<glm::vec4> = samples.map(|v| Vector::from_array(v).cast::<f32>()).collect();
     let mut packed = vec![0_u32; colors.len()];
-    alinea::fuse!(|mut packed, colors| packed = shade!(colors)).unwrap();
-    assert_eq!(packed, colors.iter().map(|&color| shade!(color)).collect::<Vec<_>>());
+    alinea::fuse!(|mut packed, colors| packed = shade(colors)).unwrap();
+    assert_eq!(packed, colors.iter().map(|&color| shade(color)).collect::<Vec<_>>());
 }
 
 #[test]
 #[cfg(feature = "cuda")]
 fn a_recorded_body_takes_the_rare_paths_as_single_values_do() {
-    macro_rules! rare {
-        ($v:ident) => {{
-            let lens = glm::outer_product($v.wzyx(), $v.yxwz());
-            let seen = glm::project($v.xyz(), lens, lens, $v);
-            let facing = glm::faceforward($v, $v.wzyx(), $v * $v.x);
-            Vector::<_, 4>::from_array([seen.x, facing.y, glm::simplex($v.xy()), glm::asech($v.w)])
-        }};
+    #[alinea::formula]
+    fn rare(v: glm::vec4) -> glm::vec4 {
+        let lens = glm::outer_product(v.wzyx(), v.yxwz());
+        let seen = glm::project(v.xyz(), lens, lens, v);
+        let facing = glm::faceforward(v, v.wzyx(), v * v.x);
+        Vector::from_array([seen.x, facing.y, glm::simplex(v.xy()), glm::asech(v.w)])
     }
     let values: Vec<glm::vec4> =
         (0..8).flat_map(samples).map(|v| Vector::from_array(v).cast::<f32>()).collect();
     let gpu = alinea::cuda::Gpu::simulated();
     let (v, mut out) = (gpu.upload(&values).unwrap(), gpu.upload(&values).unwrap());
-    alinea::fuse!(|mut out, v| out = rare!(v)).unwrap();
+    alinea::fuse!(|mut out, v| out = rare(v)).unwrap();
     for (out, v) in out.to_vec().unwrap().into_iter().zip(values) {
-        assert_eq!(out.to_array().map(bits), rare!(v).to_array().map(bits), "{v}");
+        assert_eq!(out.to_array().map(bits), rare(v).to_array().map(bits), "{v}");
     }
 }

@@ -50,8 +50,8 @@ fn may_match_twice(pattern: &Pat) -> bool {
 
     impl VisitMut for Alternatives {
         fn visit_pat_or_mut(&mut self, choices: &mut PatOr) {
-            let value = |case| {
-                if let &Pat::Lit(ref literal) = case {
+            let value = |case: &Pat| {
+                if let Pat::Lit(literal) = case {
                     integer(&Expr::Lit(literal.clone()))
                 } else {
                     None

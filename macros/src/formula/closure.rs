@@ -111,9 +111,7 @@ impl Lowering<'_> {
         let mut statements = TokenStream::new();
         for (number, ((given, name), mut facts)) in given.into_iter().zip(facts).enumerate() {
             let flag = self.fresh("spread");
-            if !facts.is_mutable && facts.borrow == Borrow::None
-                || spread_of(number).is_some() && !facts.is_mutable
-            {
+            if !facts.is_mutable && (facts.borrow == Borrow::None || spread_of(number).is_some()) {
                 facts.spread = Spread::flagged(&flag);
             }
             let mutability = facts.is_mutable.then(|| quote!(mut));

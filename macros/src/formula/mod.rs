@@ -92,6 +92,8 @@ struct Lowering<'h> {
     witnesses: TokenStream,
     /// The names of the functions that are called, each with the variable of its namesake.
     namesakes: Vec<(Ident, Ident)>,
+    /// Statements that have rustc confirm a guess.
+    proofs: TokenStream,
     /// For each open block that declares items, the types whose form on lanes rustc chooses.
     choosers: Vec<Vec<Chooser>>,
     error: Option<Error>,
@@ -133,6 +135,7 @@ impl<'h> Lowering<'h> {
             own_name: None,
             witnesses: TokenStream::new(),
             namesakes: Vec::new(),
+            proofs: TokenStream::new(),
             choosers: vec![Vec::new()],
             error: None,
         }
@@ -164,6 +167,7 @@ impl<'h> Lowering<'h> {
         code: &TokenStream,
     ) -> Result<TokenStream> {
         let (namesakes, code) = (self.declare_namesakes(), self.with_choosers(code));
+        let proofs = &self.proofs;
         let Self { on, start, closures, witnesses, error, .. } = self;
         let block = quote!({
             use #library::__private::formula as __f;
@@ -172,6 +176,7 @@ impl<'h> Lowering<'h> {
             let mut #on = #start;
             let #closures = &#on.for_closures();
             #witnesses
+            #proofs
             #namesakes
             #code
         });

@@ -68,7 +68,7 @@ pub struct Mark {
 impl Lowering<'_> {
     /// Returns the variable's name in the output.
     ///
-    /// `macro_rules!` can keep two variables of one name apart, which the lowering cannot see. So where
+    /// `macro_rules!` can keep two variables of one name apart, which the lowering can only guess. So where
     /// it matters which is meant, the later one is renamed, and a wrong guess does not compile.
     pub(super) fn declare(&mut self, name: &Ident, facts: Facts) -> Ident {
         let is_alike = |other: &Variable| {
@@ -99,18 +99,18 @@ impl Lowering<'_> {
 
     /// Returns the name that a use of a variable has in the output.
     pub(super) fn name(&mut self, name: &Ident) -> Ident {
-        let Some(Variable { renamed: Some(number), name: declared, .. }) =
-            self.find(name).map(|id| &self.variables[id])
-        else {
-            return name.clone();
-        };
-        let renamed = Ident::new(&format!("{}_shadow{number}", name.unraw()), name.span());
-        // This test only words the error better.
-        if format!("{:?}", name.span().resolved_at(declared.span())) != format!("{:?}", name.span())
-        {
-            self.refuse(name, &format!("a formula cannot tell this `{name}` from the one that a macro declares: rename one"));
+        let Some(id) = self.find(name) else { return name.clone() };
+        for Variable { name: passed_over, .. } in &self.variables[id + 1..] {
+            if passed_over.unraw() == name.unraw() {
+                // This compiles only if rustc too keeps the two apart.
+                self.proofs
+                    .extend(quote!({ let #name = (); let #passed_over = 0; let () = #name; }));
+            }
         }
-        renamed
+        match self.variables[id].renamed {
+            Some(number) => Ident::new(&format!("{}_shadow{number}", name.unraw()), name.span()),
+            None => name.clone(),
+        }
     }
 
     /// Declares a variable of the lowering's own, with no value in any lane.
@@ -148,7 +148,15 @@ impl Lowering<'_> {
     }
 
     pub(super) fn find(&self, name: &Ident) -> Option<VariableId> {
-        self.variables.iter().rposition(|variable| variable.name.unraw() == name.unraw())
+        let is_named = |variable: &Variable| variable.name.unraw() == name.unraw();
+        let latest = self.variables.iter().rposition(is_named)?;
+        let is_meant = |variable: &Variable| is_named(variable) && seem_alike(name, &variable.name);
+        let is_alone = self.namesakes_of(name).count() == 1;
+        if is_alone {
+            Some(latest)
+        } else {
+            self.variables.iter().rposition(is_meant).or(Some(latest))
+        }
     }
 
     pub(super) fn facts_of(&self, name: &Ident) -> Option<&Facts> {
@@ -234,4 +242,9 @@ impl Lowering<'_> {
     pub(super) fn cost_since(&self, mark: Mark) -> u32 {
         self.cost - mark.cost
     }
+}
+
+/// Guesses whether two names come from the same expansion of a macro.
+fn seem_alike(used: &Ident, declared: &Ident) -> bool {
+    format!("{:?}", used.span().resolved_at(declared.span())) == format!("{:?}", used.span())
 }
