@@ -82,6 +82,11 @@ impl<I: Shuffles> Flow for I {
     }
 
     #[inline(always)]
+    fn quotient<P: Primitive>(a: Lanes<P, I>, b: Lanes<P, I>) -> Lanes<P, I> {
+        super::division::quotient(a, b)
+    }
+
+    #[inline(always)]
     fn all_or_none(On { mask, first }: On<I>) -> On<I> {
         // A failure must name the first lane that made the call.
         let idle = I::flags_to_bits(mask.0).trailing_zeros() as usize;

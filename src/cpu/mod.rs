@@ -12,6 +12,7 @@
 mod array;
 pub(crate) mod copy;
 pub(crate) mod dispatch;
+mod division;
 pub(crate) mod entries;
 mod flow;
 mod gather;

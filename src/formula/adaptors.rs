@@ -6,7 +6,7 @@ use super::sequence::{Copied, Extent, Position, Sequence, Sequences};
 use super::work::{Finished, Pending};
 use crate::batch::error::panicking;
 use crate::fuse::On;
-use crate::number::{Lanes, Mask, Number, Scalar};
+use crate::number::{Lanes, Number, Scalar};
 
 type Amount<S> = Lanes<usize, <S as Sequence>::BackEnd>;
 type Wide<S> = Lanes<u64, <S as Sequence>::BackEnd>;
@@ -66,7 +66,8 @@ pub trait Adaptors: Sequence {
             move |on: On<Self::BackEnd>| {
                 on.fail(step.cmpeq(0), panicking!("the step of `step_by` is 0"));
                 let extent = self.extent();
-                let extent = extent.ending(extent.is_any, quotient(extent.last, step.cast_into()));
+                let extent =
+                    extent.ending(extent.is_any, Flow::quotient(extent.last, step.cast_into()));
                 Strided::new(self, extent, [Lanes::ZERO, step.cast_into()], spread_of(step))
             },
         )
@@ -85,20 +86,6 @@ impl<S: Sequence> Adaptors for S {}
 #[inline(always)]
 fn spread_of<B: Flow>(amount: Lanes<usize, B>) -> Spread {
     if B::shared(amount).is_some() { Spread::Known } else { Spread::Varying }
-}
-
-/// Lanes have no division of 64 bits, so this takes that of 32 where it can.
-#[inline(always)]
-fn quotient<B: Flow>(dividend: Lanes<u64, B>, divisor: Lanes<u64, B>) -> Lanes<u64, B> {
-    if const { B::RECORDS } {
-        return dividend / divisor;
-    }
-    let narrow = (dividend.cast::<u32>() / divisor.cast::<u32>()).cast::<u64>();
-    (dividend | divisor).cmple(u64::from(u32::MAX)).keep_or(
-        narrow,
-        #[inline(always)]
-        move || dividend / divisor,
-    )
 }
 
 /// Position `p` is `first + step * p` of the inner sequence, modulo 2^64.

@@ -7,6 +7,7 @@ use crate::batch::error::panicking;
 use crate::fuse::On;
 use crate::fuse::fault::Site;
 use crate::number::{Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
+use crate::vector::build_vector;
 use crate::{Matrix, Quaternion, Vector};
 
 /// An operand of a division. A single number stands for as many as the other operand has.
@@ -39,6 +40,36 @@ numbers! {
     [] Quaternion<Lanes<P, B>>, 4, |q, i| q[i];
     [] &Lanes<P, B>, 1, |x, _| **x;
     [const N: usize] &Vector<Lanes<P, B>, N>, N, |v, i| v[i];
+}
+
+/// What a division gives.
+pub trait Quotients<P: Primitive, B: Flow>: Sized {
+    /// Builds one from its numbers, if it is a kind that integer division is worth speeding up for.
+    #[inline(always)]
+    fn from_numbers(_: impl Fn(usize) -> Lanes<P, B>) -> Option<Self> {
+        None
+    }
+}
+
+impl<P: Primitive, B: Flow> Quotients<P, B> for P {}
+impl<P: Primitive, B: Flow> Quotients<P, B> for Quaternion<Lanes<P, B>> {}
+impl<P: Primitive, B: Flow, const C: usize, const R: usize> Quotients<P, B>
+    for Matrix<Lanes<P, B>, C, R>
+{
+}
+
+impl<P: Primitive, B: Flow> Quotients<P, B> for Lanes<P, B> {
+    #[inline(always)]
+    fn from_numbers(number: impl Fn(usize) -> Self) -> Option<Self> {
+        Some(number(0))
+    }
+}
+
+impl<P: Primitive, B: Flow, const N: usize> Quotients<P, B> for Vector<Lanes<P, B>, N> {
+    #[inline(always)]
+    fn from_numbers(number: impl Fn(usize) -> Lanes<P, B>) -> Option<Self> {
+        Some(build_vector!(|i| number(i)))
+    }
 }
 
 /// The messages of a zero divisor and, unless it wraps, of `MIN / -1`.
@@ -87,7 +118,7 @@ pub trait Unchecked<L, R>: Sized {
     fn operands(self) -> (L, R);
 
     #[inline(always)]
-    fn quotient(self) -> L::Output
+    fn quotient<const VARIES: bool>(self) -> L::Output
     where
         L: Div<R>,
     {
@@ -96,7 +127,7 @@ pub trait Unchecked<L, R>: Sized {
     }
 
     #[inline(always)]
-    fn remainder(self) -> L::Output
+    fn remainder<const VARIES: bool>(self) -> L::Output
     where
         L: Rem<R>,
     {
@@ -118,22 +149,49 @@ impl<L, R, B: Flow> Unchecked<L, R> for Operands<L, R, B> {
     }
 }
 
+/// `VARIES` says that the divisor is no constant.
 impl<L: Numbers<B>, R: Numbers<B>, B: Flow> Operands<L, R, B> {
+    /// Unoptimized, a division for each lane is the faster.
+    const HAS_FASTER_WAY: bool =
+        !cfg!(debug_assertions) && !B::RECORDS && !matches!(L::Number::KIND, Kind::Float);
+
     #[inline(always)]
-    pub fn quotient(self) -> L::Output
+    fn divided<V: Quotients<L::Number, B>>(&self, is_remainder: bool) -> Option<V> {
+        V::from_numbers(
+            #[inline(always)]
+            |i| {
+                let (a, b) = (self.0.number(i % L::LEN), self.1.number(i % R::LEN).cast_into());
+                let quotient = B::quotient(a, b);
+                if is_remainder { a - quotient * b } else { quotient }
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn quotient<const VARIES: bool>(self) -> L::Output
     where
-        L: Div<R>,
+        L: Div<R, Output: Quotients<L::Number, B>>,
     {
         Division::QUOTIENT.check(self.2, &self.0, &self.1);
+        if const { VARIES && Self::HAS_FASTER_WAY }
+            && let Some(quotient) = self.divided(false)
+        {
+            return quotient;
+        }
         self.0 / self.1
     }
 
     #[inline(always)]
-    pub fn remainder(self) -> L::Output
+    pub fn remainder<const VARIES: bool>(self) -> L::Output
     where
-        L: Rem<R>,
+        L: Rem<R, Output: Quotients<L::Number, B>>,
     {
         Division::REMAINDER.check(self.2, &self.0, &self.1);
+        if const { VARIES && Self::HAS_FASTER_WAY }
+            && let Some(remainder) = self.divided(true)
+        {
+            return remainder;
+        }
         self.0 % self.1
     }
 

@@ -37,6 +37,12 @@ pub trait Flow: Backend {
     /// Returns a number's value if it is seen to be the same in every lane. That is free for a constant.
     fn shared<P: Primitive>(number: Lanes<P, Self>) -> Option<P>;
 
+    /// Divides integers by a number that is no constant.
+    #[inline(always)]
+    fn quotient<P: Primitive>(a: Lanes<P, Self>, b: Lanes<P, Self>) -> Lanes<P, Self> {
+        a / b
+    }
+
     /// Sets every lane of the mask if one is set, so that a call on uniform values gives one.
     fn all_or_none(on: On<Self>) -> On<Self>;
 
