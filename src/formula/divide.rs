@@ -91,7 +91,7 @@ impl Division {
         Self(self.0, None)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn check<L: Numbers<B>, R: Numbers<B>, B: Flow>(self, on: On<B>, left: &L, right: &R) {
         if const { matches!(R::Number::KIND, Kind::Float) } {
             return;

@@ -50,7 +50,9 @@ pub(crate) use cursor::{Body, Cursor, Owned, Step};
 pub(crate) use flow::{Flow, Party, Plan, Slot, Spread};
 pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
-pub(crate) use value::{Value, Visitor};
+pub(crate) use value::Value;
+#[cfg(feature = "cuda")]
+pub(crate) use value::Visitor;
 pub use weighted::WeightedSum;
 pub(crate) use work::Pending;
 
