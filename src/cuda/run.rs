@@ -5,6 +5,7 @@ use super::launch::{Body, Launch};
 use super::operand::GpuOperand;
 use super::place::OnGpu;
 use super::scatter;
+use crate::batch::float_mode::in_default_mode;
 use crate::fuse::reduce::{Tally, left_half};
 use crate::fuse::{BackEnds, Bodies, Executes, Term, Threads};
 use crate::trace::{Op, Symbol, Tracer};
@@ -16,7 +17,7 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         bodies: impl Bodies<O, (Tracer,), ()>,
         _overwritten: u64,
     ) -> Result<(), Error> {
-        for_each(operands, len, bodies)
+        in_default_mode(|| for_each(operands, len, bodies))
     }
 
     fn reduce<T: Threads, K: Tally>(
@@ -24,7 +25,7 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         len: usize,
         bodies: impl Bodies<O, (Tracer,), Term<K::Element>>,
     ) -> Result<K, Error> {
-        reduce(operands, len, bodies)
+        in_default_mode(|| reduce(operands, len, bodies))
     }
 }
 

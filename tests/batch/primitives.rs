@@ -81,8 +81,11 @@ fn integers() {
 }
 
 #[test]
-fn integer_lanes_never_panic() {
-    check!(i32 => alinea::IVec4, |a, b| [a / b, a % b, -a, Signed::abs(a)].into(), {
+fn integer_lanes_never_panic_in_generic_code() {
+    fn risky<T: alinea::number::Integer + Signed>(a: T, b: T) -> alinea::Vector<T, 4> {
+        [a / b, a % b, -a, Signed::abs(a)].into()
+    }
+    check!(i32 => alinea::IVec4, |a, b| risky(a, b), {
         let (quotient, rest) = if b == 0 { (0, a) } else { (a.wrapping_div(b), a.wrapping_rem(b)) };
         [quotient, rest, a.wrapping_neg(), a.wrapping_abs()].into()
     });

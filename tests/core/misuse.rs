@@ -52,10 +52,13 @@ fn each_mistake_gets_a_helpful_message() {
 
     // The first mistakes are with single values.
     let before_batches = source.lines().take_while(|line| !line.contains("fuse!")).count();
-    for error in errors
-        .iter()
-        .filter(|error| error["spans"][0]["line_start"].as_u64() < Some(before_batches as u64))
-    {
+    let is_early = |span: &Value| {
+        span["file_name"] == "mistakes.rs"
+            && span["line_start"].as_u64() < Some(before_batches as u64)
+    };
+    let early: Vec<_> = errors.iter().filter(|error| is_early(&error["spans"][0])).collect();
+    assert!(early.len() > 10);
+    for error in early {
         let text = error["rendered"].as_str().unwrap();
         assert!(!text.contains("Lanes") && !text.contains("fuse!"), "{text}");
     }

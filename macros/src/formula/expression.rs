@@ -120,6 +120,7 @@ impl Lowering<'_> {
                 self.forget(mark);
                 quote!(({ #declaration #statements #result }))
             }
+            Expr::Unsafe(_) => self.refuse(expression, "a formula cannot hold `unsafe`: do this outside, and pass the result as an argument"),
             _ => self.refuse(
                 expression,
                 "a formula cannot hold this: do it outside, and pass the result as an argument",
