@@ -36,6 +36,7 @@ pub const VARIABLES: &str =
 pub const FUNCTIONS: &str = "vec3 min max swap line sin clamp lowered take uvec2 position";
 pub const METHODS: &str = "extend clamp min len iter map select row sum abs exp swap contains count powi \
                            into_iter col_mut near take fold branch dot finish rem_euclid is_some log";
+pub const FLOAT_METHODS: &str = "clamp min exp powi log";
 
 /// Expressions with no expression within them.
 pub fn leaves(ty: char) -> &'static [&'static str] {
@@ -155,7 +156,7 @@ const WHOLE_NUMBERS: &[&str] = &[
     "$receiver:R.$mutator($U)",
     "Ray::$mutator(&mut $lent:R, $U)",
     "$read:R.$reader($U)",
-    "($R).$mutator($U)",
+    "({ $R }).$mutator($U)",
     "$helper($U, &mut $lent:R, table)",
     "$routine($U)",
     "$routine($U)",
@@ -218,7 +219,7 @@ pub const STATEMENTS: &[&str] = &[
     "$receiver:R.$procedure($U);",
     "$receiver:R.$mutator($U);",
     "$routine($U);",
-    "assert!($U % $risk != 0, \"k is {k}, with {:>4} and {}\", $U, $B);",
+    "assert!($U % $risk != 0, \"k is {k}, with {:>4} and {}\", { $U }, $B);",
     "assert_ne!(({ $U }) % $risk, 0);",
     "if $B { $do }",
     "if $B { $do }",

@@ -14,7 +14,8 @@
 use fastrand::Rng;
 
 use crate::grammar::{
-    ANY, FUNCTIONS, METHODS, PARTS, STATEMENTS, TYPES, VARIABLES, expressions, leaves,
+    ANY, FLOAT_METHODS, FUNCTIONS, METHODS, PARTS, STATEMENTS, TYPES, VARIABLES, expressions,
+    leaves,
 };
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -288,6 +289,14 @@ impl Writer {
                     "lent" => Access::Hidden,
                     // A part of a vector is reached through `DerefMut`, which takes its borrow at once.
                     "receiver" if place.contains(['.', '[']) || ty == 'M' => Access::Hidden,
+                    // So does the adapter that a plain form puts before a method with a float's name.
+                    "receiver"
+                        if self.callees.iter().any(|&(word, name)| {
+                            word == "mutator" && FLOAT_METHODS.contains(name)
+                        }) =>
+                    {
+                        Access::Hidden
+                    }
                     _ => Access::Read,
                 };
                 restrict(&mut self.scope.variables[position], most);

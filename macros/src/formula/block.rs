@@ -9,7 +9,7 @@ use super::failure::panics;
 use super::region::{Exit, NARROWED};
 use super::scope::{Facts, Role};
 use super::spread::Level;
-use super::tokens::{all_uses, bare, group, integer, is_punct, may_exit};
+use super::tokens::{all_uses, any_tail, bare, group, integer, is_punct, may_exit, mentions};
 use super::types::is_inferred;
 use super::{Dialect, Lowering};
 
@@ -189,8 +189,15 @@ impl Lowering<'_> {
         // In a body, a length that is no literal may be generic, and then cannot be computed with.
         let may_be_long = len.map_or(self.dialect == Dialect::Formula, |len| len > MANY_ITEMS);
         let repeat = if let Expr::Repeat(repeat) = bare(value) { Some(repeat) } else { None };
-        (self.borrow(value) == Borrow::None && (is_local || may_be_long && repeat.is_some()))
-            .then_some(())?;
+        // Neither kind is `Copy`, so a `move` closure would take it for good.
+        let may_be_moved = any_tail(rest, &|tail| {
+            matches!(&tail[0], TokenTree::Ident(word) if word == "move")
+                && tail.iter().any(|token| mentions(token, |word| word == name))
+        });
+        (self.borrow(value) == Borrow::None
+            && !may_be_moved
+            && (is_local || may_be_long && repeat.is_some()))
+        .then_some(())?;
         let (ty, on) =
             (ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))), self.on.clone());
         let array = match repeat.filter(|repeat| !is_inferred(&repeat.len)) {
