@@ -10,6 +10,7 @@ use super::borrow::Borrow;
 use super::closure::Caller;
 use super::looping::PlainNeed;
 use super::region::EXPENSIVE;
+use super::scope::Role;
 use super::spread::{Level, Spread};
 use super::tokens::{bare, is_capitalized, last, literal};
 use super::types::owner;
@@ -137,7 +138,9 @@ impl Lowering<'_> {
 
     /// Passes what may hold a `&mut`, so that changes to the idle lanes can be undone after the call.
     pub(super) fn lend(&mut self, argument: &Expr, call: &mut Call) -> TokenStream {
-        if !self.needs_mask(argument) {
+        let is_callback = call.callee == Callee::Method
+            && matches!(bare(argument), Expr::Reference(borrow) if self.role(&borrow.expr) == Role::Closure);
+        if is_callback || !self.needs_mask(argument) {
             return self.moved(argument);
         }
         let (value, guard) = (self.value(argument), self.fresh("guard"));

@@ -27,6 +27,8 @@ pub enum Role {
     Local,
     /// An array that may live on the heap, and is reached through `*`.
     Long,
+    /// It is not indexed, and keeps to the mask of its call.
+    Closure,
 }
 
 /// What is known of a variable.
@@ -177,6 +179,7 @@ impl Lowering<'_> {
             {
                 Role::Table
             }
+            Expr::Closure(_) => Role::Closure,
             Expr::Index(index) if self.is_part(index) => Role::Table,
             other => match self.variable(other).map_or(Role::Value, |facts| facts.role) {
                 Role::Long => Role::Value,
