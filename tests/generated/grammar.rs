@@ -207,6 +207,12 @@ pub const STATEMENTS: &[&str] = &[
     "$receiver:M[($U % 3) as usize] -= $V;",
     "$sums[($U % 8) as usize] += $U;",
     "$nodes[($U % 5) as usize] += Vec3::X * ($U % 64) as f32;",
+    // Two operands seldom change the same variable by chance, and only then does their order show.
+    "{ let mut t = $U; $receiver:A[(bump(&mut t) % 4) as usize] += bump(&mut t); }",
+    "{ let mut t = $U; $receiver:L[(bump(&mut t) % 9) as usize] = t ^ bump(&mut t) * t; }",
+    "{ let mut t = $U; $receiver:M[(bump(&mut t) % 3) as usize] -= Vec3::splat((bump(&mut t) % 9) as f32); }",
+    "{ let mut t = $U; $nodes[(bump(&mut t) % 5) as usize] += Vec3::Y * (bump(&mut t) % 64) as f32; }",
+    "{ let mut t = $U; $sums[(bump(&mut t) % 8) as usize] += (t < bump(&mut t)) as u32 + t.min(bump(&mut t)); }",
     "$lent:A.swap(($U % 4) as usize, 1);",
     "$lent:L.swap(($U % 9) as usize, ($U % 9) as usize);",
     "$lent:A.reverse();",
