@@ -4,16 +4,16 @@ use core::fmt::{self, Debug, Formatter};
 use core::sync::atomic::{AtomicUsize, Ordering};
 use std::collections::hash_map::Entry;
 use std::string::String;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::vec::Vec;
 
 use cudarc::driver::{CudaFunction, CudaStream};
 use rustc_hash::FxHashMap;
 
 use super::Error;
-use super::ptx::{self, LaunchShape};
+use super::ptx::{self, Collected, LaunchShape};
 use super::watchdog::{Splitter, Watchdog};
-use crate::trace::{Buffer, Program};
+use crate::trace::{Buffer, Program, Puts};
 
 /// What one `fuse!` body became, for one choice of storages. See [`Device::last_kernel`](crate::device::Device::last_kernel).
 #[derive(Clone)]
@@ -24,6 +24,10 @@ pub(super) struct Compiled {
     pub can_fail: bool,
     /// For each buffer, whether the kernel replaces it unread.
     pub overwrites: Vec<bool>,
+    /// For each buffer, its `Put`s and whether a warp collects them. Each call with additions asks.
+    pub puts: Vec<(Puts, bool)>,
+    /// The same kernel with no stores, which counts additions. It may be this one.
+    counting: OnceLock<Weak<Compiled>>,
     /// Whether it takes the first element to run as an argument.
     pub can_start_later: bool,
     ptx: String,
@@ -71,9 +75,13 @@ impl Kernel {
         let loaded = stream.map(load).transpose()?;
         let splitter =
             watchdog.map(|watchdog| Splitter::new(watchdog, (&program, launch_shape), stream));
+        let (buffers, collected) = (0..program.buffers.len() as u32, Collected::all(&program));
+        let puts = |n| (program.puts(n), collected.iter().any(|collected| collected.buffer == n));
         Ok(Self(Arc::new(Compiled {
             can_fail: program.first_fault().is_some(),
-            overwrites: (0..program.buffers.len() as u32).map(|n| program.overwrites(n)).collect(),
+            overwrites: buffers.clone().map(|n| program.overwrites(n)).collect(),
+            puts: buffers.map(puts).collect(),
+            counting: OnceLock::new(),
             can_start_later: program.has_puts(),
             program,
             ptx,
@@ -182,7 +190,21 @@ impl Cache {
         Ok(self.last.insert(kernel).clone())
     }
 
-    pub fn compiled(
+    /// Returns a kernel that leaves the `mut` operands of `kernel` as they are.
+    pub fn counting(
+        &mut self,
+        kernel: &Kernel,
+        stream: Option<&Arc<CudaStream>>,
+    ) -> Result<Kernel, Error> {
+        if let Some(known) = kernel.0.counting.get().and_then(Weak::upgrade) {
+            return Ok(Kernel(known));
+        }
+        let new = self.compiled(&kernel.0.program.without_stores(), stream)?;
+        kernel.0.counting.get_or_init(|| Arc::downgrade(&new.0));
+        Ok(new)
+    }
+
+    fn compiled(
         &mut self,
         program: &Program,
         stream: Option<&Arc<CudaStream>>,

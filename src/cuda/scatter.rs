@@ -20,7 +20,7 @@ use super::driver::lock;
 use super::launch::{Body, Launch, Notes, Receiver};
 use super::operand::GpuOperand;
 use super::place::{Access, GpuPlace, OnGpu, Role};
-use super::ptx::{Collected, WARP, run_sums};
+use super::ptx::{WARP, run_sums};
 use super::queue::{GpuSlice, Prepared, Temporary};
 use super::scan::{entry, prefix_sums};
 use super::sort::Sorter;
@@ -158,14 +158,14 @@ impl Places<'_> {
 fn find_places<'a>(call: &mut Prepared<'a>, all: &[Notes<'a>]) -> Result<Vec<Places<'a>>, Error> {
     let (card, len, kernel) =
         (call.card, call.arguments[LEN as usize] as usize, call.kernel.clone());
-    let program = &kernel.0.program;
     let find = |&Notes { keys, .. }: &Notes<'_>| {
-        let Puts { count, is_exact, is_in_loop: false } = program.puts(keys) else {
+        let (Puts { count, is_exact, is_in_loop: false }, is_collected) =
+            kernel.0.puts[keys as usize]
+        else {
             let (mut counts, mut starts) =
                 (Temporary::<u64>::new(card, len)?, Temporary::new(card, len + 1)?);
             let mut counting = call.clone();
-            counting.kernel =
-                lock(&card.kernels).compiled(&program.without_stores(), card.stream.as_ref())?;
+            counting.kernel = lock(&card.kernels).counting(&kernel, card.stream.as_ref())?;
             counting.bind(keys + COUNTS, counts.all());
             counting.queue_dry_run()?;
             // The counts of a body that failed mean nothing.
@@ -175,8 +175,7 @@ fn find_places<'a>(call: &mut Prepared<'a>, all: &[Notes<'a>]) -> Result<Vec<Pla
             prefix_sums(starts.all(), counts.all().view())?;
             return Ok(Places::Counted(Box::new(starts)));
         };
-        let in_rows =
-            count > 1 && Collected::all(program).iter().all(|collected| collected.buffer != keys);
+        let in_rows = count > 1 && !is_collected;
         Ok(Places::Even { each: count, is_exact, in_rows })
     };
     all.iter().map(find).collect()

@@ -293,6 +293,7 @@ pub struct Program {
     pub reduction: Option<(Fold, u64)>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Puts {
     /// Outside loops, the most.
     pub count: u64,
