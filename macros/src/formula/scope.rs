@@ -106,7 +106,7 @@ impl Lowering<'_> {
             if passed_over.unraw() == name.unraw() {
                 // This compiles only if rustc too keeps the two apart.
                 self.proofs
-                    .extend(quote!({ let #name = (); let #passed_over = 0; let () = #name; }));
+                    .extend(quote!({ let #name = (); let #passed_over = 0; let ((), _) = (#name, #passed_over); }));
             }
         }
         match self.variables[id].renamed {
