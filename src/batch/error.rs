@@ -196,6 +196,7 @@ impl Error {
 }
 
 /// Gives the failure site of a panic whose message has no arguments.
+#[cfg(feature = "std")]
 macro_rules! panicking {
     ($text:expr) => {
         const {
@@ -206,6 +207,7 @@ macro_rules! panicking {
         }
     };
 }
+#[cfg(feature = "std")]
 pub(crate) use panicking;
 
 /// Refuses two lengths that differ.

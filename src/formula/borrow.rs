@@ -117,7 +117,7 @@ impl<C: Cursor> PassOther for C {}
 pub fn owned<T: Clone>(_: &T) {}
 
 /// Stands for a receiver in a copy of a call that never runs. It can be borrowed mutably only for a
-/// method that returns the [`Work`] `R`.
+/// method that returns the `Work` `R`.
 pub struct Probe<V: ?Sized, R>(PhantomData<R>, PhantomData<V>);
 
 impl<V: ?Sized, R> Probe<V, R> {

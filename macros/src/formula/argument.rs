@@ -34,6 +34,8 @@ pub struct Call {
     must_be_owned: bool,
     /// What it may pass on to its closures.
     lent: Borrow,
+    /// Whether it may be one of `std`'s functions that build an array.
+    may_stay_apart: bool,
     /// The variable whose type says whether it took the mask.
     masking: Option<Ident>,
     guards: Vec<Ident>,
@@ -67,6 +69,7 @@ impl Lowering<'_> {
             spread: self.spread(whole),
             must_be_owned,
             lent,
+            may_stay_apart: name.is_some_and(|name| name == "map" || name == "from_fn"),
             masking: None,
             guards: Vec::new(),
         }
@@ -91,7 +94,10 @@ impl Lowering<'_> {
         let inferred = |code| Argument { code, is_inferred: true };
         let (given, how) = match (bare(argument), spread.level) {
             (Expr::Closure(closure), _) => {
-                return inferred(self.closure(closure, Caller::Callee(call.lent)));
+                return inferred(self.closure(
+                    closure,
+                    Caller::Callee { lent: call.lent, may_stay_apart: call.may_stay_apart },
+                ));
             }
             (Expr::Path(path), Level::Constant)
                 if self.variable(argument).is_none() && !is_capitalized(last(&path.path)) =>

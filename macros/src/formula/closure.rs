@@ -18,7 +18,8 @@ pub enum Caller {
     /// Code that is not known yet, so neither are their types.
     Unknown,
     /// The function that it is passed to, which may give plain values, or what it has borrowed.
-    Callee(Borrow),
+    /// One that `may_stay_apart` is not sure to be inlined, and would then lack the instruction set.
+    Callee { lent: Borrow, may_stay_apart: bool },
 }
 
 impl Lowering<'_> {
@@ -48,6 +49,12 @@ impl Lowering<'_> {
         };
         let (capture, entry) = (closure.capture, self.fresh("entry"));
         let Self { on, start: outer, closures, .. } = self;
+        let body = match caller {
+            Caller::Callee { may_stay_apart: true, .. } => {
+                quote!(#outer.inside(#[inline(always)] || #body))
+            }
+            _ => body,
+        };
         quote!(#[inline(always)] #capture |#(#parameters),*| #output {
             let #entry = #closures.get();
             let mut #on = #outer.within(#entry);
@@ -67,7 +74,7 @@ impl Lowering<'_> {
         };
         let is_reference = ty.is_some_and(|ty| any_tail(ty, &|tail| is_punct(&tail[0], '&')));
         match (caller, ty) {
-            (Caller::Callee(borrow), None) => self.bind_given(inner, borrow, |_| None),
+            (Caller::Callee { lent, .. }, None) => self.bind_given(inner, lent, |_| None),
             (_, Some(ty)) if !is_reference => {
                 let (name, flag, on) =
                     (self.fresh("parameter"), self.fresh("spread"), self.on.clone());
