@@ -17,7 +17,7 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         bodies: impl Bodies<O, (Tracer,), ()>,
         _overwritten: u64,
     ) -> Result<(), Error> {
-        in_default_mode(|| for_each(operands, len, bodies))
+        for_each(operands, len, bodies)
     }
 
     fn reduce<T: Threads, K: Tally>(
@@ -25,7 +25,7 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         len: usize,
         bodies: impl Bodies<O, (Tracer,), Term<K::Element>>,
     ) -> Result<K, Error> {
-        in_default_mode(|| reduce(operands, len, bodies))
+        reduce(operands, len, bodies)
     }
 }
 
@@ -43,7 +43,9 @@ pub fn for_each<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, B: Bodies<O,
     let values = operands.bind(&mut launch);
     let record = |launch: &mut Launch<'a>| O::store(launch, bodies.run(0, values).0);
     let body = Body { address: for_each::<O, L, B> as *const () as usize, record: &record };
-    if launch.has_notes() { scatter::run(launch, body) } else { launch.run(body) }
+    in_default_mode(
+        || if launch.has_notes() { scatter::run(launch, body) } else { launch.run(body) },
+    )
 }
 
 #[inline(never)]
@@ -69,7 +71,9 @@ where
         }
     };
     let body = Body { address: reduce::<O, L, K, B> as *const () as usize, record: &record };
-    Ok(merge_rows(&launch.run_for_totals::<K::Number>(body, K::FOLD, K::COLUMNS)?))
+    in_default_mode(|| {
+        Ok(merge_rows(&launch.run_for_totals::<K::Number>(body, K::FOLD, K::COLUMNS)?))
+    })
 }
 
 fn merge_rows<K: Tally>(totals: &[K::Number]) -> K {

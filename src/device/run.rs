@@ -2,8 +2,6 @@
 
 use super::Error;
 use super::memory::OnDevice;
-#[cfg(feature = "cuda")]
-use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::cpu::operand::CpuOperand;
 #[cfg(feature = "cuda")]
@@ -35,7 +33,7 @@ impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
     ) -> Result<(), Error> {
         #[cfg(feature = "cuda")]
         let bodies = match is_on_gpu(&operands)? {
-            true => return in_default_mode(|| run::for_each(operands, len, bodies)),
+            true => return run::for_each(operands, len, bodies),
             false => bodies.rest(),
         };
         Ok(Host::for_each::<IfAvailable>(operands, len, bodies, overwritten)?)
@@ -48,7 +46,7 @@ impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
     ) -> Result<K, Error> {
         #[cfg(feature = "cuda")]
         let bodies = match is_on_gpu(&operands)? {
-            true => return in_default_mode(|| run::reduce(operands, len, bodies)),
+            true => return run::reduce(operands, len, bodies),
             false => bodies.rest(),
         };
         Ok(Host::reduce::<IfAvailable, K>(operands, len, bodies)?)

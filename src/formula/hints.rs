@@ -11,8 +11,9 @@
 /// 4. Longer functions that still have no slow path for unusual numbers.
 /// 5. The methods of a vector of floats that work component by component.
 /// 6. The methods of an array that lives in a GPU's local memory.
-/// 7. Types and traits that leave their number to inference. A size may follow the name.
-/// 8. What the names of concrete types, such as `U8Vec4`, contain.
+/// 7. `std`'s functions that build an array, and may keep their closure out of line.
+/// 8. Types and traits that leave their number to inference. A size may follow the name.
+/// 9. What the names of concrete types, such as `U8Vec4`, contain.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __lower {
@@ -39,6 +40,7 @@ macro_rules! __lower {
                 recip round saturate signum sin sqrt trunc
             ]
             [len swap]
+            [map from_fn]
             [
                 Vector Matrix Quaternion DualQuaternion Affine Aabb Cubic Frustum Plane Ray Segment Sphere
                 Triangle Lanes Traced LaneMask Scalar Number Signed Integer Real Mask Blend Splat Default

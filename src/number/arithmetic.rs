@@ -181,12 +181,14 @@ pub trait Integer:
 
     /// Shifts left by the same `count` in every lane.
     #[inline(always)]
+    #[track_caller]
     fn shl_by(self, count: u32) -> Self {
         self << Self::from_i64(count as i64)
     }
 
     /// Shifts right by the same `count` in every lane, keeping the sign of a signed integer.
     #[inline(always)]
+    #[track_caller]
     fn shr_by(self, count: u32) -> Self {
         self >> Self::from_i64(count as i64)
     }

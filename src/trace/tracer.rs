@@ -1,6 +1,8 @@
 //! The back end that computes nothing, and records what it is asked to compute.
 
-use super::recording::{close_scope, for_each_pair, open_scope, scoped};
+use core::panic::Location;
+
+use super::recording::{close_scope, for_each_pair, mark_volatile, open_scope, scoped};
 use super::types::from_bits;
 use super::{Node, NodeRef, Op, Source, Type, record, to_bits};
 use crate::number::lanes::Contents;
@@ -114,6 +116,14 @@ impl Backend for Tracer {
     const TRUE: Symbol<bool> = Symbol::Literal(true);
     const FALSE: Symbol<bool> = Symbol::Literal(false);
     const RECORDS: bool = true;
+
+    /// Generic code from outside this library may have read the number from a `static`.
+    fn number_comes_from(source: &Location<'_>) {
+        const LIBRARY: &str = file!().split_at(file!().len() - "trace/tracer.rs".len()).0;
+        if !source.file().starts_with(LIBRARY) {
+            mark_volatile();
+        }
+    }
 
     #[inline]
     fn splat<T: Primitive>(value: T) -> Symbol<T> {

@@ -50,7 +50,7 @@ fn a_body_that_calls_a_plain_function_is_recorded_each_time_and_compiled_once() 
 #[test]
 fn a_body_of_formulas_and_our_own_functions_is_recorded_once() {
     static RECORDINGS: AtomicU32 = AtomicU32::new(0);
-    /// Only a method can count unnoticed.
+    /// A method that makes no number of its own does not have the body recorded again.
     trait Counted: Sized {
         fn counted(self) -> Self {
             RECORDINGS.fetch_add(1, Ordering::Relaxed);
@@ -130,5 +130,30 @@ fn threads_share_a_gpu_and_its_kernels() {
         std::thread::spawn(move || drop(step)).join().unwrap();
         assert_eq!(gpu.kernels().len(), 1);
         gpu.synchronize()
+    });
+}
+
+#[test]
+fn a_number_that_a_generic_method_reads_from_a_static_is_never_frozen() {
+    static GAIN: AtomicU32 = AtomicU32::new(0);
+    /// One name is also that of a vector's method.
+    trait Amplified: Real {
+        fn length(self) -> Self {
+            self * Self::from_f64(GAIN.load(Ordering::Relaxed).into())
+        }
+        fn raised(self) -> Self {
+            self.powi(GAIN.load(Ordering::Relaxed) as i32)
+        }
+    }
+    impl<T: Real> Amplified for T {}
+    on_both_gpus(|gpu| {
+        let (x, mut y) = (gpu.upload(&[3.0_f32])?, gpu.upload(&[0.0_f32])?);
+        for gain in 1..4 {
+            GAIN.store(gain, Ordering::Relaxed);
+            fuse!(|mut y, x| y = x.length())?;
+            assert_eq!(y.to_vec()?, [3.0 * gain as f32]);
+            assert_eq!(fuse!(sum | x | x.raised())?, 3_u32.pow(gain) as f32);
+        }
+        Ok(())
     });
 }

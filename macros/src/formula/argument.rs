@@ -69,7 +69,7 @@ impl Lowering<'_> {
             spread: self.spread(whole),
             must_be_owned,
             lent,
-            may_stay_apart: name.is_some_and(|name| name == "map" || name == "from_fn"),
+            may_stay_apart: name.is_some_and(|name| self.hints.array_builders.has(name)),
             masking: None,
             guards: Vec::new(),
         }

@@ -32,6 +32,7 @@ pub struct Hints {
     pub unguarded: Names,
     pub componentwise: Names,
     pub local_array_methods: Names,
+    pub array_builders: Names,
     open_types: Names,
     concrete_families: Names,
 }
@@ -45,6 +46,7 @@ impl Parse for Hints {
             unguarded: input.parse()?,
             componentwise: input.parse()?,
             local_array_methods: input.parse()?,
+            array_builders: input.parse()?,
             open_types: input.parse()?,
             concrete_families: input.parse()?,
         })

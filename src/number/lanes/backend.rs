@@ -1,6 +1,7 @@
 //! What a back end supplies so that [`Lanes`](super::Lanes) can be a `Real`.
 
 use core::fmt::Debug;
+use core::panic::Location;
 
 use super::LaneMask;
 use crate::number::operation::{Binary, Comparison, Constants, Extreme, Logic, Unary};
@@ -39,6 +40,9 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     fn simplified<V>(operation: impl FnOnce() -> V) -> V {
         operation()
     }
+
+    /// Tells a back end that records which code has made lanes of a plain number.
+    fn number_comes_from(_: &Location<'_>) {}
 
     fn splat<T: Primitive>(value: T) -> Self::Contents<T>;
     fn unary<T: Primitive>(operation: Unary, a: Self::Contents<T>) -> Self::Contents<T>;

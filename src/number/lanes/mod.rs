@@ -24,12 +24,14 @@ mod portable;
 pub(crate) mod simd128;
 
 use core::fmt;
+use core::panic::Location;
 
 pub use backend::Backend;
 pub(crate) use backend::Contents;
 pub use mask::LaneMask;
 pub use portable::Portable;
 
+use super::elementary::power;
 use super::operation::{Binary, Comparison, Constants, Extreme, Unary};
 use super::{
     Blend, Float, Int, Integer, Kind, Mask, Number, Primitive, Real, Scalar, Sealed, Signed, Splat,
@@ -163,8 +165,24 @@ impl<T: Primitive, B: Backend> Number for Lanes<T, B> {
     const MAX: Self = Self(Self::CONSTANTS.max);
 
     #[inline(always)]
+    #[track_caller]
     fn splat(value: T) -> Self {
+        if const { B::RECORDS } {
+            B::number_comes_from(Location::caller());
+        }
         Self(B::splat(value))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn from_f64(value: f64) -> Self {
+        Self::splat(T::cast_from_f64(value))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn from_i64(value: i64) -> Self {
+        Self::splat(T::cast_from_i64(value))
     }
 
     #[inline(always)]
@@ -276,6 +294,15 @@ impl<T: Float, B: Backend> Real for Lanes<T, B> {
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
         Self(B::fused::<T>(self.0, factor.0, addend.0))
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn powi(self, exponent: i32) -> Self {
+        if const { B::RECORDS } {
+            B::number_comes_from(Location::caller());
+        }
+        power::powi(self, exponent)
     }
 
     #[inline(always)]
