@@ -61,7 +61,7 @@ pub fn record(logs: &mut Logs, count: usize, run: impl FnOnce()) -> Result<(), E
     let outer = CURRENT.replace(Some(take(logs)));
     run();
     *logs = CURRENT.replace(outer).expect("a body puts its logs back");
-    logs.iter().find_map(|log| log.refusal).map_or(Ok(()), Err)
+    logs.iter().find_map(|log| log.refusal.as_ref()).map_or(Ok(()), |refusal| Err(*refusal))
 }
 
 /// Changes a log of the current call. Within `with`, that would leave the body's instruction set.
@@ -132,6 +132,12 @@ impl Log {
     #[inline(always)]
     pub fn for_each_slot(&self, mut visit: impl FnMut(usize)) {
         for &Step { start, end, width, distinct } in &self.steps {
+            // This spares the visitor its own test of each slot.
+            let end = end.min(self.used);
+            if end - start == width {
+                (start..end.min(start + distinct)).for_each(&mut visit);
+                continue;
+            }
             for mut slot in start..start + distinct {
                 while slot < end {
                     visit(slot);

@@ -13,7 +13,7 @@ use crate::fuse::scatter::{Adder, Sums};
 use crate::number::{Lanes, Scalar};
 
 /// The elements whose additions one thread notes before it applies them.
-pub const PIECE: usize = 64;
+pub const PIECE: usize = 128;
 /// A target of up to this many bytes is likely to stay in a core's own cache.
 const CACHED: usize = 1 << 20;
 

@@ -7,7 +7,7 @@ use bytemuck::{Pod, cast};
 
 use super::{Backend, Contents, LaneMask, Lanes};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Blend, Kind, Mask, Primitive, Scalar, Sealed};
+use crate::number::{Blend, Kind, Mask, Number, Primitive, Scalar, Sealed};
 
 /// Builds an `$I::Array<$T>` from an expression in the lane's index.
 macro_rules! each_lane {
@@ -330,6 +330,16 @@ impl<I: Isa> Backend for I {
         {
             let (low, high) = (B::MIN.convert::<i32>(), B::MAX.convert::<i32>());
             return each_lane!(I, B, |lane| whole[lane].clamp(low, high).convert());
+        }
+        if const { Class::of::<A>().is_f32() && matches!(Class::of::<B>(), Class::U32) } {
+            // The upper half of the range is moved down to fit, and its top bit put back.
+            let (floats, half) = (Lanes::<f32, I>(cast(a)), (1_u32 << 31) as f32);
+            let is_high = floats.cmpge(half);
+            let low = is_high.select(floats - half, floats).max_fast(0.0);
+            if let Some(low) = I::try_truncate(low.0) {
+                let low = Lanes::<u32, I>(cast(low));
+                return cast(is_high.select(low | 1 << 31, low).0);
+            }
         }
         each_lane!(I, B, |lane| a[lane].convert())
     }
