@@ -79,13 +79,13 @@ mod gpu_layout;
 
 pub mod batch;
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod fuse;
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod formula;
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod cpu;
 
 #[cfg(feature = "cuda")]
@@ -94,11 +94,11 @@ mod trace;
 #[cfg(feature = "cuda")]
 pub mod cuda;
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 #[doc(alias("gpu", "GPU", "compute"))]
 pub mod device;
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub mod spatial;
 
 mod interop;
@@ -106,7 +106,7 @@ pub mod prelude;
 
 pub use alias::*;
 pub use align_to::{AlignTo, Alignable};
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub use alinea_macros::formula;
 pub use batch::Element;
 #[cfg(feature = "aligned")]
@@ -123,7 +123,7 @@ pub use vector::Vector;
 #[doc(no_inline)]
 pub use number::Real as FloatExt;
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 #[doc(hidden)]
 pub mod __private {
     pub use crate::formula::expansion as formula;
@@ -131,7 +131,7 @@ pub mod __private {
 }
 
 /// The manual's examples run as tests.
-#[cfg(all(doctest, feature = "std"))]
+#[cfg(all(doctest, feature = "batch"))]
 mod manual {
     #[cfg(all(feature = "aligned", feature = "derive"))]
     #[doc = include_str!("../README.md")]

@@ -227,7 +227,7 @@ impl<E: Element> Anatomy for E {}
 struct EachComponent<'v, V>(&'v mut V);
 
 impl<B: Backend, V: ComponentVisitor<B>> LeafVisitor<B> for EachComponent<'_, V> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<B>, _: Option<&N::In<B>>, at: Position) {
         unrolled!(for c in 0..N::COLUMNS * N::ROWS => {
             self.0.component(lanes.component(c), N::position_of(c, at));
@@ -271,7 +271,7 @@ impl<P: Primitive, E: Element<Scalar = P> + Pod> Makeup<E> for P {
         visitor.leaf::<E>(lanes, loaded, at);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn broadcast<B: Backend>(value: &E) -> E::In<B> {
         E::assemble(
             #[inline(always)]

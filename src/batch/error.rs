@@ -196,7 +196,7 @@ impl Error {
 }
 
 /// Gives the failure site of a panic whose message has no arguments.
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 macro_rules! panicking {
     ($text:expr) => {
         const {
@@ -207,7 +207,7 @@ macro_rules! panicking {
         }
     };
 }
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub(crate) use panicking;
 
 /// Refuses two lengths that differ.

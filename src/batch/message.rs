@@ -200,7 +200,7 @@ impl PartialEq for Message {
 
 impl Eq for Message {}
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 impl PartialEq<&str> for Message {
     fn eq(&self, text: &&str) -> bool {
         std::string::ToString::to_string(self) == *text

@@ -17,8 +17,8 @@
 //! ```
 //!
 //! [`fuse!`](crate::fuse!) describes what a body can do; `docs/batches.md` is the manual.
-//! Without `std` only [`KernelView`] and what it needs are here.
-#![cfg_attr(not(feature = "std"), allow(dead_code, unused_imports))]
+//! Without the feature `batch`, only [`KernelView`] and what it needs are here.
+#![cfg_attr(not(feature = "batch"), allow(dead_code, unused_imports))]
 
 mod built_in;
 pub(crate) mod component;
@@ -38,40 +38,40 @@ pub use strides::{
     Aos, Arrangement, BLOCK, Blocked, Padding, Scattered, Soa, Storage, Strided, Strides,
 };
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod bit_mask;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub(crate) mod encoded;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub(crate) mod fields;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub(crate) mod float_mode;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod iter;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub(crate) mod owned;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod slices;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod structs;
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub use alinea_macros::Element;
 
 /// What `#[derive(Element)]` expands to.
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 #[doc(hidden)]
 pub mod __derive {
     pub use super::structs::*;
 }
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 #[doc(inline)]
 pub use crate::__fields as fields;
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 #[doc(hidden)]
 pub use fields::{AsRecords, AsRecordsMut, field_type};
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub use {
     bit_mask::BitMask,
     encoded::{EncodedView, Encoding},
@@ -81,7 +81,7 @@ pub use {
 };
 
 // Only the public path is shared: nothing in this folder uses these.
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub use crate::{
     cpu::{InstructionSet, cap_instruction_set, instruction_set},
     device::groups::Groups,

@@ -38,12 +38,12 @@ impl<E: Struct> Makeup<E> for PerField {
     const CENSUS: Census = E::CENSUS;
     const IS_STRUCT: bool = true;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn components(at: Position, visit: &mut impl FnMut(Component)) {
         E::components(at, visit);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn leaves<B: Backend>(
         lanes: &mut E::In<B>,
         loaded: Option<&E::In<B>>,
@@ -53,7 +53,7 @@ impl<E: Struct> Makeup<E> for PerField {
         E::leaves(lanes, loaded, at, visitor);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn broadcast<B: Backend>(value: &E) -> E::In<B> {
         value.broadcast()
     }
@@ -141,14 +141,14 @@ impl<M: FieldType, const N: usize> FieldType for [M; N] {
 
     const CENSUS: Census = M::CENSUS.times(N);
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn components(mut at: Position, visit: &mut impl FnMut(Component)) {
         for i in 0..N {
             M::components(at.next_field(i * size_of::<M>(), M::CENSUS), visit);
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn leaves<B: Backend>(
         lanes: &mut Self::In<B>,
         loaded: Option<&Self::In<B>>,
@@ -161,7 +161,7 @@ impl<M: FieldType, const N: usize> FieldType for [M; N] {
                 });
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn broadcast<B: Backend>(&self) -> Self::In<B> {
         let mut lanes = [M::Zero::<B>::ZERO; N];
         unrolled!(for i in 0..N => { lanes[i] = self[i].broadcast() });

@@ -74,7 +74,7 @@ impl<'a, E: Element> From<&'a mut [E]> for ViewMut<'a, E, Aos> {
     }
 }
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 impl<'a, E: Element> View<'a, E, Aos> {
     /// Returns the elements as a plain slice.
     #[inline(always)]
@@ -88,7 +88,7 @@ impl<'a, E: Element> View<'a, E, Aos> {
     }
 }
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 impl<'a> ViewMut<'a, u32, Aos> {
     pub(crate) fn into_slice(self) -> &'a mut [u32] {
         if self.is_empty() {
@@ -255,7 +255,7 @@ impl<E: Element, S: Arrangement> ViewMut<'_, E, S> {
     }
 
     /// Adds `term` to an element, component by component. Past the end it does nothing.
-    #[cfg(feature = "std")]
+    #[cfg(feature = "batch")]
     #[inline(always)]
     pub(crate) fn add_if_present(&mut self, index: usize, term: E) {
         let Some(mut total) = self.get(index) else { return };
@@ -358,7 +358,7 @@ unsafe fn copy_number<const ALIGNED: bool>(source: *const u8, target: *mut u8, c
 
 /// # Safety
 /// The component must be readable at `term`, and readable and writable at `total`.
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 #[inline(always)]
 unsafe fn add_number(term: *const u8, total: *mut u8, c: Component) {
     #[inline(always)]
@@ -386,7 +386,7 @@ unsafe fn add_number(term: *const u8, total: *mut u8, c: Component) {
 }
 
 /// Returns `len` elements that are all zero, or `None` if the memory cannot be had.
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub(crate) fn zeroed_vec<E: Element>(len: usize) -> Result<std::vec::Vec<E>, Error> {
     let refusal = Error::OutOfMemory { bytes: len.saturating_mul(size_of::<E>()) };
     let zeros = bytemuck::try_zeroed_slice_box::<MaybeUninit<E>>(len).or(Err(refusal))?;

@@ -17,7 +17,7 @@ use crate::number::Real;
 use crate::{Affine, Matrix, Quaternion, Vector};
 
 /// Returns the rotation that turns `forward_axis` to `direction`, and `up_axis` towards `up`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn look_to_mat3<T: Real, L: SmallLayout<T>>(
     direction: Vector<T, 3, L>,

@@ -13,7 +13,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// The vectors may have any length, and the result is always a rotation. If `up` is zero or
     /// along `direction`, some perpendicular takes its place. A zero `direction` looks the way
     /// the unrotated camera does.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn look_to(
         direction: Vector<T, 3, L>,

@@ -19,7 +19,7 @@ fn is_searched<I: Shuffles, V>(at: Slot<I>, len: usize) -> bool {
     !at.is_uniform && len > FEW && len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn read<I: Shuffles, V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usize) -> V) -> V {
     let mut value = V::BLANK;
     if !is_searched::<I, V>(at, len) {
@@ -46,7 +46,7 @@ pub fn read<I: Shuffles, V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usi
     value
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn write<I: Shuffles, V: Value<I>>(at: Slot<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
     for_each_index::<I, V>(
         at,
@@ -58,7 +58,7 @@ pub fn write<I: Shuffles, V: Value<I>>(at: Slot<I>, items: &mut [V], mask: LaneM
 }
 
 /// Chooses by the low bits of `index`, as a tree: in a chain each choice would wait for the last.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V; GROUP]) -> V {
     unrolled!(few bit in 0..GROUP.ilog2() as usize => {
         let is_set = (index << (31 - bit as u32)).cast::<i32>().cmplt(0);
@@ -70,7 +70,7 @@ fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V;
 }
 
 /// Visits each index below `len` that a lane of `mask` may have, with the lanes that have it.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn for_each_index<I: Shuffles, V>(
     at: Slot<I>,
     len: usize,

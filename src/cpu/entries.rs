@@ -70,7 +70,7 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
         self.view.len().into()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn read<T: Int>(self, index: Lanes<T, I>, known: Known) -> E::In<I> {
         if !matches!(known, Known::Nothing) {
             self.view.read_uniform(index.first().convert(), known)
@@ -83,7 +83,7 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn read_weighted<T: Int, W: Primitive, const K: usize>(
         self,
         indices: Vector<Lanes<T, I>, K>,
@@ -102,13 +102,13 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn gather<T: Int>(self, index: Lanes<T, I>, otherwise: E::In<I>) -> E::In<I> {
         let (entry, exists) = (self.read(index, Known::Nothing), self.view.has(index));
         if all(exists) { entry } else { exists.select(entry, otherwise) }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn gather_weighted<T: Int, const K: usize>(
         self,
         indices: Vector<Lanes<T, I>, K>,

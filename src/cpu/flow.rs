@@ -14,7 +14,7 @@ use crate::fuse::table::Known;
 use crate::number::lanes::isa::{Isa, all, any, each_lane};
 use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn least<I: Isa>(mask: LaneMask<I>, numbers: Lanes<u32, I>) -> u32 {
     let mut numbers = mask.select(numbers, u32::MAX);
     unrolled!(few step in 0..I::WIDTH.ilog2() as usize => {
@@ -76,7 +76,7 @@ impl<I: Shuffles> Flow for I {
         Some(number.0[0])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn shared<P: Primitive>(number: Lanes<P, I>) -> Option<P> {
         if all(number.cmpeq(number.0[0])) { Some(number.0[0]) } else { None }
     }
@@ -106,7 +106,7 @@ impl<I: Shuffles> Flow for I {
         reached
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn open_loop(On { mask, first }: On<I>, plan: Plan<I>) -> Looping<I> {
         let (survivors, mut sure) = (carried(mask), 0);
         if let Some(count) = plan.count
@@ -134,7 +134,7 @@ impl<I: Shuffles> Flow for I {
         looped.iteration + 1 >= looped.sure
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn open_iteration(looped: &mut Looping<I>, mut condition: LaneMask<I>) -> Option<LaneMask<I>> {
         if looped.iteration >= looped.next_test {
             if let Some(count) = looped.plan.count {
@@ -171,7 +171,7 @@ impl<I: Shuffles> Flow for I {
         true
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn fail(on: On<I>, site: Site, details: impl FnOnce(&mut LaneReport)) {
         if any(on.mask) {
             let lane = I::flags_to_bits(on.mask.0).trailing_zeros() as usize % I::WIDTH;
@@ -188,7 +188,7 @@ impl<I: Shuffles> Flow for I {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn detail<P: Primitive>(report: &mut LaneReport, argument: u8, number: Lanes<P, I>) {
         let number = number.into_register().0[report.lane];
         report.details.push(argument, DetailType::of::<P>(), to_bits(number));
@@ -227,7 +227,7 @@ impl<I: Shuffles> Flow for I {
         log::note::<E, I>(to.log, mask.select(index, to.len), term);
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn party(mask: LaneMask<I>, keys: Lanes<u32, I>, span: u32) -> Party<I> {
         let first = least(mask, keys);
         let members = mask & (keys - first).cmple(span);

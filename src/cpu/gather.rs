@@ -177,7 +177,7 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
 
 impl<E: Numeric, S: Arrangement> View<'_, E, S> {
     /// The weighted sum, with `otherwise` for each row that the table lacks.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn read_weighted_or<T: Int, I: Shuffles, const K: usize>(
         self,
         indices: Vector<Lanes<T, I>, K>,
@@ -243,7 +243,7 @@ struct WeighLeaf<E, S, T: Int, W: Primitive, I: Shuffles, const K: usize> {
 impl<E: Element, S: Arrangement, T: Int, W: Primitive, I: Shuffles, const K: usize> LeafVisitor<I>
     for WeighLeaf<E, S, T, W, I, K>
 {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn leaf<N: Numeric>(&mut self, sum: &mut N::In<I>, _: Option<&N::In<I>>, _: Position) {
         assert!(!E::IS_STRUCT);
         let weights: Vector<Lanes<N::Scalar, I>, K> =

@@ -74,7 +74,7 @@ fn edit(number: u32, change: impl FnOnce(&mut Log)) {
     CURRENT.with(|current| forget(current.replace(Some(ManuallyDrop::into_inner(logs)))));
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn note<E: Element, I: Shuffles>(number: u32, indices: Lanes<u32, I>, terms: E::In<I>) {
     edit(
         number,

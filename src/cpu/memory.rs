@@ -290,7 +290,7 @@ impl<E: Numeric> CpuOperand for EncodedView<'_, E> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn decode_words<Stored: Primitive, P: Primitive, I: Shuffles>(
     words: &[Lanes<u32, I>; 4],
     is_normalized: bool,
@@ -301,7 +301,7 @@ fn decode_words<Stored: Primitive, P: Primitive, I: Shuffles>(
 }
 
 /// Returns the words that start at the component `first` of each lane's element.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn encoded_words<E: Numeric, I: Shuffles, X: Indices>(
     view: EncodedView<'_, E>,
     at: X,

@@ -82,7 +82,7 @@ struct FromColumns<'a, F>(&'a [Column], F);
 impl<I: Shuffles, F: Fn(&Column, Floats<I>) -> Floats<I>> ComponentVisitor<I>
     for FromColumns<'_, F>
 {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, I>, at: Position) {
         *lanes = Lanes(cast(self.1(&self.0[at.before / 4], cast(lanes.0))));
     }

@@ -82,7 +82,7 @@ fn sweep_blocks<'n, O: CpuOperand, L: BackEnds<First: Shuffles>, R: Ending>(
 }
 
 /// Runs the first body over every element of `claim`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn sweep_baseline<'n, O: CpuOperand, L: BackEnds<First = Baseline>, R: Ending>(
     handle: &O::Handle<'n>,
     claim: Claim<'n>,

@@ -175,7 +175,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
 
     /// # Safety
     /// The elements `at` must be in range and readable. Consecutive ones must not straddle a block.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub unsafe fn load_numbers<I: Shuffles, X: Indices>(&self, at: X) -> E::In<I> {
         let mut value = E::In::<I>::ZERO;
         let start = self.start(at);
@@ -226,7 +226,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
 
     /// # Safety
     /// The elements `at` must be in range and writable. Consecutive ones must not straddle a block.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub unsafe fn store_numbers<I: Shuffles, X: Indices>(&self, at: X, mut value: E::In<I>) {
         let (start, value) = (self.start(at), &mut value);
         // SAFETY: every write below lies within the elements `at`.
@@ -287,7 +287,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
     /// # Safety
     /// As for [`store_numbers`](Self::store_numbers), and the lanes must
     /// [`lie_in_columns`](Self::lie_in_columns).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub unsafe fn store_changes<I: Shuffles, X: Indices>(
         &self,
         at: X,

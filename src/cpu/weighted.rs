@@ -37,7 +37,7 @@ fn add<E: Numeric, I: Shuffles>(
 }
 
 /// Adds up elements of 4 to 16 slots of 32 bits. `term(k, lane)` returns the bytes of one.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn add_whole<'t, E: Numeric, I: Shuffles, const K: usize>(
     weights: Weights<E, I, K>,
     term: impl Fn(usize, usize) -> &'t [u8],
@@ -59,7 +59,7 @@ pub fn add_whole<'t, E: Numeric, I: Shuffles, const K: usize>(
 }
 
 /// Returns each four slots of the sums of lanes `row`, `row + 4` and so on, side by side.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn add_row<'t, E: Numeric, I: Shuffles, const K: usize>(
     row: usize,
     weights: &Weights<E, I, K>,

@@ -33,12 +33,12 @@ impl<E: Element> Words<E> {
         is_words && !E::HAS_GAPS && E::CENSUS.widest <= 4
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn unpack<I: Shuffles>(words: &WordLanes<I>, value: &mut E::In<I>) {
         E::visit_components(value, &mut Unpack(words));
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pack<I: Shuffles>(value: &mut E::In<I>) -> WordLanes<I> {
         let mut words = <WordLanes<I> as InLanes<I>>::ZERO;
         E::visit_components(value, &mut Pack(&mut words));
@@ -55,7 +55,7 @@ const fn word_and_shift(at: Position) -> (usize, u32) {
 struct Unpack<'w, I: Shuffles>(&'w WordLanes<I>);
 
 impl<I: Shuffles> ComponentVisitor<I> for Unpack<'_, I> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, I>, at: Position) {
         let (word, shift) = word_and_shift(at);
         *lanes = if const { size_of::<P>() == 4 } {
@@ -69,7 +69,7 @@ impl<I: Shuffles> ComponentVisitor<I> for Unpack<'_, I> {
 struct Pack<'w, I: Shuffles>(&'w mut WordLanes<I>);
 
 impl<I: Shuffles> ComponentVisitor<I> for Pack<'_, I> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, I>, at: Position) {
         let (word, shift) = word_and_shift(at);
         self.0[word] = if const { size_of::<P>() >= 4 } {

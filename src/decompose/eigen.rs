@@ -21,7 +21,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// let (values, _) = Mat2::from_cols_array(&[2.0, 1.0, 1.0, 2.0]).symmetric_eigen();
     /// assert_eq!(values, vec2(1.0, 3.0));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn symmetric_eigen(&self) -> (Vector<T, N, L>, Self) {
         let matrix = self.to_layout::<Packed>();
@@ -33,7 +33,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn eigen<T: Real, const N: usize>(original: Matrix<T, N, N>) -> (Vector<T, N>, Matrix<T, N, N>) {
     let (matrix, level) = leveled(original);
     let (values, vectors) = diagonalize::<T, N, false>(matrix);
@@ -52,7 +52,7 @@ fn eigen<T: Real, const N: usize>(original: Matrix<T, N, N>) -> (Vector<T, N>, M
 }
 
 /// Returns the eigenvalues in any order, and their vectors. Unless `GRADED`, `matrix` is leveled.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn diagonalize<T: Real, const N: usize, const GRADED: bool>(
     matrix: Matrix<T, N, N>,
 ) -> (Vector<T, N>, Matrix<T, N, N>) {
@@ -78,7 +78,7 @@ fn pair<T: Real, const N: usize, const GRADED: bool>(
     (pair, if GRADED { pair.is_coupled_at_any_scale() } else { pair.is_coupled() })
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn is_coupled<T: Real, const N: usize, const GRADED: bool>(matrix: &Matrix<T, N, N>) -> T::Mask {
     let mut any = T::Mask::FALSE;
     for p in 0..N {
@@ -89,7 +89,7 @@ fn is_coupled<T: Real, const N: usize, const GRADED: bool>(matrix: &Matrix<T, N,
     any
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn sweep<T: Real, const N: usize, const GRADED: bool>(
     mut matrix: Matrix<T, N, N>,
     mut vectors: Matrix<T, N, N>,

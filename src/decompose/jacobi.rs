@@ -10,7 +10,7 @@ use crate::vector::{Vector, build_vector};
 pub const MOST_SWEEPS: u32 = 40;
 
 /// Returns `matrix` with its largest magnitude from 1 to 2, and the power of two that undoes that.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn leveled<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> (Matrix<T, N, N>, T) {
     let largest: Vector<T, N> = build_vector!(|c| matrix[c].abs().max_element());
     let level = largest.level();
@@ -18,7 +18,7 @@ pub fn leveled<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> (Matrix<T, N
 }
 
 /// Like [`leveled`], whose `level` it takes, but near the top of the range: no element underflows.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn lifted<T: Real, const N: usize>(matrix: &Matrix<T, N, N>, level: T) -> (Matrix<T, N, N>, T) {
     let drop = T::from_f64(const { two_to_the(7 - T::Element::MAX_EXPONENT) });
     let level = (level * drop).max(T::splat(T::Element::MIN_POSITIVE));
@@ -26,7 +26,7 @@ pub fn lifted<T: Real, const N: usize>(matrix: &Matrix<T, N, N>, level: T) -> (M
 }
 
 /// Returns the least magnitude among the elements that are not zero.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn finest<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> T {
     let mut least = Vector::<T, N>::INFINITY;
     for c in 0..N {
@@ -103,7 +103,7 @@ pub fn sin_cos<T: Real>(tan: T) -> (T, T) {
 /// Sorts `keys` in ascending order, and the columns of each matrix with them.
 ///
 /// Each exchange negates one column, so a rotation stays a rotation.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn sort_columns<T: Real, const N: usize, const K: usize>(
     keys: &mut Vector<T, N>,
     matrices: &mut [Matrix<T, N, N>; K],

@@ -9,7 +9,7 @@ use crate::vector::Vector;
 ///
 /// Only the last row can have a negative element on the diagonal. Givens rotations, unlike the
 /// method of Gram and Schmidt, need no fallback for columns that depend on each other.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn rotation_and_triangle<T: Real, const C: usize, const R: usize>(
     matrix: Matrix<T, C, R>,
 ) -> (Matrix<T, R, R>, Matrix<T, C, R>) {
@@ -40,7 +40,7 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
     /// let (q, r) = m.qr();
     /// assert!((q * r).abs_diff_eq(m, 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn qr(&self) -> (Matrix<T, R, R, L>, Self) {
         let matrix = self.to_layout::<Packed>();
@@ -68,7 +68,7 @@ impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L
     ///
     /// A column that is zero or depends on those before it gives way to some direction that fits.
     /// The rotation that is nearest in all columns alike comes from [`polar`](Self::polar).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn orthonormalize(&self) -> Self {
         const { assert!(C <= R, "more columns than rows cannot all be at right angles") };

@@ -20,7 +20,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// let matrix = Mat2::from_rows(vec2(0.0, 2.0), vec2(4.0, 1.0));
     /// assert_eq!(matrix.solve(vec2(6.0, 7.0)), vec2(1.0, 3.0));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn solve(&self, right: Vector<T, N, L>) -> Vector<T, N, L> {
         self.checked_solve(right).0
@@ -28,7 +28,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     /// Returns [`solve`](Self::solve), and whether the solution exists:
     /// [`try_solve`](Self::try_solve) for lanes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_solve(&self, right: Vector<T, N, L>) -> (Vector<T, N, L>, T::Mask) {
         let (matrix, right) = (self.to_layout::<Packed>(), right.to_layout::<Packed>());
@@ -51,7 +51,7 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn solve<T: Real, const N: usize>(
     matrix: Matrix<T, N, N>,
     right: Vector<T, N>,

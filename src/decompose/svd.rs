@@ -22,7 +22,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// let (u, sigma, v) = m.svd();
     /// assert!((u * Mat2::from_diagonal(sigma) * v.transpose()).abs_diff_eq(m, 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn svd(&self) -> (Self, Vector<T, N, L>, Self) {
         let (mut u, values, v) = self.signed_svd();
@@ -32,7 +32,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     /// Like [`svd`](Self::svd), but `u` is a rotation too: the last value is negative if `self`
     /// mirrors. Simulations of elastic bodies use this form.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn signed_svd(&self) -> (Self, Vector<T, N, L>, Self) {
         let ((u, values, v), level) = scaled_svd(&self.to_layout::<Packed>());
@@ -53,7 +53,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// assert!(stretch.abs_diff_eq(Mat2::IDENTITY * 2.0, 1e-6));
     /// ```
     #[doc(alias = "polar_decomposition")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn polar(&self) -> (Self, Self) {
         let matrix = self.to_layout::<Packed>();
@@ -65,7 +65,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn polar<T: Real, const N: usize>(
     original: &Matrix<T, N, N>,
 ) -> (Matrix<T, N, N>, Matrix<T, N, N>) {
@@ -85,7 +85,7 @@ fn polar<T: Real, const N: usize>(
 type Factors<T, const N: usize> = (Matrix<T, N, N>, Vector<T, N>, Matrix<T, N, N>);
 
 /// Returns the signed decomposition, with its values in units of the power of two beside it.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn scaled_svd<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> (Factors<T, N>, T) {
     T::Mask::outlined(
         #[inline(always)]
@@ -101,7 +101,7 @@ type Turned<T, const N: usize> = (Matrix<T, N, N>, Matrix<T, N, N>);
 
 /// Hestenes's method: turn the columns until they are at right angles. It never forms the product
 /// with the transpose, which would lose half the digits of the small values.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn one_sided_jacobi<T: Real, const N: usize>(original: &Matrix<T, N, N>) -> (Turned<T, N>, T) {
     let (matrix, level) = leveled(*original);
     let turned = orthogonalize(
@@ -119,7 +119,7 @@ fn one_sided_jacobi<T: Real, const N: usize>(original: &Matrix<T, N, N>) -> (Tur
 }
 
 /// [`one_sided_jacobi`] for columns whose products would underflow.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn graded_jacobi<T: Real, const N: usize>(
     original: &Matrix<T, N, N>,
     level: T,
@@ -135,7 +135,7 @@ fn graded_jacobi<T: Real, const N: usize>(
     (turned, level)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn factors<T: Real, const N: usize>(
     (columns, v): &Turned<T, N>,
     is_finite: T::Mask,
@@ -152,7 +152,7 @@ fn factors<T: Real, const N: usize>(
 }
 
 /// Sweeps over the pairs of columns until no `turn` matters.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn orthogonalize<T: Real, const N: usize>(
     matrix: &Matrix<T, N, N>,
     turn: impl Fn(Vector<T, N>, Vector<T, N>) -> Turn<T, N>,
@@ -189,7 +189,7 @@ struct Turn<T: Real, const N: usize> {
 }
 
 impl<T: Real, const N: usize> Turn<T, N> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn of_leveled(a: Vector<T, N>, b: Vector<T, N>) -> Self {
         let (pair, mattered) = products(a, b);
         let (sin, cos) = sin_cos(pair.is_coupled().select(pair.tangent(), T::ZERO));
@@ -197,7 +197,7 @@ impl<T: Real, const N: usize> Turn<T, N> {
     }
 
     /// Takes columns of any lengths, and leaves them alone if one is no longer than `noise`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn of_graded(a: Vector<T, N>, b: Vector<T, N>, noise: T) -> Self {
         let ((a_leveled, a_level), (b_leveled, b_level)) = (with_level(a), with_level(b));
         let levels = Vector::<T, 2>::new(a_level, b_level);
@@ -222,7 +222,7 @@ impl<T: Real, const N: usize> Turn<T, N> {
 }
 
 /// Returns the dot products of two columns, and whether they are clearly not at a right angle.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn products<T: Real, const N: usize>(a: Vector<T, N>, b: Vector<T, N>) -> (Pair<T>, T::Mask) {
     let pair = Pair { first: a.dot(a), second: b.dot(b), coupling: a.dot(b) };
     // A dot product's own rounding must not keep the loop going.
@@ -230,13 +230,13 @@ fn products<T: Real, const N: usize>(a: Vector<T, N>, b: Vector<T, N>) -> (Pair<
 }
 
 // These two keep their temporaries out of an unoptimized caller's stack frame.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn with_level<T: Real, const N: usize>(column: Vector<T, N>) -> (Vector<T, N>, T) {
     let level = column.level();
     (column / level, level)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn mixed<T: Real, const N: usize>(
     own: Vector<T, N>,
     other: Vector<T, N>,

@@ -18,7 +18,7 @@ fn tolerance<T: Real>() -> T {
 }
 
 /// Returns the rotation whose first two axes follow `axes`; the first exactly if `trust_first`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn frame<T: Real, L: SmallLayout<T>>(
     [a, b, _]: [Vector<T, 3, L>; 3],
     trust_first: T::Mask,
@@ -36,7 +36,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     /// Scales may be tiny, huge or zero, and a mirror makes that of x negative. Shear is dropped:
     /// the rotation then follows the longest columns. An element of the matrix that is not finite
     /// gives a NaN rotation.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn to_scale_rotation_translation(&self) -> Parts<T, L> {
         let lengths: Vector<T, 3, L> = build_vector!(|c| self.matrix[c].length());
@@ -64,7 +64,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
     /// the parts rebuild `self`: they do not if it has shear or is not finite.
     ///
     /// Shear of up to 2.4e-5 of a column's length (`f64`: 3.7e-11) counts as rounding.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_to_scale_rotation_translation(&self) -> (Parts<T, L>, T::Mask) {
         let (scale, rotation, translation) = self.to_scale_rotation_translation();
@@ -127,7 +127,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 2, L> {
     ///
     /// Scales may be tiny, huge or zero, and a mirror makes that of x negative. Shear is dropped:
     /// the angle, from -π to π, then follows the longer column.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn to_scale_angle_translation(&self) -> (Vector<T, 2, L>, T, Vector<T, 2, L>) {
         let [x, y] = *self.matrix.columns();

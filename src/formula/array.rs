@@ -94,7 +94,7 @@ impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> Indexed<B>
         (N.into(), Spread::Known)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> V {
         B::read(
             Slot { memory: Some(self.1), ..access.slot(N) },
@@ -108,7 +108,7 @@ impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> Indexed<B>
 impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> IndexedMut<B>
     for Local<V, N, INLINE, B>
 {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: V) {
         B::write(
             Slot { memory: Some(self.1), ..access.slot(N) },

@@ -38,7 +38,7 @@ impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
         (self.0.len().into(), Spread::Known)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> V::In<B> {
         let len = self.0.len();
         if access.is_known() && len > 0 {

@@ -91,7 +91,7 @@ impl Division {
         Self(self.0, None)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn check<L: Numbers<B>, R: Numbers<B>, B: Flow>(self, on: On<B>, left: &L, right: &R) {
         if const { matches!(R::Number::KIND, Kind::Float) } {
             return;
@@ -153,7 +153,7 @@ impl<L, R, B: Flow> Unchecked<L, R> for Operands<L, R, B> {
 impl<L: Numbers<B>, R: Numbers<B>, B: Flow> Operands<L, R, B> {
     /// Unoptimized, a division for each lane is the faster.
     const HAS_FASTER_WAY: bool =
-        !cfg!(debug_assertions) && !B::RECORDS && !matches!(L::Number::KIND, Kind::Float);
+        cfg!(optimized) && !B::RECORDS && !matches!(L::Number::KIND, Kind::Float);
 
     #[inline(always)]
     fn divided<V: Quotients<L::Number, B>>(&self, is_remainder: bool) -> Option<V> {

@@ -63,7 +63,7 @@ impl<P: Primitive, B: Flow> Access<P, B> {
     }
 
     /// Tests for being in range, and fails an executing lane that is not.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn exists(self, len: Length<B>, site: Option<Site>) -> LaneMask<B> {
         let exists = if const { Self::IS_NARROW } {
             let in_range = self.index.cast::<u32>().cmplt(len.narrow);
@@ -100,7 +100,7 @@ impl<P: Primitive, B: Flow> Access<P, B> {
     }
 
     /// Returns an index whose spread is known. If it is out of range, that fails and gives 0.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn known(self, len: usize) -> usize {
         let index = self.on.plain(self.index, self.spread).convert::<usize>();
         if index < len {
@@ -236,7 +236,7 @@ impl<R: Entries<B, Element: Element<In<B>: 'static>>, B: Flow> Indexed<B> for Ta
         (self.entries.count(), Spread::Uniform)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
         // The operand's name says more than that of a parameter.
         let (len, site) = (self.entries.count(), access.site.map(|site| self.site.unwrap_or(site)));
@@ -331,7 +331,7 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
         (self.len, self.spreads[0].and(self.spreads[1]).and(Spread::Uniform))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         // The whole keeps a stray index in range, and this one must stay alike in every lane.
         access.exists(self.len, access.site);
@@ -355,7 +355,7 @@ macro_rules! references {
                 T::length(self)
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[cfg_attr(optimized, inline(always))]
             fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
                 T::item_at(self, access)
             }
@@ -389,7 +389,7 @@ macro_rules! arrays {
                 (self.fixed_len().into(), Spread::Known)
             }
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[cfg_attr(optimized, inline(always))]
             fn item_at<P: Primitive>(&self, access: Access<P, B>) -> $Item {
                 let len = self.fixed_len();
                 if access.is_known() && len > 0 {
@@ -400,7 +400,7 @@ macro_rules! arrays {
         }
 
         impl<B: Flow, $($generics)*> IndexedMut<B> for $Type {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[cfg_attr(optimized, inline(always))]
             fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: $Item) {
                 let (len, $this) = (self.fixed_len(), self);
                 if access.is_known() && len > 0 {

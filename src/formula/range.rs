@@ -40,7 +40,7 @@ impl<I: Int, B: Flow> Sequence for Range<I, B> {
     type BackEnd = B;
     type Held = Owned<Lanes<I, B>>;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn extent(&self) -> Extent<B> {
         let (start, start_spread) = self.first();
         let (end, end_spread) = self.end.unwrap_or((Lanes::MAX, Spread::Known));

@@ -42,7 +42,7 @@ impl<B: Flow> Extent<B> {
         Self { is_any, last, count, ..self }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn counted(count: Lanes<u32, B>, spread: Spread) -> Self {
         let (is_any, last) = (count.cmpne(0), (count - 1).cast_into());
         let known = if spread.is_known() { B::known(count) } else { None };

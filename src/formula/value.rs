@@ -97,7 +97,7 @@ for_each_shape!(shape);
 impl<B: Backend, V: Value<B>, const N: usize> Value<B> for [V; N] {
     const BLANK: Self = [V::BLANK; N];
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn choose(mask: LaneMask<B>, mut if_true: Self, if_false: Self) -> Self {
         for i in 0..N {
             if_true[i] = V::choose(mask, if_true[i], if_false[i]);

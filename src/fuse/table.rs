@@ -137,7 +137,7 @@ pub fn weighted_sum<V: InLanes<B, Scalar = W>, W: Primitive, B: Backend, const K
     weights: [Lanes<W, B>; K],
     term: impl Fn(usize) -> V,
 ) -> V {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn add<V: InLanes<B, Scalar = W>, W: Primitive, B: Backend>(
         k: usize,
         total: &mut V,

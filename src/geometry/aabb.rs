@@ -149,7 +149,7 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     /// let moved = Aabb::new(Vec3::ZERO, Vec3::ONE).transformed(Affine3::from_translation(Vec3::X));
     /// assert!(moved.max.abs_diff_eq(vec3(2.0, 1.0, 1.0), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn transformed<L: Layout<T, N>>(&self, transform: Affine<T, N, L>) -> Self {
         let Affine { matrix, translation } = transform.to_layout::<Packed>();
@@ -170,7 +170,7 @@ impl<T: Real, const N: usize> Aabb<T, N> {
         self.is_empty().select(Self::EMPTY, image)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn image(&self, matrix: Matrix<T, N, N>, translation: Vector<T, N>) -> Self {
         let (mut lowest, mut highest) = (matrix, matrix);
         for c in 0..N {

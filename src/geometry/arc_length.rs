@@ -37,7 +37,7 @@ impl<T: Real, const N: usize> Legs<T, N> {
     }
 
     /// Returns a third of the velocity, as a polynomial in the distance from `t`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn around(&self, t: T) -> Hodograph<T, N> {
         let [a, b, c] = self.legs;
         let (early, late) = (a.lerp(b, t), b.lerp(c, t));
@@ -50,7 +50,7 @@ impl<T: Real, const N: usize> Legs<T, N> {
 
     /// Walks in spans that the rule measures exactly, to the end or to the span in which `goal` lies.
     /// Returns where that starts, the span, and the length before it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn walk(self, goal: T) -> (T, T, T) {
         repeat_while(
             4096,
@@ -81,7 +81,7 @@ impl<T: Real, const N: usize> Hodograph<T, N> {
     ///
     /// The rule's error depends on how far away the speed's nearest complex zero is. A bound on that
     /// cannot miss a tight bend, as comparing two estimates can.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn smooth_span(&self) -> T {
         // There is no zero within the radius at which the other terms add up to this margin.
         let margin = self.constant.length_fast() * T::from_f64(FRAC_1_SQRT_2);
@@ -95,7 +95,7 @@ impl<T: Real, const N: usize> Hodograph<T, N> {
     }
 
     /// Returns the length of the curve over the next `span`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn length(&self, span: T) -> T {
         let speeds: Vector<T, 8> = build_vector!(|i| {
             let t = span * T::from_f64(0.5 + GAUSS[i / 2].0 * [-0.5, 0.5][i % 2]);

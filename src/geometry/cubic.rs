@@ -118,7 +118,7 @@ fn bezier<T: Real, const N: usize, const K: usize>(
 ///
 /// The rounded weights do not add up to 1, so weighing the points themselves, and not their offsets,
 /// would move a coordinate that they all share.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn from_nearer_end<T: Real, const N: usize, const K: usize>(
     points: [Vector<T, N>; K],
     t: T,

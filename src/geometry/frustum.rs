@@ -42,7 +42,7 @@ impl<T: Real> Frustum<T> {
     /// let seen = Frustum::from_matrix(lens, ClipSpace::WGPU.depth);
     /// assert!(seen.contains_point(Vec3::NEG_Z) && !seen.contains_point(Vec3::Z));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("cull", "from_view_projection"))]
     pub fn from_matrix<L: Layout<T, 4>>(

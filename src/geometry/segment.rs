@@ -29,7 +29,7 @@ impl<T: Real, const N: usize> Segment<T, N> {
     /// # use alinea::{geometry::*, *};
     /// assert_eq!(Segment::new(Vec2::ZERO, vec2(4.0, 0.0)).closest_point(vec2(1.0, 3.0)), Vec2::X);
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("closestPointOnLine"))]
     pub fn closest_point(&self, point: Vector<T, N>) -> Vector<T, N> {
@@ -43,7 +43,7 @@ impl<T: Real, const N: usize> Segment<T, N> {
 
     /// Returns a point of `self` and a point of `other` that are as near as any. Parallel segments
     /// give one of their many such pairs.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn closest_points(&self, other: Self) -> (Vector<T, N>, Vector<T, N>) {
         let segment = *self;
@@ -70,7 +70,7 @@ impl<T: Real, const N: usize> Segment<T, N> {
 }
 
 /// Returns how many times `direction` reaches furthest along `offset`; 0 for a zero `direction`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn steps_along<T: Fractional, const N: usize>(offset: Vector<T, N>, direction: Vector<T, N>) -> T {
     let squared = direction.length_squared();
     squared.cmpeq(T::ZERO).select(T::ZERO, offset.dot(direction) / squared)
@@ -85,7 +85,7 @@ pub fn keeps_digits<T: Fractional, const N: usize>(
     start.abs().element_sum().cmple(point.abs().element_sum() * T::from_f64(8.0))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn nearest_point<T: Fractional, const N: usize>(
     Segment { start, end }: Segment<T, N>,
     point: Vector<T, N>,
@@ -101,7 +101,7 @@ pub fn nearest_point<T: Fractional, const N: usize>(
     after_start.cmple(T::ZERO).select(start, after_end.cmpge(T::ZERO).select(end, between))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn nearest_pair<T: Fractional, const N: usize>(
     first: Segment<T, N>,
     second: Segment<T, N>,

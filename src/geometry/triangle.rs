@@ -34,7 +34,7 @@ impl<T: Real> Triangle<T> {
     /// # use alinea::{geometry::*, *};
     /// assert_eq!(Triangle::new(Vec3::ZERO, Vec3::X, Vec3::Y).normal(), Vec3::Z);
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("triangleNormal"))]
     pub fn normal(&self) -> Vector<T, 3> {
@@ -42,7 +42,7 @@ impl<T: Real> Triangle<T> {
     }
 
     /// Returns the area, for slivers and any size.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn area(&self) -> T {
         self.normal_and_area().1
@@ -79,7 +79,7 @@ impl<T: Real> Triangle<T> {
     }
 
     /// Returns [`barycentric`](Self::barycentric), and whether the weights exist and are finite.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_barycentric(&self, point: Vector<T, 3>) -> (Vector<T, 3>, T::Mask) {
         let (triangle, corner) = (*self, Corner::of(*self));
@@ -100,7 +100,7 @@ impl<T: Real> Triangle<T> {
 
     /// Returns the point of the triangle that is nearest to `point`. The corners may lie on one
     /// line, or coincide.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn closest_point(&self, point: Vector<T, 3>) -> Vector<T, 3> {
         let (triangle, turned) = (*self, self.widest_first().0);
@@ -126,7 +126,7 @@ impl<T: Real> Triangle<T> {
 impl<T: Fractional> Triangle<T> {
     /// Returns the same triangle, starting from its widest angle. The two edges there are the
     /// shortest, and are nearly parallel only if all three are.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn widest_first(self) -> (Self, Cycle<T::Mask>) {
         let (ab, bc, ca) = (self.b - self.a, self.c - self.b, self.a - self.c);
         // Unlike the lengths of a needle's two long edges, these do not round alike.
@@ -137,7 +137,7 @@ impl<T: Fractional> Triangle<T> {
     }
 
     /// [`closest_point`](Self::closest_point), where the widest angle is at `a`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn nearest(self, point: Vector<T, 3>) -> Vector<T, 3> {
         let (Self { a, b, c }, corner, offset) = (self, Corner::of(self), point - self.a);
         let weights = corner.weights(offset);
@@ -178,7 +178,7 @@ pub(super) struct Corner<T: Scalar> {
 }
 
 impl<T: Fractional> Corner<T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of(Triangle { a, b, c }: Triangle<T>) -> Self {
         let (ab, ac) = (b - a, c - a);
         let spanned = ab.cross(ac);
@@ -191,20 +191,20 @@ impl<T: Fractional> Corner<T> {
     }
 
     /// Tests whether the cross product is no more than its own rounding.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn is_noise(&self) -> T::Mask {
         let noise = cross_terms(self.ab, self.ac) * (T::roundoff() * T::from_f64(4.0));
         self.spanned.abs().cmple(noise).all()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn normal_and_area(&self) -> (Vector<T, 3>, T) {
         let length = self.squared.root();
         (self.spanned / length, length * T::from_f64(0.5))
     }
 
     /// Returns the weights of the corners for the point at `offset` from the first.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn weights(&self, offset: Vector<T, 3>) -> Vector<T, 3> {
         let b = offset.cross(self.ac).dot(self.spanned) / self.squared;
         let c = self.ab.cross(offset).dot(self.spanned) / self.squared;
@@ -212,7 +212,7 @@ impl<T: Fractional> Corner<T> {
     }
 
     /// Returns [`weights`](Self::weights), taking each one that is within its error as zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn snapped_weights(&self, offset: Vector<T, 3>) -> Vector<T, 3> {
         let weights = self.weights(offset);
         let b = self.weight_error(weights.y, offset, self.ac);
@@ -225,7 +225,7 @@ impl<T: Fractional> Corner<T> {
     }
 
     /// Bounds the error of the `weight` that `offset` spans with `edge`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn weight_error(&self, weight: T, offset: Vector<T, 3>, edge: Vector<T, 3>) -> T {
         let normal = self.spanned.abs();
         let of_part = cross_terms(offset, edge).dot(normal);
@@ -258,7 +258,7 @@ impl<T: Real> Corner<T> {
 }
 
 /// Returns the sum of the magnitudes of the two terms in each element of a cross product.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn cross_terms<T: Fractional>(a: Vector<T, 3>, b: Vector<T, 3>) -> Vector<T, 3> {
     let (a, b) = (a.abs(), b.abs());
     build_vector!(|i| a[(i + 1) % 3] * b[(i + 2) % 3] + a[(i + 2) % 3] * b[(i + 1) % 3])

@@ -30,7 +30,7 @@ componentwise! {
 macro_rules! interleave {
     ($($(#[$docs:meta])* $name:ident($($coordinate:ident),+) -> $Code:ident;)+) => {$(
         $(#[$docs])*
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name<I: Coordinate, T: Integer<Element = I>>($($coordinate: T),+) -> IntLike<T, I::$Code> {
             morton::interleave([$($coordinate),+])
@@ -47,7 +47,7 @@ interleave! {
 }
 
 /// Undoes [`bitfield_interleave`].
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn bitfield_deinterleave<I: PairCode, T: Integer<Element = I>>(
     code: T,

@@ -30,7 +30,7 @@ macro_rules! projections {
         #[doc = concat!($hand, "-handed, with depth from ", $near, " to 1: ", $docs)]
         ///
         #[doc = concat!("[`Matrix::", stringify!($method), "`] says what degenerate input gives.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name<T: Real>($($argument: T),+) -> Matrix<T, 4, 4> {
             $formula($($argument),+, $clip)
@@ -47,7 +47,7 @@ projections! {
     LH_ZO: perspective_lh_zo;
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn perspective_of_picture<T: Real>(
     fov_y: T,
     width: T,
@@ -108,7 +108,7 @@ projections! {
 }
 
 /// GLM's [`ortho`] of four arguments, for which `near` is -1 and `far` is 1.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn ortho_2d<T: Real>(left: T, right: T, bottom: T, top: T) -> Matrix<T, 4, 4> {
     ortho(left, right, bottom, top, T::NEG_ONE, T::ONE)
@@ -116,14 +116,14 @@ pub fn ortho_2d<T: Real>(left: T, right: T, bottom: T, top: T) -> Matrix<T, 4, 4
 
 /// Like [`infinite_perspective`], but points at infinity get the depth `1 - epsilon()`, so that
 /// they are not clipped.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn tweaked_infinite_perspective<T: Real>(fov_y: T, aspect: T, near: T) -> Matrix<T, 4, 4> {
     tweaked_infinite_perspective_eps(fov_y, aspect, near, T::epsilon())
 }
 
 /// Like [`infinite_perspective`], but points at infinity get the depth `1 - epsilon`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn tweaked_infinite_perspective_eps<T: Real>(
     fov_y: T,
@@ -146,7 +146,7 @@ fn as_floats<T: Real, U: Number<Mask = T::Mask>>(
 }
 
 /// Takes `point` through two matrices, and only then divides by w.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn through<T: Real, L: SmallLayout<T>>(
     first: Matrix<T, 4, 4, L>,
     second: Matrix<T, 4, 4, L>,
@@ -173,7 +173,7 @@ macro_rules! window_mappings {
         ///
         /// `viewport` is x, y, width and height, and the window's depth runs from 0 to 1. A point
         /// in the camera's own plane gives elements that are not finite.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $project<T: Real, U: Number<Mask = T::Mask>, L: SmallLayout<T>>(
             point: Vector<T, 3, L>,
@@ -186,7 +186,7 @@ macro_rules! window_mappings {
         }
 
         #[doc = concat!("Undoes [`", stringify!($project), "`]; NaN if a matrix has no inverse.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $un_project<T: Real, U: Number<Mask = T::Mask>, L: SmallLayout<T>>(
             point: Vector<T, 3, L>,
@@ -209,7 +209,7 @@ window_mappings! {
 /// Returns the matrix that, put left of a projection, shows only `size` pixels around `center`.
 ///
 /// `viewport` is x, y, width and height. A `size` that is not positive gives the identity.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn pick_matrix<T: Real, U: Number<Mask = T::Mask>, L: SmallLayout<T>>(
     center: Vector<T, 2, L>,

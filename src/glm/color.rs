@@ -32,14 +32,14 @@ macro_rules! conversions {
         $(#[$docs])*
         ///
         /// The fourth of four components is alpha, and stays as it is.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name<T: Real, V: Components<N, Scalar = T>, const N: usize>(color: V) -> V {
             $with_gamma(color, T::from_f64(SRGB_GAMMA))
         }
 
         #[doc = concat!("Like [`", stringify!($name), "`], with `gamma` in place of 2.4.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $with_gamma<T: Real, V: Components<N, Scalar = T>, const N: usize>(
             color: V,

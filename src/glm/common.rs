@@ -83,7 +83,7 @@ componentwise! {
 }
 
 /// Returns 0 where `x` is below `edge`, and 1 elsewhere, for NaN too.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn step<V: Components<N, Scalar: Real>, const N: usize>(edge: impl Argument<V>, x: V) -> V {
     let edge: V = edge.spread();
@@ -93,7 +93,7 @@ pub fn step<V: Components<N, Scalar: Real>, const N: usize>(edge: impl Argument<
 /// Rises smoothly from 0 at `start` to 1 at `end`, which may come in either order.
 ///
 /// Equal edges give a [`step`], and NaN stays.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn smoothstep<V: Components<N, Scalar: Real>, const N: usize>(
     start: impl Argument<V>,
@@ -105,7 +105,7 @@ pub fn smoothstep<V: Components<N, Scalar: Real>, const N: usize>(
 }
 
 /// Returns the fraction and the whole part, both with the sign of `x`. Infinity has no fraction.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn modf<V: Components<N, Scalar: Real>, const N: usize>(x: V) -> (V, V) {
     (each!(|x| parts::modf(x).0), each!(|x| parts::modf(x).1))
@@ -113,7 +113,7 @@ pub fn modf<V: Components<N, Scalar: Real>, const N: usize>(x: V) -> (V, V) {
 
 /// Returns `(mantissa, exponent)`, where `x = mantissa * 2^exponent` and the mantissa's magnitude
 /// is at least 1/2 and below 1. Zero, infinity and NaN come back with the exponent 0.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn frexp<T: Real, V, const N: usize>(x: V) -> (V, V::Output)
 where
@@ -123,7 +123,7 @@ where
 }
 
 /// Returns `x * 2^exponent`, rounded once, for any exponent.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn ldexp<T: Real, V, const N: usize>(x: V, exponent: impl Argument<V::Output>) -> V
 where
@@ -168,21 +168,21 @@ impl<T: Real, L: SmallLayout<T>, W: Splat<T>> Mix<W, 4> for Quaternion<T, L> {
 /// Returns `start * (1 - t) + end * t`: exactly `start` at 0, and exactly `end` at 1.
 ///
 /// Unit quaternions follow the arc from one to the other instead, even where it is the longer way.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn mix<V: Mix<W, N>, W, const N: usize>(start: V, end: V, t: W) -> V {
     start.mix_to(end, t)
 }
 
 /// Returns `start * (1 - t) + end * t`, for quaternions too, whose result is not normalized.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn lerp<V: Mix<W, N>, W, const N: usize>(start: V, end: V, t: W) -> V {
     start.lerp_to(end, t)
 }
 
 /// GLSL's `mix` by truth values: `y` where `take_y` is set, and `x` elsewhere.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn mix_bool<T: crate::number::Scalar, V: Components<N, Scalar = T>, const N: usize>(
     x: V,

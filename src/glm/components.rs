@@ -126,7 +126,7 @@ macro_rules! componentwise {
         [$($retype:tt)*] $Result:ty, $body:expr
     ) => {
         $($docs)*
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name<$T: $Bound, V: $crate::glm::Components<N, Scalar = $T> $($retype)*, const N: usize>(
             $first: V,

@@ -50,7 +50,7 @@ componentwise! {
 }
 
 /// Returns the index of the `nth` set bit, counting from 1 at the low end; -1 if there is none.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn find_nsb<T: Integer, V, const N: usize>(x: V, nth: impl Argument<V::Output>) -> V::Output
 where
@@ -63,7 +63,7 @@ where
 macro_rules! two_results {
     ($($(#[$docs:meta])* $name:ident $I:ty = $formula:path;)+) => {$(
         $(#[$docs])*
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name<V: Components<N, Scalar: Word<$I>>, const N: usize>(
             x: V,

@@ -44,7 +44,7 @@ macro_rules! homogeneous {
 homogeneous!(3 holds 2 by from_mat3, 4 holds 3 by from_mat4);
 
 /// Returns the identity matrix or quaternion: `glm::identity::<mat4>()`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn identity<M: Identity>() -> M {
     M::default()
@@ -57,21 +57,21 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Identity for Ma
 impl<T: Number, L: Layout<T, 4>> Identity for Quaternion<T, L> {}
 
 /// Returns the inverse of a matrix or a quaternion; NaN where it has none.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn inverse<M: Invertible>(m: M) -> M {
     m.inverted()
 }
 
 /// Returns the inverse, taking the last row to be that of the identity; NaN where there is none.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn affine_inverse<M: Homogeneous>(m: M) -> M {
     m.affine_inverted()
 }
 
 /// Returns the transpose of the inverse, which transforms normals; NaN where there is none.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn inverse_transpose<T: Real, const N: usize, L: Layout<T, N>>(
     m: Matrix<T, N, N, L>,
@@ -80,14 +80,14 @@ pub fn inverse_transpose<T: Real, const N: usize, L: Layout<T, N>>(
 }
 
 /// Returns the determinant.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn determinant<T: Real, const N: usize, L: Layout<T, N>>(m: Matrix<T, N, N, L>) -> T {
     m.determinant()
 }
 
 /// Exchanges rows and columns.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn transpose<T: Scalar, const C: usize, const R: usize, L: Layout<T, R> + Layout<T, C>>(
     m: Matrix<T, C, R, L>,
@@ -96,7 +96,7 @@ pub fn transpose<T: Scalar, const C: usize, const R: usize, L: Layout<T, R> + La
 }
 
 /// Multiplies element by element.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn matrix_comp_mult<T: Number, const C: usize, const R: usize, L: Layout<T, R>>(
     x: Matrix<T, C, R, L>,
@@ -106,7 +106,7 @@ pub fn matrix_comp_mult<T: Number, const C: usize, const R: usize, L: Layout<T, 
 }
 
 /// Returns the matrix whose column `i` is `column * row[i]`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn outer_product<T: Number, const C: usize, const R: usize, L: Layout<T, R> + Layout<T, C>>(
     column: Vector<T, R, L>,
@@ -116,7 +116,7 @@ pub fn outer_product<T: Number, const C: usize, const R: usize, L: Layout<T, R> 
 }
 
 /// Returns a column. Panics unless `index < C`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 #[track_caller]
 pub fn column<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>>(
@@ -127,7 +127,7 @@ pub fn column<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>>(
 }
 
 /// Returns a row. Panics unless `index < R`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 #[track_caller]
 pub fn row<T: Scalar, const C: usize, const R: usize, L: Layout<T, R> + Layout<T, C>>(
@@ -138,7 +138,7 @@ pub fn row<T: Scalar, const C: usize, const R: usize, L: Layout<T, R> + Layout<T
 }
 
 /// Returns `m` with one column replaced. Panics unless `index < C`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 #[track_caller]
 pub fn with_column<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>>(
@@ -151,7 +151,7 @@ pub fn with_column<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>>(
 }
 
 /// Returns `m` with one row replaced. Panics unless `index < R`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 #[track_caller]
 pub fn with_row<T: Scalar, const C: usize, const R: usize, L: Layout<T, R> + Layout<T, C>>(

@@ -8,7 +8,7 @@ use crate::{EulerRot, Matrix, Quaternion, Vector};
 pub use self::quat_look_at_rh as quat_look_at;
 
 /// Negates x, y and z, which undoes a rotation.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn conjugate<T: Real, L: Layout<T, 4>>(q: Quaternion<T, L>) -> Quaternion<T, L> {
     q.conjugate()
@@ -16,7 +16,7 @@ pub fn conjugate<T: Real, L: Layout<T, 4>>(q: Quaternion<T, L>) -> Quaternion<T,
 
 /// Turns from `start` at 0 to `end` at 1 at a steady rate, along the shorter way. They must have
 /// length 1, and may be equal or opposite.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn slerp<T: Real, L: Layout<T, 4>>(
     start: Quaternion<T, L>,
@@ -27,14 +27,14 @@ pub fn slerp<T: Real, L: Layout<T, 4>>(
 }
 
 /// Returns the angle of the rotation about [`axis`], from 0 to 2π, accurately near both ends.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn angle<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> T {
     q.xyz().length().atan2(q.w) * T::from_f64(2.0)
 }
 
 /// Returns the unit axis of the rotation; +z if it does not turn.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn axis<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Vector<T, 3, L> {
     q.xyz().normalize_or(Vector::Z)
@@ -42,7 +42,7 @@ pub fn axis<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Vector<T, 3, L> 
 
 /// Returns the rotation by `angle` radians, counter-clockwise about `axis`, which must have
 /// length 1.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn angle_axis<T: Real, L: SmallLayout<T>>(
     angle: impl Splat<T>,
@@ -52,14 +52,14 @@ pub fn angle_axis<T: Real, L: SmallLayout<T>>(
 }
 
 /// Returns the 3x3 matrix of a rotation, which must have length 1.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn mat3_cast<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Matrix<T, 3, 3, L> {
     Matrix::<T, 3, 3, L>::from_quat(q)
 }
 
 /// Returns the 4x4 matrix of a rotation, which must have length 1.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn mat4_cast<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Matrix<T, 4, 4, L> {
     Matrix::<T, 4, 4, L>::from_quat(q)
@@ -68,7 +68,7 @@ pub fn mat4_cast<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Matrix<T, 4
 /// Returns the rotation in the upper left 3x3 of `m`, which must hold no scale or shear.
 ///
 /// As in GLM, its largest part is positive. [`Quaternion::from_mat3`] may give the negative.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn quat_cast<T: Real, const N: usize, L: SmallLayout<T> + Layout<T, N>>(
     m: Matrix<T, N, N, L>,
@@ -87,7 +87,7 @@ macro_rules! orientations {
         #[doc = concat!("Returns the rotation that turns ", $axis, " to `direction`, and y towards `up`.")]
         ///
         /// The vectors may have any length. If they are parallel, a perpendicular replaces `up`.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name<T: Real, L: SmallLayout<T>>(
             direction: Vector<T, 3, L>,
@@ -103,7 +103,7 @@ orientations!(quat_look_at_rh Right "-z", quat_look_at_lh Left "+z");
 /// Returns pitch, yaw and roll: turns about the fixed x, then y, then z axis.
 ///
 /// The yaw is from -π/2 to π/2, and the others from -π to π. In gimbal lock the pitch is 0.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn euler_angles<T: Real, L: SmallLayout<T>>(q: Quaternion<T, L>) -> Vector<T, 3, L> {
     let (roll, yaw, pitch) = q.to_euler(EulerRot::ZYX);

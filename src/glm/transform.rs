@@ -7,7 +7,7 @@ use crate::{Matrix, Quaternion, Vector};
 pub use self::look_at_rh as look_at;
 
 /// Returns `m` times the translation by `offset`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn translate<T: Real, L: SmallLayout<T>>(
     m: Matrix<T, 4, 4, L>,
@@ -17,7 +17,7 @@ pub fn translate<T: Real, L: SmallLayout<T>>(
 }
 
 /// Returns `m` times the scaling by `factors`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn scale<T: Real, L: SmallLayout<T>>(
     m: Matrix<T, 4, 4, L>,
@@ -47,7 +47,7 @@ rotatable!(Matrix<T, 4, 4, L>, Quaternion<T, L>);
 /// Returns `m` times the rotation by `angle` radians, counter-clockwise about `axis`.
 ///
 /// `axis` may have any length. A zero one leaves `m` as it is.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn rotate<M: Rotatable<T, L>, T: Real, L: SmallLayout<T>>(
     m: M,
@@ -61,7 +61,7 @@ pub fn rotate<M: Rotatable<T, L>, T: Real, L: SmallLayout<T>>(
 /// z gains `z_by` times x and y.
 ///
 /// As in GLM, each coordinate then loses that of `pivot` times the sum of its two factors.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn shear<T: Real, L: SmallLayout<T>>(
     m: Matrix<T, 4, 4, L>,
@@ -90,7 +90,7 @@ macro_rules! views {
         #[doc = concat!("Returns the view matrix that puts `eye` at the origin and `center` on ", $axis, ".")]
         ///
         /// It never scales or shears: if `up` lies along the view, a perpendicular takes its place.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name<T: Real, L: SmallLayout<T>>(
             eye: Vector<T, 3, L>,

@@ -7,7 +7,7 @@ use crate::vector::{Vector, build_vector};
 
 /// Returns an exponent for each row. With these taken off, and others off the columns, the largest
 /// element of each row and each column is near 1.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn row_exponents<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> Vector<T, N> {
     let exponents: Matrix<T, N, N> = build_matrix!(|c| build_vector!(|r| {
         matrix[c][r].cmpeq(T::ZERO).select(of_zero::<T>(), exponent(matrix[c][r]))
@@ -31,7 +31,7 @@ fn of_zero<T: Real>() -> T {
 }
 
 /// Returns the exponents of the columns and of the rows, starting from a guess at the rows'.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn tighten<T: Real, const N: usize>(
     exponents: Matrix<T, N, N>,
     guess: Vector<T, N>,
@@ -42,7 +42,7 @@ fn tighten<T: Real, const N: usize>(
 
 /// Returns the rows' exponents that bring the elements that are not zero nearest to 1, by least
 /// squares, as in Curtis and Reid, "On the Automatic Scaling of Matrices" (1972).
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn mean_row_exponents<T: Real, const N: usize>(
     exponents: Matrix<T, N, N>,
     start: Vector<T, N>,
@@ -63,7 +63,7 @@ fn mean_row_exponents<T: Real, const N: usize>(
 }
 
 /// Returns the mean of `exponents - taken` over the elements that are not zero.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn mean_excess<T: Real, const N: usize>(exponents: Vector<T, N>, taken: Vector<T, N>) -> T {
     let counted =
         Vector::<T, N>::select(exponents.cmpgt(of_zero::<T>()), Vector::ONE, Vector::ZERO);

@@ -31,7 +31,7 @@ fn expand<T: Copy, Q: Quad<T>>(row: [Q; 3], minors: [Q; 3]) -> Q {
 
 impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the adjugate times `scale(determinant)`, and the determinant, for `N <= 4`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn scaled_adjugate(&self, scale: impl Fn(T) -> T) -> (Self, T) {
         if const { N == 4 } {
             self.scaled_adjugate4(scale)

@@ -27,7 +27,7 @@ fn clear_share<T: Real>() -> T {
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// A quick test, which transforms and most other matrices pass. Among millions of matrices with
     /// nearly parallel columns, none that passed it erred by over 2.5ε times its condition number.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn suits_cofactors(&self, determinant: T, wanted: Wanted) -> T::Mask {
         if N <= 2 && wanted == Wanted::Determinant {
             return determinant.is_finite();
@@ -81,7 +81,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
 impl<T: Real, const N: usize> Matrix<T, N, N> {
     /// The full test, which no scaling of rows or columns changes while they stay in range.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn has_sound_cofactors(&self, determinant: T, wanted: Wanted) -> T::Mask {
         let (terms, limit) = (self.determinant_terms(), midrange_limit::<T>());
         let last_sums = self.trace_terms(&self.adjugate_fast());
@@ -104,7 +104,7 @@ impl<T: Real, const N: usize> Matrix<T, N, N> {
     }
 
     /// Returns the sum of the magnitudes of the determinant's terms.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn determinant_terms(&self) -> T {
         // Indexed by a set of rows: the sum for those rows and as many leading columns.
         let mut sums = [T::ZERO; 16];

@@ -55,7 +55,7 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     }
 
     /// Returns the same elements in the layout `M`. `From` does this too.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub const fn to_layout<M: Layout<T, R>>(self) -> Matrix<T, C, R, M> {
         build_matrix!(|c| self.columns[c].to_layout())

@@ -18,7 +18,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// # use alinea::*;
     /// assert_eq!(Mat3::from_diagonal(vec3(2.0, 3.0, -1.0)).determinant(), -6.0);
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("det"))]
     pub fn determinant(&self) -> T {
@@ -57,7 +57,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// let flatten = Mat3::from_diagonal(vec3(1.0, 0.0, 1.0));
     /// assert_eq!(flatten.adjugate().transpose() * vec3(0.6, 0.8, 0.0), vec3(0.0, 0.8, 0.0));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("adjoint", "cofactor", "normal_matrix", "inverseTranspose"))]
     pub fn adjugate(&self) -> Self {
@@ -76,7 +76,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn careful_determinant<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> T {
     if const { N > 4 } {
         return pivoted_determinant(&matrix);
@@ -89,7 +89,7 @@ fn careful_determinant<T: Real, const N: usize>(matrix: Matrix<T, N, N>) -> T {
     )
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn pivoted_determinant<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> T {
     let (_, determinant, enough) = matrix.ordinary_inverse();
     // Above this floor, the product of the pivots has not underflowed on the way either.

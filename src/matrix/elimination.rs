@@ -9,7 +9,7 @@ use crate::number::{Blend, FloatFormat, Mask, Real, Signed, repeat_while};
 use crate::vector::{Vector, build_vector};
 
 /// Applies `step` to `state`, `N` times.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn repeat<V: Blend, const N: usize>(state: &mut V, step: impl Fn(&mut V)) {
     if const { V::Mask::IS_RECORDED } {
         return repeat_recorded(N as u32, state, step);
@@ -40,7 +40,7 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     /// Returns the inverse and the determinant. A pivot of zero leaves them not finite.
     ///
     /// Each pivot is the element of its column whose product with its row's weight is largest.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn eliminate(&self, weights: Vector<T, N>) -> (Self, T) {
         let mut progress = self.first_progress(&weights);
         repeat::<_, N>(
@@ -55,17 +55,17 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     }
 
     // As functions, these two keep their copies off an unoptimized build's stack meanwhile.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn first_progress(&self, weights: &Vector<T, N>) -> Progress<T, N> {
         (self.transpose(), Self::IDENTITY, *weights, T::ONE)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn outcome((_, solved, _, determinant): &Progress<T, N>) -> (Self, T) {
         (solved.transpose(), *determinant)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn bring_pivot_forward((rows, solved, weights, determinant): &mut Progress<T, N>) {
         let mut best = rows[0][0].abs() * weights[0];
         for r in 1..N {
@@ -80,7 +80,7 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn clear_first_column((rows, solved, weights, determinant): &mut Progress<T, N>) {
         let pivot = rows[0][0];
         let (mut pivot_row, pivot_solved) = (rows[0] / pivot, solved[0] / pivot);
@@ -98,7 +98,7 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     }
 
     /// Returns `self * other`, in code for one column.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn times(&self, mut other: Self) -> Self {
         repeat::<_, N>(
             &mut other,
@@ -112,12 +112,12 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     }
 
     /// Returns what `self * inverse` lacks of the identity.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn residual(&self, inverse: Self) -> Self {
         self.times(inverse).short_of_identity()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn short_of_identity(&self) -> Self {
         let mut residual = -*self;
         for i in 0..N {
@@ -127,13 +127,13 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     }
 
     /// Returns what Newton's method adds to `inverse`, which squares the residual.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn correction(&self, inverse: Self) -> Self {
         inverse.times(self.residual(inverse))
     }
 
     /// Returns the `x` with `self * x == right`, from an `inverse` that has half its digits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn solve_by(&self, inverse: &Self, right: Vector<T, N>) -> Vector<T, N> {
         // Refining mends the small elements of the solution, which the first pass can lose.
         let mut solution = inverse.weighted_sum(&right);
@@ -149,14 +149,14 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     ///
     /// With the inverse, this is how much the determinant magnifies the elements' relative errors.
     /// No scaling of rows or columns changes it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn trace_terms(&self, other: &Self) -> T {
         let sums: Vector<T, N> = build_vector!(|c| self[c].abs().dot(other.row(c).abs()));
         sums.element_sum()
     }
 
     /// Returns the sum of magnitudes in each column.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn column_norms(&self) -> Vector<T, N> {
         let magnitudes: Self = build_matrix!(|r| self.row(r).abs());
         magnitudes.combine([])
@@ -170,7 +170,7 @@ type Progress<T, const N: usize> = (Matrix<T, N, N>, Matrix<T, N, N>, Vector<T, 
 impl<T: Real, const N: usize> Matrix<T, N, N> {
     /// Returns the inverse and the determinant in the matrix's own precision, and whether that was
     /// enough: the matrix is of ordinary size, and its condition number costs at most half the digits.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn ordinary_inverse(&self) -> (Self, T, T::Mask) {
         let (inverse, determinant) = self.eliminate(Vector::ONE);
         let (norms, inverse_norms) = (self.column_norms(), inverse.column_norms());

@@ -36,7 +36,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns [`inverse`](Self::inverse), and whether it exists: [`try_inverse`] for lanes.
     ///
     /// [`try_inverse`]: Self::try_inverse
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_inverse(&self) -> (Self, T::Mask) {
         let matrix = self.to_layout::<Packed>();
@@ -74,7 +74,7 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn careful_inverse<T: Real, const N: usize, L: Layout<T, N>>(
     matrix: Matrix<T, N, N>,
 ) -> (Matrix<T, N, N, L>, T::Mask) {
@@ -92,7 +92,7 @@ fn careful_inverse<T: Real, const N: usize, L: Layout<T, N>>(
     (exists.select(inverse, Matrix::<T, N, N>::NAN).to_layout(), exists)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn pivoted_inverse<T: Real, const N: usize>(
     matrix: &Matrix<T, N, N>,
 ) -> (Matrix<T, N, N>, T::Mask) {

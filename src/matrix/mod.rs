@@ -68,7 +68,7 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
         &self.columns
     }
 
-    #[cfg(feature = "std")]
+    #[cfg(feature = "batch")]
     #[inline(always)]
     pub(crate) const fn columns_mut(&mut self) -> &mut [Vector<T, R, L>; C] {
         &mut self.columns
@@ -118,7 +118,7 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     /// # use alinea::*;
     /// assert_eq!(mat2(vec2(1.0, 2.0), vec2(3.0, 4.0)).transpose().x_axis, vec2(1.0, 3.0));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub const fn transpose(&self) -> Matrix<T, R, C, L>
     where
@@ -173,7 +173,7 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Default for Mat
 impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Blend for Matrix<T, C, R, L> {
     type Mask = T::Mask;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
         Self { columns: mask.select(if_true.columns, if_false.columns) }
     }

@@ -12,7 +12,7 @@ use crate::vector::{Vector, build_vector};
 type Square<T, const N: usize> = Matrix<Precise<T>, N, N>;
 
 impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn precise(&self) -> Matrix<Precise<T>, C, R> {
         build_matrix!(|c| self[c].precise())
     }
@@ -28,7 +28,7 @@ pub struct Eliminated<T: Real, const N: usize> {
 }
 
 impl<T: Real, const N: usize> Eliminated<T, N> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(original: &Matrix<T, N, N>) -> Self {
         let matrix: Square<T, N> = original.precise();
         let ample = T::epsilon() * T::epsilon() * T::from_f64(const { two_to_the(-10) });
@@ -61,14 +61,14 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
     }
 
     /// Returns the inverse, and whether the matrix is regular.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn inverse(&self) -> (Matrix<T, N, N>, T::Mask) {
         let (inverse, regular) = self.refined();
         (build_matrix!(|c| inverse[c].converted()), regular)
     }
 
     /// Returns the `x` with `matrix * x == right`, and whether the matrix is regular.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn solve(&self, right: Vector<T, N>) -> (Vector<T, N>, T::Mask) {
         let (inverse, regular) = self.refined();
         (self.matrix.solve_by(&inverse, right.precise()).converted(), regular)
@@ -76,7 +76,7 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
 
     /// Returns an inverse whose small elements are right too, and whether the matrix is regular:
     /// rounding its elements cannot have moved the determinant away from zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn refined(&self) -> (Square<T, N>, T::Mask) {
         let sensitivity: T = self.matrix.trace_terms(&self.inverse).cast_into();
         let regular = self.verified & (sensitivity * T::roundoff()).cmplt(T::ONE);
@@ -95,7 +95,7 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
 
 /// Returns the state after an attempt. As a function, it keeps its copies off an unoptimized
 /// build's stack while the attempt runs.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn less_doubtful<T: Real, const N: usize>(
     next: &(Square<T, N>, Precise<T>, T),
     inverse: &Square<T, N>,
@@ -107,7 +107,7 @@ fn less_doubtful<T: Real, const N: usize>(
 }
 
 /// Adds a correction, and tests whether it reached the upper half of any element's digits in `T`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn corrected<T: Real, const N: usize>(
     inverse: &Square<T, N>,
     step: &Square<T, N>,
@@ -124,7 +124,7 @@ fn corrected<T: Real, const N: usize>(
 }
 
 /// Returns an inverse, the determinant, and the square of the share of either that may be wrong.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn attempt<T: Real, const N: usize>(
     matrix: &Square<T, N>,
     weights: Vector<Precise<T>, N>,
@@ -133,7 +133,7 @@ fn attempt<T: Real, const N: usize>(
     (inverse, determinant, doubt::<T, N>(matrix, &inverse))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn doubt<T: Real, const N: usize>(matrix: &Square<T, N>, inverse: &Square<T, N>) -> T {
     // The residual of a singular matrix has the eigenvalue 1, unless its own rounding hides that.
     let residual = matrix.residual(*inverse);
@@ -141,7 +141,7 @@ fn doubt<T: Real, const N: usize>(matrix: &Square<T, N>, inverse: &Square<T, N>)
     (residual.trace_terms(&residual) + hidden * hidden).cast_into()
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn balancing_weights<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> Vector<Precise<T>, N> {
     let (exponents, reach) = (row_exponents(matrix), T::from_i64(T::Element::MAX_EXPONENT.into()));
     build_vector!(|r| {

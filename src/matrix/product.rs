@@ -15,7 +15,7 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     /// [`combine`](Self::combine), for weights that are a vector and may be in a register.
     ///
     /// Terms are added in neighbouring pairs first, which shortens the chain of dependent additions.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[allow(clippy::assign_op_pattern, reason = "`+=` costs an unoptimized build two more copies")]
     pub(crate) fn weighted_sum<const K: usize, M: Layout<T, K>>(
         &self,
@@ -52,7 +52,7 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns `self * from_diagonal(scale)`: each column times its element of `scale`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn mul_diagonal_scale<M: Layout<T, N>>(&self, scale: Vector<T, N, M>) -> Self
     where
@@ -70,7 +70,7 @@ impl<T: Number, const R: usize, L: Layout<T, R>> Vector<T, R, L> {
     /// # use alinea::*;
     /// assert_eq!(ivec2(1, 2).outer_product(ivec2(3, 4)), imat2(ivec2(3, 6), ivec2(4, 8)));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("outerProduct", "tensor_product"))]
     pub fn outer_product<const C: usize>(self, row: Vector<T, C, L>) -> Matrix<T, C, R, L>

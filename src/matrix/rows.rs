@@ -107,7 +107,7 @@ impl<T: Scalar, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
 
 impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
     /// Multiplies on the right by the rotation that turns the axis `from` towards `towards`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn turn_columns(&mut self, from: usize, towards: usize, sin: T, cos: T) {
         let (a, b) = (self[from], self[towards]);
         (self[from], self[towards]) = (a * cos + b * sin, b * cos - a * sin);

@@ -22,7 +22,7 @@ pub struct Extended<D> {
 
 impl<D: Real<Element = f64>> Extended<D> {
     /// Returns the number with these parts, which may have any size below 2^1000.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn from_parts(head: D, tail: D, exponent: D) -> Self {
         // The rounding error of an infinite result is NaN, and must not spoil it.
         let (head, tail) = exact_sum(head, tail.is_finite().select(tail, D::ZERO));
@@ -111,7 +111,7 @@ forward_operators! {
 impl<D: Real<Element = f64>> Neg for Extended<D> {
     type Output = Self;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn neg(self) -> Self {
         // Zero has no sign here.
         Self { head: D::ZERO - self.head, tail: -self.tail, ..self }
@@ -127,7 +127,7 @@ impl<D: Real<Element = f64>> Scalar for Extended<D> {
 impl<D: Real<Element = f64>> Blend for Extended<D> {
     type Mask = D::Mask;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn blend(mask: D::Mask, if_true: Self, if_false: Self) -> Self {
         Self {
             head: D::blend(mask, if_true.head, if_false.head),
@@ -145,7 +145,7 @@ impl<D: Real<Element = f64>> Number for Extended<D> {
     const MIN: Self = Self { exponent: D::MAX, ..Self::NEG_ONE };
     const MAX: Self = Self { exponent: D::MAX, ..Self::ONE };
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn splat(value: f64) -> Self {
         let Extended { head, tail, exponent } = Extended::<f64>::from_raw(value);
         Self { head: D::splat(head), tail: D::splat(tail), exponent: D::splat(exponent) }
@@ -191,7 +191,7 @@ impl<D: Real<Element = f64>> Number for Extended<D> {
 impl<D: Real<Element = f64>> Signed for Extended<D> {
     const NEG_ONE: Self = Self { head: D::NEG_ONE, ..Self::ONE };
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn abs(self) -> Self {
         self.head.cmplt(D::ZERO).select(-self, self)
     }

@@ -202,7 +202,7 @@ mod registers {
 // Unoptimized, each operation on a register is four nested calls, and ten times as slow as the
 // four operations on an array.
 cfg_select! {
-    all(feature = "simd", not(target_arch = "nvptx64"), not(debug_assertions)) => {
+    all(feature = "simd", not(target_arch = "nvptx64"), optimized) => {
         pub type F32Quad = wide::f32x4;
         pub type F64Quad = wide::f64x4;
     }

@@ -61,7 +61,7 @@ macro_rules! blend_tuples {
         impl<A: Blend, $($name: Blend<Mask = A::Mask>),+> Blend for (A, $($name),+) {
             type Mask = A::Mask;
 
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[cfg_attr(optimized, inline(always))]
             fn blend(mask: A::Mask, if_true: Self, if_false: Self) -> Self {
                 (
                     A::blend(mask, if_true.0, if_false.0),

@@ -29,7 +29,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// # use alinea::*;
     /// assert!((Quat::from_rotation_arc(Vec3::X, vec3(0.0, 0.0, 9.0)) * Vec3::X).abs_diff_eq(Vec3::Z, 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("rotation_between", "FromToRotation"))]
     pub fn from_rotation_arc(from: Vector<T, 3, L>, to: Vector<T, 3, L>) -> Self {
@@ -56,7 +56,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Returns the smallest rotation that turns `from` into `to` or its opposite: at most a
     /// quarter turn. See [`from_rotation_arc`](Self::from_rotation_arc).
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn from_rotation_arc_colinear(from: Vector<T, 3, L>, to: Vector<T, 3, L>) -> Self {
         Self::from_rotation_arc(
@@ -67,7 +67,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Returns the smallest rotation about z that turns the direction `from` into the direction
     /// `to`. They may have any length, and zero gives the identity.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn from_rotation_arc_2d(from: Vector<T, 2, L>, to: Vector<T, 2, L>) -> Self {
         Self::from_rotation_z(from.angle_to(to))
@@ -86,7 +86,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// assert!(swing.abs_diff_eq(bend, 1e-6));
     /// assert!(twist.abs_diff_eq(roll, 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn to_swing_twist(self, axis: Vector<T, 3, L>) -> (Self, Self) {
         let twist =
@@ -112,7 +112,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// let angle = Quat::from_rotation_x(0.2).angle_between(Quat::from_rotation_x(0.7));
     /// assert!((angle - 0.5).abs() < 1e-6);
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("angle_to"))]
     pub fn angle_between(self, other: Self) -> T {
@@ -127,7 +127,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// # use alinea::*;
     /// assert!(Quat::IDENTITY.rotate_towards(Quat::from_rotation_z(2.0), 0.5).abs_diff_eq(Quat::from_rotation_z(0.5), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: impl Splat<T>) -> Self {
         let (vector, half) = self.turn_to(target.on_side_of(self));
@@ -138,7 +138,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Like [`slerp`](Self::slerp), but keeps the sign of `end`, so it takes the longer way where
     /// their dot product is negative. Exact negatives give a full turn about the local x axis.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn slerp_long(self, end: Self, t: impl Splat<T>) -> Self {
         let t = t.into_lanes();
@@ -151,7 +151,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// angular velocity is continuous from one span of evenly timed keys to the next.
     ///
     /// The keys must have length 1; their signs do not matter. Repeat the first and last key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn squad(keys: [Self; 4], t: impl Splat<T>) -> Self {
         let t = t.into_lanes();
@@ -161,7 +161,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
         start.slerp_long(end, t).slerp_long(inner, (t + t) * (T::ONE - t))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn squad_control(self, before: Self, after: Self) -> Self {
         let undo = self.conjugate();
         let bend = (undo * before).to_scaled_axis() + (undo * after).to_scaled_axis();

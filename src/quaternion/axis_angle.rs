@@ -33,7 +33,7 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
 
 impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// Returns the exponential of the quaternion `(vector, 0)`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn exp_of_vector(vector: Vector<T, 3, L>) -> Self {
         let angle = vector.length();
         let (sin, cos) = angle.sin_cos();
@@ -62,7 +62,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// let (axis, angle) = Quat::from_rotation_z(0.5).to_axis_angle();
     /// assert!((axis * angle).abs_diff_eq(vec3(0.0, 0.0, 0.5), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("axis_angle"))]
     pub fn to_axis_angle(self) -> (Vector<T, 3, L>, T) {
@@ -75,7 +75,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     ///
     /// A rotation and its negative give the same vector, however small the turn. The identity
     /// gives zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn to_scaled_axis(self) -> Vector<T, 3, L> {
         let length = self.xyz().length();
@@ -86,7 +86,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Returns `e^self`. With w zero, this is the rotation about the vector part by twice its
     /// length.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn exp(self) -> Self {
         let (turn, length) = (Self::exp_of_vector(self.xyz()), self.w.exp());
@@ -105,7 +105,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     ///
     /// A negative real number gives π along x. Zero gives -∞ in w.
     #[doc(alias = "log")]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn ln(self) -> Self {
         let (length, factor) = self.split_length();
@@ -117,7 +117,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
         Self::from_vec4(self.ln_vector().extend(ln))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn ln_vector(self) -> Vector<T, 3, L> {
         let leveled = Self::from_vec4(self.to_vec4().leveled());
         self.xyz().normalize_or(Vector::X) * angle_of(leveled.xyz().length(), leveled.w)
@@ -125,7 +125,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Returns two factors of the length. The second is 1 unless the length is huge or subnormal,
     /// and then lies on the same side of 1 as the first.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn split_length(self) -> (T, T) {
         let length = self.length();
         is_positive_normal(length).keep_or(
@@ -139,7 +139,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     }
 
     /// Returns `self^power`, which multiplies a rotation's angle. `power = 0` gives the identity.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn powf(self, power: impl Splat<T>) -> Self {
         let (power, (length, factor)) = (power.into_lanes(), self.split_length());
@@ -165,14 +165,14 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// let spin = vec3(0.0, 2.0, 0.0); // radians a second
     /// assert!(Quat::IDENTITY.integrate(spin, 0.25).abs_diff_eq(Quat::from_rotation_y(0.5), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn integrate(self, angular_velocity: Vector<T, 3, L>, dt: impl Splat<T>) -> Self {
         (Self::from_scaled_axis(angular_velocity * dt.into_lanes()) * self).normalize()
     }
 
     /// [`integrate`](Self::integrate) for a velocity in the body's own axes, as a gyroscope gives.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn integrate_local(self, angular_velocity: Vector<T, 3, L>, dt: impl Splat<T>) -> Self {
         (self * Self::from_scaled_axis(angular_velocity * dt.into_lanes())).normalize()

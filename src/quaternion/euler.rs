@@ -79,7 +79,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// let head = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
     /// assert!(head.abs_diff_eq(Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("yawPitchRoll", "from_euler_angles"))]
     pub fn from_euler(
@@ -109,7 +109,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// let (yaw, pitch, roll) = Quat::from_rotation_y(0.5).to_euler(EulerRot::YXZ);
     /// assert!(vec3(yaw, pitch, roll).abs_diff_eq(vec3(0.5, 0.0, 0.0), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("eulerAngles", "euler_angles"))]
     pub fn to_euler(self, order: EulerRot) -> (T, T, T) {
@@ -146,7 +146,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
 impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// Returns the rotation by three angles in radians, about the axes of `order`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn from_euler(
         order: EulerRot,

@@ -84,7 +84,7 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     /// # use alinea::*;
     /// assert!(Quat::IDENTITY.slerp(Quat::from_rotation_x(2.0), 0.25).abs_diff_eq(Quat::from_rotation_x(0.5), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {
         let (t, cosine) = (t.into_lanes(), self.dot(end));

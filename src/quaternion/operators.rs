@@ -21,7 +21,7 @@ impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
     /// let (first, then) = (Quat::from_rotation_z(FRAC_PI_2), Quat::from_rotation_x(FRAC_PI_2));
     /// assert!((then * first * Vec3::X).abs_diff_eq(Vec3::Z, 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn mul_quat(self, other: Self) -> Self {
         let (a, b) = (self.xyzw, other.xyzw);
@@ -34,7 +34,7 @@ impl<T: Signed, L: Layout<T, 4>> Quaternion<T, L> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn rotate<T: Number, const N: usize, L: Layout<T, N>>(
     axis: Vector<T, N, L>,
     w: T,

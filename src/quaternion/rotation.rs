@@ -66,7 +66,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     /// # use alinea::*;
     /// assert!(Quat::from_mat3(&Mat3::from_rotation_y(0.5)).abs_diff_eq(Quat::from_rotation_y(0.5), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("quat_cast", "from_rotation_matrix"))]
     pub fn from_mat3(matrix: &Matrix<T, 3, 3, L>) -> Self {
@@ -77,7 +77,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
 
     /// Finds the rotation from one of its parts, which comes out positive. The masks must choose
     /// one of at least a half, which is safe to divide by.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn from_mat3_by(
         matrix: &Matrix<T, 3, 3, L>,
         [x_or_y_wins, x_beats_y, z_beats_w]: [T::Mask; 3],
@@ -112,7 +112,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     /// # use alinea::*;
     /// assert!(Mat3::from_quat(Quat::from_rotation_y(0.5)).abs_diff_eq(Mat3::from_rotation_y(0.5), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("mat3_cast", "toMat3", "to_rotation_matrix"))]
     pub fn from_quat<M: SmallLayout<T>>(rotation: Quaternion<T, M>) -> Self

@@ -144,7 +144,7 @@ impl<T: Real, L: SmallLayout<T>> DualQuaternion<T, L> {
 
     /// Moves from `self` at `t = 0` to `end` at `t = 1` along a screw, at a steady rate and the
     /// shorter way round. The rotations may be equal, and `t` may extrapolate.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn sclerp(self, end: Self, t: impl Splat<T>) -> Self {
         let t = t.into_lanes();

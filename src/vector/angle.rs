@@ -42,7 +42,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// # use std::f32::consts::FRAC_PI_2;
     /// assert_eq!(Vec3::X.angle_between(vec3(0.0, 5.0, 0.0)), FRAC_PI_2);
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("angle"))]
     pub fn angle_between(self, other: Self) -> T {
@@ -130,7 +130,7 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
     /// # use std::f32::consts::FRAC_PI_2;
     /// assert_eq!(Vec2::Y.angle_to(Vec2::X), -FRAC_PI_2);
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("orientedAngle"))]
     pub fn angle_to(self, other: Self) -> T {
@@ -153,7 +153,7 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
 
     /// Turns by at most `max_angle` radians, stopping in the direction of `target`. A negative
     /// angle turns away, as far as the opposite direction. The length is kept.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: impl Splat<T>) -> Self {
         let angle = self.angle_to(target);
@@ -222,7 +222,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
 
     /// Returns the angle from `self` to `other` about the unit `axis`, from -π to π, for vectors
     /// at a right angle to that axis. Zero gives 0.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn angle_to(self, other: Self, axis: Self) -> T {
         let (a, b) = (self.leveled(), other.leveled());
@@ -246,7 +246,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
 
     /// Returns the cross product of two leveled vectors, accurately even if they are nearly
     /// parallel.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn accurate_cross(self, other: Self) -> Self {
         build_vector!(|i| {
             let (j, k) = ((i + 1) % 3, (i + 2) % 3);
@@ -255,7 +255,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     }
 
     /// Returns the unit axis and the angle of the shortest turn towards `other`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn shortest_turn(self, other: Self) -> (Self, T) {
         let (a, b) = (self.leveled(), other.leveled());
         let normal = a.accurate_cross(b);
@@ -274,7 +274,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     /// # use std::f32::consts::FRAC_PI_2;
     /// assert!(Vec3::X.rotate_towards(Vec3::NEG_X, FRAC_PI_2).abs_diff_eq(Vec3::Y, 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: impl Splat<T>) -> Self {
         let (axis, angle) = self.shortest_turn(target);
@@ -291,7 +291,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     /// # use alinea::*;
     /// assert!(Vec3::X.slerp(Vec3::Y, 0.5).abs_diff_eq(vec3(1.0, 1.0, 0.0).normalize(), 1e-6));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {
         let t = t.into_lanes();

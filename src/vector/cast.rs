@@ -107,7 +107,7 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     pub(super) const fn joined(self) -> Self {
         // `wide`'s types are structs, which the compiler copies as bytes.
-        #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+        #[cfg(all(target_arch = "x86_64", optimized))]
         if const {
             T::HAS_REGISTER
                 && size_of::<T>() == 4

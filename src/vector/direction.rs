@@ -138,7 +138,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     ///
     /// `axis` must have length 1. If `self` is zero, not finite or along `axis`, the result is
     /// some unit vector at a right angle to `axis`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn orthonormalize(self, axis: Self) -> Self {
         const { assert!(N > 1, "a right angle needs two dimensions") };
@@ -281,7 +281,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// [`refract`](Self::refract) for a large `eta`, whose square would swamp the cosine.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn refract_steeply(self, normal: Self, eta: T) -> Self {
         let (vector, normal, eta): (_, _, Precise<T>) =
             (self.precise(), normal.precise(), eta.cast_into());

@@ -7,7 +7,7 @@ use crate::number::{Kind, Mask, Number, Primitive, Real, Splat};
 macro_rules! functions_of_elements {
     ($($name:ident($($argument:ident),*))+) => {$(
         #[doc = concat!("Applies [`Real::", stringify!($name), "`] to each element.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $name(self, $($argument: impl Operand<Self>),*) -> Self {
             in_each_element!(own = self $(, $argument = $argument.into_vector())* => {
@@ -25,7 +25,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 
     /// Returns the sines and the cosines of the elements, in radians; NaN for an infinite one.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn sin_cos(self) -> (Self, Self) {
         let (mut sines, mut cosines) = (Self::ZERO, Self::ZERO);
@@ -90,7 +90,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// # use alinea::*;
     /// assert_eq!(ivec2(-1, 17).div_euclid(16), ivec2(-1, 1));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn div_euclid(self, divisor: impl Operand<Self>) -> Self {
         let divisor = divisor.into_vector();
@@ -103,7 +103,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// # use alinea::*;
     /// assert_eq!(ivec2(-1, 17).rem_euclid(16), ivec2(15, 1));
     /// ```
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("mod"))]
     pub fn rem_euclid(self, divisor: impl Operand<Self>) -> Self {

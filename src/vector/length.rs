@@ -53,7 +53,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Whether to scale without asking if it is needed. A branch would keep the compiler from
     /// vectorizing a loop over packed values; an unoptimized build vectorizes nothing.
     const ALWAYS_SCALE: bool =
-        T::Mask::IS_SINGLE && N <= 4 && !Self::FILLS_REGISTER && !cfg!(debug_assertions);
+        T::Mask::IS_SINGLE && N <= 4 && !Self::FILLS_REGISTER && cfg!(optimized);
 
     /// Returns `self` times a power of two, so that its squared length is ordinary; that squared
     /// length; and the factor that undoes the scaling.
@@ -75,7 +75,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     ///
     /// The largest element goes a mantissa above 1, so that whatever underflows here would round
     /// to zero in the direction as well.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn scaled_into_range(self) -> (Self, T, T) {
         let lift = T::Element::FRACTION_BITS as i32 + 2;
         let largest = reduce!(T::max_fast, |i < N| self.elements[i].abs());
@@ -178,7 +178,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         )
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn normalize_rescaled<const KEEP_ZERO: bool>(self) -> (Self, T::Mask) {
         let (scaled, squared, _) = self.scaled_into_range();
         // Only zero is below this now, and zero times any finite factor stays zero.

@@ -24,7 +24,7 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
 impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     /// Returns the point at `radius` from the origin. As in GLM, `latitude` rises from the xz
     /// plane towards y, and `longitude` turns from z towards x.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn from_spherical(
         radius: impl Splat<T>,
@@ -39,7 +39,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     /// Returns the radius, the latitude from -π/2 to π/2, and the longitude from -π to π.
     ///
     /// On the y axis the longitude is 0, and at the origin the latitude too.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn to_spherical(self) -> (T, T, T) {
         let [x, y, z] = self.leveled().to_array();

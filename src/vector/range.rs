@@ -35,7 +35,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `formula(1)`, even if a step of it overflows and the result does not.
     ///
     /// `formula` multiplies each of its lengths by its argument, so the result scales with that.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn without_overflow(formula: impl Fn(T) -> Self) -> Self {
         let usual = formula(T::ONE);
         usual.element_sum().is_finite().keep_or(
@@ -71,7 +71,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// [`cast`](Self::cast) to any number with the same lanes, and to any layout.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn converted<U: Number<Mask = T::Mask>, M: Layout<U, N>>(self) -> Vector<U, N, M> {
         build_vector!(|i| self.elements[i].cast_into())
     }

@@ -1,5 +1,5 @@
 //! One function on every device, against the plain loop.
-#![cfg(feature = "std")]
+#![cfg(feature = "batch")]
 
 #[cfg(feature = "cuda")]
 #[path = "../support/gpus.rs"]

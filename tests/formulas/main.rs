@@ -1,5 +1,5 @@
 //! Formulas on every instruction set and device, against their own plain form.
-#![cfg(feature = "std")]
+#![cfg(feature = "batch")]
 #![forbid(unsafe_code)]
 
 #[path = "../support/instruction_sets.rs"]

@@ -1,5 +1,5 @@
 //! Elements that interact, on every instruction set and device, against plain loops.
-#![cfg(feature = "std")]
+#![cfg(feature = "batch")]
 
 #[path = "../support/instruction_sets.rs"]
 mod instruction_sets;

@@ -1,5 +1,5 @@
 //! Structs with `#[derive(Element)]`, in every storage, against the plain loop.
-#![cfg(feature = "std")]
+#![cfg(feature = "batch")]
 #![forbid(unsafe_code)]
 
 #[path = "../support/instruction_sets.rs"]

@@ -10,7 +10,7 @@ use crate::vector::Vector;
 impl<T: Real, const N: usize> Ray<T, N> {
     /// Returns where the ray enters and leaves a ball, and whether it does. One that starts inside
     /// or on the surface enters at 0. A small ball far away keeps its size.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_intersect_sphere(&self, sphere: Sphere<T, N>) -> ((T, T), T::Mask) {
         let (ray, Sphere { center, radius }) = (*self, sphere);
@@ -27,7 +27,7 @@ impl<T: Real, const N: usize> Ray<T, N> {
 impl<T: Fractional, const N: usize> Ray<T, N> {
     /// Returns the span, where to touch within rounding is to meet; and whether rounding had no
     /// part in that.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn through_ball(self, center: Vector<T, N>, radius: T) -> (Span<T>, T::Mask) {
         let (offset, speed_squared) = (center - self.origin, self.direction.length_squared());
         let middle = offset.dot(self.direction) / speed_squared;

@@ -40,7 +40,7 @@ fn error_share<T: Fractional>() -> T {
 }
 
 impl<T: Fractional> Volumes<T> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn new(Ray { origin, direction }: Ray<T>, triangle: Triangle<T>) -> Self {
         let (Corner { ab, ac, spanned, .. }, offset) = (Corner::of(triangle), triangle.a - origin);
         let normal = Sum { value: spanned, terms: cross_terms(ab, ac) };
@@ -54,7 +54,7 @@ impl<T: Fractional> Volumes<T> {
     }
 
     /// Returns the answer, taking each volume that is within its error as zero.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn touch(&self) -> Hit<T> {
         let Self { edges, approach, height } = *self;
         let errors = edges.terms * error_share::<T>();
@@ -97,7 +97,7 @@ impl<T: Real> Ray<T, 3> {
     ///
     /// Edges and corners belong to the triangle, so no ray slips between two that share them. A ray
     /// that starts on the face hits at 0. A triangle with no area, or seen edge on, is missed.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_intersect_triangle(
         &self,
@@ -131,7 +131,7 @@ impl<T: Real> Ray<T, 3> {
         )
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn touch_precisely(self, triangle: Triangle<T>) -> Hit<T> {
         let (triangle, cycle) = triangle.precise().widest_first();
         let ((t, weights), met) = Volumes::new(self.precise(), triangle).touch();

@@ -94,7 +94,7 @@ impl<T: Real, const N: usize> Ray<T, N> {
 impl<T: Real> Ray<T, 3> {
     /// Returns where the ray crosses a plane from either side, and whether it does. A parallel ray
     /// does not, even within the plane.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_intersect_plane(&self, plane: Plane<T>) -> (T, T::Mask) {
         let (ray, Plane { normal, offset }) = (*self, plane);

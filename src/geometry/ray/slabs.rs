@@ -10,7 +10,7 @@ use crate::vector::Vector;
 impl<T: Real, const N: usize> Ray<T, N> {
     /// Returns where the ray enters and leaves a box, and whether it does. One that starts inside
     /// enters at 0. It may run along an axis or within a face, and the box may be flat.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_intersect_aabb(&self, aabb: Aabb<T, N>) -> ((T, T), T::Mask) {
         let ray = *self;
@@ -31,7 +31,7 @@ impl<T: Real, const N: usize> Ray<T, N> {
 }
 
 impl<T: Fractional, const N: usize> Ray<T, N> {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn between(self, min: Vector<T, N>, max: Vector<T, N>) -> Span<T> {
         let (to_min, to_max) = (min - self.origin, max - self.origin);
         let backwards = self.direction.is_negative_mask();

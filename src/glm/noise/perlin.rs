@@ -17,7 +17,7 @@ fn seventh<T: Real, const N: usize>(x: T, periodic: bool) -> T {
     if N == 3 && !periodic { x * T::from_f64(1.0 / 7.0) } else { x / T::from_f64(7.0) }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn gradient<T: Real, const N: usize>(hash: T, periodic: bool) -> [T; 4] {
     if N == 2 {
         return diamond_gradient(hash / T::from_f64(41.0));
@@ -39,7 +39,7 @@ fn gradient<T: Real, const N: usize>(hash: T, periodic: bool) -> [T; 4] {
 }
 
 /// Wraps a cell into `period`, and then into the range of the hash.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn wrap_twice<T: Real>(cell: T, period: T) -> T {
     period.abs().cmplt(T::epsilon().recip()).keep_or(
         wrap(cell.modulo(period)),

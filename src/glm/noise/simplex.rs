@@ -43,7 +43,7 @@ fn orthoplex_gradient<T: Real>(hash: T) -> [T; 4] {
     [x + shift, y + shift, z + shift, w]
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn gradient<T: Real, const N: usize>(hash: T) -> [T; 4] {
     match N {
         2 => diamond_gradient(hash * T::from_f64(1.0 / 41.0)),

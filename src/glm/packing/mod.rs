@@ -32,14 +32,14 @@ macro_rules! fixed_point {
     )+};
     (@one $pack:ident $unpack:ident 1 $Field:tt $width:literal $W:ty) => {
         #[doc = concat!("Packs a value into ", $width, " bits.\n\n", fixed_point_docs!($Field))]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $pack<T: Real>(x: T) -> IntLike<T, $W> {
             normalized::pack::<IntLike<T, $Field>, _, _, 1>([x], [$width])
         }
 
         #[doc = concat!("Undoes [`", stringify!($pack), "`]. Every code gives a value in its range.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $unpack<W: Word<$W>>(packed: W) -> RealLike<W, f32> {
             normalized::unpack::<IntLike<W, $Field>, _, _, 1>(packed, [$width])[0]
@@ -47,14 +47,14 @@ macro_rules! fixed_point {
     };
     (@one $pack:ident $unpack:ident $N:literal $Field:tt $widths:tt $W:ty) => {
         #[doc = concat!("Packs into fields of `", stringify!($widths), "` bits, x lowest.\n\n", fixed_point_docs!($Field))]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $pack<T: Real, L: Layout<T, $N>>(v: Vector<T, $N, L>) -> IntLike<T, $W> {
             normalized::pack::<IntLike<T, $Field>, _, _, $N>(v.to_array(), $widths)
         }
 
         #[doc = concat!("Undoes [`", stringify!($pack), "`]. Every code gives a value in its range.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $unpack<W: Word<$W>>(packed: W) -> Vector<RealLike<W, f32>, $N> {
             Vector::from_array(normalized::unpack::<IntLike<W, $Field>, _, _, $N>(packed, $widths))
@@ -86,7 +86,7 @@ fixed_point! {
 macro_rules! fixed_point_vectors {
     ($($pack:ident $unpack:ident $signed:literal $Field:tt $kind:literal;)+) => {$(
         #[doc = concat!("Packs each value into ", $kind, " integer, whose type the result names.\n\n", fixed_point_docs!($Field))]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $pack<I, T, const N: usize, L>(v: Vector<T, N, L>) -> Vector<I, N, L>
         where
@@ -99,7 +99,7 @@ macro_rules! fixed_point_vectors {
         }
 
         #[doc = concat!("Undoes [`", stringify!($pack), "`]. Every code gives a value in its range.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $unpack<T, I, const N: usize, L>(packed: Vector<I, N, L>) -> Vector<T, N, L>
         where
@@ -120,14 +120,14 @@ fixed_point_vectors! {
 macro_rules! integers {
     ($($pack:ident $unpack:ident: $N:literal $Field:tt $widths:tt in $W:ty;)+) => {$(
         #[doc = concat!("Packs into fields of `", stringify!($widths), "` bits, x lowest. Higher bits are dropped.")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $pack<T: Integer<Element = $Field>, L: Layout<T, $N>>(v: Vector<T, $N, L>) -> IntLike<T, $W> {
             word::join(v.to_array(), $widths)
         }
 
         #[doc = concat!("Undoes [`", stringify!($pack), "`].")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $unpack<W: Word<$W>>(packed: W) -> Vector<IntLike<W, $Field>, $N> {
             Vector::from_array(word::split(packed, $widths))
@@ -150,7 +150,7 @@ integers! {
 }
 
 /// Reads the `f64` whose encoding has `v.x` in its lower half and `v.y` in its upper.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn pack_double2x32<T: Integer<Element = u32>, L: Layout<T, 2>>(
     v: Vector<T, 2, L>,
@@ -159,7 +159,7 @@ pub fn pack_double2x32<T: Integer<Element = u32>, L: Layout<T, 2>>(
 }
 
 /// Undoes [`pack_double2x32`]. The encoding of a computed NaN depends on the processor.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn unpack_double2x32<T: Real<Element = f64>>(x: T) -> Vector<IntLike<T, u32>, 2> {
     Vector::from_array(word::split(x.to_bits(), [32, 32]))
@@ -177,7 +177,7 @@ componentwise! {
 macro_rules! halves {
     ($($pack:ident $unpack:ident: $N:literal in $W:ty;)+) => {$(
         /// Encodes each value as [`pack_half`] does, x lowest.
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $pack<T: Real, L: Layout<T, $N>>(v: Vector<T, $N, L>) -> IntLike<T, $W> {
             let halves: Vector<T::Bits, $N> = build_vector!(|i| small_float::encode_half(v[i]));
@@ -185,7 +185,7 @@ macro_rules! halves {
         }
 
         #[doc = concat!("Undoes [`", stringify!($pack), "`].")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $unpack<W: Word<$W>>(packed: W) -> Vector<RealLike<W, f32>, $N> {
             let halves: [IntLike<W, u32>; $N] = word::split(packed, [16; $N]);
@@ -201,14 +201,14 @@ halves! {
 macro_rules! bright_colors {
     ($($(#[$docs:meta])* $pack:ident $unpack:ident = $encode:ident $decode:ident;)+) => {$(
         $(#[$docs])*
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $pack<T: Real, L: Layout<T, 3>>(color: Vector<T, 3, L>) -> IntLike<T, u32> {
             hdr::$encode(color.to_array())
         }
 
         #[doc = concat!("Undoes [`", stringify!($pack), "`].")]
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         #[must_use]
         pub fn $unpack<W: Word<u32>>(packed: W) -> Vector<RealLike<W, f32>, 3> {
             Vector::from_array(hdr::$decode(packed))
@@ -228,14 +228,14 @@ bright_colors! {
 
 /// Divides a colour from 0 to 6 by `6 * w`, for the lowest `w` in steps of 1/255 that brings it
 /// within 1. Black has `w = 1/255`; a channel above 6 comes out above 1.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn pack_rgbm<T: Real, L: SmallLayout<T>>(color: Vector<T, 3, L>) -> Vector<T, 4, L> {
     Vector::from_array(hdr::pack_rgbm(color.to_array()))
 }
 
 /// Undoes [`pack_rgbm`].
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 #[must_use]
 pub fn unpack_rgbm<T: Real, L: SmallLayout<T>>(packed: Vector<T, 4, L>) -> Vector<T, 3, L> {
     Vector::from_array(hdr::unpack_rgbm(packed.to_array()))

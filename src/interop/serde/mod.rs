@@ -1,6 +1,6 @@
 //! serde. These forms are stored data: every later release must read them.
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 mod batches;
 mod euler;
 mod values;

@@ -97,7 +97,7 @@ impl<T: Real> Exponential<T> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn exp<T: Real>(x: T) -> T {
     is_moderate(x).keep_or(
         Exponential::of(x).moderate(),
@@ -106,7 +106,7 @@ pub fn exp<T: Real>(x: T) -> T {
     )
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn exp2<T: Real>(x: T) -> T {
     let moderate = x.abs().cmplt(by_width::<T>(125.0, 1021.0));
     moderate.keep_or(
@@ -116,7 +116,7 @@ pub fn exp2<T: Real>(x: T) -> T {
     )
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn exp_m1<T: Real>(x: T) -> T {
     let usual = Exponential::of(x).less_one().with_sign_bit(x);
     is_moderate(x).keep_or(

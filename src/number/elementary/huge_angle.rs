@@ -24,7 +24,7 @@ const QUARTER_TURN_TAIL: f64 = 6.123233995736766e-17;
 
 /// Writes an `f64` angle from 0 to below `2^(max_exponent + 1)` as `head + tail + count * π/2`.
 /// Only the last two bits of the count are right.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn reduce_huge<T: Real>(mut angle: T, max_exponent: i32) -> (T, T, T::Bits) {
     let mut digits = [T::ZERO; DIGITS.len()];
     for i in 0..DIGITS.len() {

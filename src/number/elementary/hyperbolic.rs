@@ -42,19 +42,19 @@ fn mean_of_exponentials<T: Real>(magnitude: T, sign: f64) -> T {
     )
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn sinh<T: Real>(x: T) -> T {
     let (magnitude, z) = (x.abs(), x * x);
     let small = x + x * z * SINH.at(z);
     magnitude.cmplt(T::ONE).select(small, mean_of_exponentials(magnitude, -1.0)).with_sign_bit(x)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn cosh<T: Real>(x: T) -> T {
     mean_of_exponentials(x.abs(), 1.0)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn tanh<T: Real>(x: T) -> T {
     // Past 20 the result rounds to 1.
     let (magnitude, two) = (within(x.abs(), T::from_f64(20.0)), T::from_f64(2.0));
@@ -79,13 +79,13 @@ fn ln_1p_or_double<T: Real>(x: T, head: T, tail: T) -> T {
     ln_1p_sum(head, tail, doublings)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn asinh<T: Real>(x: T) -> T {
     let (magnitude, z) = (x.abs(), x * x);
     ln_1p_or_double(magnitude, magnitude, z / (T::ONE + (T::ONE + z).sqrt())).with_sign_bit(x)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn acosh<T: Real>(x: T) -> T {
     let excess = x.cmplt(T::ONE).select(T::NAN, x - T::ONE);
     let square = excess * excess + (excess + excess);
@@ -93,7 +93,7 @@ pub fn acosh<T: Real>(x: T) -> T {
     ln_1p_or_double(x, root, excess + twice_root_error(square, root) * T::from_f64(0.5))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn atanh<T: Real>(x: T) -> T {
     let magnitude = x.abs();
     let twice = magnitude + magnitude;

@@ -56,7 +56,7 @@ fn turned_atan<T: Real>(eighths: T, t: T) -> T {
     add_eighths(eighths, t, t * z * ATAN.at(z))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn atan<T: Real>(x: T) -> T {
     let magnitude = x.abs();
     let flat = (T::ZERO, magnitude, T::ONE);
@@ -67,7 +67,7 @@ pub fn atan<T: Real>(x: T) -> T {
     turned_atan(eighths, rise / run).with_sign_bit(x)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn atan2<T: Real>(y: T, x: T) -> T {
     let steep = y.abs().cmpgt(x.abs());
     let (small, large) = steep.select((x.abs(), y.abs()), (y.abs(), x.abs()));
@@ -103,13 +103,13 @@ fn smaller_angle<T: Real>(x: T) -> (T, T, T::Mask) {
     (head, head * z * ASIN.at(z) + tail, small)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn asin<T: Real>(x: T) -> T {
     let (head, tail, small) = smaller_angle(x);
     small.select(head + tail, add_eighths(T::from_f64(2.0), -head, -tail)).with_sign_bit(x)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn acos<T: Real>(x: T) -> T {
     let (head, tail, small) = smaller_angle(x);
     let side = T::ONE.with_sign_bit(x);

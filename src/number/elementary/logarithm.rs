@@ -68,14 +68,14 @@ fn ln_of_parts<T: Real>(exponent: T, f: T, extra: T) -> T {
     exponent * ln_two + (f + (beyond_linear(f) + (exponent * ln_two_tail + extra)))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn ln<T: Real>(x: T) -> T {
     let (exponent, mantissa) = split(x);
     ln_of_parts(exponent, mantissa - T::ONE, -T::ZERO)
 }
 
 /// Returns `ln(2^doublings * (1 + head + tail))`, without losing what the sums round away.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn ln_1p_sum<T: Real>(head: T, tail: T, doublings: T) -> T {
     let rounded = head + tail;
     let sum = T::ONE + rounded;
@@ -98,14 +98,14 @@ fn scaled_ln<T: Real>(f: T, factor: f64, near: f64) -> (T, T) {
     (f * T::from_f64(near), tail)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn log2<T: Real>(x: T) -> T {
     let (exponent, mantissa) = split(x);
     let (head, tail) = scaled_ln(mantissa - T::ONE, LOG2_E, 1.0);
     exponent + (head + tail)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn log10<T: Real>(x: T) -> T {
     let (log_two, log_two_tail): (T, T) =
         (by_width(0.3010254, 0.30102999566361177), by_width(4.605039e-06, 3.694239077158931e-13));

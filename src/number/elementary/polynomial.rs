@@ -14,7 +14,7 @@ pub struct Polynomial<const SINGLE: usize, const DOUBLE: usize> {
 
 impl<const SINGLE: usize, const DOUBLE: usize> Polynomial<SINGLE, DOUBLE> {
     /// Evaluates by Estrin's scheme, whose short chains let a CPU overlap the terms.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn at<T: Real>(&self, x: T) -> T {
         const { assert!(SINGLE <= 24 && DOUBLE <= 24) };
         let square = x * x;
@@ -36,7 +36,7 @@ impl<const SINGLE: usize, const DOUBLE: usize> Polynomial<SINGLE, DOUBLE> {
         if Self::has::<T>(first + 4) { low + fourth * self.four(first + 4, x, square) } else { low }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn four<T: Real>(&self, first: usize, x: T, square: T) -> T {
         let low = self.two(first, x);
         if Self::has::<T>(first + 2) { low + square * self.two(first + 2, x) } else { low }

@@ -93,7 +93,7 @@ fn ln_of_power<T: Real>(base: (T, T), power: T) -> (T, T) {
     ordered_sum(upper * head, lower * head + twice * tail)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn powf<T: Real>(base: T, power: T) -> T {
     let (ln, error) = ln_of_power(split_normal(base), power);
     let usual = Exponential::of_sum(ln, error).moderate();
@@ -104,7 +104,7 @@ pub fn powf<T: Real>(base: T, power: T) -> T {
     )
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn any_power<T: Real>(base: T, power: T) -> T {
     // From here up every power is even, and takes any base but ±1 out of range.
     let power = within(power, T::from_f64(1e20));
@@ -154,8 +154,8 @@ pub fn powi<T: Real>(base: T, power: i32) -> T {
 }
 
 /// Gives the bits of [`powi`] for a power that differs between lanes.
-#[cfg(feature = "std")]
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg(feature = "batch")]
+#[cfg_attr(optimized, inline(always))]
 pub fn powi_each<T: Real, I: Integer<Element = i32, Mask = T::Mask>>(base: T, power: I) -> T {
     let is_short = power.cmpge(I::splat(-1)) & power.cmple(I::splat(longest_chain::<T>()));
     is_short.keep_or(
@@ -171,7 +171,7 @@ pub fn powi_each<T: Real, I: Integer<Element = i32, Mask = T::Mask>>(base: T, po
     )
 }
 
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 #[inline(always)]
 fn each_by_squaring<T: Real, I: Integer<Element = i32, Mask = T::Mask>>(base: T, power: I) -> T {
     let is_negative = power.cmplt(I::ZERO);
@@ -210,7 +210,7 @@ fn moderate_cbrt<T: Real>(x: T) -> T {
     guess + guess * e * CBRT.at(e)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn cbrt<T: Real>(x: T) -> T {
     let (magnitude, bound) = (x.abs(), by_width::<T>(1e35, 1e300));
     let moderate = magnitude.cmplt(bound) & magnitude.cmpgt(bound.recip());
@@ -227,7 +227,7 @@ pub fn cbrt<T: Real>(x: T) -> T {
     root.with_sign_bit(x)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn hypot<T: Real>(x: T, y: T) -> T {
     let square = x * x + y * y;
     let lowest = T::splat(T::Element::MIN_POSITIVE) / T::epsilon();

@@ -22,7 +22,7 @@ fn subtract_multiple<T: Real>(dividend: T, divisor: T, quotient: T) -> T {
 }
 
 /// Returns the remainder of any two magnitudes, taking off at least ten bits of quotient a step.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn long_division<T: Real>(dividend: T, divisor: T) -> T {
     let defined = dividend.is_finite() & divisor.cmpgt(T::ZERO);
     let mantissa = divisor.ldexp(-divisor.exponent());
@@ -41,7 +41,7 @@ fn long_division<T: Real>(dividend: T, divisor: T) -> T {
 }
 
 /// Returns what Rust's `x % y` does.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub fn truncated<T: Real>(x: T, y: T) -> T {
     let (dividend, divisor) = (x.abs(), y.abs());
     let quotient = dividend / divisor;

@@ -84,7 +84,7 @@ fn subtract_quarter_turns<T: Real>(angle: T) -> Reduced<T> {
     (head, tail - count * by_width(single[3], double[3]), count_bits)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn reduce_far<T: Real>(magnitude: T) -> Reduced<T> {
     let wide: Double<T> = magnitude.cast_into();
     let near = wide.abs().cmplt(near_limit::<Double<T>>());
@@ -98,7 +98,7 @@ fn reduce_far<T: Real>(magnitude: T) -> Reduced<T> {
     (narrow, ((head - narrow.cast_into()) + tail).cast_into(), quarter_turns.cast_into())
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn reduce_near<T: Real>(magnitude: T) -> Reduced<T> {
     if !T::Mask::IS_SINGLE {
         return subtract_quarter_turns(magnitude);
@@ -117,7 +117,7 @@ fn reduce_near<T: Real>(magnitude: T) -> Reduced<T> {
 /// The far case redoes the whole function, so that nothing on the usual path outlives a call.
 macro_rules! periodic {
     ($name:ident -> $Result:ty = $of_reduced:ident) => {
-        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(optimized, inline(always))]
         pub fn $name<T: Real>(angle: T) -> $Result {
             let near = !angle.abs().cmpge(near_limit::<T>());
             near.keep_or(
@@ -136,7 +136,7 @@ fn is_even<I: Integer>(count: I) -> I::Mask {
     (count & I::ONE).cmpeq(I::ZERO)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn reduced_sin_cos<T: Real>(angle: T, (r, tail, quarter_turns): Reduced<T>) -> (T, T) {
     let z = r * r;
     let sin = (r + (r * z * SIN.at(z) + tail)).to_bits();
@@ -149,7 +149,7 @@ fn reduced_sin_cos<T: Real>(angle: T, (r, tail, quarter_turns): Reduced<T>) -> (
     (T::from_bits(sin ^ sin_sign), T::from_bits(cos ^ cos_sign))
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn reduced_tan<T: Real>(angle: T, (r, tail, quarter_turns): Reduced<T>) -> T {
     let z = r * r;
     let (tan, error) = ordered_sum(r, r * z * TAN.at(z) + (tail + tail * z));

@@ -22,7 +22,7 @@ macro_rules! each_lane {
         lanes
     }};
 }
-#[cfg(feature = "std")]
+#[cfg(feature = "batch")]
 pub(crate) use each_lane;
 
 /// The items of [`Isa`] for 16 lanes whose flags are the bits of a `u16`.
@@ -198,13 +198,13 @@ impl<P: Primitive, I: Isa> Lanes<P, I> {
 
     /// Changes nothing, but shows the compiler a register. It would otherwise copy lanes from one
     /// stack slot to the next on their way to a call, or take them apart where two paths meet.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn into_register(self) -> Self {
-        if cfg!(debug_assertions) { self } else { self.xor_bits(Scalar::ZERO) }
+        if cfg!(not(optimized)) { self } else { self.xor_bits(Scalar::ZERO) }
     }
 
     /// Returns lane 0. Indexing would have the compiler keep that lane apart from the others.
-    #[cfg(feature = "std")]
+    #[cfg(feature = "batch")]
     #[inline(always)]
     pub(crate) fn first(self) -> P {
         self.into_register().0[0]
@@ -236,7 +236,7 @@ pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
     I::all(mask.0)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 fn replace_where<V: Blend>(mask: V::Mask, state: &mut V, next: &V) {
     *state = mask.select(*next, *state);
 }
@@ -252,15 +252,15 @@ impl<I: Isa> Backend for I {
 
     #[inline(always)]
     fn simplified<V>(operation: impl FnOnce() -> V) -> V {
-        if cfg!(debug_assertions) { operation() } else { I::enter_small(operation) }
+        if cfg!(not(optimized)) { operation() } else { I::enter_small(operation) }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn splat<T: Primitive>(value: T) -> I::Array<T> {
         Lanes::<T, I>(each_lane!(I, T, |lane| value)).into_register().0
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn unary<T: Primitive>(operation: Unary, a: I::Array<T>) -> I::Array<T> {
         match I::try_unary::<T>(operation, a) {
             Some(result) => result,
@@ -268,7 +268,7 @@ impl<I: Isa> Backend for I {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn binary<T: Primitive>(operation: Binary, a: I::Array<T>, b: I::Array<T>) -> I::Array<T> {
         match I::try_binary::<T>(operation, [a, b]) {
             Some(result) => result,
@@ -276,7 +276,7 @@ impl<I: Isa> Backend for I {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn fused<T: Primitive>(a: I::Array<T>, b: I::Array<T>, c: I::Array<T>) -> I::Array<T> {
         match I::try_fused::<T>([a, b, c]) {
             Some(result) => result,
@@ -284,7 +284,7 @@ impl<I: Isa> Backend for I {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn compare<T: Primitive>(comparison: Comparison, a: I::Array<T>, b: I::Array<T>) -> I::Flags {
         if const { size_of::<T>() < 4 } {
             return I::compare::<i32>(comparison, I::convert::<T, i32>(a), I::convert::<T, i32>(b));
@@ -300,7 +300,7 @@ impl<I: Isa> Backend for I {
         I::flags_from_bits(bits)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn select<T: Primitive>(mask: I::Flags, a: I::Array<T>, b: I::Array<T>) -> I::Array<T> {
         if const { size_of::<T>() < 4 } {
             let wide = I::select::<i32>(mask, I::convert::<T, i32>(a), I::convert::<T, i32>(b));
@@ -313,7 +313,7 @@ impl<I: Isa> Backend for I {
         each_lane!(I, T, |lane| T::blend(bits >> lane & 1 != 0, a[lane], b[lane]))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn extreme_at_once<T: Primitive>(
         extreme: Extreme,
         a: I::Array<T>,
@@ -322,7 +322,7 @@ impl<I: Isa> Backend for I {
         I::try_extreme::<T>(extreme, [a, b])
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn convert<A: Primitive, B: Primitive>(a: I::Array<A>) -> I::Array<B> {
         // The compiler leaves a saturating cast in scalar code, so it goes through `i32` lanes.
         if const { Class::of::<A>().is_f32() && Class::of::<B>().fits_i32() }

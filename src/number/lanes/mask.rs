@@ -106,17 +106,17 @@ impl<B: Backend> Mask for LaneMask<B> {
     type Raw<P: Primitive> = Lanes<P, B>;
 
     // Unoptimized, every inlined copy of a value takes a stack slot, and lanes of a matrix are large.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn select<V: Blend<Mask = Self>>(self, if_true: V, if_false: impl Splat<V>) -> V {
         V::blend(self, if_true, if_false.into_lanes())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn branch<V: Blend<Mask = Self>>(self, if_true: impl Fn() -> V, if_false: impl Fn() -> V) -> V {
         B::branch(self, if_true, if_false)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn keep_or<V: Blend<Mask = Self>>(self, usual: V, rare: impl Fn() -> V) -> V {
         B::keep_or(self, usual, rare)
     }
@@ -126,7 +126,7 @@ impl<B: Backend> Mask for LaneMask<B> {
         B::outlined(formula)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn repeat_while<V: Blend<Mask = Self>>(
         limit: u32,
         state: V,

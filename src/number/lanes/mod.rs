@@ -71,7 +71,7 @@ impl<T: Primitive, B: Backend> Lanes<T, B> {
         LaneMask(B::compare::<T>(comparison, self.0, other.into_lanes().0))
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn extreme(self, extreme: Extreme, other: Self) -> Self {
         match B::extreme_at_once::<T>(extreme, self.0, other.0) {
             Some(lanes) => Self(lanes),
