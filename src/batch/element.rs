@@ -312,8 +312,7 @@ pub(crate) trait Slots: Numeric {
 
     #[inline(always)]
     fn scalar(&self, component: usize) -> Self::Scalar {
-        let start = Self::slot_of(component) * Self::SCALAR;
-        bytemuck::pod_read_unaligned(&bytemuck::bytes_of(self)[start..start + Self::SCALAR])
+        bytemuck::cast_slice(core::slice::from_ref(self))[Self::slot_of(component)]
     }
 
     /// Returns the value with these components, and zero in its padding.

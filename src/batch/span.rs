@@ -8,6 +8,12 @@ use super::element::{Anatomy, Slots};
 use super::strides::Arranged;
 use super::{Arrangement, BLOCK, Element, Error, Numeric, Strided, Strides};
 
+/// A value at any address. With debug assertions, `read_unaligned` checks the address of its result,
+/// which keeps that out of registers.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub struct Unaligned<T>(pub T);
+
 /// `len` elements, of which the `i`th lies at position `first + i * step` from `base`.
 ///
 /// Only an arrangement with blocks, or with columns of mixed widths, uses `first` and `step`; the

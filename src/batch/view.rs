@@ -7,7 +7,7 @@ use core::ops::RangeBounds;
 
 use super::component::Component;
 use super::element::Anatomy;
-use super::span::Span;
+use super::span::{Span, Unaligned};
 use super::{Aos, Arrangement, Element, Error, Soa, Strided, Strides};
 use crate::number::operation::Binary;
 use crate::number::{Kind, Primitive};
@@ -324,17 +324,29 @@ impl<E: Element, S: Arrangement> Span<E, S> {
 }
 
 /// # Safety
+/// A `T` must be readable at `source`, aligned or not.
+#[inline(always)]
+pub(crate) unsafe fn read<T: Copy>(source: *const u8) -> T {
+    // SAFETY: the caller vouches for it.
+    unsafe { (*(source as *const Unaligned<T>)).0 }
+}
+
+/// # Safety
+/// A `T` must be writable at `target`, aligned or not.
+#[inline(always)]
+pub(crate) unsafe fn write<T: Copy>(target: *mut u8, value: T) {
+    // SAFETY: the caller vouches for it.
+    unsafe { (*(target as *mut Unaligned<T>)).0 = value }
+}
+
+/// # Safety
 /// A `T` must be readable at `source` and writable at `target`, both aligned if `ALIGNED`.
 #[inline(always)]
-unsafe fn copy<T, const ALIGNED: bool>(source: *const u8, target: *mut u8) {
+unsafe fn copy<T: Copy, const ALIGNED: bool>(source: *const u8, target: *mut u8) {
     let (source, target) = (source.cast::<T>(), target.cast::<T>());
     // SAFETY: the caller vouches for both.
     unsafe {
-        if ALIGNED {
-            target.write(source.read())
-        } else {
-            target.write_unaligned(source.read_unaligned())
-        }
+        if ALIGNED { *target = *source } else { write(target.cast(), read::<T>(source.cast())) }
     }
 }
 
@@ -365,11 +377,7 @@ unsafe fn add_number(term: *const u8, total: *mut u8, c: Component) {
     unsafe fn add<P: Primitive>(term: *const P, total: *mut P) {
         // SAFETY: the caller vouches for both.
         unsafe {
-            total.write_unaligned(P::binary(
-                Binary::Add,
-                total.read_unaligned(),
-                term.read_unaligned(),
-            ));
+            write(total.cast(), P::binary(Binary::Add, read(total.cast()), read(term.cast())))
         }
     }
     // SAFETY: as above.

@@ -10,6 +10,7 @@ use super::shuffle::{self, Floats, Shuffles};
 use crate::batch::element::{Anatomy, Slots, unrolled};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
+use crate::batch::view::{read, write};
 use crate::batch::{Arrangement, InLanes, Numeric};
 use crate::number::lanes::isa::{each_lane, zeros};
 use crate::number::{Integer, Lanes, Number, Primitive, Scalar};
@@ -22,7 +23,7 @@ unsafe fn load_fours<I: Shuffles>(address: impl Fn(usize) -> *mut u8) -> Floats<
     I::join_fours(
         // SAFETY: the caller vouches for the bytes.
         #[inline(always)]
-        |q| unsafe { address(q).cast::<[f32; 4]>().read_unaligned() },
+        |q| unsafe { read(address(q)) },
     )
 }
 
@@ -32,7 +33,7 @@ unsafe fn load_fours<I: Shuffles>(address: impl Fn(usize) -> *mut u8) -> Floats<
 unsafe fn store_fours<I: Shuffles>(lanes: Floats<I>, address: impl Fn(usize) -> *mut u8) {
     unrolled!(few q in 0..I::WIDTH / 4 => {
         // SAFETY: the caller vouches for the bytes.
-        unsafe { address(q).cast::<[f32; 4]>().write_unaligned(I::four(lanes, q)) }
+        unsafe { write(address(q), I::four(lanes, q)) }
     });
 }
 
@@ -184,7 +185,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
             match const { Self::method::<I, X>() } {
                 Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
                     let column = start.add(self.column_offset::<I, X>(c));
-                    *value.component(c) = Lanes(column.cast::<I::Array<E::Scalar>>().read_unaligned()).into_register();
+                    *value.component(c) = Lanes(read(column)).into_register();
                 }),
                 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
                 Method::Interleaved => {
@@ -196,7 +197,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                     set_slots::<E, I, 2>(&mut value, 0, shuffle::split_pairs::<I>([a, b]));
                 }
                 Method::Triples => {
-                    let merged = start.cast::<[Floats<I>; 3]>().read_unaligned();
+                    let merged = read(start);
                     set_slots::<E, I, 3>(&mut value, 0, shuffle::split_triples::<I>(merged));
                 }
                 Method::Registers => {
@@ -234,7 +235,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
             match const { Self::method::<I, X>() } {
                 Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
                     let column = start.add(self.column_offset::<I, X>(c));
-                    column.cast::<I::Array<E::Scalar>>().write_unaligned(value.component(c).0);
+                    write(column, value.component(c).0);
                 }),
                 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
                 Method::Interleaved => {
@@ -247,7 +248,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
                 }
                 Method::Triples => {
                     let merged = shuffle::merge_triples::<I>(slots::<E, I, 3>(value, 0));
-                    start.cast::<[Floats<I>; 3]>().write_unaligned(merged);
+                    write(start, merged);
                 }
                 Method::Registers => {
                     let elements = shuffle::transpose_whole::<I>(slots::<E, I, 16>(value, 0));
@@ -299,8 +300,8 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
             let changes = loaded.component(c).xor_bits(*value.component(c));
             // SAFETY: the column's lanes lie within the elements `at`.
             unsafe {
-                let column = start.add(self.column_offset::<I, X>(c)).cast::<I::Array<E::Scalar>>();
-                column.write_unaligned(changes.xor_bits(Lanes(column.read_unaligned())).0);
+                let column = start.add(self.column_offset::<I, X>(c));
+                write(column, changes.xor_bits(Lanes(read(column))).0);
             }
         });
     }
@@ -361,9 +362,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         offset: usize,
     ) -> I::Array<E::Scalar> {
         // SAFETY: the caller vouches for each scalar.
-        each_lane!(I, E::Scalar, |lane| unsafe {
-            self.locate(at, lane).add(offset).cast::<E::Scalar>().read_unaligned()
-        })
+        each_lane!(I, E::Scalar, |lane| unsafe { read(self.locate(at, lane).add(offset)) })
     }
 
     /// # Safety
@@ -378,7 +377,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         for lane in 0..I::WIDTH {
             // SAFETY: the caller vouches for each scalar.
             unsafe {
-                self.locate(at, lane).add(offset).cast::<E::Scalar>().write_unaligned(lanes[lane]);
+                write(self.locate(at, lane).add(offset), lanes[lane]);
             }
         }
     }

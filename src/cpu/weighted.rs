@@ -1,6 +1,6 @@
 //! Weighted sums of whole elements. They are added as they lie in memory, and only the sum is transposed.
 
-use bytemuck::{cast, pod_read_unaligned};
+use bytemuck::cast;
 
 use super::shuffle::{self, Floats, Shuffles};
 use super::transfer::{first_slot, set_slots};
@@ -89,7 +89,11 @@ fn add_row<'t, E: Numeric, I: Shuffles, const K: usize>(
         for (four, sum) in sums[..E::SLOTS.div_ceil(4)].iter_mut().enumerate().skip(alone) {
             let slots = I::join_fours(
                 #[inline(always)]
-                |q| pod_read_unaligned(&terms[q][4 * first_slot::<E>(four)..][..16]),
+                |q| {
+                    cast::<[u8; 16], _>(
+                        *terms[q][4 * first_slot::<E>(four)..].first_chunk().expect("four slots"),
+                    )
+                },
             );
             add::<E, I>(k, sum, slots, weight);
         }

@@ -3,7 +3,8 @@
 use crate::layout::SmallLayout;
 use crate::matrix::build_matrix;
 use crate::number::cycle::Cycle;
-use crate::number::elementary::precision::by_width;
+use crate::number::elementary::precision::{SignBit, by_width};
+use crate::number::exponent::midrange_limit;
 use crate::number::{Float, FloatFormat, Mask, Real};
 use crate::vector::build_vector;
 use crate::{Affine, Matrix, Quaternion, Vector};
@@ -29,18 +30,12 @@ fn frame<T: Real, L: SmallLayout<T>>(
     [a, b, a.cross(b)]
 }
 
-impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
-    /// Returns the parts from which
-    /// [`from_scale_rotation_translation`](Self::from_scale_rotation_translation) rebuilds `self`.
-    ///
-    /// Scales may be tiny, huge or zero, and a mirror makes that of x negative. Shear is dropped:
-    /// the rotation then follows the longest columns. An element of the matrix that is not finite
-    /// gives a NaN rotation.
+impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
+    /// Takes apart a matrix whose columns may be tiny, huge, zero or not at right angles.
     #[cfg_attr(optimized, inline(always))]
-    #[must_use]
-    pub fn to_scale_rotation_translation(&self) -> Parts<T, L> {
-        let lengths: Vector<T, 3, L> = build_vector!(|c| self.matrix[c].length());
-        let units: Matrix<T, 3, 3, L> = build_matrix!(|c| self.matrix[c].normalize());
+    fn nearest_scale_and_rotation(self) -> (Vector<T, 3, L>, Quaternion<T, L>) {
+        let lengths: Vector<T, 3, L> = build_vector!(|c| self[c].length());
+        let units: Matrix<T, 3, 3, L> = build_matrix!(|c| self[c].normalize());
         let mirror = units.determinant_fast().cmplt(T::ZERO).select(T::NEG_ONE, T::ONE);
         let signs = Vector::<T, 3, L>::new(mirror, T::ONE, T::ONE);
         let axes: Matrix<T, 3, 3, L> = build_matrix!(|c| {
@@ -53,11 +48,39 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
         let [first, second, _] = cycle.apply([x, y, z]);
         let cycled = frame(cycle.apply(*axes.columns()), first.cmpge(second));
         let rotation = Quaternion::from_mat3(&Matrix::from_columns(cycle.undo(cycled)));
-        (
-            lengths * signs,
-            self.matrix.is_finite().select(rotation, Quaternion::NAN),
-            self.translation,
-        )
+        (lengths * signs, self.is_finite().select(rotation, Quaternion::NAN))
+    }
+}
+
+impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
+    /// Returns the parts from which
+    /// [`from_scale_rotation_translation`](Self::from_scale_rotation_translation) rebuilds `self`.
+    ///
+    /// Scales may be tiny, huge or zero, and a mirror makes that of x negative. Shear is dropped:
+    /// the rotation then follows the longest columns. An element of the matrix that is not finite
+    /// gives a NaN rotation.
+    #[cfg_attr(optimized, inline(always))]
+    #[must_use]
+    pub fn to_scale_rotation_translation(&self) -> Parts<T, L> {
+        // Each element of these vectors belongs to one column, so one root and one division serve all three.
+        let [x, y, z] = *self.matrix.rows().columns();
+        let squares = x * x + y * y + z * z;
+        let mirror = T::ONE.with_sign_bit(self.matrix.determinant_fast());
+        let scale = squares.sqrt() * Vector::<T, 3, L>::new(mirror, T::ONE, T::ONE);
+        let inverse = scale.recip();
+        let [x, y, z] = [x * inverse, y * inverse, z * inverse];
+        let cosines = x * x.yzx() + y * y.yzx() + z * z.yzx();
+        let limit = midrange_limit::<T>();
+        let is_square = cosines.abs().cmple(T::epsilon() * T::from_f64(4.0));
+        let in_range = squares.cmplt(limit * limit) & squares.cmpgt((limit * limit).recip());
+        let rotation = Quaternion::from_mat3(&Matrix::from_columns([x, y, z]).transpose());
+        let matrix = self.matrix;
+        let (scale, rotation) = (is_square.all() & in_range.all()).keep_or(
+            (scale, rotation),
+            #[inline(always)]
+            move || matrix.nearest_scale_and_rotation(),
+        );
+        (scale, rotation, self.translation)
     }
 
     /// Returns [`to_scale_rotation_translation`](Self::to_scale_rotation_translation), and whether

@@ -1,7 +1,7 @@
 //! Axis-aligned bounding boxes.
 
-use crate::layout::{Layout, Packed};
-use crate::matrix::Matrix;
+use crate::layout::Layout;
+use crate::matrix::{Matrix, build_matrix};
 use crate::number::{Mask, Real, Scalar};
 use crate::transform::Affine;
 use crate::vector::Vector;
@@ -48,11 +48,12 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     #[must_use]
     #[doc(alias("bounding_box"))]
     pub fn from_points(points: impl IntoIterator<Item = Vector<T, N>>) -> Self {
-        let mut aabb = Self::EMPTY;
+        let Self { mut min, mut max } = Self::EMPTY;
         for point in points {
-            aabb = aabb.including(point);
+            // The corners are never NaN, and win against it.
+            (min, max) = (point.min_fast(min), point.max_fast(max));
         }
-        aabb
+        Self { min, max }
     }
 
     /// Tests whether the box has no points. A flat box has some.
@@ -103,7 +104,11 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     /// Replaces any other empty box by the one whose corners bound nothing.
     #[inline(always)]
     fn or_empty(&self) -> Self {
-        self.is_empty().select(Self::EMPTY, *self)
+        (!self.is_empty()).keep_or_mend(
+            *self,
+            #[inline(always)]
+            || Self::EMPTY,
+        )
     }
 
     /// Tests whether `point` is inside or on the surface. NaN is not.
@@ -152,38 +157,60 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn transformed<L: Layout<T, N>>(&self, transform: Affine<T, N, L>) -> Self {
-        let Affine { matrix, translation } = transform.to_layout::<Packed>();
-        let (aabb, usual) = (*self, self.image(matrix, translation));
-        let image = (usual.max - usual.min).element_sum().is_finite().keep_or(
-            usual,
+        let (aabb, Affine { matrix, translation }) = (*self, transform);
+        let ends = [
+            matrix.mul_diagonal_scale(self.min.to_layout::<L>()),
+            matrix.mul_diagonal_scale(self.max.to_layout::<L>()),
+        ];
+        let [min, max] = image(ends, translation);
+        ((max - min).cmplt(T::INFINITY).all() & !self.is_empty()).keep_or(
+            Self::new(min.to_layout(), max.to_layout()),
             #[inline(always)]
-            move || {
-                let (down, up) = headroom::<T>();
-                let small =
-                    Self::new(aabb.min * down, aabb.max * down).image(matrix, translation * down);
-                Self::new(
-                    Vector::select(usual.min.is_finite_mask(), usual.min, small.min * up),
-                    Vector::select(usual.max.is_finite_mask(), usual.max, small.max * up),
-                )
-            },
-        );
-        self.is_empty().select(Self::EMPTY, image)
+            move || aabb.transformed_at_any_size(transform.to_layout()),
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn image(&self, matrix: Matrix<T, N, N>, translation: Vector<T, N>) -> Self {
-        let (mut lowest, mut highest) = (matrix, matrix);
-        for c in 0..N {
-            // Zero times an endless side is zero here, so an unbounded box gives no NaN.
-            let unused = matrix[c].cmpeq(T::ZERO);
-            let a = Vector::select(unused, Vector::ZERO, matrix[c] * self.min[c]);
-            let b = Vector::select(unused, Vector::ZERO, matrix[c] * self.max[c]);
-            (lowest[c], highest[c]) = (a.min_fast(b), a.max_fast(b));
-        }
-        // Rounding is monotonic, so sums in a point's own order bound every transformed point.
-        Self::new(
-            Affine { matrix: lowest, translation }.transform_point(Vector::ONE),
-            Affine { matrix: highest, translation }.transform_point(Vector::ONE),
-        )
+    fn transformed_at_any_size(self, Affine { matrix, translation }: Affine<T, N>) -> Self {
+        let scaled = {
+            #[inline(always)]
+            |scale: T| {
+                // Zero times an endless side is zero here, so an unbounded box gives no NaN.
+                let times = {
+                    #[inline(always)]
+                    |corner: Vector<T, N>| -> Matrix<T, N, N> {
+                        build_matrix!(|c| Vector::select(
+                            matrix[c].cmpeq(T::ZERO),
+                            Vector::ZERO,
+                            matrix[c] * (corner[c] * scale)
+                        ))
+                    }
+                };
+                image([times(self.min), times(self.max)], translation * scale)
+            }
+        };
+        let (down, up) = headroom::<T>();
+        let ([min, max], [small_min, small_max]) = (scaled(T::ONE), scaled(down));
+        let image = Self::new(
+            Vector::select(min.is_finite_mask(), min, small_min * up),
+            Vector::select(max.is_finite_mask(), max, small_max * up),
+        );
+        self.is_empty().select(Self::EMPTY, image)
     }
+}
+
+/// Returns the corners of a transformed box, given the matrix's columns times each end of its sides.
+#[cfg_attr(optimized, inline(always))]
+fn image<T: Real, const N: usize, L: Layout<T, N>>(
+    [a, b]: [Matrix<T, N, N, L>; 2],
+    translation: Vector<T, N, L>,
+) -> [Vector<T, N, L>; 2] {
+    // A NaN in either reaches one of these.
+    let (lowest, highest) =
+        (build_matrix!(|c| a[c].min_fast(b[c])), build_matrix!(|c| b[c].max_fast(a[c])));
+    // Rounding is monotonic, so sums in a point's own order bound every transformed point.
+    [
+        Affine { matrix: lowest, translation }.transform_point(Vector::ONE),
+        Affine { matrix: highest, translation }.transform_point(Vector::ONE),
+    ]
 }

@@ -3,7 +3,7 @@
 use super::{Aabb, Plane, Sphere};
 use crate::camera::DepthRange;
 use crate::layout::{Layout, Packed};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, build_matrix};
 use crate::number::{Mask, Real, Scalar};
 use crate::vector::Vector;
 
@@ -76,25 +76,49 @@ impl<T: Real> Frustum<T> {
     #[inline(always)]
     #[must_use]
     pub fn intersects_sphere(&self, sphere: Sphere<T>) -> T::Mask {
-        let mut kept = T::Mask::TRUE;
-        for plane in &self.planes {
-            kept = kept & plane.distance_fast(sphere.center).cmpge(-sphere.radius);
-        }
-        kept
+        let [x, y, z] = sphere.center.to_array();
+        self.each_keeps(
+            #[inline(always)]
+            |[nx, ny, nz, offset]| (nx * x + ny * y + nz * z + offset).cmpge(-sphere.radius).all(),
+        )
     }
 
     /// Tests whether no plane has all of `aabb` behind it. An empty box is culled.
     #[inline(always)]
     #[must_use]
     pub fn intersects_aabb(&self, aabb: Aabb<T>) -> T::Mask {
-        let mut kept = !aabb.is_empty();
         // An endless side ends with the range, so that a normal across it gives 0 and not NaN.
-        let min = Vector::select(aabb.min.cmplt(T::MIN), Vector::MIN, aabb.min);
-        let max = Vector::select(aabb.max.cmpgt(T::MAX), Vector::MAX, aabb.max);
-        for plane in &self.planes {
-            let foremost = Vector::select(plane.normal.cmpgt(T::ZERO), max, min);
-            kept = kept & !plane.distance_fast(foremost).cmplt(T::ZERO);
-        }
-        kept
+        let (min, max) = (aabb.min.extend(T::ZERO), aabb.max.extend(T::ZERO));
+        let exists = min.cmple(max).all();
+        let (min, max) = (min.max_fast(T::MIN), max.min_fast(T::MAX));
+        let is_kept = self.each_keeps(
+            #[inline(always)]
+            |[nx, ny, nz, offset]| {
+                let foremost = {
+                    #[inline(always)]
+                    |normal: Vector<T, 4>, axis: usize| {
+                        (normal * min[axis]).max_fast(normal * max[axis])
+                    }
+                };
+                !(foremost(nx, 0) + foremost(ny, 1) + foremost(nz, 2) + offset).cmplt(T::ZERO).any()
+            },
+        );
+        exists & is_kept
+    }
+
+    /// Runs a test on four planes at a time, with a vector for each of their four numbers. For a single
+    /// frustum those are registers.
+    #[inline(always)]
+    fn each_keeps(&self, keeps: impl Fn([Vector<T, 4>; 4]) -> T::Mask) -> T::Mask {
+        let four = {
+            #[inline(always)]
+            |picks: [usize; 4]| {
+                let planes: Matrix<T, 4, 4> = build_matrix!(|c| self.planes[picks[c]]
+                    .normal
+                    .extend(self.planes[picks[c]].offset));
+                *planes.transpose().columns()
+            }
+        };
+        keeps(four([0, 1, 2, 3])) & keeps(four([4, 5, 4, 5]))
     }
 }

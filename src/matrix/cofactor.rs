@@ -48,15 +48,15 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     /// [`transpose`](Self::transpose), in eight shuffles where that `const fn` moves single numbers.
     #[inline(always)]
-    pub(super) fn rows(&self) -> Self {
-        if const { N != 4 } {
+    pub(crate) fn rows(&self) -> Self {
+        if const { N != 4 && !(N == 3 && Vector::<T, N, L>::FILLS_REGISTER) } {
             return self.transpose();
         }
         let rows = T::Quad::transpose([
             self[0].as_quad(),
             self[1].as_quad(),
             self[2].as_quad(),
-            self[3].as_quad(),
+            self[N - 1].as_quad(),
         ]);
         build_matrix!(|r| Vector::from_quad(rows[r]))
     }

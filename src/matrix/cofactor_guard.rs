@@ -24,6 +24,12 @@ fn clear_share<T: Real>() -> T {
     T::from_f64(const { two_to_the(7 - T::Element::FRACTION_BITS as i32) })
 }
 
+/// Added to a squared length, this makes a bound too large where products could underflow.
+#[inline(always)]
+fn column_floor<T: Real>() -> T {
+    T::from_f64(const { two_to_the(-2 * (T::Element::MAX_EXPONENT / 9)) })
+}
+
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// A quick test, which transforms and most other matrices pass. Among millions of matrices with
     /// nearly parallel columns, none that passed it erred by over 2.5ε times its condition number.
@@ -32,7 +38,24 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         if N <= 2 && wanted == Wanted::Determinant {
             return determinant.is_finite();
         }
-        let (bound, squared) = (self.squared_terms_bound(), determinant * determinant);
+        let squared = determinant * determinant;
+        if const { N != 3 } {
+            return self.has_few_terms(squared, wanted);
+        }
+        // The product of the rows' lengths bounds the terms too, and takes no transposition.
+        let rows =
+            (self[0] * self[0] + self[1] * self[1]) + (self[2] * self[2] + column_floor::<T>());
+        rows.element_product().cmplt(squared * T::from_f64(32.0 * 32.0)).keep_or_mend(
+            T::Mask::TRUE,
+            #[inline(always)]
+            || self.has_few_terms(squared, wanted),
+        )
+    }
+
+    /// Tests that the terms are not much larger than the determinant, whose square is given.
+    #[cfg_attr(optimized, inline(always))]
+    fn has_few_terms(&self, squared: T, wanted: Wanted) -> T::Mask {
+        let bound = self.squared_terms_bound();
         bound.cmplt(squared * T::from_f64(64.0 * 64.0)).branch(
             #[inline(always)]
             || T::Mask::TRUE,
@@ -57,10 +80,9 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// The last row stays apart from the others, so that a translation does not count.
     #[inline(always)]
     fn squared_terms_bound(&self) -> T {
-        let column_floor = T::from_f64(const { two_to_the(-2 * (T::Element::MAX_EXPONENT / 9)) });
         let row_floor = T::from_f64(const { two_to_the(-T::Element::MAX_EXPONENT / 3) });
         let rows = self.rows();
-        let mut columns = Vector::<T, N, L>::splat(column_floor);
+        let mut columns = Vector::<T, N, L>::splat(column_floor::<T>());
         for r in 0..N - 1 {
             columns += rows[r] * rows[r];
         }

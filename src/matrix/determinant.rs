@@ -22,18 +22,18 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[must_use]
     #[doc(alias("det"))]
     pub fn determinant(&self) -> T {
-        let matrix = self.to_layout::<Packed>();
+        let matrix = *self;
         if const { N > 4 } {
             return T::Mask::outlined(
                 #[inline(always)]
-                move || careful_determinant(matrix),
+                move || careful_determinant(matrix.to_layout::<Packed>()),
             );
         }
         let determinant = self.scaled_adjugate(T::recip).1;
         self.suits_cofactors(determinant, Wanted::Determinant).keep_or(
             determinant,
             #[inline(always)]
-            move || careful_determinant(matrix),
+            move || careful_determinant(matrix.to_layout::<Packed>()),
         )
     }
 

@@ -39,19 +39,28 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_inverse(&self) -> (Self, T::Mask) {
-        let matrix = self.to_layout::<Packed>();
+        let matrix = *self;
         if const { N > 4 } {
             return T::Mask::outlined(
                 #[inline(always)]
-                move || careful_inverse(matrix),
+                move || careful_inverse(matrix.to_layout::<Packed>()),
             );
         }
         let (inverse, determinant) = self.scaled_adjugate(T::recip);
-        self.suits_cofactors(determinant, Wanted::Inverse).keep_or(
-            (inverse, T::Mask::TRUE),
+        // A 3x3 inverse comes as rows. Transposed after both paths meet, it costs a normal matrix nothing.
+        let rows = {
             #[inline(always)]
-            move || careful_inverse(matrix),
-        )
+            |inverse: Self| if const { N == 3 } { inverse.transpose() } else { inverse }
+        };
+        let (inverse, exists) = self.suits_cofactors(determinant, Wanted::Inverse).keep_or(
+            (rows(inverse), T::Mask::TRUE),
+            #[inline(always)]
+            move || {
+                let (inverse, exists) = careful_inverse(matrix.to_layout::<Packed>());
+                (rows(inverse), exists)
+            },
+        );
+        (rows(inverse), exists)
     }
 }
 

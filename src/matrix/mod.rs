@@ -124,6 +124,10 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     where
         L: Layout<T, C>,
     {
+        if const { T::HAS_REGISTER && <L as Layout<T, R>>::IS_ALIGNED } {
+            let whole: Self = build_matrix!(|c| self.columns[c].joined());
+            return build_matrix!(|r| whole.row(r));
+        }
         build_matrix!(|r| self.row(r))
     }
 }

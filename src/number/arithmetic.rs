@@ -7,7 +7,7 @@ use core::ops::{
 
 use super::operation::Extreme;
 use super::quad::Quad;
-use super::{Cast, Mask, Primitive, Scalar, Splat};
+use super::{Cast, Kind, Mask, Primitive, Scalar, Splat};
 
 /// A float or an integer, or lanes of one.
 ///
@@ -134,6 +134,24 @@ pub trait Number:
     #[inline(always)]
     fn over(a: Self, b: Self) -> Self {
         a / b
+    }
+    // So too for `min_fast` and `max_fast`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lesser(a: Self, b: Self) -> Self {
+        a.min_fast(b)
+    }
+    #[doc(hidden)]
+    #[inline(always)]
+    fn greater(a: Self, b: Self) -> Self {
+        a.max_fast(b)
+    }
+
+    /// Tests for an integer, or a single float that is not NaN.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_surely_number(_: Self) -> bool {
+        const { !matches!(Self::Element::KIND, Kind::Float) }
     }
 
     #[doc(hidden)]

@@ -1,6 +1,6 @@
 //! Reading and changing a float's exponent, which scales it with no rounding.
 
-use super::{FloatFormat, Integer, Mask, Real};
+use super::{FloatFormat, Integer, Mask, Number, Real};
 
 /// Returns `2^power`, for a whole `power` in the range of normal floats.
 #[inline(always)]
@@ -84,4 +84,13 @@ pub fn midrange_limit<T: Real>() -> T {
 #[inline(always)]
 pub fn is_midrange<T: Real>(magnitude: T) -> T::Mask {
     magnitude.cmplt(midrange_limit::<T>()) & magnitude.cmpgt(midrange_limit::<T>().recip())
+}
+
+/// Tests `low <= x <= high` for positive bounds, in one comparison: such floats are ordered as their bits are.
+#[inline(always)]
+pub fn is_between<T: Real>(x: T, low: T, high: T) -> T::Mask {
+    if const { !T::Mask::IS_SINGLE || !cfg!(optimized) } {
+        return low.cmple(x) & x.cmple(high);
+    }
+    x.to_bits().wrapping_sub(low.to_bits()).cmple(high.to_bits() - low.to_bits())
 }

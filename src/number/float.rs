@@ -5,7 +5,7 @@ use super::extended::Extended;
 use super::operation::{Binary, Constants, Unary};
 use super::precise::Fractional;
 use super::primitive::{impl_number, primitive_casts};
-use super::quad::{F32Quad, F64Quad};
+use super::quad::F32Quad;
 use super::{Int, Kind, Mask, Primitive, Real, Signed};
 
 /// One plain float, `f32` or `f64`: a [`Real`] that `if` and `Option` can work with.
@@ -135,7 +135,16 @@ macro_rules! impl_float {
 macro_rules! impl_floats {
     ($sqrt32:path, $sqrt64:path, $fma32:path, $fma64:path) => {
         impl_float!(f32, u32, i32, F32Quad, M::Real<f64>, cast_from_f32, $sqrt32, $fma32);
-        impl_float!(f64, u64, i64, F64Quad, Extended<M::Real<f64>>, cast_from_f64, $sqrt64, $fma64);
+        impl_float!(
+            f64,
+            u64,
+            i64,
+            [f64; 4],
+            Extended<M::Real<f64>>,
+            cast_from_f64,
+            $sqrt64,
+            $fma64
+        );
     };
 }
 cfg_select! {

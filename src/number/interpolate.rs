@@ -1,11 +1,13 @@
 //! Going from one number to another.
 
+use core::ops::{Add, Mul};
+
 use super::exponent::two_to_the;
 use super::{Mask, Real};
 
 #[inline(always)]
-pub fn lerp<T: Real>(start: T, end: T, t: T) -> T {
-    T::plus(T::times(start, T::minus(T::ONE, t)), T::times(end, t))
+pub fn lerp<T: Real, V: Add<Output = V> + Mul<T, Output = V>>(start: V, end: V, t: T) -> V {
+    start * T::minus(T::ONE, t) + end * t
 }
 
 #[inline(always)]

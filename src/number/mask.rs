@@ -60,6 +60,50 @@ pub trait Mask:
         step: impl Fn(V) -> V,
     ) -> V;
 
+    /// Like [`keep_or`](Self::keep_or), for a short `rare`. It stays in line, so a loop over single
+    /// values can still be vectorized.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn keep_or_mend<V: Blend<Mask = Self>>(self, usual: V, rare: impl Fn() -> V) -> V {
+        if const { Self::IS_SINGLE } {
+            if self.is_surely_set() {
+                return usual;
+            }
+            core::hint::cold_path();
+            return rare();
+        }
+        self.branch(
+            #[inline(always)]
+            || usual,
+            #[inline(always)]
+            || {
+                core::hint::cold_path();
+                rare()
+            },
+        )
+    }
+
+    /// A branch for a single value, and a selection for lanes: for short arms that give many numbers.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn branch_if_single<V: Blend<Mask = Self>>(
+        self,
+        if_true: impl Fn() -> V,
+        if_false: impl Fn() -> V,
+    ) -> V {
+        if const { Self::IS_SINGLE } {
+            return if self.is_surely_set() { if_true() } else { if_false() };
+        }
+        self.select(if_true(), if_false())
+    }
+
+    /// Tests for a `bool` that is true. Lanes give `false`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_surely_set(self) -> bool {
+        false
+    }
+
     #[doc(hidden)]
     fn convert<A: Primitive, B: Primitive>(value: Self::Raw<A>) -> Self::Raw<B>;
 }
@@ -108,6 +152,11 @@ impl Mask for bool {
     type Real<F: Float> = F;
     type Integer<I: Int> = I;
     type Raw<P: Primitive> = P;
+
+    #[inline(always)]
+    fn is_surely_set(self) -> bool {
+        self
+    }
 
     #[inline(always)]
     fn branch<V>(self, if_true: impl Fn() -> V, if_false: impl Fn() -> V) -> V {

@@ -32,7 +32,7 @@ pub(crate) mod exponent;
 mod extended;
 mod float;
 mod int;
-mod interpolate;
+pub(crate) mod interpolate;
 pub(crate) mod lanes;
 mod mask;
 pub(crate) mod operation;

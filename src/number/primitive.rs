@@ -74,10 +74,10 @@ macro_rules! impl_number {
 
             #[inline(always)]
             fn select_four(mask: [bool; 4], a: [$T; 4], b: [$T; 4], zeroes_last: bool) -> [$T; 4] {
-                use $crate::number::quad::Quad;
-                let [a, b] = [<$Quad as Quad<$T>>::from_array(a), Quad::<$T>::from_array(b)];
+                use $crate::number::quad::{Lanes4, Quad};
+                let (a, b) = (<$Quad as Lanes4<$T>>::from_array(a), Lanes4::<$T>::from_array(b));
                 let chosen = Quad::<$T>::select(mask, a, b);
-                Quad::<$T>::to_array(if zeroes_last { Quad::<$T>::zero_last(chosen) } else { chosen })
+                Lanes4::<$T>::to_array(if zeroes_last { Quad::<$T>::zero_last(chosen) } else { chosen })
             }
         }
 
@@ -121,6 +121,22 @@ macro_rules! impl_number {
             }
 
             $crate::number::primitive::impl_number!(@operators plus +, minus -, times *, over /);
+
+            #[inline(always)]
+            fn lesser($a: Self, $b: Self) -> Self {
+                if $less { $a } else { $b }
+            }
+
+            #[inline(always)]
+            fn greater($b: Self, $a: Self) -> Self {
+                if $less { $b } else { $a }
+            }
+
+            #[inline(always)]
+            #[allow(clippy::eq_op, reason = "NaN differs from itself")]
+            fn is_surely_number(x: Self) -> bool {
+                x == x
+            }
 
             #[inline(always)]
             fn into_raw(self) -> Self {

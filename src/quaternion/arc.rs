@@ -3,6 +3,7 @@
 use super::Quaternion;
 use crate::layout::SmallLayout;
 use crate::matrix::Matrix;
+use crate::number::exponent::{is_between, midrange_limit};
 use crate::number::{Mask, Real, Splat};
 use crate::vector::Vector;
 use crate::vector::angle::limit_turn;
@@ -33,24 +34,47 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[must_use]
     #[doc(alias("rotation_between", "FromToRotation"))]
     pub fn from_rotation_arc(from: Vector<T, 3, L>, to: Vector<T, 3, L>) -> Self {
-        let (from, to) = (from.leveled(), to.leveled());
-        let (dot, lengths) = (from.dot(to), (from.length_squared() * to.length_squared()).sqrt());
-        // The tangent of half the angle is both sin / (1 + cos) and (1 - cos) / sin.
-        let parts = dot.cmplt(lengths * T::from_f64(-0.5)).branch(
+        let (rotation, is_sound) = Self::through_halfway(from, to);
+        is_sound.keep_or(
+            rotation,
             #[inline(always)]
-            || {
-                let normal = from.accurate_cross(to);
-                let from = from.normalize_fast();
-                let axis = normal
-                    .cmpeq(T::ZERO)
-                    .all()
-                    .select(from.any_orthonormal_vector(), normal)
-                    .orthonormalize(from);
-                (axis * (lengths - dot)).extend(normal.length())
+            move || {
+                let (from, to) = (from.leveled(), to.leveled());
+                let (rotation, is_sound) = Self::through_halfway(from, to);
+                is_sound.branch(
+                    #[inline(always)]
+                    || rotation,
+                    #[inline(always)]
+                    || Self::to_opposite(from, to),
+                )
             },
-            #[inline(always)]
-            || from.cross(to).extend(lengths + dot),
-        );
+        )
+    }
+
+    /// Turns twice as far as from `from` to the vector halfway between the two. Also tests that the
+    /// vectors are in range, and not nearly opposite.
+    #[inline(always)]
+    fn through_halfway(from: Vector<T, 3, L>, to: Vector<T, 3, L>) -> (Self, T::Mask) {
+        let squared = to.length_squared();
+        let ratio = (squared / from.length_squared()).sqrt();
+        let halfway = to + from * ratio;
+        let (spread, normal) = (halfway.length_squared(), from.cross(halfway));
+        let parts = Self::from_vec4((normal * (ratio + ratio)).extend(spread));
+        let limit = midrange_limit::<T>();
+        let in_range = is_between(squared, limit.recip(), limit * limit)
+            & is_between(ratio, limit.recip(), limit);
+        (parts.normalize_fast(), in_range & spread.cmpgt(squared * T::from_f64(1.0 / 16.0)))
+    }
+
+    /// [`from_rotation_arc`](Self::from_rotation_arc) of leveled vectors that are nearly opposite, or zero.
+    #[cfg_attr(optimized, inline(always))]
+    fn to_opposite(from: Vector<T, 3, L>, to: Vector<T, 3, L>) -> Self {
+        let (dot, lengths) = (from.dot(to), (from.length_squared() * to.length_squared()).sqrt());
+        let (normal, from) = (from.accurate_cross(to), from.normalize_fast());
+        let is_parallel = normal.cmpeq(T::ZERO).all();
+        let axis = is_parallel.select(from.any_orthonormal_vector(), normal).orthonormalize(from);
+        // The tangent of half the angle is (1 - cos) / sin.
+        let parts = (axis * (lengths - dot)).extend(normal.length());
         lengths.cmpeq(T::ZERO).select(Self::IDENTITY, Self::from_vec4(parts.normalize_fast()))
     }
 

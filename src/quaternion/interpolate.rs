@@ -3,6 +3,7 @@
 use super::Quaternion;
 use crate::layout::{Layout, Packed};
 use crate::number::elementary::polynomial::Polynomial;
+use crate::number::elementary::precision::SignBit;
 use crate::number::{Mask, Real, Splat};
 
 // With h = 1 - cos a: a² = h SQUARED_ARC(h), and sin a = a SINC(a²), up to a right angle.
@@ -58,7 +59,8 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     /// Returns `self` or its negative, whichever is nearer to `other`.
     #[inline(always)]
     pub(crate) fn on_side_of(self, other: Self) -> Self {
-        self * self.dot(other).cmplt(T::ZERO).select(T::NEG_ONE, T::ONE)
+        // Adding zero turns -0 into 0.
+        self * T::ONE.with_sign_bit(self.dot(other) + T::ZERO)
     }
 
     /// Interpolates linearly along the shorter way, and normalizes. Both must have length 1.

@@ -212,12 +212,10 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
         let conjugate = self.conjugate().xyzw;
         let squared = conjugate.length_squared();
         let ordinary = is_ordinary(squared);
-        ordinary.branch(
-            #[inline(always)]
-            || (Self::from_vec4(conjugate / squared), ordinary),
+        ordinary.keep_or_mend(
+            (Self::from_vec4(conjugate / squared), T::Mask::TRUE),
             #[inline(always)]
             || {
-                core::hint::cold_path();
                 let (scaled, squared, unscale) = conjugate.rescaled();
                 let inverse = Self::from_vec4(scaled / squared * unscale.recip());
                 let exists = inverse.is_finite();

@@ -56,7 +56,7 @@ impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
     #[must_use]
     #[doc(alias("rotate", "transform_vector"))]
     pub fn mul_vec3(self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        if const { Vector::<T, 3, L>::FILLS_REGISTER } {
+        if const { Vector::<T, 4, L>::FILLS_REGISTER } {
             // As 4-vectors, the steps on the way have no padding to clear.
             let vector = Vector::<T, 4, L>::from_quad(vector.as_quad::<T::Quad>());
             rotate(self.xyzw, self.xyzw.lane(3), vector).xyz_of_register()

@@ -86,14 +86,28 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
         // Each candidate is the answer times four times one of its parts.
         let (below, above) = (T::ONE - zz, T::ONE + zz);
         let (difference, sum) = (xx - yy, xx + yy);
-        let [x, y, z, w] = [below + difference, below - difference, above - sum, above + sum];
-        let by_x = (x, [x, xy + yx, xz + zx, yz - zy]);
-        let by_y = (y, [xy + yx, y, yz + zy, zx - xz]);
-        let by_z = (z, [xz + zx, yz + zy, z, xy - yx]);
-        let by_w = (w, [yz - zy, zx - xz, xy - yx, w]);
-        let x_or_y = x_beats_y.select(by_x, by_y);
-        let z_or_w = z_beats_w.select(by_z, by_w);
-        let (four_squares, parts) = x_or_y_wins.select(x_or_y, z_or_w);
+        let (four_squares, parts) = x_or_y_wins.branch_if_single(
+            #[inline(always)]
+            || {
+                let (x, y) = (below + difference, below - difference);
+                x_beats_y.branch_if_single(
+                    #[inline(always)]
+                    || (x, [x, xy + yx, xz + zx, yz - zy]),
+                    #[inline(always)]
+                    || (y, [xy + yx, y, yz + zy, zx - xz]),
+                )
+            },
+            #[inline(always)]
+            || {
+                let (z, w) = (above - sum, above + sum);
+                z_beats_w.branch_if_single(
+                    #[inline(always)]
+                    || (z, [xz + zx, yz + zy, z, xy - yx]),
+                    #[inline(always)]
+                    || (w, [yz - zy, zx - xz, xy - yx, w]),
+                )
+            },
+        );
         Self::from_array(parts) * (T::from_f64(0.5) / four_squares.sqrt())
     }
 

@@ -46,7 +46,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("angle"))]
     pub fn angle_between(self, other: Self) -> T {
-        let (a, b) = (self.leveled(), other.leveled());
+        let (a, b) = (self.moderated(), other.moderated());
         angle_of(a.spanned_area(b), a.dot(b))
     }
 
@@ -134,7 +134,7 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
     #[must_use]
     #[doc(alias("orientedAngle"))]
     pub fn angle_to(self, other: Self) -> T {
-        let (a, b) = (self.leveled(), other.leveled());
+        let (a, b) = (self.moderated(), other.moderated());
         angle_of(a.perp_dot(b), a.dot(b))
     }
 
@@ -225,7 +225,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn angle_to(self, other: Self, axis: Self) -> T {
-        let (a, b) = (self.leveled(), other.leveled());
+        let (a, b) = (self.moderated(), other.moderated());
         angle_of(a.cross(b).dot(axis), a.dot(b))
     }
 

@@ -5,7 +5,7 @@
 use super::{Vector, for_each_index};
 use crate::geometry::*;
 use crate::layout::{Layout, SmallLayout};
-use crate::number::quad::Quad;
+use crate::number::quad::{Lanes4, Quad};
 use crate::number::{Number, Scalar};
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion};
 
@@ -46,6 +46,21 @@ pub(crate) const fn fits<Whole, Fields>() -> bool {
 union Whole<V: Copy, Q: Copy> {
     vector: V,
     quad: Q,
+}
+
+#[cfg(all(feature = "simd", optimized, not(target_arch = "nvptx64")))]
+impl Lanes4<f32> for crate::number::quad::register::Register {
+    #[inline(always)]
+    fn from_array(lanes: [f32; 4]) -> Self {
+        // SAFETY: both are four `f32`.
+        unsafe { core::mem::transmute(lanes) }
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f32; 4] {
+        // SAFETY: as above.
+        unsafe { core::mem::transmute(self) }
+    }
 }
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
@@ -105,17 +120,11 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `self`, by way of a register if it is aligned as one. A value that was put together from
     /// elements is then stored at once: to load several stores as one register stalls the CPU.
     #[inline(always)]
-    pub(super) const fn joined(self) -> Self {
-        // `wide`'s types are structs, which the compiler copies as bytes.
+    pub(crate) const fn joined(self) -> Self {
         #[cfg(all(target_arch = "x86_64", optimized))]
-        if const {
-            T::HAS_REGISTER
-                && size_of::<T>() == 4
-                && size_of::<Self>() == 16
-                && align_of::<Self>() == 16
-        } {
+        if const { T::HAS_REGISTER && size_of::<Self>() == 16 && align_of::<Self>() == 16 } {
             let mut lanes = [T::ZERO; 4];
-            *lanes.first_chunk_mut().unwrap() = self.elements;
+            for_each_index!(i < N => lanes[i] = self.elements[i]);
             // SAFETY: all three are four initialized `f32`, since padding is a real field.
             return unsafe {
                 let quad: core::arch::x86_64::__m128 = Whole { vector: lanes }.quad;

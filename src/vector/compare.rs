@@ -1,35 +1,39 @@
 //! Comparisons, and the vectors of truth values that they give.
 
-use super::{Operand, Vector, build_vector};
+use super::{Operand, Vector, build_vector, for_each_index};
 use crate::layout::Layout;
-use crate::number::quad::{Quad, TestOfEachLane};
+use crate::number::operation::Comparison;
+use crate::number::quad::Quad;
 use crate::number::{Mask, Number, Real, Scalar};
 
 macro_rules! comparisons {
-    ($($name:ident $operator:literal),+) => {$(
+    ($($name:ident $operator:literal: [$($not:tt)?] $a:tt $comparison:ident $b:tt,)+) => {$(
         #[doc = concat!("Tests `self ", $operator, " other` in each element.")]
         #[inline(always)]
         #[must_use]
         pub fn $name(self, other: impl Operand<Self>) -> Vector<T::Mask, N> {
-            struct Test;
-            impl TestOfEachLane<2> for Test {
-                #[inline(always)]
-                fn apply<R: Real>([a, b]: [R; 2]) -> R::Mask {
-                    a.$name(b)
-                }
-            }
-            let other = other.into_vector();
+            let (other, mut holds) = (other.into_vector(), Vector::FALSE);
             if const { Self::FILLS_REGISTER } {
-                let flags = T::Quad::test_each_lane::<Test, 2>([self.as_quad(), other.as_quad()]);
-                return build_vector!(|i| if flags[i] { T::Mask::TRUE } else { T::Mask::FALSE });
+                let quads: (T::Quad, T::Quad) = (self.as_quad(), other.as_quad());
+                let bits = $($not)? quads.$a.compare(Comparison::$comparison, quads.$b);
+                for_each_index!(i < N => holds.elements[i] = if bits >> i & 1 != 0 { T::Mask::TRUE } else { T::Mask::FALSE });
+            } else {
+                for_each_index!(i < N => holds.elements[i] = self.elements[i].$name(other.elements[i]));
             }
-            build_vector!(|i| self.elements[i].$name(other.elements[i]))
+            holds
         }
     )+};
 }
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    comparisons!(cmpeq "==", cmpne "!=", cmplt "<", cmple "<=", cmpgt ">", cmpge ">=");
+    comparisons! {
+        cmpeq "==": [] 0 Equal 1,
+        cmpne "!=": [!] 0 Equal 1,
+        cmplt "<": [] 0 Less 1,
+        cmple "<=": [] 0 LessOrEqual 1,
+        cmpgt ">": [] 1 Less 0,
+        cmpge ">=": [] 1 LessOrEqual 0,
+    }
 }
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
@@ -98,7 +102,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 }
 
-impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
+impl<T: Mask, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Tests whether any element is set.
     ///
     /// ```
@@ -107,7 +111,7 @@ impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
     /// ```
     #[inline(always)]
     #[must_use]
-    pub fn any(self) -> M {
+    pub fn any(self) -> T {
         !(!self).all()
     }
 
@@ -119,12 +123,9 @@ impl<M: Mask, const N: usize, L: Layout<M, N>> Vector<M, N, L> {
     /// ```
     #[inline(always)]
     #[must_use]
-    pub fn all(self) -> M {
-        let (mut all, mut i) = (M::TRUE, 0);
-        while i < N {
-            all = all & self.elements[i];
-            i += 1;
-        }
+    pub fn all(self) -> T {
+        let mut all = T::TRUE;
+        for_each_index!(i < N => all = all & self.elements[i]);
         all
     }
 }

@@ -2,10 +2,11 @@
 
 use super::Vector;
 use super::length::is_ordinary;
+use super::range::headroom;
 use crate::layout::Layout;
 use crate::number::exponent::midrange_limit;
 use crate::number::precise::{Fractional, Precise};
-use crate::number::{Mask, Number, Real, Scalar, Splat};
+use crate::number::{FloatFormat, Mask, Number, Real, Scalar, Splat};
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns `1 / self.length()`, which is infinite for zero.
@@ -25,8 +26,13 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn normalize_and_length(self) -> (Self, T) {
-        let (direction, exists) = self.checked_normalize();
-        exists.select((direction, self.length()), (Self::X, T::ZERO))
+        let (scaled, squared, unscale) = self.rescaled();
+        let root = squared.sqrt();
+        (root.cmpgt(T::ZERO) & root.is_finite()).keep_or_mend(
+            (scaled * root.recip(), root * unscale),
+            #[inline(always)]
+            || (Self::X, T::ZERO),
+        )
     }
 
     /// Tests whether the length is within about 1e-4 of 1.
@@ -124,12 +130,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     fn less_along(self, axis: Self, count: T) -> Self {
         let step = self.dot(axis) * count;
-        step.is_finite().keep_or(
+        step.is_finite().keep_or_mend(
             self - axis * step,
             #[inline(always)]
-            move || {
-                let (vector, axis) = (self.precise(), axis.precise());
-                (vector - axis * (vector.dot(axis) * count.cast_into())).converted()
+            || {
+                let (down, up) = headroom::<T>();
+                (self * down - axis * ((self * down).dot(axis) * count)) * up
             },
         )
     }
@@ -200,14 +206,25 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     pub fn clamp_length(self, min: impl Splat<T>, max: impl Splat<T>) -> Self {
         let (min, max, squared) = (min.into_lanes(), max.into_lanes(), self.length_squared());
-        // Bodies at rest are common, and need no rescaling.
-        (is_ordinary(squared) | self.cmpeq(T::ZERO).all()).keep_or(
-            self.with_length_within((self, squared, T::ONE), min, max),
+        // Well within the limits, no root is needed. The margins cover rounding and underflow.
+        let (margin, floor) =
+            (T::epsilon() * T::from_f64(8.0), T::splat(T::Element::MIN_POSITIVE) / T::epsilon());
+        let long_enough = min.cmple(T::ZERO) | squared.cmpgt(min * min * (T::ONE + margin) + floor);
+        (long_enough & squared.cmplt(max * max.abs() * (T::ONE - margin) - floor)).branch(
             #[inline(always)]
-            move || {
-                let (is_endless, direction) = self.endless_direction();
-                let endless = (direction, direction.length_squared(), T::INFINITY);
-                self.with_length_within(is_endless.select(endless, self.rescaled()), min, max)
+            || self,
+            #[inline(always)]
+            || {
+                let rescaled = is_ordinary(squared).keep_or_mend(
+                    (self, squared, T::ONE),
+                    #[inline(always)]
+                    || {
+                        let (is_endless, direction) = self.endless_direction();
+                        let endless = (direction, direction.length_squared(), T::INFINITY);
+                        is_endless.select(endless, self.scaled_into_range(squared))
+                    },
+                );
+                self.with_length_within(rescaled, min, max)
             },
         )
     }
@@ -219,7 +236,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         let length = root * unscale;
         let allowed = length.clamp(min, max);
         // Dividing, where `normalize` multiplies, keeps round numbers round.
-        (allowed.cmpeq(length) | squared.cmpeq(T::ZERO)).select(self, scaled / root * allowed)
+        (allowed.cmpne(length) & squared.cmpne(T::ZERO)).keep_or_mend(
+            scaled / root * allowed,
+            #[inline(always)]
+            || self,
+        )
     }
 
     /// Shortens `self` to the length `max` if it is longer.

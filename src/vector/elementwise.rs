@@ -1,33 +1,61 @@
 //! Limits, signs and interpolation, element by element.
 
-use super::{Operand, Vector, build_vector, in_each_element};
+use core::hint::cold_path;
+
+use super::product::reduce;
+use super::{Operand, Vector, build_vector, for_each_index, in_each_element};
 use crate::layout::Layout;
+use crate::number::operation::Extreme;
 use crate::number::quad::Quad;
-use crate::number::{Number, Real, Signed, Splat};
+use crate::number::{Number, Real, Signed, Splat, interpolate};
+
+const LEAST: bool = true;
+const GREATEST: bool = false;
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    /// Tests for registers with no NaN. A branch on this is cheaper than a selection, and no result waits for it.
+    /// Tests for a single value with no NaN. A branch on this is cheaper than a selection, and no result waits for it.
     #[inline(always)]
-    fn is_surely_ordered(a: Self, b: Self) -> bool {
+    fn is_surely_ordered(&self) -> bool {
         if const { Self::FILLS_REGISTER } {
-            if !T::Quad::has_nan(a.as_whole_quad(), b.as_whole_quad()) {
-                return true;
-            }
-            core::hint::cold_path();
+            // A NaN in the padding only costs time.
+            return !T::Quad::has_nan(self.as_quad());
         }
-        false
+        let mut is_ordered = true;
+        for_each_index!(i < N => is_ordered &= T::is_surely_number(self.elements[i]));
+        is_ordered
     }
 
-    /// Tests for a register whose last two elements are not NaN. The fast reductions ignore a NaN elsewhere.
+    /// Tests for a single value whose last two elements are not NaN. The fast reductions ignore a NaN elsewhere.
     #[inline(always)]
-    fn surely_ends_in_numbers(self) -> bool {
-        if const { Self::FILLS_REGISTER } {
-            if !T::Quad::is_nan_in_either(self.as_quad(), N - 2, N - 1) {
-                return true;
-            }
-            core::hint::cold_path();
+    fn surely_ends_in_numbers(&self) -> bool {
+        let last_two = const { (N.saturating_sub(2), N.saturating_sub(1)) };
+        N <= 4
+            && T::is_surely_number(self.elements[last_two.0])
+                & T::is_surely_number(self.elements[last_two.1])
+    }
+
+    /// Replaces each NaN by that element of `other`.
+    #[inline(always)]
+    fn replace_nan(&mut self, other: &Self) {
+        if !self.is_surely_ordered() {
+            cold_path();
+            *self = Self::select(self.cmpeq(*self), *self, *other);
         }
-        false
+    }
+
+    #[inline(always)]
+    fn extreme<const IS_LEAST: bool>(&self, other: &Self) -> Self {
+        if const { Self::FILLS_REGISTER } {
+            let extreme = if IS_LEAST { Extreme::Least } else { Extreme::Greatest };
+            return Self::from_quad(T::Quad::extreme(self.as_quad(), extreme, other.as_quad()));
+        }
+        let mut chosen = Self::ZERO;
+        for_each_index!(i < N => chosen.elements[i] = if IS_LEAST {
+            T::lesser(self.elements[i], other.elements[i])
+        } else {
+            T::greater(self.elements[i], other.elements[i])
+        });
+        chosen
     }
 
     /// Returns the smaller of each pair of elements. A NaN is ignored.
@@ -40,11 +68,9 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("inf"))]
     pub fn min(self, other: impl Operand<Self>) -> Self {
-        let other = other.into_vector();
-        if Self::is_surely_ordered(other, other) {
-            return self.min_fast(other);
-        }
-        in_each_element!(a = self, b = other => a.min_num(b))
+        let mut other = other.into_vector();
+        other.replace_nan(&self);
+        self.extreme::<LEAST>(&other)
     }
 
     /// Returns the larger of each pair of elements. A NaN is ignored.
@@ -57,11 +83,9 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("sup"))]
     pub fn max(self, other: impl Operand<Self>) -> Self {
-        let other = other.into_vector();
-        if Self::is_surely_ordered(other, other) {
-            return self.max_fast(other);
-        }
-        in_each_element!(a = self, b = other => a.max_num(b))
+        let mut other = other.into_vector();
+        other.replace_nan(&self);
+        self.extreme::<GREATEST>(&other)
     }
 
     /// Returns `self.max(min).min(max)`: NaN gives `min`, and `max` wins if the bounds cross.
@@ -73,11 +97,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn clamp(self, min: impl Operand<Self>, max: impl Operand<Self>) -> Self {
-        let (min, max) = (min.into_vector(), max.into_vector());
-        if Self::is_surely_ordered(min, max) {
-            return self.clamp_fast(min, max);
-        }
-        in_each_element!(x = self, min = min, max = max => x.max_num(min).min_num(max))
+        self.max(min).min(max)
     }
 
     /// Returns the smallest element. NaN is ignored unless every element is NaN.
@@ -91,8 +111,9 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[doc(alias("compMin"))]
     pub fn min_element(self) -> T {
         if self.surely_ends_in_numbers() {
-            return self.min_element_fast();
+            return reduce!(T::lesser, |i < N| self.elements[i]);
         }
+        cold_path();
         self.reduce(T::min_num)
     }
 
@@ -107,8 +128,9 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[doc(alias("compMax"))]
     pub fn max_element(self) -> T {
         if self.surely_ends_in_numbers() {
-            return self.max_element_fast();
+            return reduce!(T::greater, |i < N| self.elements[i]);
         }
+        cold_path();
         self.reduce(T::max_num)
     }
 
@@ -121,14 +143,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn min_fast(self, other: impl Operand<Self>) -> Self {
-        in_each_element!(a = self, b = other.into_vector() => a.min_fast(b))
+        self.extreme::<LEAST>(&other.into_vector())
     }
 
     /// [`max`](Self::max) in one instruction. Where either element is NaN, it takes `other`'s.
     #[inline(always)]
     #[must_use]
     pub fn max_fast(self, other: impl Operand<Self>) -> Self {
-        in_each_element!(a = self, b = other.into_vector() => a.max_fast(b))
+        self.extreme::<GREATEST>(&other.into_vector())
     }
 
     /// [`clamp`](Self::clamp) for bounds that are not NaN.
@@ -142,14 +164,14 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn min_element_fast(self) -> T {
-        self.reduce(T::min_fast)
+        reduce!(T::lesser, |i < N| self.elements[i])
     }
 
     /// [`max_element`](Self::max_element) for a vector with no NaN. With one, it is some element.
     #[inline(always)]
     #[must_use]
     pub fn max_element_fast(self) -> T {
-        self.reduce(T::max_fast)
+        reduce!(T::greater, |i < N| self.elements[i])
     }
 }
 
@@ -163,7 +185,12 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn abs(self) -> Self {
-        in_each_element!(x = self => x.abs())
+        if const { Self::FILLS_REGISTER } {
+            return Self::from_quad(T::Quad::abs(self.as_quad()));
+        }
+        let mut magnitudes = Self::ZERO;
+        for_each_index!(i < N => magnitudes.elements[i] = self.elements[i].abs());
+        magnitudes
     }
 
     /// Returns [`Signed::signum`] of each element: a float's zero gives 1 or -1, an integer's 0.
@@ -192,7 +219,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("mix", "interpolate"))]
     pub fn lerp(self, other: Self, t: impl Splat<T>) -> Self {
-        in_each_element!(a = self, b = other, t = Self::splat(t.into_lanes()) => a.lerp(b, t))
+        interpolate::lerp(self, other, t.into_lanes())
     }
 
     /// Returns `self * factor + addend`, rounded once in each element on every target.

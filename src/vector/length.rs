@@ -1,9 +1,8 @@
 //! Lengths and directions, right even where the squares would overflow or underflow.
 
 use super::Vector;
-use super::product::reduce;
 use crate::layout::Layout;
-use crate::number::exponent::two_to_the;
+use crate::number::exponent::{is_between, two_to_the};
 use crate::number::{Float, FloatFormat, Kind, Mask, Number, Primitive, Real};
 
 impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
@@ -44,49 +43,45 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 /// so it has the same bits whether it is scaled or not.
 #[inline(always)]
 pub(crate) fn is_ordinary<T: Real>(squared: T) -> T::Mask {
-    let floor =
-        const { two_to_the(2 * T::Element::FRACTION_BITS as i32 + 8 - T::Element::MAX_EXPONENT) };
-    T::from_f64(floor).cmple(squared) & squared.cmple(T::MAX)
+    is_between(squared, ordinary_floor(), T::MAX)
+}
+
+#[inline(always)]
+fn ordinary_floor<T: Real>() -> T {
+    T::from_f64(
+        const { two_to_the(2 * T::Element::FRACTION_BITS as i32 + 8 - T::Element::MAX_EXPONENT) },
+    )
 }
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
-    /// Whether to scale without asking if it is needed. A branch would keep the compiler from
-    /// vectorizing a loop over packed values; an unoptimized build vectorizes nothing.
-    const ALWAYS_SCALE: bool =
-        T::Mask::IS_SINGLE && N <= 4 && !Self::FILLS_REGISTER && cfg!(optimized);
-
-    /// Returns `self` times a power of two, so that its squared length is ordinary; that squared
+    /// Returns `self` times a power of two, so that no square has left the range; its squared
     /// length; and the factor that undoes the scaling.
     #[inline(always)]
     pub(crate) fn rescaled(self) -> (Self, T, T) {
         let squared = self.length_squared();
-        is_ordinary(squared).branch(
+        is_ordinary(squared).keep_or_mend(
+            (self, squared, T::ONE),
             #[inline(always)]
-            || (self, squared, T::ONE),
-            #[inline(always)]
-            || {
-                core::hint::cold_path();
-                self.scaled_into_range()
-            },
+            || self.scaled_into_range(squared),
         )
     }
 
-    /// Like [`rescaled`](Self::rescaled), but scales an ordinary vector too.
-    ///
-    /// The largest element goes a mantissa above 1, so that whatever underflows here would round
-    /// to zero in the direction as well.
+    /// [`rescaled`](Self::rescaled), for a `squared` length that is not ordinary. One factor serves all
+    /// tiny vectors, and one all huge ones.
     #[cfg_attr(optimized, inline(always))]
-    fn scaled_into_range(self) -> (Self, T, T) {
-        let lift = T::Element::FRACTION_BITS as i32 + 2;
-        let largest = reduce!(T::max_fast, |i < N| self.elements[i].abs());
-        // Complementing the exponent of 2^e gives 2^(1 - e), and infinity for a subnormal.
-        let inverse = T::from_bits(!largest.to_bits() & T::INFINITY.to_bits());
-        let limit = T::from_f64(two_to_the(T::Element::MAX_EXPONENT - 1 - lift));
-        let limited = inverse.cmplt(limit).select(inverse, limit);
-        let one = T::ONE.to_bits();
-        let scale = limited.to_bits() + (T::from_f64(two_to_the(lift)).to_bits() - one);
-        let scaled = self * T::from_bits(scale);
-        (scaled, scaled.length_squared(), T::from_bits(one + one - scale))
+    pub(super) fn scaled_into_range(self, squared: T) -> (Self, T, T) {
+        let up = const { T::Element::MAX_EXPONENT / 2 + T::Element::FRACTION_BITS as i32 + 4 };
+        let down = const { T::Element::MAX_EXPONENT / 2 + 3 + N.ilog2() as i32 / 2 };
+        // A vectorized loop runs this for ordinary vectors too, whose squares must not become slow subnormals.
+        let power = {
+            #[inline(always)]
+            |power: i32| T::from_f64(two_to_the(power))
+        };
+        let huge = squared.cmpgt(T::MAX).select(power(-down), T::ONE);
+        let scale = squared.cmplt(ordinary_floor::<T>()).select(power(up), huge);
+        let unscale = T::from_bits(T::ONE.to_bits() + T::ONE.to_bits() - scale.to_bits());
+        let scaled = self * scale;
+        (scaled, scaled.length_squared(), unscale)
     }
 
     /// Returns the length. It is right for tiny and huge vectors, and infinite only if the true
@@ -101,8 +96,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("norm", "magnitude"))]
     pub fn length(self) -> T {
-        let (_, squared, unscale) =
-            if const { Self::ALWAYS_SCALE } { self.scaled_into_range() } else { self.rescaled() };
+        let (_, squared, unscale) = self.rescaled();
         squared.sqrt() * unscale
     }
 
@@ -141,7 +135,8 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("normalized", "unit"))]
     pub fn normalize(self) -> Self {
-        self.checked_normalize().0
+        let (scaled, divisor, _) = self.normalizable();
+        scaled * divisor.sqrt().recip()
     }
 
     /// [`normalize`](Self::normalize) without its guard: the same bits over the range of
@@ -157,34 +152,24 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn checked_normalize(self) -> (Self, T::Mask) {
-        self.guarded_normalize::<true>()
+        let (scaled, divisor, exists) = self.normalizable();
+        (scaled * divisor.sqrt().recip(), exists)
     }
 
-    /// Without `KEEP_ZERO`, zero gives NaN, for a caller that replaces it anyway.
+    /// Returns a multiple of `self`, the square of what to divide it by, and whether it has a direction.
     #[inline(always)]
-    fn guarded_normalize<const KEEP_ZERO: bool>(self) -> (Self, T::Mask) {
-        if const { Self::ALWAYS_SCALE } {
-            return self.normalize_rescaled::<KEEP_ZERO>();
-        }
+    fn normalizable(self) -> (Self, T, T::Mask) {
         let squared = self.length_squared();
-        is_ordinary(squared).branch(
-            #[inline(always)]
-            || (self * squared.sqrt().recip(), T::Mask::TRUE),
+        is_ordinary(squared).keep_or_mend(
+            (self, squared, T::Mask::TRUE),
             #[inline(always)]
             || {
-                core::hint::cold_path();
-                self.normalize_rescaled::<KEEP_ZERO>()
+                let (scaled, squared, _) = self.scaled_into_range(squared);
+                // Only zero is below this now, and zero times any finite factor stays zero.
+                let least = T::splat(T::Element::MIN_POSITIVE);
+                (scaled, least.max_fast(squared), is_between(squared, least, T::MAX))
             },
         )
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn normalize_rescaled<const KEEP_ZERO: bool>(self) -> (Self, T::Mask) {
-        let (scaled, squared, _) = self.scaled_into_range();
-        // Only zero is below this now, and zero times any finite factor stays zero.
-        let divisor =
-            if KEEP_ZERO { T::splat(T::Element::MIN_POSITIVE).max_fast(squared) } else { squared };
-        (scaled * divisor.sqrt().recip(), squared.cmpgt(T::ZERO) & squared.cmple(T::MAX))
     }
 
     /// Returns [`normalize`](Self::normalize), or `fallback` if `self` is zero or not finite.
@@ -196,8 +181,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn normalize_or(self, fallback: Self) -> Self {
-        let (direction, exists) = self.guarded_normalize::<false>();
-        exists.select(direction, fallback)
+        let (direction, exists) = self.checked_normalize();
+        exists.keep_or_mend(
+            direction,
+            #[inline(always)]
+            || fallback,
+        )
     }
 
     /// Returns [`normalize`](Self::normalize), or zero if `self` is zero or not finite.
@@ -219,7 +208,7 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn try_normalize(self) -> Option<Self> {
-        let (direction, exists) = self.guarded_normalize::<false>();
+        let (direction, exists) = self.checked_normalize();
         exists.then_some(direction)
     }
 }

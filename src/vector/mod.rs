@@ -134,7 +134,10 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub const fn from_array(elements: [T; N]) -> Self {
-        Self { elements, padding: L::ZERO_PADDING, alignment: [] }.joined()
+        if const { T::HAS_REGISTER && L::IS_ALIGNED } {
+            return Self { elements, padding: L::ZERO_PADDING, alignment: [] }.joined();
+        }
+        Self { elements, padding: L::ZERO_PADDING, alignment: [] }
     }
 
     /// Returns the elements.

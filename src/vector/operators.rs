@@ -5,7 +5,7 @@ use core::ops::*;
 use super::{Vector, build_vector, for_each_index};
 use crate::forward::{assignments, fold, for_left_scalars, operator, prefix_operator};
 use crate::layout::Layout;
-use crate::number::quad::Quad;
+use crate::number::quad::{Lanes4, Quad};
 use crate::number::{Backend, Lanes, Number, Primitive, Scalar, Signed};
 
 /// What can stand right of an operator on the vector `V`: the same vector type, a scalar,
@@ -21,12 +21,17 @@ use crate::number::{Backend, Lanes, Number, Primitive, Scalar, Signed};
 pub trait Operand<V>: Copy {
     /// Returns the vector, or the scalar in every element.
     fn into_vector(self) -> V;
+
+    #[doc(hidden)]
+    const IS_SCALAR: bool = false;
 }
 
 macro_rules! operands {
-    ($([$($generics:tt)*] |$value:ident: $Type:ty| -> $T:ty $body:block)+) => {$(
+    ($([$($generics:tt)*] $is_scalar:literal |$value:ident: $Type:ty| -> $T:ty $body:block)+) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*, const N: usize, L: Layout<$T, N>> Operand<Vector<$T, N, L>> for $Type {
+            const IS_SCALAR: bool = $is_scalar;
+
             #[inline(always)]
             fn into_vector(self) -> Vector<$T, N, L> {
                 let $value = self;
@@ -36,11 +41,11 @@ macro_rules! operands {
     )+};
 }
 operands! {
-    [T: Scalar] |vector: Vector<T, N, L>| -> T { vector }
-    [T: Scalar] |vector: &Vector<T, N, L>| -> T { *vector }
-    [T: Scalar] |scalar: T| -> T { Vector::splat(scalar) }
-    [T: Scalar] |scalar: &T| -> T { Vector::splat(*scalar) }
-    [P: Primitive, B: Backend] |literal: P| -> Lanes<P, B> { Vector::splat(literal.into()) }
+    [T: Scalar] false |vector: Vector<T, N, L>| -> T { vector }
+    [T: Scalar] false |vector: &Vector<T, N, L>| -> T { *vector }
+    [T: Scalar] true |scalar: T| -> T { Vector::splat(scalar) }
+    [T: Scalar] true |scalar: &T| -> T { Vector::splat(*scalar) }
+    [P: Primitive, B: Backend] true |literal: P| -> Lanes<P, B> { Vector::splat(literal.into()) }
 }
 
 macro_rules! vector_operator {
@@ -80,7 +85,10 @@ macro_rules! arithmetic {
     ($($Trait:ident $name:ident $Assign:ident $assign:ident $scalar:ident),+) => {$(
         vector_operator!($Trait $name $Assign $assign [Number] |self, other| {
             if const { Self::FILLS_REGISTER } {
-                Self::from_quad(<T::Quad as Quad<T>>::$name(self.as_quad(), other.as_quad()))
+                // A scalar in every lane is one shuffle, where zero in the padding is three.
+                let other: T::Quad = other.as_quad();
+                let other = if const { R::IS_SCALAR } { other.shuffle::<0, 0, 0, 0>() } else { other };
+                Self::from_quad(<T::Quad as Quad<T>>::$name(self.as_quad(), other))
             } else {
                 let mut result = Self::ZERO;
                 for_each_index!(i < N => {
@@ -101,7 +109,9 @@ arithmetic!(
 macro_rules! wherever_the_scalar_has {
     ($($Trait:ident $name:ident $Assign:ident $assign:ident),+) => {$(
         vector_operator!($Trait $name $Assign $assign [Scalar + $Trait<Output = T>] |self, other| {
-            build_vector!(|i| self.elements[i].$name(other.elements[i]))
+            let mut result = Self::ZERO;
+            for_each_index!(i < N => result.elements[i] = self.elements[i].$name(other.elements[i]));
+            result
         });
     )+};
 }

@@ -3,7 +3,7 @@
 
 use super::{Vector, build_vector};
 use crate::layout::Layout;
-use crate::number::exponent::{power_below, two_to_the};
+use crate::number::exponent::{is_between, power_below, two_to_the};
 use crate::number::precise::Precise;
 use crate::number::{Mask, Number, Real};
 
@@ -24,6 +24,18 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     pub(crate) fn leveled(self) -> Self {
         self / self.level()
+    }
+
+    /// Like [`leveled`](Self::leveled), but leaves a vector of everyday length as it is: one whose
+    /// fourth power is far from both ends of the range.
+    #[inline(always)]
+    pub(crate) fn moderated(self) -> Self {
+        let (low, high) = const { (two_to_the(-20), two_to_the(40)) };
+        is_between(self.length_squared(), T::from_f64(low), T::from_f64(high)).keep_or_mend(
+            self,
+            #[inline(always)]
+            || self.leveled(),
+        )
     }
 
     /// Returns the sum of the magnitudes: a cheap bound on the length.

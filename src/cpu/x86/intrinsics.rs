@@ -10,6 +10,7 @@ use core::arch::x86_64::{__m128, __m256i, __m512, _mm512_mask_storeu_ps, _mm512_
 use core::sync::atomic::{AtomicU8, Ordering};
 
 use crate::batch::element::unrolled;
+use crate::batch::span::Unaligned;
 use crate::cpu::InstructionSet;
 
 /// The best set that the CPU is known to have. It only ever grows.
@@ -123,10 +124,10 @@ pub(super) use apply;
 /// Reads the `index`th register's worth of `lanes`.
 #[inline(always)]
 pub fn register<R: Copy, A: Copy>(lanes: &A, index: usize) -> R {
-    assert!((index + 1) * size_of::<R>() <= size_of::<A>());
+    assert!(index < const { size_of::<A>() / size_of::<R>() });
     // SAFETY: the read is in bounds, and callers pass only registers and arrays of numbers, which
     // take any bits.
-    unsafe { (lanes as *const A).cast::<R>().add(index).read_unaligned() }
+    unsafe { (*(lanes as *const A as *const Unaligned<[R; 4]>)).0[index] }
 }
 
 /// Reads all of `registers` as lanes.

@@ -10,7 +10,7 @@ use crate::geometry::triangle::{Corner, Triangle, cross_terms};
 use crate::number::elementary::precision::by_width;
 use crate::number::exponent::midrange_limit;
 use crate::number::precise::Fractional;
-use crate::number::{Mask, Real, Scalar};
+use crate::number::{FloatFormat, Mask, Real, Scalar};
 use crate::vector::Vector;
 
 /// Where the ray crosses, the weights of the corners there, and whether it does.
@@ -104,12 +104,15 @@ impl<T: Real> Ray<T, 3> {
         triangle: Triangle<T>,
     ) -> ((T, Vector<T, 3>), T::Mask) {
         let (ray, Triangle { a, b, c }) = (*self, triangle);
+        let miss = ((T::INFINITY, Vector::NAN), T::Mask::FALSE);
+        if const { T::Mask::IS_SINGLE } && ray.passes_far_from(triangle).is_surely_set() {
+            return miss;
+        }
         let Volumes { edges, approach, height } = Volumes::new(ray, triangle);
         let errors = edges.terms * error_share::<T>() + underflow::<T>();
         let (left, right) = (edges.value.cmpgt(errors), edges.value.cmplt(-errors));
         let size = ((b - a).abs() + (c - a).abs()) + ((a - ray.origin).abs() + ray.direction.abs());
         let in_range = size.element_sum().cmplt(midrange_limit::<T>());
-        let miss = ((T::INFINITY, Vector::NAN), T::Mask::FALSE);
         let missed = in_range & left.any() & right.any();
         missed.branch(
             #[inline(always)]
@@ -132,11 +135,35 @@ impl<T: Real> Ray<T, 3> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn touch_precisely(self, triangle: Triangle<T>) -> Hit<T> {
-        let (triangle, cycle) = triangle.precise().widest_first();
+    fn touch_precisely(self, given: Triangle<T>) -> Hit<T> {
+        let (triangle, cycle) = given.precise().widest_first();
         let ((t, weights), met) = Volumes::new(self.precise(), triangle).touch();
         let ((t, _), hit) = reported(((t, t), met));
         let weights: Vector<T, 3> = weights.converted();
-        ((t, cycle.undo(weights.to_array()).into()), hit)
+        // Lanes do not start with this test, and must agree with a single ray.
+        ((t, cycle.undo(weights.to_array()).into()), hit & !self.passes_far_from(given))
+    }
+
+    /// A quick test for a sure miss: seen along some axis, all corners lie clearly on one side of the ray.
+    #[inline(always)]
+    fn passes_far_from(self, Triangle { a, b, c }: Triangle<T>) -> T::Mask {
+        let four = {
+            #[inline(always)]
+            |v: Vector<T, 3>| Vector::<T, 4>::new(v.x, v.y, v.z, v.z)
+        };
+        let (origin, direction) = (four(self.origin), four(self.direction));
+        let [a, b, c] = [four(a) - origin, four(b) - origin, four(c) - origin];
+        let next = direction.yzxx();
+        let side = {
+            #[inline(always)]
+            |corner: Vector<T, 4>| corner * next - corner.yzxx() * direction
+        };
+        let (sides, reach) = ([side(a), side(b), side(c)], a.abs() + b.abs() + c.abs());
+        // An overflow makes this infinite, and then nothing is sure.
+        let terms = reach * next.abs() + reach.yzxx() * direction.abs();
+        let error = terms * error_share::<T>() + T::splat(T::Element::MIN_POSITIVE);
+        let least = sides[0].min_fast(sides[1]).min_fast(sides[2]);
+        let most = sides[0].max_fast(sides[1]).max_fast(sides[2]);
+        least.max_fast(-most).cmpgt(error).any()
     }
 }

@@ -124,7 +124,7 @@ macro_rules! try_queries {
     ($([$($N:ident)?] $name:ident $checked:ident($Shape:ty) -> $Hit:ty;)+) => {$(
         impl<T: Float $(, const $N: usize)?> Ray<T $(, $N)?> {
             #[doc = concat!("Returns [`", stringify!($checked), "`](Self::", stringify!($checked), "), or `None` for a miss.")]
-            #[inline]
+            #[cfg_attr(optimized, inline(always))]
             #[must_use]
             pub fn $name(&self, shape: $Shape) -> Option<$Hit> {
                 let (answer, hit) = self.$checked(shape);

@@ -72,7 +72,7 @@ pub fn atan2<T: Real>(y: T, x: T) -> T {
     let steep = y.abs().cmpgt(x.abs());
     let (small, large) = steep.select((x.abs(), y.abs()), (y.abs(), x.abs()));
     let ordinary = large.cmpgt(T::ZERO) & large.cmplt(T::MAX * T::from_f64(0.5));
-    let (small, large) = ordinary.keep_or(
+    let (small, large) = ordinary.keep_or_mend(
         (small, large),
         #[inline(always)]
         move || {

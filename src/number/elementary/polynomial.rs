@@ -17,44 +17,34 @@ impl<const SINGLE: usize, const DOUBLE: usize> Polynomial<SINGLE, DOUBLE> {
     #[cfg_attr(optimized, inline(always))]
     pub fn at<T: Real>(&self, x: T) -> T {
         const { assert!(SINGLE <= 24 && DOUBLE <= 24) };
-        let square = x * x;
-        let fourth = square * square;
-        let low = self.eight(0, x, square, fourth);
-        if !Self::has::<T>(8) {
+        let square = T::times(x, x);
+        let fourth = T::times(square, square);
+        // Written out, these cost an unoptimized build no call and no test.
+        macro_rules! terms {
+            ($first:expr) => {
+                T::from_f64(if const { is_f32::<T>() } { self.single[$first] as f64 } else { self.double[$first] })
+            };
+            ($first:expr, $half:literal by $power:expr $(, $halves:literal by $powers:expr)*) => {{
+                let low = terms!($first $(, $halves by $powers)*);
+                if const { Self::has::<T>($first + $half) } {
+                    T::plus(low, T::times($power, terms!($first + $half $(, $halves by $powers)*)))
+                } else {
+                    low
+                }
+            }};
+        }
+        let low = terms!(0, 4 by fourth, 2 by square, 1 by x);
+        if const { !Self::has::<T>(8) } {
             return low;
         }
-        let (eighth, mut high) = (fourth * fourth, self.eight(8, x, square, fourth));
-        if Self::has::<T>(16) {
-            high += eighth * self.eight(16, x, square, fourth);
+        let (eighth, mut high) = (fourth * fourth, terms!(8, 4 by fourth, 2 by square, 1 by x));
+        if const { Self::has::<T>(16) } {
+            high += eighth * terms!(16, 4 by fourth, 2 by square, 1 by x);
         }
         low + eighth * high
     }
 
-    #[inline(always)]
-    fn eight<T: Real>(&self, first: usize, x: T, square: T, fourth: T) -> T {
-        let low = self.four(first, x, square);
-        if Self::has::<T>(first + 4) { low + fourth * self.four(first + 4, x, square) } else { low }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn four<T: Real>(&self, first: usize, x: T, square: T) -> T {
-        let low = self.two(first, x);
-        if Self::has::<T>(first + 2) { low + square * self.two(first + 2, x) } else { low }
-    }
-
-    #[inline(always)]
-    fn two<T: Real>(&self, first: usize, x: T) -> T {
-        let low: T = self.coefficient(first);
-        if Self::has::<T>(first + 1) { low + x * self.coefficient(first + 1) } else { low }
-    }
-
-    #[inline(always)]
     const fn has<T: Real>(term: usize) -> bool {
         term < if is_f32::<T>() { SINGLE } else { DOUBLE }
-    }
-
-    #[inline(always)]
-    fn coefficient<T: Real>(&self, i: usize) -> T {
-        T::from_f64(if is_f32::<T>() { self.single[i] as f64 } else { self.double[i] })
     }
 }

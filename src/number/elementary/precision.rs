@@ -12,7 +12,7 @@ pub const fn is_f32<T: Real>() -> bool {
 
 #[inline(always)]
 pub fn by_width<T: Real>(single: f32, double: f64) -> T {
-    T::from_f64(if is_f32::<T>() { single as f64 } else { double })
+    T::from_f64(if const { is_f32::<T>() } { single as f64 } else { double })
 }
 
 #[inline(always)]

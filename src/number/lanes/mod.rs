@@ -21,6 +21,7 @@ mod mask;
 mod operators;
 mod portable;
 #[cfg(all(feature = "simd", not(target_arch = "nvptx64")))]
+#[cfg_attr(not(optimized), allow(dead_code, reason = "single values then use arrays"))]
 pub(crate) mod simd128;
 
 use core::fmt;
