@@ -36,6 +36,12 @@ pub trait Shuffles: Isa {
     /// Puts up to a register's worth of `bytes` in the low lanes, and zero in the rest.
     #[inline(always)]
     fn read_lanes(bytes: &[u8]) -> Self::Array<f32> {
+        // With debug assertions, `copy_from_slice` keeps its target in memory.
+        if let (Ok(whole), 8) = (<[u8; 32]>::try_from(bytes), Self::WIDTH) {
+            return bytemuck::cast(whole);
+        } else if let (Ok(whole), 4) = (<[u8; 16]>::try_from(bytes), Self::WIDTH) {
+            return bytemuck::cast(whole);
+        }
         let mut lanes = zeros::<Self, f32>();
         bytemuck::bytes_of_mut(&mut lanes)[..bytes.len()].copy_from_slice(bytes);
         lanes

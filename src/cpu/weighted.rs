@@ -65,41 +65,54 @@ fn add_row<'t, E: Numeric, I: Shuffles, const K: usize>(
     weights: &Weights<E, I, K>,
     term: &impl Fn(usize, usize) -> &'t [u8],
 ) -> [Floats<I>; 4] {
-    let (alone, fours) = const { (fours_alone::<E, I>(), I::WIDTH / 4) };
+    let fours = const { I::WIDTH / 4 };
     let mut own = [[zeros::<I, f32>(); 4]; 4];
     let mut sums = [zeros::<I, f32>(); 4];
-    for (k, weights) in weights.iter().enumerate() {
-        let mut terms: [&[u8]; 4] = [&[]; 4];
-        let mut spread = [zeros::<I, f32>(); 4];
-        for q in 0..fours {
-            terms[q] = term(k, 4 * q + row);
-            spread[q] = cast(I::splat(weights.0[4 * q + row]));
-            for (part, own) in own[..alone / fours].iter_mut().enumerate() {
-                let bytes = &terms[q][4 * I::WIDTH * part..][..4 * I::WIDTH.min(E::SLOTS)];
-                add::<E, I>(k, &mut own[q], I::read_lanes(bytes), spread[q]);
-            }
-        }
-        let weight = match alone {
-            0 => shuffle::spread_to_rows::<I>(cast(weights.0))[row],
-            _ => I::join_fours(
-                #[inline(always)]
-                |q| I::four(spread[q], q),
-            ),
-        };
-        for (four, sum) in sums[..E::SLOTS.div_ceil(4)].iter_mut().enumerate().skip(alone) {
-            let slots = I::join_fours(
-                #[inline(always)]
-                |q| {
-                    cast::<[u8; 16], _>(
-                        *terms[q][4 * first_slot::<E>(four)..].first_chunk().expect("four slots"),
-                    )
-                },
-            );
-            add::<E, I>(k, sum, slots, weight);
-        }
-    }
+    // The compiler unrolls loops this long only at its highest levels.
+    unrolled!(few k in 0..K => { add_to_row::<E, I>([k, row], &weights[k], term, &mut own, &mut sums) });
     unrolled!(few part in 0..fours_alone::<E, I>() / (I::WIDTH / 4) => {
-        sums[part * fours..][..fours].copy_from_slice(&I::transpose_fours(own[part])[..fours]);
+        let transposed = I::transpose_fours(own[part]);
+        unrolled!(few q in 0..I::WIDTH / 4 => { sums[part * fours + q] = transposed[q] });
     });
     sums
+}
+
+/// Adds the `k`th term of each of a row's lanes: to `own` where it fills registers, and else to `sums`.
+#[cfg_attr(optimized, inline(always))]
+fn add_to_row<'t, E: Numeric, I: Shuffles>(
+    [k, row]: [usize; 2],
+    weights: &Lanes<E::Scalar, I>,
+    term: &impl Fn(usize, usize) -> &'t [u8],
+    own: &mut [[Floats<I>; 4]; 4],
+    sums: &mut [Floats<I>; 4],
+) {
+    let mut terms: [&[u8]; 4] = [&[]; 4];
+    let mut spread = [zeros::<I, f32>(); 4];
+    unrolled!(few q in 0..I::WIDTH / 4 => {
+        terms[q] = term(k, 4 * q + row);
+        spread[q] = cast(I::splat(weights.0[4 * q + row]));
+        unrolled!(few part in 0..fours_alone::<E, I>() / (I::WIDTH / 4) => {
+            let bytes = &terms[q][4 * I::WIDTH * part..][..4 * I::WIDTH.min(E::SLOTS)];
+            add::<E, I>(k, &mut own[part][q], I::read_lanes(bytes), spread[q]);
+        });
+    });
+    if const { fours_alone::<E, I>() >= E::SLOTS.div_ceil(4) } {
+        return;
+    }
+    let weight = match const { fours_alone::<E, I>() } {
+        0 => shuffle::spread_to_rows::<I>(cast(weights.0))[row],
+        _ => I::join_fours(
+            #[inline(always)]
+            |q| I::four(spread[q], q),
+        ),
+    };
+    unrolled!(few four in 0..E::SLOTS.div_ceil(4) => {
+        if four >= fours_alone::<E, I>() {
+            let slots = I::join_fours(
+                #[inline(always)]
+                |q| cast::<[u8; 16], _>(*terms[q][4 * first_slot::<E>(four)..].first_chunk().expect("four slots")),
+            );
+            add::<E, I>(k, &mut sums[four], slots, weight);
+        }
+    });
 }

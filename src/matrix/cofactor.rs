@@ -29,6 +29,20 @@ fn expand<T: Copy, Q: Quad<T>>(row: [Q; 3], minors: [Q; 3]) -> Q {
     row[0].mul(minors[0]).add(row[1].mul(minors[1])).add(row[2].mul(minors[2]))
 }
 
+/// Returns the rows of a scaled 3x3 adjugate, and the determinant. Only three elements of each vector count.
+#[inline(always)]
+fn scaled_cofactors3<T: Signed, const N: usize, L: Layout<T, N>>(
+    columns: &[Vector<T, N, L>],
+    scale: impl Fn(T) -> T,
+) -> ([Vector<T, N, L>; 3], T) {
+    let [a, b, c] = [&columns[0], &columns[1], &columns[2]];
+    let rows = [b.cross_xyz(c), c.cross_xyz(a), a.cross_xyz(b)];
+    let terms = *a * rows[0];
+    let determinant = T::plus(T::plus(terms[0], terms[1]), terms[2]);
+    let factor = scale(determinant);
+    ([rows[0] * factor, rows[1] * factor, rows[2] * factor], determinant)
+}
+
 impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the adjugate times `scale(determinant)`, and the determinant, for `N <= 4`.
     #[cfg_attr(optimized, inline(always))]
@@ -73,11 +87,14 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     #[inline(always)]
     fn scaled_adjugate3(&self, scale: impl Fn(T) -> T) -> (Self, T) {
-        let [a, b, c] = [&self[0], &self[1], &self[2]];
-        let rows = [b.cross_xyz(c), c.cross_xyz(a), a.cross_xyz(b)];
-        let determinant = a.dot(rows[0]);
-        let factor = scale(determinant);
-        let transposed: Self = build_matrix!(|r| rows[r] * factor);
+        if const { Vector::<T, N, L>::FILLS_REGISTER } {
+            let padded = [self[0].padded(), self[1].padded(), self[2].padded()];
+            let (rows, determinant) = scaled_cofactors3(&padded, scale);
+            let transposed: Self = build_matrix!(|r| rows[r].unpadded());
+            return (transposed.transpose(), determinant);
+        }
+        let (rows, determinant) = scaled_cofactors3(self.columns(), scale);
+        let transposed: Self = build_matrix!(|r| rows[r]);
         (transposed.transpose(), determinant)
     }
 

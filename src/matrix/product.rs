@@ -23,10 +23,8 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     ) -> Vector<T, R, L> {
         const { assert!(C > 0, "a product needs at least one column") };
         if const { R == 3 && Vector::<T, R, L>::FILLS_REGISTER } {
-            // As 4-vectors, the steps on the way have no padding to clear.
-            let padded: Matrix<T, C, 4> =
-                build_matrix!(|c| Vector::from_quad(self.columns[c].as_quad::<T::Quad>()));
-            return Vector::from_quad(padded.weighted_sum(weights).as_quad::<T::Quad>());
+            let padded: Matrix<T, C, 4> = build_matrix!(|c| self.columns[c].padded());
+            return padded.weighted_sum(weights).unpadded();
         }
         let mut terms = self.columns;
         if const { K == 3 && C == 3 && Vector::<T, R, L>::FILLS_REGISTER } {

@@ -75,7 +75,8 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     #[must_use]
     #[doc(alias("nlerp"))]
     pub fn lerp(self, end: Self, t: impl Splat<T>) -> Self {
-        Self::from_vec4(self.xyzw.lerp(end.on_side_of(self).xyzw, t)).normalize()
+        let t = t.into_lanes();
+        (self * (T::ONE - t) + end * self.dot(end).cmplt(T::ZERO).select(-t, t)).normalize()
     }
 
     /// Turns from `self` at `t = 0` to `end` at `t = 1` at a steady rate, along the shorter way.

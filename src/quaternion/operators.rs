@@ -57,9 +57,7 @@ impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
     #[doc(alias("rotate", "transform_vector"))]
     pub fn mul_vec3(self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
         if const { Vector::<T, 4, L>::FILLS_REGISTER } {
-            // As 4-vectors, the steps on the way have no padding to clear.
-            let vector = Vector::<T, 4, L>::from_quad(vector.as_quad::<T::Quad>());
-            rotate(self.xyzw, self.xyzw.lane(3), vector).xyz_of_register()
+            rotate(self.xyzw.to_layout(), self.xyzw.lane(3), vector.padded()).unpadded()
         } else {
             rotate(self.xyz(), self.w, vector)
         }

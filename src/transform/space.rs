@@ -244,7 +244,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     #[inline(always)]
     #[must_use]
     pub fn transform_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        self.weighted_sum(&point).xyz_of_register()
+        self.weighted_sum(&point).unpadded()
     }
 
     /// Transforms a direction, which the translation does not move. The last row is ignored.
@@ -256,7 +256,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     #[inline(always)]
     #[must_use]
     pub fn transform_vector3(&self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
-        self.resize::<3, 4>().weighted_sum(&vector).xyz_of_register()
+        self.resize::<3, 4>().weighted_sum(&vector).unpadded()
     }
 
     /// Transforms a point and divides by w. Where w is zero, the result is infinite or NaN.
@@ -275,7 +275,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
         let matrix = *self;
         let floor = T::splat(T::Element::MIN_POSITIVE) / T::epsilon();
         (homogeneous.element_sum().is_finite() & homogeneous.w.abs().cmpgt(floor)).keep_or(
-            (homogeneous / homogeneous.w).xyz_of_register(),
+            (homogeneous / homogeneous.w).unpadded(),
             #[inline(always)]
             move || {
                 let homogeneous = matrix.precise().weighted_sum(&point.precise());

@@ -4,7 +4,7 @@
 
 use super::{Vector, for_each_index};
 use crate::geometry::*;
-use crate::layout::{Layout, SmallLayout};
+use crate::layout::Layout;
 use crate::number::quad::{Lanes4, Quad};
 use crate::number::{Number, Scalar};
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion};
@@ -123,11 +123,9 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     pub(crate) const fn joined(self) -> Self {
         #[cfg(all(target_arch = "x86_64", optimized))]
         if const { T::HAS_REGISTER && size_of::<Self>() == 16 && align_of::<Self>() == 16 } {
-            let mut lanes = [T::ZERO; 4];
-            for_each_index!(i < N => lanes[i] = self.elements[i]);
-            // SAFETY: all three are four initialized `f32`, since padding is a real field.
+            // SAFETY: both are four initialized `f32`, since padding is a real field.
             return unsafe {
-                let quad: core::arch::x86_64::__m128 = Whole { vector: lanes }.quad;
+                let quad: core::arch::x86_64::__m128 = Whole { vector: self }.quad;
                 Whole { quad }.vector
             };
         }
@@ -166,11 +164,24 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     }
 }
 
-impl<T: Number, L: SmallLayout<T>> Vector<T, 4, L> {
-    /// [`truncate`](Self::truncate), in one instruction where that `const fn` takes three.
+impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// Returns the vector with its padding as an element. Steps on that have no padding to clear.
     #[inline(always)]
-    pub(crate) fn xyz_of_register(&self) -> Vector<T, 3, L> {
+    pub(crate) fn padded(&self) -> Vector<T, 4> {
         Vector::from_quad(self.as_quad::<T::Quad>())
+    }
+}
+
+impl<T: Number, L: Layout<T, 4>> Vector<T, 4, L> {
+    /// Returns the first `N` elements, by way of the register.
+    #[inline(always)]
+    pub(crate) fn unpadded<const N: usize, M: Layout<T, N>>(&self) -> Vector<T, N, M> {
+        if const { Self::FILLS_REGISTER } {
+            return Vector::from_quad(self.as_quad::<T::Quad>());
+        }
+        let mut vector = Vector::ZERO;
+        for_each_index!(i < N => vector.elements[i] = self.elements[i]);
+        vector
     }
 }
 

@@ -112,7 +112,9 @@ impl<T: Mask, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn any(self) -> T {
-        !(!self).all()
+        let mut any = T::FALSE;
+        for_each_index!(i < N => any = any | self.elements[i]);
+        any
     }
 
     /// Tests whether every element is set.

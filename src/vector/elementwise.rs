@@ -17,8 +17,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     fn is_surely_ordered(&self) -> bool {
         if const { Self::FILLS_REGISTER } {
-            // A NaN in the padding only costs time.
-            return !T::Quad::has_nan(self.as_quad());
+            return T::Quad::nans(self.as_quad()) & if N == 3 { 0b0111 } else { 0b1111 } == 0;
         }
         let mut is_ordered = true;
         for_each_index!(i < N => is_ordered &= T::is_surely_number(self.elements[i]));

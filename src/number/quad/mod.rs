@@ -47,7 +47,8 @@ pub trait Quad<T: Copy>: Lanes4<T> {
         unreachable!("only a register is asked")
     }
 
-    fn has_nan(self) -> bool {
+    /// Returns a bit for each lane that is NaN.
+    fn nans(self) -> u32 {
         unreachable!("only a register is asked")
     }
 

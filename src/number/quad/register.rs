@@ -47,7 +47,15 @@ impl Quad<f32> for Register {
 
     #[inline(always)]
     fn zero_last(self) -> Self {
-        self & const { MASKS[0b0111] }
+        cfg_select! {
+            // Of two 16-bit halves the compiler makes one AND, and drops even that where nothing reads the
+            // lane. Of an AND it would make two shuffles.
+            all(target_feature = "sse2", not(target_feature = "sse4.1")) => {{
+                let halves = cast_to_m128i_from_m128(self);
+                cast_to_m128_from_m128i(insert_i16_from_i32_m128i::<7>(insert_i16_from_i32_m128i::<6>(halves, 0), 0))
+            }}
+            _ => self & const { MASKS[0b0111] },
+        }
     }
 
     #[inline(always)]
@@ -104,10 +112,10 @@ impl Quad<f32> for Register {
     }
 
     #[inline(always)]
-    fn has_nan(self) -> bool {
+    fn nans(self) -> u32 {
         cfg_select! {
-            target_feature = "sse2" => move_mask_m128(cmp_unord_mask_m128(self, self)) != 0,
-            _ => self.is_nan().any(),
+            target_feature = "sse2" => move_mask_m128(cmp_unord_mask_m128(self, self)) as u32,
+            _ => self.is_nan().to_bitmask(),
         }
     }
 
