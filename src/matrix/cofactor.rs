@@ -3,7 +3,7 @@
 use super::{Matrix, build_matrix};
 use crate::layout::Layout;
 use crate::number::Signed;
-use crate::number::quad::Quad;
+use crate::number::quad::{Quad, is_caller_optimized};
 use crate::vector::{Vector, build_vector};
 
 /// Returns a row with its lanes exchanged in each of the three ways that move every lane.
@@ -87,7 +87,7 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     #[inline(always)]
     fn scaled_adjugate3(&self, scale: impl Fn(T) -> T) -> (Self, T) {
-        if const { Vector::<T, N, L>::FILLS_REGISTER } {
+        if const { Vector::<T, N, L>::FILLS_REGISTER } && is_caller_optimized::<T>() {
             let padded = [self[0].padded(), self[1].padded(), self[2].padded()];
             let (rows, determinant) = scaled_cofactors3(&padded, scale);
             let transposed: Self = build_matrix!(|r| rows[r].unpadded());

@@ -3,6 +3,7 @@
 use super::{Matrix, build_matrix};
 use crate::layout::{Layout, Takes};
 use crate::number::Number;
+use crate::number::quad::is_caller_optimized;
 use crate::vector::{Vector, for_each_index};
 
 impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
@@ -22,12 +23,14 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
         weights: &Vector<T, K, M>,
     ) -> Vector<T, R, L> {
         const { assert!(C > 0, "a product needs at least one column") };
-        if const { R == 3 && Vector::<T, R, L>::FILLS_REGISTER } {
+        if const { R == 3 && Vector::<T, R, L>::FILLS_REGISTER } && is_caller_optimized::<T>() {
             let padded: Matrix<T, C, 4> = build_matrix!(|c| self.columns[c].padded());
             return padded.weighted_sum(weights).unpadded();
         }
         let mut terms = self.columns;
-        if const { K == 3 && C == 3 && Vector::<T, R, L>::FILLS_REGISTER } {
+        if const { K == 3 && C == 3 && Vector::<T, R, L>::FILLS_REGISTER }
+            && is_caller_optimized::<T>()
+        {
             // The same products. In this order the compiler keeps shuffles, products and sums
             // apart, and they wait less for the pipes that they share.
             let mut spread = [Vector::<T, R, L>::ZERO; K];

@@ -5,7 +5,7 @@
 use super::{Vector, for_each_index};
 use crate::geometry::*;
 use crate::layout::Layout;
-use crate::number::quad::{Lanes4, Quad};
+use crate::number::quad::{Lanes4, Quad, is_caller_optimized};
 use crate::number::{Number, Scalar};
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion};
 
@@ -108,7 +108,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns one element. Taking it from the register spares a load for each of the others.
     #[inline(always)]
     pub(crate) fn lane(&self, index: usize) -> T {
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
             self.as_quad::<T::Quad>().to_array()[index]
         } else {
             self.elements[index]
@@ -176,7 +176,7 @@ impl<T: Number, L: Layout<T, 4>> Vector<T, 4, L> {
     /// Returns the first `N` elements, by way of the register.
     #[inline(always)]
     pub(crate) fn unpadded<const N: usize, M: Layout<T, N>>(&self) -> Vector<T, N, M> {
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
             return Vector::from_quad(self.as_quad::<T::Quad>());
         }
         let mut vector = Vector::ZERO;

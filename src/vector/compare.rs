@@ -3,7 +3,7 @@
 use super::{Operand, Vector, build_vector, for_each_index};
 use crate::layout::Layout;
 use crate::number::operation::Comparison;
-use crate::number::quad::Quad;
+use crate::number::quad::{Quad, is_caller_optimized};
 use crate::number::{Mask, Number, Real, Scalar};
 
 macro_rules! comparisons {
@@ -13,7 +13,7 @@ macro_rules! comparisons {
         #[must_use]
         pub fn $name(self, other: impl Operand<Self>) -> Vector<T::Mask, N> {
             let (other, mut holds) = (other.into_vector(), Vector::FALSE);
-            if const { Self::FILLS_REGISTER } {
+            if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
                 let quads: (T::Quad, T::Quad) = (self.as_quad(), other.as_quad());
                 let bits = $($not)? quads.$a.compare(Comparison::$comparison, quads.$b);
                 for_each_index!(i < N => holds.elements[i] = if bits >> i & 1 != 0 { T::Mask::TRUE } else { T::Mask::FALSE });

@@ -6,7 +6,7 @@ use super::product::reduce;
 use super::{Operand, Vector, build_vector, for_each_index, in_each_element};
 use crate::layout::Layout;
 use crate::number::operation::Extreme;
-use crate::number::quad::Quad;
+use crate::number::quad::{Quad, is_caller_optimized};
 use crate::number::{Number, Real, Signed, Splat, interpolate};
 
 const LEAST: bool = true;
@@ -16,7 +16,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Tests for a single value with no NaN. A branch on this is cheaper than a selection, and no result waits for it.
     #[inline(always)]
     fn is_surely_ordered(&self) -> bool {
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
             return T::Quad::nans(self.as_quad()) & if N == 3 { 0b0111 } else { 0b1111 } == 0;
         }
         let mut is_ordered = true;
@@ -44,7 +44,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 
     #[inline(always)]
     fn extreme<const IS_LEAST: bool>(&self, other: &Self) -> Self {
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
             let extreme = if IS_LEAST { Extreme::Least } else { Extreme::Greatest };
             return Self::from_quad(T::Quad::extreme(self.as_quad(), extreme, other.as_quad()));
         }
@@ -184,7 +184,7 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn abs(self) -> Self {
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
             return Self::from_quad(T::Quad::abs(self.as_quad()));
         }
         let mut magnitudes = Self::ZERO;

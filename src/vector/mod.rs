@@ -78,7 +78,7 @@ pub(crate) use build_vector;
 macro_rules! in_each_element {
     ($($name:ident = $vector:expr),+ => $formula:expr) => {{
         $(let $name: Self = $vector;)+
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && $crate::number::quad::is_caller_optimized::<T>() {
             use $crate::number::quad::{InEachLane, Quad};
             struct Formula;
             impl InEachLane<{ [$(stringify!($name)),+].len() }> for Formula {

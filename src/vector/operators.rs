@@ -5,7 +5,7 @@ use core::ops::*;
 use super::{Vector, build_vector, for_each_index};
 use crate::forward::{assignments, fold, for_left_scalars, operator, prefix_operator};
 use crate::layout::Layout;
-use crate::number::quad::{Lanes4, Quad};
+use crate::number::quad::{Lanes4, Quad, is_caller_optimized};
 use crate::number::{Backend, Lanes, Number, Primitive, Scalar, Signed};
 
 /// What can stand right of an operator on the vector `V`: the same vector type, a scalar,
@@ -84,7 +84,7 @@ macro_rules! vector_operator {
 macro_rules! arithmetic {
     ($($Trait:ident $name:ident $Assign:ident $assign:ident $scalar:ident),+) => {$(
         vector_operator!($Trait $name $Assign $assign [Number] |self, other| {
-            if const { Self::FILLS_REGISTER } {
+            if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
                 // A scalar in every lane is one shuffle, where zero in the padding is three.
                 let other: T::Quad = other.as_quad();
                 let other = if const { R::IS_SCALAR } { other.shuffle::<0, 0, 0, 0>() } else { other };
@@ -123,7 +123,7 @@ wherever_the_scalar_has!(
 );
 
 prefix_operator!([T: Signed, const N: usize, L: Layout<T, N>] Neg neg |v: Vector<T, N, L>| {
-    if const { Self::FILLS_REGISTER } {
+    if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
         let [x, y, z, w] = v.as_quad::<T::Quad>().to_array();
         Self::from_quad(T::Quad::from_array([-x, -y, -z, -w]))
     } else {

@@ -2,7 +2,7 @@
 
 use super::Vector;
 use crate::layout::Layout;
-use crate::number::quad::Quad;
+use crate::number::quad::{Quad, is_caller_optimized};
 use crate::number::{Number, Real};
 
 /// Combines `$N` terms: four as `(0, 2), (1, 3)`, which suits a register; others in order.
@@ -67,7 +67,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("inner_product", "scalar_product"))]
     pub fn dot(self, other: Self) -> T {
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
             (self * other).element_sum()
         } else {
             reduce!(T::plus, |i < N| T::times(self.elements[i], other.elements[i]))
@@ -77,7 +77,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the cross product of the first three elements. A fourth holds anything.
     #[inline(always)]
     pub(crate) fn cross_xyz(&self, other: &Self) -> Self {
-        if const { Self::FILLS_REGISTER } {
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
             let (a, b): (T::Quad, T::Quad) = (self.as_quad(), other.as_quad());
             let zxy = a.mul(b.shuffle::<1, 2, 0, 3>()).sub(a.shuffle::<1, 2, 0, 3>().mul(b));
             return Self::from_quad(zxy.shuffle::<1, 2, 0, 3>());

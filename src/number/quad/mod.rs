@@ -121,6 +121,22 @@ cfg_select! {
     }
 }
 
+/// Tests whether the calling crate, with which generic code is compiled, is optimized too. Some development
+/// profiles optimize only dependencies, and there arrays are twice as fast as registers.
+///
+/// The optimizer makes a positive NaN of 0/0, and so a constant of this. An x86 CPU makes a negative one.
+/// A wrong answer costs only time.
+#[inline(always)]
+pub fn is_caller_optimized<T: Number>() -> bool {
+    if cfg!(not(all(debug_assertions, target_arch = "x86_64"))) {
+        return true;
+    }
+    // An unoptimized build reads an array from memory, where it would fold a plain constant.
+    let mut zeros = [0.0_f32; 2];
+    zeros[size_of::<T>() % 2] = 0.0;
+    (zeros[0] / zeros[1]).to_bits() >> 31 == 0
+}
+
 /// Names the instructions that single `f32` values use in this build: `"AVX"`, `"SSE2"`, `"NEON"` or
 /// `"plain arrays"`.
 pub const fn single_value_instructions() -> &'static str {
