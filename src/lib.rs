@@ -70,6 +70,7 @@ pub mod vector;
 
 mod decompose;
 pub mod geometry;
+mod records;
 
 mod glam_names;
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Debug assertions switch inlining, registers and some algorithms. This tests what users run: the
+# Optimization switches inlining, registers and some algorithms. This tests what users run: the
 # equal bits of every operation, the elementary functions, and the worst errors beside the peers.
 set -euo pipefail
 

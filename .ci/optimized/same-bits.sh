@@ -18,6 +18,6 @@ digest plain ""
 
 test -s "$out/default.txt"
 diff "$out/default.txt" "$out/native.txt"
-# Batches need `std`.
+# Batches need the feature `batch`.
 grep -v " fuse! " "$out/default.txt" | diff - "$out/plain.txt"
 echo "$(wc -l <"$out/default.txt") digests agree in three builds"

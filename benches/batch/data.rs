@@ -66,7 +66,7 @@ impl Work {
 
 pub const DT: f32 = 1.0 / 64.0;
 /// As many as the glTF sample Fox has.
-pub const JOINTS: usize = 24;
+pub const JOINTS: usize = 65;
 
 /// Repeats a few thousand seeded values: drawing forty million would take longer than the race.
 fn seeded<V: Copy>(seed: u64, len: usize, value: impl Fn(&mut dyn FnMut() -> f32) -> V) -> Vec<V> {

@@ -1,4 +1,4 @@
-//! `fuse!` beside glam, nalgebra, ultraviolet, GLM, Eigen and hand-written intrinsics.
+//! `fuse!` beside glam, nalgebra, ultraviolet, GLM and Eigen.
 //!
 //! `cargo bench --bench batch -- FILTER` runs part of it. `ALINEA_CAP=sse2` or `avx2` caps the
 //! instruction set.
@@ -6,7 +6,6 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod by_hand;
 mod cpp;
 mod data;
 mod fused;
@@ -42,8 +41,6 @@ fn in_cache(bench: &mut Bench) -> (Table, Table) {
         "`Blocked`",
         "slice",
         "slice, against peers on slices",
-        "`Soa` time over intrinsics",
-        "`Blocked` time over intrinsics",
     ]);
     for work in Work::ALL {
         let len = work.cached_len();
@@ -56,14 +53,13 @@ fn in_cache(bench: &mut Bench) -> (Table, Table) {
             .copied()
             .filter(|name| !name.contains(" x") && !WHOLE_MATRIX.contains(name))
             .collect();
-        entries.extend(peers.into_iter().chain(by_hand::entry(work, len)));
+        entries.extend(peers);
         let times = race(bench, &format!("cache/{}", work.name()), len, entries);
         let Some((peer, peer_time)) = times.fastest(&all) else { continue };
         let figures = [Some(peer_time), times.of("Soa")]
             .into_iter()
             .chain(LAYOUTS.map(|layout| times.ratio(&all, &[layout])))
-            .chain([times.ratio(&on_slices, &["slice"])])
-            .chain(["Soa", "Blocked"].map(|layout| times.ratio(&[layout], &["intrinsics"])));
+            .chain([times.ratio(&on_slices, &["slice"])]);
         table.row(work.name(), [peer.to_owned()].into_iter().chain(figures.map(figure)));
         speeds.extend(times.ratio(&all, &["Soa"]));
         races.push((work.name(), times));
@@ -72,7 +68,7 @@ fn in_cache(bench: &mut Bench) -> (Table, Table) {
         let mean = format!("**{}**", figure(geometric_mean(speeds)));
         table.row(
             "**geometric mean**",
-            (0..9).map(|cell| if cell == 3 { mean.clone() } else { String::new() }),
+            (0..7).map(|cell| if cell == 3 { mean.clone() } else { String::new() }),
         );
     }
     (table, every_time(&races))

@@ -24,15 +24,15 @@ pub fn copy(bytes: usize) -> Entry {
     unchecked("copy", (vec![1_u8; bytes], vec![2_u8; bytes]), |(to, from)| to.copy_from_slice(from))
 }
 
-/// The table is too long for registers to hold.
-fn many_joints(len: usize) -> Vec<Entry> {
+/// AVX-512 holds so short a table in registers.
+fn few_joints(len: usize) -> Vec<Entry> {
     let named = |entries: Vec<Entry>, old: &str, name| {
         let entry = entries.into_iter().find(|entry| entry.name == old);
         Entry { name, ..entry.expect("such a contestant") }
     };
     vec![
-        named(fused::skinning(len, 60), "Soa", "ours"),
-        named(peers::skinnings(len, 60), "glam aligned", "other"),
+        named(fused::skinning(len, 24), "Soa", "ours"),
+        named(peers::skinnings(len, 24), "glam aligned", "other"),
     ]
 }
 
@@ -96,9 +96,9 @@ fn conversion<S: Storage>(len: usize) -> Vec<Entry> {
 pub fn table(bench: &mut Bench) -> Table {
     type Job = (&'static str, &'static str, usize, fn(usize) -> Vec<Entry>);
     let jobs: [Job; _] = [
-        ("skinning in `Soa` with 60 joints", "a glam loop", 512, many_joints),
+        ("skinning in `Soa` with only 24 joints", "a glam loop", 512, few_joints),
         (
-            "the same, with an index out of range in every other vertex",
+            "skinning with an index out of range in every other vertex",
             "a glam loop",
             512,
             stray_joints,

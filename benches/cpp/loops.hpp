@@ -13,7 +13,7 @@
 // A library's operations are lambdas, and `flatten` inlines them with all that they call.
 #define LOOP [[gnu::noinline, gnu::flatten]]
 
-constexpr size_t BATCH = 128, CHAIN = 1024, JOINTS = 24;
+constexpr size_t BATCH = 128, CHAIN = 1024, JOINTS = 65;
 
 // Every array starts a page, so that all libraries meet the same cache conflicts.
 template <class A, class B, class F, class Fed, size_t LEN> struct Single : Job {

@@ -35,8 +35,7 @@ const RATIOS: [(&str, Ratio); 4] = [
 
 pub fn print(results: &[(Mode, Races)]) {
     let measured = |races: &Races| races.iter().any(|(_, times)| !times.0.is_empty());
-    let build = if cfg!(debug_assertions) { "Unoptimized" } else { "Optimized" };
-    let build = format!("{build}, on {}", alinea::number::single_value_instructions());
+    let build = format!("On {}", alinea::number::single_value_instructions());
     let mut means =
         Table::new(["alinea's time over"].into_iter().chain(RIVALS.map(|(rival, _)| rival)));
     for (mode, races) in results.iter().filter(|(_, races)| measured(races)) {

@@ -8,9 +8,9 @@ use serde_json::json;
 
 use crate::builder::Builder;
 
-const ARMS: u16 = 7;
-const JOINTS_IN_ARM: u16 = 6;
-const RINGS: u16 = 25;
+const ARMS: u16 = 5;
+const JOINTS_IN_ARM: u16 = 13;
+const RINGS: u16 = 35;
 const SIDES: u16 = 12;
 const KEYS: u16 = 17;
 const SECONDS: f32 = 2.0;

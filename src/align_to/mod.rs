@@ -26,6 +26,10 @@ use crate::vector::Vector;
 /// assert_eq!((p.length(), size_of::<Position>()), (5.0, 16));
 /// assert_eq!(align_of::<AlignTo<Mat4, 64>>(), 64);
 /// ```
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct AlignTo<V: Alignable<BYTES>, const BYTES: usize> {
     value: V,

@@ -1,9 +1,9 @@
 //! The library's own types as elements of batches.
 
 use super::{Element, InLanes};
-use crate::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle};
 use crate::layout::Layout;
 use crate::number::{Backend, Kind, Lanes, Primitive, Scalar};
+use crate::records::*;
 use crate::{Affine, DualQuaternion, Matrix, Quaternion, Vector};
 
 macro_rules! elements {
@@ -65,6 +65,31 @@ elements! {
             0 => &mut face.a[i % 3],
             1 => &mut face.b[i % 3],
             _ => &mut face.c[i % 3],
+        };
+    Capsule [N] is 1 x (2 * N + 1), Self { start: Vector::ZERO, end: Vector::ZERO, radius: Scalar::ZERO },
+        |capsule, i| match i / N {
+            0 => &mut capsule.start[i % N],
+            1 => &mut capsule.end[i % N],
+            _ => &mut capsule.radius,
+        };
+    Obb [N] is (N + 2) x N, Self { center: Vector::ZERO, axes: Matrix::ZERO, half_size: Vector::ZERO },
+        |obb, i| match i / N {
+            0 => &mut obb.center[i % N],
+            column if column <= N => &mut obb.axes[column - 1][i % N],
+            _ => &mut obb.half_size[i % N],
+        };
+    Rotation2 [] is 1 x 2, Self { cos: Scalar::ZERO, sin: Scalar::ZERO },
+        |turn, i| if i == 0 { &mut turn.cos } else { &mut turn.sin };
+    Isometry2 [] is 1 x 4, Self { rotation: InLanes::ZERO, translation: Vector::ZERO },
+        |pose, i| if i < 2 { pose.rotation.component(i) } else { &mut pose.translation[i - 2] };
+    Isometry3 [] is 1 x 7, Self { rotation: Quaternion::ZERO, translation: Vector::ZERO },
+        |pose, i| if i < 4 { &mut pose.rotation[i] } else { &mut pose.translation[i - 4] };
+    ScaleRotationTranslation [] is 1 x 10,
+        Self { scale: Vector::ZERO, rotation: Quaternion::ZERO, translation: Vector::ZERO },
+        |node, i| match i {
+            ..3 => &mut node.scale[i],
+            3..7 => &mut node.rotation[i - 3],
+            _ => &mut node.translation[i - 7],
         };
     DualQuaternion [] in L<4> is 2 x 4, Self::ZERO,
         |motion, i| if i < 4 { &mut motion.real[i] } else { &mut motion.dual[i - 4] };

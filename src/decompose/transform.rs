@@ -73,7 +73,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
         let limit = midrange_limit::<T>();
         let is_square = cosines.abs().cmple(T::epsilon() * T::from_f64(4.0));
         let in_range = squares.cmplt(limit * limit) & squares.cmpgt((limit * limit).recip());
-        let rotation = Quaternion::from_mat3(&Matrix::from_columns([x, y, z]).transpose());
+        let rotation = Quaternion::from_axes(&Matrix::from_columns([x, y, z]).transpose());
         let matrix = self.matrix;
         let (scale, rotation) = (is_square.all() & in_range.all()).keep_or(
             (scale, rotation),

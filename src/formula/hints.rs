@@ -43,6 +43,7 @@ macro_rules! __lower {
             [map from_fn]
             [
                 Vector Matrix Quaternion DualQuaternion Affine Aabb Cubic Frustum Plane Ray Segment Sphere
+                Capsule Obb Isometry Rotation ScaleRotationTranslation
                 Triangle Lanes Traced LaneMask Scalar Number Signed Integer Real Mask Blend Splat Default
                 From Into
             ]

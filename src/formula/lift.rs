@@ -2,12 +2,10 @@
 
 use super::maybe::Maybe;
 use super::value::{Value, for_each_tuple};
-use crate::geometry::{
-    Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle, for_each_shape,
-};
 use crate::layout::Layout;
 use crate::matrix::build_matrix;
 use crate::number::{Backend, LaneMask, Lanes, Primitive};
+use crate::records::*;
 use crate::vector::build_vector;
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion, Vector};
 
@@ -90,15 +88,15 @@ lifts! {
     };
 }
 
-macro_rules! shape {
-    ($Shape:ident [$($N:ident)?] $($field:ident)+) => {
+macro_rules! record {
+    ($Record:ident [$($N:ident)?] $($field:ident)+) => {
         lifts! {
-            [P: Primitive $(, const $N: usize)?] $Shape<P $(, $N)?> => $Shape<Lanes<P, B> $(, $N)?>,
-                |shape| $Shape { $($field: shape.$field.lifted()),+ };
+            [P: Primitive $(, const $N: usize)?] $Record<P $(, $N)?> => $Record<Lanes<P, B> $(, $N)?>,
+                |record| $Record { $($field: record.$field.lifted()),+ };
         }
     };
 }
-for_each_shape!(shape);
+for_each_record!(record);
 
 macro_rules! tuple {
     () => { lifts!([] () => (), |_| {};); };

@@ -3,10 +3,8 @@
 use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, LeafVisitor};
 use crate::batch::{Element, InLanes, Numeric};
-use crate::geometry::{
-    Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle, for_each_shape,
-};
 use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, Scalar};
+use crate::records::*;
 use crate::{Affine, DualQuaternion, Matrix, Quaternion, Vector};
 
 /// A value on the lanes of `B`. Unlike [`Blend`], this includes `()`.
@@ -84,15 +82,15 @@ pub trait Component<B: Backend>: Scalar<Mask = LaneMask<B>> + Value<B> {}
 
 impl<T: Scalar<Mask = LaneMask<B>> + Value<B>, B: Backend> Component<B> for T {}
 
-macro_rules! shape {
-    ($Shape:ident [$($N:ident)?] $($field:ident)+) => {
+macro_rules! record {
+    ($Record:ident [$($N:ident)?] $($field:ident)+) => {
         blended! {
-            [P: Primitive $(, const $N: usize)?] $Shape<Lanes<P, B> $(, $N)?> = Self { $($field: Value::BLANK),+ },
-                |shape, visitor| ($(shape.$field.visit(visitor),)+);
+            [P: Primitive $(, const $N: usize)?] $Record<Lanes<P, B> $(, $N)?> = Self { $($field: Value::BLANK),+ },
+                |record, visitor| ($(record.$field.visit(visitor),)+);
         }
     };
 }
-for_each_shape!(shape);
+for_each_record!(record);
 
 impl<B: Backend, V: Value<B>, const N: usize> Value<B> for [V; N] {
     const BLANK: Self = [V::BLANK; N];

@@ -4,13 +4,17 @@ use crate::layout::Layout;
 use crate::matrix::{Matrix, build_matrix};
 use crate::number::{Mask, Real, Scalar};
 use crate::transform::Affine;
-use crate::vector::Vector;
 use crate::vector::range::headroom;
+use crate::vector::{Vector, build_vector};
 
 /// The solid box from `min` to `max`, with its edges along the axes.
 ///
 /// It is empty if `min` exceeds `max` on any axis, or either has a NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Aabb<T: Scalar = f32, const N: usize = 3> {
     /// The corner with the lowest coordinates.
@@ -77,6 +81,26 @@ impl<T: Real, const N: usize> Aabb<T, N> {
         self.is_empty().select(Vector::ZERO, self.max - self.min)
     }
 
+    /// Returns the area of all faces, or in two dimensions the perimeter. An empty box has none.
+    ///
+    /// ```
+    /// # use alinea::{geometry::*, *};
+    /// assert_eq!(Aabb::new(Vec3::ZERO, vec3(1.0, 2.0, 3.0)).surface_area(), 22.0);
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    #[doc(alias("perimeter", "half_area"))]
+    pub fn surface_area(&self) -> T {
+        let size = self.max - self.min;
+        let mut faces = Vector::<T, N>::ONE;
+        for step in 1..N {
+            let next: Vector<T, N> = build_vector!(|i| size[(i + step) % N]);
+            faces *= next;
+        }
+        let half = faces.element_sum();
+        self.is_empty().select(T::ZERO, half + half)
+    }
+
     /// Returns the smallest box around `self` and `point`. NaN in `point` is ignored.
     #[inline(always)]
     #[must_use]
@@ -133,8 +157,13 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     #[must_use]
     #[doc(alias("overlaps"))]
     pub fn intersects_aabb(&self, other: Self) -> T::Mask {
-        let overlap = (self.min.cmple(other.max) & other.min.cmple(self.max)).all();
-        overlap & !(self.is_empty() | other.is_empty())
+        self.overlaps(other) & !(self.is_empty() | other.is_empty())
+    }
+
+    /// [`intersects_aabb`](Self::intersects_aabb), for boxes that are not empty.
+    #[inline(always)]
+    pub(super) fn overlaps(&self, other: Self) -> T::Mask {
+        self.min.cmple(other.max).all() & other.min.cmple(self.max).all()
     }
 
     /// Returns the point of the box that is nearest to `point`: `point` itself, if it is inside.

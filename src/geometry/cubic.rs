@@ -14,6 +14,10 @@ use crate::vector::{Vector, for_each_index};
 /// assert_eq!(Cubic::from_catmull_rom(keys).position(1.0), keys[2]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Cubic<T: Scalar = f32, const N: usize = 3> {
     /// The Bézier control points. The curve starts exactly at the first and ends at the last.

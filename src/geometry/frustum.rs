@@ -1,6 +1,6 @@
 //! What a camera sees.
 
-use super::{Aabb, Plane, Sphere};
+use super::{Aabb, Capsule, Obb, Plane, Sphere};
 use crate::camera::DepthRange;
 use crate::layout::{Layout, Packed};
 use crate::matrix::{Matrix, build_matrix};
@@ -24,6 +24,10 @@ use crate::vector::Vector;
 /// assert!(!frustum.intersects_sphere(Sphere::new(vec3(0.0, 0.0, 10.0), 1.0)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Frustum<T: Scalar = f32> {
     /// The planes of lowest and highest x in clip space, then of y, then of depth. They face inwards.
@@ -76,10 +80,9 @@ impl<T: Real> Frustum<T> {
     #[inline(always)]
     #[must_use]
     pub fn intersects_sphere(&self, sphere: Sphere<T>) -> T::Mask {
-        let [x, y, z] = sphere.center.to_array();
         self.each_keeps(
             #[inline(always)]
-            |[nx, ny, nz, offset]| (nx * x + ny * y + nz * z + offset).cmpge(-sphere.radius).all(),
+            |four| (along(four, sphere.center) + four[3]).cmpge(-sphere.radius).all(),
         )
     }
 
@@ -106,6 +109,35 @@ impl<T: Real> Frustum<T> {
         exists & is_kept
     }
 
+    /// Tests whether no plane has all of `obb` behind it. An empty box is culled.
+    #[inline(always)]
+    #[must_use]
+    pub fn intersects_obb(&self, obb: Obb<T>) -> T::Mask {
+        let [a, b, c] = *obb.axes.mul_diagonal_scale(obb.half_size).columns();
+        let is_kept = self.each_keeps(
+            #[inline(always)]
+            |four| {
+                let reach = along(four, a).abs() + along(four, b).abs() + along(four, c).abs();
+                (along(four, obb.center) + four[3]).cmpge(-reach).all()
+            },
+        );
+        is_kept & !obb.is_empty()
+    }
+
+    /// Tests whether no plane has all of `capsule` behind it.
+    #[inline(always)]
+    #[must_use]
+    pub fn intersects_capsule(&self, capsule: Capsule<T>) -> T::Mask {
+        let is_kept = self.each_keeps(
+            #[inline(always)]
+            |four| {
+                let foremost = along(four, capsule.start).max_fast(along(four, capsule.end));
+                (foremost + four[3]).cmpge(-capsule.radius).all()
+            },
+        );
+        is_kept & !capsule.start.is_nan()
+    }
+
     /// Runs a test on four planes at a time, with a vector for each of their four numbers. For a single
     /// frustum those are registers.
     #[inline(always)]
@@ -121,4 +153,10 @@ impl<T: Real> Frustum<T> {
         };
         keeps(four([0, 1, 2, 3])) & keeps(four([4, 5, 4, 5]))
     }
+}
+
+/// Returns the dot products of `vector` with the normals of four planes.
+#[inline(always)]
+fn along<T: Real>([x, y, z, _]: [Vector<T, 4>; 4], vector: Vector<T, 3>) -> Vector<T, 4> {
+    x * vector.x + y * vector.y + z * vector.z
 }

@@ -1,7 +1,7 @@
 //! Shapes, and the queries between them: ray casts, closest points, overlap and culling.
 //!
 //! Each shape is a `repr(C)` struct of packed vectors, over `f32` unless it says otherwise. Shapes
-//! are closed, so touching counts as meeting.
+//! are closed, so touching counts as meeting. For octahedral normals, see [`Vector::to_octahedral`](crate::Vector::to_octahedral).
 //!
 //! ```
 //! use alinea::geometry::{Ray, Sphere};
@@ -14,8 +14,11 @@
 
 mod aabb;
 mod arc_length;
+mod capsule;
 mod cubic;
 mod frustum;
+mod obb;
+mod octahedral;
 mod plane;
 mod ray;
 mod segment;
@@ -23,41 +26,12 @@ mod sphere;
 mod triangle;
 
 pub use aabb::Aabb;
+pub use capsule::Capsule;
 pub use cubic::Cubic;
 pub use frustum::Frustum;
+pub use obb::Obb;
 pub use plane::Plane;
 pub use ray::Ray;
 pub use segment::Segment;
 pub use sphere::Sphere;
 pub use triangle::Triangle;
-
-/// Calls `$then!(Shape [N] fields)` for each shape; `[N]` is empty for those of three dimensions.
-macro_rules! for_each_shape {
-    ($then:ident $(, $extra:tt)?) => {
-        $then!(Aabb [N] min max $(; $extra)?);
-        $then!(Cubic [N] controls $(; $extra)?);
-        $then!(Frustum [] planes $(; $extra)?);
-        $then!(Plane [] normal offset $(; $extra)?);
-        $then!(Ray [N] origin direction $(; $extra)?);
-        $then!(Segment [N] start end $(; $extra)?);
-        $then!(Sphere [N] center radius $(; $extra)?);
-        $then!(Triangle [] a b c $(; $extra)?);
-    };
-}
-pub(crate) use for_each_shape;
-
-use crate::number::{Blend, Scalar};
-
-macro_rules! blend_fields {
-    ($Shape:ident [$($N:ident)?] $($field:ident)+) => {
-        impl<T: Scalar $(, const $N: usize)?> Blend for $Shape<T $(, $N)?> {
-            type Mask = T::Mask;
-
-            #[inline(always)]
-            fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
-                Self { $($field: Blend::blend(mask, if_true.$field, if_false.$field)),+ }
-            }
-        }
-    };
-}
-for_each_shape!(blend_fields);

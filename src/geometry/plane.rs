@@ -9,6 +9,10 @@ use crate::vector::range::without_overflow;
 
 /// The points `p` with `normal.dot(p) + offset == 0`. Its front is the side that `normal` points to.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Plane<T: Scalar = f32> {
     /// Has length 1, or is zero in a degenerate plane.

@@ -7,6 +7,10 @@ use crate::vector::Vector;
 
 /// The straight line from `start` to `end`. They may be equal, which makes it a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Segment<T: Scalar = f32, const N: usize = 3> {
     /// The point at parameter 0.

@@ -7,6 +7,10 @@ use crate::vector::range::without_overflow;
 
 /// The solid ball of the points within `radius` of `center`; a disc in two dimensions.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Sphere<T: Scalar = f32, const N: usize = 3> {
     /// The middle.

@@ -10,6 +10,10 @@ use crate::vector::{Vector, build_vector};
 /// The flat triangle with three corners. They run counter-clockwise seen from its front, in
 /// right-handed coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Triangle<T: Scalar = f32> {
     /// The first corner.

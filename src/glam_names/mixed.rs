@@ -3,8 +3,8 @@
 use crate::forward::{convert, operator};
 use crate::layout::{Aligned, Packed, Takes};
 use crate::{
-    Affine2, AlignedAffine3, AlignedMat3, AlignedVec2, AlignedVec3, BVec3, Mat3, Mat4, Quat, Vec3,
-    Vec4,
+    Affine2, AlignedAffine3, AlignedMat3, AlignedVec2, AlignedVec3, AlignedVec4, BVec3, Mat3, Mat4,
+    Quat, Vec3, Vec4,
 };
 
 impl Takes<Packed> for AlignedMat3 {}
@@ -21,6 +21,7 @@ products! {
     Quat, AlignedVec3 => AlignedVec3;
     Mat3, AlignedVec3 => AlignedVec3;
     AlignedMat3, Vec3 => Vec3;
+    Mat4, AlignedVec4 => Vec4;
     Mat4, AlignedAffine3 => Mat4;
     AlignedAffine3, Mat4 => Mat4;
     AlignedMat3, Affine2 => AlignedMat3;

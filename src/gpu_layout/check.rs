@@ -5,6 +5,7 @@ use super::mismatch::Mismatch;
 use super::path::Path;
 use super::problem::{MAX_SIZE, Problem};
 use super::rules::{Cursor, Placement, Rules, UNIFORM_ALIGN, max, round_up};
+use super::vertex::VertexAttributes;
 use super::witness::{Witness, direct3d_offset};
 
 /// `?`, which a `const fn` cannot use.
@@ -17,12 +18,25 @@ macro_rules! attempt {
 }
 
 impl Description {
+    /// Returns the format and the offset of each attribute of a vertex buffer of this type.
+    ///
+    /// # Errors
+    /// Those of `check(Rules::Vertex)`.
+    pub const fn vertex_attributes(&'static self) -> Result<VertexAttributes, Mismatch> {
+        attempt!(self.admit(Rules::Vertex));
+        self.attributes()
+    }
+
     /// [`GpuLayout::check`](super::GpuLayout::check), as a `const fn`.
     ///
     /// # Errors
     /// The first difference, with the change that mends it.
     pub const fn check(&'static self, rules: Rules) -> Result<(), Mismatch> {
         attempt!(self.admit(rules));
+        if let Rules::Vertex = rules {
+            attempt!(self.attributes());
+            return Ok(());
+        }
         let whole = Part::whole(self, rules);
         attempt!(whole.compare());
         let gpu = whole.stride_for(self);

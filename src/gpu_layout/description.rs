@@ -62,6 +62,8 @@ pub struct Field {
     pub description: &'static Description,
     /// Whether it is marked `#[gpu_layout(padding)]`.
     pub padding: bool,
+    /// Whether it is marked `#[gpu_layout(normalized)]`: a vertex shader reads its integers as fractions.
+    pub normalized: bool,
 }
 
 impl Field {

@@ -20,6 +20,13 @@ pub(super) const fn write(
         (Problem::Empty, _) => text.say("remove it"),
         (Problem::TooDeep, _) => text.say("move its fields further out"),
         (Problem::TooLarge, _) => text.say("put its elements in a buffer of their own"),
+        (Problem::NoFormat, _) => {
+            text.say("use fields of 1, 2 or 4 numbers, or of 3 that have 32 bits")
+        }
+        (Problem::NotNormalizable, _) => text.say("remove the mark"),
+        (Problem::TooManyAttributes | Problem::TooWide, _) => {
+            text.say("move some fields to a storage buffer")
+        }
         (Problem::ColumnStride { gpu, .. }, _) => restride_columns(text, target, gpu),
         _ if matches!(witness, Witness::OpenGl) => {
             text.say("fill the gap with members, since it ignores `@size` and `@align`")

@@ -8,6 +8,7 @@ use super::path::{MAX_DEPTH, Path};
 use super::problem::{MAX_SIZE, Problem};
 use super::rules::Rules;
 use super::text::{Text, unit};
+use super::vertex::{MAX_ATTRIBUTES, MAX_STRIDE};
 use super::witness::Witness;
 
 /// A difference between Rust's layout and a GPU's.
@@ -72,6 +73,22 @@ impl Mismatch {
             }
             Problem::TooDeep => {
                 text.say("is nested more than ").number(MAX_DEPTH).say(" levels deep");
+                return;
+            }
+            Problem::NoFormat => {
+                text.say("has a length that no vertex format has");
+                return;
+            }
+            Problem::NotNormalizable => {
+                text.say("is marked `normalized`, but holds no integers of 8 or 16 bits");
+                return;
+            }
+            Problem::TooManyAttributes => {
+                text.say("does not fit in ").number(MAX_ATTRIBUTES).say(" attributes");
+                return;
+            }
+            Problem::TooWide => {
+                text.say("is larger than ").bytes(MAX_STRIDE);
                 return;
             }
             Problem::TooLarge => {

@@ -13,10 +13,13 @@ mod rules;
 mod table;
 mod text;
 mod types;
+mod vertex;
 mod witness;
 #[cfg(any(feature = "cuda", feature = "naga"))]
 mod written;
 
+#[doc(inline)]
+pub use crate::__wgpu_attributes as wgpu_attributes;
 #[cfg(feature = "derive")]
 pub use alinea_macros::GpuLayout;
 #[cfg(feature = "std")]
@@ -27,6 +30,7 @@ pub use path::MAX_DEPTH;
 pub use problem::{MAX_SIZE, Problem};
 pub use proof::GpuLayout;
 pub use rules::Rules;
+pub use vertex::{MAX_ATTRIBUTES, MAX_STRIDE, VertexAttribute, VertexAttributes, VertexFormat};
 #[cfg(any(feature = "cuda", feature = "naga"))]
 pub use written::SourceError;
 #[cfg(feature = "cuda")]

@@ -29,6 +29,14 @@ pub enum Problem {
     TooDeep,
     /// The type is larger than [`MAX_SIZE`].
     TooLarge,
+    /// No vertex format has so many of these numbers.
+    NoFormat,
+    /// A field that is marked `normalized` holds no integers of 8 or 16 bits.
+    NotNormalizable,
+    /// A vertex has more than [`MAX_ATTRIBUTES`](super::MAX_ATTRIBUTES) attributes.
+    TooManyAttributes,
+    /// A vertex is larger than [`MAX_STRIDE`](super::MAX_STRIDE).
+    TooWide,
 }
 
 impl Problem {

@@ -5,6 +5,7 @@ use super::declare::declarations;
 use super::description::Description;
 use super::mismatch::Mismatch;
 use super::rules::Rules;
+use super::vertex::VertexAttributes;
 #[cfg(any(feature = "cuda", feature = "naga"))]
 use super::written::{self, SourceError};
 
@@ -49,6 +50,15 @@ pub trait GpuLayout {
     /// The first difference, with the change that mends it.
     fn check(rules: Rules) -> Result<(), Mismatch> {
         Self::LAYOUT.check(rules)
+    }
+
+    /// Returns the format and the offset of each attribute of a vertex buffer of this type.
+    /// [`wgpu_attributes!`](super::wgpu_attributes) gives them as wgpu's own.
+    ///
+    /// # Errors
+    /// Those of `check(Rules::Vertex)`.
+    fn vertex_attributes() -> Result<VertexAttributes, Mismatch> {
+        Self::LAYOUT.vertex_attributes()
     }
 
     /// Returns source text that declares this struct and those inside it: CUDA C++, WGSL or GLSL.

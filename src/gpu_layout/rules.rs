@@ -19,6 +19,9 @@ pub enum Rules {
     Std430,
     /// GLSL's `scalar`, from `GL_EXT_scalar_block_layout`: everything is aligned as its scalars.
     Scalar,
+    /// The attributes of a vertex buffer, as WebGPU takes them. Fields stay where Rust puts them, and may
+    /// hold numbers of 8 or 16 bits.
+    Vertex,
 }
 
 /// What `std140` rounds to, and WGSL's uniform address space demands.
@@ -32,7 +35,7 @@ pub(super) struct Extent {
 }
 
 impl Rules {
-    /// All six.
+    /// The six that lay out a struct: all but `Vertex`.
     pub const ALL: [Self; 6] =
         [Self::Cuda, Self::Wgsl, Self::WgslUniform, Self::Std140, Self::Std430, Self::Scalar];
 
@@ -55,6 +58,7 @@ impl Rules {
             Self::Std140 => "std140",
             Self::Std430 => "std430",
             Self::Scalar => "the scalar layout",
+            Self::Vertex => "a vertex buffer",
         }
     }
 
@@ -63,9 +67,8 @@ impl Rules {
         match scalar {
             Bool | Isize | Usize => false,
             F16 | F32 | I32 | U32 => true,
-            F64 | I8 | I16 | I64 | U8 | U16 | U64 => {
-                !matches!(self, Self::Wgsl | Self::WgslUniform)
-            }
+            I8 | I16 | U8 | U16 => !matches!(self, Self::Wgsl | Self::WgslUniform),
+            F64 | I64 | U64 => !matches!(self, Self::Wgsl | Self::WgslUniform | Self::Vertex),
         }
     }
 
@@ -73,6 +76,7 @@ impl Rules {
         let as_in_rust = Extent { size: description.size, align: description.align };
         match (self, description.kind) {
             (_, Kind::Scalar(scalar)) => Extent { size: scalar.size(), align: scalar.size() },
+            (Self::Vertex, _) => as_in_rust,
             (_, Kind::Struct { fields, .. }) => self.struct_extent(fields, description.align),
             (_, Kind::Repeat { sequence: Sequence::Array, element, len }) => {
                 self.array_extent(element, len)
@@ -143,6 +147,9 @@ impl Cursor {
     /// Places the next field. Marked padding becomes as much filler as reaches its end in Rust:
     /// bytes in CUDA, and 32-bit words in shaders, where no smaller type is always at hand.
     pub const fn place(&mut self, field: &Field) -> Placement {
+        if let Rules::Vertex = self.rules {
+            return Placement { offset: field.offset, size: field.description.size };
+        }
         let Extent { size, align } = if field.padding {
             let unit = if matches!(self.rules, Rules::Cuda) { 1 } else { 4 };
             let room = field.end().saturating_sub(round_up(self.end, unit));

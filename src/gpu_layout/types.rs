@@ -4,9 +4,9 @@ use core::mem::offset_of;
 
 use super::description::{Description, Field, Kind, ScalarType, Sequence};
 use super::proof::GpuLayout;
-use crate::geometry::*;
 use crate::layout::Layout;
 use crate::number::Scalar;
+use crate::records::*;
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion, Vector};
 
 macro_rules! scalars {
@@ -61,8 +61,8 @@ const fn layout_of<S, F: GpuLayout>(_select: fn(&S) -> &F) -> &'static Descripti
 
 /// Does what the derive would, which is an optional feature.
 macro_rules! as_a_struct {
-    ($Shape:ident [$($N:ident)?] $($field:ident)+) => {
-        as_a_struct!([$(const $N: usize)?] $Shape<$($N)?> $($field)+);
+    ($Record:ident [$($N:ident)?] $($field:ident)+) => {
+        as_a_struct!([$(const $N: usize)?] $Record<$($N)?> $($field)+);
     };
     ([$($generics:tt)*] $Name:ident<$($argument:ident)?> $($field:ident)+) => {
         impl<T: Scalar + GpuLayout, $($generics)*> GpuLayout for $Name<T, $($argument)?> {
@@ -76,11 +76,12 @@ macro_rules! as_a_struct {
                         offset: offset_of!(Self, $field),
                         description: layout_of(|whole: &Self| &whole.$field),
                         padding: false,
+                        normalized: false,
                     }),+],
                 },
             };
         }
     };
 }
-for_each_shape!(as_a_struct);
+for_each_record!(as_a_struct);
 as_a_struct!([L: Layout<T, 4>] DualQuaternion<L> real dual);

@@ -2,6 +2,8 @@
 
 #[cfg(any(feature = "approx", feature = "approx-07"))]
 mod approx;
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
 #[cfg(feature = "half")]
 mod half;
 #[cfg(feature = "aligned")]
@@ -17,5 +19,7 @@ mod glam;
 mod mint;
 #[cfg(any(feature = "rand", feature = "rand-010"))]
 mod rand;
+#[cfg(all(feature = "rkyv", target_endian = "little"))]
+mod rkyv;
 #[cfg(feature = "serde")]
 mod serde;

@@ -19,6 +19,7 @@ pub trait Alignment: Sealed {
 macro_rules! markers {
     ($($Marker:ident $bytes:literal),+) => {$(
         #[derive(Clone, Copy)]
+        #[cfg_attr(feature = "zerocopy", derive(zerocopy::FromBytes, zerocopy::Immutable))]
         #[repr(C, align($bytes))]
         pub struct $Marker([u8; 0]);
 

@@ -34,6 +34,10 @@ use crate::vector::{Vector, build_vector, display_list};
 ///
 /// Vectors are columns, so `a * b * v` applies `b` first. `m[c]` is a column, and `m[c][r]` an
 /// element. With 2, 3 or 4 columns, they are also the fields `x_axis` to `w_axis`.
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Matrix<T: Scalar, const C: usize, const R: usize, L: Layout<T, R> = Packed> {
     columns: [Vector<T, R, L>; C],

@@ -37,6 +37,7 @@ pub(crate) mod lanes;
 mod mask;
 pub(crate) mod operation;
 pub(crate) mod precise;
+pub(crate) mod precondition;
 mod primitive;
 pub(crate) mod quad;
 mod real;

@@ -4,6 +4,7 @@ use super::Quaternion;
 use crate::layout::SmallLayout;
 use crate::matrix::Matrix;
 use crate::number::exponent::{is_between, midrange_limit};
+use crate::number::precondition::require_unit;
 use crate::number::{Mask, Real, Splat};
 use crate::vector::Vector;
 use crate::vector::angle::limit_turn;
@@ -154,6 +155,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: impl Splat<T>) -> Self {
+        require_unit!(self, target, "the rotations to blend must have length 1");
         let (vector, half) = self.turn_to(target.on_side_of(self));
         let turn = limit_turn(max_angle.into_lanes(), half + half);
         let turned = self * Self::from_axis_angle(vector.normalize_or(Vector::X), turn);
@@ -165,6 +167,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn slerp_long(self, end: Self, t: impl Splat<T>) -> Self {
+        require_unit!(self, end, "the rotations to blend must have length 1");
         let t = t.into_lanes();
         let (vector, half) = self.turn_to(end);
         let (nearer, step) = t.cmple(T::from_f64(0.5)).select((self, t), (end, t - T::ONE));

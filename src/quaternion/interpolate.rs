@@ -4,6 +4,7 @@ use super::Quaternion;
 use crate::layout::{Layout, Packed};
 use crate::number::elementary::polynomial::Polynomial;
 use crate::number::elementary::precision::SignBit;
+use crate::number::precondition::require_unit;
 use crate::number::{Mask, Real, Splat};
 
 // With h = 1 - cos a: a² = h SQUARED_ARC(h), and sin a = a SINC(a²), up to a right angle.
@@ -75,6 +76,7 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     #[must_use]
     #[doc(alias("nlerp"))]
     pub fn lerp(self, end: Self, t: impl Splat<T>) -> Self {
+        require_unit!(self, end, "the rotations to blend must have length 1");
         let t = t.into_lanes();
         (self * (T::ONE - t) + end * self.dot(end).cmplt(T::ZERO).select(-t, t)).normalize()
     }
@@ -90,6 +92,7 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn slerp(self, end: Self, t: impl Splat<T>) -> Self {
+        require_unit!(self, end, "the rotations to blend must have length 1");
         let (t, cosine) = (t.into_lanes(), self.dot(end));
         let rest = T::ONE - t;
         // Between the ends the weights change slowly with the squared angle, so the rounding in

@@ -16,7 +16,6 @@ use crate::layout::{Layout, Packed, SmallLayout};
 use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar, Signed};
 use crate::vector::cast::deref_to_fields;
 use crate::vector::format::write_name;
-use crate::vector::length::is_ordinary;
 use crate::vector::{Vector, Xyzw};
 
 /// The quaternion `x i + y j + z k + w`, stored and constructed in that order. Most code names an
@@ -24,6 +23,10 @@ use crate::vector::{Vector, Xyzw};
 ///
 /// One of length 1 is a rotation, and its negative is the same rotation. `a * b` applies `b`
 /// first, and `q * v` rotates a vector.
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Quaternion<T: Scalar, L: Layout<T, 4> = Packed> {
     xyzw: Vector<T, 4, L>,
@@ -209,14 +212,13 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     #[inline(always)]
     #[must_use]
     pub fn checked_inverse(self) -> (Self, T::Mask) {
-        let conjugate = self.conjugate().xyzw;
-        let squared = conjugate.length_squared();
-        let ordinary = is_ordinary(squared);
-        ordinary.keep_or_mend(
-            (Self::from_vec4(conjugate / squared), T::Mask::TRUE),
+        let conjugate = self.conjugate();
+        // A rotation's length is 1 to within what dividing by it would round.
+        (self.length_squared() - T::ONE).abs().cmple(T::epsilon() * T::from_f64(1.5)).keep_or(
+            (conjugate, T::Mask::TRUE),
             #[inline(always)]
-            || {
-                let (scaled, squared, unscale) = conjugate.rescaled();
+            move || {
+                let (scaled, squared, unscale) = conjugate.xyzw.rescaled();
                 let inverse = Self::from_vec4(scaled / squared * unscale.recip());
                 let exists = inverse.is_finite();
                 (exists.select(inverse, Self::NAN), exists)

@@ -5,6 +5,7 @@ use core::ops::{Index, IndexMut};
 use super::Quaternion;
 use crate::forward::{assignments, fold, for_left_scalars, operator, prefix_operator};
 use crate::layout::{Layout, SmallLayout};
+use crate::number::precondition::require_unit;
 use crate::number::quad::is_caller_optimized;
 use crate::number::{Backend, Float, Lanes, Number, Scalar, Signed};
 use crate::vector::{Vector, build_vector};
@@ -57,6 +58,7 @@ impl<T: Signed, L: SmallLayout<T>> Quaternion<T, L> {
     #[must_use]
     #[doc(alias("rotate", "transform_vector"))]
     pub fn mul_vec3(self, vector: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        require_unit!(self, "a rotation must have length 1");
         if const { Vector::<T, 4, L>::FILLS_REGISTER } && is_caller_optimized::<T>() {
             rotate(self.xyzw.to_layout(), self.xyzw.lane(3), vector.padded()).unpadded()
         } else {

@@ -3,6 +3,7 @@
 use super::Quaternion;
 use crate::layout::{SmallLayout, Takes};
 use crate::matrix::Matrix;
+use crate::number::precondition::require_unit;
 use crate::number::{Mask, Real};
 use crate::vector::Vector;
 
@@ -20,6 +21,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[must_use]
     #[doc(alias("angleAxis"))]
     pub fn from_axis_angle(axis: Vector<T, 3, L>, angle: T) -> Self {
+        require_unit!(axis, "the axis of a rotation must have length 1");
         let (sin, cos) = (angle * T::from_f64(0.5)).sin_cos();
         Self::from_vec4((axis * sin).extend(cos))
     }
@@ -70,6 +72,18 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     #[must_use]
     #[doc(alias("quat_cast", "from_rotation_matrix"))]
     pub fn from_mat3(matrix: &Matrix<T, 3, 3, L>) -> Self {
+        require_unit!(
+            matrix[0],
+            matrix[1],
+            matrix[2],
+            "each column of a rotation matrix must have length 1"
+        );
+        Self::from_axes(matrix)
+    }
+
+    /// [`from_mat3`](Self::from_mat3), for a caller that drops the result if the matrix is no rotation.
+    #[inline(always)]
+    pub(crate) fn from_axes(matrix: &Matrix<T, 3, 3, L>) -> Self {
         let (xx, yy, zz) = (matrix[0].x, matrix[1].y, matrix[2].z);
         let choice = [zz.cmple(T::ZERO), (xx - yy).cmpge(T::ZERO), (xx + yy).cmple(T::ZERO)];
         Self::from_mat3_by(matrix, choice)
@@ -133,6 +147,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 3, 3, L> {
     where
         Self: Takes<M>,
     {
+        require_unit!(rotation, "a rotation must have length 1");
         let rotation = rotation.to_layout::<L>();
         let [x, y, z, w] = rotation.to_array();
         let [x2, y2, z2] = [x + x, y + y, z + z];

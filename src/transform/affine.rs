@@ -16,6 +16,10 @@ use crate::vector::cast::deref_to_fields;
 /// `a * b` applies `b` first. It has the bytes of a matrix with `N + 1` columns of `N`. In two and
 /// three dimensions, `matrix` is also the field `matrix2` or `matrix3`, and the columns are
 /// `x_axis` and so on.
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Affine<T: Scalar, const N: usize, L: Layout<T, N> = Packed> {
     /// Rotation, scale and shear.

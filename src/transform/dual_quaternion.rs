@@ -23,6 +23,10 @@ use crate::vector::Vector;
 /// let motion = DualQuat::from_rotation_translation(Quat::IDENTITY, Vec3::X);
 /// assert_eq!((motion * motion).transform_point3(Vec3::Y), Vec3::new(2.0, 1.0, 0.0));
 /// ```
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct DualQuaternion<T: Scalar, L: Layout<T, 4> = Packed> {
     /// The rotation.

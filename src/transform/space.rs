@@ -4,6 +4,7 @@ use super::Affine;
 use super::flat::homogeneous_constructors;
 use crate::layout::{SmallLayout, Takes};
 use crate::matrix::Matrix;
+use crate::number::precondition::refuse_if;
 use crate::number::{FloatFormat, Mask, Real};
 use crate::quaternion::Quaternion;
 use crate::vector::Vector;
@@ -244,6 +245,10 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
     #[inline(always)]
     #[must_use]
     pub fn transform_point3(&self, point: Vector<T, 3, L>) -> Vector<T, 3, L> {
+        refuse_if!(
+            (self.row(3) - Vector::<T, 4, L>::W).abs().cmpgt(T::from_f64(1e-4)).any(),
+            "`transform_point3` ignores perspective: use `project_point3`"
+        );
         self.weighted_sum(&point).unpadded()
     }
 

@@ -5,6 +5,7 @@ use core::f64::consts::PI;
 use super::{Vector, build_vector};
 use crate::layout::Layout;
 use crate::number::elementary::precision::exact_product;
+use crate::number::precondition::require_unit;
 use crate::number::{Mask, Real, Signed, Splat};
 
 /// `atan2`, but 0 at the origin whatever the signs of the zeros.
@@ -209,6 +210,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     /// Returns x, y and z, turned by `angle` radians about the unit vector `self`.
     #[inline(always)]
     pub(crate) fn turned_axes(self, angle: T) -> [Self; 3] {
+        require_unit!(self, "the axis of a rotation must have length 1");
         let (sin, cos) = angle.sin_cos();
         let [x, y, z] = (self * sin).to_array();
         let mut axes =

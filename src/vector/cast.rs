@@ -3,10 +3,10 @@
 #![allow(unsafe_code)]
 
 use super::{Vector, for_each_index};
-use crate::geometry::*;
 use crate::layout::Layout;
 use crate::number::quad::{Lanes4, Quad, is_caller_optimized};
 use crate::number::{Number, Scalar};
+use crate::records::*;
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion};
 
 /// Lets `$Type` be used as `$Fields`, a `repr(C)` struct that names its leading parts in order.
@@ -185,10 +185,10 @@ impl<T: Number, L: Layout<T, 4>> Vector<T, 4, L> {
     }
 }
 
-macro_rules! mark_shape {
-    ($Shape:ident [$($N:ident)?] $($field:ident)+; $Marker:path) => {
-        // SAFETY: a shape is `repr(C)` and holds only `T` and packed vectors of it, so has no gap.
-        unsafe impl<T: Scalar + $Marker $(, const $N: usize)?> $Marker for $Shape<T $(, $N)?> {}
+macro_rules! mark_record {
+    ($Record:ident [$($N:ident)?] $($field:ident)+; $Marker:path) => {
+        // SAFETY: a record is `repr(C)` and holds only `T` and packed values of it, so has no gap.
+        unsafe impl<T: Scalar + $Marker $(, const $N: usize)?> $Marker for $Record<T $(, $N)?> {}
     };
 }
 
@@ -214,7 +214,7 @@ macro_rules! as_its_scalars {
         // SAFETY: two quaternions of one type, one after the other.
         unsafe impl<T: Scalar + $Marker, L: Layout<T, 4>> $Marker for DualQuaternion<T, L> {}
 
-        for_each_shape!(mark_shape, $Marker);
+        for_each_record!(mark_record, $Marker);
 
         // SAFETY: vectors of one type, one after the other.
         unsafe impl<T: Scalar + $Marker, const N: usize, L: Layout<T, N>> $Marker
@@ -238,3 +238,41 @@ as_its_scalars!(cust_core::DeviceCopy);
 as_its_scalars!(cudarc::driver::DeviceRepr);
 #[cfg(feature = "cuda")]
 as_its_scalars!(cudarc::driver::ValidAsZeroBits);
+
+#[cfg(feature = "rkyv")]
+macro_rules! mark_for_rkyv {
+    ([$($generics:tt)*] $Type:ty) => {
+        // SAFETY: its layout is the same on every little-endian target, and it has no interior mutability.
+        #[cfg(target_endian = "little")]
+        unsafe impl<$($generics)*> rkyv::Portable for $Type where Self: bytemuck::Pod {}
+
+        // SAFETY: a `Pod` has no unset bytes.
+        unsafe impl<$($generics)*> rkyv::traits::NoUndef for $Type where Self: bytemuck::Pod {}
+
+        // SAFETY: any bytes make a `Pod`.
+        unsafe impl<Context: rkyv::rancor::Fallible + ?Sized, $($generics)*> rkyv::bytecheck::CheckBytes<Context> for $Type
+        where
+            Self: bytemuck::Pod,
+        {
+            #[inline]
+            unsafe fn check_bytes(_: *const Self, _: &mut Context) -> Result<(), Context::Error> {
+                Ok(())
+            }
+        }
+    };
+}
+#[cfg(feature = "rkyv")]
+for_each_value!(mark_for_rkyv);
+
+/// zerocopy's other traits are derived. Its derive of this one refuses a generic struct with aligned fields.
+#[cfg(feature = "zerocopy")]
+macro_rules! mark_for_zerocopy {
+    ([$($generics:tt)*] $Type:ty) => {
+        // SAFETY: a `Pod` has no unset bytes.
+        unsafe impl<$($generics)*> zerocopy::IntoBytes for $Type where Self: bytemuck::Pod {
+            fn only_derive_is_allowed_to_implement_this_trait() {}
+        }
+    };
+}
+#[cfg(feature = "zerocopy")]
+for_each_value!(mark_for_zerocopy);

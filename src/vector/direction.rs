@@ -6,6 +6,7 @@ use super::range::headroom;
 use crate::layout::Layout;
 use crate::number::exponent::midrange_limit;
 use crate::number::precise::{Fractional, Precise};
+use crate::number::precondition::require_unit;
 use crate::number::{FloatFormat, Mask, Number, Real, Scalar, Splat};
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
@@ -111,6 +112,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn project_onto_normalized(self, axis: Self) -> Self {
+        require_unit!(axis, "the axis of `project_onto_normalized` must have length 1");
         let along = self.dot(axis);
         along.is_finite().keep_or(
             axis * along,
@@ -123,6 +125,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn reject_from_normalized(self, axis: Self) -> Self {
+        require_unit!(axis, "the axis of `reject_from_normalized` must have length 1");
         self.less_along(axis, T::ONE)
     }
 
@@ -273,6 +276,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("bounce"))]
     pub fn reflect(self, normal: Self) -> Self {
+        require_unit!(normal, "the normal of `reflect` must have length 1");
         self.less_along(normal, T::from_f64(2.0))
     }
 
@@ -289,6 +293,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn refract(self, normal: Self, eta: impl Splat<T>) -> Self {
+        require_unit!(self, normal, "the direction and the normal of `refract` must have length 1");
         let (eta, cos_in) = (eta.into_lanes(), self.dot(normal));
         // Grouped so that `eta = 1` keeps a grazing ray, whose squared cosine vanishes beside 1.
         let bent = eta * cos_in;

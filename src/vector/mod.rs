@@ -51,6 +51,10 @@ use crate::number::{Blend, Scalar};
 /// }
 /// assert_eq!(midpoint(vec3(2.0, 4.0, 6.0), Vec3::ZERO).y, 2.0);
 /// ```
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Vector<T: Scalar, const N: usize, L: Layout<T, N> = Packed> {
     elements: [T; N],

@@ -2,6 +2,7 @@
 
 use super::Vector;
 use crate::layout::Layout;
+use crate::number::precondition::require_unit;
 use crate::number::quad::{Quad, is_caller_optimized};
 use crate::number::{Number, Real};
 
@@ -119,6 +120,7 @@ impl<T: Real, L: Layout<T, 3>> Vector<T, 3, L> {
     #[must_use]
     #[doc(alias("basis"))]
     pub fn any_orthonormal_pair(self) -> (Self, Self) {
+        require_unit!(self, "the vector to complete a basis from must have length 1");
         let [x, y, z] = self.elements;
         let side = z.signum();
         let k = T::NEG_ONE / (side + z);

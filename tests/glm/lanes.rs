@@ -87,7 +87,7 @@ macro_rules! in_width {
                 glm::perlin(v.xy()) + glm::perlin_periodic(v.xyz(), 3.0) + glm::perlin(v),
                 glm::simplex(v.xy()) + glm::simplex(v.xyz()) + glm::simplex(v),
                 glm::rotate(glm::look_at(v.xyz(), v.wzy(), v.yxw()), 0.5, v.zyx()) * v,
-                glm::perspective_lh_zo(v.x, v.y, v.z, v.w) * v.to_layout(),
+                glm::perspective_lh_zo(v.x, v.y, v.z, v.w) * v.to_layout::<alinea::Packed>(),
             }
         }
     };

@@ -1,5 +1,6 @@
 //! The ecosystem features, each with the real crate.
 
+mod bytes;
 mod cudarc;
 mod encase_derive;
 mod glam;

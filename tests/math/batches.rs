@@ -2,8 +2,9 @@
 
 use alinea::batch::{Batch, BitMask, InLanes, Numeric};
 use alinea::camera::ClipSpace;
-use alinea::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle};
+use alinea::geometry::{Aabb, Capsule, Cubic, Frustum, Obb, Plane, Ray, Segment, Sphere, Triangle};
 use alinea::number::{Lanes, Portable};
+use alinea::transform::{Pose2, Pose3, Srt};
 use alinea::{DualQuat, Mat4, Vec3, fuse};
 use fastrand::Rng;
 
@@ -62,4 +63,9 @@ fn every_shape_is_an_element() {
     components_follow_memory::<Segment>(|line| line.end.z);
     components_follow_memory::<Sphere<f32, 2>>(|disc| disc.radius);
     components_follow_memory::<Triangle>(|face| face.c.z);
+    components_follow_memory::<Capsule<f32, 2>>(|capsule| capsule.radius);
+    components_follow_memory::<Obb>(|obb| obb.half_size.z);
+    components_follow_memory::<Pose2>(|pose| pose.translation.y);
+    components_follow_memory::<Pose3>(|pose| pose.translation.z);
+    components_follow_memory::<Srt>(|node| node.translation.z);
 }

@@ -12,4 +12,6 @@ mod batches;
 mod curves;
 mod five_bodies;
 mod integers;
+mod poses;
 mod shapes;
+mod solids;

@@ -29,7 +29,7 @@ const ERRORS: [&str; 9] = [
     "only a struct has a `GpuLayout`",
     "unknown rules `hlsl`: expected one of cuda, wgsl, wgsl_uniform, std140, std430, scalar",
     "`const _: () = <Pair<..>>::LAYOUT.assert(Rules::Wgsl);`",
-    "a field takes only `padding`",
+    "a field takes only `padding` or `normalized`",
     "`char` has no layout on a GPU",
 ];
 

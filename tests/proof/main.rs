@@ -12,6 +12,7 @@ mod device;
 mod measured;
 mod mends;
 mod refusals;
+mod vertices;
 #[cfg(feature = "cuda")]
 mod written_cuda;
 #[cfg(feature = "naga")]

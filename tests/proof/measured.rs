@@ -38,6 +38,7 @@ fn shader_types_have_the_reported_size_and_alignment() {
             offset: 0,
             description,
             padding: false,
+            normalized: false,
         });
         let block = leak(0, Kind::Struct { name: "Block", fields: fields.to_vec().leak() });
         assert_eq!(rules.offsets(block).collect::<Vec<_>>(), [0, align, align + size], "{line}");

@@ -34,7 +34,7 @@ fn point_without_w(m: Mat4, p: Vec3) {
     m * p; // cannot multiply | Vector<f32, 3>
 }
 
-fn matrix_layouts(m: Mat4, v: AlignedVec4) {
+fn matrix_layouts(m: Mat4, v: alinea::AlignedMat4) {
     m * v; // cannot multiply | Aligned
 }
 

@@ -40,7 +40,13 @@ fn any_type(random: &mut Rng, depth: usize) -> Option<&'static Description> {
                 let offset = end.checked_next_multiple_of(description.align)?;
                 (end, align) =
                     (offset.checked_add(description.size)?, align.max(description.align));
-                fields.push(Field { name, offset, description, padding: random.u8(..6) == 0 });
+                fields.push(Field {
+                    name,
+                    offset,
+                    description,
+                    padding: random.u8(..6) == 0,
+                    normalized: false,
+                });
             }
             let kind =
                 Kind::Struct { name: format!("S{}", random.u32(..)).leak(), fields: fields.leak() };

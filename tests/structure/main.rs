@@ -18,6 +18,7 @@ const ROWS: [&[&str]; 14] = [
         "camera",
         "decompose",
         "geometry",
+        "records",
         "alias",
         "align_to",
         "glam_names",

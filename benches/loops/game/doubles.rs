@@ -15,9 +15,19 @@ pub fn jobs() -> Vec<Job> {
     let models = || items(|i| Mat4::from(placement(i)).as_dmat4());
     let camera = black_box(Mat4::from(placement(4000)).as_dmat4());
     vec![
-        mapping("f64: gravity", items(far), move |p| (eye - p) * (1e14 / (eye - p).length().powi(3)), |a| a.x as f32),
+        mapping(
+            "f64: gravity",
+            items(far),
+            move |p| (eye - p) * (1e14 / (eye - p).length().powi(3)),
+            |a| a.x as f32,
+        ),
         mapping("f64: floating origin", items(far), move |p| (p - eye).as_vec3(), |p| p.x),
-        mapping("f64: local up", items(far), |p| p.normalize().cross(DVec3::Z), |east| east.x as f32),
+        mapping(
+            "f64: local up",
+            items(far),
+            |p| p.normalize().cross(DVec3::Z),
+            |east| east.x as f32,
+        ),
         mapping(
             "f64: compose poses",
             items(|i| (turn(i).as_dquat(), turn(i + 1).as_dquat(), far(i))),

@@ -31,7 +31,9 @@ pub fn jobs() -> Vec<Job> {
         mapping(
             "2D: bounce off circles",
             pairs(),
-            move |(p, v)| if p.distance(player) < 15.0 { v.reflect((p - player).normalize()) } else { v },
+            move |(p, v)| {
+                if p.distance(player) < 15.0 { v.reflect((p - player).normalize()) } else { v }
+            },
             |v| v.x,
         ),
         mapping(
@@ -45,7 +47,8 @@ pub fn jobs() -> Vec<Job> {
             pairs(),
             move |(p, size)| {
                 let sprite = camera * Affine2::from_scale_angle_translation(size, p.x * 0.1, p);
-                [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| sprite.transform_point2(corner))
+                [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
+                    .map(|corner| sprite.transform_point2(corner))
             },
             |corners| corners[2].x,
         ),

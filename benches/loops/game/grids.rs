@@ -10,7 +10,12 @@ pub fn jobs() -> Vec<Job> {
     let voxels = || items(|i| (point(i) * 100.0).as_ivec3());
     let (size, goal) = black_box((IVec3::new(60, 70, 80), IVec2::new(7, -9)));
     vec![
-        mapping("grid: cell of a point", items(point), |p| (p * 40.0).floor().as_ivec3(), |c| c.x as f32),
+        mapping(
+            "grid: cell of a point",
+            items(point),
+            |p| (p * 40.0).floor().as_ivec3(),
+            |c| c.x as f32,
+        ),
         mapping(
             "grid: chunk and offset",
             voxels(),
@@ -41,7 +46,9 @@ pub fn jobs() -> Vec<Job> {
         ),
         mapping(
             "grid: blend pixels",
-            items(|i| (point(i).abs().extend(0.5), (point(i + 1).abs() * 255.0).extend(9.0).as_u8vec4())),
+            items(|i| {
+                (point(i).abs().extend(0.5), (point(i + 1).abs() * 255.0).extend(9.0).as_u8vec4())
+            }),
             |(over, under)| {
                 let blend = (under.as_vec4() / 255.0).lerp(over, over.w);
                 (blend.clamp(Vec4::ZERO, Vec4::ONE) * 255.0).round().as_u8vec4()

@@ -16,7 +16,12 @@ pub fn jobs() -> Vec<Job> {
         mapping("slerp", pairs(), move |(a, b)| a.slerp(b, share), |q| q.x),
         mapping("turn towards", pairs(), move |(a, b)| a.rotate_towards(b, share), |q| q.x.abs()),
         mapping("angle between rotations", pairs(), |(a, b)| a.angle_between(b), |angle| angle),
-        mapping("angular velocity", pairs(), |(a, b)| (b * a.inverse()).to_axis_angle(), |(_, angle)| angle),
+        mapping(
+            "angular velocity",
+            pairs(),
+            |(a, b)| (b * a.inverse()).to_axis_angle(),
+            |(_, angle)| angle,
+        ),
         mapping(
             "from Euler angles",
             items(point),
@@ -24,7 +29,12 @@ pub fn jobs() -> Vec<Job> {
             |q| q.x,
         ),
         mapping("to Euler angles", items(turn), |q| q.to_euler(EulerRot::YXZ), |(yaw, _, _)| yaw),
-        mapping("from matrices", items(|i| Mat3::from_quat(turn(i))), |m| Quat::from_mat3(&m), |q| q.x.abs()),
+        mapping(
+            "from matrices",
+            items(|i| Mat3::from_quat(turn(i))),
+            |m| Quat::from_mat3(&m),
+            |q| q.x.abs(),
+        ),
         mapping(
             "align to the ground",
             items(|i| (point(i) + Vec3::Y).normalize()),

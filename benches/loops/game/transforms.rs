@@ -22,7 +22,12 @@ pub fn jobs() -> Vec<Job> {
         mapping("invert matrices", models(), |m| m.inverse(), |m| m.w_axis.x),
         mapping("invert transforms", items(placement), |a| a.inverse(), |a| a.translation.x),
         mapping("mirrored?", models(), |m| Mat3::from_mat4(m).determinant(), |volume| volume),
-        mapping("take matrices apart", models(), |m| m.to_scale_rotation_translation(), |(s, _, _)| s.x),
+        mapping(
+            "take matrices apart",
+            models(),
+            |m| m.to_scale_rotation_translation(),
+            |(s, _, _)| s.x,
+        ),
         mapping(
             "world inertia",
             items(turn),

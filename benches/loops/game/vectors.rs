@@ -28,7 +28,12 @@ pub fn jobs() -> Vec<Job> {
             },
             |color| color.x,
         ),
-        mapping("field of view", pairs(), move |(p, ahead)| ahead.angle_between(light - p), |angle| angle),
+        mapping(
+            "field of view",
+            pairs(),
+            move |(p, ahead)| ahead.angle_between(light - p),
+            |angle| angle,
+        ),
         mapping(
             "slide along walls",
             pairs(),

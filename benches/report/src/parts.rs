@@ -12,6 +12,7 @@ enum Build {
     Default,
     CappedAtAvx2,
     Native,
+    Game,
     Unoptimized,
 }
 
@@ -25,10 +26,11 @@ pub struct Part {
     tables: &'static [&'static str],
 }
 
-pub const PARTS: [Part; 7] = [
+pub const PARTS: [Part; 8] = [
+    Part::new("loops", "loops", Build::Default, &["means", "ratios"]),
+    Part::new("loops-game", "loops", Build::Game, &["means"]),
+    Part::new("loops-unoptimized", "loops", Build::Unoptimized, &["means"]),
     Part::new("single", "single", Build::Default, &["means", "ratios"]),
-    Part::new("single-native", "single", Build::Native, &["means"]),
-    Part::new("single-unoptimized", "single", Build::Unoptimized, &["means"]),
     Part::new("batch-avx512", "batch", Build::Default, &["cache", "others"]),
     Part::new("batch-avx2", "batch", Build::CappedAtAvx2, &["cache", "others"]),
     Part {
@@ -66,7 +68,7 @@ impl Part {
     /// Returns the folder and the flag of its C++ peers, if it has them.
     pub fn cpp(&self) -> Option<(&'static str, &'static str)> {
         match (self.bench, self.build) {
-            ("elementary", _) | (_, Build::Unoptimized) => None,
+            ("elementary" | "loops", _) | (_, Build::Game | Build::Unoptimized) => None,
             (_, Build::Default | Build::CappedAtAvx2) => Some(("target/cpp", "")),
             (_, Build::Native) => Some(("target/native/cpp", "-march=native")),
         }
@@ -110,6 +112,7 @@ impl Part {
             Build::Native => cargo
                 .env("RUSTFLAGS", "-C target-cpu=native")
                 .args(["--target-dir", "target/native"]),
+            Build::Game => cargo.args(["--profile", "game"]),
             Build::Unoptimized => cargo.args(["--profile", "dev"]),
         };
         cargo

@@ -3,6 +3,7 @@
 //!     cargo run --manifest-path examples/wgpu/Cargo.toml
 
 mod shared;
+mod vertex;
 
 use std::error::Error;
 use std::sync::mpsc;
@@ -59,6 +60,7 @@ fn advance_in_shader(particles: &[Particle], step: &Step) -> Result<Vec<Particle
         pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
     println!("running on {}", adapter.get_info().name);
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    vertex::build_pipeline(&device)?;
 
     // The structs go to the GPU as they lie in memory: the layout has been proved.
     let upload = |contents: &[u8], usage| {

@@ -4,13 +4,14 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Error, Field, Ident, Meta, Path, Result, Token, parse_quote};
 
 /// Each word of the attribute, and the variant of `Rules` that it names.
-const RULES: [(&str, &str); 6] = [
+const RULES: [(&str, &str); 7] = [
     ("cuda", "Cuda"),
     ("wgsl", "Wgsl"),
     ("wgsl_uniform", "WgslUniform"),
     ("std140", "Std140"),
     ("std430", "Std430"),
     ("scalar", "Scalar"),
+    ("vertex", "Vertex"),
 ];
 
 /// What `#[gpu_layout(..)]` on the struct asks for.
@@ -64,13 +65,24 @@ pub fn repr(input: &DeriveInput) -> Result<Repr> {
     Err(Error::new(name.span(), message))
 }
 
-pub fn is_padding(field: &Field) -> Result<bool> {
-    let mut padding = false;
+/// The words in a field's own `#[gpu_layout(..)]`.
+#[derive(Default)]
+pub struct Marks {
+    pub padding: bool,
+    pub normalized: bool,
+}
+
+pub fn marks(field: &Field) -> Result<Marks> {
+    let mut marks = Marks::default();
     for attribute in named(&field.attrs, "gpu_layout") {
         attribute.parse_nested_meta(|meta| {
-            padding = meta.path.is_ident("padding");
-            if padding { Ok(()) } else { Err(meta.error("a field takes only `padding`")) }
+            match meta.path.get_ident() {
+                Some(word) if word == "padding" => marks.padding = true,
+                Some(word) if word == "normalized" => marks.normalized = true,
+                _ => return Err(meta.error("a field takes only `padding` or `normalized`")),
+            }
+            Ok(())
         })?;
     }
-    Ok(padding)
+    Ok(marks)
 }

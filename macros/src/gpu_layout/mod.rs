@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Field, Member, Result, Type, parse_quote};
 
-use attributes::{Options, Repr};
+use attributes::{Marks, Options, Repr};
 
 pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let name = &input.ident;
@@ -69,13 +69,14 @@ fn describe_struct(
             Member::Unnamed(position) => position.index.to_string(),
         };
         let description = description_of(field, options);
-        let padding = attributes::is_padding(field)?;
+        let Marks { padding, normalized } = attributes::marks(field)?;
         described.push(quote! {
             #library::layout::Field {
                 name: #name,
                 offset: ::core::mem::offset_of!(Self, #member),
                 description: #description,
                 padding: #padding,
+                normalized: #normalized,
             }
         });
     }

@@ -1,11 +1,13 @@
 //! Rays, and where they meet other shapes.
 
 mod ball;
+mod capsule;
 mod face;
+mod pixel;
 mod slabs;
 
 use super::segment::keeps_digits;
-use super::{Aabb, Plane, Sphere, Triangle};
+use super::{Aabb, Capsule, Obb, Plane, Sphere, Triangle};
 use crate::number::exponent::is_midrange;
 use crate::number::precise::{Fractional, Precise};
 use crate::number::{Float, Mask, Number, Real, Scalar, Splat};
@@ -17,6 +19,10 @@ use crate::vector::Vector;
 /// `checked_` query gives an infinite `t` for a miss, so the nearest hit is the minimum. A ray with
 /// a zero direction, or with NaN, hits nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "zerocopy",
+    derive(zerocopy::FromBytes, zerocopy::Immutable, zerocopy::KnownLayout)
+)]
 #[repr(C)]
 pub struct Ray<T: Scalar = f32, const N: usize = 3> {
     /// The point at `t = 0`.
@@ -136,6 +142,8 @@ macro_rules! try_queries {
 try_queries! {
     [N] try_intersect_sphere checked_intersect_sphere(Sphere<T, N>) -> (T, T);
     [N] try_intersect_aabb checked_intersect_aabb(Aabb<T, N>) -> (T, T);
+    [N] try_intersect_obb checked_intersect_obb(Obb<T, N>) -> (T, T);
+    [N] try_intersect_capsule checked_intersect_capsule(Capsule<T, N>) -> (T, T);
     [] try_intersect_plane checked_intersect_plane(Plane<T>) -> T;
     [] try_intersect_triangle checked_intersect_triangle(Triangle<T>) -> (T, Vector<T, 3>);
 }

@@ -1,7 +1,7 @@
 //! A ray and a box.
 
 use super::{Ray, Span, reported};
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Obb};
 use crate::number::exponent::{is_midrange, midrange_limit};
 use crate::number::precise::Fractional;
 use crate::number::{Mask, Real};
@@ -27,6 +27,14 @@ impl<T: Real, const N: usize> Ray<T, N> {
             },
         );
         reported((span, met & !aabb.is_empty()))
+    }
+
+    /// Like [`checked_intersect_aabb`](Self::checked_intersect_aabb), for a box that may be turned.
+    #[inline(always)]
+    #[must_use]
+    pub fn checked_intersect_obb(&self, obb: Obb<T, N>) -> ((T, T), T::Mask) {
+        Self::new(obb.to_local(self.origin), self.direction * obb.axes)
+            .checked_intersect_aabb(obb.local())
     }
 }
 

@@ -42,6 +42,7 @@ pub fn declarations(rules: Rules, types: &[&'static Description]) -> Result<Stri
     let paragraphs = match rules {
         Rules::Cuda => cuda::declare(&names, types),
         Rules::Wgsl | Rules::WgslUniform => shader::declare_wgsl(&names),
+        Rules::Vertex => shader::declare_vertex_inputs(&names, types)?,
         Rules::Std140 | Rules::Std430 | Rules::Scalar => shader::declare_glsl(&names),
     };
     Ok(paragraphs.join("\n"))

@@ -74,9 +74,14 @@ impl Names {
                 ),
             }
         }
-        let wanted = members.iter().map(|member| member.name.clone()).collect();
-        let given = assign(self.rules, wanted, &self.taken);
+        let given = self.of_members(members.iter().map(|member| member.name.clone()).collect());
         members.into_iter().zip(given).map(|(member, name)| Member { name, ..member }).collect()
+    }
+
+    /// Returns distinct, legal names that are as near as can be to the `wanted` ones.
+    #[inline]
+    pub fn of_members(&self, wanted: Vec<String>) -> Vec<String> {
+        assign(self.rules, wanted, &self.taken)
     }
 }
 

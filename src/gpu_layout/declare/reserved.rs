@@ -53,7 +53,7 @@ pub(super) fn is_word(rules: Rules, name: &str) -> bool {
     let among = |words: &str| words.split(' ').any(|word| word == name);
     match rules {
         Rules::Cuda => among(CUDA) || is_cuda_vector(name),
-        Rules::Wgsl | Rules::WgslUniform => among(WGSL),
+        Rules::Wgsl | Rules::WgslUniform | Rules::Vertex => among(WGSL),
         Rules::Std140 | Rules::Std430 | Rules::Scalar => among(GLSL) || is_glsl_family(name),
     }
 }
@@ -68,7 +68,7 @@ pub(super) fn has_prefix(rules: Rules, name: &str) -> bool {
                 || after(name, "_ cuda").any(|rest| rest.starts_with(char::is_uppercase))
                 || after(name, "CU CUDA").any(|rest| rest.starts_with(char::is_lowercase))
         }
-        Rules::Wgsl | Rules::WgslUniform => false,
+        Rules::Wgsl | Rules::WgslUniform | Rules::Vertex => false,
         Rules::Std140 | Rules::Std430 | Rules::Scalar => starts("gl_ GL_ spirv_"),
     }
 }

@@ -7,7 +7,7 @@ use std::vec::Vec;
 
 use super::names::{Member, Names};
 use crate::gpu_layout::description::Shape;
-use crate::gpu_layout::{Description, Kind, Rules, ScalarType};
+use crate::gpu_layout::{Description, Kind, Mismatch, Rules, ScalarType};
 
 /// Returns the paragraphs of the WGSL text.
 #[inline]
@@ -23,6 +23,43 @@ pub(super) fn declare_wgsl(names: &Names) -> Vec<String> {
 }
 
 /// Returns the paragraphs of the GLSL text, which belongs after `#version`.
+/// Declares each struct in WGSL as what a vertex shader takes: one member for each attribute.
+#[inline]
+pub(super) fn declare_vertex_inputs(
+    names: &Names,
+    types: &[&'static Description],
+) -> Result<Vec<String>, Mismatch> {
+    let mut paragraphs = Vec::new();
+    for description in names.structs.iter().filter(|description| types.contains(description)) {
+        let attributes = description.vertex_attributes()?;
+        let wanted = attributes.iter().map(|attribute| {
+            let mut of_field = attributes.iter().filter(|other| other.field == attribute.field);
+            let (count, position) =
+                (of_field.clone().count(), of_field.position(|other| other == attribute));
+            position
+                .filter(|_| count > 1)
+                .map_or(attribute.field.into(), |k| format!("{}_{k}", attribute.field))
+        });
+        let lines =
+            attributes.iter().zip(names.of_members(wanted.collect())).map(|(attribute, name)| {
+                let (scalar, count, normalized) = attribute.format.parts();
+                let read = match scalar {
+                    _ if normalized || scalar.is_float() => "f32",
+                    ScalarType::I8 | ScalarType::I16 | ScalarType::I32 => "i32",
+                    _ => "u32",
+                };
+                let ty = if count == 1 { read.into() } else { format!("vec{count}<{read}>") };
+                format!("    @location({}) {name}: {ty},\n", attribute.shader_location)
+            });
+        paragraphs.push(format!(
+            "struct {} {{\n{}}}\n",
+            names.of_struct(description),
+            lines.collect::<String>()
+        ));
+    }
+    Ok(paragraphs)
+}
+
 #[inline]
 pub(super) fn declare_glsl(names: &Names) -> Vec<String> {
     let of_layout = (names.rules == Rules::Scalar).then_some("scalar_block_layout");

@@ -7,9 +7,9 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use serde_core::de::{self, Deserialize, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_core::ser::{Serialize, SerializeTuple, Serializer};
 
-use crate::geometry::*;
 use crate::layout::Layout;
 use crate::number::Scalar;
+use crate::records::*;
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion, Vector};
 
 /// Writes the scalars of some columns as one tuple.
@@ -97,8 +97,8 @@ as_scalars! {
 
 /// Implements both traits for a type whose bytes are its scalars, with no padding lane.
 macro_rules! as_its_bytes {
-    ($Shape:ident [$($N:ident)?] $($field:ident)+) => {
-        as_its_bytes!([$(const $N: usize)?] $Shape<T $(, $N)?>);
+    ($Record:ident [$($N:ident)?] $($field:ident)+) => {
+        as_its_bytes!([$(const $N: usize)?] $Record<T $(, $N)?>);
     };
     ([$($generics:tt)*] $Type:ty) => {
         impl<T: Scalar + Pod + Serialize, $($generics)*> Serialize for $Type {
@@ -116,7 +116,7 @@ macro_rules! as_its_bytes {
         }
     };
 }
-for_each_shape!(as_its_bytes);
+for_each_record!(as_its_bytes);
 as_its_bytes!([L: Layout<T, 4>] DualQuaternion<T, L>);
 
 impl<V: Alignable<BYTES> + Serialize, const BYTES: usize> Serialize for AlignTo<V, BYTES> {

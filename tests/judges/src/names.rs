@@ -30,7 +30,7 @@ fn structure(
 ) -> &'static Description {
     let (mut size, mut fields) = (0, Vec::new());
     for &(name, description) in parts {
-        fields.push(Field { name, offset: size, description, padding: false });
+        fields.push(Field { name, offset: size, description, padding: false, normalized: false });
         size += description.size;
     }
     let align = parts.iter().map(|(_, description)| description.align).max().unwrap();
