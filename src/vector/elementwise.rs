@@ -38,7 +38,15 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     fn replace_nan(&mut self, other: &Self) {
         if !self.is_surely_ordered() {
             cold_path();
-            *self = Self::select(self.cmpeq(*self), *self, *other);
+            if const { Self::FILLS_REGISTER } {
+                *self = Self::select(self.cmpeq(*self), *self, *other);
+                return;
+            }
+            // Assigned whole, a pair would pass through an integer register on the usual path too.
+            for_each_index!(i < N => {
+                let own = self.elements[i];
+                self.elements[i] = T::blend(own.cmpeq(own), own, other.elements[i])
+            });
         }
     }
 

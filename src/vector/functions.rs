@@ -1,6 +1,6 @@
 //! Rounding and elementary functions, element by element.
 
-use super::{Operand, Vector, build_vector, in_each_element};
+use super::{Operand, Vector, for_each_index, in_each_element};
 use crate::layout::Layout;
 use crate::number::{Kind, Mask, Number, Primitive, Real, Splat};
 
@@ -92,9 +92,10 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// ```
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
-    pub fn div_euclid(self, divisor: impl Operand<Self>) -> Self {
+    pub fn div_euclid(mut self, divisor: impl Operand<Self>) -> Self {
         let divisor = divisor.into_vector();
-        build_vector!(|i| euclid(self[i], divisor[i]).0)
+        for_each_index!(i < N => self.elements[i] = euclid(self.elements[i], divisor.elements[i]).0);
+        Self::from_array(self.elements)
     }
 
     /// Returns the remainders that are not negative. A zero divisor does what it does in `%`.
@@ -106,8 +107,9 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     #[doc(alias("mod"))]
-    pub fn rem_euclid(self, divisor: impl Operand<Self>) -> Self {
+    pub fn rem_euclid(mut self, divisor: impl Operand<Self>) -> Self {
         let divisor = divisor.into_vector();
-        build_vector!(|i| euclid(self[i], divisor[i]).1)
+        for_each_index!(i < N => self.elements[i] = euclid(self.elements[i], divisor.elements[i]).1);
+        Self::from_array(self.elements)
     }
 }
