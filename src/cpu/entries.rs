@@ -2,6 +2,7 @@
 
 use super::palette::Palette;
 use super::shuffle::Shuffles;
+use crate::batch::strides::Arranged;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
 use crate::fuse::table::{Entries, Known, Length};
 use crate::number::lanes::isa::all;
@@ -42,6 +43,10 @@ macro_rules! with_fastest {
         if const { S::ARRANGED.keeps_elements_whole() } {
             if const { Self::FILLS_LINE && I::WIDTH == 16 } {
                 let $table = $entries.lines.expect("whole elements have a stride");
+                // With this the compiler finds a row by a shift, not a product.
+                let is_line =
+                    const { size_of::<E>() == LINE && matches!(S::ARRANGED, Arranged::Aos) };
+                assert!(!is_line || $table.strides().element == LINE);
                 $gather
             } else {
                 let $table = $entries.view;

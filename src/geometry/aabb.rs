@@ -52,6 +52,16 @@ impl<T: Real, const N: usize> Aabb<T, N> {
     #[must_use]
     #[doc(alias("bounding_box"))]
     pub fn from_points(points: impl IntoIterator<Item = Vector<T, N>>) -> Self {
+        if const { N == 3 && Vector::<T, 4>::FILLS_REGISTER } {
+            let Aabb { min, max } =
+                Aabb::<T, 4>::around(points.into_iter().map(|point| point.padded()));
+            return Self::new(min.unpadded(), max.unpadded());
+        }
+        Self::around(points)
+    }
+
+    #[inline(always)]
+    fn around(points: impl IntoIterator<Item = Vector<T, N>>) -> Self {
         let Self { mut min, mut max } = Self::EMPTY;
         for point in points {
             // The corners are never NaN, and win against it.

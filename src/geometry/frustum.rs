@@ -151,7 +151,14 @@ impl<T: Real> Frustum<T> {
                 *planes.transpose().columns()
             }
         };
-        keeps(four([0, 1, 2, 3])) & keeps(four([4, 5, 4, 5]))
+        // The sides cull the most.
+        let (sides, ends) = (four([0, 1, 2, 3]), four([4, 5, 4, 5]));
+        keeps(sides).branch_if_single(
+            #[inline(always)]
+            || keeps(ends),
+            #[inline(always)]
+            || T::Mask::FALSE,
+        )
     }
 }
 
