@@ -83,7 +83,7 @@ impl Machine<'_> {
             match node.op {
                 Op::If if a == 0 => next = self.after(id, |op| op == Op::Else),
                 Op::Else => next = self.after(owner, |op| op == Op::EndIf),
-                Op::Head(Some(limit)) if a == limit.into() => next = self.after_loop(owner),
+                Op::Head(Some(limit)) if a == u64::from(limit) => next = self.after_loop(owner),
                 Op::While if b == 0 => next = self.after_loop(owner),
                 Op::Repeat => {
                     self.advance(owner);
