@@ -5,10 +5,9 @@ use core::fmt::{self, Debug, Display, Formatter};
 use super::description::ScalarType;
 use super::mend;
 use super::path::{MAX_DEPTH, Path};
-use super::problem::{MAX_SIZE, Problem};
+use super::problem::{MAX_ATTRIBUTES, MAX_SIZE, MAX_STRIDE, Problem};
 use super::rules::Rules;
 use super::text::{Text, unit};
-use super::vertex::{MAX_ATTRIBUTES, MAX_STRIDE};
 use super::witness::Witness;
 
 /// A difference between Rust's layout and a GPU's.

@@ -27,10 +27,10 @@ pub use declare::declarations;
 pub use description::{Description, Field, Kind, ScalarType, Sequence};
 pub use mismatch::Mismatch;
 pub use path::MAX_DEPTH;
-pub use problem::{MAX_SIZE, Problem};
+pub use problem::{MAX_ATTRIBUTES, MAX_SIZE, MAX_STRIDE, Problem};
 pub use proof::GpuLayout;
 pub use rules::Rules;
-pub use vertex::{MAX_ATTRIBUTES, MAX_STRIDE, VertexAttribute, VertexAttributes, VertexFormat};
+pub use vertex::{VertexAttribute, VertexAttributes, VertexFormat};
 #[cfg(any(feature = "cuda", feature = "naga"))]
 pub use written::SourceError;
 #[cfg(feature = "cuda")]

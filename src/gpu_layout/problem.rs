@@ -4,6 +4,10 @@ use super::description::{Description, Kind, ScalarType};
 
 /// The size in bytes of the largest type that can be checked. Shader compilers count in 32 bits.
 pub const MAX_SIZE: usize = i32::MAX as usize;
+/// The most vertex attributes that every device takes.
+pub const MAX_ATTRIBUTES: usize = 16;
+/// The widest vertex that every device takes, in bytes.
+pub const MAX_STRIDE: usize = 2048;
 
 /// What a [`Mismatch`](super::Mismatch) is about. Numbers are in bytes: Rust's, and what the GPU
 /// has or demands.
@@ -33,9 +37,9 @@ pub enum Problem {
     NoFormat,
     /// A field that is marked `normalized` holds no integers of 8 or 16 bits.
     NotNormalizable,
-    /// A vertex has more than [`MAX_ATTRIBUTES`](super::MAX_ATTRIBUTES) attributes.
+    /// A vertex has more than [`MAX_ATTRIBUTES`] attributes.
     TooManyAttributes,
-    /// A vertex is larger than [`MAX_STRIDE`](super::MAX_STRIDE).
+    /// A vertex is larger than [`MAX_STRIDE`].
     TooWide,
 }
 

@@ -5,13 +5,8 @@ use core::ops::Deref;
 use super::description::{Description, Kind, ScalarType};
 use super::mismatch::Mismatch;
 use super::path::Path;
-use super::problem::Problem;
+use super::problem::{MAX_ATTRIBUTES, MAX_STRIDE, Problem};
 use super::rules::Rules;
-
-/// The most attributes that every device takes.
-pub const MAX_ATTRIBUTES: usize = 16;
-/// The widest vertex that every device takes, in bytes.
-pub const MAX_STRIDE: usize = 2048;
 
 macro_rules! formats {
     ($($scalar:ident $normalized:literal: $($Format:ident $count:literal)+;)+) => {
