@@ -25,6 +25,7 @@ macro_rules! formats {
             }
 
             /// Returns the stored number, how many there are, and whether they are normalized.
+            #[cfg(feature = "std")]
             pub(super) const fn parts(self) -> (ScalarType, usize, bool) {
                 match self { $($(Self::$Format => (ScalarType::$scalar, $count, $normalized),)+)+ }
             }
