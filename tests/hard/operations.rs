@@ -1,8 +1,9 @@
 //! Each operation once, from an array of arguments to an array of results, over any `Real`.
 
-use alinea::camera::DepthRange;
-use alinea::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triangle};
+use alinea::camera::{ClipSpace, DepthRange};
+use alinea::geometry::{Aabb, Capsule, Cubic, Frustum, Obb, Plane, Ray, Segment, Sphere, Triangle};
 use alinea::number::{Mask, Number};
+use alinea::transform::{Isometry2, Isometry3, Rotation2, ScaleRotationTranslation};
 use alinea::{
     DualQuaternion, EulerRot, Layout, Matrix, Quaternion, Real, SmallLayout, Vector, glm,
 };
@@ -250,8 +251,48 @@ fn without_layout<T: Real>() -> Vec<Operation<T>> {
     fn point<T: Real>(x: &[T], index: usize) -> Vector<T, 3> {
         Vector::from_slice(&x[3 * index..])
     }
+    #[inline(always)]
+    fn pose<T: Real>(x: &[T], at: usize) -> Isometry3<T> {
+        Isometry3::new(Quaternion::from_slice(&x[at..]).normalize(), point(&x[at + 4..], 0))
+    }
     operations! {
         |x|
+        rigid_poses => {
+            let (a, b) = (pose(x, 0), pose(x, 7));
+            let node = ScaleRotationTranslation::new(point(x, 5), a.rotation, a.translation);
+            let child = node.inv_mul(b.into());
+            let [first, second] = [0, 2].map(|at| Vector::from_slice(&x[at..]));
+            let flat = Isometry2::new(Rotation2::from_direction(first), second);
+            let blend = flat.lerp(flat.inverse(), x[18]);
+            let product = a * b;
+            results!(
+                product.rotation, product.translation, child.scale, child.translation,
+                blend.rotation.direction(), blend.translation
+            )
+        },
+        solids => {
+            let Isometry3 { rotation, translation } = pose(x, 0);
+            let obb = Obb::new(translation, Matrix::<T, 3, 3>::from_quat(rotation), point(x, 3).abs());
+            let (a, b, c) = (point(x, 4), point(x, 5), point(x, 6));
+            let (capsule, ray) = (Capsule::new(a, b, x[7].abs()), Ray::new(c, point(x, 7)));
+            let (through_box, _) = ray.checked_intersect_obb(obb);
+            let (through_capsule, _) = ray.checked_intersect_capsule(capsule);
+            results!(
+                through_box.0, through_box.1, through_capsule.0, through_capsule.1,
+                obb.closest_point(a), obb.signed_distance(a), obb.surface_area(),
+                flag::<T>(obb.intersects_aabb(capsule.aabb())), flag::<T>(capsule.intersects_obb(obb))
+            )
+        },
+        picking => {
+            let (pixel, size) = (Vector::from_slice(&x[16..]), Vector::from_slice(&x[18..]));
+            let projection = Matrix::<T, 4, 4>::from_cols_slice(x);
+            let ray = Ray::through_pixel(pixel, size, pose(x, 17).into(), projection, ClipSpace::WGPU);
+            results!(ray.origin, ray.direction)
+        },
+        octahedral_normals => {
+            let flat = point(x, 0).to_octahedral();
+            results!(flat, Vector::<T, 3>::from_octahedral(flat))
+        },
         rays => {
             let ray = Ray::new(point(x, 0), point(x, 1));
             let (a, b, c) = (point(x, 2), point(x, 3), point(x, 4));
