@@ -29,7 +29,8 @@ impl<T: Real, L: SmallLayout<T>> Vector<T, 3, L> {
         );
         let flat = vector.truncate() / size;
         // The lower half folds outwards, over the edges of the upper one.
-        self.z.cmplt(T::ZERO).select(with_signs(Vector::ONE - flat.yx().abs(), flat), flat)
+        let folded = with_signs(Vector::ONE - flat.yx().abs(), self.truncate());
+        self.z.cmplt(T::ZERO).select(folded, flat)
     }
 
     /// Returns the direction of length 1 that [`to_octahedral`](Self::to_octahedral) made this point of.

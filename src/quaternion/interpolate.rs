@@ -60,8 +60,8 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
     /// Returns `self` or its negative, whichever is nearer to `other`.
     #[inline(always)]
     pub(crate) fn on_side_of(self, other: Self) -> Self {
-        // Adding zero turns -0 into 0.
-        self * T::ONE.with_sign_bit(self.dot(other) + T::ZERO)
+        // The minimum turns -0 into 0, and NaN too, whose sign varies by platform.
+        self * T::ONE.with_sign_bit(self.dot(other).min_fast(T::ZERO))
     }
 
     /// Interpolates linearly along the shorter way, and normalizes. Both must have length 1.

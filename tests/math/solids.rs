@@ -262,6 +262,13 @@ fn a_pixels_ray_starts_on_the_near_plane_and_projects_to_the_pixel() {
 }
 
 #[test]
+fn an_infinite_direction_keeps_its_sign_in_the_fold() {
+    for x in [f32::INFINITY, f32::NEG_INFINITY] {
+        assert_eq!(Vec3::new(x, 0.25, -1.0).to_octahedral().x, x.signum());
+    }
+}
+
+#[test]
 fn octahedral_normals_come_back_from_any_length() {
     let random = &mut Rng::with_seed(6);
     for _ in 0..5000 {
