@@ -3,6 +3,7 @@
 use core::sync::atomic::{AtomicU8, Ordering};
 
 use super::InstructionSet;
+use crate::number::quad::is_caller_optimized;
 
 // The CPU's back ends. Every CPU of the target has the first.
 cfg_select! {
@@ -35,9 +36,15 @@ fn best_supported() -> InstructionSet {
 static CHOSEN: AtomicU8 = AtomicU8::new(0);
 
 /// Returns the instruction set that `fuse!` uses: the CPU's best, unless it was capped.
+///
+/// Where this crate is optimized and its caller is not, it is the narrowest.
 #[inline]
 #[must_use]
 pub fn instruction_set() -> InstructionSet {
+    // Such a caller inlines long formulas but gives every temporary a slot, so wide lanes overflow its stack.
+    if cfg!(optimized) && !is_caller_optimized::<f32>() {
+        return BASELINE;
+    }
     match CHOSEN.load(Ordering::Relaxed) {
         set if set == InstructionSet::Avx512 as u8 => InstructionSet::Avx512,
         set if set == InstructionSet::Avx2 as u8 => InstructionSet::Avx2,

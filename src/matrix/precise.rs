@@ -27,9 +27,18 @@ pub struct Eliminated<T: Real, const N: usize> {
     verified: T::Mask,
 }
 
+// The long steps are outlined. An unoptimized caller then holds the temporaries of only one at a time.
 impl<T: Real, const N: usize> Eliminated<T, N> {
     #[cfg_attr(optimized, inline(always))]
     pub fn new(original: &Matrix<T, N, N>) -> Self {
+        T::Mask::outlined(
+            #[inline(always)]
+            || Self::best_attempt(original),
+        )
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn best_attempt(original: &Matrix<T, N, N>) -> Self {
         let matrix: Square<T, N> = original.precise();
         let ample = T::epsilon() * T::epsilon() * T::from_f64(const { two_to_the(-10) });
         // Plain pivoting is right for any matrix that is well conditioned as it stands. Balancing
@@ -87,7 +96,13 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
             #[inline(always)]
             |(_, moving)| moving,
             #[inline(always)]
-            |(inverse, _)| corrected::<T, N>(&inverse, &self.matrix.correction(inverse)),
+            |(inverse, _)| {
+                let step = T::Mask::outlined(
+                    #[inline(always)]
+                    || self.matrix.correction(inverse),
+                );
+                corrected::<T, N>(&inverse, &step)
+            },
         );
         (inverse, regular)
     }
@@ -129,8 +144,18 @@ fn attempt<T: Real, const N: usize>(
     matrix: &Square<T, N>,
     weights: Vector<Precise<T>, N>,
 ) -> (Square<T, N>, Precise<T>, T) {
-    let (inverse, determinant) = matrix.eliminate(weights);
-    (inverse, determinant, doubt::<T, N>(matrix, &inverse))
+    let (inverse, determinant) = T::Mask::outlined(
+        #[inline(always)]
+        || matrix.eliminate(weights),
+    );
+    (
+        inverse,
+        determinant,
+        T::Mask::outlined(
+            #[inline(always)]
+            || doubt::<T, N>(matrix, &inverse),
+        ),
+    )
 }
 
 #[cfg_attr(optimized, inline(always))]
