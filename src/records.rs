@@ -1,6 +1,6 @@
 //! The types that are plain structs of packed parts: shapes, poses and their kin.
 
-use crate::number::{Blend, Scalar};
+use crate::number::{Blend, Scalar, visit_fields};
 
 /// Calls `$then!(Record [N] fields)` for each; `[N]` is empty for those with a fixed dimension.
 /// The caller imports all of this module.
@@ -58,10 +58,14 @@ macro_rules! blend_fields {
         impl<T: Scalar $(, const $N: usize)?> Blend for $Record<T $(, $N)?> {
             type Mask = T::Mask;
 
+            const BLANK: Self = Self { $($field: Blend::BLANK),+ };
+
             #[inline(always)]
             fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
                 Self { $($field: Blend::blend(mask, if_true.$field, if_false.$field)),+ }
             }
+
+            visit_fields!($($field)+);
         }
     };
 }

@@ -98,6 +98,13 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             impl #twin_parameters #number::Blend for #twin #twin_arguments #bounds {
                 type Mask = #number::LaneMask<__B>;
 
+                const BLANK: Self = <Self as #library::batch::InLanes<__B>>::ZERO;
+
+                #[inline(always)]
+                fn visit(&mut self, __visitor: &mut impl #hidden::Visitor<#number::LaneMask<__B>>) {
+                    #hidden::visit_numbers::<#name #arguments, __B>(self, __visitor);
+                }
+
                 #[inline(always)]
                 fn blend(__mask: Self::Mask, __if_true: Self, __if_false: Self) -> Self {
                     Self {
@@ -113,21 +120,6 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 #[inline(always)]
                 fn lifted<__B: #number::Backend>(&self) -> #twin #twin_arguments {
                     #hidden::Struct::broadcast(self)
-                }
-            }
-
-            #[automatically_derived]
-            impl #twin_parameters #formula::Value<__B> for #twin #twin_arguments #bounds {
-                const BLANK: Self = <Self as #library::batch::InLanes<__B>>::ZERO;
-
-                #[inline(always)]
-                fn choose(__mask: #number::LaneMask<__B>, __if_true: Self, __if_false: Self) -> Self {
-                    #number::Blend::blend(__mask, __if_true, __if_false)
-                }
-
-                #[inline(always)]
-                fn visit(&mut self, __visitor: &mut impl #formula::Visitor<__B>) {
-                    #formula::visit_element::<#name #arguments, __B>(self, __visitor);
                 }
             }
 

@@ -8,9 +8,10 @@ use core::marker::PhantomData;
 
 pub use super::component::{Census, Component, Position};
 pub use super::element::LeafVisitor;
-use super::element::{Makeup, unrolled};
+use super::element::{Anatomy, ComponentVisitor, Makeup, unrolled};
 use super::{Element, InLanes};
-use crate::number::{Backend, Blend, LaneMask};
+pub use crate::number::blend::Visitor;
+use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive};
 
 /// The [`Element::Scalar`] of a derived struct, whose fields each have their own.
 pub enum PerField {}
@@ -167,6 +168,24 @@ impl<M: FieldType, const N: usize> FieldType for [M; N] {
         unrolled!(for i in 0..N => { lanes[i] = self[i].broadcast() });
         lanes
     }
+}
+
+/// [`Blend::visit`] for a derived struct. It reaches the numbers of a field that is an element by hand too.
+#[inline(always)]
+pub fn visit_numbers<E: Element, B: Backend>(
+    value: &mut E::In<B>,
+    visitor: &mut impl Visitor<LaneMask<B>>,
+) {
+    struct Numbers<'v, V>(&'v mut V);
+
+    impl<V: Visitor<LaneMask<B>>, B: Backend> ComponentVisitor<B> for Numbers<'_, V> {
+        #[inline(always)]
+        fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, B>, _: Position) {
+            self.0.number::<P>(lanes);
+        }
+    }
+
+    E::visit_components(value, &mut Numbers(visitor));
 }
 
 /// What a struct must be before its fields matter.

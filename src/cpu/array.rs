@@ -2,9 +2,9 @@
 
 use super::shuffle::Shuffles;
 use crate::batch::element::unrolled;
-use crate::formula::{Slot, Value};
+use crate::formula::Slot;
 use crate::number::lanes::isa::any;
-use crate::number::{LaneMask, Lanes, Mask, Number};
+use crate::number::{LaneMask, Lanes, Mask, Number, Value};
 
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
 const FEW: usize = 4;

@@ -6,13 +6,13 @@ use super::{array, log};
 use crate::batch::Element;
 use crate::batch::element::unrolled;
 use crate::batch::message::{DetailType, Details, to_bits};
-use crate::formula::{Flow, On, Party, Plan, Site, Slot, Value};
+use crate::formula::{Flow, On, Party, Plan, Site, Slot};
 use crate::fuse::bundle::Rows;
 use crate::fuse::fault;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
 use crate::number::lanes::isa::{Isa, all, any, each_lane};
-use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
+use crate::number::{LaneMask, Lanes, Mask, Number, Primitive, Value};
 
 #[cfg_attr(optimized, inline(always))]
 fn least<I: Isa>(mask: LaneMask<I>, numbers: Lanes<u32, I>) -> u32 {

@@ -9,10 +9,9 @@ use core::ops::Deref;
 use super::constant::{Constant, Liftable};
 use super::flow::{Flow, Spread};
 use super::lift::Lift;
-use super::value::Value;
 use super::witness::Witness;
 use crate::fuse::On;
-use crate::number::{Lanes, Primitive};
+use crate::number::{Lanes, Primitive, Value};
 
 pub mod traits {
     pub use super::{BorrowLifted as _, BorrowPlain as _, PassAsIs as _, PassLifted as _};

@@ -7,13 +7,12 @@ use std::vec::Vec;
 use super::flow::{Flow, Slot, Spread};
 use super::index::{Access, Indexed, IndexedMut};
 use super::sequence::ItemsMut;
-use super::value::Value;
 use super::witness::{Masked, Witness};
 use super::work::{Finished, Pending};
 use crate::batch::Error;
 use crate::fuse::On;
 use crate::fuse::table::Length;
-use crate::number::{Lanes, Primitive};
+use crate::number::{Lanes, Primitive, Value};
 
 /// Lanes make an array 16 times as large, so a longer one than this could overflow a thread's stack.
 const MOST_INLINE: usize = 256;
@@ -63,7 +62,7 @@ impl<V, const N: usize, const INLINE: usize> DerefMut for Array<V, N, INLINE> {
 /// An array that is only ever indexed. A GPU keeps it in local memory.
 pub struct Local<V, const N: usize, const INLINE: usize, B: Flow>(Array<V, N, INLINE>, B::Memory);
 
-impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> Local<V, N, INLINE, B> {
+impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> Local<V, N, INLINE, B> {
     #[inline(always)]
     pub fn new(_: On<B>, items: Array<V, N, INLINE>) -> Self {
         let memory = B::allocate(N, false, |i| items[i]);
@@ -84,7 +83,7 @@ impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> Local<V, N, INLI
     pub fn __restore(&mut self, _: On<B>, _: Witness<Masked>, (): ()) {}
 }
 
-impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> Indexed<B>
+impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> Indexed<B>
     for Local<V, N, INLINE, B>
 {
     type Item = V;
@@ -105,7 +104,7 @@ impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> Indexed<B>
     }
 }
 
-impl<V: Value<B>, const N: usize, const INLINE: usize, B: Flow> IndexedMut<B>
+impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> IndexedMut<B>
     for Local<V, N, INLINE, B>
 {
     #[cfg_attr(optimized, inline(always))]
@@ -143,7 +142,7 @@ pub trait ArrayMethods<V, B: Flow, const N: usize> {
     fn iter_mut(&mut self) -> Finished<ItemsMut<'_, V, B, N>>;
 }
 
-impl<V: Value<B>, B: Flow, const N: usize> ArrayMethods<V, B, N> for [V; N] {
+impl<V: Value<B> + 'static, B: Flow, const N: usize> ArrayMethods<V, B, N> for [V; N] {
     #[inline(always)]
     fn swap(&mut self, a: Lanes<usize, B>, b: Lanes<usize, B>) -> Pending<impl FnOnce(On<B>)> {
         swap(self, [a, b])

@@ -9,10 +9,10 @@ use core::ops::{Deref, DerefMut};
 
 use super::cursor::Cursor;
 use super::flow::Flow;
-use super::value::Value;
 use super::witness::{Masked, Masking, Unmasked, Witness, unreachable};
 use super::work::Work;
 use crate::fuse::On;
+use crate::number::Value;
 use crate::{Layout, Quaternion, Vector};
 
 pub mod traits {

@@ -1,6 +1,6 @@
 //! The operators that lanes cannot overload as Rust has them: comparisons, and shifts of mixed type.
 
-use super::value::for_each_tuple;
+use crate::number::blend::for_each_tuple;
 use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::build_vector;
 use crate::{Affine, Matrix, Quaternion, Vector};

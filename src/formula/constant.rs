@@ -7,10 +7,9 @@ use super::flow::{Flow, Slot, Spread};
 use super::index::{Access, Indexed, Slice};
 use super::lift::Lift;
 use super::sequence::{Copied, Items, Sequence};
-use super::value::Value;
 use crate::fuse::On;
 use crate::fuse::table::Length;
-use crate::number::{Backend, Primitive};
+use crate::number::{Backend, Primitive, Value};
 
 pub mod traits {
     pub use super::KeepOther as _;

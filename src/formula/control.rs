@@ -3,11 +3,10 @@
 use core::cell::Cell;
 
 use super::flow::{Flow, Plan, Spread};
-use super::value::Value;
 use crate::batch::error::panicking;
 use crate::fuse::On;
 use crate::fuse::fault::Site;
-use crate::number::{LaneMask, Lanes, Mask, Primitive, Splat};
+use crate::number::{LaneMask, Lanes, Mask, Primitive, Splat, Value};
 
 /// A condition, which generic code may have left plain.
 #[diagnostic::on_unimplemented(message = "a condition must be a `bool`, not a `{Self}`")]

@@ -6,11 +6,10 @@ use core::ops::{Add, Mul};
 
 use super::control::Caller;
 use super::flow::{Flow, Spread};
-use super::value::Value;
 use super::work::{Calling, Finished};
 use crate::batch::InLanes;
 use crate::fuse::On;
-use crate::number::{LaneMask, Lanes, Mask, Number, Scalar};
+use crate::number::{LaneMask, Lanes, Mask, Number, Scalar, Value};
 
 /// What is known of a loop's body.
 #[derive(Clone, Copy)]
@@ -184,7 +183,7 @@ pub trait Cursor: Sized {
     fn sum<S>(self) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> Total<Self>>
     where
         Self::Held: Term,
-        Total<Self>: InLanes<Self::BackEnd, Plain = S> + Value<Self::BackEnd> + Sum,
+        Total<Self>: InLanes<Self::BackEnd, Plain = S> + Sum,
         Total<Self>: Add<Output = Total<Self>>,
     {
         Terms(self).fold(
@@ -198,7 +197,7 @@ pub trait Cursor: Sized {
     fn product<S>(self) -> Calling<impl FnOnce(Caller<'_, Self::BackEnd>) -> Total<Self>>
     where
         Self::Held: Term,
-        Total<Self>: InLanes<Self::BackEnd, Plain = S> + Value<Self::BackEnd> + Product,
+        Total<Self>: InLanes<Self::BackEnd, Plain = S> + Product,
         Total<Self>: Mul<Output = Total<Self>>,
     {
         Terms(self).fold(

@@ -1,13 +1,12 @@
 //! What a back end supplies so that a formula can branch, loop and index on it.
 
-use super::value::Value;
 use crate::batch::Element;
 use crate::fuse::On;
 use crate::fuse::bundle::Rows;
 use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
-use crate::number::{Backend, LaneMask, Lanes, Primitive};
+use crate::number::{Backend, LaneMask, Lanes, Primitive, Value};
 
 /// Control flow. A mask counts among the lanes that entered the innermost arm or loop that the back
 /// end really branches to: all lanes on the CPU, and one thread on a GPU.

@@ -1,13 +1,12 @@
 //! Indexing at a place that may differ between lanes.
 
 use super::flow::{Flow, Slot, Spread};
-use super::value::Value;
 use super::work::Pending;
 use crate::batch::{Element, Error, InLanes};
 use crate::fuse::fault::Site;
 use crate::fuse::table::{Entries, Known, Length, weighted_sum};
 use crate::fuse::{On, Table};
-use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
+use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Value};
 use crate::vector::build_vector;
 use crate::{Matrix, Quaternion, Vector};
 
@@ -412,8 +411,8 @@ macro_rules! arrays {
     )+};
 }
 arrays! {
-    [V: Value<B>] [V], of V, |slice| slice;
-    [V: Value<B>, const N: usize] [V; N], of V, |array| array;
+    [V: Value<B> + 'static] [V], of V, |slice| slice;
+    [V: Value<B> + 'static, const N: usize] [V; N], of V, |array| array;
     [T: Scalar + Value<B>, const N: usize] Vector<T, N>, of T, |vector| vector.as_mut_array();
     [T: Scalar + Value<B>] Quaternion<T>, of T, |quaternion| quaternion.as_mut();
     [T: Scalar<Mask = LaneMask<B>> + Value<B>, const C: usize, const R: usize] Matrix<T, C, R>,

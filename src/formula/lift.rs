@@ -1,10 +1,10 @@
 //! From a plain type to its form on lanes, and from a constant to the same in every lane.
 
 use super::maybe::Maybe;
-use super::value::{Value, for_each_tuple};
 use crate::layout::Layout;
 use crate::matrix::build_matrix;
-use crate::number::{Backend, LaneMask, Lanes, Primitive};
+use crate::number::blend::for_each_tuple;
+use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive};
 use crate::records::*;
 use crate::vector::build_vector;
 use crate::{Affine, AlignTo, Alignable, DualQuaternion, Matrix, Quaternion, Vector};
@@ -35,7 +35,7 @@ macro_rules! __as_written {
     note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer"
 )]
 pub trait Lift {
-    type In<B: Backend>: Value<B>;
+    type In<B: Backend>: Blend<Mask = LaneMask<B>> + 'static;
 
     fn lifted<B: Backend>(&self) -> Self::In<B>;
 }
@@ -77,8 +77,9 @@ lifts! {
     [V: Lift + Alignable<BYTES>, const BYTES: usize] AlignTo<V, BYTES> => V::In<B>, |v| (**v).lifted();
     [V: Lift] Option<V> => Maybe<V::In<B>, B>, |option| match option {
         Some(value) => Maybe::some(value.lifted()),
-        None => Value::BLANK,
+        None => Maybe::NONE,
     };
+    [] Option<()> => Maybe<(), B>, |option| Maybe { value: (), exists: option.is_some().into() };
     [V: Lift, const N: usize] [V; N] => [V::In<B>; N], |values| {
         let mut lifted = [V::In::<B>::BLANK; N];
         for i in 0..N {
@@ -99,7 +100,7 @@ macro_rules! record {
 for_each_record!(record);
 
 macro_rules! tuple {
-    () => { lifts!([] () => (), |_| {};); };
+    () => {};
     ($($T:ident $index:tt)+) => {
         lifts!([$($T: Lift),+] ($($T,)+) => ($($T::In<B>,)+), |tuple| ($(tuple.$index.lifted(),)+););
     };

@@ -4,12 +4,11 @@ use super::compare::Compare;
 use super::control::Caller;
 use super::flow::Flow;
 use super::shown::Text;
-use super::value::{Value, Visitor};
 use super::work::{Calling, Pending};
 use crate::batch::error::panicking;
 use crate::fuse::On;
 use crate::fuse::fault::Site;
-use crate::number::{Backend, LaneMask, Mask, Splat};
+use crate::number::{Backend, Blend, LaneMask, Mask, Splat, Value, Visitor};
 
 /// An `Option`: `value` counts where `exists` is set.
 #[derive(Clone, Copy)]
@@ -18,20 +17,23 @@ pub struct Maybe<V, B: Backend> {
     pub exists: LaneMask<B>,
 }
 
-impl<V: Value<B>, B: Backend> Value<B> for Maybe<V, B> {
+impl<V: Value<B>, B: Backend> Blend for Maybe<V, B> {
+    type Mask = LaneMask<B>;
+
     const BLANK: Self = Self { value: V::BLANK, exists: LaneMask::FALSE };
 
     #[inline(always)]
-    fn choose(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
-        let (value, exists) =
-            Value::choose(mask, (if_true.value, if_true.exists), (if_false.value, if_false.exists));
-        Self { value, exists }
+    fn blend(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
+        Self {
+            value: V::choose(mask, if_true.value, if_false.value),
+            exists: Blend::blend(mask, if_true.exists, if_false.exists),
+        }
     }
 
     #[inline(always)]
-    fn visit(&mut self, visitor: &mut impl Visitor<B>) {
+    fn visit(&mut self, visitor: &mut impl Visitor<LaneMask<B>>) {
         visitor.truth(&mut self.exists);
-        self.value.visit(visitor);
+        self.value.visit_parts(visitor);
     }
 }
 
@@ -89,7 +91,7 @@ impl<V, B: Backend> Maybe<V, B> {
 }
 
 impl<V: Value<B>, B: Backend> Maybe<V, B> {
-    pub const NONE: Self = Self::BLANK;
+    pub const NONE: Self = Blend::BLANK;
 
     #[inline(always)]
     pub fn unwrap_or(self, otherwise: V) -> V {
@@ -106,7 +108,7 @@ impl<V: Value<B>, B: Backend> Maybe<V, B> {
 
     #[inline(always)]
     pub fn or(self, otherwise: Self) -> Self {
-        Self::choose(self.exists, self, otherwise)
+        Self::blend(self.exists, self, otherwise)
     }
 
     #[inline(always)]

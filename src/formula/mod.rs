@@ -38,7 +38,6 @@ mod scatter;
 mod sequence;
 mod shown;
 mod tries;
-mod value;
 mod weighted;
 mod witness;
 mod work;
@@ -50,9 +49,6 @@ pub(crate) use cursor::{Body, Cursor, Owned, Step};
 pub(crate) use flow::{Flow, Party, Plan, Slot, Spread};
 pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
-pub(crate) use value::Value;
-#[cfg(feature = "cuda")]
-pub(crate) use value::Visitor;
 pub use weighted::WeightedSum;
 pub(crate) use work::Pending;
 
@@ -76,13 +72,13 @@ pub mod expansion {
     pub use super::range::Range;
     pub use super::returned::demand;
     pub use super::shown::{Shown, Text};
-    pub use super::value::{Value, Visitor, visit_element};
     pub use super::witness::{Witness, unreachable};
     pub use super::work::{Finished, Pending};
     pub use crate::batch::Error;
     pub use crate::batch::message::Template;
     pub use crate::fuse::On;
     pub use crate::fuse::scatter::Adder;
+    pub use crate::number::lanes::value::Value;
     pub use crate::{__as_written as as_written, __in_lanes as in_lanes};
 
     /// The traits whose methods a formula's plain form calls.

@@ -6,11 +6,10 @@ use core::marker::PhantomData;
 use super::control::Caller;
 use super::flow::Flow;
 use super::lift::Lift;
-use super::value::Value;
 use super::witness::{Masked, Unmasked, Witness};
 use super::work::{Calling, Finished, Pending};
 use crate::fuse::On;
-use crate::number::LaneMask;
+use crate::number::{LaneMask, Value};
 
 /// What the lowering relies on in a call's result: one of the first two, and one of the others.
 pub mod demand {

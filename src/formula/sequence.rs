@@ -6,11 +6,10 @@ use super::control::Caller;
 use super::cursor::{Body, Borrowed, Cursor, Held, Moved, Mutable, Owned, Step, Term};
 use super::flow::{Flow, Plan, Spread};
 use super::index::{Access, Indexed, IndexedMut, Slice};
-use super::value::Value;
 use super::work::Finished;
 use crate::batch::error::panicking;
 use crate::fuse::On;
-use crate::number::{LaneMask, Lanes, Mask, Number, Scalar};
+use crate::number::{LaneMask, Lanes, Mask, Number, Scalar, Value};
 
 /// An array of up to this many items gives a GPU a copy of the loop's body for each.
 const MOST_UNROLLED: u32 = 128;
@@ -200,7 +199,7 @@ impl<'a, V, B, const N: usize> ItemsMut<'a, V, B, N> {
     }
 }
 
-impl<V: Value<B>, B: Flow, const N: usize> Sequence for ItemsMut<'_, V, B, N> {
+impl<V: Value<B> + 'static, B: Flow, const N: usize> Sequence for ItemsMut<'_, V, B, N> {
     type BackEnd = B;
     type Held = Mutable<V>;
 
@@ -277,9 +276,9 @@ macro_rules! sequences {
 sequences! {
     0 [S: Sequence<BackEnd = B>] S => S, |sequence| sequence;
     1 [T: Slice<B>] T => Items<T, B>, |table| Items::new(table);
-    2 [V: Value<B>, const N: usize] [V; N] => Copied<Items<[V; N], B>>, |array| Copied(Items::new(array));
-    3 ['a, V: Value<B>, const N: usize] &'a mut [V; N] => ItemsMut<'a, V, B, N>, |array| ItemsMut::new(array);
-    4 ['a, V: Value<B>] core::slice::Iter<'a, V> => Items<&'a [V], B>, |items| Items::new(items.as_slice());
+    2 [V: Value<B> + 'static, const N: usize] [V; N] => Copied<Items<[V; N], B>>, |array| Copied(Items::new(array));
+    3 ['a, V: Value<B> + 'static, const N: usize] &'a mut [V; N] => ItemsMut<'a, V, B, N>, |array| ItemsMut::new(array);
+    4 ['a, V: Value<B> + 'static] core::slice::Iter<'a, V> => Items<&'a [V], B>, |items| Items::new(items.as_slice());
 }
 
 /// What stands after `in`.

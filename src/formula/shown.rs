@@ -3,17 +3,16 @@
 use core::ops::Deref;
 
 use super::flow::Flow;
-use super::value::{Value, Visitor};
 use crate::batch::Error;
 use crate::fuse::On;
-use crate::number::{LaneMask, Lanes, Primitive};
+use crate::number::{Blend, LaneMask, Lanes, Primitive, Value, Visitor};
 
 /// An argument of a failure's message.
 pub struct Shown<'a, V, B: Flow>(pub &'a V, pub &'a mut B::Report, pub On<B>);
 
 struct Reporter<'a, B: Flow>(&'a mut B::Report, u8);
 
-impl<B: Flow> Visitor<B> for Reporter<'_, B> {
+impl<B: Flow> Visitor<LaneMask<B>> for Reporter<'_, B> {
     #[inline(always)]
     fn number<P: Primitive>(&mut self, number: &mut Lanes<P, B>) {
         B::detail(self.0, self.1, *number);
@@ -23,12 +22,15 @@ impl<B: Flow> Visitor<B> for Reporter<'_, B> {
     fn truth(&mut self, truth: &mut LaneMask<B>) {
         B::truth_detail(self.0, self.1, *truth);
     }
+
+    #[inline(always)]
+    fn opaque<V: Blend>(&mut self, _: &mut V) {}
 }
 
 impl<V: Value<B>, B: Flow> Shown<'_, V, B> {
     #[inline(always)]
     pub fn show(self, argument: u8) {
-        { *self.0 }.visit(&mut Reporter(self.1, argument));
+        { *self.0 }.visit_parts(&mut Reporter(self.1, argument));
     }
 }
 

@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use super::flow::Flow;
-use super::value::Value;
 use crate::fuse::On;
+use crate::number::Value;
 
 /// Carries a type from where rustc infers it to where it is needed, which may be earlier.
 pub struct Witness<T>(PhantomData<fn() -> T>);

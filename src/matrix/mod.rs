@@ -25,7 +25,7 @@ use core::fmt::{self, Debug, Display, Formatter};
 
 use crate::forward::value_traits;
 use crate::layout::{Layout, Packed, Takes};
-use crate::number::{Blend, Mask, Number, Real, Scalar};
+use crate::number::{Blend, Mask, Number, Real, Scalar, visit_fields};
 use crate::vector::format::write_name;
 use crate::vector::{Vector, build_vector, display_list};
 
@@ -181,10 +181,14 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Default for Mat
 impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Blend for Matrix<T, C, R, L> {
     type Mask = T::Mask;
 
+    const BLANK: Self = Self::ZERO;
+
     #[cfg_attr(optimized, inline(always))]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
         Self { columns: mask.select(if_true.columns, if_false.columns) }
     }
+
+    visit_fields!(columns);
 }
 
 impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> core::ops::Index<usize>

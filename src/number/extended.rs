@@ -7,7 +7,7 @@ use core::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAss
 use super::elementary::precision::{exact_product, exact_sum};
 use super::exponent::{ldexp, power_of_two, stored_exponent, two_to_the};
 use super::precise::Fractional;
-use super::{Blend, Mask, Number, Real, Scalar, Sealed, Signed, Splat};
+use super::{Blend, Mask, Number, Real, Scalar, Sealed, Signed, Splat, visit_fields};
 
 /// `(head + tail) * 2^exponent`, where `D` is `f64` or lanes of it.
 #[derive(Clone, Copy, Debug)]
@@ -135,6 +135,8 @@ impl<D: Real<Element = f64>> Blend for Extended<D> {
             exponent: D::blend(mask, if_true.exponent, if_false.exponent),
         }
     }
+
+    visit_fields!(head tail exponent);
 }
 
 impl<D: Real<Element = f64>> Number for Extended<D> {

@@ -25,6 +25,7 @@
 //! | [`Primitive`], [`Int`], [`Float`] | `PartialOrd`, bytes, constants | single values only |
 
 mod arithmetic;
+pub(crate) mod blend;
 mod counterpart;
 pub(crate) mod cycle;
 pub(crate) mod elementary;
@@ -45,6 +46,7 @@ mod rounding;
 mod scalar;
 
 pub use arithmetic::{Integer, Number, Signed};
+pub use blend::Blend;
 pub use counterpart::{Counterparts, SignedOf, UnsignedOf};
 pub use float::{Float, FloatFormat};
 pub use int::Int;
@@ -53,6 +55,8 @@ pub use mask::{Mask, repeat_while};
 pub use primitive::{Cast, Kind, Primitive};
 pub use quad::single_value_instructions;
 pub use real::Real;
-pub use scalar::{Blend, Scalar, Splat};
+pub use scalar::{Scalar, Splat};
 
+pub(crate) use blend::{Visitor, visit_fields};
+pub(crate) use lanes::value::Value;
 pub(crate) use scalar::Sealed;

@@ -18,6 +18,17 @@ pub enum Kind {
     Unsigned,
 }
 
+// With one impl for all numbers, rustc sees that a literal of unknown type is not on lanes.
+#[diagnostic::do_not_recommend]
+impl<P: Primitive> Blend for P {
+    type Mask = bool;
+
+    #[inline(always)]
+    fn blend(mask: bool, if_true: Self, if_false: Self) -> Self {
+        if mask { if_true } else { if_false }
+    }
+}
+
 /// The number `P` in as many lanes as `T` has.
 pub type Cast<T, P> = <P as Primitive>::In<<T as Blend>::Mask>;
 
@@ -78,15 +89,6 @@ macro_rules! impl_number {
                 let (a, b) = (<$Quad as Lanes4<$T>>::from_array(a), Lanes4::<$T>::from_array(b));
                 let chosen = Quad::<$T>::select(mask, a, b);
                 Lanes4::<$T>::to_array(if zeroes_last { Quad::<$T>::zero_last(chosen) } else { chosen })
-            }
-        }
-
-        impl $crate::number::Blend for $T {
-            type Mask = bool;
-
-            #[inline(always)]
-            fn blend(mask: bool, if_true: Self, if_false: Self) -> Self {
-                if mask { if_true } else { if_false }
             }
         }
 

@@ -13,7 +13,9 @@ use core::fmt::{self, Debug, Display, Formatter};
 
 use crate::forward::{convert, value_traits};
 use crate::layout::{Layout, Packed, SmallLayout};
-use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar, Signed};
+use crate::number::{
+    Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar, Signed, visit_fields,
+};
 use crate::vector::cast::deref_to_fields;
 use crate::vector::format::write_name;
 use crate::vector::{Vector, Xyzw};
@@ -277,10 +279,14 @@ impl<T: Number, L: Layout<T, 4>> Default for Quaternion<T, L> {
 impl<T: Scalar, L: Layout<T, 4>> Blend for Quaternion<T, L> {
     type Mask = T::Mask;
 
+    const BLANK: Self = Self::ZERO;
+
     #[inline(always)]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
         Self::from_vec4(mask.select(if_true.xyzw, if_false.xyzw))
     }
+
+    visit_fields!(xyzw);
 }
 
 impl<T: Scalar + Display, L: Layout<T, 4>> Display for Quaternion<T, L> {

@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut};
 use crate::forward::{assignments, convert, fold, operator, value_traits};
 use crate::layout::{Layout, Packed, SmallLayout, Takes};
 use crate::matrix::{Axes2, Axes3, Matrix, build_matrix};
-use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar};
+use crate::number::{Blend, Cast, Float, Mask, Number, Primitive, Real, Scalar, visit_fields};
 use crate::vector::Vector;
 use crate::vector::cast::deref_to_fields;
 
@@ -352,6 +352,8 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Default for Affine<T, N, L> {
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Blend for Affine<T, N, L> {
     type Mask = T::Mask;
 
+    const BLANK: Self = Self::ZERO;
+
     #[inline(always)]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
         Self {
@@ -359,6 +361,8 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Blend for Affine<T, N, L> {
             translation: mask.select(if_true.translation, if_false.translation),
         }
     }
+
+    visit_fields!(matrix translation);
 }
 
 impl<T: Scalar + Display, const N: usize, L: Layout<T, N>> Display for Affine<T, N, L> {

@@ -7,7 +7,9 @@ use crate::forward::{assignments, convert, operator, prefix_operator, value_trai
 use crate::layout::{Layout, Packed, SmallLayout};
 use crate::number::elementary::logarithm::is_positive_normal;
 use crate::number::precise::Fractional;
-use crate::number::{Backend, Blend, Float, Lanes, Mask, Number, Real, Scalar, Signed, Splat};
+use crate::number::{
+    Backend, Blend, Float, Lanes, Mask, Number, Real, Scalar, Signed, Splat, visit_fields,
+};
 use crate::quaternion::Quaternion;
 use crate::vector::Vector;
 
@@ -210,12 +212,16 @@ impl<T: Real, L: SmallLayout<T>> Default for DualQuaternion<T, L> {
 impl<T: Scalar, L: Layout<T, 4>> Blend for DualQuaternion<T, L> {
     type Mask = T::Mask;
 
+    const BLANK: Self = Self::ZERO;
+
     #[inline(always)]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
         let (real, dual) =
             mask.select((if_true.real, if_true.dual), (if_false.real, if_false.dual));
         Self { real, dual }
     }
+
+    visit_fields!(real dual);
 }
 
 impl<T: Scalar, L: Layout<T, 4>> Debug for DualQuaternion<T, L> {

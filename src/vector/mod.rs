@@ -35,7 +35,7 @@ pub(crate) use format::display_list;
 
 use crate::forward::value_traits;
 use crate::layout::{Layout, Packed};
-use crate::number::{Blend, Scalar};
+use crate::number::{Blend, Scalar, visit_fields};
 
 /// `N` values of `T`, stored in the layout `L`. Most code names an alias such as
 /// [`Vec3`](crate::Vec3).
@@ -184,6 +184,8 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Default for Vector<T, N, L> {
 impl<T: Scalar, const N: usize, L: Layout<T, N>> Blend for Vector<T, N, L> {
     type Mask = T::Mask;
 
+    const BLANK: Self = Self::ZERO;
+
     #[inline(always)]
     fn blend(mask: T::Mask, if_true: Self, if_false: Self) -> Self {
         let mut blend = Self::ZERO;
@@ -192,6 +194,8 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Blend for Vector<T, N, L> {
         });
         blend
     }
+
+    visit_fields!(elements);
 }
 
 impl<T: Scalar, const N: usize, L: Layout<T, N>> core::ops::Index<usize> for Vector<T, N, L> {

@@ -120,11 +120,13 @@ impl Lowering<'_> {
         else {
             return Keeper::default();
         };
-        let values = places.iter().fold(quote!(()), |rest, place| quote!((#place, #rest)));
+        let (values, positions) = (quote!((#(#places,)*)), (0..places.len()).map(syn::Index::from));
         let (kept, on) = (self.fresh("kept"), &self.on);
         Keeper {
             start: quote!(let (#flag, mut #kept) = (#on.runs_on(#is_allowed), #values);),
-            keep: quote!(if #flag && #is_due { #kept = __f::Value::choose(#mask, #values, #kept); }),
+            keep: quote!(if #flag && #is_due {
+                #(#kept.#positions = __f::Value::choose(#mask, #places, #kept.#positions);)*
+            }),
             end: quote!(if #flag { #values = #kept; }),
         }
     }

@@ -5,7 +5,7 @@ use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, 
 
 use super::{Backend, Lanes, Portable};
 use crate::number::operation::Logic;
-use crate::number::{Blend, Float, Int, Mask, Primitive, Scalar, Sealed, Splat};
+use crate::number::{Blend, Float, Int, Mask, Primitive, Scalar, Sealed, Splat, Visitor};
 
 /// What comparing [`Lanes`] gives. Combine with `& | ^ !`, and use through [`Mask`].
 #[derive(Clone, Copy)]
@@ -88,6 +88,14 @@ impl<B: Backend> Scalar for LaneMask<B> {
 
 impl<B: Backend> Blend for LaneMask<B> {
     type Mask = Self;
+
+    const BLANK: Self = Self::FALSE;
+    const IS_PRIMITIVE: bool = true;
+
+    #[inline(always)]
+    fn visit(&mut self, visitor: &mut impl Visitor<Self>) {
+        visitor.truth(self);
+    }
 
     #[inline(always)]
     fn blend(mask: Self, if_true: Self, if_false: Self) -> Self {

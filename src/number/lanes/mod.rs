@@ -23,6 +23,7 @@ mod portable;
 #[cfg(all(feature = "simd", not(target_arch = "nvptx64")))]
 #[cfg_attr(not(optimized), allow(dead_code, reason = "single values then use arrays"))]
 pub(crate) mod simd128;
+pub(crate) mod value;
 
 use core::fmt;
 use core::panic::Location;
@@ -36,6 +37,7 @@ use super::elementary::power;
 use super::operation::{Binary, Comparison, Constants, Extreme, Unary};
 use super::{
     Blend, Float, Int, Integer, Kind, Mask, Number, Primitive, Real, Scalar, Sealed, Signed, Splat,
+    Visitor,
 };
 
 /// The same component of many elements, computed together.
@@ -150,6 +152,14 @@ impl<T: Primitive, B: Backend> Scalar for Lanes<T, B> {
 
 impl<T: Primitive, B: Backend> Blend for Lanes<T, B> {
     type Mask = LaneMask<B>;
+
+    const BLANK: Self = Scalar::ZERO;
+    const IS_PRIMITIVE: bool = true;
+
+    #[inline(always)]
+    fn visit(&mut self, visitor: &mut impl Visitor<LaneMask<B>>) {
+        visitor.number::<T>(self);
+    }
 
     #[inline(always)]
     fn blend(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
