@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::component::{Census, Component, Position};
-use crate::number::{Backend, Blend, Kind, LaneMask, Lanes, Primitive, Scalar};
+use crate::number::{Backend, Blend, Kind, LaneMask, Lanes, Primitive, Scalar, unrolled};
 use crate::{AlignTo, Alignable};
 
 /// Storage starts on this many bytes, and so does each column of `Soa`.
@@ -148,33 +148,6 @@ pub trait InLanes<B: Backend>: Blend<Mask = LaneMask<B>> {
     where
         Self::Scalar: Primitive;
 }
-
-/// Runs `$body` for each `$i` below the constant `$count`.
-///
-/// The first rounds are written out, because lanes stay in registers only under constant indices,
-/// and the compiler will not unroll a loop this heavy.
-macro_rules! unrolled {
-    (for $i:ident in 0..$count:expr => $body:block) => {
-        $crate::batch::element::unrolled!($i $count, [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] 16 $body)
-    };
-    (few $i:ident in 0..$count:expr => $body:block) => {
-        $crate::batch::element::unrolled!($i $count, [0 1 2 3] 4 $body)
-    };
-    ($i:ident $count:expr, [$($round:literal)+] $rest:literal $body:block) => {{
-        $(if const { $round < $count } {
-            let $i: usize = $round;
-            $body
-        })+
-        if const { $rest < $count } {
-            let mut $i: usize = $rest;
-            while $i < $count {
-                $body
-                $i += 1;
-            }
-        }
-    }};
-}
-pub(crate) use unrolled;
 
 /// What the engine knows of any element.
 pub(crate) trait Anatomy: Element {

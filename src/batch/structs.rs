@@ -8,10 +8,10 @@ use core::marker::PhantomData;
 
 pub use super::component::{Census, Component, Position};
 pub use super::element::LeafVisitor;
-use super::element::{Anatomy, ComponentVisitor, Makeup, unrolled};
+use super::element::{Anatomy, ComponentVisitor, Makeup};
 use super::{Element, InLanes};
 pub use crate::number::blend::Visitor;
-use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive};
+use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, unrolled};
 
 /// The [`Element::Scalar`] of a derived struct, whose fields each have their own.
 pub enum PerField {}

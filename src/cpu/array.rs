@@ -1,10 +1,9 @@
 //! Indexing an array of lanes, such as a formula's stack, at places that differ between the lanes.
 
 use super::shuffle::Shuffles;
-use crate::batch::element::unrolled;
 use crate::formula::Slot;
 use crate::number::lanes::isa::any;
-use crate::number::{LaneMask, Lanes, Mask, Number, Value};
+use crate::number::{LaneMask, Lanes, Mask, Number, Value, unrolled};
 
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
 const FEW: usize = 4;

@@ -7,7 +7,7 @@ use super::shuffle::Shuffles;
 use super::transfer::from_words;
 use super::words::Words;
 use crate::batch::component::Position;
-use crate::batch::element::{Anatomy, LeafVisitor, unrolled};
+use crate::batch::element::{Anatomy, LeafVisitor};
 use crate::batch::encoded::{decode, with_stored_type};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
@@ -15,7 +15,7 @@ use crate::batch::{
     Aos, Arrangement, BLOCK, Element, EncodedView, InLanes, Numeric, Strided, Strides,
 };
 use crate::fuse::{Bits, Elements};
-use crate::number::{LaneMask, Lanes, Number, Primitive};
+use crate::number::{LaneMask, Lanes, Number, Primitive, unrolled};
 use crate::vector::Vector;
 
 impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WRITE: bool>

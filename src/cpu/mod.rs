@@ -10,11 +10,11 @@
 )]
 
 mod array;
+mod backend;
 pub(crate) mod copy;
 pub(crate) mod dispatch;
 mod division;
 pub(crate) mod entries;
-mod flow;
 mod gather;
 pub(crate) mod index;
 mod instruction_set;

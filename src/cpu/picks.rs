@@ -2,8 +2,7 @@
 
 use super::index::Indices;
 use super::shuffle::Shuffles;
-use crate::batch::element::unrolled;
-use crate::number::{Int, Lanes, Number};
+use crate::number::{Int, Lanes, Number, unrolled};
 
 /// Returns the greatest `T` that is at most `last`.
 #[inline(always)]

@@ -11,14 +11,13 @@ use super::pace;
 use super::scatter::in_turn;
 use super::shuffle::Shuffles;
 use super::sweep::{Sink, Traversal, sweep};
-use crate::batch::element::unrolled;
 use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::batch::{Element, Error};
 use crate::fuse::fault::Watch;
 use crate::fuse::reduce::{Fold, STRANDS, TILE, Tally, left_half};
 use crate::fuse::{Bodies, Executes, Term, Threads};
-use crate::number::{LaneMask, Lanes, Mask};
+use crate::number::{LaneMask, Lanes, Mask, unrolled};
 
 impl<O: CpuOperand> Executes<O> for Host {
     #[inline(always)]

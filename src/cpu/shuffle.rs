@@ -1,8 +1,7 @@
 //! Turning registers of whole elements into registers of one component each, and back.
 
-use crate::batch::element::unrolled;
 use crate::number::lanes::isa::{Isa, each_lane, zeros};
-use crate::number::{Backend, Portable, Primitive};
+use crate::number::{Backend, Portable, Primitive, unrolled};
 
 /// One register of any 32-bit numbers.
 pub type Floats<I> = <I as Isa>::Array<f32>;
@@ -67,12 +66,6 @@ pub trait Shuffles: Isa {
     #[inline(always)]
     fn fixed_flags(bits: u16) -> Self::Flags {
         Self::flags_from_bits(bits)
-    }
-
-    /// Returns `flags`, and keeps the compiler from packing them between the rounds of a loop.
-    #[inline(always)]
-    fn kept_whole(flags: Self::Flags) -> Self::Flags {
-        flags
     }
 
     /// Whether [`permute`](Self::permute) is a single instruction.

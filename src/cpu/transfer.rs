@@ -7,13 +7,13 @@ use bytemuck::cast;
 
 use super::index::Indices;
 use super::shuffle::{self, Floats, Shuffles};
-use crate::batch::element::{Anatomy, Slots, unrolled};
+use crate::batch::element::{Anatomy, Slots};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::view::{read, write};
 use crate::batch::{Arrangement, InLanes, Numeric};
 use crate::number::lanes::isa::{each_lane, zeros};
-use crate::number::{Integer, Lanes, Number, Primitive, Scalar};
+use crate::number::{Integer, Lanes, Number, Primitive, Scalar, unrolled};
 use crate::vector::Vector;
 
 /// # Safety

@@ -4,11 +4,11 @@ use bytemuck::cast;
 
 use super::shuffle::{self, Floats, Shuffles};
 use super::transfer::{first_slot, set_slots};
-use crate::batch::element::{Slots, unrolled};
+use crate::batch::element::Slots;
 use crate::batch::{InLanes, Numeric};
 use crate::fuse::table::add_term;
 use crate::number::lanes::isa::zeros;
-use crate::number::{Backend, Lanes};
+use crate::number::{Backend, Lanes, unrolled};
 
 /// The weight of each term in each lane.
 pub type Weights<E, I, const K: usize> = [Lanes<<E as crate::Element>::Scalar, I>; K];

@@ -8,7 +8,7 @@ use super::groups::Groups;
 use super::memory::OnDevice;
 use crate::batch::Error;
 use crate::batch::view::Host;
-use crate::formula::{Access, Flow, Indexed, Lend, On, Pending, Slice, Spread};
+use crate::formula::{Access, FormulaBackend, Indexed, Lend, On, Pending, Slice, Spread};
 use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::becomes_operand;
 use crate::fuse::table::{Known, Length};
@@ -34,7 +34,7 @@ impl<H> Lend for Groups<H> {
     type In<'a, B: Backend> = GroupsInLanes<'a, B>;
 }
 
-impl<'a, B: Flow> GroupsInLanes<'a, B> {
+impl<'a, B: FormulaBackend> GroupsInLanes<'a, B> {
     #[inline(always)]
     pub fn len(&self) -> Lanes<usize, B> {
         (self.0.0.len - 1).cast_into()
@@ -60,13 +60,13 @@ impl<'a, B: Flow> GroupsInLanes<'a, B> {
 
 /// Each lane's own group, as a table.
 #[derive(Clone, Copy)]
-pub struct Group<'a, B: Flow> {
+pub struct Group<'a, B: FormulaBackend> {
     order: Rows<'a, u32, B>,
     start: Lanes<u32, B>,
     len: Lanes<u32, B>,
 }
 
-impl<B: Flow> Indexed<B> for Group<'_, B> {
+impl<B: FormulaBackend> Indexed<B> for Group<'_, B> {
     type Item = Lanes<u32, B>;
 
     #[inline(always)]
@@ -81,4 +81,4 @@ impl<B: Flow> Indexed<B> for Group<'_, B> {
     }
 }
 
-impl<B: Flow> Slice<B> for Group<'_, B> {}
+impl<B: FormulaBackend> Slice<B> for Group<'_, B> {}

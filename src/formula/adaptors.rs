@@ -1,7 +1,7 @@
 //! The adaptors that only rearrange a sequence's positions.
 
+use super::backend::{FormulaBackend, Spread};
 use super::cursor::{Owned, Term};
-use super::flow::{Flow, Spread};
 use super::sequence::{Copied, Extent, Position, Sequence, Sequences};
 use super::work::{Finished, Pending};
 use crate::batch::error::panicking;
@@ -66,8 +66,8 @@ pub trait Adaptors: Sequence {
             move |on: On<Self::BackEnd>| {
                 on.fail(step.cmpeq(0), panicking!("the step of `step_by` is 0"));
                 let extent = self.extent();
-                let extent =
-                    extent.ending(extent.is_any, Flow::quotient(extent.last, step.cast_into()));
+                let extent = extent
+                    .ending(extent.is_any, FormulaBackend::quotient(extent.last, step.cast_into()));
                 Strided::new(self, extent, [Lanes::ZERO, step.cast_into()], spread_of(step))
             },
         )
@@ -84,7 +84,7 @@ impl<S: Sequence> Adaptors for S {}
 
 /// The macros say nothing of a method's argument, but the compiler folds this for a constant.
 #[inline(always)]
-fn spread_of<B: Flow>(amount: Lanes<usize, B>) -> Spread {
+fn spread_of<B: FormulaBackend>(amount: Lanes<usize, B>) -> Spread {
     if B::shared(amount).is_some() { Spread::Known } else { Spread::Varying }
 }
 

@@ -6,8 +6,8 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
+use super::backend::{FormulaBackend, Spread};
 use super::constant::{Constant, Liftable};
-use super::flow::{Flow, Spread};
 use super::lift::Lift;
 use super::witness::Witness;
 use crate::fuse::On;
@@ -51,9 +51,9 @@ pub fn expected<W, G, B, P>(_: Wanted<W, G, B, P>, argument: W) -> W {
 }
 
 /// An argument on its way.
-pub struct Given<W, G, B: Flow, P>(G, On<B>, PhantomData<fn() -> (W, P)>);
+pub struct Given<W, G, B: FormulaBackend, P>(G, On<B>, PhantomData<fn() -> (W, P)>);
 
-impl<W, G, B: Flow, P> Wanted<W, G, B, P> {
+impl<W, G, B: FormulaBackend, P> Wanted<W, G, B, P> {
     pub const NEW: Self = Self(Witness::NEW);
 
     #[inline(always)]
@@ -73,7 +73,7 @@ impl<W, G, B: Flow, P> Wanted<W, G, B, P> {
 }
 
 /// A constant such as `Vector::Y` is lanes already.
-impl<V: Value<B>, B: Flow> Given<V, V, B, AsLanes> {
+impl<V: Value<B>, B: FormulaBackend> Given<V, V, B, AsLanes> {
     #[inline(always)]
     pub fn constant(self) -> V {
         self.0
@@ -84,7 +84,7 @@ pub trait PassLifted<W> {
     fn constant(self) -> W;
 }
 
-impl<G: Liftable<In<B> = W>, W, B: Flow> PassLifted<W> for Given<W, G, B, AsLanes> {
+impl<G: Liftable<In<B> = W>, W, B: FormulaBackend> PassLifted<W> for Given<W, G, B, AsLanes> {
     #[inline(always)]
     fn constant(self) -> W {
         self.0.in_lanes::<B>()
@@ -95,14 +95,14 @@ pub trait PassAsIs<G> {
     fn constant(&self) -> G;
 }
 
-impl<W, G: Copy, B: Flow> PassAsIs<G> for Given<W, G, B, AsLanes> {
+impl<W, G: Copy, B: FormulaBackend> PassAsIs<G> for Given<W, G, B, AsLanes> {
     #[inline(always)]
     fn constant(&self) -> G {
         self.0
     }
 }
 
-impl<V, B: Flow> Given<V, V, B, AsLanes> {
+impl<V, B: FormulaBackend> Given<V, V, B, AsLanes> {
     /// Passes what may be computed from the counters of unrolled loops.
     #[inline(always)]
     pub fn computed(self, _: Spread) -> V {
@@ -114,7 +114,7 @@ pub trait PassKnown<P> {
     fn computed(self, spread: Spread) -> P;
 }
 
-impl<P: Primitive, B: Flow> PassKnown<P> for Given<P, Lanes<P, B>, B, AsPlain> {
+impl<P: Primitive, B: FormulaBackend> PassKnown<P> for Given<P, Lanes<P, B>, B, AsPlain> {
     #[inline(always)]
     fn computed(self, spread: Spread) -> P {
         self.1.plain(self.0, spread)
@@ -126,7 +126,7 @@ pub trait PassLanes<G> {
     fn computed(&self, spread: Spread) -> G;
 }
 
-impl<W, G: Copy, B: Flow> PassLanes<G> for Given<W, G, B, AsLanes> {
+impl<W, G: Copy, B: FormulaBackend> PassLanes<G> for Given<W, G, B, AsLanes> {
     #[inline(always)]
     fn computed(&self, _: Spread) -> G {
         self.0
@@ -146,7 +146,7 @@ impl<V> Deref for Referent<V> {
 }
 
 /// It is given the constant's form in a formula, where an array is a table, and the constant.
-impl<L, C: ?Sized, B: Flow> Given<&L, (L, &C), B, AsLanes> {
+impl<L, C: ?Sized, B: FormulaBackend> Given<&L, (L, &C), B, AsLanes> {
     #[inline(always)]
     pub fn borrowed(self) -> Referent<L> {
         Referent(self.0.0)
@@ -159,7 +159,7 @@ pub trait BorrowLifted<V> {
 
 macro_rules! lifted_arrays {
     ($($Wanted:ty),+) => {$(
-        impl<V: Lift<In<B> = W>, W: Value<B>, B: Flow, const N: usize> BorrowLifted<[W; N]>
+        impl<V: Lift<In<B> = W>, W: Value<B>, B: FormulaBackend, const N: usize> BorrowLifted<[W; N]>
             for Given<&$Wanted, (Constant<'_, V, B>, &[V; N]), B, AsLanes>
         {
             #[inline(always)]
@@ -175,7 +175,9 @@ pub trait BorrowPlain<'c, C: ?Sized> {
     fn borrowed(&self) -> &'c C;
 }
 
-impl<'c, W, L, C: ?Sized, B: Flow> BorrowPlain<'c, C> for Given<W, (L, &'c C), B, AsLanes> {
+impl<'c, W, L, C: ?Sized, B: FormulaBackend> BorrowPlain<'c, C>
+    for Given<W, (L, &'c C), B, AsLanes>
+{
     #[inline(always)]
     fn borrowed(&self) -> &'c C {
         self.0.1

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use std::vec::Vec;
 
-use super::flow::{Flow, Slot, Spread};
+use super::backend::{FormulaBackend, Slot, Spread};
 use super::index::{Access, Indexed, IndexedMut};
 use super::sequence::ItemsMut;
 use super::witness::{Masked, Witness};
@@ -60,9 +60,14 @@ impl<V, const N: usize, const INLINE: usize> DerefMut for Array<V, N, INLINE> {
 }
 
 /// An array that is only ever indexed. A GPU keeps it in local memory.
-pub struct Local<V, const N: usize, const INLINE: usize, B: Flow>(Array<V, N, INLINE>, B::Memory);
+pub struct Local<V, const N: usize, const INLINE: usize, B: FormulaBackend>(
+    Array<V, N, INLINE>,
+    B::Memory,
+);
 
-impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> Local<V, N, INLINE, B> {
+impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: FormulaBackend>
+    Local<V, N, INLINE, B>
+{
     #[inline(always)]
     pub fn new(_: On<B>, items: Array<V, N, INLINE>) -> Self {
         let memory = B::allocate(N, false, |i| items[i]);
@@ -83,7 +88,7 @@ impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> Local<
     pub fn __restore(&mut self, _: On<B>, _: Witness<Masked>, (): ()) {}
 }
 
-impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> Indexed<B>
+impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: FormulaBackend> Indexed<B>
     for Local<V, N, INLINE, B>
 {
     type Item = V;
@@ -104,7 +109,7 @@ impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> Indexe
     }
 }
 
-impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> IndexedMut<B>
+impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: FormulaBackend> IndexedMut<B>
     for Local<V, N, INLINE, B>
 {
     #[cfg_attr(optimized, inline(always))]
@@ -119,7 +124,7 @@ impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: Flow> Indexe
 }
 
 #[inline(always)]
-fn swap<B: Flow>(
+fn swap<B: FormulaBackend>(
     items: &mut impl IndexedMut<B>,
     [a, b]: [Lanes<usize, B>; 2],
 ) -> Pending<impl FnOnce(On<B>)> {
@@ -137,12 +142,12 @@ fn swap<B: Flow>(
 const ARRAY: &Error = &Error::indexing("the array");
 
 /// An array finds these before the methods of a slice.
-pub trait ArrayMethods<V, B: Flow, const N: usize> {
+pub trait ArrayMethods<V, B: FormulaBackend, const N: usize> {
     fn swap(&mut self, a: Lanes<usize, B>, b: Lanes<usize, B>) -> Pending<impl FnOnce(On<B>)>;
     fn iter_mut(&mut self) -> Finished<ItemsMut<'_, V, B, N>>;
 }
 
-impl<V: Value<B> + 'static, B: Flow, const N: usize> ArrayMethods<V, B, N> for [V; N] {
+impl<V: Value<B> + 'static, B: FormulaBackend, const N: usize> ArrayMethods<V, B, N> for [V; N] {
     #[inline(always)]
     fn swap(&mut self, a: Lanes<usize, B>, b: Lanes<usize, B>) -> Pending<impl FnOnce(On<B>)> {
         swap(self, [a, b])

@@ -7,8 +7,8 @@
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 
+use super::backend::FormulaBackend;
 use super::cursor::Cursor;
-use super::flow::Flow;
 use super::witness::{Masked, Masking, Unmasked, Witness, unreachable};
 use super::work::Work;
 use crate::fuse::On;
@@ -20,7 +20,7 @@ pub mod traits {
 }
 
 /// The receiver of a method whose result is dropped.
-pub trait Restore<B: Flow>: Value<B> {
+pub trait Restore<B: FormulaBackend>: Value<B> {
     #[inline(always)]
     fn __kept<M: Masking>(&self, _: On<B>, _: Witness<M>) -> M::Kept<Self> {
         M::keep(self)
@@ -32,7 +32,7 @@ pub trait Restore<B: Flow>: Value<B> {
     }
 }
 
-impl<V: Value<B>, B: Flow> Restore<B> for V {}
+impl<V: Value<B>, B: FormulaBackend> Restore<B> for V {}
 
 /// Holds an argument's `&mut` during a call, with what it pointed to.
 pub struct Guard<'a, V, M: Masking>(Option<(&'a mut V, M::Kept<V>)>);
@@ -45,7 +45,7 @@ impl<V, M: Masking> Guard<'_, V, M> {
     }
 
     #[inline(always)]
-    pub fn restore<B: Flow>(self, on: On<B>)
+    pub fn restore<B: FormulaBackend>(self, on: On<B>)
     where
         V: Value<B>,
     {

@@ -1,7 +1,7 @@
 //! Finding what a function's name stands for on lanes: a formula's twin, the twin of one of this
 //! library's functions, or generic code that takes lanes as it stands.
 
-use super::flow::Flow;
+use super::backend::FormulaBackend;
 use super::lift::Lift;
 use super::overrides::Repeating;
 use super::witness::{Masking, Witness};
@@ -23,7 +23,7 @@ impl<F> Twin<F> {
 /// A formula has a twin: a type of its own name. A call imports that name as `__callee`, and all
 /// of this module too, which supplies the type if there is no twin.
 pub mod fallback {
-    use super::{Direct, Flow, On, Witness};
+    use super::{Direct, FormulaBackend, On, Witness};
 
     #[allow(non_camel_case_types)]
     pub struct __callee {}
@@ -31,7 +31,7 @@ pub mod fallback {
     impl __callee {
         /// `namesake` is what [`functions`](super::functions) has under the function's name.
         #[inline(always)]
-        pub fn lowered<B: Flow, A, F, N>(
+        pub fn lowered<B: FormulaBackend, A, F, N>(
             _: On<B>,
             _arguments: &A,
             function: F,
@@ -104,7 +104,7 @@ assembled! {
 
 macro_rules! constructors {
     ($($N:literal: $($A:ident $part:ident $Part:ident)+;)+) => {$(
-        impl<F, $($A,)+ B: Flow> Direct<F, (F, fallback::__namesake), ($($A,)+), B> {
+        impl<F, $($A,)+ B: FormulaBackend> Direct<F, (F, fallback::__namesake), ($($A,)+), B> {
             #[inline(always)]
             pub fn callee<P: Lift, V: Lift>(self) -> impl FnOnce($($Part::In<B>),+) -> Finished<V::In<B>>
             where
@@ -121,7 +121,7 @@ constructors!(1: X x P; 2: X x P Y y P; 3: X x P Y y P Z z P; 4: X x P Y y P Z z
 
 macro_rules! extremes {
     ($($name:ident)+) => {$(
-        impl<F, A, B: Flow> Direct<F, (F, functions::$name), A, B> {
+        impl<F, A, B: FormulaBackend> Direct<F, (F, functions::$name), A, B> {
             #[inline(always)]
             pub fn callee<P: Primitive>(self) -> impl FnOnce(Lanes<P, B>, Lanes<P, B>) -> Lanes<P, B>
             where
@@ -135,7 +135,7 @@ macro_rules! extremes {
 }
 extremes!(min max);
 
-impl<F, A, B: Flow> Direct<F, (F, functions::repeat_while), A, B> {
+impl<F, A, B: FormulaBackend> Direct<F, (F, functions::repeat_while), A, B> {
     #[inline(always)]
     pub fn callee<V, C, S>(self) -> impl FnOnce(u32, V, C, S) -> Repeating<V, C, S>
     where
@@ -174,8 +174,8 @@ pub trait CallGeneric<F, Parameters> {
     fn callee(self) -> F;
 }
 
-impl<F: Generic<A, Parameters>, Parameters, N: Unused, A, B: Flow> CallGeneric<F, Parameters>
-    for Direct<F, N, A, B>
+impl<F: Generic<A, Parameters>, Parameters, N: Unused, A, B: FormulaBackend>
+    CallGeneric<F, Parameters> for Direct<F, N, A, B>
 {
     #[inline(always)]
     fn callee(self) -> F {
@@ -207,7 +207,7 @@ impl<F, N, A, B> Refuse<F> for Direct<F, N, A, B> {}
 ///
 /// Should the names of types ever read otherwise, bodies would only be recorded more often.
 #[inline(always)]
-fn calls<B: Flow, F>() {
+fn calls<B: FormulaBackend, F>() {
     let is_trusted = |path: &str| ["alinea::", "core::"].iter().any(|root| path.starts_with(root));
     if const { B::RECORDS } {
         // A trait's method is named `<Type as Trait>::method`.
@@ -218,7 +218,7 @@ fn calls<B: Flow, F>() {
     }
 }
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     /// Does for a function that is called by its path what [`CallGeneric`] does.
     #[inline(always)]
     pub fn called<F, M: Masking>(self, function: F, _: Witness<M>) -> F {

@@ -3,7 +3,7 @@
 use core::convert::identity;
 use core::marker::PhantomData;
 
-use super::flow::{Flow, Slot, Spread};
+use super::backend::{FormulaBackend, Slot, Spread};
 use super::index::{Access, Indexed, Slice};
 use super::lift::Lift;
 use super::sequence::{Copied, Items, Sequence};
@@ -27,7 +27,7 @@ impl<V, B> Clone for Constant<'_, V, B> {
 
 impl<V, B> Copy for Constant<'_, V, B> {}
 
-impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
+impl<V: Lift, B: FormulaBackend> Indexed<B> for Constant<'_, V, B> {
     type Item = V::In<B>;
 
     const CONTENTS: Spread = Spread::Known;
@@ -53,7 +53,7 @@ impl<V: Lift, B: Flow> Indexed<B> for Constant<'_, V, B> {
     }
 }
 
-impl<V: Lift, B: Flow> Slice<B> for Constant<'_, V, B> {}
+impl<V: Lift, B: FormulaBackend> Slice<B> for Constant<'_, V, B> {}
 
 /// A constant that has a form on lanes.
 #[diagnostic::on_unimplemented(
@@ -128,7 +128,7 @@ tables!(borrowed [N] [V; N], [] [V]);
 /// Makes lanes of a `V` that may be lanes already: a constant, or what generic code gives a closure.
 pub struct Lifting<V, B>(PhantomData<fn() -> (V, B)>);
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     #[inline(always)]
     pub fn lifting<V>(self, _: &V) -> Lifting<V, B> {
         Lifting(PhantomData)
@@ -150,7 +150,7 @@ impl<B: Flow> On<B> {
 pub struct Lifted<'a, V: ?Sized, B>(&'a V, PhantomData<B>);
 
 /// A constant such as `Vector::Y` is lanes already.
-impl<V: Value<B>, B: Flow> Lifted<'_, V, B> {
+impl<V: Value<B>, B: FormulaBackend> Lifted<'_, V, B> {
     #[inline(always)]
     pub fn lanes(self) -> V {
         *self.0
@@ -162,7 +162,7 @@ impl<V: Value<B>, B: Flow> Lifted<'_, V, B> {
     }
 }
 
-pub trait AsTable<'a, V: Rows + ?Sized, B: Flow>: Sized {
+pub trait AsTable<'a, V: Rows + ?Sized, B: FormulaBackend>: Sized {
     fn lent(self) -> Constant<'a, V::Row, B>;
 
     #[inline(always)]
@@ -174,14 +174,14 @@ pub trait AsTable<'a, V: Rows + ?Sized, B: Flow>: Sized {
     }
 }
 
-impl<'a, V: Rows + ?Sized, B: Flow> AsTable<'a, V, B> for Lifted<'a, V, B> {
+impl<'a, V: Rows + ?Sized, B: FormulaBackend> AsTable<'a, V, B> for Lifted<'a, V, B> {
     #[inline(always)]
     fn lent(self) -> Constant<'a, V::Row, B> {
         Constant(self.0.rows(), PhantomData)
     }
 }
 
-pub trait AsLanes<V, B: Flow> {
+pub trait AsLanes<V, B: FormulaBackend> {
     fn constant(&self) -> &V;
 
     #[inline(always)]
@@ -209,7 +209,7 @@ pub trait AsLanes<V, B: Flow> {
     }
 }
 
-impl<V, B: Flow> AsLanes<V, B> for Lifted<'_, V, B> {
+impl<V, B: FormulaBackend> AsLanes<V, B> for Lifted<'_, V, B> {
     #[inline(always)]
     fn constant(&self) -> &V {
         self.0
@@ -218,21 +218,21 @@ impl<V, B: Flow> AsLanes<V, B> for Lifted<'_, V, B> {
 
 // A parameter that is plain is the same in every lane, and known when the body is recorded.
 
-impl<V: Value<B>, B: Flow> Lifting<V, B> {
+impl<V: Value<B>, B: FormulaBackend> Lifting<V, B> {
     #[inline(always)]
     pub fn parameter(self, value: V) -> (V, Spread) {
         (value, Spread::Varying)
     }
 }
 
-pub trait LiftPlain<V: Lift, B: Flow>: Sized {
+pub trait LiftPlain<V: Lift, B: FormulaBackend>: Sized {
     #[inline(always)]
     fn parameter(self, value: V) -> (V::In<B>, Spread) {
         (value.lifted(), Spread::Known)
     }
 }
 
-impl<V: Lift, B: Flow> LiftPlain<V, B> for Lifting<V, B> {}
+impl<V: Lift, B: FormulaBackend> LiftPlain<V, B> for Lifting<V, B> {}
 
 pub trait KeepOther<V> {
     #[inline(always)]

@@ -2,40 +2,40 @@
 
 use core::cell::Cell;
 
-use super::flow::{Flow, Plan, Spread};
+use super::backend::{FormulaBackend, Spread};
 use crate::batch::error::panicking;
 use crate::fuse::On;
-use crate::fuse::fault::Site;
-use crate::number::{LaneMask, Lanes, Mask, Primitive, Splat, Value};
+use crate::fuse::fault::{self, Site};
+use crate::number::{LaneMask, Lanes, Likelihood, Mask, Plan, Primitive, Splat, Value};
 
 /// A condition, which generic code may have left plain.
 #[diagnostic::on_unimplemented(message = "a condition must be a `bool`, not a `{Self}`")]
-pub trait Condition<B: Flow>: Splat<LaneMask<B>> {}
+pub trait Condition<B: FormulaBackend>: Splat<LaneMask<B>> {}
 
-impl<B: Flow> Condition<B> for LaneMask<B> {}
-impl<B: Flow> Condition<B> for bool {}
+impl<B: FormulaBackend> Condition<B> for LaneMask<B> {}
+impl<B: FormulaBackend> Condition<B> for bool {}
 
 /// The mask only names the back end.
 #[inline(always)]
-pub fn truth<B: Flow>(condition: impl Condition<B>, _: LaneMask<B>) -> LaneMask<B> {
+pub fn truth<B: FormulaBackend>(condition: impl Condition<B>, _: LaneMask<B>) -> LaneMask<B> {
     condition.into_lanes()
 }
 
 /// The lanes outside an arm, and those of them that pass it by.
-pub struct Outside<B: Flow> {
+pub struct Outside<B: FormulaBackend> {
     all: LaneMask<B>,
     passing: LaneMask<B>,
 }
 
-pub struct Arm<B: Flow> {
+pub struct Arm<B: FormulaBackend> {
     pub runs: bool,
     outside: Outside<B>,
     open: B::Arm,
 }
 
-pub struct Loop<B: Flow>(B::Loop);
+pub struct Loop<B: FormulaBackend>(B::Loop);
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     #[inline(always)]
     pub fn inside<V>(self, code: impl FnOnce() -> V) -> V {
         B::inside(code)
@@ -92,7 +92,7 @@ impl<B: Flow> On<B> {
         );
     }
 
-    /// Like `fail`. `details` passes some numbers to [`Flow::detail`].
+    /// Like `fail`. `details` passes some numbers to [`FormulaBackend::detail`].
     #[inline(always)]
     pub fn fail_with(self, broken: LaneMask<B>, site: Site, details: impl FnOnce(&mut B::Report)) {
         B::fail(self.within(self.mask & broken), site, details);
@@ -124,7 +124,7 @@ impl<B: Flow> On<B> {
     #[inline(always)]
     pub fn open_arm(&mut self, condition: LaneMask<B>) -> Arm<B> {
         let outside = self.narrow(condition);
-        let (inner, open) = B::open_arm(self.mask);
+        let (inner, open) = B::open_arm(self.mask, Likelihood::Usual);
         self.mask = inner.unwrap_or(LaneMask::FALSE);
         Arm { runs: inner.is_some(), outside, open }
     }
@@ -135,15 +135,31 @@ impl<B: Flow> On<B> {
         self.widen(arm.outside, has_exit);
     }
 
+    /// If an element has failed on the CPU, returns the number of lanes before it.
+    #[inline(always)]
+    fn lanes_before_failure(self) -> Option<usize> {
+        Some(fault::lowest_failed()?.saturating_sub(self.first))
+    }
+
     #[inline(always)]
     pub fn open_loop(self, plan: Plan<B>) -> Loop<B> {
-        Loop(B::open_loop(self, plan))
+        Loop(B::open_loop(
+            self.mask,
+            plan,
+            #[inline(always)]
+            || self.lanes_before_failure(),
+        ))
     }
 
     /// Starts an iteration, unless the loop is over.
     #[inline(always)]
     pub fn goes_on(&mut self, looped: &mut Loop<B>, condition: LaneMask<B>) -> bool {
-        let inner = B::open_iteration(&mut looped.0, condition);
+        let inner = B::open_iteration(
+            &mut looped.0,
+            condition,
+            #[inline(always)]
+            || self.lanes_before_failure(),
+        );
         self.mask = inner.unwrap_or(LaneMask::FALSE);
         inner.is_some()
     }
@@ -161,7 +177,7 @@ impl<B: Flow> On<B> {
     }
 }
 
-impl<B: Flow> Loop<B> {
+impl<B: FormulaBackend> Loop<B> {
     #[inline(always)]
     pub fn iteration(&self) -> Lanes<u32, B> {
         B::iteration(&self.0)
@@ -180,12 +196,12 @@ impl<B: Flow> Loop<B> {
 
 /// Where a call runs, with the cell from which the caller's closures take their mask.
 #[derive(Clone, Copy)]
-pub struct Caller<'c, B: Flow> {
+pub struct Caller<'c, B: FormulaBackend> {
     pub on: On<B>,
     pub closures: &'c Cell<LaneMask<B>>,
 }
 
-impl<B: Flow> Caller<'_, B> {
+impl<B: FormulaBackend> Caller<'_, B> {
     /// Lets `call` run closures in those executing lanes that are among `mask`.
     #[inline(always)]
     pub fn only<V>(self, mask: LaneMask<B>, call: impl FnOnce() -> V) -> V {

@@ -1,11 +1,11 @@
 //! `as`, and the type of an index.
 
-use super::flow::Flow;
+use super::backend::FormulaBackend;
 use crate::number::{LaneMask, Lanes, Mask, Number, Primitive, Scalar, Splat};
 
 /// What `as` converts.
 #[diagnostic::on_unimplemented(message = "a formula can cast a number or a `bool`, not a `{Self}`")]
-pub trait Numeric<B: Flow>: Copy {
+pub trait Numeric<B: FormulaBackend>: Copy {
     type Number: Primitive;
 
     /// The mask only names the back end.
@@ -17,7 +17,7 @@ pub trait Numeric<B: Flow>: Copy {
     }
 }
 
-impl<P: Primitive, B: Flow> Numeric<B> for Lanes<P, B> {
+impl<P: Primitive, B: FormulaBackend> Numeric<B> for Lanes<P, B> {
     type Number = P;
 
     #[inline(always)]
@@ -27,7 +27,7 @@ impl<P: Primitive, B: Flow> Numeric<B> for Lanes<P, B> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<P: Primitive, B: Flow> Numeric<B> for P {
+impl<P: Primitive, B: FormulaBackend> Numeric<B> for P {
     type Number = P;
 
     #[inline(always)]
@@ -36,7 +36,7 @@ impl<P: Primitive, B: Flow> Numeric<B> for P {
     }
 }
 
-impl<B: Flow> Numeric<B> for LaneMask<B> {
+impl<B: FormulaBackend> Numeric<B> for LaneMask<B> {
     type Number = u32;
 
     #[inline(always)]
@@ -47,12 +47,12 @@ impl<B: Flow> Numeric<B> for LaneMask<B> {
 
 /// Takes an index. As in plain code, this makes a literal that flows into it a `usize`.
 #[inline(always)]
-pub fn position<B: Flow>(index: impl Position<B>, _: LaneMask<B>) -> Lanes<usize, B> {
+pub fn position<B: FormulaBackend>(index: impl Position<B>, _: LaneMask<B>) -> Lanes<usize, B> {
     index.into_lanes()
 }
 
 #[diagnostic::on_unimplemented(message = "an index must be a `usize`: write `as usize` after it")]
-pub trait Position<B: Flow>: Splat<Lanes<usize, B>> {}
+pub trait Position<B: FormulaBackend>: Splat<Lanes<usize, B>> {}
 
-impl<B: Flow> Position<B> for Lanes<usize, B> {}
-impl<B: Flow> Position<B> for usize {}
+impl<B: FormulaBackend> Position<B> for Lanes<usize, B> {}
+impl<B: FormulaBackend> Position<B> for usize {}

@@ -4,8 +4,8 @@ use core::cell::Cell;
 use core::iter::{Product, Sum, empty};
 use core::ops::{Add, Mul};
 
+use super::backend::{FormulaBackend, Spread};
 use super::control::Caller;
-use super::flow::{Flow, Spread};
 use super::work::{Calling, Finished};
 use crate::batch::InLanes;
 use crate::fuse::On;
@@ -23,7 +23,7 @@ pub struct Body {
 impl Body {
     /// Runs `body` in the executing lanes that meet `condition`, and returns the lanes that go on.
     #[inline(always)]
-    pub(crate) fn only<B: Flow>(
+    pub(crate) fn only<B: FormulaBackend>(
         self,
         mut on: On<B>,
         condition: LaneMask<B>,
@@ -45,7 +45,7 @@ impl Body {
 
 /// One iteration.
 #[derive(Clone, Copy)]
-pub struct Step<B: Flow> {
+pub struct Step<B: FormulaBackend> {
     pub on: On<B>,
     /// Whether some lane may stop after it.
     pub may_be_last: bool,
@@ -90,7 +90,7 @@ held! {
 
 /// Ranges, arrays, tables, groups and a grid's neighbours, and what adaptors make of them.
 pub trait Cursor: Sized {
-    type BackEnd: Flow;
+    type BackEnd: FormulaBackend;
     type Held: for<'h> Held<'h>;
 
     /// Whether a lane that misses an iteration misses all later ones too.
@@ -321,7 +321,7 @@ impl<C: Cursor, F: for<'h> FnMut(&Item<'h, C>) -> Truth<C>> Cursor for Filter<C,
     }
 }
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     /// Runs a `for` loop.
     #[inline(always)]
     pub fn drive<C: Cursor<BackEnd = B>>(

@@ -2,7 +2,7 @@
 
 use core::ops::{Div, Rem};
 
-use super::flow::Flow;
+use super::backend::FormulaBackend;
 use crate::batch::error::panicking;
 use crate::fuse::On;
 use crate::fuse::fault::Site;
@@ -11,7 +11,7 @@ use crate::vector::build_vector;
 use crate::{Matrix, Quaternion, Vector};
 
 /// An operand of a division. A single number stands for as many as the other operand has.
-pub trait Numbers<B: Flow> {
+pub trait Numbers<B: FormulaBackend> {
     type Number: Primitive;
     const LEN: usize;
 
@@ -20,7 +20,7 @@ pub trait Numbers<B: Flow> {
 
 macro_rules! numbers {
     ($([$($generics:tt)*] $Type:ty, $len:expr, |$this:ident, $index:pat_param| $number:expr;)+) => {$(
-        impl<P: Primitive, B: Flow, $($generics)*> Numbers<B> for $Type {
+        impl<P: Primitive, B: FormulaBackend, $($generics)*> Numbers<B> for $Type {
             type Number = P;
             const LEN: usize = $len;
 
@@ -43,7 +43,7 @@ numbers! {
 }
 
 /// What a division gives.
-pub trait Quotients<P: Primitive, B: Flow>: Sized {
+pub trait Quotients<P: Primitive, B: FormulaBackend>: Sized {
     /// Builds one from its numbers, if it is a kind that integer division is worth speeding up for.
     #[inline(always)]
     fn from_numbers(_: impl Fn(usize) -> Lanes<P, B>) -> Option<Self> {
@@ -51,21 +51,21 @@ pub trait Quotients<P: Primitive, B: Flow>: Sized {
     }
 }
 
-impl<P: Primitive, B: Flow> Quotients<P, B> for P {}
-impl<P: Primitive, B: Flow> Quotients<P, B> for Quaternion<Lanes<P, B>> {}
-impl<P: Primitive, B: Flow, const C: usize, const R: usize> Quotients<P, B>
+impl<P: Primitive, B: FormulaBackend> Quotients<P, B> for P {}
+impl<P: Primitive, B: FormulaBackend> Quotients<P, B> for Quaternion<Lanes<P, B>> {}
+impl<P: Primitive, B: FormulaBackend, const C: usize, const R: usize> Quotients<P, B>
     for Matrix<Lanes<P, B>, C, R>
 {
 }
 
-impl<P: Primitive, B: Flow> Quotients<P, B> for Lanes<P, B> {
+impl<P: Primitive, B: FormulaBackend> Quotients<P, B> for Lanes<P, B> {
     #[inline(always)]
     fn from_numbers(number: impl Fn(usize) -> Self) -> Option<Self> {
         Some(number(0))
     }
 }
 
-impl<P: Primitive, B: Flow, const N: usize> Quotients<P, B> for Vector<Lanes<P, B>, N> {
+impl<P: Primitive, B: FormulaBackend, const N: usize> Quotients<P, B> for Vector<Lanes<P, B>, N> {
     #[inline(always)]
     fn from_numbers(number: impl Fn(usize) -> Lanes<P, B>) -> Option<Self> {
         Some(build_vector!(|i| number(i)))
@@ -92,7 +92,12 @@ impl Division {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn check<L: Numbers<B>, R: Numbers<B>, B: Flow>(self, on: On<B>, left: &L, right: &R) {
+    pub fn check<L: Numbers<B>, R: Numbers<B>, B: FormulaBackend>(
+        self,
+        on: On<B>,
+        left: &L,
+        right: &R,
+    ) {
         if const { matches!(R::Number::KIND, Kind::Float) } {
             return;
         }
@@ -111,7 +116,7 @@ impl Division {
     }
 }
 
-pub struct Operands<L, R, B: Flow>(pub L, pub R, pub On<B>);
+pub struct Operands<L, R, B: FormulaBackend>(pub L, pub R, pub On<B>);
 
 /// The operands of a type of the user's own.
 pub trait Unchecked<L, R>: Sized {
@@ -142,7 +147,7 @@ pub trait Unchecked<L, R>: Sized {
     }
 }
 
-impl<L, R, B: Flow> Unchecked<L, R> for Operands<L, R, B> {
+impl<L, R, B: FormulaBackend> Unchecked<L, R> for Operands<L, R, B> {
     #[inline(always)]
     fn operands(self) -> (L, R) {
         (self.0, self.1)
@@ -150,7 +155,7 @@ impl<L, R, B: Flow> Unchecked<L, R> for Operands<L, R, B> {
 }
 
 /// `VARIES` says that the divisor is no constant.
-impl<L: Numbers<B>, R: Numbers<B>, B: Flow> Operands<L, R, B> {
+impl<L: Numbers<B>, R: Numbers<B>, B: FormulaBackend> Operands<L, R, B> {
     /// Unoptimized, a division for each lane is the faster.
     const HAS_FASTER_WAY: bool =
         cfg!(optimized) && !B::RECORDS && !matches!(L::Number::KIND, Kind::Float);

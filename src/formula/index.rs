@@ -1,6 +1,6 @@
 //! Indexing at a place that may differ between lanes.
 
-use super::flow::{Flow, Slot, Spread};
+use super::backend::{FormulaBackend, Slot, Spread};
 use super::work::Pending;
 use crate::batch::{Element, Error, InLanes};
 use crate::fuse::fault::Site;
@@ -14,7 +14,7 @@ const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
 
 /// One use of an index. `P` is its type before any `as usize`.
 #[derive(Clone, Copy)]
-pub struct Access<P: Primitive, B: Flow> {
+pub struct Access<P: Primitive, B: FormulaBackend> {
     pub on: On<B>,
     pub index: Lanes<P, B>,
     pub spread: Spread,
@@ -22,7 +22,7 @@ pub struct Access<P: Primitive, B: Flow> {
     pub site: Option<Site>,
 }
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     #[inline(always)]
     fn out_of_range(
         self,
@@ -43,7 +43,7 @@ impl<B: Flow> On<B> {
     }
 }
 
-impl<B: Flow> Access<usize, B> {
+impl<B: FormulaBackend> Access<usize, B> {
     /// Takes an index that is a method's argument, of which the macros say nothing.
     #[inline(always)]
     pub(super) fn of_method(on: On<B>, index: Lanes<usize, B>, site: Site) -> Self {
@@ -52,7 +52,7 @@ impl<B: Flow> Access<usize, B> {
     }
 }
 
-impl<P: Primitive, B: Flow> Access<P, B> {
+impl<P: Primitive, B: FormulaBackend> Access<P, B> {
     /// Whether a `u32` holds every index that is not negative.
     const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
 
@@ -167,7 +167,7 @@ fixed! {
     message = "a formula cannot index a `{Self}`, or take it as a table",
     note = "pass a batch or a slice to `fuse!` as `table name`"
 )]
-pub trait Indexed<B: Flow> {
+pub trait Indexed<B: FormulaBackend> {
     type Item: Copy + 'static;
 
     /// The spread of an item at a known place.
@@ -221,13 +221,15 @@ pub trait Indexed<B: Flow> {
 }
 
 /// What stands for a `&[E]`: a `for` over it gives references.
-pub trait Slice<B: Flow>: Indexed<B> + Copy {}
+pub trait Slice<B: FormulaBackend>: Indexed<B> + Copy {}
 
-pub trait IndexedMut<B: Flow>: Indexed<B> {
+pub trait IndexedMut<B: FormulaBackend>: Indexed<B> {
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: Self::Item);
 }
 
-impl<R: Entries<B, Element: Element<In<B>: 'static>>, B: Flow> Indexed<B> for Table<R, B> {
+impl<R: Entries<B, Element: Element<In<B>: 'static>>, B: FormulaBackend> Indexed<B>
+    for Table<R, B>
+{
     type Item = <R::Element as Element>::In<B>;
 
     #[inline(always)]
@@ -281,11 +283,11 @@ impl<R: Entries<B, Element: Element<In<B>: 'static>>, B: Flow> Indexed<B> for Ta
     }
 }
 
-impl<R: Entries<B>, B: Flow> Slice<B> for Table<R, B> {}
+impl<R: Entries<B>, B: FormulaBackend> Slice<B> for Table<R, B> {}
 
 /// `table[start..end]`.
 #[derive(Clone, Copy)]
-pub struct Part<T, B: Flow> {
+pub struct Part<T, B: FormulaBackend> {
     whole: T,
     start: Lanes<usize, B>,
     len: Length<B>,
@@ -293,7 +295,7 @@ pub struct Part<T, B: Flow> {
     spreads: [Spread; 2],
 }
 
-impl<T: Indexed<B>, B: Flow> Part<T, B> {
+impl<T: Indexed<B>, B: FormulaBackend> Part<T, B> {
     /// Each bound that is given comes with its spread.
     #[inline(always)]
     pub fn new(
@@ -321,7 +323,7 @@ impl<T: Indexed<B>, B: Flow> Part<T, B> {
     }
 }
 
-impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
+impl<T: Indexed<B>, B: FormulaBackend> Indexed<B> for Part<T, B> {
     type Item = T::Item;
 
     #[inline(always)]
@@ -340,11 +342,11 @@ impl<T: Indexed<B>, B: Flow> Indexed<B> for Part<T, B> {
     }
 }
 
-impl<T: Indexed<B> + Copy, B: Flow> Slice<B> for Part<T, B> {}
+impl<T: Indexed<B> + Copy, B: FormulaBackend> Slice<B> for Part<T, B> {}
 
 macro_rules! references {
     ($($Type:ty),+) => {$(
-        impl<T: Indexed<B> + ?Sized, B: Flow> Indexed<B> for $Type {
+        impl<T: Indexed<B> + ?Sized, B: FormulaBackend> Indexed<B> for $Type {
             type Item = T::Item;
 
             const CONTENTS: Spread = T::CONTENTS;
@@ -376,11 +378,11 @@ macro_rules! references {
 }
 references!(&T, &mut T);
 
-impl<T: Indexed<B> + ?Sized, B: Flow> Slice<B> for &T {}
+impl<T: Indexed<B> + ?Sized, B: FormulaBackend> Slice<B> for &T {}
 
 macro_rules! arrays {
     ($([$($generics:tt)*] $Type:ty, of $Item:ty, |$this:ident| $items_mut:expr;)+) => {$(
-        impl<B: Flow, $($generics)*> Indexed<B> for $Type {
+        impl<B: FormulaBackend, $($generics)*> Indexed<B> for $Type {
             type Item = $Item;
 
             #[inline(always)]
@@ -398,7 +400,7 @@ macro_rules! arrays {
             }
         }
 
-        impl<B: Flow, $($generics)*> IndexedMut<B> for $Type {
+        impl<B: FormulaBackend, $($generics)*> IndexedMut<B> for $Type {
             #[cfg_attr(optimized, inline(always))]
             fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: $Item) {
                 let (len, $this) = (self.fixed_len(), self);

@@ -1,8 +1,8 @@
 //! The everyday methods of Rust's integers, on lanes. They fail where those panic in every profile,
 //! and wrap where those panic only with overflow checks.
 
+use super::backend::FormulaBackend;
 use super::divide::Division;
-use super::flow::Flow;
 use super::maybe::Maybe;
 use super::work::Pending;
 use crate::batch::error::panicking;
@@ -110,7 +110,7 @@ methods! {
 /// The same for the methods that can fail.
 macro_rules! fallible_methods {
     (|$this:ident, $on:ident| $(fn $name:ident($($argument:ident)?) -> $Output:ty = $body:expr;)+) => {
-        pub trait FallibleMethods<I: Counterparts, B: Flow>: Splat<Lanes<I, B>> {$(
+        pub trait FallibleMethods<I: Counterparts, B: FormulaBackend>: Splat<Lanes<I, B>> {$(
             #[inline(always)]
             fn $name(self $(, $argument: Lanes<I, B>)?) -> Pending<impl FnOnce(On<B>) -> $Output> {
                 let $this = self.into_lanes();
@@ -118,7 +118,7 @@ macro_rules! fallible_methods {
             }
         )+}
 
-        impl<I: Counterparts, B: Flow> FallibleMethods<I, B> for Lanes<I, B> {}
+        impl<I: Counterparts, B: FormulaBackend> FallibleMethods<I, B> for Lanes<I, B> {}
     };
 }
 fallible_methods! {

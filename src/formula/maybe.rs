@@ -1,8 +1,8 @@
 //! `Option` on lanes.
 
+use super::backend::FormulaBackend;
 use super::compare::Compare;
 use super::control::Caller;
-use super::flow::Flow;
 use super::shown::Text;
 use super::work::{Calling, Pending};
 use crate::batch::error::panicking;
@@ -51,7 +51,7 @@ impl<V: Compare<B>, B: Backend> Compare<B> for Maybe<V, B> {
     }
 }
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     #[inline(always)]
     pub fn some<V>(self, value: V) -> Maybe<V, B> {
         Maybe::some(value)
@@ -127,7 +127,7 @@ impl<V, B: Backend> Maybe<Maybe<V, B>, B> {
 /// Declares methods whose closures run only in the lanes that plain Rust runs them for.
 macro_rules! calling {
     (|$this:ident, $caller:ident| $(fn $name:ident[$($generics:tt)*]($($argument:ident: $Type:ty),+) -> $Output:ty = $body:expr;)+) => {
-        impl<V: Value<B>, B: Flow> Maybe<V, B> {$(
+        impl<V: Value<B>, B: FormulaBackend> Maybe<V, B> {$(
             #[inline(always)]
             pub fn $name<$($generics)*>(self, $($argument: $Type),+) -> Calling<impl FnOnce(Caller<'_, B>) -> $Output> {
                 let $this = self;
@@ -152,7 +152,7 @@ calling! {
     fn or_else[](otherwise: impl FnOnce() -> Self) -> Self = option.or(caller.only(!option.exists, otherwise));
 }
 
-impl<V: Value<B>, B: Flow> Maybe<V, B> {
+impl<V: Value<B>, B: FormulaBackend> Maybe<V, B> {
     #[inline(always)]
     fn mapped<U>(self, caller: Caller<'_, B>, change: impl FnOnce(V) -> U) -> Maybe<U, B> {
         let value = caller.only(
@@ -186,7 +186,7 @@ impl<V: Value<B>, B: Flow> Maybe<V, B> {
     }
 }
 
-impl<V, B: Flow> Maybe<V, B> {
+impl<V, B: FormulaBackend> Maybe<V, B> {
     #[inline(always)]
     pub fn unwrap(self) -> Pending<impl FnOnce(On<B>) -> V> {
         self.or_fail(panicking!("called `Option::unwrap()` on a `None` value"))
@@ -210,7 +210,7 @@ impl<V, B: Flow> Maybe<V, B> {
 }
 
 /// The methods of `bool` that give an `Option`.
-pub trait Then<B: Flow>: Splat<LaneMask<B>> {
+pub trait Then<B: FormulaBackend>: Splat<LaneMask<B>> {
     #[inline(always)]
     fn then_some<V>(self, value: V) -> Maybe<V, B> {
         Maybe { value, exists: self.into_lanes() }
@@ -228,4 +228,4 @@ pub trait Then<B: Flow>: Splat<LaneMask<B>> {
     }
 }
 
-impl<B: Flow> Then<B> for LaneMask<B> {}
+impl<B: FormulaBackend> Then<B> for LaneMask<B> {}

@@ -2,7 +2,7 @@
 //!
 //! The macros rewrite each construct into calls to this module. A plain type becomes its form
 //! [`In`](lift::In) lanes. Every statement runs [`On`] a mask of the lanes that have reached it: an
-//! assignment changes only those, and an arm or a loop narrows the mask. A back end's [`Flow`] either
+//! assignment changes only those, and an arm or a loop narrows the mask. The back end either
 //! skips what no lane needs, or records real branches for a GPU.
 //!
 //! Where a meaning depends on a type, several methods share a name and rustc picks one. It tries an
@@ -14,6 +14,7 @@
 mod adaptors;
 mod argument;
 mod array;
+mod backend;
 mod borrow;
 mod callee;
 mod compare;
@@ -23,7 +24,6 @@ mod convert;
 mod cursor;
 mod divide;
 mod floats;
-mod flow;
 mod hints;
 mod index;
 mod integers;
@@ -44,9 +44,9 @@ mod work;
 
 pub(crate) use crate::fuse::On;
 pub(crate) use crate::fuse::fault::Site;
+pub(crate) use backend::{FormulaBackend, Party, Slot, Spread};
 pub(crate) use control::Caller;
 pub(crate) use cursor::{Body, Cursor, Owned, Step};
-pub(crate) use flow::{Flow, Party, Plan, Slot, Spread};
 pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
 pub use weighted::WeightedSum;
@@ -56,6 +56,7 @@ pub(crate) use work::Pending;
 pub mod expansion {
     pub use super::argument::{Wanted, expected};
     pub use super::array::{Array, Local, inline_len};
+    pub use super::backend::{FormulaBackend, Spread};
     pub use super::borrow::{Guard, Probe, owned};
     pub use super::callee::{Twin, Unused, fallback, functions};
     pub use super::compare::{Compare, Order, Peel, Shift};
@@ -63,7 +64,6 @@ pub mod expansion {
     pub use super::convert::{Numeric, position};
     pub use super::cursor::{Body, Held};
     pub use super::divide::Operands;
-    pub use super::flow::{Flow, Plan, Spread};
     pub use super::index::{Access, Indexed, Part, Slice};
     pub use super::lend::{Lent, Nameable};
     pub use super::lift::{In, Lift, Same};
@@ -78,6 +78,7 @@ pub mod expansion {
     pub use crate::batch::message::Template;
     pub use crate::fuse::On;
     pub use crate::fuse::scatter::Adder;
+    pub use crate::number::lanes::control::Plan;
     pub use crate::number::lanes::value::Value;
     pub use crate::{__as_written as as_written, __in_lanes as in_lanes};
 

@@ -3,11 +3,9 @@
 //! No trait can hide an inherent method, so the lowering calls these by other names, which `hints.rs`
 //! lists. It gives a formula's method of such a name the same prefix.
 
-use core::cell::Cell;
-
+use super::backend::FormulaBackend;
 use super::control::Caller;
 use super::divide::Division;
-use super::flow::Flow;
 use super::index::{Access, Indexed, IndexedMut};
 use super::returned::{FinishWork, Returned};
 use super::witness::{Masked, Witness};
@@ -16,9 +14,7 @@ use crate::batch::Error;
 use crate::batch::error::panicking;
 use crate::fuse::On;
 use crate::number::elementary::power;
-use crate::number::{
-    Blend, Float, Int, LaneMask, Lanes, Mask, Number, Primitive, Splat, repeat_while,
-};
+use crate::number::{Blend, Float, Int, LaneMask, Lanes, Mask, Number, Primitive, Splat};
 use crate::vector::{Operand, build_vector};
 use crate::{Matrix, Vector};
 
@@ -29,7 +25,7 @@ pub mod traits {
 }
 
 /// A number or a vector, as a vector.
-pub trait Elementwise<B: Flow, const N: usize>: Copy {
+pub trait Elementwise<B: FormulaBackend, const N: usize>: Copy {
     type Number: Primitive;
 
     fn into_elements(self) -> Elements<Self, B, N>;
@@ -38,7 +34,7 @@ pub trait Elementwise<B: Flow, const N: usize>: Copy {
 
 type Elements<V, B, const N: usize> = Vector<Lanes<<V as Elementwise<B, N>>::Number, B>, N>;
 
-impl<P: Primitive, B: Flow> Elementwise<B, 1> for Lanes<P, B> {
+impl<P: Primitive, B: FormulaBackend> Elementwise<B, 1> for Lanes<P, B> {
     type Number = P;
 
     #[inline(always)]
@@ -52,7 +48,7 @@ impl<P: Primitive, B: Flow> Elementwise<B, 1> for Lanes<P, B> {
     }
 }
 
-impl<P: Primitive, B: Flow, const N: usize> Elementwise<B, N> for Vector<Lanes<P, B>, N> {
+impl<P: Primitive, B: FormulaBackend, const N: usize> Elementwise<B, N> for Vector<Lanes<P, B>, N> {
     type Number = P;
 
     #[inline(always)]
@@ -68,7 +64,7 @@ impl<P: Primitive, B: Flow, const N: usize> Elementwise<B, N> for Vector<Lanes<P
 
 macro_rules! divisions {
     ($($Trait:ident $Bound:ident: $($name:ident $generic:ident $division:expr),+;)+) => {$(
-        pub trait $Trait<B: Flow, const N: usize>: Elementwise<B, N, Number: $Bound> {$(
+        pub trait $Trait<B: FormulaBackend, const N: usize>: Elementwise<B, N, Number: $Bound> {$(
             #[inline(always)]
             fn $name(self, divisor: impl Operand<Elements<Self, B, N>>) -> Pending<impl FnOnce(On<B>) -> Self> {
                 Pending::new(#[inline(always)] move |on| {
@@ -79,7 +75,7 @@ macro_rules! divisions {
             }
         )+}
 
-        impl<V: Elementwise<B, N, Number: $Bound>, B: Flow, const N: usize> $Trait<B, N> for V {}
+        impl<V: Elementwise<B, N, Number: $Bound>, B: FormulaBackend, const N: usize> $Trait<B, N> for V {}
     )+};
 }
 divisions! {
@@ -88,7 +84,7 @@ divisions! {
         __saturating_div saturating_div Division::QUOTIENT.wrapping();
 }
 
-pub trait Clamp<B: Flow, const N: usize>: Elementwise<B, N> {
+pub trait Clamp<B: FormulaBackend, const N: usize>: Elementwise<B, N> {
     /// Only the bounds of a single number are checked, as in `std`.
     const IS_SINGLE: bool;
 
@@ -111,15 +107,15 @@ pub trait Clamp<B: Flow, const N: usize>: Elementwise<B, N> {
     }
 }
 
-impl<P: Primitive, B: Flow> Clamp<B, 1> for Lanes<P, B> {
+impl<P: Primitive, B: FormulaBackend> Clamp<B, 1> for Lanes<P, B> {
     const IS_SINGLE: bool = true;
 }
 
-impl<P: Primitive, B: Flow, const N: usize> Clamp<B, N> for Vector<Lanes<P, B>, N> {
+impl<P: Primitive, B: FormulaBackend, const N: usize> Clamp<B, N> for Vector<Lanes<P, B>, N> {
     const IS_SINGLE: bool = false;
 }
 
-pub trait Powers<B: Flow, const N: usize>: Elementwise<B, N, Number: Float> {
+pub trait Powers<B: FormulaBackend, const N: usize>: Elementwise<B, N, Number: Float> {
     #[inline(always)]
     fn __powi(self, power: Lanes<i32, B>) -> Self {
         let bases = self.into_elements();
@@ -130,16 +126,16 @@ pub trait Powers<B: Flow, const N: usize>: Elementwise<B, N, Number: Float> {
     }
 }
 
-impl<V: Elementwise<B, N, Number: Float>, B: Flow, const N: usize> Powers<B, N> for V {}
+impl<V: Elementwise<B, N, Number: Float>, B: FormulaBackend, const N: usize> Powers<B, N> for V {}
 
 type Lines<P, B, const N: usize> = Vector<Lanes<P, B>, N>;
 
 #[inline(always)]
-fn line<B: Flow>(on: On<B>, index: Lanes<usize, B>) -> Access<usize, B> {
+fn line<B: FormulaBackend>(on: On<B>, index: Lanes<usize, B>) -> Access<usize, B> {
     Access::of_method(on, index, const { &Error::indexing("the matrix") })
 }
 
-pub trait Columns<P: Primitive, B: Flow, const C: usize, const R: usize> {
+pub trait Columns<P: Primitive, B: FormulaBackend, const C: usize, const R: usize> {
     fn matrix(&self) -> &Matrix<Lanes<P, B>, C, R>;
     fn matrix_mut(&mut self) -> &mut Matrix<Lanes<P, B>, C, R>;
 
@@ -191,7 +187,7 @@ pub trait Columns<P: Primitive, B: Flow, const C: usize, const R: usize> {
     }
 }
 
-impl<P: Primitive, B: Flow, const C: usize, const R: usize> Columns<P, B, C, R>
+impl<P: Primitive, B: FormulaBackend, const C: usize, const R: usize> Columns<P, B, C, R>
     for Matrix<Lanes<P, B>, C, R>
 {
     #[inline(always)]
@@ -207,7 +203,7 @@ impl<P: Primitive, B: Flow, const C: usize, const R: usize> Columns<P, B, C, R>
 
 /// [`Mask::branch`] and [`Mask::keep_or`], whose closures get the lanes that take them.
 #[expect(clippy::redundant_closure, reason = "a call through a reference would not be inlined")]
-pub trait Arms<B: Flow>: Splat<LaneMask<B>> {
+pub trait Arms<B: FormulaBackend>: Splat<LaneMask<B>> {
     #[inline(always)]
     fn __branch<V: Blend<Mask = LaneMask<B>>>(
         self,
@@ -266,9 +262,9 @@ pub trait Arms<B: Flow>: Splat<LaneMask<B>> {
     }
 }
 
-impl<B: Flow> Arms<B> for LaneMask<B> {}
+impl<B: FormulaBackend> Arms<B> for LaneMask<B> {}
 
-/// A call of [`repeat_while`], whose closures get the lanes that have not stopped.
+/// A call of [`repeat_while`](crate::number::repeat_while), whose closures get the lanes that have not stopped.
 pub struct Repeating<V, C, S> {
     pub(super) limit: u32,
     pub(super) state: V,
@@ -276,7 +272,8 @@ pub struct Repeating<V, C, S> {
     pub(super) step: S,
 }
 
-impl<V, C, S, B: Flow, D> FinishWork<Repeating<V, C, S>> for Returned<'_, Repeating<V, C, S>, B, D>
+impl<V, C, S, B: FormulaBackend, D> FinishWork<Repeating<V, C, S>>
+    for Returned<'_, Repeating<V, C, S>, B, D>
 where
     V: Blend<Mask = LaneMask<B>>,
     C: Fn(V) -> LaneMask<B>,
@@ -286,24 +283,22 @@ where
 
     #[inline(always)]
     fn finish(self, work: Repeating<V, C, S>, _: Witness<Masked>) -> V {
-        let (caller, going) = (self.caller(), Cell::new(LaneMask::TRUE));
-        repeat_while(
+        let caller = self.caller();
+        LaneMask::repeat_masked(
             work.limit,
             work.state,
             #[inline(always)]
-            |state| {
-                let holds = caller.only(
-                    going.get(),
+            |tested, state| {
+                caller.only(
+                    tested,
                     #[inline(always)]
                     || (work.condition)(state),
-                );
-                going.set(going.get() & holds);
-                holds
+                )
             },
             #[inline(always)]
-            |state| {
+            |running, state| {
                 caller.only(
-                    going.get(),
+                    running,
                     #[inline(always)]
                     || (work.step)(state),
                 )

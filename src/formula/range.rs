@@ -1,7 +1,7 @@
 //! `start..end` and its kin, on lanes.
 
+use super::backend::{FormulaBackend, Spread};
 use super::cursor::Owned;
-use super::flow::{Flow, Spread};
 use super::sequence::{Extent, Position, Sequence};
 use crate::fuse::On;
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
@@ -10,7 +10,7 @@ use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar}
 type Bound<P, B> = Option<(Lanes<P, B>, Spread)>;
 
 #[derive(Clone)]
-pub struct Range<P: Primitive, B: Flow> {
+pub struct Range<P: Primitive, B: FormulaBackend> {
     pub start: Bound<P, B>,
     pub end: Bound<P, B>,
     pub is_inclusive: bool,
@@ -18,7 +18,7 @@ pub struct Range<P: Primitive, B: Flow> {
     pub most_unrolled: u32,
 }
 
-impl<P: Primitive, B: Flow> Range<P, B> {
+impl<P: Primitive, B: FormulaBackend> Range<P, B> {
     #[inline(always)]
     pub fn contains(&self, &item: &Lanes<P, B>) -> LaneMask<B> {
         let above =
@@ -36,7 +36,7 @@ impl<P: Primitive, B: Flow> Range<P, B> {
     }
 }
 
-impl<I: Int, B: Flow> Sequence for Range<I, B> {
+impl<I: Int, B: FormulaBackend> Sequence for Range<I, B> {
     type BackEnd = B;
     type Held = Owned<Lanes<I, B>>;
 

@@ -3,8 +3,8 @@
 use core::cell::Cell;
 use core::marker::PhantomData;
 
+use super::backend::FormulaBackend;
 use super::control::Caller;
-use super::flow::Flow;
 use super::lift::Lift;
 use super::witness::{Masked, Unmasked, Witness};
 use super::work::{Calling, Finished, Pending};
@@ -55,9 +55,9 @@ allows! {
 }
 
 /// A call that has given a `V`, of which `D` is demanded.
-pub struct Returned<'c, V, B: Flow, D>(Caller<'c, B>, PhantomData<fn() -> (V, D)>);
+pub struct Returned<'c, V, B: FormulaBackend, D>(Caller<'c, B>, PhantomData<fn() -> (V, D)>);
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     #[inline(always)]
     pub fn returned<'c, V, D>(
         self,
@@ -69,7 +69,7 @@ impl<B: Flow> On<B> {
     }
 }
 
-impl<'c, V, B: Flow, D> Returned<'c, V, B, D> {
+impl<'c, V, B: FormulaBackend, D> Returned<'c, V, B, D> {
     #[inline(always)]
     pub(super) fn caller(self) -> Caller<'c, B> {
         self.0
@@ -78,7 +78,7 @@ impl<'c, V, B: Flow, D> Returned<'c, V, B, D> {
 
 // The witness tells the code around the call which of these it was.
 
-impl<V: Value<B>, B: Flow, D> Returned<'_, V, B, D> {
+impl<V: Value<B>, B: FormulaBackend, D> Returned<'_, V, B, D> {
     #[inline(always)]
     pub fn finish(self, value: V, _: Witness<Unmasked>) -> V
     where
@@ -94,7 +94,7 @@ pub trait FinishWork<W> {
     fn finish(self, work: W, _: Witness<Masked>) -> Self::Output;
 }
 
-impl<F: FnOnce(On<B>) -> V, V, B: Flow, D: Admits<V>> FinishWork<Pending<F>>
+impl<F: FnOnce(On<B>) -> V, V, B: FormulaBackend, D: Admits<V>> FinishWork<Pending<F>>
     for Returned<'_, Pending<F>, B, D>
 {
     type Output = V;
@@ -105,7 +105,8 @@ impl<F: FnOnce(On<B>) -> V, V, B: Flow, D: Admits<V>> FinishWork<Pending<F>>
     }
 }
 
-impl<'c, F, V, B: Flow, D: Admits<V>> FinishWork<Calling<F>> for Returned<'c, Calling<F>, B, D>
+impl<'c, F, V, B: FormulaBackend, D: Admits<V>> FinishWork<Calling<F>>
+    for Returned<'c, Calling<F>, B, D>
 where
     F: FnOnce(Caller<'c, B>) -> V,
 {
@@ -119,7 +120,9 @@ where
     }
 }
 
-impl<V, B: Flow, D: Admits<V>> FinishWork<Finished<V>> for Returned<'_, Finished<V>, B, D> {
+impl<V, B: FormulaBackend, D: Admits<V>> FinishWork<Finished<V>>
+    for Returned<'_, Finished<V>, B, D>
+{
     type Output = V;
 
     #[inline(always)]
@@ -138,7 +141,7 @@ pub trait FinishPlain<V, D>: Sized {
     }
 }
 
-impl<V: Lift, B: Flow, D> FinishPlain<V, D> for Returned<'_, V, B, D> {}
+impl<V: Lift, B: FormulaBackend, D> FinishPlain<V, D> for Returned<'_, V, B, D> {}
 
 pub trait FinishOther<V, D> {
     #[inline(always)]
@@ -150,4 +153,4 @@ pub trait FinishOther<V, D> {
     }
 }
 
-impl<V, B: Flow, D> FinishOther<V, D> for Returned<'_, V, B, D> {}
+impl<V, B: FormulaBackend, D> FinishOther<V, D> for Returned<'_, V, B, D> {}

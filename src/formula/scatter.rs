@@ -3,13 +3,13 @@
 //! The macros apply the statement to a term that would change nothing, and add the result. That
 //! gives `-=`, a field and a scalar beside a vector their plain bits too.
 
-use super::flow::Flow;
+use super::backend::FormulaBackend;
 use super::index::Access;
 use crate::batch::Element;
 use crate::fuse::scatter::{Adder, no_change};
 use crate::number::{LaneMask, Lanes, Mask, Number, Primitive};
 
-impl<E: Element, B: Flow> Adder<E, B> {
+impl<E: Element, B: FormulaBackend> Adder<E, B> {
     #[inline(always)]
     pub fn len(self) -> Lanes<usize, B> {
         self.len.cast_into()

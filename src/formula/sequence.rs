@@ -2,14 +2,14 @@
 
 use core::marker::PhantomData;
 
+use super::backend::{FormulaBackend, Spread};
 use super::control::Caller;
 use super::cursor::{Body, Borrowed, Cursor, Held, Moved, Mutable, Owned, Step, Term};
-use super::flow::{Flow, Plan, Spread};
 use super::index::{Access, Indexed, IndexedMut, Slice};
 use super::work::Finished;
 use crate::batch::error::panicking;
 use crate::fuse::On;
-use crate::number::{LaneMask, Lanes, Mask, Number, Scalar, Value};
+use crate::number::{LaneMask, Lanes, Mask, Number, Plan, Scalar, Value};
 
 /// An array of up to this many items gives a GPU a copy of the loop's body for each.
 const MOST_UNROLLED: u32 = 128;
@@ -18,7 +18,7 @@ const BEFORE_GIVING_UP: u32 = 1 << 16;
 
 /// How many items each lane has.
 #[derive(Clone, Copy)]
-pub struct Extent<B: Flow> {
+pub struct Extent<B: FormulaBackend> {
     pub is_any: LaneMask<B>,
     /// The position of the last. Unlike the length of a range, this always fits.
     pub last: Lanes<u64, B>,
@@ -31,7 +31,7 @@ pub struct Extent<B: Flow> {
     pub unrolled: Option<u32>,
 }
 
-impl<B: Flow> Extent<B> {
+impl<B: FormulaBackend> Extent<B> {
     /// Returns the same with another end.
     #[inline(always)]
     #[must_use]
@@ -52,13 +52,13 @@ impl<B: Flow> Extent<B> {
 
 /// The place of an item. Each source reads the width that it needs, and the other is never computed.
 #[derive(Clone, Copy)]
-pub struct Position<B: Flow> {
+pub struct Position<B: FormulaBackend> {
     pub narrow: Lanes<u32, B>,
     pub wide: Lanes<u64, B>,
     pub spread: Spread,
 }
 
-impl<B: Flow> Position<B> {
+impl<B: FormulaBackend> Position<B> {
     #[inline(always)]
     fn access(self, on: On<B>) -> Access<u32, B> {
         Access { on, index: self.narrow, spread: self.spread, site: None }
@@ -66,7 +66,7 @@ impl<B: Flow> Position<B> {
 }
 
 pub trait Sequence: Sized {
-    type BackEnd: Flow;
+    type BackEnd: FormulaBackend;
     type Held: for<'h> Held<'h>;
 
     fn extent(&self) -> Extent<Self::BackEnd>;
@@ -83,7 +83,7 @@ pub trait Sequence: Sized {
 }
 
 #[inline(always)]
-fn counter_spread<B: Flow>(extent: Extent<B>) -> Spread {
+fn counter_spread<B: FormulaBackend>(extent: Extent<B>) -> Spread {
     if extent.unrolled.is_some() { Spread::Known } else { Spread::Uniform }
 }
 
@@ -113,8 +113,11 @@ impl<S: Sequence> Cursor for S {
         if extent.is_wide && !has_exit {
             count = is_too_long.select(BEFORE_GIVING_UP.into(), count);
         }
-        let plan =
-            Plan { count: Some(count), is_uniform: extent.spread.is_uniform(), unrolled, has_exit };
+        let plan = Plan {
+            is_uniform: extent.spread.is_uniform(),
+            unrolled,
+            ..Plan::uniform(count, has_exit)
+        };
         let (mut looped, mut inner) = (on.open_loop(plan), on);
         while inner.goes_on(&mut looped, LaneMask::TRUE) {
             let (narrow, spread) = (looped.iteration(), counter_spread(extent));
@@ -148,7 +151,7 @@ impl<T, B> Items<T, B> {
     }
 }
 
-impl<T: Indexed<B>, B: Flow> Sequence for Items<T, B> {
+impl<T: Indexed<B>, B: FormulaBackend> Sequence for Items<T, B> {
     type BackEnd = B;
     type Held = Borrowed<T::Item>;
 
@@ -169,14 +172,14 @@ impl<T: Indexed<B>, B: Flow> Sequence for Items<T, B> {
     }
 }
 
-pub trait Iter<B: Flow>: Indexed<B> {
+pub trait Iter<B: FormulaBackend>: Indexed<B> {
     #[inline(always)]
     fn iter(&self) -> Finished<Items<&Self, B>> {
         Finished(Items::new(self))
     }
 }
 
-impl<T: Indexed<B>, B: Flow> Iter<B> for T {}
+impl<T: Indexed<B>, B: FormulaBackend> Iter<B> for T {}
 
 /// So that `std`'s iterators and generic code can take `array.iter()`.
 impl<'a, V, B, const N: usize> IntoIterator for Items<&'a [V; N], B> {
@@ -199,7 +202,7 @@ impl<'a, V, B, const N: usize> ItemsMut<'a, V, B, N> {
     }
 }
 
-impl<V: Value<B> + 'static, B: Flow, const N: usize> Sequence for ItemsMut<'_, V, B, N> {
+impl<V: Value<B> + 'static, B: FormulaBackend, const N: usize> Sequence for ItemsMut<'_, V, B, N> {
     type BackEnd = B;
     type Held = Mutable<V>;
 
@@ -249,7 +252,7 @@ impl<S: Sequence<Held: Term>> Sequence for Copied<S> {
 
 /// What `for` and `zip` take as a sequence. `How` only keeps the impls apart.
 #[diagnostic::on_unimplemented(message = "a formula cannot count the items of a `{Self}`")]
-pub trait Sequences<B: Flow, How>: Sized {
+pub trait Sequences<B: FormulaBackend, How>: Sized {
     type Sequence: Sequence<BackEnd = B>;
 
     fn into_sequence(self) -> Self::Sequence;
@@ -262,7 +265,7 @@ pub trait Sequences<B: Flow, How>: Sized {
 
 macro_rules! sequences {
     ($($how:literal [$($generics:tt)*] $Type:ty => $Sequence:ty, |$this:ident| $sequence:expr;)+) => {$(
-        impl<$($generics)*, B: Flow> Sequences<B, [(); $how]> for $Type {
+        impl<$($generics)*, B: FormulaBackend> Sequences<B, [(); $how]> for $Type {
             type Sequence = $Sequence;
 
             #[inline(always)]
@@ -284,28 +287,28 @@ sequences! {
 /// What stands after `in`.
 pub struct Source<T, B>(PhantomData<fn() -> (T, B)>);
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     #[inline(always)]
     pub fn source<T>(self, _: &T) -> Source<T, B> {
         Source(PhantomData)
     }
 }
 
-impl<C: Cursor<BackEnd = B>, B: Flow> Source<C, B> {
+impl<C: Cursor<BackEnd = B>, B: FormulaBackend> Source<C, B> {
     #[inline(always)]
     pub fn cursor(self, cursor: C) -> C {
         cursor
     }
 }
 
-pub trait Iterate<T: Sequences<B, How>, B: Flow, How>: Sized {
+pub trait Iterate<T: Sequences<B, How>, B: FormulaBackend, How>: Sized {
     #[inline(always)]
     fn cursor(self, source: T) -> T::Sequence {
         source.into_sequence()
     }
 }
 
-impl<T: Sequences<B, How>, B: Flow, How> Iterate<T, B, How> for Source<T, B> {}
+impl<T: Sequences<B, How>, B: FormulaBackend, How> Iterate<T, B, How> for Source<T, B> {}
 
 pub trait IterateInTurn<T, B> {
     #[inline(always)]
@@ -322,7 +325,7 @@ impl<T, B> IterateInTurn<T, B> for Source<T, B> {}
 /// One of `std`'s iterators, which all lanes share. A GPU gets a copy of the body for each item.
 pub struct InTurn<I, B>(I, PhantomData<B>);
 
-impl<I: Iterator, B: Flow> Cursor for InTurn<I, B> {
+impl<I: Iterator, B: FormulaBackend> Cursor for InTurn<I, B> {
     type BackEnd = B;
     type Held = Moved<I::Item>;
 

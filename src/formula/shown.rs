@@ -2,17 +2,17 @@
 
 use core::ops::Deref;
 
-use super::flow::Flow;
+use super::backend::FormulaBackend;
 use crate::batch::Error;
 use crate::fuse::On;
 use crate::number::{Blend, LaneMask, Lanes, Primitive, Value, Visitor};
 
 /// An argument of a failure's message.
-pub struct Shown<'a, V, B: Flow>(pub &'a V, pub &'a mut B::Report, pub On<B>);
+pub struct Shown<'a, V, B: FormulaBackend>(pub &'a V, pub &'a mut B::Report, pub On<B>);
 
-struct Reporter<'a, B: Flow>(&'a mut B::Report, u8);
+struct Reporter<'a, B: FormulaBackend>(&'a mut B::Report, u8);
 
-impl<B: Flow> Visitor<LaneMask<B>> for Reporter<'_, B> {
+impl<B: FormulaBackend> Visitor<LaneMask<B>> for Reporter<'_, B> {
     #[inline(always)]
     fn number<P: Primitive>(&mut self, number: &mut Lanes<P, B>) {
         B::detail(self.0, self.1, *number);
@@ -27,7 +27,7 @@ impl<B: Flow> Visitor<LaneMask<B>> for Reporter<'_, B> {
     fn opaque<V: Blend>(&mut self, _: &mut V) {}
 }
 
-impl<V: Value<B>, B: Flow> Shown<'_, V, B> {
+impl<V: Value<B>, B: FormulaBackend> Shown<'_, V, B> {
     #[inline(always)]
     pub fn show(self, argument: u8) {
         { *self.0 }.visit_parts(&mut Reporter(self.1, argument));
@@ -38,7 +38,7 @@ pub trait ShowReferent {
     fn show(self, argument: u8);
 }
 
-impl<R: Deref<Target: Value<B>>, B: Flow> ShowReferent for Shown<'_, R, B> {
+impl<R: Deref<Target: Value<B>>, B: FormulaBackend> ShowReferent for Shown<'_, R, B> {
     #[inline(always)]
     fn show(self, argument: u8) {
         Shown(&**self.0, self.1, self.2).show(argument);
@@ -50,7 +50,7 @@ pub trait ShowNothing {
     fn show(&self, _argument: u8) {}
 }
 
-impl<V, B: Flow> ShowNothing for Shown<'_, V, B> {}
+impl<V, B: FormulaBackend> ShowNothing for Shown<'_, V, B> {}
 
 /// A string literal, which `expect` takes as the failure that it names. Anything else sees a `&str`.
 pub struct Text {

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::flow::Flow;
+use super::backend::FormulaBackend;
 use crate::fuse::On;
 use crate::number::Value;
 
@@ -50,7 +50,7 @@ pub trait Masking {
     type Kept<V>;
 
     fn keep<V: Copy>(variable: &V) -> Self::Kept<V>;
-    fn restore<V: Value<B>, B: Flow>(on: On<B>, variable: &mut V, kept: Self::Kept<V>);
+    fn restore<V: Value<B>, B: FormulaBackend>(on: On<B>, variable: &mut V, kept: Self::Kept<V>);
 }
 
 impl Masking for Masked {
@@ -61,7 +61,7 @@ impl Masking for Masked {
     fn keep<V: Copy>(_: &V) {}
 
     #[inline(always)]
-    fn restore<V: Value<B>, B: Flow>(_: On<B>, _: &mut V, (): ()) {}
+    fn restore<V: Value<B>, B: FormulaBackend>(_: On<B>, _: &mut V, (): ()) {}
 }
 
 impl Masking for Unmasked {
@@ -74,13 +74,13 @@ impl Masking for Unmasked {
     }
 
     #[inline(always)]
-    fn restore<V: Value<B>, B: Flow>(on: On<B>, variable: &mut V, kept: V) {
+    fn restore<V: Value<B>, B: FormulaBackend>(on: On<B>, variable: &mut V, kept: V) {
         let changed = core::mem::replace(variable, kept);
         on.assign(variable, changed);
     }
 }
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     #[inline(always)]
     pub fn is_primitive<V: Value<B>>(self, _: Witness<V>) -> bool {
         V::IS_PRIMITIVE

@@ -1,7 +1,7 @@
 //! What a call that keeps to the mask returns.
 
+use super::backend::FormulaBackend;
 use super::control::Caller;
-use super::flow::Flow;
 use crate::fuse::On;
 
 /// What the method of a formula returns on lanes: its work, which still needs the mask.
@@ -17,7 +17,7 @@ pub struct Finished<V>(pub V);
 
 impl<F> Pending<F> {
     #[inline(always)]
-    pub fn new<B: Flow, V>(work: F) -> Self
+    pub fn new<B: FormulaBackend, V>(work: F) -> Self
     where
         F: FnOnce(On<B>) -> V,
     {
@@ -27,7 +27,7 @@ impl<F> Pending<F> {
 
 impl<F> Calling<F> {
     #[inline(always)]
-    pub fn new<B: Flow, V>(work: F) -> Self
+    pub fn new<B: FormulaBackend, V>(work: F) -> Self
     where
         F: FnOnce(Caller<'_, B>) -> V,
     {

@@ -2,9 +2,8 @@
 
 use core::marker::PhantomData;
 
-use crate::batch::element::unrolled;
 use crate::batch::{Element, Error, InLanes, Numeric};
-use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat};
+use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat, unrolled};
 use crate::vector::Vector;
 
 /// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the entries `R`, on the back end `B`.

@@ -63,25 +63,7 @@ pub trait Mask:
     /// Like [`keep_or`](Self::keep_or), for a short `rare`. It stays in line, so a loop over single
     /// values can still be vectorized.
     #[doc(hidden)]
-    #[inline(always)]
-    fn keep_or_mend<V: Blend<Mask = Self>>(self, usual: V, rare: impl Fn() -> V) -> V {
-        if const { Self::IS_SINGLE } {
-            if self.is_surely_set() {
-                return usual;
-            }
-            core::hint::cold_path();
-            return rare();
-        }
-        self.branch(
-            #[inline(always)]
-            || usual,
-            #[inline(always)]
-            || {
-                core::hint::cold_path();
-                rare()
-            },
-        )
-    }
+    fn keep_or_mend<V: Blend<Mask = Self>>(self, usual: V, rare: impl Fn() -> V) -> V;
 
     /// A branch for a single value, and a selection for lanes: for short arms that give many numbers.
     #[doc(hidden)]
@@ -179,6 +161,15 @@ impl Mask for bool {
             );
             result.unwrap_or(usual)
         }
+    }
+
+    #[inline(always)]
+    fn keep_or_mend<V>(self, usual: V, rare: impl Fn() -> V) -> V {
+        if self {
+            return usual;
+        }
+        core::hint::cold_path();
+        rare()
     }
 
     #[inline(never)]

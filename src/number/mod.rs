@@ -44,6 +44,7 @@ pub(crate) mod quad;
 mod real;
 mod rounding;
 mod scalar;
+mod unroll;
 
 pub use arithmetic::{Integer, Number, Signed};
 pub use blend::Blend;
@@ -58,5 +59,7 @@ pub use real::Real;
 pub use scalar::{Scalar, Splat};
 
 pub(crate) use blend::{Visitor, visit_fields};
+pub(crate) use lanes::control::{Likelihood, Plan};
 pub(crate) use lanes::value::Value;
 pub(crate) use scalar::Sealed;
+pub(crate) use unroll::unrolled;

@@ -10,7 +10,7 @@ use crate::batch::{self, Aos, Groups, Input, Storage, View};
 use crate::device::input::Home;
 use crate::device::select::take_on_cpu;
 use crate::device::{Device, DeviceBatch, DeviceView, Error};
-use crate::formula::{Flow, On, Pending};
+use crate::formula::{FormulaBackend, On, Pending};
 use crate::number::{Float, Lanes, Scalar};
 use crate::{Layout, Vector, fuse};
 
@@ -173,7 +173,7 @@ fn padded<T: Scalar, const N: usize>(point: Vector<T, N>) -> Vector<T, 4> {
 }
 
 #[inline(always)]
-fn checked_bucket<T: Float, B: Flow, const N: usize>(
+fn checked_bucket<T: Float, B: FormulaBackend, const N: usize>(
     point: Vector<Lanes<T, B>, N>,
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,

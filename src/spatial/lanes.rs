@@ -13,11 +13,11 @@ use crate::Vector;
 use crate::batch::view::Host;
 use crate::device::input::Home;
 use crate::device::{Device, memory::OnDevice};
-use crate::formula::{Body, Caller, Cursor, Flow, Lend, On, Owned, Party, Plan, Spread, Step};
+use crate::formula::{Body, Caller, Cursor, FormulaBackend, Lend, On, Owned, Party, Spread, Step};
 use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
 use crate::fuse::operand::{Broadcast, becomes_operand};
 use crate::fuse::table::Known;
-use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number, Scalar};
+use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number, Plan, Scalar};
 
 #[derive(Clone, Copy)]
 pub struct AsGrid<const N: usize>;
@@ -61,7 +61,7 @@ impl<T: Float, const N: usize, H> Lend for Grid<T, N, H> {
 
 /// A search around each lane's point.
 #[derive(Clone)]
-pub struct Near<'a, T: Float, const N: usize, B: Flow> {
+pub struct Near<'a, T: Float, const N: usize, B: FormulaBackend> {
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,
     starts: Rows<'a, u32, B>,
@@ -71,7 +71,7 @@ pub struct Near<'a, T: Float, const N: usize, B: Flow> {
     bucket: Lanes<u32, B>,
 }
 
-impl<'a, T: Float, const N: usize, B: Flow> GridInLanes<'a, T, N, B> {
+impl<'a, T: Float, const N: usize, B: FormulaBackend> GridInLanes<'a, T, N, B> {
     #[inline(always)]
     pub fn near(&self, centre: Vector<Lanes<T, B>, N>) -> Near<'a, T, N, B> {
         let (reach, (buckets, (starts, (order, (points, ()))))) = self.0;
@@ -87,7 +87,7 @@ impl<'a, T: Float, const N: usize, B: Flow> GridInLanes<'a, T, N, B> {
     }
 }
 
-impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
+impl<T: Float, const N: usize, B: FormulaBackend> Near<'_, T, N, B> {
     /// Searches for the lanes of a party.
     #[inline(always)]
     fn search(
@@ -145,7 +145,7 @@ impl<T: Float, const N: usize, B: Flow> Near<'_, T, N, B> {
     }
 }
 
-impl<B: Flow> On<B> {
+impl<B: FormulaBackend> On<B> {
     /// Runs a loop whose count is uniform, and returns the lanes that have not left it.
     #[inline(always)]
     fn count_up(
@@ -170,7 +170,7 @@ impl<B: Flow> On<B> {
     }
 }
 
-impl<T: Float, const N: usize, B: Flow> Cursor for Near<'_, T, N, B> {
+impl<T: Float, const N: usize, B: FormulaBackend> Cursor for Near<'_, T, N, B> {
     type BackEnd = B;
     type Held = Owned<Candidate<T, N, B>>;
 

@@ -242,7 +242,7 @@ impl Formula {
             #quiet
             impl #name {
                 #[inline(always)]
-                #vis fn lowered<__B: #hidden::Flow, __A, __F, __N: #hidden::Unused, #(#tables),*>(
+                #vis fn lowered<__B: #hidden::FormulaBackend, __A, __F, __N: #hidden::Unused, #(#tables),*>(
                     #on: #hidden::On<__B>,
                     _: &__A,
                     _: __F,
@@ -252,7 +252,7 @@ impl Formula {
                 }
 
                 #[inline(always)]
-                fn run<__B: #hidden::Flow, #(#tables),*>(#on: #hidden::On<__B>, #(#names: #types),*) -> #output #body
+                fn run<__B: #hidden::FormulaBackend, #(#tables),*>(#on: #hidden::On<__B>, #(#names: #types),*) -> #output #body
             }
         })
     }
@@ -291,7 +291,7 @@ impl Formula {
             #(#attrs)* impl #plain_type { #plain_items }
 
             #quiet
-            impl<__B: #library::__private::formula::Flow> #twin<__B> { #lowered_items }
+            impl<__B: #library::__private::formula::FormulaBackend> #twin<__B> { #lowered_items }
         })
     }
 

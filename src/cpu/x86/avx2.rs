@@ -53,6 +53,11 @@ impl Isa for Avx2 {
         long [_mm256_cmpeq_epi64 _mm256_cmpgt_epi64]
         flags [_mm256_blendv_ps narrow widen]
     }
+
+    #[inline(always)]
+    fn kept_whole(flags: [i32; 8]) -> [i32; 8] {
+        lanes(opaque_avx2(lanes(flags)))
+    }
 }
 
 impl Shuffles for Avx2 {
@@ -75,11 +80,6 @@ impl Shuffles for Avx2 {
             0 => apply!(@register 0, _mm256_extractf128_ps::<0>; eight),
             _ => apply!(@register 0, _mm256_extractf128_ps::<1>; eight),
         })
-    }
-
-    #[inline(always)]
-    fn kept_whole(flags: [i32; 8]) -> [i32; 8] {
-        lanes(opaque_avx2(lanes(flags)))
     }
 
     spills_indices!();

@@ -4,12 +4,11 @@ use core::arch::x86_64::*;
 
 use super::forward::*;
 use super::intrinsics::*;
-use crate::batch::element::unrolled;
 use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::Shuffles;
 use crate::number::lanes::isa::{Class, Isa};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Kind, Lanes, Primitive, Sealed};
+use crate::number::{Kind, Lanes, Primitive, Sealed, unrolled};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512;

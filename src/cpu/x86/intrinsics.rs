@@ -9,9 +9,9 @@ use core::arch::asm;
 use core::arch::x86_64::{__m128, __m256i, __m512, _mm512_mask_storeu_ps, _mm512_maskz_loadu_ps};
 use core::sync::atomic::{AtomicU8, Ordering};
 
-use crate::batch::element::unrolled;
 use crate::batch::span::Unaligned;
 use crate::cpu::InstructionSet;
+use crate::number::unrolled;
 
 /// The best set that the CPU is known to have. It only ever grows.
 static KNOWN: AtomicU8 = AtomicU8::new(InstructionSet::Sse2 as u8);

@@ -67,6 +67,11 @@ impl Isa for Sse2 {
         floats [compare_ps compare_pd] integers [_mm_cmpeq_epi32 _mm_cmpgt_epi32]
         flags [select narrow widen]
     }
+
+    #[inline(always)]
+    fn kept_whole(flags: [i32; 4]) -> [i32; 4] {
+        lanes(opaque_sse2(lanes(flags)))
+    }
 }
 
 impl Shuffles for Sse2 {
@@ -75,11 +80,6 @@ impl Shuffles for Sse2 {
     #[inline(always)]
     fn shuffle<const PICKS: i32>(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
         lanes(apply!(@register 0, _mm_shuffle_ps::<PICKS>; a, b))
-    }
-
-    #[inline(always)]
-    fn kept_whole(flags: [i32; 4]) -> [i32; 4] {
-        lanes(opaque_sse2(lanes(flags)))
     }
 
     #[inline(always)]

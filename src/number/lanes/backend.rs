@@ -1,11 +1,11 @@
-//! What a back end supplies so that [`Lanes`](super::Lanes) can be a `Real`.
+//! What a back end supplies so that [`Lanes`] can be a `Real`.
 
 use core::fmt::Debug;
 use core::panic::Location;
 
-use super::LaneMask;
+use super::{LaneMask, Lanes};
 use crate::number::operation::{Binary, Comparison, Constants, Extreme, Logic, Unary};
-use crate::number::{Blend, Primitive, Sealed};
+use crate::number::{Likelihood, Plan, Primitive, Sealed, Value};
 
 /// The lanes of one number type, as a back end holds them.
 pub trait Contents<T: Primitive>: Copy + Debug + Send + Sync + 'static {
@@ -17,14 +17,21 @@ impl<T: Primitive, const WIDTH: usize> Contents<T> for [T; WIDTH] {
         crate::number::operation::map_constants!(T, |value| [value; WIDTH]);
 }
 
-/// Where [`Lanes`](super::Lanes) run: an instruction set, or the recorder of a GPU kernel.
+/// Where [`Lanes`] run: an instruction set, or the recorder of a GPU kernel.
 ///
 /// The trait is sealed, and only this crate calls its items.
+// A mask counts among the lanes that entered the innermost arm or loop that the back end really
+// branches to: all lanes on the CPU, and one thread on a GPU. A variable from outside an arm or a loop
+// changes only through `assign` or `overwrite`, so a back end needs no list of them.
 #[allow(missing_docs)]
 pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     type Contents<T: Primitive>: Contents<T>;
     /// One truth value a lane, whatever the width of the numbers compared.
     type Mask: Copy + Debug + Send + Sync + 'static;
+    /// The state of an open arm.
+    type Arm;
+    /// The state of an open loop.
+    type Loop;
 
     /// `Recorded` if this records operations, and else `Computed`.
     type Either<Computed: Copy, Recorded: Copy>: Copy;
@@ -84,22 +91,46 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     fn logic(operation: Logic, a: Self::Mask, b: Self::Mask) -> Self::Mask;
     fn select_mask(mask: Self::Mask, if_true: Self::Mask, if_false: Self::Mask) -> Self::Mask;
 
-    /// The arms stay `Fn`. Called as `FnOnce`, they would go through a function that is not inlined.
-    fn branch<V: Blend<Mask = LaneMask<Self>>>(
+    /// Replaces a variable in the lanes of `mask`.
+    fn assign<V: Value<Self>>(mask: LaneMask<Self>, variable: &mut V, value: V);
+    /// Replaces a variable whose value the inactive lanes do not need.
+    fn overwrite<V: Value<Self>>(variable: &mut V, value: V);
+
+    /// Starts an arm for the lanes of `mask`, and gives the mask within it, unless it is skipped.
+    fn open_arm(
         mask: LaneMask<Self>,
-        if_true: impl Fn() -> V,
-        if_false: impl Fn() -> V,
-    ) -> V;
-    fn keep_or<V: Blend<Mask = LaneMask<Self>>>(
+        likelihood: Likelihood,
+    ) -> (Option<LaneMask<Self>>, Self::Arm);
+    /// Makes a value of the innermost arm usable after it. It is meaningless where the arm was not taken.
+    fn export<V: Value<Self>>(value: V) -> V;
+    /// Ends an arm, even a skipped one, and returns the lanes that reach its end. `reached` is those
+    /// as the arm counts them.
+    fn close_arm(arm: Self::Arm, reached: LaneMask<Self>) -> LaneMask<Self>;
+
+    /// Starts a loop for the lanes of `mask`.
+    ///
+    /// If an element has failed, `failure` gives the number of lanes before it. Only those still matter.
+    fn open_loop(
         mask: LaneMask<Self>,
-        usual: V,
-        rare: impl Fn() -> V,
-    ) -> V;
+        plan: Plan<Self>,
+        failure: impl FnOnce() -> Option<usize>,
+    ) -> Self::Loop;
+    /// Returns the number of iterations so far.
+    fn iteration(looped: &Self::Loop) -> Lanes<u32, Self>;
+    /// Returns the lanes that come to the loop's test.
+    fn survivors(looped: &Self::Loop) -> LaneMask<Self>;
+    /// Whether some lane may stop after this iteration.
+    fn may_be_last(looped: &Self::Loop) -> bool;
+    /// Starts an iteration for the survivors that meet `condition`, and gives the mask within it,
+    /// unless the loop is over. `failure` is as in `open_loop`.
+    fn open_iteration(
+        looped: &mut Self::Loop,
+        condition: LaneMask<Self>,
+        failure: impl FnOnce() -> Option<usize>,
+    ) -> Option<LaneMask<Self>>;
+    /// Ends an iteration for the lanes of `mask`, and says whether the loop's code must run again.
+    fn close_iteration(looped: &mut Self::Loop, mask: LaneMask<Self>) -> bool;
+
+    /// Runs `formula` in a function of its own, with this back end's instructions.
     fn outlined<V>(formula: impl FnOnce() -> V) -> V;
-    fn repeat_while<V: Blend<Mask = LaneMask<Self>>>(
-        limit: u32,
-        state: V,
-        condition: impl Fn(V) -> LaneMask<Self>,
-        step: impl Fn(V) -> V,
-    ) -> V;
 }

@@ -5,9 +5,10 @@ use core::fmt::Debug;
 
 use bytemuck::{Pod, cast};
 
+use super::masked_loop::MaskedLoop;
 use super::{Backend, Contents, LaneMask, Lanes};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Blend, Kind, Mask, Number, Primitive, Scalar, Sealed};
+use crate::number::{Kind, Likelihood, Mask, Number, Plan, Primitive, Scalar, Sealed, Value};
 
 /// Builds an `$I::Array<$T>` from an expression in the lane's index.
 macro_rules! each_lane {
@@ -22,7 +23,6 @@ macro_rules! each_lane {
         lanes
     }};
 }
-#[cfg(feature = "batch")]
 pub(crate) use each_lane;
 
 /// The items of [`Isa`] for 16 lanes whose flags are the bits of a `u16`.
@@ -122,6 +122,12 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
         Self::flags_to_bits(flags) == u16::MAX >> (16 - Self::WIDTH)
     }
 
+    /// Returns `flags`, and keeps the compiler from packing them between the iterations of a loop.
+    #[inline(always)]
+    fn kept_whole(flags: Self::Flags) -> Self::Flags {
+        flags
+    }
+
     /// Calls `code` in a function of its own that may use this instruction set.
     fn enter<V>(code: impl FnOnce() -> V) -> V;
 
@@ -204,26 +210,10 @@ impl<P: Primitive, I: Isa> Lanes<P, I> {
     }
 
     /// Returns lane 0. Indexing would have the compiler keep that lane apart from the others.
-    #[cfg(feature = "batch")]
     #[inline(always)]
     pub(crate) fn first(self) -> P {
         self.into_register().0[0]
     }
-}
-
-/// Runs seldom needed code out of line.
-#[inline(always)]
-pub fn rarely<I: Isa, V>(code: impl FnOnce() -> V) -> V {
-    core::hint::cold_path();
-    // Returned directly, the result would share memory with that of the usual path, and keep that
-    // out of registers.
-    let mut result = None;
-    let slot = &mut result;
-    I::enter(
-        #[inline(always)]
-        move || *slot = Some(code()),
-    );
-    result.expect("the code has run")
 }
 
 #[inline(always)]
@@ -231,20 +221,18 @@ pub fn any<I: Isa>(mask: LaneMask<I>) -> bool {
     I::any(mask.0)
 }
 
+#[cfg(feature = "batch")]
 #[inline(always)]
 pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
     I::all(mask.0)
-}
-
-#[cfg_attr(optimized, inline(always))]
-fn replace_where<V: Blend>(mask: V::Mask, state: &mut V, next: &V) {
-    *state = mask.select(*next, *state);
 }
 
 // Unoptimized builds give every inlined temporary its own stack slot, so there these stay calls.
 impl<I: Isa> Backend for I {
     type Contents<T: Primitive> = I::Array<T>;
     type Mask = I::Flags;
+    type Arm = ();
+    type Loop = MaskedLoop<I>;
     type Either<Computed: Copy, Recorded: Copy> = Computed;
 
     const TRUE: I::Flags = I::ALL;
@@ -363,63 +351,72 @@ impl<I: Isa> Backend for I {
     }
 
     #[inline(always)]
-    fn branch<V: Blend<Mask = LaneMask<I>>>(
-        mask: LaneMask<I>,
-        if_true: impl Fn() -> V,
-        if_false: impl Fn() -> V,
-    ) -> V {
-        // Each arm appears once, so that nested branches do not multiply the code.
-        let first = if any(mask) { Some(if_true()) } else { None };
-        match first {
-            Some(first) if all(mask) => first,
-            _ => {
-                let second = if_false();
-                match first {
-                    Some(first) => mask.select(first, second),
-                    None => second,
-                }
-            }
-        }
+    fn assign<V: Value<I>>(mask: LaneMask<I>, variable: &mut V, value: V) {
+        *variable = V::choose(mask, value, *variable);
     }
 
     #[inline(always)]
-    fn keep_or<V: Blend<Mask = LaneMask<I>>>(
+    fn overwrite<V: Value<I>>(variable: &mut V, value: V) {
+        *variable = value;
+    }
+
+    /// Assignments are masked, so all that is left is to skip what no lane needs.
+    #[inline(always)]
+    fn open_arm(mask: LaneMask<I>, _: Likelihood) -> (Option<LaneMask<I>>, ()) {
+        (if any(mask) { Some(mask) } else { None }, ())
+    }
+
+    #[inline(always)]
+    fn export<V: Value<I>>(value: V) -> V {
+        value
+    }
+
+    #[inline(always)]
+    fn close_arm((): (), reached: LaneMask<I>) -> LaneMask<I> {
+        reached
+    }
+
+    #[inline(always)]
+    fn open_loop(
         mask: LaneMask<I>,
-        usual: V,
-        rare: impl Fn() -> V,
-    ) -> V {
-        if all(mask) {
-            usual
-        } else {
-            rarely::<I, V>(
-                #[inline(always)]
-                move || mask.select(usual, rare()),
-            )
-        }
+        plan: Plan<I>,
+        failure: impl FnOnce() -> Option<usize>,
+    ) -> MaskedLoop<I> {
+        MaskedLoop::open(mask, plan, failure)
+    }
+
+    #[inline(always)]
+    fn iteration(looped: &MaskedLoop<I>) -> Lanes<u32, I> {
+        looped.iteration.into()
+    }
+
+    #[inline(always)]
+    fn survivors(looped: &MaskedLoop<I>) -> LaneMask<I> {
+        looped.survivors
+    }
+
+    #[inline(always)]
+    fn may_be_last(looped: &MaskedLoop<I>) -> bool {
+        looped.iteration + 1 >= looped.sure
+    }
+
+    #[inline(always)]
+    fn open_iteration(
+        looped: &mut MaskedLoop<I>,
+        condition: LaneMask<I>,
+        failure: impl FnOnce() -> Option<usize>,
+    ) -> Option<LaneMask<I>> {
+        looped.open_iteration(condition, failure)
+    }
+
+    #[inline(always)]
+    fn close_iteration(looped: &mut MaskedLoop<I>, mask: LaneMask<I>) -> bool {
+        looped.close_iteration(mask);
+        true
     }
 
     #[inline(always)]
     fn outlined<V>(formula: impl FnOnce() -> V) -> V {
         I::enter(formula)
-    }
-
-    #[inline(always)]
-    fn repeat_while<V: Blend<Mask = LaneMask<I>>>(
-        mut limit: u32,
-        mut state: V,
-        condition: impl Fn(V) -> LaneMask<I>,
-        step: impl Fn(V) -> V,
-    ) -> V {
-        while limit > 0 {
-            // A lane that has stopped keeps its state, so its condition stays false.
-            let running = condition(state);
-            if !any(running) {
-                break;
-            }
-            let next = step(state);
-            replace_where(running, &mut state, &next);
-            limit -= 1;
-        }
-        state
     }
 }

@@ -5,7 +5,9 @@ use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, 
 
 use super::{Backend, Lanes, Portable};
 use crate::number::operation::Logic;
-use crate::number::{Blend, Float, Int, Mask, Primitive, Scalar, Sealed, Splat, Visitor};
+use crate::number::{
+    Blend, Float, Int, Likelihood, Mask, Number, Plan, Primitive, Scalar, Sealed, Splat, Visitor,
+};
 
 /// What comparing [`Lanes`] gives. Combine with `& | ^ !`, and use through [`Mask`].
 #[derive(Clone, Copy)]
@@ -119,14 +121,63 @@ impl<B: Backend> Mask for LaneMask<B> {
         V::blend(self, if_true, if_false.into_lanes())
     }
 
+    // The arms stay `Fn`. Called as `FnOnce`, they would go through a function that is not inlined.
     #[cfg_attr(optimized, inline(always))]
     fn branch<V: Blend<Mask = Self>>(self, if_true: impl Fn() -> V, if_false: impl Fn() -> V) -> V {
-        B::branch(self, if_true, if_false)
+        let (inner, arm) = B::open_arm(self, Likelihood::Usual);
+        let first = if inner.is_some() { Some(B::export(if_true())) } else { None };
+        B::close_arm(arm, Self::FALSE);
+
+        // Each arm appears once, so that nested branches do not multiply the code.
+        let (inner, arm) = B::open_arm(!self, Likelihood::Usual);
+        let result = match first {
+            Some(first) if inner.is_none() => first,
+            _ => {
+                let second = if_false();
+                match (first, inner) {
+                    (Some(mut result), Some(inner)) => {
+                        B::assign(inner, &mut result, second);
+                        B::close_arm(arm, Self::FALSE);
+                        return result;
+                    }
+                    _ => B::export(second),
+                }
+            }
+        };
+        B::close_arm(arm, Self::FALSE);
+        result
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn keep_or<V: Blend<Mask = Self>>(self, usual: V, rare: impl Fn() -> V) -> V {
-        B::keep_or(self, usual, rare)
+        let mut result = usual;
+        let (inner, arm) = B::open_arm(!self, Likelihood::Rare);
+        if let Some(inner) = inner {
+            core::hint::cold_path();
+            // Returned directly, the value would share memory with that of the usual path, and keep
+            // that out of registers.
+            let mut mended = None;
+            let slot = &mut mended;
+            B::outlined(
+                #[inline(always)]
+                move || *slot = Some(inner.select(rare(), usual)),
+            );
+            B::overwrite(&mut result, mended.expect("the code has run"));
+        }
+        B::close_arm(arm, Self::FALSE);
+        result
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn keep_or_mend<V: Blend<Mask = Self>>(self, mut usual: V, rare: impl Fn() -> V) -> V {
+        let (inner, arm) = B::open_arm(!self, Likelihood::Rare);
+        if let Some(inner) = inner {
+            core::hint::cold_path();
+            let mended = rare();
+            B::assign(inner, &mut usual, mended);
+        }
+        B::close_arm(arm, Self::FALSE);
+        usual
     }
 
     #[inline(always)]
@@ -141,11 +192,45 @@ impl<B: Backend> Mask for LaneMask<B> {
         condition: impl Fn(V) -> Self,
         step: impl Fn(V) -> V,
     ) -> V {
-        B::repeat_while(limit, state, condition, step)
+        Self::repeat_masked(
+            limit,
+            state,
+            #[inline(always)]
+            |_, state| condition(state),
+            #[inline(always)]
+            |_, state| step(state),
+        )
     }
 
     #[inline(always)]
     fn convert<P: Primitive, Q: Primitive>(value: Lanes<P, B>) -> Lanes<Q, B> {
         Lanes(B::convert::<P, Q>(value.0))
+    }
+}
+
+impl<B: Backend> LaneMask<B> {
+    /// [`Mask::repeat_while`], which gives each closure the lanes that it runs for. The condition
+    /// runs for stopped lanes too, but for none once the limit is reached.
+    #[inline(always)]
+    pub(crate) fn repeat_masked<V: Blend<Mask = Self>>(
+        limit: u32,
+        mut state: V,
+        condition: impl Fn(Self, V) -> Self,
+        step: impl Fn(Self, V) -> V,
+    ) -> V {
+        // A lane that has stopped keeps its state, so its condition stays false.
+        let plan = Plan { is_latched: true, ..Plan::uniform(limit.into(), false) };
+        // The limit ends it after a failure too, so it does not test for one.
+        let mut looped = B::open_loop(Self::TRUE, plan, || None);
+        loop {
+            let holds = condition(B::iteration(&looped).cmplt(limit), state);
+            let Some(running) = B::open_iteration(&mut looped, holds, || None) else { break };
+            let next = step(running, state);
+            B::assign(running, &mut state, next);
+            if !B::close_iteration(&mut looped, running) {
+                break;
+            }
+        }
+        state
     }
 }

@@ -16,8 +16,10 @@ macro_rules! operation {
 }
 
 mod backend;
+pub(crate) mod control;
 pub(crate) mod isa;
 mod mask;
+pub(crate) mod masked_loop;
 mod operators;
 mod portable;
 #[cfg(all(feature = "simd", not(target_arch = "nvptx64")))]

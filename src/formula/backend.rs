@@ -1,4 +1,4 @@
-//! What a back end supplies so that a formula can branch, loop and index on it.
+//! What a back end supplies so that a formula can run on it.
 
 use crate::batch::Element;
 use crate::fuse::On;
@@ -8,14 +8,8 @@ use crate::fuse::scatter::Adder;
 use crate::fuse::table::Known;
 use crate::number::{Backend, LaneMask, Lanes, Primitive, Value};
 
-/// Control flow. A mask counts among the lanes that entered the innermost arm or loop that the back
-/// end really branches to: all lanes on the CPU, and one thread on a GPU.
-///
-/// A variable from outside an arm or a loop changes only through [`assign`](Self::assign) or
-/// [`overwrite`](Self::overwrite), so a back end needs no list of them.
-pub trait Flow: Backend {
-    type Arm;
-    type Loop;
+/// What formulas need beyond arithmetic and control flow: failures, arrays, scatter-adds and packets.
+pub trait FormulaBackend: Backend {
     /// Where an array lies, if not in its own lanes.
     type Memory: Copy;
     /// The details of a failure so far.
@@ -23,12 +17,6 @@ pub trait Flow: Backend {
 
     /// Runs `code` with the back end's instructions, whether or not it is inlined.
     fn inside<V>(code: impl FnOnce() -> V) -> V;
-
-    /// Replaces a variable in the lanes of `mask`.
-    fn assign<V: Value<Self>>(mask: LaneMask<Self>, variable: &mut V, value: V);
-
-    /// Replaces a variable whose value the idle lanes do not need.
-    fn overwrite<V: Value<Self>>(variable: &mut V, value: V);
 
     /// Returns the value of a number whose spread is [`Spread::Known`].
     fn known<P: Primitive>(number: Lanes<P, Self>) -> Option<P>;
@@ -47,31 +35,6 @@ pub trait Flow: Backend {
 
     /// Notes that the body may depend on more than its operands, so that no recording of it is reused.
     fn record_each_call();
-
-    /// Starts an arm for the lanes of `mask`, and gives the mask within it, unless it is skipped.
-    fn open_arm(mask: LaneMask<Self>) -> (Option<LaneMask<Self>>, Self::Arm);
-
-    /// Ends it, and returns the lanes that reach its end. `reached` is those as it counts them.
-    fn close_arm(arm: Self::Arm, reached: LaneMask<Self>) -> LaneMask<Self>;
-
-    fn open_loop(on: On<Self>, plan: Plan<Self>) -> Self::Loop;
-
-    /// Returns the number of iterations so far.
-    fn iteration(looped: &Self::Loop) -> Lanes<u32, Self>;
-
-    /// Returns the lanes that come to the loop's test.
-    fn survivors(looped: &Self::Loop) -> LaneMask<Self>;
-
-    /// Whether some lane may stop after this iteration.
-    fn may_be_last(looped: &Self::Loop) -> bool;
-
-    /// Starts an iteration for the survivors that meet `condition`, and gives the mask within it,
-    /// unless the loop is over.
-    fn open_iteration(looped: &mut Self::Loop, condition: LaneMask<Self>)
-    -> Option<LaneMask<Self>>;
-
-    /// Ends an iteration for the lanes of `mask`, and says whether the loop's code must run again.
-    fn close_iteration(looped: &mut Self::Loop, mask: LaneMask<Self>) -> bool;
 
     /// Fails the elements of the mask.
     fn fail(on: On<Self>, site: Site, details: impl FnOnce(&mut Self::Report));
@@ -153,41 +116,15 @@ impl Spread {
 
 /// Lanes that may read the same rows together. On a GPU that is a thread alone.
 #[derive(Clone, Copy)]
-pub struct Party<B: Flow> {
+pub struct Party<B: FormulaBackend> {
     pub members: LaneMask<B>,
     /// The least and the greatest of their keys, in every lane.
     pub keys: [Lanes<u32, B>; 2],
 }
 
-/// What is known of a loop before it starts.
-#[derive(Clone, Copy)]
-pub struct Plan<B: Flow> {
-    /// The most iterations that each lane takes.
-    pub count: Option<Lanes<u32, B>>,
-    /// Whether that is the same in every lane.
-    pub is_uniform: bool,
-    /// A bound on the count, if a recording is to have a copy of the body for each iteration.
-    pub unrolled: Option<u32>,
-    /// Whether the body has a `break`, a `continue` or a `return`.
-    pub has_exit: bool,
-}
-
-impl<B: Flow> Plan<B> {
-    #[inline(always)]
-    #[must_use]
-    pub const fn uncounted(has_exit: bool) -> Self {
-        Self { count: None, is_uniform: false, unrolled: None, has_exit }
-    }
-
-    #[inline(always)]
-    pub(crate) const fn uniform(count: Lanes<u32, B>, has_exit: bool) -> Self {
-        Self { count: Some(count), is_uniform: true, unrolled: None, has_exit }
-    }
-}
-
 /// A place in an array for each lane.
 #[derive(Clone, Copy)]
-pub struct Slot<B: Flow> {
+pub struct Slot<B: FormulaBackend> {
     /// It may be out of range in a lane that is idle or has failed.
     pub index: Lanes<u32, B>,
     /// Whether the index is the same in every lane.
