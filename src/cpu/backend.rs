@@ -5,10 +5,8 @@ use super::{array, log};
 use crate::batch::Element;
 use crate::batch::message::{DetailType, Details, to_bits};
 use crate::formula::{FormulaBackend, On, Party, Site, Slot};
-use crate::fuse::bundle::Rows;
 use crate::fuse::fault;
 use crate::fuse::scatter::Adder;
-use crate::fuse::table::Known;
 use crate::number::lanes::isa::{all, any};
 use crate::number::lanes::masked_loop::least;
 use crate::number::{LaneMask, Lanes, Mask, Number, Primitive, Value};
@@ -93,15 +91,6 @@ impl<I: Shuffles> FormulaBackend for I {
     #[inline(always)]
     fn write<V: Value<I>>(at: Slot<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
         array::write(at, items, mask, value);
-    }
-
-    #[inline(always)]
-    fn row<E: Element>(rows: Rows<'_, E, I>, index: Lanes<u32, I>, known: Known) -> E::In<I> {
-        match known {
-            Known::Nothing => rows.source.read_lanes(index),
-            // Unlike `first`, this has a grid's search count its positions in scalar registers.
-            _ => rows.source.read_uniform(index.0[0] as usize, known),
-        }
     }
 
     #[inline(always)]

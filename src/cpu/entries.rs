@@ -4,7 +4,7 @@ use super::palette::Palette;
 use super::shuffle::Shuffles;
 use crate::batch::strides::Arranged;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
-use crate::fuse::table::{Entries, Known, Length};
+use crate::fuse::table::{Entries, Known, Length, TableBackend};
 use crate::number::lanes::isa::all;
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::{Vector, build_vector};
@@ -67,6 +67,10 @@ macro_rules! with_fastest {
     };
 }
 
+impl<I: Shuffles> TableBackend for I {
+    type Entries<'a, E: Element, S: Arrangement> = CpuEntries<'a, E, S>;
+}
+
 impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S> {
     type Element = E;
 
@@ -86,6 +90,12 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
         } else {
             with_fastest!(self, |table| table.read_lanes(index))
         }
+    }
+
+    #[inline(always)]
+    fn read_scalar(self, index: Lanes<u32, I>, known: Known) -> E::In<I> {
+        // Unlike `first`, this has a grid's search count its positions in scalar registers.
+        self.view.read_uniform(index.0[0] as usize, known)
     }
 
     #[cfg_attr(optimized, inline(always))]

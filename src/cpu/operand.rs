@@ -3,22 +3,20 @@
 use core::marker::PhantomData;
 
 use super::dispatch::BackEnds;
-use super::entries::CpuEntries;
 use super::index::{At, Indices, Len};
 use super::log::Log;
 use super::shuffle::Shuffles;
 use crate::batch::element::Anatomy;
 use crate::batch::view::Host;
-use crate::batch::{Aos, Arrangement, Element, View, ViewMut};
-use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
+use crate::batch::{Arrangement, Element, View, ViewMut};
+use crate::fuse::bundle::{Bundle, Joined};
 use crate::fuse::operand::{Broadcast, Flag, Index};
 use crate::fuse::{Meets, Operand, Target};
 use crate::number::lanes::isa::each_lane;
-use crate::number::{Backend, LaneMask, Lanes};
+use crate::number::{LaneMask, Lanes};
 
 impl Target for Host {
     type BackEnds = BackEnds;
-    type Entries<'a, E: Element, S: Arrangement, B: Backend> = CpuEntries<'a, E, S>;
 }
 
 /// A place that may be the CPU's memory.
@@ -32,20 +30,9 @@ pub trait CpuPlace: Target {
 
     /// Panics unless it is on the CPU.
     fn host_view<E: Element, S: Arrangement>(view: View<'_, E, S, Self>) -> View<'_, E, S>;
-
-    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(
-        entries: CpuEntries<'a, E, S>,
-    ) -> Self::Entries<'a, E, S, I>;
 }
 
 impl CpuPlace for Host {
-    #[inline(always)]
-    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(
-        entries: CpuEntries<'a, E, S>,
-    ) -> Self::Entries<'a, E, S, I> {
-        entries
-    }
-
     #[inline(always)]
     fn is_on_cpu(self) -> bool {
         true
@@ -217,28 +204,6 @@ impl<O: CpuOperand, K: Copy> CpuOperand for Bundle<O, K> {
         at: At<'n, I, X>,
     ) -> Self::Value<I> {
         Joined(O::load(parts, at), PhantomData)
-    }
-}
-
-impl<'a, E: Element, P: CpuPlace> CpuOperand for Column<'a, E, P> {
-    type Handle<'n> = View<'a, E, Aos>;
-
-    #[inline(always)]
-    fn table_entries(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline(always)]
-    fn open<'n>(&self, _: Len<'n>) -> Self::Handle<'n> {
-        P::host_view(self.0)
-    }
-
-    #[inline(always)]
-    fn load<'n, I: Shuffles, X: Indices>(
-        &source: &Self::Handle<'n>,
-        _: At<'n, I, X>,
-    ) -> Rows<'a, E, I> {
-        Rows { source, len: (source.len() as u32).into() }
     }
 }
 

@@ -88,6 +88,6 @@ impl<'a, E: Element, S: Arrangement, P: CpuPlace> CpuOperand for Lookup<'a, E, S
         entries: &Self::Handle<'n>,
         _: At<'n, I, X>,
     ) -> Self::Value<I> {
-        Table::new(P::entries::<E, S, I>(*entries))
+        Table::new(*entries)
     }
 }

@@ -5,16 +5,12 @@ use super::{DeviceBatch, DeviceMask};
 use crate::batch::fields::has_fields;
 use crate::batch::{Arrangement, Element, Storage, View, ViewMut};
 use crate::cpu::dispatch::BackEnds;
-use crate::cpu::entries::CpuEntries;
 use crate::cpu::operand::CpuPlace;
-use crate::cpu::shuffle::Shuffles;
 use crate::fuse::elements::borrows_as_views;
 use crate::fuse::operand::becomes_operand;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Target};
-use crate::number::Backend;
 #[cfg(feature = "cuda")]
 use crate::{
-    cuda::operand::TracedEntries,
     cuda::place::{GpuPlace, OnGpu},
     trace::Tracer,
 };
@@ -30,14 +26,11 @@ impl Meets<OnDevice<'_>> for OnDevice<'_> {
 #[cfg(feature = "cuda")]
 impl Target for OnDevice<'_> {
     type BackEnds = (Tracer, BackEnds);
-    type Entries<'a, E: Element, S: Arrangement, B: Backend> =
-        B::Either<CpuEntries<'a, E, S>, TracedEntries<E>>;
 }
 
 #[cfg(not(feature = "cuda"))]
 impl Target for OnDevice<'_> {
     type BackEnds = BackEnds;
-    type Entries<'a, E: Element, S: Arrangement, B: Backend> = CpuEntries<'a, E, S>;
 }
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>, starts a block: true);
@@ -51,13 +44,6 @@ becomes_operand!([] Write |mask: DeviceMask| -> Bits<'a, OnDevice<'a>, true> {
 });
 
 impl CpuPlace for OnDevice<'_> {
-    #[inline(always)]
-    fn entries<'a, E: Element, S: Arrangement, I: Shuffles>(
-        entries: CpuEntries<'a, E, S>,
-    ) -> Self::Entries<'a, E, S, I> {
-        entries
-    }
-
     #[inline(always)]
     fn is_on_cpu(self) -> bool {
         self.device.is_cpu()

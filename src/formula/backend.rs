@@ -1,15 +1,13 @@
 //! What a back end supplies so that a formula can run on it.
 
 use crate::batch::Element;
-use crate::fuse::On;
-use crate::fuse::bundle::Rows;
 use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
-use crate::fuse::table::Known;
-use crate::number::{Backend, LaneMask, Lanes, Primitive, Value};
+use crate::fuse::{On, TableBackend};
+use crate::number::{LaneMask, Lanes, Primitive, Value};
 
 /// What formulas need beyond arithmetic and control flow: failures, arrays, scatter-adds and packets.
-pub trait FormulaBackend: Backend {
+pub trait FormulaBackend: TableBackend {
     /// Where an array lies, if not in its own lanes.
     type Memory: Copy;
     /// The details of a failure so far.
@@ -56,13 +54,6 @@ pub trait FormulaBackend: Backend {
 
     /// Replaces `items[index]`, or what `memory` holds there, in the lanes of `mask`.
     fn write<V: Value<Self>>(at: Slot<Self>, items: &mut [V], mask: LaneMask<Self>, value: V);
-
-    /// Returns a row, or a meaningless value where there is none.
-    fn row<E: Element>(
-        rows: Rows<'_, E, Self>,
-        index: Lanes<u32, Self>,
-        known: Known,
-    ) -> E::In<Self>;
 
     /// Notes an addition for the lanes of `mask`. An index is at most the length, and that adds nothing.
     fn add<E: Element>(

@@ -1,10 +1,10 @@
 //! What a borrowed parameter, and a `table` or `add` operand, are to the code that names them.
 
 use super::lift::Lift;
-use crate::fuse::Table;
 use crate::fuse::bundle::Joined;
 use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
+use crate::fuse::{Table, TableBackend};
 use crate::number::Backend;
 
 /// What a `&T` points to on the lanes of `B`.
@@ -16,12 +16,12 @@ pub type Lent<'a, T, B> = <T as Lend>::In<'a, B>;
     note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer"
 )]
 pub trait Lend {
-    type In<'a, B: Backend>;
+    type In<'a, B: TableBackend>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<V: Lift> Lend for V {
-    type In<'a, B: Backend> = V::In<B>;
+    type In<'a, B: TableBackend> = V::In<B>;
 }
 
 pub trait Nameable<'a> {

@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::Operand;
 use super::overwrite::{Unknown, holds_nothing};
+use super::{Operand, TableBackend};
 use crate::batch::element::Slots;
 use crate::batch::{Element, InLanes, Numeric};
 use crate::number::{Backend, LaneMask, Mask};
@@ -22,16 +22,16 @@ pub struct On<B: Backend> {
 /// The macro writes as many copies as the longest list needs, so a list repeats its last entry.
 /// Copies that a target never calls are checked, but not compiled.
 pub trait BackEnds {
-    type First: Backend;
+    type First: TableBackend;
     type Rest: BackEnds;
 }
 
-impl<B: Backend> BackEnds for (B,) {
+impl<B: TableBackend> BackEnds for (B,) {
     type First = B;
     type Rest = Self;
 }
 
-impl<B: Backend, Rest: BackEnds> BackEnds for (B, Rest) {
+impl<B: TableBackend, Rest: BackEnds> BackEnds for (B, Rest) {
     type First = B;
     type Rest = Rest;
 }
@@ -116,7 +116,7 @@ pub trait Bodies<O: Operand, L: BackEnds, R: Ending>: Copy + Sync {
     fn rest(self) -> Self::Rest;
 }
 
-impl<O: Operand, B: Backend, R: Ending, V: Gives<R, B>, F> Bodies<O, (B,), R> for (F,)
+impl<O: Operand, B: TableBackend, R: Ending, V: Gives<R, B>, F> Bodies<O, (B,), R> for (F,)
 where
     F: Fn(On<B>, O::Value<B>) -> (O::Value<B>, V) + Copy + Sync,
 {

@@ -4,9 +4,8 @@ use core::marker::PhantomData;
 
 use super::operand::{Suits, operand};
 use super::room::MayCopy;
-use super::{Operand, Target};
-use crate::batch::{Aos, Element, View};
-use crate::number::{Backend, Lanes};
+use super::{Lookup, Operand, Table, TableBackend};
+use crate::batch::{Aos, View};
 
 /// Operands that are only read, and suit any length. `K` marks what they make up.
 #[derive(Clone, Copy)]
@@ -18,18 +17,13 @@ pub struct Joined<V, K>(pub(crate) V, pub(crate) PhantomData<K>);
 
 operand!([O: Operand, K: Copy] Bundle<O, K>, in O::Place, as Joined<O::Value<B>, K>, |_| Suits::Any);
 
-/// A table in a bundle.
-#[derive(Clone, Copy)]
-pub struct Column<'a, E, P: Copy>(pub(crate) View<'a, E, Aos, P>);
+/// A table of a bundle, on the lanes of `B`.
+pub type Member<'a, E, B> = Table<<B as TableBackend>::Entries<'a, E, Aos>, B>;
 
-operand!(['a, E: Element, P: Target] Column<'a, E, P>, in P, as Rows<'a, E, B>, |_| Suits::Any);
-
-/// Such a table on the lanes of `B`. Its type does not depend on its place, so a formula can name it.
-#[derive(Clone, Copy)]
-pub struct Rows<'a, E: Element, B: Backend> {
-    /// The elements, or the number of their buffer.
-    pub(crate) source: B::Either<View<'a, E, Aos>, u32>,
-    pub(crate) len: Lanes<u32, B>,
+/// Makes the operand for such a table, which is never copied.
+#[inline(always)]
+pub fn member<E, P: Copy>(view: View<'_, E, Aos, P>) -> Lookup<'_, E, Aos, P> {
+    Lookup(view, None)
 }
 
 impl<O, K> MayCopy<'_> for Bundle<O, K> {}

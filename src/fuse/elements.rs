@@ -58,7 +58,7 @@ operand!(
 operand!([P, const WRITE: bool] Bits<'_, P, WRITE>, in P, as LaneMask<B>, |bits| Suits::Exactly(bits.len));
 operand!(
     ['a, E: Element, S: Arrangement, P: Target] Lookup<'a, E, S, P>,
-    in P, as Table<P::Entries<'a, E, S, B>, B>, |_| Suits::Any
+    in P, as Table<B::Entries<'a, E, S>, B>, |_| Suits::Any
 );
 
 /// Makes operands of a type that has `view` and `view_mut`.

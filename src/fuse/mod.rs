@@ -27,7 +27,7 @@ pub(crate) use body::{BackEnds, Bodies, Ending, Term};
 pub(crate) use elements::{Bits, Elements, Lookup};
 pub(crate) use operand::Operand;
 pub(crate) use place::{Anywhere, Meets};
-pub use table::Table;
+pub use table::{Table, TableBackend};
 pub(crate) use target::{Executes, Target, Threads};
 
 /// What the macro expands to. None of this is for calling by hand.

@@ -1,8 +1,8 @@
 //! What can stand between the bars of `fuse!`, wherever it then runs.
 
-use super::{Anywhere, Meets};
+use super::{Anywhere, Meets, TableBackend};
 use crate::batch::Element;
-use crate::number::{Backend, LaneMask, Lanes};
+use crate::number::{LaneMask, Lanes};
 
 /// The numbers of elements that an operand suits.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub enum Suits {
 pub trait Operand {
     type Place;
     /// What the body sees.
-    type Value<B: Backend>: Copy;
+    type Value<B: TableBackend>: Copy;
 
     /// Reports the lengths that each operand suits, in order.
     fn lengths(&self, report: &mut impl FnMut(Suits));
@@ -28,7 +28,7 @@ pub trait Operand {
 
 impl Operand for () {
     type Place = Anywhere;
-    type Value<B: Backend> = ();
+    type Value<B: TableBackend> = ();
 
     #[inline(always)]
     fn lengths(&self, _: &mut impl FnMut(Suits)) {}
@@ -36,7 +36,7 @@ impl Operand for () {
 
 impl<First: Operand<Place: Meets<Rest::Place>>, Rest: Operand> Operand for (First, Rest) {
     type Place = <First::Place as Meets<Rest::Place>>::Place;
-    type Value<B: Backend> = (First::Value<B>, Rest::Value<B>);
+    type Value<B: TableBackend> = (First::Value<B>, Rest::Value<B>);
 
     #[inline(always)]
     fn lengths(&self, report: &mut impl FnMut(Suits)) {
@@ -86,7 +86,7 @@ macro_rules! operand {
     ([$($generics:tt)*] $Type:ty, in $Place:ty, as $Value:ty, |$this:pat_param| $suits:expr) => {
         impl<$($generics)*> $crate::fuse::Operand for $Type {
             type Place = $Place;
-            type Value<B: $crate::number::Backend> = $Value;
+            type Value<B: $crate::fuse::TableBackend> = $Value;
 
             #[inline(always)]
             fn lengths(&self, report: &mut impl FnMut($crate::fuse::operand::Suits)) {

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use crate::batch::{Element, Error, InLanes, Numeric};
+use crate::batch::{Arrangement, Element, Error, InLanes, Numeric};
 use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat, unrolled};
 use crate::vector::Vector;
 
@@ -15,6 +15,12 @@ pub struct Table<R, B> {
     pub(crate) back_end: PhantomData<B>,
 }
 
+/// A back end that can gather from tables, wherever they lie.
+pub trait TableBackend: Backend {
+    /// What it gathers from, for a view that is borrowed for `'a`.
+    type Entries<'a, E: Element, S: Arrangement>: Entries<Self, Element = E>;
+}
+
 /// Elements that the back end `B` can gather from. The methods are those of [`Table`].
 pub trait Entries<B: Backend>: Copy {
     type Element: Element;
@@ -23,6 +29,12 @@ pub trait Entries<B: Backend>: Copy {
 
     /// Gives a meaningless value where `index` is out of range.
     fn read<I: Int>(self, index: Lanes<I, B>, known: Known) -> Entry<Self, B>;
+
+    /// Like `read`, for a uniform index that a CPU should compute in scalar registers.
+    #[inline(always)]
+    fn read_scalar(self, index: Lanes<u32, B>, known: Known) -> Entry<Self, B> {
+        self.read(index, known)
+    }
 
     fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
 

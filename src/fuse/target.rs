@@ -3,8 +3,6 @@
 use super::reduce::Tally;
 use super::{BackEnds, Bodies, Operand, Term};
 use crate::batch::view::Place;
-use crate::batch::{Arrangement, Element};
-use crate::number::Backend;
 
 /// A place where a body can run.
 #[diagnostic::on_unimplemented(
@@ -13,8 +11,6 @@ use crate::number::Backend;
 )]
 pub trait Target: Place {
     type BackEnds: BackEnds;
-    /// What a [`Table`](super::Table) gathers from here, on the back end `B`.
-    type Entries<'a, E: Element, S: Arrangement, B: Backend>: Copy;
 }
 
 /// How a target runs a body over the operands `O`, which have `len` elements.

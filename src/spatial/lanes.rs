@@ -10,14 +10,16 @@ use core::marker::PhantomData;
 use super::cells::{self, Buckets, Reach, SPAN};
 use super::grid::Grid;
 use crate::Vector;
+use crate::batch::Aos;
 use crate::batch::view::Host;
 use crate::device::input::Home;
 use crate::device::{Device, memory::OnDevice};
 use crate::formula::{Body, Caller, Cursor, FormulaBackend, Lend, On, Owned, Party, Spread, Step};
-use crate::fuse::bundle::{Bundle, Column, Joined, Rows};
+use crate::fuse::bundle::{Bundle, Joined, Member, member};
 use crate::fuse::operand::{Broadcast, becomes_operand};
-use crate::fuse::table::Known;
-use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number, Plan, Scalar};
+use crate::fuse::table::{Entries, Known};
+use crate::fuse::{Lookup, Table, TableBackend};
+use crate::number::{Float, LaneMask, Lanes, Mask, Number, Plan, Scalar};
 
 #[derive(Clone, Copy)]
 pub struct AsGrid<const N: usize>;
@@ -28,23 +30,21 @@ type Parts<R, U, I, V> = (R, (U, (I, (I, (V, ())))));
 type Operands<'a, T, P> = Parts<
     Broadcast<Reach<T>>,
     Broadcast<Buckets<u32>>,
-    Column<'a, u32, P>,
-    Column<'a, Vector<T, 4>, P>,
+    Lookup<'a, u32, Aos, P>,
+    Lookup<'a, Vector<T, 4>, Aos, P>,
 >;
 
-type GridInLanes<'a, T, const N: usize, B> = Joined<
-    Parts<Reach<Lanes<T, B>>, Buckets<Lanes<u32, B>>, Rows<'a, u32, B>, Rows<'a, Vector<T, 4>, B>>,
-    AsGrid<N>,
->;
+type GridInLanes<T, const N: usize, B, U, V> =
+    Joined<Parts<Reach<Lanes<T, B>>, Buckets<Lanes<u32, B>>, U, V>, AsGrid<N>>;
 
 impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
     #[inline(always)]
     fn operands(&self) -> Bundle<Operands<'_, T, H::Place<'_>>, AsGrid<N>> {
-        let columns = (
-            Column(self.groups.starts()),
-            (Column(self.order()), (Column(H::view(&self.points)), ())),
+        let tables = (
+            member(self.groups.starts()),
+            (member(self.order()), (member(H::view(&self.points)), ())),
         );
-        Bundle((Broadcast(self.reach), (Broadcast(self.buckets), columns)), PhantomData)
+        Bundle((Broadcast(self.reach), (Broadcast(self.buckets), tables)), PhantomData)
     }
 }
 
@@ -56,38 +56,47 @@ becomes_operand!([T: Float, const N: usize] ReadTable |grid: Grid<T, N, Device>|
 });
 
 impl<T: Float, const N: usize, H> Lend for Grid<T, N, H> {
-    type In<'a, B: Backend> = GridInLanes<'a, T, N, B>;
+    type In<'a, B: TableBackend> =
+        GridInLanes<T, N, B, Member<'a, u32, B>, Member<'a, Vector<T, 4>, B>>;
 }
 
-/// A search around each lane's point.
+/// A search around each lane's point. `U` and `V` are the entries of the grid's tables.
 #[derive(Clone)]
-pub struct Near<'a, T: Float, const N: usize, B: FormulaBackend> {
+pub struct Near<T: Float, const N: usize, B: FormulaBackend, U, V> {
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,
-    starts: Rows<'a, u32, B>,
-    order: Rows<'a, u32, B>,
-    points: Rows<'a, Vector<T, 4>, B>,
+    starts: U,
+    order: U,
+    points: V,
+    len: Lanes<u32, B>,
     centre: Vector<Lanes<T, B>, N>,
     bucket: Lanes<u32, B>,
 }
 
-impl<'a, T: Float, const N: usize, B: FormulaBackend> GridInLanes<'a, T, N, B> {
+impl<T: Float, const N: usize, B: FormulaBackend, U: Copy, V: Entries<B>>
+    GridInLanes<T, N, B, Table<U, B>, Table<V, B>>
+{
     #[inline(always)]
-    pub fn near(&self, centre: Vector<Lanes<T, B>, N>) -> Near<'a, T, N, B> {
+    pub fn near(&self, centre: Vector<Lanes<T, B>, N>) -> Near<T, N, B, U, V> {
         let (reach, (buckets, (starts, (order, (points, ()))))) = self.0;
         Near {
             reach,
             buckets,
-            starts,
-            order,
-            points,
+            starts: starts.entries,
+            order: order.entries,
+            points: points.entries,
+            len: points.entries.count().narrow,
             centre,
             bucket: cells::bucket(centre, reach, buckets),
         }
     }
 }
 
-impl<T: Float, const N: usize, B: FormulaBackend> Near<'_, T, N, B> {
+impl<T: Float, const N: usize, B: FormulaBackend, U, V> Near<T, N, B, U, V>
+where
+    U: Entries<B, Element = u32>,
+    V: Entries<B, Element = Vector<T, 4>>,
+{
     /// Searches for the lanes of a party.
     #[inline(always)]
     fn search(
@@ -128,9 +137,9 @@ impl<T: Float, const N: usize, B: FormulaBackend> Near<'_, T, N, B> {
             row,
             party.keys,
             self.buckets,
-            self.points.len,
+            self.len,
             #[inline(always)]
-            |bucket| B::row(self.starts, bucket, Known::UniformInRange),
+            |bucket| self.starts.read_scalar(bucket, Known::UniformInRange),
         );
         (start, end - start)
     }
@@ -138,10 +147,10 @@ impl<T: Float, const N: usize, B: FormulaBackend> Near<'_, T, N, B> {
     /// Returns the index and the point at a position, and whether that is within the radius.
     #[inline(always)]
     fn candidate(&self, position: Lanes<u32, B>) -> (Candidate<T, N, B>, LaneMask<B>) {
-        let at = cells::wrapped(position, self.points.len);
-        let point = B::row(self.points, at, Known::UniformInRange).resize(Scalar::ZERO);
+        let at = cells::wrapped(position, self.len);
+        let point = self.points.read_scalar(at, Known::UniformInRange).resize(Scalar::ZERO);
         let is_near = self.centre.distance_squared(point).cmple(self.reach[1]);
-        ((B::row(self.order, at, Known::Uniform), point), is_near)
+        ((self.order.read_scalar(at, Known::Uniform), point), is_near)
     }
 }
 
@@ -170,7 +179,11 @@ impl<B: FormulaBackend> On<B> {
     }
 }
 
-impl<T: Float, const N: usize, B: FormulaBackend> Cursor for Near<'_, T, N, B> {
+impl<T: Float, const N: usize, B: FormulaBackend, U, V> Cursor for Near<T, N, B, U, V>
+where
+    U: Entries<B, Element = u32>,
+    V: Entries<B, Element = Vector<T, 4>>,
+{
     type BackEnd = B;
     type Held = Owned<Candidate<T, N, B>>;
 

@@ -33,9 +33,6 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     /// The state of an open loop.
     type Loop;
 
-    /// `Recorded` if this records operations, and else `Computed`.
-    type Either<Computed: Copy, Recorded: Copy>: Copy;
-
     const TRUE: Self::Mask;
     const FALSE: Self::Mask;
     /// Whether this records operations, and computes nothing.

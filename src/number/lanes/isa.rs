@@ -233,7 +233,6 @@ impl<I: Isa> Backend for I {
     type Mask = I::Flags;
     type Arm = ();
     type Loop = MaskedLoop<I>;
-    type Either<Computed: Copy, Recorded: Copy> = Computed;
 
     const TRUE: I::Flags = I::ALL;
     const FALSE: I::Flags = I::NONE;
