@@ -79,7 +79,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
 
                 #[inline(always)]
                 fn broadcast<__B: #number::Backend>(&self) -> #twin #twin_arguments {
-                    #twin { #(#members: #as_fields::broadcast::<__B>(&self.#members)),* }
+                    #twin { #(#members: <#types as #hidden::Lift>::lifted::<__B>(&self.#members)),* }
                 }
             }
 
@@ -114,16 +114,6 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             }
 
             #[automatically_derived]
-            impl #parameters #formula::Lift for #name #arguments #bounds {
-                type In<__B: #number::Backend> = #twin #twin_arguments;
-
-                #[inline(always)]
-                fn lifted<__B: #number::Backend>(&self) -> #twin #twin_arguments {
-                    #hidden::Struct::broadcast(self)
-                }
-            }
-
-            #[automatically_derived]
             impl #twin_parameters ::core::default::Default for #twin #twin_arguments #bounds,
                 for<'__any> #name #arguments: ::core::default::Default,
             {
@@ -139,7 +129,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 type Plain = #name #arguments;
 
                 const ZERO: Self = Self {
-                    #(#members: <#as_fields::Zero<__B> as #hidden::Zero<#as_fields::In<__B>>>::ZERO),*
+                    #(#members: <#as_fields::Zero<__B> as #hidden::Zero<<#types as #hidden::Lift>::In<__B>>>::ZERO),*
                 };
 
                 fn component(&mut self, _: usize) -> &mut #number::Lanes<#hidden::PerField, __B>
@@ -251,7 +241,7 @@ fn declare_twin(
     generics.params.insert(0, parse_quote!(#back_end: #number::Backend));
     let (twin, bounds) = (format_ident!("{ident}InLanes"), &generics.where_clause);
     let declared = fields.iter().map(|syn::Field { vis, ident, colon_token, ty, .. }| {
-        quote!(#vis #ident #colon_token <#ty as #hidden::FieldType>::In<#back_end>)
+        quote!(#vis #ident #colon_token <#ty as #hidden::Lift>::In<#back_end>)
     });
     let rest = match fields {
         Fields::Named(_) => quote!(#bounds { #(#declared),* }),

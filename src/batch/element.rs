@@ -134,7 +134,7 @@ pub(crate) trait ComponentVisitor<B: Backend> {
     note = "a body that ends in `;` gives `()`; to count a condition, fill a `BitMask`",
     note = "reduce a tuple a field at a time"
 )]
-pub trait InLanes<B: Backend>: Blend<Mask = LaneMask<B>> {
+pub trait InLanes<B: Backend>: Blend<Mask = LaneMask<B>> + 'static {
     /// The type of each component in one lane, as in [`Element::Scalar`].
     type Scalar;
     /// The value in one lane.
@@ -319,6 +319,12 @@ impl<P: Primitive> Element for P {
 
     const ROWS: usize = 1;
     const IS_FLOATS: bool = matches!(P::KIND, Kind::Float);
+
+    // Every literal of a formula comes here, so this spares the compiler the general form.
+    #[inline(always)]
+    fn in_every_lane<B: Backend>(&self) -> Lanes<P, B> {
+        (*self).into()
+    }
 }
 
 impl<P: Primitive, B: Backend> InLanes<B> for Lanes<P, B> {

@@ -49,6 +49,8 @@ pub(crate) mod float_mode;
 #[cfg(feature = "batch")]
 mod iter;
 #[cfg(feature = "batch")]
+pub(crate) mod lift;
+#[cfg(feature = "batch")]
 pub(crate) mod owned;
 #[cfg(feature = "batch")]
 mod slices;

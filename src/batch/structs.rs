@@ -9,9 +9,10 @@ use core::marker::PhantomData;
 pub use super::component::{Census, Component, Position};
 pub use super::element::LeafVisitor;
 use super::element::{Anatomy, ComponentVisitor, Makeup};
+pub use super::lift::Lift;
 use super::{Element, InLanes};
 pub use crate::number::blend::Visitor;
-use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, unrolled};
+use crate::number::{Backend, LaneMask, Lanes, Primitive, unrolled};
 
 /// The [`Element::Scalar`] of a derived struct, whose fields each have their own.
 pub enum PerField {}
@@ -68,8 +69,7 @@ impl<E: Struct> Makeup<E> for PerField {
     note = "a field is a number, vector, matrix, quaternion, transform or shape, a struct with `#[derive(Element)]`, or an array of these",
     note = "store a `bool`, a `char` or an enum as an integer, and a reference as an index into a table"
 )]
-pub trait FieldType: Copy + Send + Sync + SealedField + 'static {
-    type In<B: Backend>: Blend<Mask = LaneMask<B>>;
+pub trait FieldType: Lift + Copy + Send + Sync + SealedField + 'static {
     type Zero<B: Backend>: Zero<Self::In<B>>;
 
     const CENSUS: Census;
@@ -83,8 +83,6 @@ pub trait FieldType: Copy + Send + Sync + SealedField + 'static {
         at: Position,
         visitor: &mut impl LeafVisitor<B>,
     );
-    /// Repeats the value in every lane.
-    fn broadcast<B: Backend>(&self) -> Self::In<B>;
 }
 
 use sealed::SealedField;
@@ -110,7 +108,6 @@ impl<V: Copy, Z: Zero<V>, const N: usize> Zero<[V; N]> for [Z; N] {
 
 #[diagnostic::do_not_recommend]
 impl<E: Element> FieldType for E {
-    type In<B: Backend> = E::In<B>;
     type Zero<B: Backend> = PhantomData<B>;
 
     const CENSUS: Census = <E::Scalar as Makeup<E>>::CENSUS;
@@ -129,15 +126,9 @@ impl<E: Element> FieldType for E {
     ) {
         <E::Scalar as Makeup<E>>::leaves(lanes, loaded, at, visitor);
     }
-
-    #[inline(always)]
-    fn broadcast<B: Backend>(&self) -> E::In<B> {
-        self.in_every_lane()
-    }
 }
 
 impl<M: FieldType, const N: usize> FieldType for [M; N] {
-    type In<B: Backend> = [M::In<B>; N];
     type Zero<B: Backend> = [M::Zero<B>; N];
 
     const CENSUS: Census = M::CENSUS.times(N);
@@ -157,20 +148,13 @@ impl<M: FieldType, const N: usize> FieldType for [M; N] {
         visitor: &mut impl LeafVisitor<B>,
     ) {
         unrolled!(for i in 0..N => {
-                    let loaded = loaded.map(|all| &all[i]);
-        M::leaves(&mut lanes[i], loaded, at.next_field(i * size_of::<M>(), M::CENSUS), visitor);
-                });
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn broadcast<B: Backend>(&self) -> Self::In<B> {
-        let mut lanes = [M::Zero::<B>::ZERO; N];
-        unrolled!(for i in 0..N => { lanes[i] = self[i].broadcast() });
-        lanes
+            let loaded = loaded.map(|all| &all[i]);
+            M::leaves(&mut lanes[i], loaded, at.next_field(i * size_of::<M>(), M::CENSUS), visitor);
+        });
     }
 }
 
-/// [`Blend::visit`] for a derived struct. It reaches the numbers of a field that is an element by hand too.
+/// `Blend::visit` for a derived struct. It reaches the numbers of a field that is an element by hand too.
 #[inline(always)]
 pub fn visit_numbers<E: Element, B: Backend>(
     value: &mut E::In<B>,

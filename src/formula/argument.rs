@@ -8,8 +8,8 @@ use core::ops::Deref;
 
 use super::backend::{FormulaBackend, Spread};
 use super::constant::{Constant, Liftable};
-use super::lift::Lift;
 use super::witness::Witness;
+use crate::batch::lift::Lift;
 use crate::fuse::On;
 use crate::number::{Lanes, Primitive, Value};
 

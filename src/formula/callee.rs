@@ -2,10 +2,10 @@
 //! library's functions, or generic code that takes lanes as it stands.
 
 use super::backend::FormulaBackend;
-use super::lift::Lift;
 use super::overrides::Repeating;
 use super::witness::{Masking, Witness};
 use super::work::Finished;
+use crate::batch::lift::Lift;
 use crate::fuse::On;
 use crate::number::{Blend, LaneMask, Lanes, Primitive, Scalar};
 use crate::{Matrix, Quaternion, Vector};

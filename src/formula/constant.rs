@@ -5,8 +5,8 @@ use core::marker::PhantomData;
 
 use super::backend::{FormulaBackend, Slot, Spread};
 use super::index::{Access, Indexed, Slice};
-use super::lift::Lift;
 use super::sequence::{Copied, Items, Sequence};
+use crate::batch::lift::Lift;
 use crate::fuse::On;
 use crate::fuse::table::Length;
 use crate::number::{Backend, Primitive, Value};

@@ -227,9 +227,7 @@ pub trait IndexedMut<B: FormulaBackend>: Indexed<B> {
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: Self::Item);
 }
 
-impl<R: Entries<B, Element: Element<In<B>: 'static>>, B: FormulaBackend> Indexed<B>
-    for Table<R, B>
-{
+impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
     type Item = <R::Element as Element>::In<B>;
 
     #[inline(always)]

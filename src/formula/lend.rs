@@ -1,6 +1,6 @@
 //! What a borrowed parameter, and a `table` or `add` operand, are to the code that names them.
 
-use super::lift::Lift;
+use crate::batch::lift::Lift;
 use crate::fuse::bundle::Joined;
 use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;

@@ -66,7 +66,7 @@ pub mod expansion {
     pub use super::divide::Operands;
     pub use super::index::{Access, Indexed, Part, Slice};
     pub use super::lend::{Lent, Nameable};
-    pub use super::lift::{In, Lift, Same};
+    pub use super::lift::{In, Same};
     pub use super::maybe::Maybe;
     pub use super::plain::{Choice, Exact};
     pub use super::range::Range;

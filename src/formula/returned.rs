@@ -5,9 +5,9 @@ use core::marker::PhantomData;
 
 use super::backend::FormulaBackend;
 use super::control::Caller;
-use super::lift::Lift;
 use super::witness::{Masked, Unmasked, Witness};
 use super::work::{Calling, Finished, Pending};
+use crate::batch::lift::Lift;
 use crate::fuse::On;
 use crate::number::{LaneMask, Value};
 
