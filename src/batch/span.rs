@@ -172,12 +172,6 @@ impl<E: Element, S: Arrangement> Span<E, S> {
         self.base
     }
 
-    /// Borrows the base and the stride of rows, to point the span at a copy of some elements.
-    #[inline(always)]
-    pub const fn base_and_row_mut(&mut self) -> (&mut *mut u8, &mut usize) {
-        (&mut self.base, &mut self.strides.row)
-    }
-
     /// Returns where an element starts, if it is whole or of one width. What the arrangement fixes
     /// is a constant here.
     #[inline(always)]

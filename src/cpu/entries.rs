@@ -1,5 +1,6 @@
 //! What a body on the CPU has of a `table` operand: the table, and any copy that gathers faster.
 
+use super::memory::LINE;
 use super::palette::Palette;
 use super::shuffle::Shuffles;
 use crate::batch::strides::Arranged;
@@ -8,9 +9,6 @@ use crate::fuse::table::{Entries, Known, Length, TableBackend};
 use crate::number::lanes::isa::all;
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::{Vector, build_vector};
-
-/// The bytes of a cache line.
-pub const LINE: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct CpuEntries<'a, E, S> {

@@ -7,6 +7,7 @@ use core::slice;
 use bytemuck::cast;
 
 use super::index::{InBlock, Indices};
+use super::memory::prefetch;
 use super::palette::{Column, MOST_ROWS, Palette};
 use super::picks::{Picks, Set, limit};
 use super::shuffle::Shuffles;
@@ -28,16 +29,12 @@ use crate::vector::{Vector, build_vector};
 impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
     /// Asks for an element's memory. It may lie past the end.
     #[inline(always)]
-    #[allow(unused_variables, reason = "other CPUs have no stable way to ask")]
     pub(super) fn prefetch(self, index: usize) {
-        #[cfg(target_arch = "x86_64")]
         E::for_each_component(
             #[inline(always)]
             |c| {
-                use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
                 if c.at.before == 0 || !S::ARRANGED.keeps_elements_whole() {
-                    // SAFETY: a prefetch never faults, and every x86-64 CPU has it.
-                    unsafe { _mm_prefetch::<_MM_HINT_T0>(self.span().address_of(index, c).cast()) }
+                    prefetch(self.span().address_of(index, c));
                 }
             },
         );

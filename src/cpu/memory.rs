@@ -1,8 +1,10 @@
 //! The operands that lie in memory. A brand makes their loads and stores safe: see [`super::index`].
 #![allow(unsafe_code)]
 
+use core::ops::Range;
+
 use super::index::{At, Branded, InBlock, Indices, Len, Ragged};
-use super::operand::{CpuOperand, CpuPlace, Strips};
+use super::operand::{CpuOperand, CpuPlace};
 use super::shuffle::Shuffles;
 use super::transfer::from_words;
 use super::words::Words;
@@ -24,7 +26,7 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
     type Handle<'n> = Branded<'n, Span<E, S>>;
 
     const BYTES: usize = size_of::<E>();
-    const FRONTS: usize =
+    const STREAMS: usize =
         if matches!(S::ARRANGED, Arranged::Soa | Arranged::Scattered) { E::COMPONENTS } else { 1 };
     const MAY_STAY_UNSORTED: bool = E::IS_FLOATS
         && E::COMPONENTS > 1
@@ -74,29 +76,43 @@ impl<E: Element, S: Arrangement, P: CpuPlace, const STARTS_BLOCK: bool, const WR
     }
 
     #[inline(always)]
-    fn visit_strips(
-        handle: &mut Self::Handle<'_>,
-        overwritten: u64,
-        visit: &mut impl FnMut(Strips<'_>),
-    ) {
-        let span = &mut handle.0;
-        let (count, block_bytes) = match S::ARRANGED {
+    fn prefetch(handle: &Self::Handle<'_>, blocks: Range<usize>) {
+        // Fetching a struct's columns ahead would fetch the fields that the body leaves alone.
+        if E::IS_STRUCT && !S::ARRANGED.keeps_elements_whole() {
+            return;
+        }
+        // The elements lie in one contiguous strip, or in one for each column.
+        let (strips, block_bytes) = match S::ARRANGED {
             Arranged::Aos => (1, BLOCK * size_of::<E>()),
-            Arranged::Soa if !E::MIXES_WIDTHS => (E::COMPONENTS, BLOCK * E::SCALAR),
+            Arranged::Soa => (E::COMPONENTS, BLOCK * E::SCALAR),
             Arranged::Blocked => (1, BLOCK * E::CENSUS.bytes),
             _ => return,
         };
+        let (base, strides) = (handle.0.base(), handle.0.strides());
         let block_stride =
-            if S::ARRANGED == Arranged::Blocked { span.strides().block } else { block_bytes };
-        let is_dense = block_stride == block_bytes && span.positions().0 == 0;
-        let is_whole = S::ARRANGED.keeps_elements_whole();
-        let is_replaced = WRITE && overwritten & 1 == 1 && is_dense && !(is_whole && E::HAS_GAPS);
-        // Fetching a struct's columns ahead would fetch the fields that the body leaves alone.
-        if E::IS_STRUCT && !is_whole && !is_replaced {
-            return;
+            if S::ARRANGED == Arranged::Blocked { strides.block } else { block_bytes };
+        for strip in 0..strips {
+            let start =
+                base.wrapping_add(strip * strides.row + blocks.start.wrapping_mul(block_stride));
+            for line in 0..(blocks.len() * block_bytes).div_ceil(LINE) {
+                prefetch(start.wrapping_add(LINE * line));
+            }
         }
-        let (base, pitch) = span.base_and_row_mut();
-        visit(Strips { base, pitch, count, block_stride, block_bytes, is_replaced });
+    }
+}
+
+/// The bytes of a cache line.
+pub const LINE: usize = 64;
+
+/// Asks for a cache line, which need not exist.
+#[inline(always)]
+#[allow(unused_variables, reason = "other CPUs have no stable way to ask")]
+pub fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 CPU has it.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }
 

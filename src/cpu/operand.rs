@@ -1,6 +1,7 @@
 //! What each operand of `fuse!` does in the CPU's loop.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use super::dispatch::BackEnds;
 use super::index::{At, Indices, Len};
@@ -56,8 +57,8 @@ pub trait CpuOperand: Operand {
 
     /// The bytes that one element takes.
     const BYTES: usize = 0;
-    /// The number of points in memory at which a sweep advances at once.
-    const FRONTS: usize = 0;
+    /// The number of sequential streams of memory that a sweep reads.
+    const STREAMS: usize = 0;
     /// Whether there is an `add` operand in it.
     const ADDS: bool = false;
     /// Whether a componentwise body may take it [`Unsorted`](super::index::Unsorted): it is a
@@ -87,9 +88,9 @@ pub trait CpuOperand: Operand {
     ) {
     }
 
-    /// Visits the memory of each batch or view. `overwritten` has a bit for each operand.
+    /// Prefetches some blocks of each batch or view. They may lie past the end.
     #[inline(always)]
-    fn visit_strips(_: &mut Self::Handle<'_>, _overwritten: u64, _: &mut impl FnMut(Strips<'_>)) {}
+    fn prefetch(_: &Self::Handle<'_>, _blocks: Range<usize>) {}
 
     /// Numbers each `add` operand from `count` on, and visits it.
     fn for_each_receiver(&mut self, _count: &mut u32, _: &mut dyn FnMut(usize, &mut dyn Receiver)) {
@@ -114,25 +115,11 @@ pub trait Receiver: Send {
 /// Visits a call's `add` operands with their numbers, and returns how many there are.
 pub type Receivers<'r> = dyn FnMut(&mut dyn FnMut(usize, &mut dyn Receiver)) -> usize + 'r;
 
-/// Elements as strips of bytes that a sweep walks along: one, or one for each column of `Soa`.
-/// Steps and foreign strides have none.
-pub struct Strips<'e> {
-    /// Where the first strip starts. Changing this, or the pitch, moves the elements' accesses.
-    pub base: &'e mut *mut u8,
-    /// The distance between strips.
-    pub pitch: &'e mut usize,
-    pub count: usize,
-    pub block_stride: usize,
-    pub block_bytes: usize,
-    /// Whether the body writes every byte of each block's part of the strips, and reads none.
-    pub is_replaced: bool,
-}
-
 impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand for (First, Rest) {
     type Handle<'n> = (First::Handle<'n>, Rest::Handle<'n>);
 
     const BYTES: usize = First::BYTES + Rest::BYTES;
-    const FRONTS: usize = First::FRONTS + Rest::FRONTS;
+    const STREAMS: usize = First::STREAMS + Rest::STREAMS;
     const ADDS: bool = First::ADDS || Rest::ADDS;
     const MAY_STAY_UNSORTED: bool = First::MAY_STAY_UNSORTED && Rest::MAY_STAY_UNSORTED;
 
@@ -166,13 +153,9 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
     }
 
     #[inline(always)]
-    fn visit_strips(
-        handle: &mut Self::Handle<'_>,
-        overwritten: u64,
-        visit: &mut impl FnMut(Strips<'_>),
-    ) {
-        First::visit_strips(&mut handle.0, overwritten, visit);
-        Rest::visit_strips(&mut handle.1, overwritten >> 1, visit);
+    fn prefetch(handle: &Self::Handle<'_>, blocks: Range<usize>) {
+        First::prefetch(&handle.0, blocks.clone());
+        Rest::prefetch(&handle.1, blocks);
     }
 
     fn for_each_receiver(

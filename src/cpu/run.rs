@@ -25,12 +25,11 @@ impl<O: CpuOperand> Executes<O> for Host {
         mut operands: O,
         len: usize,
         bodies: impl Bodies<O, BackEnds, ()>,
-        overwritten: u64,
     ) -> Result<(), Error> {
         if const { O::ADDS } {
             return scatter::<T, O>(&mut operands, len, bodies);
         }
-        let (traversal, entries) = (Traversal::Any { len, overwritten }, operands.table_entries());
+        let (traversal, entries) = (Traversal::Any { len }, operands.table_entries());
         let watch = Watch::default();
         with_len(
             len,

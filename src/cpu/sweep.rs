@@ -23,10 +23,9 @@ impl Sink<()> for () {
 #[derive(Clone, Copy)]
 pub enum Traversal {
     Forward,
-    /// Whichever is fastest for a call of `len` elements, with a bit for each overwritten operand.
+    /// Whichever is fastest for a call of `len` elements.
     Any {
         len: usize,
-        overwritten: u64,
     },
 }
 
@@ -49,8 +48,8 @@ pub fn sweep<'n, O: CpuOperand, R: Ending>(
             _ => sweep_blocks(handle, claim, bodies.rest().rest(), sink),
         };
         match traversal {
-            Traversal::Any { len, overwritten } if is_worth_streaming::<O>(len) => {
-                stream::<O>(handle, claim, overwritten, sweep);
+            Traversal::Any { len } if is_worth_streaming::<O>(len) => {
+                stream::<O>(handle, claim, sweep);
             }
             _ => sweep(handle, claim),
         }

@@ -1,7 +1,8 @@
 //! A `table` operand in the CPU's loop. A small table that would gather slowly is copied first.
 
-use super::entries::{CpuEntries, LINE};
+use super::entries::CpuEntries;
 use super::index::{At, Indices, Len};
+use super::memory::LINE;
 use super::operand::{CpuOperand, CpuPlace};
 use super::palette::{MOST_ROWS, Palette};
 use super::shuffle::Shuffles;

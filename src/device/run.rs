@@ -29,14 +29,13 @@ impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
         operands: O,
         len: usize,
         bodies: impl Bodies<O, Self::BackEnds, ()>,
-        overwritten: u64,
     ) -> Result<(), Error> {
         #[cfg(feature = "cuda")]
         let bodies = match is_on_gpu(&operands)? {
             true => return run::for_each(operands, len, bodies),
             false => bodies.rest(),
         };
-        Ok(Host::for_each::<IfAvailable>(operands, len, bodies, overwritten)?)
+        Ok(Host::for_each::<IfAvailable>(operands, len, bodies)?)
     }
 
     fn reduce<T: Threads, K: Tally>(

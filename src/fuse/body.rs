@@ -2,7 +2,6 @@
 
 use core::marker::PhantomData;
 
-use super::overwrite::{Unknown, holds_nothing};
 use super::{Operand, TableBackend};
 use crate::batch::element::Slots;
 use crate::batch::{Element, InLanes, Numeric};
@@ -175,13 +174,5 @@ impl<O: Operand, L: BackEnds> Signature<O, L> {
     #[inline(always)]
     pub fn rest(&self) -> Signature<O, L::Rest> {
         Signature(PhantomData)
-    }
-
-    #[inline(always)]
-    pub fn holds_nothing<F: Future>(
-        &self,
-        make: impl FnOnce(Unknown<(On<L::First>, O::Value<L::First>)>) -> F,
-    ) -> bool {
-        holds_nothing(make)
     }
 }

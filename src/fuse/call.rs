@@ -32,13 +32,12 @@ impl<P: Target, O: Operand<Place = P>> Call<O> {
     pub fn for_each<T: Threads>(
         self,
         bodies: impl Bodies<O, P::BackEnds, ()>,
-        overwritten: u64,
     ) -> Result<(), <P as Place>::Error>
     where
         P: Executes<O>,
     {
         let len = common_len(&self.operands, self.names)?;
-        P::for_each::<T>(self.operands, len, bodies, overwritten)
+        P::for_each::<T>(self.operands, len, bodies)
     }
 
     #[inline(always)]

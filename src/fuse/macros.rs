@@ -179,32 +179,10 @@ macro_rules! __fuse {
                     ),
                 );
                 let _list_captured_variables_between_the_bars: fn(_, _) -> _ = bodies.0.0;
-                $crate::__fuse!(@finish [$threads $($reduction)?] call bodies first [$($name [$($mutable)?])+] $body)
+                $crate::__fuse!(@finish [$threads $($reduction)?] call bodies)
             }
         }
     }};
-
-    // Gives a bit for each operand that the body replaces unread. See `overwrite.rs`.
-    (@overwritten $signature:ident [$($before:ident [$($early:tt)?])*] [$name:ident [mut] $($after:ident [$($late:tt)?])*] ($all_lanes:ident $body:expr)) => {{
-        #[allow(warnings, unused, clippy::all, clippy::pedantic)]
-        let is_overwritten = $crate::__private::Signature::holds_nothing(&$signature, |unknown| async move {
-            let (_, rest) = unknown.values();
-            $(let ($before, rest) = rest;)*
-            let (mut $name, _) = rest;
-            ::core::future::pending::<()>().await;
-            let ($all_lanes, rest) = unknown.values();
-            $(let ($($early)? $before, rest) = rest;)*
-            let (_, rest) = rest;
-            $(let ($($late)? $after, rest) = rest;)*
-            $crate::__private::no_value($body);
-            ::core::hint::black_box(($($before,)* $name, $($after,)*));
-        });
-        is_overwritten as u64 | $crate::__fuse!(@overwritten $signature [$($before [$($early)?])* $name [mut]] [$($after [$($late)?])*] ($all_lanes $body)) << 1
-    }};
-    (@overwritten $signature:ident [$($before:tt)*] [$name:ident [] $($after:tt)*] $body:tt) => {
-        $crate::__fuse!(@overwritten $signature [$($before)* $name []] [$($after)*] $body) << 1
-    };
-    (@overwritten $signature:ident $before:tt [] $body:tt) => { 0_u64 };
 
     (@result [] $body:expr) => { $crate::__private::no_value($body) };
     (@result [$reduction:ident] $body:expr) => { $body };
@@ -214,11 +192,10 @@ macro_rules! __fuse {
             ($crate::__fuse!(@pairs $([$name])+), result)
         })
     };
-    (@finish [$threads:ident] $call:ident $bodies:ident $signature:ident $names:tt $body:tt) => {{
-        let overwritten = $crate::__fuse!(@overwritten $signature [] $names $body);
-        $crate::__private::Call::for_each::<$crate::__private::$threads>($call, $bodies, overwritten)
-    }};
-    (@finish [$threads:ident $reduction:ident] $call:ident $bodies:ident $($unused:tt)+) => {
+    (@finish [$threads:ident] $call:ident $bodies:ident) => {
+        $crate::__private::Call::for_each::<$crate::__private::$threads>($call, $bodies)
+    };
+    (@finish [$threads:ident $reduction:ident] $call:ident $bodies:ident) => {
         $crate::__private::Call::reduce::<$crate::__private::$threads, $crate::__private::$reduction, _>($call, $bodies)
     };
 }

@@ -14,7 +14,6 @@ pub(crate) mod fault;
 mod locate;
 mod macros;
 pub(crate) mod operand;
-mod overwrite;
 mod place;
 pub(crate) mod reduce;
 pub(crate) mod room;

@@ -15,12 +15,10 @@ pub trait Target: Place {
 
 /// How a target runs a body over the operands `O`, which have `len` elements.
 pub trait Executes<O: Operand>: Target {
-    /// `overwritten` has a bit for each operand that the body replaces unread, the first lowest.
     fn for_each<T: Threads>(
         operands: O,
         len: usize,
         bodies: impl Bodies<O, Self::BackEnds, ()>,
-        overwritten: u64,
     ) -> Result<(), Self::Error>;
 
     fn reduce<T: Threads, K: Tally>(
