@@ -1,6 +1,6 @@
 //! `#[derive(Element)]`.
 //!
-//! It writes the struct's twin over lanes, and lists the fields. All else is in alinea.
+//! It writes the same struct over lanes, and lists the fields. All else is in alinea.
 
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -16,7 +16,7 @@ const MOST_ALIGNMENT: usize = 128;
 
 pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     let (fields, library) = (fields_of(input)?, library(input)?);
-    let (name, twin) = (&input.ident, format_ident!("{}InLanes", input.ident));
+    let (name, in_lanes) = (&input.ident, format_ident!("{}InLanes", input.ident));
     let (hidden, number) = (quote!(#library::batch::__derive), quote!(#library::number));
     let members: Vec<_> = fields.members().collect();
     let types: Vec<&Type> = fields.iter().map(|field| &field.ty).collect();
@@ -27,10 +27,10 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
 
     let generics = bounded(input, &types, &hidden);
     let (parameters, arguments, bounds) = generics.split_for_impl();
-    let mut twin_generics = generics.clone();
-    twin_generics.params.insert(0, parse_quote!(__B: #number::Backend));
-    let (twin_parameters, twin_arguments, _) = twin_generics.split_for_impl();
-    let declaration = declare_twin(input, fields, &generics, &hidden, &number);
+    let mut lanes_generics = generics.clone();
+    lanes_generics.params.insert(0, parse_quote!(__B: #number::Backend));
+    let (lanes_parameters, lanes_arguments, _) = lanes_generics.split_for_impl();
+    let declaration = declare_in_lanes(input, fields, &generics, &hidden, &number);
     let (vis, formula) = (&input.vis, quote!(#library::__private::formula));
     let assertions = assertions(input, &types, &hidden);
 
@@ -47,7 +47,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             #[automatically_derived]
             impl #parameters #library::Element for #name #arguments #bounds {
                 type Scalar = #hidden::PerField;
-                type In<__B: #number::Backend> = #twin #twin_arguments;
+                type In<__B: #number::Backend> = #in_lanes #lanes_arguments;
 
                 const ROWS: usize = <Self as #hidden::Struct>::CENSUS.count();
             }
@@ -66,8 +66,8 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
 
                 #[inline(always)]
                 fn leaves<__B: #number::Backend>(
-                    __lanes: &mut #twin #twin_arguments,
-                    __loaded: ::core::option::Option<&#twin #twin_arguments>,
+                    __lanes: &mut #in_lanes #lanes_arguments,
+                    __loaded: ::core::option::Option<&#in_lanes #lanes_arguments>,
                     mut __at: #hidden::Position,
                     __visitor: &mut impl #hidden::LeafVisitor<__B>,
                 ) {
@@ -78,13 +78,13 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 }
 
                 #[inline(always)]
-                fn broadcast<__B: #number::Backend>(&self) -> #twin #twin_arguments {
-                    #twin { #(#members: <#types as #hidden::Lift>::lifted::<__B>(&self.#members)),* }
+                fn broadcast<__B: #number::Backend>(&self) -> #in_lanes #lanes_arguments {
+                    #in_lanes { #(#members: <#types as #hidden::Lift>::lifted::<__B>(&self.#members)),* }
                 }
             }
 
             #[automatically_derived]
-            impl #twin_parameters ::core::clone::Clone for #twin #twin_arguments #bounds {
+            impl #lanes_parameters ::core::clone::Clone for #in_lanes #lanes_arguments #bounds {
                 #[inline(always)]
                 fn clone(&self) -> Self {
                     *self
@@ -92,10 +92,10 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             }
 
             #[automatically_derived]
-            impl #twin_parameters ::core::marker::Copy for #twin #twin_arguments #bounds {}
+            impl #lanes_parameters ::core::marker::Copy for #in_lanes #lanes_arguments #bounds {}
 
             #[automatically_derived]
-            impl #twin_parameters #number::Blend for #twin #twin_arguments #bounds {
+            impl #lanes_parameters #number::Blend for #in_lanes #lanes_arguments #bounds {
                 type Mask = #number::LaneMask<__B>;
 
                 const BLANK: Self = <Self as #library::batch::InLanes<__B>>::ZERO;
@@ -114,7 +114,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             }
 
             #[automatically_derived]
-            impl #twin_parameters ::core::default::Default for #twin #twin_arguments #bounds,
+            impl #lanes_parameters ::core::default::Default for #in_lanes #lanes_arguments #bounds,
                 for<'__any> #name #arguments: ::core::default::Default,
             {
                 #[inline(always)]
@@ -124,7 +124,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             }
 
             #[automatically_derived]
-            impl #twin_parameters #library::batch::InLanes<__B> for #twin #twin_arguments #bounds {
+            impl #lanes_parameters #library::batch::InLanes<__B> for #in_lanes #lanes_arguments #bounds {
                 type Scalar = #hidden::PerField;
                 type Plain = #name #arguments;
 
@@ -228,18 +228,18 @@ fn mentions(tokens: TokenStream, names: &[&syn::Ident]) -> bool {
     })
 }
 
-fn declare_twin(
+fn declare_in_lanes(
     DeriveInput { vis, ident, .. }: &DeriveInput,
     fields: &Fields,
     generics: &Generics,
     hidden: &TokenStream,
     number: &TokenStream,
 ) -> TokenStream {
-    // This name is all of ours that the compiler shows when it finds no such method on the twin.
+    // This name is all of ours that the compiler shows when it finds no such method on the struct over lanes.
     let (back_end, mut generics) =
         (format_ident!("MethodsNeedTheFormulaAttribute"), generics.clone());
     generics.params.insert(0, parse_quote!(#back_end: #number::Backend));
-    let (twin, bounds) = (format_ident!("{ident}InLanes"), &generics.where_clause);
+    let (in_lanes, bounds) = (format_ident!("{ident}InLanes"), &generics.where_clause);
     let declared = fields.iter().map(|syn::Field { vis, ident, colon_token, ty, .. }| {
         quote!(#vis #ident #colon_token <#ty as #hidden::Lift>::In<#back_end>)
     });
@@ -250,6 +250,6 @@ fn declare_twin(
     quote! {
         #[doc(hidden)]
         #[allow(private_bounds, non_camel_case_types, non_snake_case)]
-        #vis struct #twin #generics #rest
+        #vis struct #in_lanes #generics #rest
     }
 }

@@ -39,7 +39,7 @@ impl BitMask {
         mask
     }
 
-    /// Makes room for `len` bits in all. Where `Vec` would abort, this panics.
+    /// Reserves capacity for `len` bits in all. Where `Vec` would abort, this panics.
     fn reserve_for(&mut self, len: usize) {
         let reserved = super::owned::reserve_for(&mut self.words, len.div_ceil(64));
         assert!(reserved.is_ok(), "cannot allocate {len} bits");

@@ -65,7 +65,7 @@ pub enum Error {
         /// Their number.
         len: usize,
     },
-    /// A few elements made more additions than could be noted. On the CPU, the body's `mut` and `add`
+    /// A few elements made more additions than could be logged. On the CPU, the body's `mut` and `add`
     /// operands then hold meaningless numbers.
     TooManyAdditions,
     /// A range of elements is reversed, or ends past the last element.
@@ -137,7 +137,7 @@ impl Display for Error {
                 write!(f, "cannot sort {len} keys, groups or points: there must be fewer than 2^30")
             }
             Self::TooManyAdditions => {
-                f.write_str("a few elements make more additions than there is room to note")
+                f.write_str("a few elements make more additions than can be logged")
             }
             Self::Range { start, end, len } => {
                 write!(f, "the range {start}..{end} does not lie within {len} elements")

@@ -32,11 +32,11 @@ pub struct Batch<E, S = Soa> {
 pub(crate) fn or_panic<T>(result: Result<T, Error>) -> T {
     match result {
         Ok(value) => value,
-        Err(error) => panic!("cannot make room in a batch: {error}"),
+        Err(error) => panic!("cannot allocate a batch: {error}"),
     }
 }
 
-/// Makes room for `len` items in all. Where `Vec` would abort, this gives an error.
+/// Reserves capacity for `len` items in all. Where `Vec` would abort, this gives an error.
 pub(crate) fn reserve_for<T>(items: &mut Vec<T>, len: usize) -> Result<(), Error> {
     let refusal = Error::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) };
     items.try_reserve_exact(len.saturating_sub(items.len())).or(Err(refusal))
@@ -49,14 +49,14 @@ impl<E: Element, S: Storage> Batch<E, S> {
         Self::with_capacity(0)
     }
 
-    /// Returns an empty batch with room for `capacity` elements.
+    /// Returns an empty batch that can hold `capacity` elements.
     #[must_use]
     #[track_caller]
     pub fn with_capacity(capacity: usize) -> Self {
         or_panic(Self::with_padding(capacity, Padding::default()))
     }
 
-    /// Returns an empty batch with room for `capacity` elements, which keeps `padding` as it grows.
+    /// Returns an empty batch that can hold `capacity` elements, which keeps `padding` as it grows.
     ///
     /// It is an error if the size overflows or the memory cannot be had.
     pub fn with_padding(capacity: usize, padding: Padding) -> Result<Self, Error> {
@@ -174,7 +174,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
         element
     }
 
-    /// Makes room for `additional` more elements, or returns an error and changes nothing.
+    /// Reserves capacity for `additional` more elements, or returns an error and changes nothing.
     pub fn try_reserve(&mut self, additional: usize) -> Result<(), Error> {
         let needed = self.len.checked_add(additional).ok_or(Error::Overflow)?;
         if needed > self.capacity {
@@ -184,7 +184,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
         Ok(())
     }
 
-    /// Makes room for `additional` more elements.
+    /// Reserves capacity for `additional` more elements.
     #[inline]
     #[track_caller]
     pub fn reserve(&mut self, additional: usize) {
@@ -193,7 +193,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
         }
     }
 
-    /// Gives back the room beyond the length.
+    /// Frees the capacity beyond the length.
     pub fn shrink_to_fit(&mut self) {
         if self.capacity > self.len {
             *self = self.clone();
@@ -260,7 +260,7 @@ impl<E: Element, S: Storage> Batch<E, S> {
         self.len = self.len.min(len);
     }
 
-    /// Removes every element, and keeps the room.
+    /// Removes every element, and keeps the capacity.
     pub fn clear(&mut self) {
         self.len = 0;
     }
@@ -328,7 +328,7 @@ impl<E: Element> Batch<E, Aos> {
 }
 
 impl<E: Element, S: Storage> Clone for Batch<E, S> {
-    /// Copies the elements and keeps the padding, with no room to spare.
+    /// Copies the elements and keeps the padding, with no spare capacity.
     fn clone(&self) -> Self {
         or_panic(self.copy_with_capacity(self.len))
     }

@@ -1,7 +1,7 @@
 //! Indexing an array of lanes, such as a formula's stack, at places that differ between the lanes.
 
 use super::shuffle::Shuffles;
-use crate::formula::Slot;
+use crate::formula::Subscript;
 use crate::number::lanes::isa::any;
 use crate::number::{LaneMask, Lanes, Mask, Number, Value, unrolled};
 
@@ -14,12 +14,16 @@ const GROUP: usize = 8;
 /// Whether to choose among all items of each group that a lane wants. Those choices do not wait for
 /// each other, and their number is easy to predict.
 #[inline(always)]
-fn is_searched<I: Shuffles, V>(at: Slot<I>, len: usize) -> bool {
+fn is_searched<I: Shuffles, V>(at: Subscript<I>, len: usize) -> bool {
     !at.is_uniform && len > FEW && len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH
 }
 
 #[cfg_attr(optimized, inline(always))]
-pub fn read<I: Shuffles, V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usize) -> V) -> V {
+pub fn read<I: Shuffles, V: Value<I>>(
+    at: Subscript<I>,
+    len: usize,
+    item: impl Fn(usize) -> V,
+) -> V {
     let mut value = V::BLANK;
     if !is_searched::<I, V>(at, len) {
         for_each_index::<I, V>(
@@ -46,7 +50,12 @@ pub fn read<I: Shuffles, V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usi
 }
 
 #[cfg_attr(optimized, inline(always))]
-pub fn write<I: Shuffles, V: Value<I>>(at: Slot<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
+pub fn write<I: Shuffles, V: Value<I>>(
+    at: Subscript<I>,
+    items: &mut [V],
+    mask: LaneMask<I>,
+    value: V,
+) {
     for_each_index::<I, V>(
         at,
         items.len(),
@@ -71,7 +80,7 @@ fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V;
 /// Visits each index below `len` that a lane of `mask` may have, with the lanes that have it.
 #[cfg_attr(optimized, inline(always))]
 fn for_each_index<I: Shuffles, V>(
-    at: Slot<I>,
+    at: Subscript<I>,
     len: usize,
     mask: LaneMask<I>,
     mut visit: impl FnMut(usize, LaneMask<I>),

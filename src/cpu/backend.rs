@@ -4,7 +4,7 @@ use super::shuffle::Shuffles;
 use super::{array, log};
 use crate::batch::Element;
 use crate::batch::message::{DetailType, Details, to_bits};
-use crate::formula::{FormulaBackend, On, Party, Site, Slot};
+use crate::formula::{FormulaBackend, On, Packet, Site, Subscript};
 use crate::fuse::fault;
 use crate::fuse::scatter::Adder;
 use crate::number::lanes::isa::{all, any};
@@ -44,8 +44,8 @@ impl<I: Shuffles> FormulaBackend for I {
     #[inline(always)]
     fn all_or_none(On { mask, first }: On<I>) -> On<I> {
         // A failure must name the first lane that made the call.
-        let idle = I::flags_to_bits(mask.0).trailing_zeros() as usize;
-        On { mask: any(mask).into(), first: first + idle }
+        let inactive = I::flags_to_bits(mask.0).trailing_zeros() as usize;
+        On { mask: any(mask).into(), first: first + inactive }
     }
 
     #[inline(always)]
@@ -84,24 +84,29 @@ impl<I: Shuffles> FormulaBackend for I {
     fn allocate<V: Value<I>>(_: usize, _: bool, _: impl Fn(usize) -> V) {}
 
     #[inline(always)]
-    fn read<V: Value<I>>(at: Slot<I>, len: usize, item: impl Fn(usize) -> V) -> V {
+    fn read<V: Value<I>>(at: Subscript<I>, len: usize, item: impl Fn(usize) -> V) -> V {
         array::read(at, len, item)
     }
 
     #[inline(always)]
-    fn write<V: Value<I>>(at: Slot<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
+    fn write<V: Value<I>>(at: Subscript<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
         array::write(at, items, mask, value);
     }
 
     #[inline(always)]
-    fn add<E: Element>(to: Adder<E, I>, mask: LaneMask<I>, index: Lanes<u32, I>, term: E::In<I>) {
-        log::note::<E, I>(to.log, mask.select(index, to.len), term);
+    fn scatter_add<E: Element>(
+        to: Adder<E, I>,
+        mask: LaneMask<I>,
+        index: Lanes<u32, I>,
+        term: E::In<I>,
+    ) {
+        log::append::<E, I>(to.log, mask.select(index, to.len), term);
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn party(mask: LaneMask<I>, keys: Lanes<u32, I>, span: u32) -> Party<I> {
+    fn packet(mask: LaneMask<I>, keys: Lanes<u32, I>, span: u32) -> Packet<I> {
         let first = least(mask, keys);
         let members = mask & (keys - first).cmple(span);
-        Party { members, keys: [first.into(), (!least(members, !keys)).into()] }
+        Packet { members, keys: [first.into(), (!least(members, !keys)).into()] }
     }
 }

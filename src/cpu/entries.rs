@@ -1,11 +1,11 @@
 //! What a body on the CPU has of a `table` operand: the table, and any copy that gathers faster.
 
 use super::memory::LINE;
-use super::palette::Palette;
+use super::register_table::RegisterTable;
 use super::shuffle::Shuffles;
 use crate::batch::strides::Arranged;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
-use crate::fuse::table::{Entries, Known, Length, TableBackend};
+use crate::fuse::table::{Entries, IndexKind, Length, TableBackend};
 use crate::number::lanes::isa::all;
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::{Vector, build_vector};
@@ -18,7 +18,7 @@ pub struct CpuEntries<'a, E, S> {
     /// A copy of other elements that lay in columns.
     pub(super) packed: Option<View<'a, E, Aos>>,
     /// A copy of a short table, for lanes that [look up](Shuffles::LOOKS_UP).
-    pub(super) palette: Option<Palette<'a, E>>,
+    pub(super) registers: Option<RegisterTable<'a, E>>,
 }
 
 impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
@@ -30,7 +30,7 @@ impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
             view,
             lines: if Self::FILLS_LINE { view.as_strided() } else { None },
             packed: None,
-            palette: None,
+            registers: None,
         }
     }
 }
@@ -78,22 +78,22 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn read<T: Int>(self, index: Lanes<T, I>, known: Known) -> E::In<I> {
-        if !matches!(known, Known::Nothing) {
-            self.view.read_uniform(index.first().convert(), known)
-        } else if const { I::LOOKS_UP && Palette::<E>::FITS }
-            && let Some(palette) = self.palette
+    fn read<T: Int>(self, index: Lanes<T, I>, kind: IndexKind) -> E::In<I> {
+        if !matches!(kind, IndexKind::Varying) {
+            self.view.read_uniform(index.first().convert(), kind)
+        } else if const { I::LOOKS_UP && RegisterTable::<E>::FITS }
+            && let Some(registers) = self.registers
         {
-            palette.read(index.cast::<u32>())
+            registers.read(index.cast::<u32>())
         } else {
             with_fastest!(self, |table| table.read_lanes(index))
         }
     }
 
     #[inline(always)]
-    fn read_scalar(self, index: Lanes<u32, I>, known: Known) -> E::In<I> {
+    fn read_scalar(self, index: Lanes<u32, I>, kind: IndexKind) -> E::In<I> {
         // Unlike `first`, this has a grid's search count its positions in scalar registers.
-        self.view.read_uniform(index.0[0] as usize, known)
+        self.view.read_uniform(index.0[0] as usize, kind)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -105,11 +105,16 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     where
         E::In<I>: InLanes<I, Scalar = W>,
     {
-        if const { I::LOOKS_UP && Palette::<E>::FITS }
-            && let Some(palette) = self.palette
+        if const { I::LOOKS_UP && RegisterTable::<E>::FITS }
+            && let Some(registers) = self.registers
         {
             let indices = build_vector!(|k| indices[k].cast::<u32>());
-            palette.read_weighted(indices, weights, Vector::splat(LaneMask::TRUE), E::In::<I>::ZERO)
+            registers.read_weighted(
+                indices,
+                weights,
+                Vector::splat(LaneMask::TRUE),
+                E::In::<I>::ZERO,
+            )
         } else {
             with_fastest!(self, |table| table.read_weighted(indices, weights))
         }
@@ -117,7 +122,7 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
 
     #[cfg_attr(optimized, inline(always))]
     fn gather<T: Int>(self, index: Lanes<T, I>, otherwise: E::In<I>) -> E::In<I> {
-        let (entry, exists) = (self.read(index, Known::Nothing), self.view.has(index));
+        let (entry, exists) = (self.read(index, IndexKind::Varying), self.view.has(index));
         if all(exists) { entry } else { exists.select(entry, otherwise) }
     }
 
@@ -138,11 +143,11 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
         // If the two paths shared any work, the one above would run out of registers.
         core::hint::cold_path();
         let (indices, weights) = core::hint::black_box((indices, weights));
-        if const { I::LOOKS_UP && Palette::<E>::FITS }
-            && let Some(palette) = self.palette
+        if const { I::LOOKS_UP && RegisterTable::<E>::FITS }
+            && let Some(registers) = self.registers
         {
             let indices = build_vector!(|k| indices[k].cast::<u32>());
-            palette.read_weighted(indices, weights, exist, otherwise)
+            registers.read_weighted(indices, weights, exist, otherwise)
         } else {
             with_fastest!(self, |table| table.read_weighted_or(indices, weights, otherwise))
         }

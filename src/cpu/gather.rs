@@ -6,10 +6,10 @@ use core::slice;
 
 use bytemuck::cast;
 
+use super::gather_indices::{GatherIndices, IndexSet, limit};
 use super::index::{InBlock, Indices};
 use super::memory::prefetch;
-use super::palette::{Column, MOST_ROWS, Palette};
-use super::picks::{Picks, Set, limit};
+use super::register_table::{Column, MOST_ROWS, RegisterTable};
 use super::shuffle::Shuffles;
 use super::transfer::Method;
 use super::weighted::{Weights, add_whole};
@@ -21,8 +21,8 @@ use crate::batch::view::Host;
 use crate::batch::{
     Aos, Arrangement, BLOCK, Element, InLanes, Numeric, Soa, Strided, Strides, View, ViewMut,
 };
-use crate::fuse::room::{Room, Stretch};
-use crate::fuse::table::{Known, weighted_sum};
+use crate::fuse::scratch::{AlignedBytes, ScratchBuffer};
+use crate::fuse::table::{IndexKind, weighted_sum};
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::vector::{Vector, build_vector};
 
@@ -50,11 +50,11 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         S::ARRANGED.keeps_elements_whole().then(|| unsafe { View::from_span(span, Host) })
     }
 
-    /// Returns a view, in `room`, of as many whole elements `stride` bytes apart, which `fill` sets.
+    /// Returns a view, in `scratch`, of as many whole elements `stride` bytes apart, which `fill` sets.
     /// `T` is `Strided`, or `Aos` if that is its stride.
     pub(super) fn copied<T: Arrangement>(
         self,
-        room: &'a Room,
+        scratch: &'a ScratchBuffer,
         stride: usize,
         fill: impl FnOnce(ViewMut<'_, E, T>),
     ) -> Option<View<'a, E, T>> {
@@ -63,34 +63,35 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
             T::ARRANGED == Arranged::Strided
                 || T::ARRANGED == Arranged::Aos && stride == size_of::<E>()
         );
-        let span = |base: *const Stretch| {
+        let span = |base: *const AlignedBytes| {
             Span::new(base.cast_mut().cast(), self.len(), Strides::of_whole::<E>(stride))
         };
-        let memory = room.filled(self.len() * stride, |memory| {
+        let memory = scratch.filled(self.len() * stride, |memory| {
             // SAFETY: the memory holds the elements, and any bits make one.
             fill(unsafe { ViewMut::from_span(span(memory.as_mut_ptr()), Host) });
         })?;
-        // SAFETY: as above, and the room lends it for `'a`.
+        // SAFETY: as above, and the scratch buffer lends it for `'a`.
         Some(unsafe { View::from_span(span(memory.as_ptr()), Host) })
     }
 
-    /// Returns a column, in `room`, for each component, whose first rows `fill` sets. Panics unless
-    /// the elements fit a [`Palette`].
+    /// Returns a column, in `scratch`, for each component, whose first rows `fill` sets. Panics unless
+    /// the elements fit a [`RegisterTable`].
     pub(super) fn copied_to_columns(
         self,
-        room: &'a Room,
+        scratch: &'a ScratchBuffer,
         fill: impl FnOnce(ViewMut<'_, E, Soa>),
     ) -> Option<&'a [Column]> {
-        assert!(Palette::<E>::FITS && self.len() <= MOST_ROWS);
+        assert!(RegisterTable::<E>::FITS && self.len() <= MOST_ROWS);
         let row = size_of::<Column>();
         let strides = Strides { element: 4, block: 4 * BLOCK, row, column: row * E::ROWS };
-        let memory = room.filled(E::COMPONENTS * row, |memory| {
-            memory[..(E::COMPONENTS * row).div_ceil(size_of::<Stretch>())].fill(Stretch::ZERO);
+        let memory = scratch.filled(E::COMPONENTS * row, |memory| {
+            memory[..(E::COMPONENTS * row).div_ceil(size_of::<AlignedBytes>())]
+                .fill(AlignedBytes::ZERO);
             let span = Span::new(memory.as_mut_ptr().cast(), self.len(), strides);
             // SAFETY: the memory holds the columns, and any bits make an element.
             fill(unsafe { ViewMut::from_span(span, Host) });
         })?;
-        // SAFETY: every byte of the columns is set, and the room lends them for `'a`.
+        // SAFETY: every byte of the columns is set, and the scratch buffer lends them for `'a`.
         Some(unsafe { slice::from_raw_parts(memory.as_ptr().cast(), E::COMPONENTS) })
     }
 
@@ -102,11 +103,11 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
 
     /// Reads one element for all lanes, or zero if there is none.
     #[inline(always)]
-    pub(super) fn read_uniform<I: Shuffles>(self, index: usize, known: Known) -> E::In<I> {
-        match (self.get(index), known) {
+    pub(super) fn read_uniform<I: Shuffles>(self, index: usize, kind: IndexKind) -> E::In<I> {
+        match (self.get(index), kind) {
             (Some(entry), _) => entry.in_every_lane(),
             // With no second value to join, each number is broadcast as it is loaded.
-            (None, Known::UniformInRange) => unreachable!("a loop stays within its table"),
+            (None, IndexKind::UniformInRange) => unreachable!("a loop stays within its table"),
             (None, _) => E::In::<I>::ZERO,
         }
     }
@@ -133,8 +134,8 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         let (span, mut entry) = (self.span(), E::In::<I>::ZERO);
         let Some(last) = self.len().checked_sub(1) else { return entry };
         if const { !Self::HAS_TRIPLES || !I::IS_FAST } {
-            // SAFETY: every pick is in the table, and the view may read.
-            return unsafe { span.load::<I, _>(Picks::new().up_to(last, [index])(0)) };
+            // SAFETY: every index is in the table, and the view may read.
+            return unsafe { span.load::<I, _>(GatherIndices::new().up_to(last, [index])(0)) };
         }
         // One load takes an element with the next one's first word. The last has none, and is broadcast.
         let Some(end) = self.get(last) else { return entry };
@@ -143,8 +144,8 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         }
         let fours =
             Span::<Vector<f32, 4>, Strided>::new(span.base(), last, Strides::of_whole::<E>(12));
-        // SAFETY: an element follows every pick.
-        let words = unsafe { fours.load::<I, _>(Picks::new().up_to(last - 1, [index])(0)) };
+        // SAFETY: an element follows every index.
+        let words = unsafe { fours.load::<I, _>(GatherIndices::new().up_to(last - 1, [index])(0)) };
         E::visit_components(&mut entry, &mut FromWords(words.to_array()));
         index.cmpgt(limit::<U>(last - 1)).select(end.in_every_lane(), entry)
     }
@@ -188,7 +189,7 @@ impl<E: Numeric, S: Arrangement> View<'_, E, S> {
                 |k| self.has(indices[k]).select(self.read_lanes(indices[k]), otherwise),
             );
         }
-        // Each lane's fallback becomes a whole element, so a stray index only changes an address.
+        // Each lane's fallback becomes a whole element, so an index out of range only changes an address.
         let mut memory = [E::zeroed(); BLOCK];
         let strides = Strides::of_whole::<E>(size_of::<E>());
         let fallbacks = Span::<E, Aos>::new(memory.as_mut_ptr().cast(), BLOCK, strides);
@@ -198,13 +199,13 @@ impl<E: Numeric, S: Arrangement> View<'_, E, S> {
         // Once it is unsigned, a negative index is beyond these rows too.
         let rows = (self.len() as u64).min(T::MAX.convert::<u64>() + 1) as usize;
         let indices: Vector<Lanes<u32, I>, K> = build_vector!(|k| indices[k].cast::<u32>());
-        let mut picks = Picks::new();
-        let picks = picks.up_to(rows, indices.to_array());
+        let mut sets = GatherIndices::new();
+        let sets = sets.up_to(rows, indices.to_array());
         add_whole::<E, I, K>(
             weights,
             #[inline(always)]
             |k, lane| {
-                let index = picks(k).index(lane);
+                let index = sets(k).index(lane);
                 let (row, fallback) = (self.span().address(index), fallbacks.address(lane));
                 let address = select_unpredictable(index < rows, row, fallback);
                 // SAFETY: a whole element lies there, and numbers have no unset bytes.
@@ -216,7 +217,7 @@ impl<E: Numeric, S: Arrangement> View<'_, E, S> {
 
 /// Whether [`add_whole`] can take the elements.
 const fn adds_whole<E: Numeric, S: Arrangement, I: Shuffles>() -> bool {
-    matches!(Span::<E, S>::method::<I, Set<'_, u32, I>>(), Method::Registers | Method::Fours)
+    matches!(Span::<E, S>::method::<I, IndexSet<'_, u32, I>>(), Method::Registers | Method::Fours)
         && E::SLOTS <= 16
 }
 
@@ -247,23 +248,23 @@ impl<E: Element, S: Arrangement, T: Int, W: Primitive, I: Shuffles, const K: usi
             build_vector!(|k| self.weights[k].cast_into());
         let (table, last, weights) =
             (self.table.recast::<N>(), self.table.len() - 1, weights.to_array());
-        let mut memory = Picks::new();
-        let picks = memory.up_to(last, self.indices.to_array());
+        let mut memory = GatherIndices::new();
+        let sets = memory.up_to(last, self.indices.to_array());
         *sum = if const { adds_whole::<N, S, I>() } {
             add_whole::<N, I, K>(
                 weights,
-                // SAFETY: every pick is in the table, whose elements are whole.
+                // SAFETY: every index is in the table, whose elements are whole.
                 #[inline(always)]
                 |k, lane| unsafe {
-                    slice::from_raw_parts(table.address(picks(k).index(lane)), size_of::<N>())
+                    slice::from_raw_parts(table.address(sets(k).index(lane)), size_of::<N>())
                 },
             )
         } else {
             weighted_sum(
                 weights,
-                // SAFETY: every pick is in the table.
+                // SAFETY: every index is in the table.
                 #[inline(always)]
-                |k| unsafe { table.load_numbers::<I, _>(picks(k)) },
+                |k| unsafe { table.load_numbers::<I, _>(sets(k)) },
             )
         };
     }

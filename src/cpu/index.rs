@@ -1,8 +1,8 @@
 //! Which elements a set of lanes stands for, with the proof that a thread may touch them.
 //!
-//! [`with_len`] marks one call's length with a lifetime `'n` that no other length has. An operand
-//! takes that mark by showing that it has as many elements, and an [`At`] is only ever made within
-//! them. So an operand loads and stores at an `At` of its own mark with no further check.
+//! [`with_len`] brands one call's length with a lifetime `'n` that no other length has. An operand
+//! takes that brand by showing that it has as many elements, and an [`At`] is only ever made within
+//! them. So an operand loads and stores at an `At` of its own brand with no further check.
 
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -10,7 +10,7 @@ use core::ops::Range;
 use crate::batch::BLOCK;
 use crate::number::lanes::isa::Isa;
 
-/// Neither shrinks nor grows, so it matches only itself.
+/// An invariant lifetime, so it matches only itself.
 type Brand<'n> = PhantomData<fn(&'n ()) -> &'n ()>;
 type OnOneThread = PhantomData<*const ()>;
 
@@ -66,7 +66,7 @@ impl<'n> Share<'n> {
         (Self { end: self.start + middle, ..self }, Self { start: self.start + middle, ..self })
     }
 
-    /// Parts with its first `most` elements, which are whole blocks, or else with all.
+    /// Splits off its first `most` elements, which are whole blocks, or else all.
     pub fn take(&mut self, most: usize) -> Self {
         assert!(most.is_multiple_of(BLOCK));
         let start = self.start;

@@ -1,4 +1,4 @@
-//! The additions that a thread's body has asked for, until they are applied.
+//! The log of a thread's scatter-adds, each an index and a term, until they are applied.
 
 use core::cell::Cell;
 use core::mem::{ManuallyDrop, forget, take};
@@ -13,28 +13,28 @@ use crate::fuse::fault;
 use crate::number::Lanes;
 
 /// One for each `add` operand of a call.
-pub type Logs = Box<[Log]>;
+pub type ScatterLogs = Box<[ScatterLog]>;
 
 std::thread_local! {
     /// Those of the innermost call.
-    static CURRENT: Cell<Option<Logs>> = const { Cell::new(None) };
+    static CURRENT: Cell<Option<ScatterLogs>> = const { Cell::new(None) };
 }
 
 /// Each statement that some lanes execute takes a slot for every lane.
 #[derive(Default)]
-pub struct Log {
-    /// Past the target's end where a lane adds nothing.
+pub struct ScatterLog {
+    /// Past the destination's end where a lane adds nothing.
     pub indices: Vec<u32>,
     terms: Vec<u8>,
     pub used: usize,
-    steps: Vec<Step>,
+    invocations: Vec<Invocation>,
     /// Why the log could not grow, and so lacks some additions.
     refusal: Option<Error>,
 }
 
-/// One run of the body.
+/// One invocation of the body.
 #[derive(Clone, Copy)]
-struct Step {
+struct Invocation {
     start: usize,
     end: usize,
     width: usize,
@@ -48,7 +48,7 @@ pub fn lengthen<T: Default>(items: &mut Vec<T>, len: usize) -> Result<(), Error>
 }
 
 /// Empties `count` logs, and has the bodies that `run` calls on this thread write in them.
-pub fn record(logs: &mut Logs, count: usize, run: impl FnOnce()) -> Result<(), Error> {
+pub fn record(logs: &mut ScatterLogs, count: usize, run: impl FnOnce()) -> Result<(), Error> {
     if logs.len() < count {
         let mut more = take(logs).into_vec();
         lengthen(&mut more, count)?;
@@ -56,7 +56,7 @@ pub fn record(logs: &mut Logs, count: usize, run: impl FnOnce()) -> Result<(), E
     }
     for log in &mut *logs {
         (log.used, log.refusal) = (0, None);
-        log.steps.clear();
+        log.invocations.clear();
     }
     let outer = CURRENT.replace(Some(take(logs)));
     run();
@@ -66,7 +66,7 @@ pub fn record(logs: &mut Logs, count: usize, run: impl FnOnce()) -> Result<(), E
 
 /// Changes a log of the current call. Within `with`, that would leave the body's instruction set.
 #[inline(always)]
-fn edit(number: u32, change: impl FnOnce(&mut Log)) {
+fn edit(number: u32, change: impl FnOnce(&mut ScatterLog)) {
     let mut logs = CURRENT.take().expect("an `add` operand stays within its body");
     change(&mut logs[number as usize]);
     // With code to drop the logs in a panic, `with` would be too long to inline.
@@ -75,7 +75,7 @@ fn edit(number: u32, change: impl FnOnce(&mut Log)) {
 }
 
 #[cfg_attr(optimized, inline(always))]
-pub fn note<E: Element, I: Shuffles>(number: u32, indices: Lanes<u32, I>, terms: E::In<I>) {
+pub fn append<E: Element, I: Shuffles>(number: u32, indices: Lanes<u32, I>, terms: E::In<I>) {
     edit(
         number,
         #[inline(always)]
@@ -91,19 +91,21 @@ pub fn note<E: Element, I: Shuffles>(number: u32, indices: Lanes<u32, I>, terms:
     );
 }
 
-/// Ends a run of the body, in which the first `distinct` of `width` lanes had elements of their own.
-pub fn end_step(number: u32, width: usize, distinct: usize) {
+/// Ends an invocation of the body, in which the first `distinct` of `width` lanes had elements of their own.
+pub fn end_invocation(number: u32, width: usize, distinct: usize) {
     edit(number, |log| {
-        let start = log.steps.last().map_or(0, |step| step.end);
-        let len = log.steps.len();
-        if len < log.steps.capacity() || log.grow(|log| reserve_for(&mut log.steps, 2 * len + 4)) {
-            log.steps.push(Step { start, end: log.used, width, distinct });
+        let start = log.invocations.last().map_or(0, |invocation| invocation.end);
+        let len = log.invocations.len();
+        if len < log.invocations.capacity()
+            || log.grow(|log| reserve_for(&mut log.invocations, 2 * len + 4))
+        {
+            log.invocations.push(Invocation { start, end: log.used, width, distinct });
         }
     });
 }
 
-impl Log {
-    /// Makes room for `slots` terms of `size` bytes.
+impl ScatterLog {
+    /// Allocates `slots` terms of `size` bytes.
     #[cold]
     fn grow_to(&mut self, slots: usize, size: usize) -> bool {
         self.grow(|log| {
@@ -114,7 +116,7 @@ impl Log {
         })
     }
 
-    /// Tells whether `allocate` has made room. If it cannot, the call fails.
+    /// Tells whether `allocate` has succeeded. If it cannot, the call fails.
     #[cold]
     fn grow(&mut self, allocate: impl FnOnce(&mut Self) -> Result<(), Error>) -> bool {
         if fault::is_reported() {
@@ -131,7 +133,7 @@ impl Log {
     /// Visits the slots in the order of the plain loop: element by element.
     #[inline(always)]
     pub fn for_each_slot(&self, mut visit: impl FnMut(usize)) {
-        for &Step { start, end, width, distinct } in &self.steps {
+        for &Invocation { start, end, width, distinct } in &self.invocations {
             // This spares the visitor its own test of each slot.
             let end = end.min(self.used);
             if end - start == width {
@@ -149,6 +151,6 @@ impl Log {
 
     #[inline(always)]
     pub fn terms<E: Element>(&self) -> View<'_, E, Strided> {
-        View::from_bytes(&self.terms, 0, size_of::<E>(), self.used).expect("the terms were noted")
+        View::from_bytes(&self.terms, 0, size_of::<E>(), self.used).expect("the terms were logged")
     }
 }

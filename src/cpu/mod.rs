@@ -16,16 +16,16 @@ pub(crate) mod dispatch;
 mod division;
 pub(crate) mod entries;
 mod gather;
+mod gather_indices;
 pub(crate) mod index;
 mod instruction_set;
 mod log;
 mod memory;
 pub(crate) mod operand;
 mod pace;
-mod palette;
-mod picks;
 #[cfg(feature = "rayon")]
 mod pool;
+mod register_table;
 mod run;
 mod scatter;
 #[cfg(feature = "rayon")]

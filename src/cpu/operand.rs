@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::dispatch::BackEnds;
 use super::index::{At, Indices, Len};
-use super::log::Log;
+use super::log::ScatterLog;
 use super::shuffle::Shuffles;
 use crate::batch::element::Anatomy;
 use crate::batch::view::Host;
@@ -93,27 +93,31 @@ pub trait CpuOperand: Operand {
     fn prefetch(_: &Self::Handle<'_>, _blocks: Range<usize>) {}
 
     /// Numbers each `add` operand from `count` on, and visits it.
-    fn for_each_receiver(&mut self, _count: &mut u32, _: &mut dyn FnMut(usize, &mut dyn Receiver)) {
+    fn for_each_destination(
+        &mut self,
+        _count: &mut u32,
+        _: &mut dyn FnMut(usize, &mut dyn Destination),
+    ) {
     }
 }
 
-/// The elements of an `add` operand, or some of them.
-pub trait Receiver: Send {
-    fn receive(&mut self, log: &Log);
+/// The elements that a scatter-add goes to, or some of them.
+pub trait Destination: Send {
+    fn apply(&mut self, log: &ScatterLog);
 
     #[cfg(feature = "rayon")]
     fn len(&self) -> usize;
 
     /// Applies some slots, all of which fall in these elements. The first has the index `start`.
     #[cfg(feature = "rayon")]
-    fn receive_slots(&mut self, start: usize, log: &Log, slots: &[u32]);
+    fn apply_slots(&mut self, start: usize, log: &ScatterLog, slots: &[u32]);
 
     #[cfg(feature = "rayon")]
-    fn split(&mut self, middle: usize, visit: &mut dyn FnMut([&mut dyn Receiver; 2]));
+    fn split(&mut self, middle: usize, visit: &mut dyn FnMut([&mut dyn Destination; 2]));
 }
 
 /// Visits a call's `add` operands with their numbers, and returns how many there are.
-pub type Receivers<'r> = dyn FnMut(&mut dyn FnMut(usize, &mut dyn Receiver)) -> usize + 'r;
+pub type Destinations<'r> = dyn FnMut(&mut dyn FnMut(usize, &mut dyn Destination)) -> usize + 'r;
 
 impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand for (First, Rest) {
     type Handle<'n> = (First::Handle<'n>, Rest::Handle<'n>);
@@ -158,13 +162,13 @@ impl<First: CpuOperand<Place: Meets<Rest::Place>>, Rest: CpuOperand> CpuOperand 
         Rest::prefetch(&handle.1, blocks);
     }
 
-    fn for_each_receiver(
+    fn for_each_destination(
         &mut self,
         count: &mut u32,
-        visit: &mut dyn FnMut(usize, &mut dyn Receiver),
+        visit: &mut dyn FnMut(usize, &mut dyn Destination),
     ) {
-        self.0.for_each_receiver(count, visit);
-        self.1.for_each_receiver(count, visit);
+        self.0.for_each_destination(count, visit);
+        self.1.for_each_destination(count, visit);
     }
 }
 

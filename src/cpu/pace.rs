@@ -14,10 +14,10 @@ use crate::batch::BLOCK;
 const ALWAYS_SHARED: usize = 1 << 18;
 /// A thread takes at most this many elements at a time.
 const LARGEST_GRAIN: usize = 1 << 14;
-/// Several pieces for each thread even out elements of unequal cost.
-const PIECES_PER_THREAD: usize = 8;
+/// Several chunks for each thread balance the load where elements differ in cost.
+const CHUNKS_PER_THREAD: usize = 8;
 /// Less time than this says more of the clock and the cache than of the body.
-const TELLING: Duration = Duration::from_micros(3);
+const SHORTEST_MEASURED: Duration = Duration::from_micros(3);
 /// About what it costs to wake the threads and wait for them.
 const WORTH_THREADS: Duration = Duration::from_micros(30);
 /// A call that proved cheap is repeated untimed for about this long, and at most this often.
@@ -95,11 +95,11 @@ fn measure<'n>(
     };
     match threads {
         1 => (rest, ALONE),
-        threads => (rest, (len / (PIECES_PER_THREAD * threads)).clamp(BLOCK, LARGEST_GRAIN)),
+        threads => (rest, (len / (CHUNKS_PER_THREAD * threads)).clamp(BLOCK, LARGEST_GRAIN)),
     }
 }
 
-/// Runs ever longer pieces until the call proves long. Returns the rest, and the whole call's time.
+/// Runs ever longer chunks until the call proves long. Returns the rest, and the whole call's time.
 fn probe<'n>(
     mut rest: Share<'n>,
     most: usize,
@@ -109,14 +109,14 @@ fn probe<'n>(
     let len = rest.len();
     let (end, mut done) = (most.min(len) / BLOCK * BLOCK, 0);
     loop {
-        // The first elements may be the cheapest, so no piece is a large part of a long call.
-        let piece = done.clamp(BLOCK, (len / 8).max(256).next_multiple_of(BLOCK)).min(end - done);
-        let (first, others) = rest.split_at(piece);
+        // The first elements may be the cheapest, so no chunk is a large part of a long call.
+        let chunk = done.clamp(BLOCK, (len / 8).max(256).next_multiple_of(BLOCK)).min(end - done);
+        let (first, others) = rest.split_at(chunk);
         run(first);
-        (rest, done) = (others, done + piece);
+        (rest, done) = (others, done + chunk);
         let spent = elapsed();
         let expected = spent.mul_f32(len as f32 / done as f32);
-        if done == end || (spent >= TELLING && expected >= WORTH_THREADS) {
+        if done == end || (spent >= SHORTEST_MEASURED && expected >= WORTH_THREADS) {
             return (rest, expected);
         }
     }
@@ -131,8 +131,8 @@ mod tests {
     fn before_sharing(len: usize, cost: impl Fn(usize) -> u64) -> Option<usize> {
         let clock = Cell::new(0);
         with_len(len, |_, all| {
-            let mut run = |piece: Share<'_>| {
-                let work: u64 = (piece.start()..piece.start() + piece.len()).map(&cost).sum();
+            let mut run = |chunk: Share<'_>| {
+                let work: u64 = (chunk.start()..chunk.start() + chunk.len()).map(&cost).sum();
                 clock.set(clock.get() + work + 40);
             };
             let (rest, time) = probe(all, len, &mut run, || Duration::from_nanos(clock.get()));

@@ -1,4 +1,4 @@
-//! One `fuse!` on the CPU: sharing out the elements, and keeping a reduction's totals.
+//! One `fuse!` on the CPU: splitting the elements among threads, and keeping a reduction's accumulators.
 
 use core::hint::black_box;
 
@@ -6,16 +6,16 @@ use bytemuck::Zeroable;
 
 use super::dispatch::BackEnds;
 use super::index::{Indices, Share, with_len};
-use super::operand::{CpuOperand, Receivers};
+use super::operand::{CpuOperand, Destinations};
 use super::pace;
-use super::scatter::in_turn;
+use super::scatter::sequentially;
 use super::shuffle::Shuffles;
 use super::sweep::{Sink, Traversal, sweep};
 use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::batch::{Element, Error};
-use crate::fuse::fault::Watch;
-use crate::fuse::reduce::{Fold, STRANDS, TILE, Tally, left_half};
+use crate::fuse::fault::FaultCollector;
+use crate::fuse::reduce::{ACCUMULATORS, Fold, Partial, TILE, left_half};
 use crate::fuse::{Bodies, Executes, Term, Threads};
 use crate::number::{LaneMask, Lanes, Mask, unrolled};
 
@@ -30,7 +30,7 @@ impl<O: CpuOperand> Executes<O> for Host {
             return scatter::<T, O>(&mut operands, len, bodies);
         }
         let (traversal, entries) = (Traversal::Any { len }, operands.table_entries());
-        let watch = Watch::default();
+        let faults = FaultCollector::default();
         with_len(
             len,
             #[inline(always)]
@@ -39,7 +39,7 @@ impl<O: CpuOperand> Executes<O> for Host {
                 let leaf = |share| {
                     let run =
                         move || sweep(handle, Share::claim(share), traversal, bodies, &mut ());
-                    watch.over(|| in_default_mode(run))
+                    faults.collect(|| in_default_mode(run))
                 };
                 if const { T::MANY } {
                     let (rest, grain) = pace::start(all, usize::MAX, entries, &leaf);
@@ -49,42 +49,43 @@ impl<O: CpuOperand> Executes<O> for Host {
                 }
             },
         );
-        watch.result()
+        faults.result()
     }
 
-    fn reduce<T: Threads, K: Tally>(
+    fn reduce<T: Threads, K: Partial>(
         operands: O,
         len: usize,
         bodies: impl Bodies<O, BackEnds, Term<K::Element>>,
     ) -> Result<K, Error> {
-        let (entries, watch) = (operands.table_entries(), Watch::default());
-        let tally = with_len(len, |len, all| {
+        let (entries, faults) = (operands.table_entries(), FaultCollector::default());
+        let partial = with_len(len, |len, all| {
             let handle = operands.open(len);
-            let add = |share, strands: &mut Strands<K>| {
-                watch.over(|| {
-                    sweep(&handle, Share::claim(share), Traversal::Forward, bodies, strands)
+            let add = |share, accumulators: &mut Accumulators<K>| {
+                faults.collect(|| {
+                    sweep(&handle, Share::claim(share), Traversal::Forward, bodies, accumulators)
                 });
             };
-            // Whatever runs to time the body stays in the first tile's totals.
+            // Whatever runs to time the body stays in the first tile's accumulators.
             let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
             if const { T::MANY } && rest.len() > TILE {
-                let begin =
-                    |share| in_default_mode(|| add(share, begun.get_or_insert_with(Strands::new)));
+                let begin = |share| {
+                    in_default_mode(|| add(share, begun.get_or_insert_with(Accumulators::new)))
+                };
                 (rest, grain) = pace::start(rest, TILE / 2, entries, begin);
             }
             let done = rest.start();
             let tile = |share| {
-                let mut strands = match &begun {
-                    Some(begun) if Share::start(&share) == done => Strands(begun.0),
-                    _ => Strands::new(),
+                let mut accumulators = match &begun {
+                    Some(begun) if Share::start(&share) == done => Accumulators(begun.0),
+                    _ => Accumulators::new(),
                 };
-                add(share, &mut strands);
-                let (columns, _) = strands.numbers().as_chunks();
-                K::from_totals(|column| K::FOLD.strands(columns[column]))
+                add(share, &mut accumulators);
+                let (columns, _) = accumulators.numbers().as_chunks();
+                K::from_totals(|column| K::FOLD.accumulators(columns[column]))
             };
             walk_tree::<T, K>(rest, done, [TILE, grain], &tile, K::merge)
         });
-        watch.result().map(|()| tally)
+        faults.result().map(|()| partial)
     }
 }
 
@@ -93,34 +94,36 @@ fn scatter<T: Threads, O: CpuOperand>(
     len: usize,
     bodies: impl Bodies<O, BackEnds, ()>,
 ) -> Result<(), Error> {
-    let (entries, watch) = (operands.table_entries(), Watch::default());
-    operands.for_each_receiver(&mut 0, &mut |_, _| {});
+    let (entries, faults) = (operands.table_entries(), FaultCollector::default());
+    operands.for_each_destination(&mut 0, &mut |_, _| {});
     with_len(len, |len, all| {
         let handle = operands.open(len);
         let leaf = |share| {
-            watch.over(|| sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut ()));
+            faults.collect(|| {
+                sweep(&handle, Share::claim(share), Traversal::Forward, bodies, &mut ())
+            });
         };
-        let receivers: &mut Receivers<'_> = &mut |visit| {
+        let destinations: &mut Destinations<'_> = &mut |visit| {
             let mut count = 0;
-            operands.for_each_receiver(&mut count, visit);
+            operands.for_each_destination(&mut count, visit);
             count as usize
         };
         if const { !T::MANY } {
-            return in_turn(all, receivers, &leaf);
+            return sequentially(all, destinations, &leaf);
         }
         let mut begun = Ok(());
-        let begin = |share| begun = begun.and_then(|()| in_turn(share, receivers, &leaf));
+        let begin = |share| begun = begun.and_then(|()| sequentially(share, destinations, &leaf));
         let paced = pace::start(all, usize::MAX, entries, begin);
         begun?;
         match paced {
             #[cfg(feature = "rayon")]
             (rest, grain @ ..pace::ALONE) => {
-                super::scatter_shared::with_threads(rest, grain, receivers, &leaf)
+                super::scatter_shared::with_threads(rest, grain, destinations, &leaf)
             }
-            (rest, _) => in_turn(rest, receivers, &leaf),
+            (rest, _) => sequentially(rest, destinations, &leaf),
         }
     })?;
-    watch.result()
+    faults.result()
 }
 
 /// Cuts `share` along the tree of reductions, down to `leaf_len`, and merges the leaves' results.
@@ -166,31 +169,31 @@ fn halves(share: Share<'_>, done: usize) -> (Share<'_>, Share<'_>) {
     share.split_at(middle)
 }
 
-/// The running totals of one tile: [`STRANDS`] of each column in turn.
+/// The accumulators of one tile: [`ACCUMULATORS`] of each column in turn.
 #[repr(align(64))]
-struct Strands<K: Tally>([K::Room; STRANDS]);
+struct Accumulators<K: Partial>([K::Row; ACCUMULATORS]);
 
-impl<K: Tally> Strands<K> {
+impl<K: Partial> Accumulators<K> {
     #[inline(always)]
     fn new() -> Self {
-        let mut strands = Self(Zeroable::zeroed());
-        strands.numbers().fill(K::FOLD.identity());
-        strands
+        let mut accumulators = Self(Zeroable::zeroed());
+        accumulators.numbers().fill(K::FOLD.identity());
+        accumulators
     }
 
     #[inline(always)]
     fn numbers(&mut self) -> &mut [K::Number] {
-        &mut bytemuck::cast_slice_mut(&mut self.0)[..STRANDS * K::COLUMNS]
+        &mut bytemuck::cast_slice_mut(&mut self.0)[..ACCUMULATORS * K::COLUMNS]
     }
 }
 
-impl<K: Tally> Sink<Term<K::Element>> for Strands<K> {
+impl<K: Partial> Sink<Term<K::Element>> for Accumulators<K> {
     #[inline(always)]
     fn take<I: Shuffles, X: Indices>(&mut self, at: X, mut term: <K::Element as Element>::In<I>) {
         let totals: &mut [I::Array<K::Number>] = bytemuck::cast_slice_mut(self.numbers());
         let (first, distinct) = (at.index(0), at.index(I::WIDTH - 1) - at.index(0) + 1);
         unrolled!(for column in 0..K::COLUMNS => {
-            let total = &mut totals[(column * STRANDS + first % STRANDS) / I::WIDTH];
+            let total = &mut totals[(column * ACCUMULATORS + first % ACCUMULATORS) / I::WIDTH];
             let mut combined = K::FOLD.combine(Lanes(*total), K::column::<I>(&mut term, column));
             if const { !X::CONSECUTIVE } {
                 let is_own = LaneMask::<I>(I::flags_from_bits(u16::MAX >> (16 - distinct)));

@@ -1,7 +1,7 @@
 //! A call with `add` operands, on threads.
 //!
-//! Many pieces take notes at once, and sort them by the part of the target that they fall in. Then
-//! each part has one thread, which goes through the pieces in order.
+//! Many chunks log their scatter-adds in parallel, and sort them by the part of the destination that they fall in. Then
+//! each part has one thread, which goes through the chunks in order.
 
 use core::cell::Cell;
 use std::vec::Vec;
@@ -9,22 +9,22 @@ use std::vec::Vec;
 use rayon::prelude::*;
 
 use super::index::Share;
-use super::log::{self, Logs, lengthen};
-use super::operand::{Receiver, Receivers};
-use super::scatter::PIECE;
+use super::log::{self, ScatterLogs, lengthen};
+use super::operand::{Destination, Destinations};
+use super::scatter::CHUNK;
 use super::sort::CountingSort;
 use crate::batch::float_mode::in_default_mode;
 use crate::batch::{BLOCK, Error};
 
-/// Additions often crowd into a little of the target, so there are more parts than threads.
+/// Additions often cluster in a small part of the destination, so there are more parts than threads.
 const PARTS: usize = 256;
-const PIECES_PER_THREAD: usize = 4;
-/// About the slots that a piece should fill.
+const CHUNKS_PER_THREAD: usize = 4;
+/// About the slots that a chunk should fill.
 const SLOTS: usize = 1 << 15;
 
 #[derive(Default)]
-struct Piece {
-    logs: Logs,
+struct Chunk {
+    logs: ScatterLogs,
     /// For each log, where each part's slots start, and the slots.
     sorted: Vec<(Vec<u32>, Vec<u32>)>,
 }
@@ -34,7 +34,7 @@ fn part_bits(len: usize) -> u32 {
     len.div_ceil(PARTS).next_power_of_two().ilog2()
 }
 
-impl Piece {
+impl Chunk {
     fn fill(&mut self, lens: &[usize], sweep: impl FnOnce()) -> Result<(), Error> {
         log::record(&mut self.logs, lens.len(), sweep)?;
         lengthen(&mut self.sorted, lens.len())?;
@@ -55,16 +55,16 @@ impl Piece {
 }
 
 fn fill_all<'n>(
-    pieces: &mut [Piece],
+    chunks: &mut [Chunk],
     mut share: Share<'n>,
     lens: &[usize],
     sweep: &(dyn Fn(Share<'n>) + Sync),
 ) -> Result<(), Error> {
-    if let [piece] = pieces {
-        return piece.fill(lens, || in_default_mode(|| sweep(share)));
+    if let [chunk] = chunks {
+        return chunk.fill(lens, || in_default_mode(|| sweep(share)));
     }
     let first = share.take((share.len() / 2).next_multiple_of(BLOCK));
-    let (left, right) = pieces.split_at_mut(pieces.len() / 2);
+    let (left, right) = chunks.split_at_mut(chunks.len() / 2);
     let (left, right) =
         rayon::join(|| fill_all(left, first, lens, sweep), || fill_all(right, share, lens, sweep));
     left.and(right)
@@ -72,60 +72,60 @@ fn fill_all<'n>(
 
 /// Applies the logs of this number to `count` parts of `2^bits` elements, from part `first` on.
 fn apply(
-    receiver: &mut dyn Receiver,
-    pieces: &[Piece],
+    destination: &mut dyn Destination,
+    chunks: &[Chunk],
     number: usize,
     [first, count]: [usize; 2],
     bits: u32,
 ) {
-    let slots = |piece: &Piece| {
-        let starts = &piece.sorted[number].0;
+    let slots = |chunk: &Chunk| {
+        let starts = &chunk.sorted[number].0;
         starts[first] as usize..starts[first + count] as usize
     };
     if count == 1 {
         in_default_mode(|| {
-            for piece in pieces {
-                let slots = &piece.sorted[number].1[slots(piece)];
-                receiver.receive_slots(first << bits, &piece.logs[number], slots);
+            for chunk in chunks {
+                let slots = &chunk.sorted[number].1[slots(chunk)];
+                destination.apply_slots(first << bits, &chunk.logs[number], slots);
             }
         });
-    } else if pieces.iter().any(|piece| !slots(piece).is_empty()) {
-        receiver.split((count / 2) << bits, &mut |halves| {
+    } else if chunks.iter().any(|chunk| !slots(chunk).is_empty()) {
+        destination.split((count / 2) << bits, &mut |halves| {
             halves.into_par_iter().enumerate().for_each(|(side, half)| {
-                apply(half, pieces, number, [first + side * count / 2, count / 2], bits);
+                apply(half, chunks, number, [first + side * count / 2, count / 2], bits);
             });
         });
     }
 }
 
-/// Like `in_turn`, with at most `grain` elements in a piece.
+/// Like `sequentially`, with at most `grain` elements in a chunk.
 pub fn with_threads<'n>(
     mut rest: Share<'n>,
     grain: usize,
-    receivers: &mut Receivers<'_>,
+    destinations: &mut Destinations<'_>,
     sweep: &(dyn Fn(Share<'n>) + Sync),
 ) -> Result<(), Error> {
     std::thread_local! {
-        static SPARE: Cell<(Vec<Piece>, Vec<usize>)> = const { Cell::new((Vec::new(), Vec::new())) };
+        static SPARE: Cell<(Vec<Chunk>, Vec<usize>)> = const { Cell::new((Vec::new(), Vec::new())) };
     }
-    let (mut pieces, mut lens) = SPARE.take();
-    let count = (PIECES_PER_THREAD * super::pool::threads()).next_power_of_two();
-    pieces.truncate(count);
-    lengthen(&mut pieces, count)?;
+    let (mut chunks, mut lens) = SPARE.take();
+    let count = (CHUNKS_PER_THREAD * super::pool::threads()).next_power_of_two();
+    chunks.truncate(count);
+    lengthen(&mut chunks, count)?;
     lens.clear();
-    lengthen(&mut lens, receivers(&mut |_, _| {}))?;
-    receivers(&mut |number, receiver| lens[number] = receiver.len());
-    let mut length = PIECE;
+    lengthen(&mut lens, destinations(&mut |_, _| {}))?;
+    destinations(&mut |number, destination| lens[number] = destination.len());
+    let mut length = CHUNK;
     while rest.len() > 0 {
-        fill_all(&mut pieces, rest.take(count * length), &lens, sweep)?;
-        receivers(&mut |number, receiver| {
-            apply(receiver, &pieces, number, [0, PARTS], part_bits(lens[number]));
+        fill_all(&mut chunks, rest.take(count * length), &lens, sweep)?;
+        destinations(&mut |number, destination| {
+            apply(destination, &chunks, number, [0, PARTS], part_bits(lens[number]));
         });
-        let logs = |number: usize| pieces.iter().map(move |piece| piece.logs[number].used);
+        let logs = |number: usize| chunks.iter().map(move |chunk| chunk.logs[number].used);
         let fullest = (0..lens.len()).flat_map(logs).max().unwrap_or(0);
         length = (length * SLOTS / fullest.max(1)).min(8 * length).min(grain);
         length = length.max(1).next_multiple_of(BLOCK);
     }
-    SPARE.set((pieces, lens));
+    SPARE.set((chunks, lens));
     Ok(())
 }

@@ -23,12 +23,12 @@ pub trait Shuffles: Isa {
         [lanes[4 * q], lanes[4 * q + 1], lanes[4 * q + 2], lanes[4 * q + 3]]
     }
 
-    /// In each four lanes, picks two of `a` and then two of `b`, by two bits of `PICKS` each.
+    /// In each four lanes, selects two of `a` and then two of `b`, by two bits of `CONTROL` each.
     #[inline(always)]
-    fn shuffle<const PICKS: i32>(a: Self::Array<f32>, b: Self::Array<f32>) -> Self::Array<f32> {
+    fn shuffle<const CONTROL: i32>(a: Self::Array<f32>, b: Self::Array<f32>) -> Self::Array<f32> {
         each_lane!(Self, f32, |lane| {
-            let pick = lane / 4 * 4 + (PICKS as usize >> (lane % 4 * 2) & 3);
-            if lane % 4 < 2 { a[pick] } else { b[pick] }
+            let source = lane / 4 * 4 + (CONTROL as usize >> (lane % 4 * 2) & 3);
+            if lane % 4 < 2 { a[source] } else { b[source] }
         })
     }
 
@@ -71,10 +71,10 @@ pub trait Shuffles: Isa {
     /// Whether [`permute`](Self::permute) is a single instruction.
     const PERMUTES: bool = false;
 
-    /// Puts lane `picks[i]` of `a` in lane `i`. Each pick is below the width.
+    /// Puts lane `indices[i]` of `a` in lane `i`. Each index is below the width.
     #[inline(always)]
-    fn permute(a: Self::Array<f32>, picks: [u32; 16]) -> Self::Array<f32> {
-        each_lane!(Self, f32, |lane| a[picks[lane] as usize])
+    fn permute(a: Self::Array<f32>, indices: [u32; 16]) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| a[indices[lane] as usize])
     }
 
     /// Whether lanes reach scalar registers faster through memory than one by one.
@@ -95,16 +95,16 @@ pub trait Shuffles: Isa {
     /// Whether [`look_up`](Self::look_up) is a single instruction.
     const LOOKS_UP: bool = false;
 
-    /// Puts `numbers[picks[i] % 32]` in lane `i`.
+    /// Puts `numbers[indices[i] % 32]` in lane `i`.
     #[inline(always)]
-    fn look_up(numbers: &[f32; 32], picks: Self::Array<u32>) -> Self::Array<f32> {
-        each_lane!(Self, f32, |lane| numbers[picks[lane] as usize % 32])
+    fn look_up(numbers: &[f32; 32], indices: Self::Array<u32>) -> Self::Array<f32> {
+        each_lane!(Self, f32, |lane| numbers[indices[lane] as usize % 32])
     }
 }
 
 impl Shuffles for Portable {}
 
-const fn picks(a: i32, b: i32, c: i32, d: i32) -> i32 {
+const fn control(a: i32, b: i32, c: i32, d: i32) -> i32 {
     a | b << 2 | c << 4 | d << 6
 }
 
@@ -121,11 +121,11 @@ pub fn transpose<I: Shuffles>([a, b, c, d]: [Floats<I>; 4]) -> [Floats<I>; 4] {
     ]
 }
 
-const LOW: i32 = picks(0, 1, 0, 1);
-const HIGH: i32 = picks(2, 3, 2, 3);
-const EVEN: i32 = picks(0, 2, 0, 2);
-const ODD: i32 = picks(1, 3, 1, 3);
-const EVEN_ODD: i32 = picks(0, 2, 1, 3);
+const LOW: i32 = control(0, 1, 0, 1);
+const HIGH: i32 = control(2, 3, 2, 3);
+const EVEN: i32 = control(0, 2, 0, 2);
+const ODD: i32 = control(1, 3, 1, 3);
+const EVEN_ODD: i32 = control(0, 2, 1, 3);
 
 /// Transposes as many registers as there are lanes. The result comes in groups of four registers.
 #[inline(always)]
@@ -141,12 +141,12 @@ pub fn transpose_whole<I: Shuffles>(r: [Floats<I>; 16]) -> [[Floats<I>; 4]; 4] {
 
 /// Returns lane `k` of each four, repeated through that four, for each `k`.
 #[inline(always)]
-pub fn spread_to_rows<I: Shuffles>(a: Floats<I>) -> [Floats<I>; 4] {
+pub fn broadcast_to_rows<I: Shuffles>(a: Floats<I>) -> [Floats<I>; 4] {
     [
-        I::shuffle::<{ picks(0, 0, 0, 0) }>(a, a),
-        I::shuffle::<{ picks(1, 1, 1, 1) }>(a, a),
-        I::shuffle::<{ picks(2, 2, 2, 2) }>(a, a),
-        I::shuffle::<{ picks(3, 3, 3, 3) }>(a, a),
+        I::shuffle::<{ control(0, 0, 0, 0) }>(a, a),
+        I::shuffle::<{ control(1, 1, 1, 1) }>(a, a),
+        I::shuffle::<{ control(2, 2, 2, 2) }>(a, a),
+        I::shuffle::<{ control(3, 3, 3, 3) }>(a, a),
     ]
 }
 
@@ -208,12 +208,12 @@ pub fn split_triples<I: Shuffles>(merged: [Floats<I>; 3]) -> [Floats<I>; 3] {
     }
     debug_assert_eq!(I::WIDTH, 4);
     let [a, b, c] = merged;
-    let late_xy = I::shuffle::<{ picks(2, 3, 1, 2) }>(b, c);
-    let early_yz = I::shuffle::<{ picks(1, 2, 0, 1) }>(a, b);
+    let late_xy = I::shuffle::<{ control(2, 3, 1, 2) }>(b, c);
+    let early_yz = I::shuffle::<{ control(1, 2, 0, 1) }>(a, b);
     [
-        I::shuffle::<{ picks(0, 3, 0, 2) }>(a, late_xy),
+        I::shuffle::<{ control(0, 3, 0, 2) }>(a, late_xy),
         I::shuffle::<EVEN_ODD>(early_yz, late_xy),
-        I::shuffle::<{ picks(1, 3, 0, 3) }>(early_yz, c),
+        I::shuffle::<{ control(1, 3, 0, 3) }>(early_yz, c),
     ]
 }
 

@@ -93,7 +93,7 @@ fn sweep_baseline<'n, O: CpuOperand, L: BackEnds<First = Baseline>, R: Ending>(
         #[inline(always)]
         |at| {
             if const { matches!(BASELINE, InstructionSet::Plain) } {
-                // Keeps the compiler from vectorizing plain lanes across rounds: far slower.
+                // Keeps the compiler from vectorizing plain lanes across iterations: far slower.
                 core::hint::black_box(());
             }
             full_step(&handle, at, &bodies, sink);

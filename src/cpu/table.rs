@@ -4,26 +4,26 @@ use super::entries::CpuEntries;
 use super::index::{At, Indices, Len};
 use super::memory::LINE;
 use super::operand::{CpuOperand, CpuPlace};
-use super::palette::{MOST_ROWS, Palette};
+use super::register_table::{MOST_ROWS, RegisterTable};
 use super::shuffle::Shuffles;
 use super::sweep::copy;
 use super::{InstructionSet, instruction_set};
 use crate::batch::element::Anatomy;
 use crate::batch::{Arrangement, Element};
-use crate::fuse::room::Room;
+use crate::fuse::scratch::ScratchBuffer;
 use crate::fuse::{Lookup, Table};
 
 /// The most bytes to copy. Beyond the cache a gather waits for memory, however the table lies.
 const MOST: usize = 1 << 20;
 
-/// The fewest elements of a call that repay the making of a [`Palette`].
-const WORTH_PALETTE: usize = 128;
+/// The fewest elements of a call that repay the making of a [`RegisterTable`].
+const WORTH_REGISTERS: usize = 128;
 
 impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
     #[inline(always)]
-    fn gains_by_palette(&self, len: usize) -> bool {
+    fn gains_by_registers(&self, len: usize) -> bool {
         (1..=MOST_ROWS).contains(&self.view.len())
-            && len >= WORTH_PALETTE
+            && len >= WORTH_REGISTERS
             && instruction_set() == InstructionSet::Avx512
     }
 
@@ -44,21 +44,21 @@ impl<'a, E: Element, S: Arrangement> CpuEntries<'a, E, S> {
     }
 
     #[inline(never)]
-    fn with_palette(self, room: &'a Room) -> Self {
-        let columns = self.view.copied_to_columns(room, |target| copy(target, self.view));
-        Self { palette: columns.map(Palette::new), ..self }
+    fn in_registers(self, scratch: &'a ScratchBuffer) -> Self {
+        let columns = self.view.copied_to_columns(scratch, |target| copy(target, self.view));
+        Self { registers: columns.map(RegisterTable::new), ..self }
     }
 
     #[inline(never)]
-    fn with_copy(mut self, room: &'a Room) -> Self {
+    fn with_copy(mut self, scratch: &'a ScratchBuffer) -> Self {
         let view = self.view;
         if const { Self::FILLS_LINE } {
-            let lines = view.copied(room, LINE, |mut target| {
+            let lines = view.copied(scratch, LINE, |mut target| {
                 view.iter().enumerate().for_each(|(index, row)| target.set(index, row));
             });
             self.lines = lines.or(self.lines);
         } else if const { !S::ARRANGED.keeps_elements_whole() } {
-            self.packed = view.copied(room, size_of::<E>(), |target| copy(target, view));
+            self.packed = view.copied(scratch, size_of::<E>(), |target| copy(target, view));
         }
         self
     }
@@ -76,10 +76,12 @@ impl<'a, E: Element, S: Arrangement, P: CpuPlace> CpuOperand for Lookup<'a, E, S
     fn open<'n>(&self, len: Len<'n>) -> Self::Handle<'n> {
         let entries = CpuEntries::new(P::host_view(self.0));
         match self.1 {
-            Some(room) if const { Palette::<E>::FITS } && entries.gains_by_palette(len.get()) => {
-                entries.with_palette(room)
+            Some(scratch)
+                if const { RegisterTable::<E>::FITS } && entries.gains_by_registers(len.get()) =>
+            {
+                entries.in_registers(scratch)
             }
-            Some(room) if entries.gains_by_copy(len.get()) => entries.with_copy(room),
+            Some(scratch) if entries.gains_by_copy(len.get()) => entries.with_copy(scratch),
             _ => entries,
         }
     }

@@ -87,23 +87,23 @@ fn add_to_row<'t, E: Numeric, I: Shuffles>(
     sums: &mut [Floats<I>; 4],
 ) {
     let mut terms: [&[u8]; 4] = [&[]; 4];
-    let mut spread = [zeros::<I, f32>(); 4];
+    let mut broadcast = [zeros::<I, f32>(); 4];
     unrolled!(few q in 0..I::WIDTH / 4 => {
         terms[q] = term(k, 4 * q + row);
-        spread[q] = cast(I::splat(weights.0[4 * q + row]));
+        broadcast[q] = cast(I::splat(weights.0[4 * q + row]));
         unrolled!(few part in 0..fours_alone::<E, I>() / (I::WIDTH / 4) => {
             let bytes = &terms[q][4 * I::WIDTH * part..][..4 * I::WIDTH.min(E::SLOTS)];
-            add::<E, I>(k, &mut own[part][q], I::read_lanes(bytes), spread[q]);
+            add::<E, I>(k, &mut own[part][q], I::read_lanes(bytes), broadcast[q]);
         });
     });
     if const { fours_alone::<E, I>() >= E::SLOTS.div_ceil(4) } {
         return;
     }
     let weight = match const { fours_alone::<E, I>() } {
-        0 => shuffle::spread_to_rows::<I>(cast(weights.0))[row],
+        0 => shuffle::broadcast_to_rows::<I>(cast(weights.0))[row],
         _ => I::join_fours(
             #[inline(always)]
-            |q| I::four(spread[q], q),
+            |q| I::four(broadcast[q], q),
         ),
     };
     unrolled!(few four in 0..E::SLOTS.div_ceil(4) => {

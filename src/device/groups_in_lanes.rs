@@ -8,10 +8,10 @@ use super::groups::Groups;
 use super::memory::OnDevice;
 use crate::batch::view::Host;
 use crate::batch::{Aos, Error};
-use crate::formula::{Access, FormulaBackend, Indexed, Lend, On, Pending, Slice, Spread};
+use crate::formula::{Access, FormulaBackend, Indexed, Lend, On, Pending, Slice, Uniformity};
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
 use crate::fuse::operand::becomes_operand;
-use crate::fuse::table::{Entries, Known, Length};
+use crate::fuse::table::{Entries, IndexKind, Length};
 use crate::fuse::{Lookup, Table, TableBackend};
 use crate::number::{Lanes, Number, Primitive};
 
@@ -48,11 +48,13 @@ impl<R: Entries<B, Element = u32>, B: FormulaBackend> GroupsInLanes<Table<R, B>>
             #[inline(always)]
             move |on: On<B>| {
                 let site = Some(const { &Error::indexing("groups") });
-                Access { on, index: key, spread: Spread::Varying, site }
+                Access { on, index: key, uniformity: Uniformity::Varying, site }
                     .exists((starts.count().narrow - 1).into(), site);
                 let key: Lanes<u32, B> = key.cast_into();
-                let (start, end) =
-                    (starts.read(key, Known::Nothing), starts.read(key + 1, Known::Nothing));
+                let (start, end) = (
+                    starts.read(key, IndexKind::Varying),
+                    starts.read(key + 1, IndexKind::Varying),
+                );
                 Group { order, start, len: end.max(start) - start }
             },
         )
@@ -71,14 +73,14 @@ impl<R: Entries<B, Element = u32>, B: FormulaBackend> Indexed<B> for Group<R, B>
     type Item = Lanes<u32, B>;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Spread) {
-        (self.len.into(), Spread::Varying)
+    fn length(&self) -> (Length<B>, Uniformity) {
+        (self.len.into(), Uniformity::Varying)
     }
 
     #[inline(always)]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Lanes<u32, B> {
         access.exists(self.len.into(), access.site);
-        self.order.read(self.start + access.index.cast_into::<Lanes<u32, B>>(), Known::Nothing)
+        self.order.read(self.start + access.index.cast_into::<Lanes<u32, B>>(), IndexKind::Varying)
     }
 }
 

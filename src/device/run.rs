@@ -6,7 +6,7 @@ use crate::batch::view::Host;
 use crate::cpu::operand::CpuOperand;
 #[cfg(feature = "cuda")]
 use crate::cuda::{operand::GpuOperand, run};
-use crate::fuse::reduce::Tally;
+use crate::fuse::reduce::Partial;
 use crate::fuse::{Bodies, Executes, Term, Threads};
 
 /// On a device, a call may use threads without saying `par`.
@@ -38,7 +38,7 @@ impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
         Ok(Host::for_each::<IfAvailable>(operands, len, bodies)?)
     }
 
-    fn reduce<T: Threads, K: Tally>(
+    fn reduce<T: Threads, K: Partial>(
         operands: O,
         len: usize,
         bodies: impl Bodies<O, Self::BackEnds, Term<K::Element>>,

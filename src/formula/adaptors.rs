@@ -1,6 +1,6 @@
 //! The adaptors that only rearrange a sequence's positions.
 
-use super::backend::{FormulaBackend, Spread};
+use super::backend::{FormulaBackend, Uniformity};
 use super::cursor::{Owned, Term};
 use super::sequence::{Copied, Extent, Position, Sequence, Sequences};
 use super::work::{Finished, Pending};
@@ -43,17 +43,17 @@ pub trait Adaptors: Sequence {
 
     #[inline(always)]
     fn take(self, most: Amount<Self>) -> Finished<Strided<Self>> {
-        let (extent, most, spread) = (self.extent(), most.cast::<u64>(), spread_of(most));
-        let extent = Extent { spread: extent.spread.and(spread), ..extent };
+        let (extent, most, uniformity) = (self.extent(), most.cast::<u64>(), uniformity_of(most));
+        let extent = Extent { uniformity: extent.uniformity.and(uniformity), ..extent };
         let extent = extent.ending(extent.is_any & most.cmpne(0), extent.last.min(most - 1));
-        Finished(Strided::new(self, extent, [Lanes::ZERO, Lanes::ONE], Spread::Known))
+        Finished(Strided::new(self, extent, [Lanes::ZERO, Lanes::ONE], Uniformity::Known))
     }
 
     #[inline(always)]
     fn skip(self, skipped: Amount<Self>) -> Finished<Strided<Self>> {
         let (extent, first) = (self.extent(), skipped.cast::<u64>());
         let extent = extent.ending(extent.is_any & first.cmple(extent.last), extent.last - first);
-        Finished(Strided::new(self, extent, [first, Lanes::ONE], spread_of(skipped)))
+        Finished(Strided::new(self, extent, [first, Lanes::ONE], uniformity_of(skipped)))
     }
 
     #[inline(always)]
@@ -68,7 +68,7 @@ pub trait Adaptors: Sequence {
                 let extent = self.extent();
                 let extent = extent
                     .ending(extent.is_any, FormulaBackend::quotient(extent.last, step.cast_into()));
-                Strided::new(self, extent, [Lanes::ZERO, step.cast_into()], spread_of(step))
+                Strided::new(self, extent, [Lanes::ZERO, step.cast_into()], uniformity_of(step))
             },
         )
     }
@@ -76,7 +76,7 @@ pub trait Adaptors: Sequence {
     #[inline(always)]
     fn rev(self) -> Finished<Strided<Self>> {
         let extent = self.extent();
-        Finished(Strided::new(self, extent, [extent.last, Lanes::MAX], extent.spread))
+        Finished(Strided::new(self, extent, [extent.last, Lanes::MAX], extent.uniformity))
     }
 }
 
@@ -84,8 +84,8 @@ impl<S: Sequence> Adaptors for S {}
 
 /// The macros say nothing of a method's argument, but the compiler folds this for a constant.
 #[inline(always)]
-fn spread_of<B: FormulaBackend>(amount: Lanes<usize, B>) -> Spread {
-    if B::shared(amount).is_some() { Spread::Known } else { Spread::Varying }
+fn uniformity_of<B: FormulaBackend>(amount: Lanes<usize, B>) -> Uniformity {
+    if B::shared(amount).is_some() { Uniformity::Known } else { Uniformity::Varying }
 }
 
 /// Position `p` is `first + step * p` of the inner sequence, modulo 2^64.
@@ -96,7 +96,7 @@ pub struct Strided<S: Sequence> {
     first: Wide<S>,
     step: Wide<S>,
     /// That of `first` and `step`.
-    spread: Spread,
+    uniformity: Uniformity,
 }
 
 impl<S: Sequence> Strided<S> {
@@ -105,11 +105,11 @@ impl<S: Sequence> Strided<S> {
         inner: S,
         extent: Extent<S::BackEnd>,
         [first, step]: [Wide<S>; 2],
-        spread: Spread,
+        uniformity: Uniformity,
     ) -> Self {
-        let unrolled = extent.unrolled.filter(|_| spread.is_known());
-        let extent = Extent { spread: extent.spread.and(spread), unrolled, ..extent };
-        Self { inner, extent, first, step, spread }
+        let unrolled = extent.unrolled.filter(|_| uniformity.is_known());
+        let extent = Extent { uniformity: extent.uniformity.and(uniformity), unrolled, ..extent };
+        Self { inner, extent, first, step, uniformity }
     }
 
     #[inline(always)]
@@ -117,7 +117,7 @@ impl<S: Sequence> Strided<S> {
         Position {
             narrow: self.first.cast::<u32>() + self.step.cast::<u32>() * position.narrow,
             wide: self.first + self.step * position.wide,
-            spread: position.spread.and(self.spread),
+            uniformity: position.uniformity.and(self.uniformity),
         }
     }
 }
@@ -132,8 +132,8 @@ impl<S: Sequence> Sequence for Strided<S> {
     }
 
     #[inline(always)]
-    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
-        self.inner.spreads_at(position.and(self.spread))
+    fn uniformities_at(&self, position: Uniformity) -> [Uniformity; 2] {
+        self.inner.uniformities_at(position.and(self.uniformity))
     }
 
     #[inline(always)]
@@ -160,8 +160,8 @@ impl<S: Sequence> Sequence for Enumerate<S> {
     }
 
     #[inline(always)]
-    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
-        [self.0.spreads_at(position)[0].and(position), position]
+    fn uniformities_at(&self, position: Uniformity) -> [Uniformity; 2] {
+        [self.0.uniformities_at(position)[0].and(position), position]
     }
 
     #[inline(always)]
@@ -190,7 +190,7 @@ impl<F: Sequence, S: Sequence<BackEnd = F::BackEnd>> Sequence for Zip<F, S> {
             last: first.last.min(second.last),
             count: first.count.min(second.count),
             is_wide: first.is_wide && second.is_wide,
-            spread: first.spread.and(second.spread),
+            uniformity: first.uniformity.and(second.uniformity),
             unrolled: match (first.unrolled, second.unrolled) {
                 (Some(first), Some(second)) => Some(first.min(second)),
                 (first, second) => first.or(second),
@@ -199,9 +199,9 @@ impl<F: Sequence, S: Sequence<BackEnd = F::BackEnd>> Sequence for Zip<F, S> {
     }
 
     #[inline(always)]
-    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
-        let first = self.0.spreads_at(position)[0];
-        [first.and(self.1.spreads_at(position)[0]), first]
+    fn uniformities_at(&self, position: Uniformity) -> [Uniformity; 2] {
+        let first = self.0.uniformities_at(position)[0];
+        [first.and(self.1.uniformities_at(position)[0]), first]
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::backend::{FormulaBackend, Spread};
+use super::backend::{FormulaBackend, Uniformity};
 use super::constant::{Constant, Liftable};
 use super::witness::Witness;
 use crate::batch::lift::Lift;
@@ -105,30 +105,30 @@ impl<W, G: Copy, B: FormulaBackend> PassAsIs<G> for Given<W, G, B, AsLanes> {
 impl<V, B: FormulaBackend> Given<V, V, B, AsLanes> {
     /// Passes what may be computed from the counters of unrolled loops.
     #[inline(always)]
-    pub fn computed(self, _: Spread) -> V {
+    pub fn computed(self, _: Uniformity) -> V {
         self.0
     }
 }
 
 pub trait PassKnown<P> {
-    fn computed(self, spread: Spread) -> P;
+    fn computed(self, uniformity: Uniformity) -> P;
 }
 
 impl<P: Primitive, B: FormulaBackend> PassKnown<P> for Given<P, Lanes<P, B>, B, AsPlain> {
     #[inline(always)]
-    fn computed(self, spread: Spread) -> P {
-        self.1.plain(self.0, spread)
+    fn computed(self, uniformity: Uniformity) -> P {
+        self.1.plain(self.0, uniformity)
     }
 }
 
 /// Leaves a coercion, or a mismatch, to rustc.
 pub trait PassLanes<G> {
-    fn computed(&self, spread: Spread) -> G;
+    fn computed(&self, uniformity: Uniformity) -> G;
 }
 
 impl<W, G: Copy, B: FormulaBackend> PassLanes<G> for Given<W, G, B, AsLanes> {
     #[inline(always)]
-    fn computed(&self, _: Spread) -> G {
+    fn computed(&self, _: Uniformity) -> G {
         self.0
     }
 }

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
 use std::vec::Vec;
 
-use super::backend::{FormulaBackend, Slot, Spread};
+use super::backend::{FormulaBackend, Subscript, Uniformity};
 use super::index::{Access, Indexed, IndexedMut};
 use super::sequence::ItemsMut;
 use super::witness::{Masked, Witness};
@@ -94,14 +94,14 @@ impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: FormulaBacke
     type Item = V;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Spread) {
-        (N.into(), Spread::Known)
+    fn length(&self) -> (Length<B>, Uniformity) {
+        (N.into(), Uniformity::Known)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> V {
         B::read(
-            Slot { memory: Some(self.1), ..access.slot(N) },
+            Subscript { memory: Some(self.1), ..access.subscript(N) },
             N,
             #[inline(always)]
             |i| self.0[i],
@@ -115,7 +115,7 @@ impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: FormulaBacke
     #[cfg_attr(optimized, inline(always))]
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: V) {
         B::write(
-            Slot { memory: Some(self.1), ..access.slot(N) },
+            Subscript { memory: Some(self.1), ..access.subscript(N) },
             &mut *self.0,
             access.on.mask,
             item,

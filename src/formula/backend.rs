@@ -16,7 +16,7 @@ pub trait FormulaBackend: TableBackend {
     /// Runs `code` with the back end's instructions, whether or not it is inlined.
     fn inside<V>(code: impl FnOnce() -> V) -> V;
 
-    /// Returns the value of a number whose spread is [`Spread::Known`].
+    /// Returns the value of a number whose uniformity is [`Uniformity::Known`].
     fn known<P: Primitive>(number: Lanes<P, Self>) -> Option<P>;
 
     /// Returns a number's value if it is seen to be the same in every lane. That is free for a constant.
@@ -31,7 +31,7 @@ pub trait FormulaBackend: TableBackend {
     /// Sets every lane of the mask if one is set, so that a call on uniform values gives one.
     fn all_or_none(on: On<Self>) -> On<Self>;
 
-    /// Notes that the body may depend on more than its operands, so that no recording of it is reused.
+    /// Declares that the body may depend on more than its operands, so that no recording of it is reused.
     fn record_each_call();
 
     /// Fails the elements of the mask.
@@ -50,13 +50,13 @@ pub trait FormulaBackend: TableBackend {
     ) -> Self::Memory;
 
     /// Returns `item(index)` in each lane, or what `memory` holds there.
-    fn read<V: Value<Self>>(at: Slot<Self>, len: usize, item: impl Fn(usize) -> V) -> V;
+    fn read<V: Value<Self>>(at: Subscript<Self>, len: usize, item: impl Fn(usize) -> V) -> V;
 
     /// Replaces `items[index]`, or what `memory` holds there, in the lanes of `mask`.
-    fn write<V: Value<Self>>(at: Slot<Self>, items: &mut [V], mask: LaneMask<Self>, value: V);
+    fn write<V: Value<Self>>(at: Subscript<Self>, items: &mut [V], mask: LaneMask<Self>, value: V);
 
-    /// Notes an addition for the lanes of `mask`. An index is at most the length, and that adds nothing.
-    fn add<E: Element>(
+    /// Records a scatter-add for the lanes of `mask`. An index is at most the length, and that adds nothing.
+    fn scatter_add<E: Element>(
         to: Adder<E, Self>,
         mask: LaneMask<Self>,
         index: Lanes<u32, Self>,
@@ -64,21 +64,21 @@ pub trait FormulaBackend: TableBackend {
     );
 
     /// Chooses some lanes of `mask`, which has one, whose keys differ by at most `span`.
-    fn party(mask: LaneMask<Self>, keys: Lanes<u32, Self>, span: u32) -> Party<Self>;
+    fn packet(mask: LaneMask<Self>, keys: Lanes<u32, Self>, span: u32) -> Packet<Self>;
 }
 
-/// How a value differs between lanes. The compiler sees these as constants.
+/// Whether a value differs between lanes. The compiler sees these as constants.
 #[derive(Clone, Copy)]
-pub enum Spread {
+pub enum Uniformity {
     Varying,
-    /// It is the same in every lane, idle ones too.
+    /// It is the same in every lane, inactive ones too.
     Uniform,
     /// It is computed from constants and the counters of unrolled loops.
     Known,
 }
 
-impl Spread {
-    /// Returns the spread of what is computed from both.
+impl Uniformity {
+    /// Returns the uniformity of what is computed from both.
     #[inline(always)]
     #[must_use]
     pub const fn and(self, other: Self) -> Self {
@@ -105,18 +105,18 @@ impl Spread {
     }
 }
 
-/// Lanes that may read the same rows together. On a GPU that is a thread alone.
+/// Coherent lanes, which read the same rows of a table together. On a GPU that is a thread alone.
 #[derive(Clone, Copy)]
-pub struct Party<B: FormulaBackend> {
+pub struct Packet<B: FormulaBackend> {
     pub members: LaneMask<B>,
     /// The least and the greatest of their keys, in every lane.
     pub keys: [Lanes<u32, B>; 2],
 }
 
-/// A place in an array for each lane.
+/// Each lane's index into an array.
 #[derive(Clone, Copy)]
-pub struct Slot<B: FormulaBackend> {
-    /// It may be out of range in a lane that is idle or has failed.
+pub struct Subscript<B: FormulaBackend> {
+    /// It may be out of range in a lane that is inactive or has failed.
     pub index: Lanes<u32, B>,
     /// Whether the index is the same in every lane.
     pub is_uniform: bool,

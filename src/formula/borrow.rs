@@ -1,6 +1,6 @@
-//! Keeping code that knows no mask from changing the idle lanes of a variable.
+//! Keeping code that knows no mask from changing the inactive lanes of a variable.
 //!
-//! A formula keeps to the mask itself. What other code does through a `&mut` is undone for the idle lanes
+//! A formula keeps to the mask itself. What other code does through a `&mut` is undone for the inactive lanes
 //! after the call. Where that is impossible, because the result may still borrow, a [`Probe`] makes the
 //! call a compile error.
 

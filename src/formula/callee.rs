@@ -1,5 +1,5 @@
-//! Finding what a function's name stands for on lanes: a formula's twin, the twin of one of this
-//! library's functions, or generic code that takes lanes as it stands.
+//! Finding what a function's name stands for on lanes: a lowered formula, the lowered form of one
+//! of this library's functions, or generic code that takes lanes as it stands.
 
 use super::backend::FormulaBackend;
 use super::overrides::Repeating;
@@ -11,17 +11,17 @@ use crate::number::{Blend, LaneMask, Lanes, Primitive, Scalar};
 use crate::{Matrix, Quaternion, Vector};
 
 /// A formula on lanes, which has its mask.
-pub struct Twin<F>(pub F);
+pub struct LoweredFn<F>(pub F);
 
-impl<F> Twin<F> {
+impl<F> LoweredFn<F> {
     #[inline(always)]
     pub fn callee(self) -> F {
         self.0
     }
 }
 
-/// A formula has a twin: a type of its own name. A call imports that name as `__callee`, and all
-/// of this module too, which supplies the type if there is no twin.
+/// A formula's lowered function belongs to a type of its own name. A call imports that name as `__callee`, and all
+/// of this module too, which supplies the type if there is none.
 pub mod fallback {
     use super::{Direct, FormulaBackend, On, Witness};
 
@@ -49,7 +49,7 @@ pub mod fallback {
     pub struct __namesake {}
 }
 
-/// The plain functions that have a twin here. A type of the same name says which one it is, unless
+/// The plain functions that have a lowered form here. A type of the same name says which one it is, unless
 /// it is a constructor such as `vec3`.
 #[allow(non_camel_case_types)]
 pub mod functions {

@@ -3,7 +3,7 @@
 use core::convert::identity;
 use core::marker::PhantomData;
 
-use super::backend::{FormulaBackend, Slot, Spread};
+use super::backend::{FormulaBackend, Subscript, Uniformity};
 use super::index::{Access, Indexed, Slice};
 use super::sequence::{Copied, Items, Sequence};
 use crate::batch::lift::Lift;
@@ -30,11 +30,11 @@ impl<V, B> Copy for Constant<'_, V, B> {}
 impl<V: Lift, B: FormulaBackend> Indexed<B> for Constant<'_, V, B> {
     type Item = V::In<B>;
 
-    const CONTENTS: Spread = Spread::Known;
+    const CONTENTS: Uniformity = Uniformity::Known;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Spread) {
-        (self.0.len().into(), Spread::Known)
+    fn length(&self) -> (Length<B>, Uniformity) {
+        (self.0.len().into(), Uniformity::Known)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -45,7 +45,7 @@ impl<V: Lift, B: FormulaBackend> Indexed<B> for Constant<'_, V, B> {
         }
         let memory = Some(B::allocate(len, true, |i| self.0[i].lifted::<B>()));
         B::read(
-            Slot { memory, ..access.slot(len) },
+            Subscript { memory, ..access.subscript(len) },
             len,
             #[inline(always)]
             |i| self.0[i].lifted(),
@@ -79,7 +79,7 @@ impl<V: Lift> Liftable for V {
 }
 
 /// A constant array or slice, which stays where it is.
-pub trait Rows {
+pub trait ConstantTable {
     type Row;
     /// What a `for` over it takes: a reference gives references.
     type Iterated<S: Sequence>;
@@ -90,7 +90,7 @@ pub trait Rows {
 
 macro_rules! tables {
     ($([$($N:ident)?] $Type:ty => $Iterated:ty, $iterated:expr;)+) => {$(
-        impl<V $(, const $N: usize)?> Rows for $Type {
+        impl<V $(, const $N: usize)?> ConstantTable for $Type {
             type Row = V;
             type Iterated<S: Sequence> = $Iterated;
 
@@ -162,7 +162,7 @@ impl<V: Value<B>, B: FormulaBackend> Lifted<'_, V, B> {
     }
 }
 
-pub trait AsTable<'a, V: Rows + ?Sized, B: FormulaBackend>: Sized {
+pub trait AsTable<'a, V: ConstantTable + ?Sized, B: FormulaBackend>: Sized {
     fn lent(self) -> Constant<'a, V::Row, B>;
 
     #[inline(always)]
@@ -174,7 +174,7 @@ pub trait AsTable<'a, V: Rows + ?Sized, B: FormulaBackend>: Sized {
     }
 }
 
-impl<'a, V: Rows + ?Sized, B: FormulaBackend> AsTable<'a, V, B> for Lifted<'a, V, B> {
+impl<'a, V: ConstantTable + ?Sized, B: FormulaBackend> AsTable<'a, V, B> for Lifted<'a, V, B> {
     #[inline(always)]
     fn lent(self) -> Constant<'a, V::Row, B> {
         Constant(self.0.rows(), PhantomData)
@@ -220,15 +220,15 @@ impl<V, B: FormulaBackend> AsLanes<V, B> for Lifted<'_, V, B> {
 
 impl<V: Value<B>, B: FormulaBackend> Lifting<V, B> {
     #[inline(always)]
-    pub fn parameter(self, value: V) -> (V, Spread) {
-        (value, Spread::Varying)
+    pub fn parameter(self, value: V) -> (V, Uniformity) {
+        (value, Uniformity::Varying)
     }
 }
 
 pub trait LiftPlain<V: Lift, B: FormulaBackend>: Sized {
     #[inline(always)]
-    fn parameter(self, value: V) -> (V::In<B>, Spread) {
-        (value.lifted(), Spread::Known)
+    fn parameter(self, value: V) -> (V::In<B>, Uniformity) {
+        (value.lifted(), Uniformity::Known)
     }
 }
 
@@ -236,8 +236,8 @@ impl<V: Lift, B: FormulaBackend> LiftPlain<V, B> for Lifting<V, B> {}
 
 pub trait KeepOther<V> {
     #[inline(always)]
-    fn parameter(&self, value: V) -> (V, Spread) {
-        (value, Spread::Varying)
+    fn parameter(&self, value: V) -> (V, Uniformity) {
+        (value, Uniformity::Varying)
     }
 }
 

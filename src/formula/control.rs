@@ -1,8 +1,8 @@
-//! The mask of the lanes that are executing, and how arms and loops change it.
+//! The execution mask, and how it changes where control flow diverges and reconverges.
 
 use core::cell::Cell;
 
-use super::backend::{FormulaBackend, Spread};
+use super::backend::{FormulaBackend, Uniformity};
 use crate::batch::error::panicking;
 use crate::fuse::On;
 use crate::fuse::fault::{self, Site};
@@ -75,13 +75,13 @@ impl<B: FormulaBackend> On<B> {
         B::assign(self.mask, variable, value);
     }
 
-    /// Like `assign`, but it may change the other lanes too if `runs_on`.
+    /// Like `assign`, but it may change the other lanes too if `speculates`.
     #[inline(always)]
-    pub fn overwrite<V: Value<B>>(self, runs_on: bool, variable: &mut V, value: V) {
-        if runs_on { B::overwrite(variable, value) } else { self.assign(variable, value) }
+    pub fn overwrite<V: Value<B>>(self, speculates: bool, variable: &mut V, value: V) {
+        if speculates { B::overwrite(variable, value) } else { self.assign(variable, value) }
     }
 
-    /// Fails the executing lanes that are among `broken`.
+    /// Fails the active lanes that are among `broken`.
     #[inline(always)]
     pub fn fail(self, broken: LaneMask<B>, site: Site) {
         self.fail_with(
@@ -100,14 +100,14 @@ impl<B: FormulaBackend> On<B> {
 
     /// Returns a number as a plain value, or fails if it is not known.
     #[inline(always)]
-    pub(crate) fn plain<P: Primitive>(self, number: Lanes<P, B>, spread: Spread) -> P {
-        let known = if spread.is_known() { B::known(number) } else { None };
+    pub(crate) fn plain<P: Primitive>(self, number: Lanes<P, B>, uniformity: Uniformity) -> P {
+        let known = if uniformity.is_known() { B::known(number) } else { None };
         let site = panicking!("a plain number here must come from constants and short `for` loops");
         self.fail(known.is_none().into(), site);
         known.unwrap_or(P::ZERO)
     }
 
-    /// Starts an arm that is too short to be worth a jump.
+    /// Starts an arm that is too short to be worth a jump, and so is predicated.
     #[inline(always)]
     pub fn narrow(&mut self, condition: LaneMask<B>) -> Outside<B> {
         let all = self.mask;
@@ -153,7 +153,7 @@ impl<B: FormulaBackend> On<B> {
 
     /// Starts an iteration, unless the loop is over.
     #[inline(always)]
-    pub fn goes_on(&mut self, looped: &mut Loop<B>, condition: LaneMask<B>) -> bool {
+    pub fn open_iteration(&mut self, looped: &mut Loop<B>, condition: LaneMask<B>) -> bool {
         let inner = B::open_iteration(
             &mut looped.0,
             condition,
@@ -165,14 +165,14 @@ impl<B: FormulaBackend> On<B> {
     }
 
     #[inline(always)]
-    pub fn repeats(self, looped: &mut Loop<B>) -> bool {
+    pub fn close_iteration(self, looped: &mut Loop<B>) -> bool {
         B::close_iteration(&mut looped.0, self.mask)
     }
 
     /// Whether lanes that have left a loop go on assigning its variables, so that no iteration waits for
     /// a selection in the one before. The loop then keeps their true values aside.
     #[inline(always)]
-    pub fn runs_on(self, is_allowed: bool) -> bool {
+    pub fn speculates(self, is_allowed: bool) -> bool {
         is_allowed && !B::RECORDS
     }
 }
@@ -202,7 +202,7 @@ pub struct Caller<'c, B: FormulaBackend> {
 }
 
 impl<B: FormulaBackend> Caller<'_, B> {
-    /// Lets `call` run closures in those executing lanes that are among `mask`.
+    /// Lets `call` run closures in those active lanes that are among `mask`.
     #[inline(always)]
     pub fn only<V>(self, mask: LaneMask<B>, call: impl FnOnce() -> V) -> V {
         self.closures.set(self.on.mask & mask);

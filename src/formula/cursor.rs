@@ -4,7 +4,7 @@ use core::cell::Cell;
 use core::iter::{Product, Sum, empty};
 use core::ops::{Add, Mul};
 
-use super::backend::{FormulaBackend, Spread};
+use super::backend::{FormulaBackend, Uniformity};
 use super::control::Caller;
 use super::work::{Calling, Finished};
 use crate::batch::InLanes;
@@ -13,15 +13,15 @@ use crate::number::{LaneMask, Lanes, Mask, Number, Scalar, Value};
 
 /// What is known of a loop's body.
 #[derive(Clone, Copy)]
-pub struct Body {
+pub struct LoopBody {
     /// Whether it has a `break`, a `continue` or a `return`.
     pub has_exit: bool,
     /// Whether it is worth a jump when no lane needs it.
     pub is_expensive: bool,
 }
 
-impl Body {
-    /// Runs `body` in the executing lanes that meet `condition`, and returns the lanes that go on.
+impl LoopBody {
+    /// Runs `body` in the active lanes that meet `condition`, and returns the lanes that go on.
     #[inline(always)]
     pub(crate) fn only<B: FormulaBackend>(
         self,
@@ -45,7 +45,7 @@ impl Body {
 
 /// One iteration.
 #[derive(Clone, Copy)]
-pub struct Step<B: FormulaBackend> {
+pub struct Iteration<B: FormulaBackend> {
     pub on: On<B>,
     /// Whether some lane may stop after it.
     pub may_be_last: bool,
@@ -99,18 +99,18 @@ pub trait Cursor: Sized {
         false
     }
 
-    /// Returns the spread of an item, and of its first part if it is a pair.
+    /// Returns the uniformity of an item, and of its first part if it is a pair.
     #[inline(always)]
-    fn spreads(&self) -> [Spread; 2] {
-        [Spread::Varying; 2]
+    fn uniformities(&self) -> [Uniformity; 2] {
+        [Uniformity::Varying; 2]
     }
 
     /// Gives `run` each item. That returns the lanes which go on.
     fn drive(
         self,
         caller: Caller<'_, Self::BackEnd>,
-        body: Body,
-        run: impl FnMut(Step<Self::BackEnd>, &mut Self::Held) -> Truth<Self>,
+        body: LoopBody,
+        run: impl FnMut(Iteration<Self::BackEnd>, &mut Self::Held) -> Truth<Self>,
     );
 
     #[inline(always)]
@@ -143,9 +143,9 @@ pub trait Cursor: Sized {
             move |caller: Caller<'_, Self::BackEnd>| {
                 self.drive(
                     caller,
-                    Body { has_exit: false, is_expensive: false },
+                    LoopBody { has_exit: false, is_expensive: false },
                     #[inline(always)]
-                    |Step { on, .. }, held| {
+                    |Iteration { on, .. }, held| {
                         caller.closures.set(on.mask);
                         let next = combine(accumulator, held.item());
                         on.assign(&mut accumulator, next);
@@ -247,8 +247,8 @@ impl<C: Cursor<Held: Term>> Cursor for Terms<C> {
     fn drive(
         self,
         caller: Caller<'_, C::BackEnd>,
-        body: Body,
-        mut run: impl FnMut(Step<C::BackEnd>, &mut Self::Held) -> Truth<C>,
+        body: LoopBody,
+        mut run: impl FnMut(Iteration<C::BackEnd>, &mut Self::Held) -> Truth<C>,
     ) {
         self.0.drive(
             caller,
@@ -272,12 +272,12 @@ impl<C: Cursor, V: Copy, F: for<'h> FnMut(Item<'h, C>) -> V> Cursor for Map<C, F
     fn drive(
         mut self,
         caller: Caller<'_, C::BackEnd>,
-        body: Body,
-        mut run: impl FnMut(Step<C::BackEnd>, &mut Owned<V>) -> Truth<C>,
+        body: LoopBody,
+        mut run: impl FnMut(Iteration<C::BackEnd>, &mut Owned<V>) -> Truth<C>,
     ) {
         self.0.drive(
             caller,
-            Body { is_expensive: true, ..body },
+            LoopBody { is_expensive: true, ..body },
             #[inline(always)]
             |step, held| {
                 caller.closures.set(step.on.mask);
@@ -292,20 +292,20 @@ impl<C: Cursor, F: for<'h> FnMut(&Item<'h, C>) -> Truth<C>> Cursor for Filter<C,
     type Held = C::Held;
 
     #[inline(always)]
-    fn spreads(&self) -> [Spread; 2] {
-        self.0.spreads()
+    fn uniformities(&self) -> [Uniformity; 2] {
+        self.0.uniformities()
     }
 
     #[inline(always)]
     fn drive(
         mut self,
         caller: Caller<'_, C::BackEnd>,
-        body: Body,
-        mut run: impl FnMut(Step<C::BackEnd>, &mut C::Held) -> Truth<C>,
+        body: LoopBody,
+        mut run: impl FnMut(Iteration<C::BackEnd>, &mut C::Held) -> Truth<C>,
     ) {
         self.0.drive(
             caller,
-            Body { is_expensive: true, ..body },
+            LoopBody { is_expensive: true, ..body },
             #[inline(always)]
             |step, held| {
                 caller.closures.set(step.on.mask);
@@ -314,7 +314,7 @@ impl<C: Cursor, F: for<'h> FnMut(&Item<'h, C>) -> Truth<C>> Cursor for Filter<C,
                     step.on,
                     passes,
                     #[inline(always)]
-                    |on| run(Step { on, ..step }, held),
+                    |on| run(Iteration { on, ..step }, held),
                 )
             },
         );
@@ -328,8 +328,8 @@ impl<B: FormulaBackend> On<B> {
         self,
         closures: &Cell<LaneMask<B>>,
         cursor: C,
-        body: Body,
-        run: impl FnMut(Step<B>, &mut C::Held) -> LaneMask<B>,
+        body: LoopBody,
+        run: impl FnMut(Iteration<B>, &mut C::Held) -> LaneMask<B>,
     ) {
         cursor.drive(Caller { on: self, closures }, body, run);
     }

@@ -1,10 +1,10 @@
 //! Indexing at a place that may differ between lanes.
 
-use super::backend::{FormulaBackend, Slot, Spread};
+use super::backend::{FormulaBackend, Subscript, Uniformity};
 use super::work::Pending;
 use crate::batch::{Element, Error, InLanes};
 use crate::fuse::fault::Site;
-use crate::fuse::table::{Entries, Known, Length, weighted_sum};
+use crate::fuse::table::{Entries, IndexKind, Length, weighted_sum};
 use crate::fuse::{On, Table};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Value};
 use crate::vector::build_vector;
@@ -17,7 +17,7 @@ const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
 pub struct Access<P: Primitive, B: FormulaBackend> {
     pub on: On<B>,
     pub index: Lanes<P, B>,
-    pub spread: Spread,
+    pub uniformity: Uniformity,
     /// `None` if the index is known to be in range.
     pub site: Option<Site>,
 }
@@ -47,8 +47,9 @@ impl<B: FormulaBackend> Access<usize, B> {
     /// Takes an index that is a method's argument, of which the macros say nothing.
     #[inline(always)]
     pub(super) fn of_method(on: On<B>, index: Lanes<usize, B>, site: Site) -> Self {
-        let spread = if B::shared(index).is_some() { Spread::Known } else { Spread::Varying };
-        Self { on, index, spread, site: Some(site) }
+        let uniformity =
+            if B::shared(index).is_some() { Uniformity::Known } else { Uniformity::Varying };
+        Self { on, index, uniformity, site: Some(site) }
     }
 }
 
@@ -58,10 +59,10 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
 
     #[inline(always)]
     fn weighted(on: On<B>, index: Lanes<P, B>) -> Self {
-        Self { on, index, spread: Spread::Varying, site: Some(UNNAMED) }
+        Self { on, index, uniformity: Uniformity::Varying, site: Some(UNNAMED) }
     }
 
-    /// Tests for being in range, and fails an executing lane that is not.
+    /// Tests for being in range, and fails an active lane that is not.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn exists(self, len: Length<B>, site: Option<Site>) -> LaneMask<B> {
         let exists = if const { Self::IS_NARROW } {
@@ -95,13 +96,13 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
 
     #[inline(always)]
     pub(super) fn is_known(self) -> bool {
-        self.spread.is_known() && B::known(self.index).is_some()
+        self.uniformity.is_known() && B::known(self.index).is_some()
     }
 
-    /// Returns an index whose spread is known. If it is out of range, that fails and gives 0.
+    /// Returns an index whose uniformity is known. If it is out of range, that fails and gives 0.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn known(self, len: usize) -> usize {
-        let index = self.on.plain(self.index, self.spread).convert::<usize>();
+        let index = self.on.plain(self.index, self.uniformity).convert::<usize>();
         if index < len {
             return index;
         }
@@ -124,9 +125,13 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
     }
 
     #[inline(always)]
-    pub(super) fn slot(self, len: usize) -> Slot<B> {
+    pub(super) fn subscript(self, len: usize) -> Subscript<B> {
         self.exists(len.into(), self.site);
-        Slot { index: self.index.cast_into(), is_uniform: self.spread.is_uniform(), memory: None }
+        Subscript {
+            index: self.index.cast_into(),
+            is_uniform: self.uniformity.is_uniform(),
+            memory: None,
+        }
     }
 
     /// Returns a known index as a plain number, for Rust's own brackets.
@@ -170,10 +175,10 @@ fixed! {
 pub trait Indexed<B: FormulaBackend> {
     type Item: Copy + 'static;
 
-    /// The spread of an item at a known place.
-    const CONTENTS: Spread = Spread::Varying;
+    /// The uniformity of an item at a known place.
+    const CONTENTS: Uniformity = Uniformity::Varying;
 
-    fn length(&self) -> (Length<B>, Spread);
+    fn length(&self) -> (Length<B>, Uniformity);
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
 
     #[inline(always)]
@@ -231,24 +236,24 @@ impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
     type Item = <R::Element as Element>::In<B>;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Spread) {
-        (self.entries.count(), Spread::Uniform)
+    fn length(&self) -> (Length<B>, Uniformity) {
+        (self.entries.count(), Uniformity::Uniform)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
         // The operand's name says more than that of a parameter.
         let (len, site) = (self.entries.count(), access.site.map(|site| self.site.unwrap_or(site)));
-        let known = match (access.spread.is_uniform(), site) {
-            (false, _) => Known::Nothing,
-            (true, Some(_)) => Known::Uniform,
-            (true, None) => Known::UniformInRange,
+        let kind = match (access.uniformity.is_uniform(), site) {
+            (false, _) => IndexKind::Varying,
+            (true, Some(_)) => IndexKind::Uniform,
+            (true, None) => IndexKind::UniformInRange,
         };
         access.exists(len, site);
         if const { Access::<P, B>::IS_NARROW } {
-            self.entries.read(access.index.cast_into::<Lanes<u32, B>>(), known)
+            self.entries.read(access.index.cast_into::<Lanes<u32, B>>(), kind)
         } else {
-            self.entries.read(access.index.cast_into::<Lanes<usize, B>>(), known)
+            self.entries.read(access.index.cast_into::<Lanes<usize, B>>(), kind)
         }
     }
 
@@ -270,11 +275,11 @@ impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
             self.site.unwrap_or(UNNAMED),
             #[inline(always)]
             || {
-                let mut first_stray: Lanes<P, B> = Scalar::ZERO;
+                let mut first_outside: Lanes<P, B> = Scalar::ZERO;
                 for k in (0..K).rev() {
-                    first_stray = exist[k].select(first_stray, indices[k]);
+                    first_outside = exist[k].select(first_outside, indices[k]);
                 }
-                [first_stray.cast_into(), len.whole]
+                [first_outside.cast_into(), len.whole]
             },
         );
         self.entries.read_weighted(indices, weights)
@@ -290,22 +295,22 @@ pub struct Part<T, B: FormulaBackend> {
     start: Lanes<usize, B>,
     len: Length<B>,
     /// Those of the start and the end.
-    spreads: [Spread; 2],
+    uniformities: [Uniformity; 2],
 }
 
 impl<T: Indexed<B>, B: FormulaBackend> Part<T, B> {
-    /// Each bound that is given comes with its spread.
+    /// Each bound that is given comes with its uniformity.
     #[inline(always)]
     pub fn new(
         whole: T,
-        [start, end]: [Option<(Lanes<usize, B>, Spread)>; 2],
+        [start, end]: [Option<(Lanes<usize, B>, Uniformity)>; 2],
         is_inclusive: bool,
         on: On<B>,
         site: Site,
     ) -> Self {
-        let (Length { whole: len, .. }, len_spread) = whole.length();
-        let (start, start_spread) = start.unwrap_or((Scalar::ZERO, Spread::Known));
-        let (mut end, end_spread) = end.unwrap_or((len, len_spread));
+        let (Length { whole: len, .. }, len_uniformity) = whole.length();
+        let (start, start_uniformity) = start.unwrap_or((Scalar::ZERO, Uniformity::Known));
+        let (mut end, end_uniformity) = end.unwrap_or((len, len_uniformity));
         if is_inclusive {
             end = end.min(usize::MAX - 1) + 1;
         }
@@ -316,8 +321,8 @@ impl<T: Indexed<B>, B: FormulaBackend> Part<T, B> {
             #[inline(always)]
             || [start.max(end), len],
         );
-        let spreads = [start_spread, end_spread.and(len_spread)];
-        Self { whole, start, len: fits.select(end - start, 0).into(), spreads }
+        let uniformities = [start_uniformity, end_uniformity.and(len_uniformity)];
+        Self { whole, start, len: fits.select(end - start, 0).into(), uniformities }
     }
 }
 
@@ -325,18 +330,18 @@ impl<T: Indexed<B>, B: FormulaBackend> Indexed<B> for Part<T, B> {
     type Item = T::Item;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Spread) {
+    fn length(&self) -> (Length<B>, Uniformity) {
         // A part of a table is a loop, however short.
-        (self.len, self.spreads[0].and(self.spreads[1]).and(Spread::Uniform))
+        (self.len, self.uniformities[0].and(self.uniformities[1]).and(Uniformity::Uniform))
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
-        // The whole keeps a stray index in range, and this one must stay alike in every lane.
+        // The whole table clamps an index that is out of range. Clamping here could make a uniform one vary.
         access.exists(self.len, access.site);
         let index = self.start + access.index.cast::<usize>();
-        let spread = access.spread.and(self.spreads[0]);
-        self.whole.item_at(Access { on: access.on, index, spread, site: access.site })
+        let uniformity = access.uniformity.and(self.uniformities[0]);
+        self.whole.item_at(Access { on: access.on, index, uniformity, site: access.site })
     }
 }
 
@@ -347,10 +352,10 @@ macro_rules! references {
         impl<T: Indexed<B> + ?Sized, B: FormulaBackend> Indexed<B> for $Type {
             type Item = T::Item;
 
-            const CONTENTS: Spread = T::CONTENTS;
+            const CONTENTS: Uniformity = T::CONTENTS;
 
             #[inline(always)]
-            fn length(&self) -> (Length<B>, Spread) {
+            fn length(&self) -> (Length<B>, Uniformity) {
                 T::length(self)
             }
 
@@ -384,8 +389,8 @@ macro_rules! arrays {
             type Item = $Item;
 
             #[inline(always)]
-            fn length(&self) -> (Length<B>, Spread) {
-                (self.fixed_len().into(), Spread::Known)
+            fn length(&self) -> (Length<B>, Uniformity) {
+                (self.fixed_len().into(), Uniformity::Known)
             }
 
             #[cfg_attr(optimized, inline(always))]
@@ -394,7 +399,7 @@ macro_rules! arrays {
                 if access.is_known() && len > 0 {
                     return self[access.known(len)];
                 }
-                B::read(access.slot(len), len, #[inline(always)] |i| self[i])
+                B::read(access.subscript(len), len, #[inline(always)] |i| self[i])
             }
         }
 
@@ -405,7 +410,7 @@ macro_rules! arrays {
                 if access.is_known() && len > 0 {
                     return access.on.assign(&mut $this[access.known(len)], item);
                 }
-                B::write(access.slot(len), $items_mut, access.on.mask, item);
+                B::write(access.subscript(len), $items_mut, access.on.mask, item);
             }
         }
     )+};

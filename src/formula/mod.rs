@@ -5,7 +5,7 @@
 //! assignment changes only those, and an arm or a loop narrows the mask. The back end either
 //! skips what no lane needs, or records real branches for a GPU.
 //!
-//! Where a meaning depends on a type, several methods share a name and rustc picks one. It tries an
+//! Where a meaning depends on a type, several methods share a name and rustc chooses one. It tries an
 //! inherent method first, even for a type that it does not know yet, then a trait's that takes `self`,
 //! and last a trait's that takes `&self`.
 #![allow(missing_docs, reason = "only the macros use what is public here")]
@@ -44,9 +44,9 @@ mod work;
 
 pub(crate) use crate::fuse::On;
 pub(crate) use crate::fuse::fault::Site;
-pub(crate) use backend::{FormulaBackend, Party, Slot, Spread};
+pub(crate) use backend::{FormulaBackend, Packet, Subscript, Uniformity};
 pub(crate) use control::Caller;
-pub(crate) use cursor::{Body, Cursor, Owned, Step};
+pub(crate) use cursor::{Cursor, Iteration, LoopBody, Owned};
 pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
 pub use weighted::WeightedSum;
@@ -56,13 +56,13 @@ pub(crate) use work::Pending;
 pub mod expansion {
     pub use super::argument::{Wanted, expected};
     pub use super::array::{Array, Local, inline_len};
-    pub use super::backend::{FormulaBackend, Spread};
+    pub use super::backend::{FormulaBackend, Uniformity};
     pub use super::borrow::{Guard, Probe, owned};
-    pub use super::callee::{Twin, Unused, fallback, functions};
+    pub use super::callee::{LoweredFn, Unused, fallback, functions};
     pub use super::compare::{Compare, Order, Peel, Shift};
     pub use super::control::truth;
     pub use super::convert::{Numeric, position};
-    pub use super::cursor::{Body, Held};
+    pub use super::cursor::{Held, LoopBody};
     pub use super::divide::Operands;
     pub use super::index::{Access, Indexed, Part, Slice};
     pub use super::lend::{Lent, Nameable};
@@ -108,7 +108,7 @@ pub mod expansion {
         pub use crate::formula::overrides::traits::*;
         pub use crate::formula::returned::{FinishOther as _, FinishPlain as _, FinishWork as _};
         pub use crate::formula::sequence::{
-            Iter as _, Iterate as _, IterateInTurn as _, Sequences as _,
+            Iter as _, Iterate as _, IterateStd as _, Sequences as _,
         };
         pub use crate::formula::shown::{ShowNothing as _, ShowReferent as _};
         pub use crate::formula::tries::traits::*;

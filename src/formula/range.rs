@@ -1,13 +1,13 @@
 //! `start..end` and its kin, on lanes.
 
-use super::backend::{FormulaBackend, Spread};
+use super::backend::{FormulaBackend, Uniformity};
 use super::cursor::Owned;
 use super::sequence::{Extent, Position, Sequence};
 use crate::fuse::On;
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};
 
-/// An end, with its spread.
-type Bound<P, B> = Option<(Lanes<P, B>, Spread)>;
+/// An end, with its uniformity.
+type Bound<P, B> = Option<(Lanes<P, B>, Uniformity)>;
 
 #[derive(Clone)]
 pub struct Range<P: Primitive, B: FormulaBackend> {
@@ -31,8 +31,8 @@ impl<P: Primitive, B: FormulaBackend> Range<P, B> {
     }
 
     #[inline(always)]
-    fn first(&self) -> (Lanes<P, B>, Spread) {
-        self.start.unwrap_or((Lanes::MIN, Spread::Known))
+    fn first(&self) -> (Lanes<P, B>, Uniformity) {
+        self.start.unwrap_or((Lanes::MIN, Uniformity::Known))
     }
 }
 
@@ -42,8 +42,8 @@ impl<I: Int, B: FormulaBackend> Sequence for Range<I, B> {
 
     #[cfg_attr(optimized, inline(always))]
     fn extent(&self) -> Extent<B> {
-        let (start, start_spread) = self.first();
-        let (end, end_spread) = self.end.unwrap_or((Lanes::MAX, Spread::Known));
+        let (start, start_uniformity) = self.first();
+        let (end, end_uniformity) = self.end.unwrap_or((Lanes::MAX, Uniformity::Known));
         let is_inclusive = self.is_inclusive || self.end.is_none();
         let is_any = if is_inclusive { start.cmple(end) } else { start.cmplt(end) };
         let narrow_gap = match const { (size_of::<I>(), I::KIND) } {
@@ -55,21 +55,22 @@ impl<I: Int, B: FormulaBackend> Sequence for Range<I, B> {
         } else {
             narrow_gap.cast::<u64>()
         };
-        let (last, spread) = (gap - u64::from(!is_inclusive), start_spread.and(end_spread));
+        let (last, uniformity) =
+            (gap - u64::from(!is_inclusive), start_uniformity.and(end_uniformity));
         let is_wide = size_of::<I>() == 8 || size_of::<I>() == 4 && is_inclusive;
         let count = is_any.select(narrow_gap + u32::from(is_inclusive), Lanes::ZERO);
-        let mut extent = Extent { is_any, last, count, is_wide, spread, unrolled: None };
+        let mut extent = Extent { is_any, last, count, is_wide, uniformity, unrolled: None };
         if is_wide {
             extent = extent.ending(is_any, last);
         }
-        if self.most_unrolled > 0 && spread.is_known() {
+        if self.most_unrolled > 0 && uniformity.is_known() {
             extent.unrolled = B::known(extent.count).filter(|&count| count <= self.most_unrolled);
         }
         extent
     }
 
     #[inline(always)]
-    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
+    fn uniformities_at(&self, position: Uniformity) -> [Uniformity; 2] {
         [position.and(self.first().1); 2]
     }
 

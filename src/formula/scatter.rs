@@ -1,4 +1,4 @@
-//! `nodes[i] += v`.
+//! A scatter-add: `nodes[i] += v`.
 //!
 //! The macros apply the statement to a term that would change nothing, and add the result. That
 //! gives `-=`, a field and a scalar beside a vector their plain bits too.
@@ -28,6 +28,11 @@ impl<E: Element, B: FormulaBackend> Adder<E, B> {
     #[inline(always)]
     pub fn add_at<P: Primitive>(self, access: Access<P, B>, term: E::In<B>) {
         let exists = access.exists(self.len.into(), self.site.or(access.site));
-        B::add(self, access.on.mask, exists.select(access.index.cast_into(), self.len), term);
+        B::scatter_add(
+            self,
+            access.on.mask,
+            exists.select(access.index.cast_into(), self.len),
+            term,
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::backend::{FormulaBackend, Spread};
+use super::backend::{FormulaBackend, Uniformity};
 use super::control::Caller;
-use super::cursor::{Body, Borrowed, Cursor, Held, Moved, Mutable, Owned, Step, Term};
+use super::cursor::{Borrowed, Cursor, Held, Iteration, LoopBody, Moved, Mutable, Owned, Term};
 use super::index::{Access, Indexed, IndexedMut, Slice};
 use super::work::Finished;
 use crate::batch::error::panicking;
@@ -26,7 +26,7 @@ pub struct Extent<B: FormulaBackend> {
     pub count: Lanes<u32, B>,
     /// Whether the length may be above `u32::MAX`.
     pub is_wide: bool,
-    pub spread: Spread,
+    pub uniformity: Uniformity,
     /// A bound on the length, if the loop is to be unrolled.
     pub unrolled: Option<u32>,
 }
@@ -42,11 +42,11 @@ impl<B: FormulaBackend> Extent<B> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn counted(count: Lanes<u32, B>, spread: Spread) -> Self {
+    fn counted(count: Lanes<u32, B>, uniformity: Uniformity) -> Self {
         let (is_any, last) = (count.cmpne(0), (count - 1).cast_into());
-        let known = if spread.is_known() { B::known(count) } else { None };
+        let known = if uniformity.is_known() { B::known(count) } else { None };
         let unrolled = known.filter(|&count| count <= MOST_UNROLLED);
-        Self { is_any, last, count, is_wide: false, spread, unrolled }
+        Self { is_any, last, count, is_wide: false, uniformity, unrolled }
     }
 }
 
@@ -55,13 +55,13 @@ impl<B: FormulaBackend> Extent<B> {
 pub struct Position<B: FormulaBackend> {
     pub narrow: Lanes<u32, B>,
     pub wide: Lanes<u64, B>,
-    pub spread: Spread,
+    pub uniformity: Uniformity,
 }
 
 impl<B: FormulaBackend> Position<B> {
     #[inline(always)]
     fn access(self, on: On<B>) -> Access<u32, B> {
-        Access { on, index: self.narrow, spread: self.spread, site: None }
+        Access { on, index: self.narrow, uniformity: self.uniformity, site: None }
     }
 }
 
@@ -71,10 +71,10 @@ pub trait Sequence: Sized {
 
     fn extent(&self) -> Extent<Self::BackEnd>;
 
-    /// Returns [`Cursor::spreads`] for positions of this spread.
-    fn spreads_at(&self, position: Spread) -> [Spread; 2];
+    /// Returns [`Cursor::uniformities`] for positions of this uniformity.
+    fn uniformities_at(&self, position: Uniformity) -> [Uniformity; 2];
 
-    /// The position is in range in the executing lanes.
+    /// The position is in range in the active lanes.
     fn at(&mut self, on: On<Self::BackEnd>, position: Position<Self::BackEnd>) -> Self::Held;
 
     /// Takes back what `at` gave for the same arguments, which the body may have changed.
@@ -83,8 +83,8 @@ pub trait Sequence: Sized {
 }
 
 #[inline(always)]
-fn counter_spread<B: FormulaBackend>(extent: Extent<B>) -> Spread {
-    if extent.unrolled.is_some() { Spread::Known } else { Spread::Uniform }
+fn counter_uniformity<B: FormulaBackend>(extent: Extent<B>) -> Uniformity {
+    if extent.unrolled.is_some() { Uniformity::Known } else { Uniformity::Uniform }
 }
 
 impl<S: Sequence> Cursor for S {
@@ -97,16 +97,16 @@ impl<S: Sequence> Cursor for S {
     }
 
     #[inline(always)]
-    fn spreads(&self) -> [Spread; 2] {
-        self.spreads_at(counter_spread(self.extent()))
+    fn uniformities(&self) -> [Uniformity; 2] {
+        self.uniformities_at(counter_uniformity(self.extent()))
     }
 
     #[inline(always)]
     fn drive(
         mut self,
         Caller { on, .. }: Caller<'_, S::BackEnd>,
-        Body { has_exit, .. }: Body,
-        mut run: impl FnMut(Step<S::BackEnd>, &mut S::Held) -> LaneMask<S::BackEnd>,
+        LoopBody { has_exit, .. }: LoopBody,
+        mut run: impl FnMut(Iteration<S::BackEnd>, &mut S::Held) -> LaneMask<S::BackEnd>,
     ) {
         let extent @ Extent { mut count, unrolled, .. } = self.extent();
         let is_too_long = extent.is_any & extent.last.cmpge(u64::from(u32::MAX));
@@ -114,19 +114,20 @@ impl<S: Sequence> Cursor for S {
             count = is_too_long.select(BEFORE_GIVING_UP.into(), count);
         }
         let plan = Plan {
-            is_uniform: extent.spread.is_uniform(),
+            is_uniform: extent.uniformity.is_uniform(),
             unrolled,
             ..Plan::uniform(count, has_exit)
         };
         let (mut looped, mut inner) = (on.open_loop(plan), on);
-        while inner.goes_on(&mut looped, LaneMask::TRUE) {
-            let (narrow, spread) = (looped.iteration(), counter_spread(extent));
+        while inner.open_iteration(&mut looped, LaneMask::TRUE) {
+            let (narrow, uniformity) = (looped.iteration(), counter_uniformity(extent));
             let (entered, position) =
-                (inner, Position { narrow, wide: narrow.cast_into(), spread });
+                (inner, Position { narrow, wide: narrow.cast_into(), uniformity });
             let mut held = self.at(entered, position);
-            inner.mask = run(Step { on: entered, may_be_last: looped.may_be_last() }, &mut held);
+            inner.mask =
+                run(Iteration { on: entered, may_be_last: looped.may_be_last() }, &mut held);
             self.put_back(entered, position, held);
-            if !inner.repeats(&mut looped) {
+            if !inner.close_iteration(&mut looped) {
                 break;
             }
         }
@@ -157,12 +158,12 @@ impl<T: Indexed<B>, B: FormulaBackend> Sequence for Items<T, B> {
 
     #[inline(always)]
     fn extent(&self) -> Extent<B> {
-        let (len, spread) = self.0.length();
-        Extent::counted(len.narrow, spread)
+        let (len, uniformity) = self.0.length();
+        Extent::counted(len.narrow, uniformity)
     }
 
     #[inline(always)]
-    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
+    fn uniformities_at(&self, position: Uniformity) -> [Uniformity; 2] {
         [position.and(T::CONTENTS); 2]
     }
 
@@ -212,8 +213,8 @@ impl<V: Value<B> + 'static, B: FormulaBackend, const N: usize> Sequence for Item
     }
 
     #[inline(always)]
-    fn spreads_at(&self, _: Spread) -> [Spread; 2] {
-        [Spread::Varying; 2]
+    fn uniformities_at(&self, _: Uniformity) -> [Uniformity; 2] {
+        [Uniformity::Varying; 2]
     }
 
     #[inline(always)]
@@ -240,8 +241,8 @@ impl<S: Sequence<Held: Term>> Sequence for Copied<S> {
     }
 
     #[inline(always)]
-    fn spreads_at(&self, position: Spread) -> [Spread; 2] {
-        self.0.spreads_at(position)
+    fn uniformities_at(&self, position: Uniformity) -> [Uniformity; 2] {
+        self.0.uniformities_at(position)
     }
 
     #[inline(always)]
@@ -310,22 +311,22 @@ pub trait Iterate<T: Sequences<B, How>, B: FormulaBackend, How>: Sized {
 
 impl<T: Sequences<B, How>, B: FormulaBackend, How> Iterate<T, B, How> for Source<T, B> {}
 
-pub trait IterateInTurn<T, B> {
+pub trait IterateStd<T, B> {
     #[inline(always)]
-    fn cursor(&self, source: T) -> InTurn<T::IntoIter, B>
+    fn cursor(&self, source: T) -> StdIterator<T::IntoIter, B>
     where
         T: IntoIterator,
     {
-        InTurn(source.into_iter(), PhantomData)
+        StdIterator(source.into_iter(), PhantomData)
     }
 }
 
-impl<T, B> IterateInTurn<T, B> for Source<T, B> {}
+impl<T, B> IterateStd<T, B> for Source<T, B> {}
 
 /// One of `std`'s iterators, which all lanes share. A GPU gets a copy of the body for each item.
-pub struct InTurn<I, B>(I, PhantomData<B>);
+pub struct StdIterator<I, B>(I, PhantomData<B>);
 
-impl<I: Iterator, B: FormulaBackend> Cursor for InTurn<I, B> {
+impl<I: Iterator, B: FormulaBackend> Cursor for StdIterator<I, B> {
     type BackEnd = B;
     type Held = Moved<I::Item>;
 
@@ -333,8 +334,8 @@ impl<I: Iterator, B: FormulaBackend> Cursor for InTurn<I, B> {
     fn drive(
         mut self,
         Caller { mut on, closures }: Caller<'_, B>,
-        Body { has_exit, .. }: Body,
-        mut run: impl FnMut(Step<B>, &mut Self::Held) -> LaneMask<B>,
+        LoopBody { has_exit, .. }: LoopBody,
+        mut run: impl FnMut(Iteration<B>, &mut Self::Held) -> LaneMask<B>,
     ) {
         if self.0.size_hint().1.is_none() {
             let site = panicking!("a `for` loop over one of std's iterators needs one that ends");
@@ -343,11 +344,11 @@ impl<I: Iterator, B: FormulaBackend> Cursor for InTurn<I, B> {
         loop {
             closures.set(on.mask);
             let Some(item) = self.0.next() else { break };
-            on.mask = Body { has_exit, is_expensive: has_exit }.only(
+            on.mask = LoopBody { has_exit, is_expensive: has_exit }.only(
                 on,
                 LaneMask::TRUE,
                 #[inline(always)]
-                |on| run(Step { on, may_be_last: true }, &mut Moved(Some(item))),
+                |on| run(Iteration { on, may_be_last: true }, &mut Moved(Some(item))),
             );
         }
     }

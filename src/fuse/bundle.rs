@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::operand::{Suits, operand};
-use super::room::MayCopy;
+use super::scratch::MayCopy;
 use super::{Lookup, Operand, Table, TableBackend};
 use crate::batch::{Aos, View};
 

@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use super::body::Signature;
 use super::operand::Suits;
-use super::reduce::{ExactSum, Fold, Folded, Reduction, Tally};
+use super::reduce::{ExactSum, Fold, Folded, Partial, Reduction};
 use super::{Bodies, Executes, Operand, Target, Term, Threads};
 use crate::batch::error::indexable;
 use crate::batch::view::Place;

@@ -1,8 +1,8 @@
 //! Batches, views, slices and masks as operands.
 
 use super::operand::{Suits, becomes_operand, operand};
-use super::room::{MayCopy, Room};
-use super::scatter::Sums;
+use super::scatter::ScatterAdd;
+use super::scratch::{MayCopy, ScratchBuffer};
 use super::{Table, Target};
 use crate::batch::view::Host;
 use crate::batch::{
@@ -41,12 +41,15 @@ impl<P: Copy> Copy for Bits<'_, P, false> {}
 
 /// Elements to gather from.
 #[derive(Clone, Copy)]
-pub struct Lookup<'a, E, S, P: Copy>(pub(crate) View<'a, E, S, P>, pub(crate) Option<&'a Room>);
+pub struct Lookup<'a, E, S, P: Copy>(
+    pub(crate) View<'a, E, S, P>,
+    pub(crate) Option<&'a ScratchBuffer>,
+);
 
 impl<'a, E, S, P: Copy> MayCopy<'a> for Lookup<'a, E, S, P> {
     #[inline(always)]
-    fn with_room(self, room: &'a Room) -> Self {
-        Self(self.0, Some(room))
+    fn with_scratch(self, scratch: &'a ScratchBuffer) -> Self {
+        Self(self.0, Some(scratch))
     }
 }
 
@@ -73,8 +76,8 @@ macro_rules! borrows_as_views {
         becomes_operand!($generics ReadTable |source: $Type| -> Lookup<'a, E, S, $Place> {
             Lookup(source.view(), None)
         });
-        becomes_operand!($generics Add |target: $Type| -> $crate::fuse::scatter::Sums<'a, E, S, $Place> {
-            $crate::fuse::scatter::Sums::new(target.view_mut())
+        becomes_operand!($generics Add |target: $Type| -> $crate::fuse::scatter::ScatterAdd<'a, E, S, $Place> {
+            $crate::fuse::scatter::ScatterAdd::new(target.view_mut())
         });
     };
 }
@@ -116,7 +119,7 @@ pub trait Slice<E> {
     where
         E: Element;
 
-    fn fuse_add(&mut self) -> Sums<'_, E, Aos, Host>
+    fn fuse_add(&mut self) -> ScatterAdd<'_, E, Aos, Host>
     where
         E: Element;
 }
@@ -147,10 +150,10 @@ impl<E> Slice<E> for [E] {
     }
 
     #[inline(always)]
-    fn fuse_add(&mut self) -> Sums<'_, E, Aos, Host>
+    fn fuse_add(&mut self) -> ScatterAdd<'_, E, Aos, Host>
     where
         E: Element,
     {
-        Sums::new(self.into())
+        ScatterAdd::new(self.into())
     }
 }

@@ -53,11 +53,11 @@ pub fn is_reported() -> bool {
 
 /// The lowest failure that the bodies of one call report, on any thread.
 #[derive(Default)]
-pub struct Watch(Mutex<Option<(usize, Error)>>);
+pub struct FaultCollector(Mutex<Option<(usize, Error)>>);
 
-impl Watch {
+impl FaultCollector {
     #[inline(always)]
-    pub fn over(&self, bodies: impl FnOnce()) {
+    pub fn collect(&self, bodies: impl FnOnce()) {
         // This call may itself be within a body, or follow one that panicked.
         let outer = is_reported().then(|| (LOWEST.replace(NONE), CAUSE.get()));
         bodies();

@@ -135,7 +135,7 @@ macro_rules! __fuse {
     };
 
     (@operand fuse_table $table:expr) => {
-        $crate::__private::MayCopy::with_room($table, &<$crate::__private::Room as ::core::default::Default>::default())
+        $crate::__private::MayCopy::with_scratch($table, &<$crate::__private::ScratchBuffer as ::core::default::Default>::default())
     };
     (@operand $access:ident $operand:expr) => { $operand };
 

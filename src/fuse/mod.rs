@@ -16,8 +16,8 @@ mod macros;
 pub(crate) mod operand;
 mod place;
 pub(crate) mod reduce;
-pub(crate) mod room;
 pub(crate) mod scatter;
+pub(crate) mod scratch;
 pub(crate) mod table;
 mod target;
 
@@ -38,7 +38,7 @@ pub mod expansion {
     pub use super::locate::{again, index_if_equal, located};
     pub use super::operand::Index;
     pub use super::reduce::{Max, Min, Sum};
-    pub use super::room::{MayCopy, Room};
+    pub use super::scratch::{MayCopy, ScratchBuffer};
     pub use super::target::{Parallel, Sequential};
 
     /// The traits whose methods a body may call without importing them.

@@ -1,9 +1,9 @@
 //! Reductions, and the one tree over element indices that every target follows.
 //!
 //! 1. The elements are cut into tiles of [`TILE`].
-//! 2. A tile has [`STRANDS`] running totals, which start at the identity. Total `s` takes elements
-//!    `s`, `s + STRANDS`, .. of the tile in that order, as `combine(total, element)`.
-//! 3. The totals are folded in halves: `total[s] = combine(total[s], total[s + half])`, for `half`
+//! 2. A tile has [`ACCUMULATORS`] accumulators, which start at the identity. Accumulator `s` takes
+//!    elements `s`, `s + ACCUMULATORS`, .. of the tile in that order, as `combine(total, element)`.
+//! 3. The accumulators are folded in halves: `total[s] = combine(total[s], total[s + half])`, for `half`
 //!    of 32, 16, .. 1.
 //! 4. Tiles are combined as neighbours, `combine(left, right)`: 0 with 1 and 2 with 3, then those
 //!    pairs, and so on. One with no right neighbour moves up as it is.
@@ -20,7 +20,7 @@ use crate::number::operation::Binary;
 use crate::number::{Backend, Lanes, Mask, Number, Primitive};
 
 pub const TILE: usize = 1024;
-pub const STRANDS: usize = 64;
+pub const ACCUMULATORS: usize = 64;
 
 /// The length of a run in the tree of prefix sums, which every target follows too.
 ///
@@ -58,13 +58,13 @@ impl Fold {
         }
     }
 
-    /// Step 3, for one column of totals.
+    /// Step 3, for the accumulators of one column.
     #[inline(always)]
-    pub fn strands<P: Primitive>(self, mut totals: [P; STRANDS]) -> P {
-        let mut half = STRANDS / 2;
+    pub fn accumulators<P: Primitive>(self, mut totals: [P; ACCUMULATORS]) -> P {
+        let mut half = ACCUMULATORS / 2;
         while half > 0 {
-            for strand in 0..half {
-                totals[strand] = self.combine(totals[strand], totals[strand + half]);
+            for s in 0..half {
+                totals[s] = self.combine(totals[s], totals[s + half]);
             }
             half /= 2;
         }
@@ -97,12 +97,12 @@ reductions!(Sum Min Max);
 /// The result of a reduction over some tiles.
 ///
 /// It cuts each element's value into columns of numbers. A target folds each column over at most
-/// [`MOST_FOLDED`] elements, and merges the tallies of those totals.
-pub trait Tally: Copy + Send {
+/// [`MOST_FOLDED`] elements, and merges the partial results that those totals make.
+pub trait Partial: Copy + Send {
     type Element: Element;
     type Number: Primitive;
-    /// Has room for one number of each column.
-    type Room: Pod + Sync;
+    /// A type large enough for one number of each column.
+    type Row: Pod + Sync;
 
     const FOLD: Fold;
     const COLUMNS: usize;
@@ -117,14 +117,14 @@ pub trait Tally: Copy + Send {
     fn finish(self) -> Result<Self::Element, Error>;
 }
 
-/// A tally whose columns are the components: any reduction that cannot overflow.
+/// A partial result whose columns are the components: any reduction that cannot overflow.
 #[derive(Clone, Copy)]
 pub struct Folded<M, E>(E, PhantomData<M>);
 
-impl<M: Reduction, E: Numeric> Tally for Folded<M, E> {
+impl<M: Reduction, E: Numeric> Partial for Folded<M, E> {
     type Element = E;
     type Number = E::Scalar;
-    type Room = E;
+    type Row = E;
 
     const FOLD: Fold = M::FOLD;
     const COLUMNS: usize = E::COMPONENTS;
@@ -173,10 +173,10 @@ impl<E: Numeric> ExactSum<E> {
     }
 }
 
-impl<E: Numeric> Tally for ExactSum<E> {
+impl<E: Numeric> Partial for ExactSum<E> {
     type Element = E;
     type Number = i32;
-    type Room = [E; size_of::<i32>()];
+    type Row = [E; size_of::<i32>()];
 
     const FOLD: Fold = Fold::Sum;
     const COLUMNS: usize = E::COMPONENTS * Self::DIGITS;

@@ -1,6 +1,6 @@
-//! An `add` operand: elements that a body adds to, at indices of its own choice.
+//! Scatter-add. An `add` operand is elements that a body adds to, at indices of its own choice.
 //!
-//! A target notes each addition, and applies them afterwards in the order of the plain loop.
+//! A target logs each addition, and applies them afterwards in the order of the plain loop.
 
 use core::marker::PhantomData;
 
@@ -12,13 +12,13 @@ use crate::batch::{Arrangement, Element, Error, InLanes, Numeric, ViewMut};
 use crate::number::operation::Unary;
 use crate::number::{Backend, Lanes, Primitive, Scalar};
 
-pub struct Sums<'a, E, S, P> {
+pub struct ScatterAdd<'a, E, S, P> {
     pub(crate) view: ViewMut<'a, E, S, P>,
     /// Its position among the call's `add` operands, once the CPU has counted them.
     pub(crate) number: u32,
 }
 
-impl<'a, E, S, P> Sums<'a, E, S, P> {
+impl<'a, E, S, P> ScatterAdd<'a, E, S, P> {
     #[inline(always)]
     pub(crate) fn new(view: ViewMut<'a, E, S, P>) -> Self {
         Self { view, number: 0 }
@@ -26,16 +26,16 @@ impl<'a, E, S, P> Sums<'a, E, S, P> {
 }
 
 operand!(
-    [E: Element, S: Arrangement, P: Target] Sums<'_, E, S, P>,
+    [E: Element, S: Arrangement, P: Target] ScatterAdd<'_, E, S, P>,
     in P, as Adder<E, B>, |sums| Suits::Added(sums.view.len())
 );
 
 /// What an `add` operand, or a `&mut [E]` of a formula, is on the lanes of `B`.
 #[derive(Clone, Copy)]
 pub struct Adder<E, B: Backend> {
-    /// Where the back end notes additions.
+    /// The number of the log in which the back end records additions.
     pub(crate) log: u32,
-    /// On a GPU, the place of the element's next note.
+    /// On a GPU, the position of the element's next addition in the log.
     #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
     pub(crate) cursor: Lanes<u64, B>,
     pub(crate) len: Lanes<u32, B>,

@@ -28,12 +28,12 @@ pub trait Entries<B: Backend>: Copy {
     fn count(self) -> Length<B>;
 
     /// Gives a meaningless value where `index` is out of range.
-    fn read<I: Int>(self, index: Lanes<I, B>, known: Known) -> Entry<Self, B>;
+    fn read<I: Int>(self, index: Lanes<I, B>, kind: IndexKind) -> Entry<Self, B>;
 
     /// Like `read`, for a uniform index that a CPU should compute in scalar registers.
     #[inline(always)]
-    fn read_scalar(self, index: Lanes<u32, B>, known: Known) -> Entry<Self, B> {
-        self.read(index, known)
+    fn read_scalar(self, index: Lanes<u32, B>, kind: IndexKind) -> Entry<Self, B> {
+        self.read(index, kind)
     }
 
     fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
@@ -48,7 +48,7 @@ pub trait Entries<B: Backend>: Copy {
     where
         Entry<Self, B>: InLanes<B, Scalar = W>,
     {
-        weighted_sum(weights, |k| self.read(indices[k], Known::Nothing))
+        weighted_sum(weights, |k| self.read(indices[k], IndexKind::Varying))
     }
 
     fn gather_weighted<I: Int, const K: usize>(
@@ -95,8 +95,8 @@ impl<B: Backend> From<Lanes<usize, B>> for Length<B> {
 
 /// What is known of an index. A uniform one is the same in every lane.
 #[derive(Clone, Copy)]
-pub enum Known {
-    Nothing,
+pub enum IndexKind {
+    Varying,
     Uniform,
     UniformInRange,
 }

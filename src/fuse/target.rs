@@ -1,6 +1,6 @@
 //! What the CPU and a GPU each supply to run a body.
 
-use super::reduce::Tally;
+use super::reduce::Partial;
 use super::{BackEnds, Bodies, Operand, Term};
 use crate::batch::view::Place;
 
@@ -21,7 +21,7 @@ pub trait Executes<O: Operand>: Target {
         bodies: impl Bodies<O, Self::BackEnds, ()>,
     ) -> Result<(), Self::Error>;
 
-    fn reduce<T: Threads, K: Tally>(
+    fn reduce<T: Threads, K: Partial>(
         operands: O,
         len: usize,
         bodies: impl Bodies<O, Self::BackEnds, Term<K::Element>>,

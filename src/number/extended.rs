@@ -24,7 +24,7 @@ impl<D: Real<Element = f64>> Extended<D> {
     /// Returns the number with these parts, which may have any size below 2^1000.
     #[cfg_attr(optimized, inline(always))]
     fn from_parts(head: D, tail: D, exponent: D) -> Self {
-        // The rounding error of an infinite result is NaN, and must not spoil it.
+        // The rounding error of an infinite result is NaN, and must not reach it.
         let (head, tail) = exact_sum(head, tail.is_finite().select(tail, D::ZERO));
         let shift: D = stored_exponent(head.abs().to_bits());
         let scale = power_of_two(-shift);

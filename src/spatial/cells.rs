@@ -15,7 +15,7 @@ use crate::vector::{Vector, for_each_index};
 
 /// With fewer, the rows around a cell might come within [`SPAN`] of each other.
 const FEWEST_BUCKETS: usize = 1024;
-/// Points whose buckets are at most this far apart may search together.
+/// Points whose buckets are at most this far apart may search as one packet.
 pub const SPAN: u32 = 16;
 /// The share of cells along each axis that join their neighbour. These are irrational, so that no
 /// round spacing keeps in step with them, and unrelated, so that no diagonal does.
@@ -108,7 +108,7 @@ pub const fn rows(dimensions: usize) -> u32 {
 /// Returns the positions at which the points of one row around the buckets `first..=last` start and
 /// end. They count on past the `len` points where the row wraps around.
 #[inline(always)]
-pub fn row_run<U: Integer, const N: usize>(
+pub fn row_range<U: Integer, const N: usize>(
     row: U,
     [first, last]: [U; 2],
     buckets: Buckets<U>,
@@ -124,20 +124,20 @@ pub fn row_run<U: Integer, const N: usize>(
     }
     let from = first.wrapping_add(offset).wrapping_sub(U::ONE) & buckets[2];
     let to = from + (last - first) + three;
-    [start_of(from), start_of(to & buckets[2]) + (len & sign_spread(buckets[2].wrapping_sub(to)))]
+    [start_of(from), start_of(to & buckets[2]) + (len & sign_mask(buckets[2].wrapping_sub(to)))]
 }
 
-/// Brings a position of [`row_run`] below `len`.
+/// Brings a position of [`row_range`] below `len`.
 #[inline(always)]
 pub fn wrapped<U: Integer>(position: U, len: U) -> U {
     let beyond = position.wrapping_sub(len);
-    beyond.wrapping_add(len & sign_spread(beyond))
+    beyond.wrapping_add(len & sign_mask(beyond))
 }
 
 /// Returns the highest bit in every bit. Unlike a selection, this stays one number's arithmetic
-/// where all lanes are alike.
+/// where the lanes are uniform.
 #[inline(always)]
-fn sign_spread<U: Integer>(number: U) -> U {
+fn sign_mask<U: Integer>(number: U) -> U {
     U::ZERO.wrapping_sub(number.shr_by(31))
 }
 
@@ -149,10 +149,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_rows_of_a_party_never_overlap() {
+    fn the_rows_of_a_packet_never_overlap() {
         for power in 0..30 {
             let buckets = buckets(1 << power);
-            let run = |row| row_run::<u32, 3>(row, [0, SPAN], buckets, 0, |bucket| bucket)[0];
+            let run = |row| row_range::<u32, 3>(row, [0, SPAN], buckets, 0, |bucket| bucket)[0];
             for (a, b) in (0..9).flat_map(|a| (0..9).map(move |b| (a, b))).filter(|(a, b)| a != b) {
                 assert!(run(a).wrapping_sub(run(b)) & buckets[2] >= SPAN + 3, "2^{power} points");
             }
@@ -189,7 +189,8 @@ mod tests {
         sorted.sort_unstable();
         let start_of = |bucket| sorted.partition_point(|&key| key < bucket) as u32;
         let around = |&key: &u32| -> usize {
-            let run = |row| row_run::<u32, N>(row, [key; 2], buckets, keys.len() as u32, start_of);
+            let run =
+                |row| row_range::<u32, N>(row, [key; 2], buckets, keys.len() as u32, start_of);
             (0..rows(N)).map(run).map(|[start, end]| (end - start) as usize).sum()
         };
         let sample = keys.iter().step_by((keys.len() / 100) | 1);

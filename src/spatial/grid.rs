@@ -203,7 +203,7 @@ impl<T: Float, const N: usize> Grid<T, N> {
         let bucket: u32 = cells::bucket(p.to_layout(), self.reach, self.buckets);
         let run = move |row| {
             let [start, end] =
-                cells::row_run::<u32, N>(row, [bucket; 2], self.buckets, len, |bucket| {
+                cells::row_range::<u32, N>(row, [bucket; 2], self.buckets, len, |bucket| {
                     starts[bucket as usize]
                 });
             start..end

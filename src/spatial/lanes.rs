@@ -1,8 +1,8 @@
 //! A grid in a formula.
 //!
-//! A search is three loops: over parties of lanes whose points are
-//! close, over the rows of cells around a party, and over the points of a row. The members of a party
-//! all look at the same points, so no lane gathers, and each keeps those within its own radius.
+//! A search is three nested loops: over packets of lanes whose points are close, over the rows of
+//! cells around a packet, and over the points of a row. A packet scans its merged cell ranges with
+//! uniform loads, so no lane gathers, and each lane keeps the points within its own radius.
 #![allow(missing_docs, reason = "only the macros use what is public here")]
 
 use core::marker::PhantomData;
@@ -14,10 +14,12 @@ use crate::batch::Aos;
 use crate::batch::view::Host;
 use crate::device::input::Home;
 use crate::device::{Device, memory::OnDevice};
-use crate::formula::{Body, Caller, Cursor, FormulaBackend, Lend, On, Owned, Party, Spread, Step};
+use crate::formula::{
+    Caller, Cursor, FormulaBackend, Iteration, Lend, LoopBody, On, Owned, Packet, Uniformity,
+};
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
 use crate::fuse::operand::{Broadcast, becomes_operand};
-use crate::fuse::table::{Entries, Known};
+use crate::fuse::table::{Entries, IndexKind};
 use crate::fuse::{Lookup, Table, TableBackend};
 use crate::number::{Float, LaneMask, Lanes, Mask, Number, Plan, Scalar};
 
@@ -97,21 +99,21 @@ where
     U: Entries<B, Element = u32>,
     V: Entries<B, Element = Vector<T, 4>>,
 {
-    /// Searches for the lanes of a party.
+    /// Searches for the lanes of a packet.
     #[inline(always)]
     fn search(
         &self,
         on: On<B>,
-        party: Party<B>,
-        body: Body,
-        run: &mut impl FnMut(Step<B>, &mut Owned<Candidate<T, N, B>>) -> LaneMask<B>,
+        packet: Packet<B>,
+        body: LoopBody,
+        run: &mut impl FnMut(Iteration<B>, &mut Owned<Candidate<T, N, B>>) -> LaneMask<B>,
     ) {
         on.count_up(
             cells::rows(N).into(),
             body,
             #[inline(always)]
             |on, row| {
-                let (start, count) = self.run(party, row);
+                let (start, count) = self.row_range(packet, row);
                 on.count_up(
                     count,
                     body,
@@ -122,7 +124,7 @@ where
                             on,
                             is_near,
                             #[inline(always)]
-                            |on| run(Step { on, may_be_last: true }, &mut Owned(found)),
+                            |on| run(Iteration { on, may_be_last: true }, &mut Owned(found)),
                         )
                     },
                 )
@@ -132,14 +134,14 @@ where
 
     /// Returns the first position of a row, and the number of points.
     #[inline(always)]
-    fn run(&self, party: Party<B>, row: Lanes<u32, B>) -> (Lanes<u32, B>, Lanes<u32, B>) {
-        let [start, end] = cells::row_run::<_, N>(
+    fn row_range(&self, packet: Packet<B>, row: Lanes<u32, B>) -> (Lanes<u32, B>, Lanes<u32, B>) {
+        let [start, end] = cells::row_range::<_, N>(
             row,
-            party.keys,
+            packet.keys,
             self.buckets,
             self.len,
             #[inline(always)]
-            |bucket| self.starts.read_scalar(bucket, Known::UniformInRange),
+            |bucket| self.starts.read_scalar(bucket, IndexKind::UniformInRange),
         );
         (start, end - start)
     }
@@ -148,9 +150,9 @@ where
     #[inline(always)]
     fn candidate(&self, position: Lanes<u32, B>) -> (Candidate<T, N, B>, LaneMask<B>) {
         let at = cells::wrapped(position, self.len);
-        let point = self.points.read_scalar(at, Known::UniformInRange).resize(Scalar::ZERO);
+        let point = self.points.read_scalar(at, IndexKind::UniformInRange).resize(Scalar::ZERO);
         let is_near = self.centre.distance_squared(point).cmple(self.reach[1]);
-        ((self.order.read_scalar(at, Known::Uniform), point), is_near)
+        ((self.order.read_scalar(at, IndexKind::Uniform), point), is_near)
     }
 }
 
@@ -160,18 +162,18 @@ impl<B: FormulaBackend> On<B> {
     fn count_up(
         self,
         count: Lanes<u32, B>,
-        Body { has_exit, .. }: Body,
+        LoopBody { has_exit, .. }: LoopBody,
         mut run: impl FnMut(Self, Lanes<u32, B>) -> LaneMask<B>,
     ) -> LaneMask<B> {
         let (mut looped, mut inner) = (self.open_loop(Plan::uniform(count, has_exit)), self);
         let mut has_left = LaneMask::FALSE;
-        while inner.goes_on(&mut looped, LaneMask::TRUE) {
+        while inner.open_iteration(&mut looped, LaneMask::TRUE) {
             let goes_on = run(inner, looped.iteration());
             if has_exit {
                 let left = has_left | inner.mask & !goes_on;
                 B::overwrite(&mut has_left, left);
             }
-            if !inner.within(goes_on).repeats(&mut looped) {
+            if !inner.within(goes_on).close_iteration(&mut looped) {
                 break;
             }
         }
@@ -188,25 +190,25 @@ where
     type Held = Owned<Candidate<T, N, B>>;
 
     #[inline(always)]
-    fn spreads(&self) -> [Spread; 2] {
-        [Spread::Uniform; 2]
+    fn uniformities(&self) -> [Uniformity; 2] {
+        [Uniformity::Uniform; 2]
     }
 
     #[inline(always)]
     fn drive(
         self,
         Caller { mut on, .. }: Caller<'_, B>,
-        body: Body,
-        mut run: impl FnMut(Step<B>, &mut Self::Held) -> LaneMask<B>,
+        body: LoopBody,
+        mut run: impl FnMut(Iteration<B>, &mut Self::Held) -> LaneMask<B>,
     ) {
         if const { B::RECORDS } {
-            return self.search(on, B::party(on.mask, self.bucket, SPAN), body, &mut run);
+            return self.search(on, B::packet(on.mask, self.bucket, SPAN), body, &mut run);
         }
         let mut waiting = on.open_loop(Plan::uncounted(true));
-        while on.goes_on(&mut waiting, LaneMask::TRUE) {
-            let party = B::party(on.mask, self.bucket, SPAN);
-            self.search(on.within(party.members), party, body, &mut run);
-            on.within(on.mask & !party.members).repeats(&mut waiting);
+        while on.open_iteration(&mut waiting, LaneMask::TRUE) {
+            let packet = B::packet(on.mask, self.bucket, SPAN);
+            self.search(on.within(packet.members), packet, body, &mut run);
+            on.within(on.mask & !packet.members).close_iteration(&mut waiting);
         }
     }
 }

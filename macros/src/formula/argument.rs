@@ -11,9 +11,9 @@ use super::closure::Caller;
 use super::looping::PlainNeed;
 use super::region::EXPENSIVE;
 use super::scope::Role;
-use super::spread::{Level, Spread};
 use super::tokens::{bare, is_capitalized, last, literal};
 use super::types::owner;
+use super::uniformity::{Level, Uniformity};
 
 /// What is called, as far as syntax tells.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +29,7 @@ pub enum Callee {
 /// One call, while it is lowered.
 pub struct Call {
     callee: Callee,
-    spread: Spread,
+    uniformity: Uniformity,
     /// Whether its result must prove that it holds no `&mut`.
     must_be_owned: bool,
     /// What it may pass on to its closures.
@@ -66,7 +66,7 @@ impl Lowering<'_> {
         let must_be_owned = may_lend && self.borrow(whole) == Borrow::None;
         Call {
             callee,
-            spread: self.spread(whole),
+            uniformity: self.uniformity(whole),
             must_be_owned,
             lent,
             may_stay_apart: name.is_some_and(|name| self.hints.array_builders.has(name)),
@@ -80,19 +80,19 @@ impl Lowering<'_> {
     }
 
     /// Returns where a call runs, to be evaluated after its arguments.
-    pub(super) fn on_for(&self, Call { spread, .. }: &Call) -> TokenStream {
+    pub(super) fn on_for(&self, Call { uniformity, .. }: &Call) -> TokenStream {
         let on = &self.on;
-        if spread.level == Level::Varying {
+        if uniformity.level == Level::Varying {
             quote!(#on)
         } else {
-            quote!(#on.for_call(#spread.is_uniform()))
+            quote!(#on.for_call(#uniformity.is_uniform()))
         }
     }
 
     pub(super) fn argument(&mut self, argument: &Expr, call: &mut Call) -> Argument {
-        let (spread, span, on) = (self.spread(argument), argument.span(), self.on.clone());
+        let (uniformity, span, on) = (self.uniformity(argument), argument.span(), self.on.clone());
         let inferred = |code| Argument { code, is_inferred: true };
-        let (given, how) = match (bare(argument), spread.level) {
+        let (given, how) = match (bare(argument), uniformity.level) {
             (Expr::Closure(closure), _) => {
                 return inferred(self.closure(
                     closure,
@@ -133,16 +133,16 @@ impl Lowering<'_> {
                 );
             }
             (_, Level::Constant) => (self.plain(argument), quote!(constant())),
-            (_, Level::Known) => (self.value(argument), quote!(computed(#spread))),
+            (_, Level::Known) => (self.value(argument), quote!(computed(#uniformity))),
             _ => return Argument { code: self.value(argument), is_inferred: false },
         };
         let wanted = self.witness(quote!(Wanted));
         self.plain_needs
-            .push(PlainNeed { flags: spread.flags, is_plain: quote!(#wanted.is_plain()) });
+            .push(PlainNeed { flags: uniformity.flags, is_plain: quote!(#wanted.is_plain()) });
         inferred(quote_spanned!(span=> __f::expected(#wanted, #wanted.given(#on, #given).#how)))
     }
 
-    /// Passes what may hold a `&mut`, so that changes to the idle lanes can be undone after the call.
+    /// Passes what may hold a `&mut`, so that changes to the inactive lanes can be undone after the call.
     pub(super) fn lend(&mut self, argument: &Expr, call: &mut Call) -> TokenStream {
         let is_callback = call.callee == Callee::Method
             && matches!(bare(argument), Expr::Reference(borrow) if self.role(&borrow.expr) == Role::Closure);

@@ -80,7 +80,7 @@ impl Lowering<'_> {
                 (place.evaluate_indices(), self.store(target, place, Some(operator), &name));
             return quote!(({ let #name = #code; #indices #store }));
         }
-        // Rust evaluates the right side first only if the place is a primitive. Two turns give either
+        // Rust evaluates the right side first only if the place is a primitive. Two iterations give either
         // order with one copy of the code.
         let (ty, on, target_code) =
             (self.witness(quote!(Witness)), self.on.clone(), place.code.clone());
@@ -126,7 +126,7 @@ impl Lowering<'_> {
         if self
             .root(target)
             .and_then(|root| self.facts_of(root))
-            .is_some_and(|facts| facts.role == Role::Sums)
+            .is_some_and(|facts| facts.role == Role::ScatterAdd)
             && !matches!(operator, Some(BinOp::AddAssign(_) | BinOp::SubAssign(_)))
         {
             self.refuse(target, ONLY_ADDS);
@@ -151,7 +151,7 @@ impl Lowering<'_> {
             Some((operator, _)) => quote_spanned!(span=> #target #operator #value;),
             None => quote_spanned!(span=> #target = #value;),
         };
-        let runs_on = match masking {
+        let speculates = match masking {
             Masking::None => {
                 let update = update(&code);
                 return quote!({ #before #update #after });
@@ -160,15 +160,16 @@ impl Lowering<'_> {
             Masking::Masked => self.run_on(target).unwrap_or(quote!(false)),
         };
         let update = update(&quote!(__new));
-        quote!({ #before let __place = &mut #code; let mut __new = *__place; #update #on.overwrite(#runs_on, __place, __new); #after })
+        quote!({ #before let __place = &mut #code; let mut __new = *__place; #update #on.overwrite(#speculates, __place, __new); #after })
     }
 
     /// Lists a place with the loop whose body this is, if that can keep it aside. Returns the loop's flag.
     fn run_on(&mut self, target: &Expr) -> Option<TokenStream> {
-        let (root, running) = (self.root(target)?, self.running_on.as_ref()?);
+        let (root, speculated) = (self.root(target)?, self.speculation.as_ref()?);
         let (id, facts) = (self.find(root)?, self.facts_of(root)?);
-        let is_listable =
-            running.is_open && running.masks == self.nesting.masks && id < running.first_inner;
+        let is_listable = speculated.is_open
+            && speculated.masks == self.nesting.masks
+            && id < speculated.first_inner;
         (is_listable && facts.borrow != Borrow::Unknown && facts.role == Role::Value)
             .then_some(())?;
         let mut whole = bare(target);
@@ -182,11 +183,11 @@ impl Lowering<'_> {
         }
         let star = (self.borrow(whole) == Borrow::Direct).then(|| quote!(*));
         let code = self.value(whole);
-        let (code, running) = (quote!(#star #code), self.running_on.as_mut()?);
-        if running.places.iter().all(|listed| listed.to_string() != code.to_string()) {
-            running.places.push(code);
+        let (code, speculated) = (quote!(#star #code), self.speculation.as_mut()?);
+        if speculated.places.iter().all(|listed| listed.to_string() != code.to_string()) {
+            speculated.places.push(code);
         }
-        let flag = &running.flag;
+        let flag = &speculated.flag;
         Some(quote!(#flag))
     }
 

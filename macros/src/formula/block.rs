@@ -8,9 +8,9 @@ use super::borrow::Borrow;
 use super::failure::panics;
 use super::region::{Exit, NARROWED};
 use super::scope::{Facts, Role};
-use super::spread::Level;
 use super::tokens::{all_uses, any_tail, bare, group, integer, is_punct, may_exit, mentions};
 use super::types::is_inferred;
+use super::uniformity::Level;
 use super::{Dialect, Lowering};
 
 /// Up to this many items, an array is faster in registers than in memory.
@@ -100,8 +100,8 @@ impl Lowering<'_> {
         let mut code = TokenStream::new();
         for (number, statement) in statements.iter().enumerate() {
             let (mark, rest) = (self.mark(), &statements[number + 1..]);
-            if let Some(running) = self.running_on.as_mut().filter(|_| may_exit(statement)) {
-                running.is_open = false;
+            if let Some(speculated) = self.speculation.as_mut().filter(|_| may_exit(statement)) {
+                speculated.is_open = false;
             }
             code.extend(self.statement(statement, rest, result));
             if self.has_exited(mark) && !rest.is_empty() {
@@ -161,7 +161,7 @@ impl Lowering<'_> {
             return quote!(let #pattern = #value;);
         }
         let facts = Facts {
-            spread: self.spread(value).and(Level::Known),
+            uniformity: self.uniformity(value).and(Level::Known),
             role: self.role(value),
             borrow: self.borrow(value),
             is_mutable: false,

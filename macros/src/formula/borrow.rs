@@ -28,7 +28,7 @@ impl Lowering<'_> {
         let part_of = |whole| self.unknown_if(self.borrow(whole) == Borrow::Unknown);
         match bare(expression) {
             Expr::Path(_) => self.variable(expression).map_or(Borrow::None, |facts| facts.borrow),
-            Expr::Reference(_) if self.role(expression) == Role::Sums => Borrow::None,
+            Expr::Reference(_) if self.role(expression) == Role::ScatterAdd => Borrow::None,
             Expr::Reference(borrow) if borrow.mutability.is_some() => {
                 if self.borrow(&borrow.expr) == Borrow::None {
                     Borrow::Direct
@@ -139,7 +139,9 @@ impl Lowering<'_> {
             other => {
                 let is_acting = |word: &Ident| {
                     self.facts_of(word).is_some_and(|facts| {
-                        facts.is_mutable || facts.borrow != Borrow::None || facts.role == Role::Sums
+                        facts.is_mutable
+                            || facts.borrow != Borrow::None
+                            || facts.role == Role::ScatterAdd
                     })
                 };
                 super::tokens::may_exit(other) || mentions(other, is_acting)

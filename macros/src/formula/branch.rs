@@ -21,7 +21,7 @@ struct Scrutinee {
     facts: Facts,
 }
 
-/// One of the things that must hold, in turn, for an arm to run.
+/// One of the things that must hold, in order, for an arm to run.
 enum Test<'a> {
     Condition(&'a Expr),
     Pattern(&'a Pat, &'a Scrutinee),
@@ -152,7 +152,7 @@ impl Lowering<'_> {
             return quote!(if #condition #first else { #second });
         }
         // Where the condition is known, skipping an arm costs nothing.
-        let cost = if self.spread(&choice.cond).is_surely_known() { EXPENSIVE } else { 0 };
+        let cost = if self.uniformity(&choice.cond).is_surely_known() { EXPENSIVE } else { 0 };
         let (mark, mut tests) = (self.mark(), Vec::new());
         chain(&choice.cond, &mut tests);
         let (taken, declaration) = self.flag("taken");

@@ -90,7 +90,7 @@ impl Lowering<'_> {
         quote!((#literal))
     }
 
-    /// Calls a function's twin if it has one, and else the function itself.
+    /// Calls a function's lowered form if it has one, and else the function itself.
     fn function_call(
         &mut self,
         path: &ExprPath,
@@ -114,7 +114,7 @@ impl Lowering<'_> {
         }))
     }
 
-    /// Returns the variable that holds the library's function of this name, if it has one with a twin.
+    /// Returns the variable that holds the library's function of this name, if it has one with a lowered form.
     fn namesake(&mut self, name: &Ident) -> Ident {
         // A generic function has other parameters at each call, so each call looks it up.
         let (variable, mut name) = (self.fresh("namesake"), name.clone());

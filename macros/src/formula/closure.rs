@@ -9,8 +9,8 @@ use super::borrow::Borrow;
 use super::pattern::names_in;
 use super::region::{EXPENSIVE, Output, REPEATED};
 use super::scope::Facts;
-use super::spread::Spread;
 use super::tokens::{any_tail, is_punct};
+use super::uniformity::Uniformity;
 
 /// Who gives a closure its arguments.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ impl Lowering<'_> {
         self.has_closures = true;
         self.cost += EXPENSIVE;
         let (targets, exits) = (std::mem::take(&mut self.targets), self.exits.len());
-        let (running_on, must_unroll) = (self.running_on.take(), self.must_unroll.take());
+        let (speculation, must_unroll) = (self.speculation.take(), self.must_unroll.take());
         let (parameters, start, body, check) = self.nested(REPEATED, |this| {
             let (parameters, start): (Vec<_>, TokenStream) =
                 closure.inputs.iter().map(|pattern| this.parameter(pattern, caller)).unzip();
@@ -39,7 +39,7 @@ impl Lowering<'_> {
             (parameters, start, this.function_body(&closure.body, Output::Inferred), check)
         });
         self.exits.truncate(exits);
-        (self.targets, self.running_on, self.must_unroll) = (targets, running_on, must_unroll);
+        (self.targets, self.speculation, self.must_unroll) = (targets, speculation, must_unroll);
         let output = match &closure.output {
             ReturnType::Default => quote!(),
             ReturnType::Type(arrow, ty) => {
@@ -77,9 +77,11 @@ impl Lowering<'_> {
             (Caller::Callee { lent, .. }, None) => self.bind_given(inner, lent, |_| None),
             (_, Some(ty)) if !is_reference => {
                 let (name, flag, on) =
-                    (self.fresh("parameter"), self.fresh("spread"), self.on.clone());
-                let bound = self
-                    .bind(pattern, &Facts { spread: Spread::flagged(&flag), ..Facts::default() });
+                    (self.fresh("parameter"), self.fresh("uniformity"), self.on.clone());
+                let bound = self.bind(
+                    pattern,
+                    &Facts { uniformity: Uniformity::flagged(&flag), ..Facts::default() },
+                );
                 let ty = if caller == Caller::Unknown {
                     self.lower_type(ty, &quote!(__f))
                 } else {
@@ -99,12 +101,12 @@ impl Lowering<'_> {
     }
 
     /// Binds a pattern to what other code gives, any part of which may be plain. Returns the pattern, and
-    /// the statements that make each of its variables lanes. `spread_of` may know more of the nth.
+    /// the statements that make each of its variables lanes. `uniformity_of` may know more of the nth.
     pub(super) fn bind_given(
         &mut self,
         pattern: &Pat,
         borrow: Borrow,
-        spread_of: impl Fn(usize) -> Option<TokenStream>,
+        uniformity_of: impl Fn(usize) -> Option<TokenStream>,
     ) -> (TokenStream, TokenStream) {
         let (mark, on) = (self.mark(), self.on.clone());
         let bound = self.bind(pattern, &Facts { borrow, ..Facts::default() });
@@ -117,13 +119,16 @@ impl Lowering<'_> {
         self.forget(mark);
         let mut statements = TokenStream::new();
         for (number, ((given, name), mut facts)) in given.into_iter().zip(facts).enumerate() {
-            let flag = self.fresh("spread");
-            if !facts.is_mutable && (facts.borrow == Borrow::None || spread_of(number).is_some()) {
-                facts.spread = Spread::flagged(&flag);
+            let flag = self.fresh("uniformity");
+            if !facts.is_mutable
+                && (facts.borrow == Borrow::None || uniformity_of(number).is_some())
+            {
+                facts.uniformity = Uniformity::flagged(&flag);
             }
             let mutability = facts.is_mutable.then(|| quote!(mut));
             let check = (facts.borrow == Borrow::None).then(|| quote!(__f::owned(&#given);));
-            let known = spread_of(number).map(|spread| quote!(let #flag = #flag.or(#spread);));
+            let known =
+                uniformity_of(number).map(|uniformity| quote!(let #flag = #flag.or(#uniformity);));
             let name = self.declare(&name.ident, facts);
             statements.extend(quote!(#check let (#mutability #name, #flag) = #on.lifting(&#given).parameter(#given); #known));
         }

@@ -169,7 +169,7 @@ impl Lowering<'_> {
         let may_fail = !is_float(left)
             && !is_float(right)
             && integer(right).is_none_or(|divisor| divisor <= 0);
-        let varies = !self.spread(right).is_surely_known();
+        let varies = !self.uniformity(right).is_surely_known();
         let (mut first, second, on) = (self.value(left), self.value(right), &self.on);
         if self.is_direct_place(left) && self.may_act(right) {
             // A comparison borrows, but Rust has copied a number before the right side can change it.

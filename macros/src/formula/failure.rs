@@ -54,7 +54,7 @@ impl Matches {
 }
 
 impl Lowering<'_> {
-    /// Fails the executing lanes that are among `broken`.
+    /// Fails the active lanes that are among `broken`.
     pub(super) fn fail(&self, broken: &TokenStream, text: &str) -> TokenStream {
         let (on, failure) = (&self.on, failure(text, None));
         quote!({ let __broken = #broken; #on.fail(__broken, const { &#failure }); })

@@ -9,8 +9,8 @@ use super::componentwise::is_componentwise;
 use super::hints::Hints;
 use super::region::Output;
 use super::scope::{Facts, Role};
-use super::spread::Level;
 use super::tokens::refuse_conditions;
+use super::uniformity::Level;
 use super::{Dialect, Lowering};
 
 /// `hints $crate on [threads reduction?] [name access ..] body`, where `access` is the method that made the operand.
@@ -46,10 +46,12 @@ pub fn expand(
         let mut tables = TokenStream::new();
         for (name, access) in operands {
             let facts = match access.to_string().as_str() {
-                "fuse_table" => {
-                    Facts { role: Role::Table, spread: Level::Uniform.into(), ..Facts::default() }
-                }
-                "fuse_add" => Facts { role: Role::Sums, ..Facts::default() },
+                "fuse_table" => Facts {
+                    role: Role::Table,
+                    uniformity: Level::Uniform.into(),
+                    ..Facts::default()
+                },
+                "fuse_add" => Facts { role: Role::ScatterAdd, ..Facts::default() },
                 access => Facts { is_mutable: access == "fuse_write", ..Facts::default() },
             };
             if facts.role != Role::Value {

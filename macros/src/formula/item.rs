@@ -1,4 +1,4 @@
-//! `#[formula]` on a function or an `impl` block: the plain item, and its twin on lanes.
+//! `#[formula]` on a function or an `impl` block: the plain item, and its lowered form on lanes.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -247,8 +247,8 @@ impl Formula {
                     _: &__A,
                     _: __F,
                     _: __N,
-                ) -> #hidden::Twin<impl ::core::ops::FnOnce(#(#types),*) -> #hidden::Finished<#output> + use<__B, __A, __F, __N, #(#table_names),*>> {
-                    #hidden::Twin(#[inline(always)] move |#(#names: #types),*| #hidden::Finished(Self::run(#on, #(#names),*)))
+                ) -> #hidden::LoweredFn<impl ::core::ops::FnOnce(#(#types),*) -> #hidden::Finished<#output> + use<__B, __A, __F, __N, #(#table_names),*>> {
+                    #hidden::LoweredFn(#[inline(always)] move |#(#names: #types),*| #hidden::Finished(Self::run(#on, #(#names),*)))
                 }
 
                 #[inline(always)]
@@ -283,15 +283,15 @@ impl Formula {
             plain_items.extend(self.adapter(method));
             lowered_items.extend(self.lower_method(method, &plain_type.path)?);
         }
-        let mut twin = plain_type.path.clone();
-        let segment = twin.segments.last_mut().expect("a path has a segment");
+        let mut in_lanes = plain_type.path.clone();
+        let segment = in_lanes.segments.last_mut().expect("a path has a segment");
         segment.ident = format_ident!("{}InLanes", segment.ident, span = segment.ident.span());
         let (attrs, quiet) = (&block.attrs, quiet());
         Ok(quote! {
             #(#attrs)* impl #plain_type { #plain_items }
 
             #quiet
-            impl<__B: #library::__private::formula::FormulaBackend> #twin<__B> { #lowered_items }
+            impl<__B: #library::__private::formula::FormulaBackend> #in_lanes<__B> { #lowered_items }
         })
     }
 

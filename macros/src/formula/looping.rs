@@ -9,8 +9,8 @@ use syn::{
 use super::borrow::Borrow;
 use super::region::{EXPENSIVE, REPEATED};
 use super::scope::{Facts, VariableId};
-use super::spread::{Level, Spread};
 use super::tokens::{bare, integer, may_exit, mentions};
+use super::uniformity::{Level, Uniformity};
 use super::{Lowering, Nesting};
 
 /// A range between literals of up to this many numbers is unrolled, unless nested loops then make more
@@ -18,8 +18,8 @@ use super::{Lowering, Nesting};
 const MOST_UNROLLED: u64 = 32;
 const MOST_COPIES: u64 = 128;
 
-/// A loop whose stopped lanes may go on assigning, while their true values are kept aside.
-pub struct RunningOn {
+/// A loop whose stopped lanes may assign speculatively, while their true values are kept aside.
+pub struct Speculation {
     /// The variable that says whether they do.
     pub flag: Ident,
     /// That of the statements at the top of its body.
@@ -34,12 +34,12 @@ pub struct RunningOn {
 
 /// A use of a counter that may need a plain number, and so an unrolled loop.
 pub struct PlainNeed {
-    /// The spreads of the counters.
+    /// The uniformities of the counters.
     pub flags: Vec<Ident>,
     pub is_plain: TokenStream,
 }
 
-/// The code that keeps the true values of the places that run on.
+/// The code that keeps the true values of the places that are assigned speculatively.
 #[derive(Default)]
 struct Keeper {
     start: TokenStream,
@@ -71,18 +71,18 @@ impl Lowering<'_> {
         self.cost += EXPENSIVE;
         let [looped, entered] = ["loop", "entered"].map(|purpose| self.fresh(purpose));
         let (mark, guarded_calls, on) = (self.mark(), self.guarded_calls, self.on.clone());
-        let outer = self.running_on.take();
-        let (condition, body, running) = self.nested(REPEATED, |this| {
+        let outer = self.speculation.take();
+        let (condition, body, speculated) = self.nested(REPEATED, |this| {
             let condition =
                 condition.map_or(quote!(#on.truth(true)), |condition| this.condition(condition));
-            this.start_running_on(mark.variables);
-            (condition, this.iteration(body), this.running_on.take())
+            this.start_speculation(mark.variables);
+            (condition, this.iteration(body), this.speculation.take())
         });
-        self.running_on = outer;
-        // Stopped lanes that ran on might send every iteration down the slow path of a guard.
+        self.speculation = outer;
+        // Stopped lanes that went on computing might send every iteration down the slow path of a guard.
         let is_allowed = self.guarded_calls == guarded_calls;
         let Keeper { start, keep, end } =
-            self.keeper(running, &quote!(#is_allowed), &quote!(true), &quote!(#entered));
+            self.keeper(speculated, &quote!(#is_allowed), &quote!(true), &quote!(#entered));
         let (has_exit, publish) = (self.has_exited(mark), self.publish_mask());
         quote! {
             #start
@@ -92,38 +92,38 @@ impl Lowering<'_> {
                 #publish
                 let __holds = #condition;
                 #keep
-                if !#on.goes_on(&mut #looped, __holds) { break; }
+                if !#on.open_iteration(&mut #looped, __holds) { break; }
                 #entered = #on.mask;
                 { #publish #body }
-                if !#on.repeats(&mut #looped) { break; }
+                if !#on.close_iteration(&mut #looped) { break; }
             }
             #end
         }
     }
 
-    fn start_running_on(&mut self, first_inner: VariableId) {
-        let (flag, masks) = (self.fresh("runs_on"), self.nesting.masks);
-        self.running_on =
-            Some(RunningOn { flag, masks, is_open: true, first_inner, places: Vec::new() });
+    fn start_speculation(&mut self, first_inner: VariableId) {
+        let (flag, masks) = (self.fresh("speculates"), self.nesting.masks);
+        self.speculation =
+            Some(Speculation { flag, masks, is_open: true, first_inner, places: Vec::new() });
     }
 
     /// `keep` takes the values of the lanes of `mask`, if `is_due`.
     fn keeper(
         &mut self,
-        running: Option<RunningOn>,
+        speculated: Option<Speculation>,
         is_allowed: &TokenStream,
         is_due: &TokenStream,
         mask: &TokenStream,
     ) -> Keeper {
-        let Some(RunningOn { flag, places, .. }) =
-            running.filter(|running| !running.places.is_empty())
+        let Some(Speculation { flag, places, .. }) =
+            speculated.filter(|speculated| !speculated.places.is_empty())
         else {
             return Keeper::default();
         };
         let (values, positions) = (quote!((#(#places,)*)), (0..places.len()).map(syn::Index::from));
         let (kept, on) = (self.fresh("kept"), &self.on);
         Keeper {
-            start: quote!(let (#flag, mut #kept) = (#on.runs_on(#is_allowed), #values);),
+            start: quote!(let (#flag, mut #kept) = (#on.speculates(#is_allowed), #values);),
             keep: quote!(if #flag && #is_due {
                 #(#kept.#positions = __f::Value::choose(#mask, #places, #kept.#positions);)*
             }),
@@ -175,11 +175,11 @@ impl Lowering<'_> {
         quote!((__f::Range { start: #start, end: #end, is_inclusive: #is_inclusive, most_unrolled: #most }))
     }
 
-    /// Returns an end of a range, if it has one, with its spread.
+    /// Returns an end of a range, if it has one, with its uniformity.
     pub(super) fn bound(&mut self, end: Option<&Expr>) -> TokenStream {
         let Some(end) = end else { return quote!(::core::option::Option::None) };
-        let (spread, value) = (self.spread(end), self.value(end));
-        quote!(::core::option::Option::Some((#value, #spread)))
+        let (uniformity, value) = (self.uniformity(end), self.value(end));
+        quote!(::core::option::Option::Some((#value, #uniformity)))
     }
 
     pub(super) fn for_loop(&mut self, looped: &ExprForLoop) -> TokenStream {
@@ -207,7 +207,7 @@ impl Lowering<'_> {
             this.nested(nesting, |this| {
                 let cost = this.cost;
                 let pattern =
-                    this.bind(pat, &Facts { spread: Level::Known.into(), ..Facts::default() });
+                    this.bind(pat, &Facts { uniformity: Level::Known.into(), ..Facts::default() });
                 let body = if has_exit {
                     this.guarded(|this| {
                         this.cost += EXPENSIVE;
@@ -228,8 +228,8 @@ impl Lowering<'_> {
         ExprForLoop { label, pat, expr: items, body, .. }: &ExprForLoop,
         short_len: Option<u64>,
     ) -> TokenStream {
-        let [source, cursor, spreads, step, held, must_unroll] =
-            ["source", "cursor", "spreads", "step", "held", "must_unroll"]
+        let [source, cursor, uniformities, step, held, must_unroll] =
+            ["source", "cursor", "uniformities", "step", "held", "must_unroll"]
                 .map(|purpose| self.fresh(purpose));
         let (on, closures) = (self.on.clone(), self.closures.clone());
         let outer_header = self.must_unroll.replace(must_unroll.clone());
@@ -245,23 +245,23 @@ impl Lowering<'_> {
         let first_need = self.plain_needs.len();
         let mut own_flags = Vec::new();
         let driven = self.breakable(label.as_ref(), None, |this| {
-            let (mark, guarded_calls, outer) = (this.mark(), this.guarded_calls, this.running_on.take());
-            let (item, lowered, running) = this.nested(REPEATED, |this| {
-                let item = this.bind_item(pat, items, short_len.is_some(), &spreads, &quote!(__f::Held::item(#held)));
+            let (mark, guarded_calls, outer) = (this.mark(), this.guarded_calls, this.speculation.take());
+            let (item, lowered, speculated) = this.nested(REPEATED, |this| {
+                let item = this.bind_item(pat, items, short_len.is_some(), &uniformities, &quote!(__f::Held::item(#held)));
                 let variables = this.variables[mark.variables..].iter();
-                own_flags.extend(variables.flat_map(|variable| variable.facts.spread.flags.clone()));
-                this.start_running_on(mark.variables);
-                (item, this.iteration(body), this.running_on.take())
+                own_flags.extend(variables.flat_map(|variable| variable.facts.uniformity.flags.clone()));
+                this.start_speculation(mark.variables);
+                (item, this.iteration(body), this.speculation.take())
             });
-            this.running_on = outer;
+            this.speculation = outer;
             let (has_exit, is_expensive) = (this.has_exited(mark), this.cost_since(mark) >= EXPENSIVE);
             let is_allowed = !has_exit || this.guarded_calls == guarded_calls;
             let Keeper { start, keep, end } =
-                this.keeper(running, &quote!(#is_allowed && #cursor.is_dense()), &quote!(#step.may_be_last), &quote!(#step.on.mask));
+                this.keeper(speculated, &quote!(#is_allowed && #cursor.is_dense()), &quote!(#step.may_be_last), &quote!(#step.on.mask));
             let publish = this.publish_mask();
             quote! {
                 #start
-                #on.drive(#closures, #cursor, __f::Body { has_exit: #has_exit, is_expensive: #is_expensive }, #[inline(always)] |#step, #held| {
+                #on.drive(#closures, #cursor, __f::LoopBody { has_exit: #has_exit, is_expensive: #is_expensive }, #[inline(always)] |#step, #held| {
                     let mut #on = #step.on;
                     { #publish #item #lowered }
                     #keep
@@ -278,47 +278,47 @@ impl Lowering<'_> {
             let #must_unroll = false #(|| #needs)*;
             match #code { #source => {
                 let #cursor = #on.source(&#source).cursor(#source);
-                let #spreads = #cursor.spreads();
+                let #uniformities = #cursor.uniformities();
                 #driven
             }};
         })
     }
 
-    /// Binds a loop's pattern to an item. `spreads` holds those of the item and of its first part.
+    /// Binds a loop's pattern to an item. `uniformities` holds those of the item and of its first part.
     fn bind_item(
         &mut self,
         pattern: &Pat,
         items: &Expr,
         is_short: bool,
-        spreads: &Ident,
+        uniformities: &Ident,
         item: &TokenStream,
     ) -> TokenStream {
         if let (Expr::Range(_), _) | (_, true) = (bare(items), is_short) {
-            let flag = self.fresh("spread");
-            let may_be_known = self.spread_of_ends(items).level <= Level::Known;
-            let spread = match is_short {
+            let flag = self.fresh("uniformity");
+            let may_be_known = self.uniformity_of_ends(items).level <= Level::Known;
+            let uniformity = match is_short {
                 true => Level::Known.into(),
-                false => Spread::flagged(&flag).and(if may_be_known {
+                false => Uniformity::flagged(&flag).and(if may_be_known {
                     Level::Known
                 } else {
                     Level::Uniform
                 }),
             };
-            let bound = self.bind(pattern, &Facts { spread, ..Facts::default() });
-            return quote!(let (#flag, #bound) = (#spreads[0], #item););
+            let bound = self.bind(pattern, &Facts { uniformity, ..Facts::default() });
+            return quote!(let (#flag, #bound) = (#uniformities[0], #item););
         }
         let borrow =
             if self.borrow(items) == Borrow::None { Borrow::None } else { Borrow::Unknown };
         let has_counter = matches!(pattern, Pat::Tuple(pair) if matches!(pair.elems.first(), Some(Pat::Ident(_))));
         let (bound, lifting) = self.bind_given(pattern, borrow, |number| {
             let part = usize::from(has_counter && number == 0);
-            (borrow == Borrow::None || part == 1).then(|| quote!(#spreads[#part]))
+            (borrow == Borrow::None || part == 1).then(|| quote!(#uniformities[#part]))
         });
         quote!(let #bound = #item; #lifting)
     }
 
-    fn spread_of_ends(&self, items: &Expr) -> Spread {
-        let Expr::Range(range) = bare(items) else { return Spread::default() };
+    fn uniformity_of_ends(&self, items: &Expr) -> Uniformity {
+        let Expr::Range(range) = bare(items) else { return Uniformity::default() };
         self.widest(range.start.iter().chain(&range.end).map(|end| &**end))
     }
 }

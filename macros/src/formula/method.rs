@@ -2,7 +2,7 @@
 //!
 //! | receiver that may change | what keeps it to the mask |
 //! | --- | --- |
-//! | a place, and the result is dropped | its idle lanes are restored after the call |
+//! | a place, and the result is dropped | its inactive lanes are restored after the call |
 //! | a place, and the result may borrow it | a probe proves that the method is masked, or only reads |
 //! | a `&mut` that is no place | a guard, as for an argument |
 
@@ -51,7 +51,7 @@ impl Lowering<'_> {
             return self.call_on(&code, whole, call);
         };
         let is_written_back = is_dropped
-            && !matches!(self.role(receiver), Role::Table | Role::Sums)
+            && !matches!(self.role(receiver), Role::Table | Role::ScatterAdd)
             && !whole
                 .args
                 .iter()
@@ -102,7 +102,7 @@ impl Lowering<'_> {
         self.finish_call(call, &quote_spanned!(span=> #receiver.#method(#(#arguments),*)), span)
     }
 
-    /// Undoes for the idle lanes whatever the call does to its receiver.
+    /// Undoes for the inactive lanes whatever the call does to its receiver.
     fn restoring(
         &mut self,
         receiver: &Expr,

@@ -25,16 +25,16 @@ mod place;
 mod plain;
 mod region;
 mod scope;
-mod spread;
 mod tokens;
 mod types;
+mod uniformity;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, Ident, Result};
 
 use hints::Hints;
-use looping::{PlainNeed, RunningOn};
+use looping::{PlainNeed, Speculation};
 use region::Target;
 use scope::Variable;
 use types::Chooser;
@@ -61,7 +61,7 @@ struct Nesting {
 struct Lowering<'h> {
     dialect: Dialect,
     hints: &'h Hints,
-    /// The variable that holds the mask of the executing lanes.
+    /// The variable that holds the mask of the active lanes.
     on: Ident,
     /// The variable that holds its first value.
     start: Ident,
@@ -75,7 +75,7 @@ struct Lowering<'h> {
     /// The target of each of them so far.
     exits: Vec<usize>,
     nesting: Nesting,
-    running_on: Option<RunningOn>,
+    speculation: Option<Speculation>,
     /// How many copies of the current code the unrolled loops around it make.
     copies: u64,
     /// While the header of a `for` is lowered, the variable that says whether it must be unrolled.
@@ -125,7 +125,7 @@ impl<'h> Lowering<'h> {
             targets: Vec::new(),
             exits: Vec::new(),
             nesting: Nesting::default(),
-            running_on: None,
+            speculation: None,
             copies: 1,
             must_unroll: None,
             plain_needs: Vec::new(),
@@ -153,7 +153,7 @@ impl<'h> Lowering<'h> {
         name
     }
 
-    /// Notes an error. Only the first is reported, since others tend to follow from it.
+    /// Records an error. Only the first is reported, since others tend to follow from it.
     fn refuse(&mut self, at: impl ToTokens, message: &str) -> TokenStream {
         self.error.get_or_insert_with(|| Error::new_spanned(at, message));
         quote!(())

@@ -11,9 +11,9 @@ use syn::{Expr, Member, Pat, PatIdent, RangeLimits, parse_quote};
 use super::Lowering;
 use super::borrow::Borrow;
 use super::scope::{Facts, Role};
-use super::spread::{Level, Spread};
 use super::tokens::{is_capitalized, is_standard, mentions};
 use super::types::facts_of_type;
+use super::uniformity::{Level, Uniformity};
 
 /// Returns the names in a pattern, which are its variables and perhaps constants.
 pub fn names_in(pattern: &Pat) -> Vec<PatIdent> {
@@ -44,7 +44,10 @@ impl Lowering<'_> {
     /// Declares the variables of a pattern that stays plain Rust.
     pub(super) fn bind_constants(&mut self, pattern: &Pat) -> TokenStream {
         for name in names_in(pattern).iter().filter(|name| name.ident != "None") {
-            self.declare(&name.ident, Facts { spread: Level::Constant.into(), ..Facts::default() });
+            self.declare(
+                &name.ident,
+                Facts { uniformity: Level::Constant.into(), ..Facts::default() },
+            );
         }
         pattern.to_token_stream()
     }
@@ -67,7 +70,7 @@ impl Lowering<'_> {
 
     fn binding(&mut self, pattern: &Pat, whole: &Facts, may_fail: bool) -> TokenStream {
         let borrow = if whole.borrow == Borrow::None { Borrow::None } else { Borrow::Unknown };
-        let part = &Facts { spread: whole.spread.clone(), borrow, ..Facts::default() };
+        let part = &Facts { uniformity: whole.uniformity.clone(), borrow, ..Facts::default() };
         let parts = |this: &mut Self, patterns: &mut dyn Iterator<Item = &Pat>| -> Vec<_> {
             patterns.map(|pattern| this.binding(pattern, part, may_fail)).collect()
         };
@@ -76,9 +79,11 @@ impl Lowering<'_> {
             Pat::Ident(PatIdent { by_ref, mutability, ident, subpat, .. }) => {
                 let facts = match (by_ref, mutability) {
                     (None, None) => whole.clone(),
-                    (None, Some(_)) => {
-                        Facts { spread: Spread::default(), is_mutable: true, ..whole.clone() }
-                    }
+                    (None, Some(_)) => Facts {
+                        uniformity: Uniformity::default(),
+                        is_mutable: true,
+                        ..whole.clone()
+                    },
                     (Some(_), None) => Facts::default(),
                     (Some(_), Some(_)) => Facts { borrow: Borrow::Unknown, ..Facts::default() },
                 };

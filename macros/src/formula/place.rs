@@ -10,8 +10,8 @@ use super::borrow::Borrow;
 use super::looping::PlainNeed;
 use super::region::EXPENSIVE;
 use super::scope::{Masking, Role};
-use super::spread::Level;
 use super::tokens::bare;
+use super::uniformity::Level;
 
 pub const ONLY_ADDS: &str = "a formula can only add to these elements, with `+=` or `-=`: \
                              to read or replace them, do so in a later call";
@@ -42,7 +42,8 @@ impl Lowering<'_> {
             }
             other => self.is_constant(other),
         };
-        is_constant && !matches!(self.role(&item.expr), Role::Table | Role::Local | Role::Sums)
+        is_constant
+            && !matches!(self.role(&item.expr), Role::Table | Role::Local | Role::ScatterAdd)
     }
 
     /// Whether this is a range of a table or an array, which Rust's own brackets cannot take.
@@ -59,7 +60,7 @@ impl Lowering<'_> {
                 matches!(unary.op, UnOp::Deref(_)) && self.is_direct_place(&unary.expr)
             }
             other => {
-                self.variable(other).is_some_and(|facts| facts.spread.level != Level::Constant)
+                self.variable(other).is_some_and(|facts| facts.uniformity.level != Level::Constant)
             }
         }
     }
@@ -78,8 +79,9 @@ impl Lowering<'_> {
 
     /// With `may_unroll`, an index counts if unrolling a loop would make it known.
     fn is_known_item(&self, item: &ExprIndex, may_unroll: bool) -> bool {
-        let spread = self.spread(&item.index);
-        let is_known = spread.is_surely_known() || may_unroll && spread.level == Level::Known;
+        let uniformity = self.uniformity(&item.index);
+        let is_known =
+            uniformity.is_surely_known() || may_unroll && uniformity.level == Level::Known;
         self.has_constant_index(item)
             || is_known && matches!(self.role(&item.expr), Role::Value | Role::Lent)
     }
@@ -105,13 +107,14 @@ impl Lowering<'_> {
 
     /// Returns the use of an index, which `code` evaluates. The mask is taken after that.
     fn access(&mut self, item: &ExprIndex, code: &TokenStream) -> TokenStream {
-        let (spread, site, on) = (self.spread(&item.index), out_of_range(&item.expr), &self.on);
-        self.cost += if spread.is_surely_known() && self.role(&item.expr) == Role::Value {
+        let (uniformity, site, on) =
+            (self.uniformity(&item.index), out_of_range(&item.expr), &self.on);
+        self.cost += if uniformity.is_surely_known() && self.role(&item.expr) == Role::Value {
             0
         } else {
             EXPENSIVE
         };
-        quote!((__f::Access { index: #code, on: #on, spread: #spread, site: ::core::option::Option::Some(#site) }))
+        quote!((__f::Access { index: #code, on: #on, uniformity: #uniformity, site: ::core::option::Option::Some(#site) }))
     }
 
     pub(super) fn item(&mut self, item: &ExprIndex) -> TokenStream {
@@ -119,7 +122,7 @@ impl Lowering<'_> {
             let (base, index) = (self.value(&item.expr), self.plain(&item.index));
             return quote_spanned!(item.span()=> #base[#index]);
         }
-        if self.role(&item.expr) == Role::Sums {
+        if self.role(&item.expr) == Role::ScatterAdd {
             return self.refuse(item, ONLY_ADDS);
         }
         let base = self.indexed(&item.expr);
@@ -217,13 +220,13 @@ impl Lowering<'_> {
         indices.push((index.clone(), self.index(&item.index)));
         let access = self.access(item, &quote!(#index));
         if self.is_known_item(item, may_unroll) {
-            let flags = self.spread(&item.index).flags;
+            let flags = self.uniformity(&item.index).flags;
             self.plain_needs.push(PlainNeed { flags, is_plain: quote!(true) });
             let before = quote!(#before let #at = #access.within(&#code););
             return Place { indices, before, after, code: quote!(#code[#at]), masking };
         }
         let (fetch, after) = match self.role(&item.expr) {
-            Role::Sums => (quote!(#code.no_change()), quote!(#code.add_at(#at, #copy);)),
+            Role::ScatterAdd => (quote!(#code.no_change()), quote!(#code.add_at(#at, #copy);)),
             _ => (
                 quote!(__f::Indexed::item_at(&#code, #at)),
                 quote!(#code.replace_item(#at.checked_before(), #copy); #after),

@@ -1,4 +1,4 @@
-//! Code that only some lanes run, and how lanes leave it early.
+//! Divergent control flow: code that only some lanes run, and how lanes leave it early.
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -6,8 +6,8 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident};
 
 use super::borrow::Borrow;
-use super::spread::{Level, Spread};
 use super::tokens::bare;
+use super::uniformity::{Level, Uniformity};
 use super::{Dialect, Lowering, Nesting};
 
 pub type VariableId = usize;
@@ -22,7 +22,7 @@ pub enum Role {
     /// A parameter such as `&Grid`, whose methods may give tables.
     Lent,
     /// An `add` operand, or a `&mut [E]`.
-    Sums,
+    ScatterAdd,
     /// An array that lives in a GPU's local memory.
     Local,
     /// An array that may live on the heap, and is reached through `*`.
@@ -34,7 +34,7 @@ pub enum Role {
 /// What is known of a variable.
 #[derive(Clone, Default, PartialEq)]
 pub struct Facts {
-    pub spread: Spread,
+    pub uniformity: Uniformity,
     pub role: Role,
     pub borrow: Borrow,
     pub is_mutable: bool,
@@ -50,7 +50,7 @@ pub struct Variable {
     nesting: Nesting,
 }
 
-/// What an assignment must do about the idle lanes.
+/// What an assignment must do about the inactive lanes.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Masking {
     None,
@@ -75,7 +75,7 @@ impl Lowering<'_> {
     pub(super) fn declare(&mut self, name: &Ident, facts: Facts) -> Ident {
         let is_alike = |other: &Variable| {
             other.facts == facts
-                && (facts == Facts::default() || facts.spread.level == Level::Constant)
+                && (facts == Facts::default() || facts.uniformity.level == Level::Constant)
         };
         let is_told_apart = self.namesakes_of(name).all(is_alike);
         let renamed = (!is_told_apart).then_some(self.variables.len());
@@ -96,7 +96,7 @@ impl Lowering<'_> {
 
     /// Constants are emitted as written, so one cannot be renamed.
     pub(super) fn may_be_constant(&self, name: &Ident) -> bool {
-        self.namesakes_of(name).all(|variable| variable.facts.spread.level == Level::Constant)
+        self.namesakes_of(name).all(|variable| variable.facts.uniformity.level == Level::Constant)
     }
 
     /// Returns the name that a use of a variable has in the output.
@@ -138,7 +138,7 @@ impl Lowering<'_> {
         (name, declaration)
     }
 
-    /// Sets a flag in some lanes, which are executing.
+    /// Sets a flag in some lanes, which are active.
     pub(super) fn raise(&mut self, flag: &Ident, lanes: &TokenStream) -> TokenStream {
         let on = self.on.clone();
         match self.masking(flag) {
@@ -173,7 +173,7 @@ impl Lowering<'_> {
     pub(super) fn role(&self, expression: &Expr) -> Role {
         match bare(expression) {
             Expr::Reference(borrow) if self.role(&borrow.expr) == Role::Table => Role::Table,
-            Expr::Reference(borrow) if self.sums(&borrow.expr).is_some() => Role::Sums,
+            Expr::Reference(borrow) if self.sums(&borrow.expr).is_some() => Role::ScatterAdd,
             Expr::MethodCall(call)
                 if matches!(self.role(&call.receiver), Role::Table | Role::Lent) =>
             {
@@ -192,7 +192,9 @@ impl Lowering<'_> {
     pub(super) fn sums<'a>(&self, expression: &'a Expr) -> Option<&'a Expr> {
         match bare(expression) {
             Expr::Unary(unary) => self.sums(&unary.expr),
-            other => self.variable(other).filter(|facts| facts.role == Role::Sums).map(|_| other),
+            other => {
+                self.variable(other).filter(|facts| facts.role == Role::ScatterAdd).map(|_| other)
+            }
         }
     }
 

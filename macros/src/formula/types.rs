@@ -62,7 +62,7 @@ fn terms(ty: &Type) -> Option<&Type> {
 pub fn facts_of_type(ty: &Type) -> Facts {
     let (role, borrow) = match ty {
         Type::Group(inner) => return facts_of_type(&inner.elem),
-        _ if terms(ty).is_some() => (Role::Sums, Borrow::None),
+        _ if terms(ty).is_some() => (Role::ScatterAdd, Borrow::None),
         _ if rows(ty).is_some() => (Role::Table, Borrow::None),
         Type::Reference(borrow) if borrow.mutability.is_none() => (Role::Lent, Borrow::None),
         Type::Reference(borrow) if !mentions(&borrow.elem, |word| word == "mut" || word == "_") => {

@@ -46,7 +46,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     })
 }
 
-/// A `PhantomData` takes no room and has no counterpart on a GPU.
+/// A `PhantomData` has no size and has no counterpart on a GPU.
 fn is_phantom(field: &Field) -> bool {
     let Type::Path(ty) = &field.ty else { return false };
     ty.path.segments.last().is_some_and(|segment| segment.ident == "PhantomData")

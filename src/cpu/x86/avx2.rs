@@ -64,8 +64,8 @@ impl Shuffles for Avx2 {
     const IS_FAST: bool = true;
 
     #[inline(always)]
-    fn shuffle<const PICKS: i32>(a: [f32; 8], b: [f32; 8]) -> [f32; 8] {
-        lanes(apply!(@register 0, _mm256_shuffle_ps::<PICKS>; a, b))
+    fn shuffle<const CONTROL: i32>(a: [f32; 8], b: [f32; 8]) -> [f32; 8] {
+        lanes(apply!(@register 0, _mm256_shuffle_ps::<CONTROL>; a, b))
     }
 
     #[inline(always)]
@@ -87,7 +87,7 @@ impl Shuffles for Avx2 {
     const PERMUTES: bool = true;
 
     #[inline(always)]
-    fn permute(a: [f32; 8], picks: [u32; 16]) -> [f32; 8] {
-        lanes(apply!(@register 0, _mm256_permutevar8x32_ps; a, picks))
+    fn permute(a: [f32; 8], indices: [u32; 16]) -> [f32; 8] {
+        lanes(apply!(@register 0, _mm256_permutevar8x32_ps; a, indices))
     }
 }

@@ -34,10 +34,10 @@ compare_integers!(
     compare_u64 _mm512_cmp_epu64_mask u8
 );
 
-/// Picks two fours of `a` and then two of `b`, by two bits of `PICKS` each.
+/// Selects two fours of `a` and then two of `b`, by two bits of `CONTROL` each.
 #[inline(always)]
-fn pick_fours<const PICKS: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
-    lanes(apply!(@register 0, _mm512_shuffle_f32x4::<PICKS>; a, b))
+fn shuffle_fours<const CONTROL: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
+    lanes(apply!(@register 0, _mm512_shuffle_f32x4::<CONTROL>; a, b))
 }
 
 impl Isa for Avx512 {
@@ -110,8 +110,8 @@ impl Shuffles for Avx512 {
     const IS_FAST: bool = true;
 
     #[inline(always)]
-    fn shuffle<const PICKS: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
-        lanes(apply!(@register 0, _mm512_shuffle_ps::<PICKS>; a, b))
+    fn shuffle<const CONTROL: i32>(a: [f32; 16], b: [f32; 16]) -> [f32; 16] {
+        lanes(apply!(@register 0, _mm512_shuffle_ps::<CONTROL>; a, b))
     }
 
     #[inline(always)]
@@ -145,13 +145,13 @@ impl Shuffles for Avx512 {
 
     #[inline(always)]
     fn transpose_fours([a, b, c, d]: [[f32; 16]; 4]) -> [[f32; 16]; 4] {
-        let (ab_low, ab_high) = (pick_fours::<0x44>(a, b), pick_fours::<0xEE>(a, b));
-        let (cd_low, cd_high) = (pick_fours::<0x44>(c, d), pick_fours::<0xEE>(c, d));
+        let (ab_low, ab_high) = (shuffle_fours::<0x44>(a, b), shuffle_fours::<0xEE>(a, b));
+        let (cd_low, cd_high) = (shuffle_fours::<0x44>(c, d), shuffle_fours::<0xEE>(c, d));
         [
-            pick_fours::<0x88>(ab_low, cd_low),
-            pick_fours::<0xDD>(ab_low, cd_low),
-            pick_fours::<0x88>(ab_high, cd_high),
-            pick_fours::<0xDD>(ab_high, cd_high),
+            shuffle_fours::<0x88>(ab_low, cd_low),
+            shuffle_fours::<0xDD>(ab_low, cd_low),
+            shuffle_fours::<0x88>(ab_high, cd_high),
+            shuffle_fours::<0xDD>(ab_high, cd_high),
         ]
     }
 
@@ -165,18 +165,18 @@ impl Shuffles for Avx512 {
     const PERMUTES: bool = true;
 
     #[inline(always)]
-    fn permute(a: [f32; 16], picks: [u32; 16]) -> [f32; 16] {
+    fn permute(a: [f32; 16], indices: [u32; 16]) -> [f32; 16] {
         // Written out, the compiler can cancel it against another; not so the intrinsic.
         let (a, mut permuted) = (Lanes::<f32, Self>(a).into_register().0, a);
-        unrolled!(for lane in 0..16 => { permuted[lane] = a[picks[lane] as usize % 16] });
+        unrolled!(for lane in 0..16 => { permuted[lane] = a[indices[lane] as usize % 16] });
         Lanes::<f32, Self>(permuted).into_register().0
     }
 
     const LOOKS_UP: bool = true;
 
     #[inline(always)]
-    fn look_up(numbers: &[f32; 32], picks: [u32; 16]) -> [f32; 16] {
+    fn look_up(numbers: &[f32; 32], indices: [u32; 16]) -> [f32; 16] {
         let (low, high): (__m512, __m512) = (register(numbers, 0), register(numbers, 1));
-        lanes(apply!(@register 0, _mm512_permutex2var_ps; low, picks, high))
+        lanes(apply!(@register 0, _mm512_permutex2var_ps; low, indices, high))
     }
 }

@@ -157,7 +157,7 @@ pub fn write_masked(floats: [f32; 16], bytes: &mut [u8]) {
     unsafe { _mm512_mask_storeu_ps(bytes.as_mut_ptr().cast(), lanes_within(bytes), lanes(floats)) }
 }
 
-/// Stores 32 bytes at a time. On Intel, the upper half of a store of 64 is not handed on to a load.
+/// Stores 32 bytes at a time. On Intel, the upper half of a store of 64 is not forwarded to a load.
 #[inline(always)]
 pub fn store_in_pieces<A: bytemuck::Pod>(lanes: A, memory: &mut A) {
     assert!(size_of::<A>().is_multiple_of(32));

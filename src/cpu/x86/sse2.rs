@@ -78,8 +78,8 @@ impl Shuffles for Sse2 {
     const IS_FAST: bool = true;
 
     #[inline(always)]
-    fn shuffle<const PICKS: i32>(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
-        lanes(apply!(@register 0, _mm_shuffle_ps::<PICKS>; a, b))
+    fn shuffle<const CONTROL: i32>(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+        lanes(apply!(@register 0, _mm_shuffle_ps::<CONTROL>; a, b))
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The rows that a gather takes, on their way from a register to one load for each lane.
+//! The indices of a gather, on their way from a register to one load for each lane.
 
 use super::index::Indices;
 use super::shuffle::Shuffles;
@@ -12,12 +12,11 @@ pub fn limit<T: Int>(last: usize) -> T {
 
 /// Memory for `K` sets of unsigned indices.
 ///
-/// Loads read them while their store is still on its way. A store across two cache lines could
-/// not hand them on, and each load would wait for it.
+/// The loads rely on store-to-load forwarding, which fails for a store across two cache lines.
 #[repr(align(64))]
-pub struct Picks<U: Int, I: Shuffles, const K: usize>([Lanes<U, I>; K]);
+pub struct GatherIndices<U: Int, I: Shuffles, const K: usize>([Lanes<U, I>; K]);
 
-impl<U: Int, I: Shuffles, const K: usize> Picks<U, I, K> {
+impl<U: Int, I: Shuffles, const K: usize> GatherIndices<U, I, K> {
     #[inline(always)]
     pub fn new() -> Self {
         Self([Lanes::MIN; K])
@@ -29,7 +28,7 @@ impl<U: Int, I: Shuffles, const K: usize> Picks<U, I, K> {
         &'p mut self,
         last: usize,
         sets: [Lanes<U, I>; K],
-    ) -> impl Fn(usize) -> Set<'p, U, I> {
+    ) -> impl Fn(usize) -> IndexSet<'p, U, I> {
         if const { I::SPILLS } {
             unrolled!(few k in 0..K => {
                 I::spill(sets[k].min_fast(limit::<U>(last)).0, &mut self.0[k].0);
@@ -40,15 +39,15 @@ impl<U: Int, I: Shuffles, const K: usize> Picks<U, I, K> {
         }
         let sets = &self.0;
         #[inline(always)]
-        move |k| Set(&sets[k], last)
+        move |k| IndexSet(&sets[k], last)
     }
 }
 
-/// One set of [`Picks`], and the last row. Lanes that do not spill limit each index as they take it out.
+/// One set of [`GatherIndices`], and the last row. Lanes that do not spill clamp each index as they extract it.
 #[derive(Clone, Copy)]
-pub struct Set<'p, U: Int, I: Shuffles>(&'p Lanes<U, I>, usize);
+pub struct IndexSet<'p, U: Int, I: Shuffles>(&'p Lanes<U, I>, usize);
 
-impl<U: Int, I: Shuffles> Indices for Set<'_, U, I> {
+impl<U: Int, I: Shuffles> Indices for IndexSet<'_, U, I> {
     const CONSECUTIVE: bool = false;
 
     #[inline(always)]

@@ -1,4 +1,5 @@
-//! How an expression's value differs between lanes. A constant stays plain Rust until lanes are needed.
+//! Uniformity analysis: whether an expression's value differs between lanes. A constant stays
+//! plain Rust until lanes are needed.
 //!
 //! No call is a constant, since only its callee knows whether it gives the same each time.
 
@@ -18,27 +19,27 @@ pub enum Level {
     Constant,
     /// It is lanes, computed from constants and the counters of unrolled loops.
     Known,
-    /// It is lanes, all alike.
+    /// It is lanes, the same in each.
     Uniform,
     #[default]
     Varying,
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Spread {
+pub struct Uniformity {
     /// The best that it can be.
     pub level: Level,
-    /// Variables with the spreads that only types can tell, such as that of a cursor's item.
+    /// Variables with the uniformities that only types can tell, such as that of a cursor's item.
     pub flags: Vec<Ident>,
 }
 
-impl From<Level> for Spread {
+impl From<Level> for Uniformity {
     fn from(level: Level) -> Self {
         Self { level, flags: Vec::new() }
     }
 }
 
-impl Spread {
+impl Uniformity {
     pub fn flagged(flag: &Ident) -> Self {
         Self { level: Level::Known, flags: vec![flag.clone()] }
     }
@@ -65,13 +66,13 @@ impl Spread {
         self.level <= Level::Known && self.flags.is_empty()
     }
 
-    /// Returns the spread of something that is plain only as a whole.
+    /// Returns the uniformity of something that is plain only as a whole.
     fn unless_constant(self, otherwise: Level) -> Self {
         if self.level == Level::Constant { self } else { self.and(otherwise) }
     }
 }
 
-impl ToTokens for Spread {
+impl ToTokens for Uniformity {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let (flags, level) = (
             &self.flags,
@@ -81,7 +82,7 @@ impl ToTokens for Spread {
                 Level::Varying => quote!(Varying),
             },
         );
-        tokens.extend(quote!(__f::Spread::#level #(.and(#flags))*));
+        tokens.extend(quote!(__f::Uniformity::#level #(.and(#flags))*));
     }
 }
 
@@ -107,23 +108,23 @@ impl VisitMut for Braces {
 
 impl Lowering<'_> {
     pub(super) fn is_constant(&self, expression: &Expr) -> bool {
-        self.spread(expression).level == Level::Constant
+        self.uniformity(expression).level == Level::Constant
     }
 
-    pub(super) fn spread(&self, expression: &Expr) -> Spread {
+    pub(super) fn uniformity(&self, expression: &Expr) -> Uniformity {
         match bare(expression) {
             Expr::Lit(_) | Expr::Const(_) => Level::Constant.into(),
             Expr::Macro(call) if is_standard(&call.mac.path, "cfg") => Level::Constant.into(),
             Expr::Path(path) => match self.variable(expression) {
-                Some(facts) => facts.spread.clone(),
-                None if is_standard(&path.path, "None") => Spread::default(),
+                Some(facts) => facts.uniformity.clone(),
+                None if is_standard(&path.path, "None") => Uniformity::default(),
                 None => Level::Constant.into(),
             },
-            Expr::Unary(unary) => self.spread(&unary.expr),
-            Expr::Cast(cast) => self.spread(&cast.expr),
-            Expr::Field(field) => self.spread(&field.base),
+            Expr::Unary(unary) => self.uniformity(&unary.expr),
+            Expr::Cast(cast) => self.uniformity(&cast.expr),
+            Expr::Field(field) => self.uniformity(&field.base),
             Expr::Reference(borrow) if borrow.mutability.is_none() => {
-                self.spread(&borrow.expr).unless_constant(Level::Uniform)
+                self.uniformity(&borrow.expr).unless_constant(Level::Uniform)
             }
             Expr::Binary(binary) if assigned_operator(binary.op).is_none() => {
                 let widest = self.widest([&*binary.left, &binary.right]);
@@ -133,7 +134,7 @@ impl Lowering<'_> {
             Expr::Range(range) => self
                 .widest(range.start.iter().chain(&range.end).map(|end| &**end))
                 .and(Level::Uniform),
-            Expr::Index(index) if self.has_constant_index(index) => self.spread(&index.expr),
+            Expr::Index(index) if self.has_constant_index(index) => self.uniformity(&index.expr),
             Expr::Index(index) => self.widest([&*index.expr, &index.index]),
             Expr::Tuple(tuple) if !tuple.elems.is_empty() => self.aggregate(&tuple.elems),
             Expr::Array(array) => self.aggregate(&array.elems),
@@ -142,29 +143,29 @@ impl Lowering<'_> {
                 literal.fields.iter().map(|field| &field.expr).chain(literal.rest.as_deref()),
             ),
             Expr::Call(call) => match bare(&call.func) {
-                Expr::Path(_) if self.variable(&call.func).is_some() => Spread::default(),
+                Expr::Path(_) if self.variable(&call.func).is_some() => Uniformity::default(),
                 Expr::Path(path) if is_capitalized(last(&path.path)) => self.aggregate(&call.args),
                 Expr::Path(_) => self.widest(&call.args).and(Level::Uniform),
-                _ => Spread::default(),
+                _ => Uniformity::default(),
             },
             Expr::MethodCall(call) => {
                 self.widest(std::iter::once(&*call.receiver).chain(&call.args)).and(Level::Uniform)
             }
-            _ => Spread::default(),
+            _ => Uniformity::default(),
         }
     }
 
-    pub(super) fn widest<'a>(&self, parts: impl IntoIterator<Item = &'a Expr>) -> Spread {
-        let mut widest = Spread::from(Level::Constant);
+    pub(super) fn widest<'a>(&self, parts: impl IntoIterator<Item = &'a Expr>) -> Uniformity {
+        let mut widest = Uniformity::from(Level::Constant);
         for part in parts {
             if widest.level < Level::Varying {
-                widest = widest.and(self.spread(part));
+                widest = widest.and(self.uniformity(part));
             }
         }
         widest
     }
 
-    fn aggregate<'a>(&self, parts: impl IntoIterator<Item = &'a Expr>) -> Spread {
+    fn aggregate<'a>(&self, parts: impl IntoIterator<Item = &'a Expr>) -> Uniformity {
         self.widest(parts).unless_constant(Level::Varying)
     }
 

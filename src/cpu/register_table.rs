@@ -18,9 +18,9 @@ pub const MOST_ROWS: usize = 32;
 pub type Column = [f32; MOST_ROWS];
 
 #[derive(Clone, Copy)]
-pub struct Palette<'a, E>(&'a [Column], PhantomData<E>);
+pub struct RegisterTable<'a, E>(&'a [Column], PhantomData<E>);
 
-impl<'a, E: Element> Palette<'a, E> {
+impl<'a, E: Element> RegisterTable<'a, E> {
     pub const FITS: bool = E::SCALAR == 4 && !E::MIXES_WIDTHS && E::COMPONENTS <= 32;
 
     /// Takes a column for each component.
