@@ -91,9 +91,12 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     }
 
     #[inline(always)]
-    fn read_scalar(self, index: Lanes<u32, I>, kind: IndexKind) -> E::In<I> {
-        // Unlike `first`, this has a grid's search count its positions in scalar registers.
-        self.view.read_uniform(index.0[0] as usize, kind)
+    fn read_direct(self, index: Lanes<u32, I>, kind: IndexKind) -> E::In<I> {
+        match kind {
+            IndexKind::Varying => self.view.read_lanes(index),
+            // Unlike `first`, this has a grid's search count its positions in scalar registers.
+            _ => self.view.read_uniform(index.0[0] as usize, kind),
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -52,8 +52,8 @@ impl<R: Entries<B, Element = u32>, B: FormulaBackend> GroupsInLanes<Table<R, B>>
                     .exists((starts.count().narrow - 1).into(), site);
                 let key: Lanes<u32, B> = key.cast_into();
                 let (start, end) = (
-                    starts.read(key, IndexKind::Varying),
-                    starts.read(key + 1, IndexKind::Varying),
+                    starts.read_direct(key, IndexKind::Varying),
+                    starts.read_direct(key + 1, IndexKind::Varying),
                 );
                 Group { order, start, len: end.max(start) - start }
             },
@@ -80,7 +80,8 @@ impl<R: Entries<B, Element = u32>, B: FormulaBackend> Indexed<B> for Group<R, B>
     #[inline(always)]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Lanes<u32, B> {
         access.exists(self.len.into(), access.site);
-        self.order.read(self.start + access.index.cast_into::<Lanes<u32, B>>(), IndexKind::Varying)
+        self.order
+            .read_direct(self.start + access.index.cast_into::<Lanes<u32, B>>(), IndexKind::Varying)
     }
 }
 

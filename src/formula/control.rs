@@ -156,7 +156,8 @@ impl<B: FormulaBackend> On<B> {
     pub fn open_iteration(&mut self, looped: &mut Loop<B>, condition: LaneMask<B>) -> bool {
         let inner = B::open_iteration(
             &mut looped.0,
-            condition,
+            #[inline(always)]
+            || condition,
             #[inline(always)]
             || self.lanes_before_failure(),
         );

@@ -30,9 +30,10 @@ pub trait Entries<B: Backend>: Copy {
     /// Gives a meaningless value where `index` is out of range.
     fn read<I: Int>(self, index: Lanes<I, B>, kind: IndexKind) -> Entry<Self, B>;
 
-    /// Like `read`, for a uniform index that a CPU should compute in scalar registers.
+    /// Like `read`, for a table of a bundle. A CPU then looks for no copy of it, and computes a uniform
+    /// index in scalar registers.
     #[inline(always)]
-    fn read_scalar(self, index: Lanes<u32, B>, kind: IndexKind) -> Entry<Self, B> {
+    fn read_direct(self, index: Lanes<u32, B>, kind: IndexKind) -> Entry<Self, B> {
         self.read(index, kind)
     }
 

@@ -141,7 +141,7 @@ where
             self.buckets,
             self.len,
             #[inline(always)]
-            |bucket| self.starts.read_scalar(bucket, IndexKind::UniformInRange),
+            |bucket| self.starts.read_direct(bucket, IndexKind::UniformInRange),
         );
         (start, end - start)
     }
@@ -150,9 +150,9 @@ where
     #[inline(always)]
     fn candidate(&self, position: Lanes<u32, B>) -> (Candidate<T, N, B>, LaneMask<B>) {
         let at = cells::wrapped(position, self.len);
-        let point = self.points.read_scalar(at, IndexKind::UniformInRange).resize(Scalar::ZERO);
+        let point = self.points.read_direct(at, IndexKind::UniformInRange).resize(Scalar::ZERO);
         let is_near = self.centre.distance_squared(point).cmple(self.reach[1]);
-        ((self.order.read_scalar(at, IndexKind::Uniform), point), is_near)
+        ((self.order.read_direct(at, IndexKind::Uniform), point), is_near)
     }
 }
 

@@ -120,9 +120,12 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     fn may_be_last(looped: &Self::Loop) -> bool;
     /// Starts an iteration for the survivors that meet `condition`, and gives the mask within it,
     /// unless the loop is over. `failure` is as in `open_loop`.
+    ///
+    /// The condition is lazy so that a CPU can test the count first. If it came first in a loop, the
+    /// compiler would carry its mask between iterations, and pack it.
     fn open_iteration(
         looped: &mut Self::Loop,
-        condition: LaneMask<Self>,
+        condition: impl FnOnce() -> LaneMask<Self>,
         failure: impl FnOnce() -> Option<usize>,
     ) -> Option<LaneMask<Self>>;
     /// Ends an iteration for the lanes of `mask`, and says whether the loop's code must run again.

@@ -402,7 +402,7 @@ impl<I: Isa> Backend for I {
     #[inline(always)]
     fn open_iteration(
         looped: &mut MaskedLoop<I>,
-        condition: LaneMask<I>,
+        condition: impl FnOnce() -> LaneMask<I>,
         failure: impl FnOnce() -> Option<usize>,
     ) -> Option<LaneMask<I>> {
         looped.open_iteration(condition, failure)

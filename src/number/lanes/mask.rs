@@ -223,8 +223,14 @@ impl<B: Backend> LaneMask<B> {
         // The limit ends it after a failure too, so it does not test for one.
         let mut looped = B::open_loop(Self::TRUE, plan, || None);
         loop {
-            let holds = condition(B::iteration(&looped).cmplt(limit), state);
-            let Some(running) = B::open_iteration(&mut looped, holds, || None) else { break };
+            let has_more = B::iteration(&looped).cmplt(limit);
+            let inner = B::open_iteration(
+                &mut looped,
+                #[inline(always)]
+                || condition(has_more, state),
+                || None,
+            );
+            let Some(running) = inner else { break };
             let next = step(running, state);
             B::assign(running, &mut state, next);
             if !B::close_iteration(&mut looped, running) {

@@ -39,16 +39,21 @@ impl<I: Isa> MaskedLoop<I> {
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn open_iteration(
         &mut self,
-        mut condition: LaneMask<I>,
+        condition: impl FnOnce() -> LaneMask<I>,
         failure: impl FnOnce() -> Option<usize>,
     ) -> Option<LaneMask<I>> {
         if self.iteration >= self.next_test {
-            if let Some(count) = self.plan.count {
-                if self.plan.is_uniform && self.iteration >= count.first() {
-                    return None;
-                } else if !self.plan.is_uniform {
-                    condition &= count.cmpgt(self.iteration);
-                }
+            if let Some(count) = self.plan.count
+                && self.plan.is_uniform
+                && self.iteration >= count.first()
+            {
+                return None;
+            }
+            let mut condition = condition();
+            if let Some(count) = self.plan.count
+                && !self.plan.is_uniform
+            {
+                condition &= count.cmpgt(self.iteration);
             }
             // After a failure, meaningless numbers might keep it going for ever. The elements after
             // that one no longer matter, but one before it may yet fail.
