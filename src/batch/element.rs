@@ -98,23 +98,34 @@ pub trait Numeric: Element<Scalar: Primitive> + Pod {}
 #[diagnostic::do_not_recommend]
 impl<E: Element<Scalar: Primitive> + Pod> Numeric for E {}
 
-/// How the element `E` is built, as told by its scalar: a number, or the mark of a derived struct.
+/// What the [`Scalar`](Element::Scalar) of the element `E` can be: any [`Primitive`] if `E` is `Pod`, or
+/// the marker that `#[derive(Element)]` gives a struct.
 ///
-/// It cannot be named outside, and either impl shows that any bits in the components make an `E`.
-/// That is why `Element` is safe to implement.
-pub trait Makeup<E: Element> {
+/// It is sealed, and either case shows that any bits in the components make an `E`. That is why
+/// `Element` is safe to implement.
+pub trait Makeup<E: Element>: AnyBits<E> {
+    #[doc(hidden)]
     const CENSUS: Census;
+    #[doc(hidden)]
     const IS_STRUCT: bool;
 
+    #[doc(hidden)]
     fn components(at: Position, visit: &mut impl FnMut(Component));
+    #[doc(hidden)]
     fn leaves<B: Backend>(
         lanes: &mut E::In<B>,
         loaded: Option<&E::In<B>>,
         at: Position,
         visitor: &mut impl LeafVisitor<B>,
     );
+    #[doc(hidden)]
     fn broadcast<B: Backend>(value: &E) -> E::In<B>;
 }
+
+/// Seals [`Makeup`]. It has the same impls, so that no other crate can add one for its own `E`.
+pub trait AnyBits<E> {}
+
+impl<P: Primitive, E: Element<Scalar = P> + Pod> AnyBits<E> for P {}
 
 /// Takes the [`Numeric`] parts of a value in a body, each in its own type.
 pub trait LeafVisitor<B: Backend> {

@@ -30,7 +30,7 @@ pub(crate) mod span;
 pub(crate) mod strides;
 pub(crate) mod view;
 
-pub use element::{Element, InLanes, Numeric};
+pub use element::{Element, InLanes, Makeup, Numeric};
 pub use error::Error;
 pub use kernel_view::KernelView;
 pub use message::Message;
@@ -72,14 +72,14 @@ pub mod __derive {
 pub use crate::__fields as fields;
 #[cfg(feature = "batch")]
 #[doc(hidden)]
-pub use fields::{AsRecords, AsRecordsMut, field_type};
+pub use fields::{AsRecords, AsRecordsMut, Records, field_type};
 #[cfg(feature = "batch")]
 pub use {
     bit_mask::BitMask,
     encoded::{EncodedView, Encoding},
     iter::Iter,
     owned::Batch,
-    view::{View, ViewMut},
+    view::{Host, Place, View, ViewMut},
 };
 
 // Only the public path is shared: nothing in this folder uses these.
@@ -89,5 +89,5 @@ pub use crate::{
     device::groups::Groups,
     device::input::Input,
     formula::WeightedSum,
-    fuse::Table,
+    fuse::{Entries, Table},
 };

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 
 pub use super::component::{Census, Component, Position};
 pub use super::element::LeafVisitor;
-use super::element::{Anatomy, ComponentVisitor, Makeup};
+use super::element::{Anatomy, AnyBits, ComponentVisitor, Makeup};
 pub use super::lift::Lift;
 use super::{Element, InLanes};
 pub use crate::number::blend::Visitor;
@@ -36,6 +36,9 @@ pub unsafe trait Struct: Element<Scalar = PerField> {
     fn broadcast<B: Backend>(&self) -> Self::In<B>;
 }
 
+impl<E: Struct> AnyBits<E> for PerField {}
+
+#[doc(hidden)]
 impl<E: Struct> Makeup<E> for PerField {
     const CENSUS: Census = E::CENSUS;
     const IS_STRUCT: bool = true;

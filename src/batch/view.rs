@@ -12,14 +12,25 @@ use super::{Aos, Arrangement, Element, Error, Soa, Strided, Strides};
 use crate::number::operation::Binary;
 use crate::number::{Kind, Primitive};
 
-/// Whose memory a view borrows.
+/// Whose memory a [`View`] borrows: [`Host`], or a device's.
+///
+/// ```
+/// use alinea::Vec3;
+/// use alinea::batch::{Aos, Place, View};
+///
+/// fn first_half<P: Place>(points: View<'_, Vec3, Aos, P>) -> Result<View<'_, Vec3, Aos, P>, P::Error> {
+///     points.slice(..points.len() / 2)
+/// }
+/// assert_eq!(first_half(View::from(&[Vec3::X; 4][..]))?.len(), 2);
+/// # Ok::<(), alinea::batch::Error>(())
+/// ```
 pub trait Place: Copy {
     /// What a refused call gives there.
     type Error: From<Error>;
 }
 
-/// The CPU's memory.
-#[derive(Clone, Copy)]
+/// The [`Place`] of plain batches and slices: the CPU's memory, with no `Device`.
+#[derive(Clone, Copy, Debug)]
 pub struct Host;
 
 impl Place for Host {

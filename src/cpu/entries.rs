@@ -69,6 +69,7 @@ impl<I: Shuffles> TableBackend for I {
     type Entries<'a, E: Element, S: Arrangement> = CpuEntries<'a, E, S>;
 }
 
+#[doc(hidden)]
 impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S> {
     type Element = E;
 

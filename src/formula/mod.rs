@@ -11,36 +11,36 @@
 #![allow(missing_docs, reason = "only the macros use what is public here")]
 #![allow(clippy::wrong_self_convention, reason = "the names are those of `std`")]
 
-mod adaptors;
-mod argument;
+pub mod adaptors;
+pub mod argument;
 mod array;
-mod backend;
-mod borrow;
-mod callee;
+pub mod backend;
+pub mod borrow;
+pub mod callee;
 mod compare;
-mod constant;
-mod control;
-mod convert;
-mod cursor;
-mod divide;
+pub mod constant;
+pub mod control;
+pub mod convert;
+pub mod cursor;
+pub mod divide;
 mod floats;
 mod hints;
-mod index;
+pub mod index;
 mod integers;
-mod lend;
-mod lift;
+pub mod lend;
+pub mod lift;
 mod maybe;
-mod overrides;
-mod plain;
+pub mod overrides;
+pub mod plain;
 mod range;
-mod returned;
+pub mod returned;
 mod scatter;
-mod sequence;
+pub mod sequence;
 mod shown;
 mod tries;
 mod weighted;
-mod witness;
-mod work;
+pub mod witness;
+pub mod work;
 
 pub(crate) use crate::fuse::On;
 pub(crate) use crate::fuse::fault::Site;
@@ -81,6 +81,14 @@ pub mod expansion {
     pub use crate::number::lanes::control::Plan;
     pub use crate::number::lanes::value::Value;
     pub use crate::{__as_written as as_written, __in_lanes as in_lanes};
+
+    /// What stands in the signatures of the above.
+    pub mod signatures {
+        pub use crate::formula::{
+            adaptors, argument, backend, borrow, callee, constant, control, convert, cursor,
+            divide, index, lend, lift, overrides, plain, returned, sequence, witness, work,
+        };
+    }
 
     /// The traits whose methods a formula's plain form calls.
     pub mod plain {

@@ -26,7 +26,7 @@ pub(crate) use body::{BackEnds, Bodies, Ending, Term};
 pub(crate) use elements::{Bits, Elements, Lookup};
 pub(crate) use operand::Operand;
 pub(crate) use place::{Anywhere, Meets};
-pub use table::{Table, TableBackend};
+pub use table::{Entries, Table, TableBackend};
 pub(crate) use target::{Executes, Target, Threads};
 
 /// What the macro expands to. None of this is for calling by hand.
@@ -40,6 +40,20 @@ pub mod expansion {
     pub use super::reduce::{Max, Min, Sum};
     pub use super::scratch::{MayCopy, ScratchBuffer};
     pub use super::target::{Parallel, Sequential};
+
+    /// What stands in the signatures of the above. `Executes` stays private, since it trusts the
+    /// lengths that `Call` has checked.
+    pub mod signatures {
+        pub use crate::fuse::body::{BackEnds, Bodies, Ending, Gives, NoValue, Term};
+        pub use crate::fuse::bundle::{Bundle, Joined};
+        pub use crate::fuse::elements::{Bits, Elements, Lookup};
+        pub use crate::fuse::operand::{Broadcast, Flag, Operand, Suits};
+        pub use crate::fuse::place::{Anywhere, Meets};
+        pub use crate::fuse::reduce::{Fold, Partial, Reduction};
+        pub use crate::fuse::scatter::ScatterAdd;
+        pub use crate::fuse::table::{IndexKind, Length, TableBackend};
+        pub use crate::fuse::target::{Target, Threads};
+    }
 
     /// The traits whose methods a body may call without importing them.
     pub mod prelude {

@@ -97,7 +97,7 @@ reductions!(Sum Min Max);
 /// The result of a reduction over some tiles.
 ///
 /// It cuts each element's value into columns of numbers. A target folds each column over at most
-/// [`MOST_FOLDED`] elements, and merges the partial results that those totals make.
+/// `MOST_FOLDED` elements, and merges the partial results that those totals make.
 pub trait Partial: Copy + Send {
     type Element: Element;
     type Number: Primitive;

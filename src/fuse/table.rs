@@ -6,7 +6,25 @@ use crate::batch::{Arrangement, Element, Error, InLanes, Numeric};
 use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat, unrolled};
 use crate::vector::Vector;
 
-/// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the entries `R`, on the back end `B`.
+/// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the [`Entries`] `R`, on the back end `B`.
+///
+/// A [`formula`](crate::formula) takes it as a slice. Generic code names it so:
+///
+/// ```
+/// use alinea::batch::{Entries, Table};
+/// use alinea::fuse;
+/// use alinea::number::{Backend, Lanes};
+///
+/// #[inline(always)]
+/// fn next<B: Backend>(table: Table<impl Entries<B, Element = f32>, B>, i: Lanes<u32, B>) -> Lanes<f32, B> {
+///     table.gather(i + 1, 0.0)
+/// }
+///
+/// let (heights, mut shifted) = ([1.0_f32, 2.0, 3.0], [0.0_f32; 3]);
+/// fuse!(|mut shifted, table heights, index i| shifted = next(heights, i))?;
+/// assert_eq!(shifted, [2.0, 3.0, 0.0]);
+/// # Ok::<(), alinea::batch::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Table<R, B> {
     pub(crate) entries: R,
@@ -21,25 +39,31 @@ pub trait TableBackend: Backend {
     type Entries<'a, E: Element, S: Arrangement>: Entries<Self, Element = E>;
 }
 
-/// Elements that the back end `B` can gather from. The methods are those of [`Table`].
+/// The elements of a [`Table`], as the back end `B` gathers from them. It serves users only as a bound.
 pub trait Entries<B: Backend>: Copy {
+    /// What the table holds.
     type Element: Element;
 
+    #[doc(hidden)]
     fn count(self) -> Length<B>;
 
     /// Gives a meaningless value where `index` is out of range.
+    #[doc(hidden)]
     fn read<I: Int>(self, index: Lanes<I, B>, kind: IndexKind) -> Entry<Self, B>;
 
     /// Like `read`, for a table of a bundle. A CPU then looks for no copy of it, and computes a uniform
     /// index in scalar registers.
+    #[doc(hidden)]
     #[inline(always)]
     fn read_direct(self, index: Lanes<u32, B>, kind: IndexKind) -> Entry<Self, B> {
         self.read(index, kind)
     }
 
+    #[doc(hidden)]
     fn gather<I: Int>(self, index: Lanes<I, B>, otherwise: Entry<Self, B>) -> Entry<Self, B>;
 
     /// The weighted sum of what `read` gives.
+    #[doc(hidden)]
     #[inline(always)]
     fn read_weighted<I: Int, W: Primitive, const K: usize>(
         self,
@@ -52,6 +76,7 @@ pub trait Entries<B: Backend>: Copy {
         weighted_sum(weights, |k| self.read(indices[k], IndexKind::Varying))
     }
 
+    #[doc(hidden)]
     fn gather_weighted<I: Int, const K: usize>(
         self,
         indices: Vector<Lanes<I, B>, K>,

@@ -228,6 +228,7 @@ pub fn all<I: Isa>(mask: LaneMask<I>) -> bool {
 }
 
 // Unoptimized builds give every inlined temporary its own stack slot, so there these stay calls.
+#[doc(hidden)]
 impl<I: Isa> Backend for I {
     type Contents<T: Primitive> = I::Array<T>;
     type Mask = I::Flags;
