@@ -138,7 +138,9 @@ impl<B: FormulaBackend> On<B> {
     /// If an element has failed on the CPU, returns the number of lanes before it.
     #[inline(always)]
     fn lanes_before_failure(self) -> Option<usize> {
-        Some(fault::lowest_failed()?.saturating_sub(self.first))
+        let failed = fault::lowest_failed()?;
+        core::hint::cold_path();
+        Some(failed.saturating_sub(self.first))
     }
 
     #[inline(always)]

@@ -60,7 +60,6 @@ impl<I: Isa> MaskedLoop<I> {
             if self.plan.unrolled.is_none()
                 && let Some(before) = failure()
             {
-                core::hint::cold_path();
                 let lanes = (1_u32 << before.min(I::WIDTH)) - 1;
                 condition &= LaneMask(I::flags_from_bits(lanes as u16));
             }
