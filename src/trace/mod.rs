@@ -1,27 +1,19 @@
-//! From a body to a program: recording it, simplifying it, and evaluating it on the CPU.
-//!
-//! Nothing here knows what kind of device will run the program.
+//! The back end that computes nothing, and records what a body does as an [`ir::Program`](crate::ir::Program).
 
+mod array;
+mod branch;
+mod call;
 pub(crate) mod element;
-mod evaluate;
-mod fills;
-mod flow;
+mod formula;
 mod looping;
-mod overwritten;
-mod program;
 mod recording;
-mod report;
-mod simplify;
+mod symbol;
+mod table;
 mod tracer;
-mod types;
 mod variables;
 
-pub(crate) use evaluate::{Memory, evaluate};
-pub(crate) use program::{
-    Addressing, Buffer, FIRST, Id, LEN, Node, Op, Program, Puts, StoredComponent, TOTALS,
-};
-pub(crate) use recording::{NodeRef, Session, Source, record};
-pub(crate) use report::Report;
-pub(crate) use tracer::Symbol;
+pub(crate) use formula::{open_log, position_in_log};
+pub(crate) use recording::{Session, Source, input, record};
+pub(crate) use symbol::Symbol;
+pub use table::TracedEntries;
 pub use tracer::{Traced, Tracer};
-pub(crate) use types::{Type, to_bits};

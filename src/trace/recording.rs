@@ -1,7 +1,7 @@
-//! The list of operations that this thread's body has performed so far.
+//! The program that this thread's body has recorded so far.
 //!
 //! Every body, arm and loop is a scope with a number that no other ever has. A value may be used
-//! only while its scope is open, which refuses whatever left a body or an arm by a side door.
+//! only while its scope is open, which refuses whatever escaped through a `Cell` or a `static`.
 
 use core::cell::Cell;
 use core::sync::atomic::{AtomicU64, Ordering};
@@ -10,33 +10,24 @@ use std::vec::Vec;
 
 use rustc_hash::FxHashMap;
 
-use super::{Id, Node, Op, Type};
+use crate::ir::{Builder, Input, Op, Output, Program, Statement, Type, Value, Values};
 
-/// A node of some recording.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NodeRef {
-    pub(super) scope: u64,
-    pub id: Id,
-}
-
-impl NodeRef {
-    /// What a refused operation gives. No scope has its number.
-    const REFUSED: Self = Self { scope: 0, id: 0 };
-}
-
-/// An input of an operation.
+/// A value, with the scope that made it. A literal needs none.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
-    Literal(Type, u64),
-    Node(NodeRef),
+pub struct Source {
+    pub(super) scope: u64,
+    pub value: Value,
 }
 
-/// What a variable holds after an assignment. A scope that closes hands it on with a new value.
-#[derive(Clone, Copy)]
-pub(super) struct Version {
-    pub scope: u64,
-    /// This is no version itself.
-    pub value: Source,
+impl Source {
+    pub const fn literal(ty: Type, bits: u64) -> Self {
+        Self { scope: 0, value: Value::Literal(ty, bits) }
+    }
+
+    /// What a refused operation gives. No scope has its number.
+    pub(super) const fn refused(ty: Type) -> Self {
+        Self { scope: 0, value: Value::Local(ty, 0) }
+    }
 }
 
 /// The address and the type of one number of a variable.
@@ -58,152 +49,144 @@ pub(super) struct Changes {
     pub by_place: FxHashMap<Place, usize>,
 }
 
-pub(super) struct Recording {
-    pub nodes: Vec<Node>,
-    pub open_scopes: Vec<u64>,
-    pub versions: Vec<Version>,
-    /// The scope of a [`NodeRef`] that names a version.
-    pub version_mark: u64,
-    /// One for each open arm or loop of a formula, with its scope.
-    pub changes: Vec<(u64, Changes)>,
+impl Changes {
+    pub fn add(&mut self, change: Change) {
+        let position = *self.by_place.entry(change.place).or_insert(self.all.len());
+        match self.all.get_mut(position) {
+            Some(earlier) => earlier.latest = change.latest,
+            None => self.all.push(change),
+        }
+    }
+}
+
+/// A function's body, an arm or a loop that is being recorded.
+pub(super) struct Scope {
+    pub number: u64,
+    /// The statements of the region around it.
+    pub outer: Vec<Statement>,
+    pub changes: Changes,
+    /// The versions that an arm makes usable after it.
+    pub exports: Vec<usize>,
+}
+
+impl Scope {
+    pub fn new(outer: Vec<Statement>) -> Self {
+        Self { number: new_scope_number(), outer, changes: Changes::default(), exports: Vec::new() }
+    }
+}
+
+/// The function that is being recorded.
+pub(super) struct Frame {
+    pub builder: Builder,
+    /// The function's own comes first.
+    pub scopes: Vec<Scope>,
     /// Inner loops need no second pass while an outer one is in its first. This says that one skipped it.
     pub first_pass: Option<bool>,
-    is_volatile: bool,
-    is_spoiled: bool,
+}
+
+impl Frame {
+    pub fn new() -> Self {
+        Self { builder: Builder::default(), scopes: std::vec![Scope::new(Vec::new())], first_pass: None }
+    }
+}
+
+/// Where a scatter-add records its additions.
+pub(super) struct Log {
+    /// The binding for the indices. That for the terms is the next.
+    pub indices: u32,
+    /// A variable: the position of the element's next addition.
+    pub cursor: Source,
+    pub step: Source,
+}
+
+pub(super) struct Recording {
+    /// All but its main function, of which it has the parameters.
+    pub program: Program,
+    pub frame: Frame,
+    /// What each variable holds after an assignment. A scope that closes gives it a new value.
+    pub versions: Vec<Source>,
+    /// The scope of a [`Source`] that names a version.
+    pub version_mark: u64,
+    /// The number of the function that each piece of code has become.
+    pub callees: FxHashMap<usize, u32>,
+    pub logs: Vec<Log>,
+    /// The numbers of a value that only its `blend` can reach, on their way out or in.
+    pub blended: Vec<Source>,
+    pub is_volatile: bool,
+    is_invalid: bool,
 }
 
 std::thread_local! {
     static CURRENT: Cell<Option<Box<Recording>>> = const { Cell::new(None) };
 }
 
-pub(super) fn new_scope() -> u64 {
+fn new_scope_number() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Recording {
-    #[inline(always)]
-    pub fn push(&mut self, op: Op, ty: Type, inputs: [Id; 3]) -> Option<NodeRef> {
-        let id = self.nodes.len().try_into().ok()?;
-        self.nodes.push(Node { op, ty, inputs });
-        Some(NodeRef { scope: *self.open_scopes.last()?, id })
+    pub fn innermost(&mut self) -> &mut Scope {
+        self.frame.scopes.last_mut().expect("a function's own scope stays open")
+    }
+
+    /// Gives a value the innermost scope.
+    pub fn scoped(&mut self, value: Value) -> Source {
+        Source { scope: self.innermost().number, value }
     }
 
     /// Accepts a value of an open scope, and looks through a version.
-    #[inline(always)]
-    pub fn current(&self, source: Source) -> Option<Source> {
-        let Source::Node(NodeRef { scope, id }) = source else { return Some(source) };
-        if self.open_scopes.first() == Some(&scope) {
-            return Some(source);
-        }
-        let Version { scope, value } = match scope == self.version_mark {
-            true => self.versions[id as usize],
-            false => Version { scope, value: source },
-        };
-        self.open_scopes.contains(&scope).then_some(value)
+    #[inline]
+    pub fn current(&self, source: Source) -> Option<Value> {
+        let Some(number) = source.value.local() else { return Some(source.value) };
+        let Source { scope, value } =
+            if source.scope == self.version_mark { self.versions[number] } else { source };
+        self.frame.scopes.iter().any(|open| open.number == scope).then_some(value)
     }
 
-    /// Returns the node of a value that is no version, whatever its scope.
-    #[inline(always)]
-    pub fn node_of(&mut self, value: Source) -> Option<Id> {
-        match value {
-            Source::Literal(ty, bits) => Some(self.push(Op::Literal(bits), ty, [0; 3])?.id),
-            Source::Node(node) => Some(node.id),
-        }
+    pub fn current_all(&self, sources: &[Source]) -> Option<Values> {
+        sources.iter().map(|&source| self.current(source)).collect()
     }
 
-    #[inline(always)]
-    pub fn operate(&mut self, op: Op, ty: Type, sources: &[Source]) -> Option<NodeRef> {
-        let mut inputs = [0; 3];
-        for (input, &source) in inputs.iter_mut().zip(sources) {
-            *input = self.node_of(self.current(source)?)?;
-        }
-        self.push(op, ty, inputs)
+    pub fn push(&mut self, op: Op, sources: &[Source], types: impl IntoIterator<Item = Type>) -> Option<Values> {
+        let inputs = self.current_all(sources)?;
+        Some(self.frame.builder.push(op, &inputs, types))
     }
 }
 
-/// Changes the current recording. If there is none the result is `None`, which also spoils one.
+/// Changes the current recording. If the result is `None`, the recording is invalid.
 #[inline(always)]
 pub(super) fn edit<R>(change: impl FnOnce(&mut Recording) -> Option<R>) -> Option<R> {
     // Within `with`, the change would not be inlined into its operation.
     let mut recording = CURRENT.take()?;
     let result = change(&mut recording);
-    recording.is_spoiled |= result.is_none();
-    CURRENT.replace(Some(recording));
+    recording.is_invalid |= result.is_none();
+    CURRENT.set(Some(recording));
     result
 }
 
-/// Appends an operation. A failure is reported when the recording ends.
-#[inline(always)]
-pub fn record(op: Op, ty: Type, sources: &[Source]) -> NodeRef {
-    edit(
-        #[inline(always)]
-        |recording| recording.operate(op, ty, sources),
-    )
-    .unwrap_or(NodeRef::REFUSED)
+/// Appends a statement with one result. A refusal is reported when the recording ends.
+pub fn record(op: Op, ty: Type, sources: &[Source]) -> Source {
+    let result = edit(|recording| {
+        let results = recording.push(op, sources, [ty])?;
+        Some(recording.scoped(results[0]))
+    });
+    result.unwrap_or(Source::refused(ty))
+}
+
+/// Adds a parameter to the main function, before the body runs.
+pub fn input(input: Input, ty: Type) -> Source {
+    let parameter = edit(|recording| {
+        let parameter = recording.frame.builder.local(ty);
+        recording.program.inputs.push(input);
+        recording.program.main.body.parameters.push(parameter);
+        Some(recording.scoped(parameter))
+    });
+    parameter.unwrap_or(Source::refused(ty))
 }
 
 pub fn mark_volatile() {
-    edit(|recording| {
-        recording.is_volatile = true;
-        Some(())
-    });
-}
-
-/// Runs `code` in a scope of its own, and returns that scope's number too.
-pub fn scoped<R>(code: impl FnOnce() -> R) -> (R, u64) {
-    let scope = open_scope();
-    let result = code();
-    close_scope(scope);
-    (result, scope)
-}
-
-pub fn open_scope() -> u64 {
-    let scope = new_scope();
-    edit(|recording| {
-        recording.open_scopes.push(scope);
-        Some(())
-    });
-    scope
-}
-
-pub fn close_scope(scope: u64) {
-    // After a panic that the body caught, an inner scope is still on top.
-    edit(|recording| recording.open_scopes.pop_if(|top| *top == scope));
-}
-
-/// Visits the numbers of two values in pairs, and returns the value made of what `visit` gives.
-///
-/// `select` must record one selection for each pair, and nothing else. `visit` gets the nodes so
-/// far and a pair, and gives the operation that takes the selection's place. The numbers may
-/// belong to the `closed` scopes.
-pub fn for_each_pair<V>(
-    closed: &[u64],
-    select: impl FnOnce() -> V,
-    visit: impl Fn(&[Node], Id, Id) -> Option<(Op, [Id; 3])>,
-) -> V {
-    // The innermost scope stays so, since the result belongs to it.
-    let start = edit(|Recording { nodes, open_scopes, .. }| {
-        let innermost = open_scopes.pop()?;
-        open_scopes.extend(closed.iter().chain([&innermost]));
-        Some(nodes.len())
-    });
-    let result = select();
-    edit(|Recording { nodes, open_scopes, .. }| {
-        open_scopes.retain(|scope| !closed.contains(scope));
-        for id in start?..nodes.len() {
-            match nodes[id] {
-                Node { op: Op::Literal(_), .. } => {}
-                Node { op: Op::Select, ty, inputs: [_, a, b] } => {
-                    let (op, inputs) = visit(nodes, a, b)?;
-                    nodes[id] = Node { op, ty, inputs };
-                }
-                _ => return None,
-            }
-        }
-        Some(())
-    });
-    result
+    edit(|recording| Some(recording.is_volatile |= true));
 }
 
 /// Keeps a recording current until it is dropped, and then puts back the one that it interrupted.
@@ -214,23 +197,28 @@ pub struct Session {
 impl Session {
     pub fn start() -> Self {
         let recording = Recording {
-            nodes: Vec::with_capacity(64),
-            open_scopes: std::vec![new_scope()],
+            program: Program::default(),
+            frame: Frame::new(),
             versions: Vec::new(),
-            version_mark: new_scope(),
-            changes: Vec::new(),
-            first_pass: None,
+            version_mark: new_scope_number(),
+            callees: FxHashMap::default(),
+            logs: Vec::new(),
+            blended: Vec::new(),
             is_volatile: false,
-            is_spoiled: false,
+            is_invalid: false,
         };
         Self { interrupted: CURRENT.replace(Some(Box::new(recording))) }
     }
 
-    /// Also says whether the body may record something else next time. Gives `None` if a value was
-    /// used outside its scope.
-    pub fn finish(self) -> Option<(Vec<Node>, bool)> {
-        let Recording { nodes, open_scopes, is_spoiled, is_volatile, .. } = *CURRENT.take()?;
-        (!is_spoiled && open_scopes.len() == 1).then_some((nodes, is_volatile))
+    /// Returns a program that still lacks its bindings, and whether the body may record something else
+    /// next time. Gives `None` if a value was used outside its scope.
+    pub fn finish(self, outputs: &[(Output, Source)]) -> Option<(Program, bool)> {
+        let recording = CURRENT.take().filter(|all| !all.is_invalid && all.frame.scopes.len() == 1)?;
+        let results = outputs.iter().map(|&(_, source)| recording.current(source)).collect::<Option<_>>()?;
+        let Recording { program, frame, is_volatile, .. } = *recording;
+        let main = frame.builder.finish(program.main.body.parameters, results);
+        let outputs = outputs.iter().map(|&(output, _)| output).collect();
+        Some((Program { main, outputs, ..program }, is_volatile))
     }
 }
 

@@ -1,0 +1,130 @@
+//! A block reducing one tile a warp, along the tree that `fuse::reduce` specifies.
+//!
+//! That would leave a body with a loop too few threads, so there all the warps share one tile.
+
+use std::vec::Vec;
+
+use super::access::{Address, Direction};
+use super::launch_shape::{LaunchShape, TOTAL_BYTES};
+use super::listing::{Guard, Listing, Register, WARP, compute, emit};
+use super::statements::Context;
+use super::staging::Stage;
+use super::warp::Warp;
+use crate::fuse::reduce::{Fold, STRANDS, TILE};
+use crate::ir::{Reduction, Type};
+
+// A thread keeps two accumulators, which take its elements in turn.
+static_assertions::const_assert_eq!(STRANDS, 2 * WARP);
+
+pub fn emit_block(
+    listing: &mut Listing,
+    Reduction { fold, identity }: Reduction,
+    warp: &Warp<'_>,
+    context: &Context<'_>,
+) {
+    let (start, program) = (warp.stage.start, context.program);
+    let accumulators: Vec<[Register; 2]> = program
+        .terms()
+        .map(|term| [(); 2].map(|()| listing.constant(term.ty(), identity)))
+        .collect();
+    let end = compute!(listing, Type::U64, "add.u64", "{start}, {TILE}");
+    let label = listing.new_label();
+    listing.loop_head("tile", label);
+    let elements = warp.emit_elements(listing, context);
+
+    let LaunchShape { warps, shares_tile, .. } = warp.launch_shape;
+    listing.comment("Add to the accumulator whose turn it is, and swap the two");
+    for element in &elements {
+        for (term, &[due, other]) in program.terms().zip(&accumulators) {
+            let term = element.registers.get(listing, term);
+            if shares_tile {
+                let (nothing, own) =
+                    (listing.constant(term.ty, identity), listing.register(term.ty));
+                listing.select(own, [element.exists, term, nothing]);
+                let terms = of_every_warp(listing, warp, own);
+                for (term, accumulator) in terms.into_iter().zip([due, other].into_iter().cycle()) {
+                    let combined = listing.combine(fold, accumulator, term);
+                    listing.copy(accumulator, combined);
+                }
+            } else {
+                let combined = listing.combine(fold, due, term);
+                listing.select(combined, [element.exists, combined, due]);
+                listing.copy(due, other);
+                listing.copy(other, combined);
+            }
+        }
+    }
+    let step = WARP * if shares_tile { warps } else { elements.len() };
+    emit!(listing, "add.u64 {start}, {start}, {step}");
+    let has_more = compute!(listing, Type::Truth, "setp.ne.u64", "{start}, {end}");
+    emit!(listing, "@{has_more} bra tile_{label}");
+
+    let totals = listing.argument(Type::U64, context.arguments.totals);
+    let block = compute!(listing, Type::U32, "mov.u32", "%ctaid.x");
+    let thread = compute!(listing, Type::U32, "mov.u32", "%tid.x");
+    let is_first = compute!(listing, Type::Truth, "setp.eq.u32", "{thread}, 0");
+    for (component, &[low, high]) in accumulators.iter().enumerate() {
+        listing.comment("Fold the accumulators in halves, and then the block's tiles as neighbours");
+        let pair = listing.combine(fold, low, high);
+        let mut total = fold_lanes(listing, fold, pair, (0..WARP.ilog2()).rev());
+        if !shares_tile {
+            let tiles = one_warp_a_lane(listing, warp, total);
+            total = fold_lanes(listing, fold, tiles, 0..warps.ilog2());
+        }
+        let (size, all) = (total.ty.size(), total.ty.size() * accumulators.len());
+        let base = compute!(listing, Type::U64, "mad.wide.u32", "{block}, {all}, {totals}");
+        let at = Address { offset: component * size, ..Address::global(base) };
+        listing.transfer(Direction::Store, Guard(Some(is_first)), at, &[total]);
+    }
+}
+
+/// Combines each lane with the one that is `2^power` above it, for each power in turn.
+fn fold_lanes(
+    listing: &mut Listing,
+    fold: Fold,
+    value: Register,
+    powers: impl Iterator<Item = u32>,
+) -> Register {
+    powers.fold(value, |total, power| {
+        let partner = listing.shuffle("down", total, format_args!("{}, 31, -1", 1 << power));
+        listing.combine(fold, total, partner)
+    })
+}
+
+/// Gives each thread the values of the same lane in every warp, through shared memory.
+fn of_every_warp(listing: &mut Listing, warp: &Warp<'_>, value: Register) -> Vec<Register> {
+    let (Stage { lane, shared, .. }, LaunchShape { warps, shared_per_warp, .. }) =
+        (&warp.stage, warp.launch_shape);
+    let base = compute!(listing, Type::U32, "mov.u32", "shared");
+    let [own, first] = [*shared, base].map(|part| {
+        Address::shared(compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {TOTAL_BYTES}, {part}"))
+    });
+    listing.transfer(Direction::Store, Guard(None), own, &[value]);
+    // Threads may have left a loop apart, which `bar.sync` does not allow.
+    emit!(listing, "barrier.sync 0");
+    let load = |number: usize| {
+        let (found, at) =
+            (listing.register(value.ty), Address { offset: number * shared_per_warp, ..first });
+        listing.transfer(Direction::Load, Guard(None), at, &[found]);
+        found
+    };
+    let values = (0..warps).map(load).collect();
+    emit!(listing, "barrier.sync 0");
+    values
+}
+
+/// Gives lane `i` the value of the first lane of warp `i`, through shared memory.
+fn one_warp_a_lane(listing: &mut Listing, warp: &Warp<'_>, value: Register) -> Register {
+    let (Stage { lane, shared, .. }, LaunchShape { warps, shared_per_warp, .. }) =
+        (&warp.stage, warp.launch_shape);
+    let is_first = compute!(listing, Type::Truth, "setp.eq.u32", "{lane}, 0");
+    listing.transfer(Direction::Store, Guard(Some(is_first)), Address::shared(*shared), &[value]);
+    emit!(listing, "bar.sync 0");
+    let owner = compute!(listing, Type::U32, "and.b32", "{lane}, {}", warps - 1);
+    let other = compute!(listing, Type::U32, "mov.u32", "shared");
+    emit!(listing, "mad.lo.u32 {other}, {owner}, {shared_per_warp}, {other}");
+    let found = listing.register(value.ty);
+    listing.transfer(Direction::Load, Guard(None), Address::shared(other), &[found]);
+    emit!(listing, "bar.sync 0");
+    found
+}

@@ -1,0 +1,9 @@
+//! What the runtime, the passes and the drivers learn from a program without changing it.
+
+mod cost;
+mod counted;
+mod overwritten;
+mod puts;
+
+pub use counted::{CountedLoop, Variations};
+pub use puts::Puts;

@@ -1,0 +1,83 @@
+//! A driver, with all that the runtime keeps for it.
+
+use core::fmt::{self, Debug, Formatter};
+use core::sync::atomic::AtomicUsize;
+use std::boxed::Box;
+use std::string::String;
+use std::sync::{Arc, Mutex};
+use std::vec::Vec;
+
+use super::driver::{Buffer, Driver, lock};
+use super::journal::Journal;
+use super::kernel::{Cache, Kernel};
+use super::pool::Pool;
+use super::watchdog::Watchdog;
+use crate::fuse::error::Error;
+
+/// A GPU, with the kernels compiled for it so far.
+pub struct Runtime {
+    /// It holds the driver. Runtimes that share it can reach each other's memory.
+    pub journal: Arc<Journal>,
+    pub(super) kernels: Mutex<Cache>,
+    pub(super) pool: Pool,
+    /// The scratch memory that a scatter-add keeps to, since more could not be had.
+    pub(super) scatter_limit: AtomicUsize,
+    pub(super) watchdog: Option<Watchdog>,
+}
+
+impl Runtime {
+    pub fn new(journal: Arc<Journal>) -> Self {
+        Self {
+            watchdog: journal.driver().capabilities().watched_threads.map(Watchdog::new),
+            journal,
+            kernels: Mutex::default(),
+            pool: Pool::default(),
+            scatter_limit: usize::MAX.into(),
+        }
+    }
+
+    /// Returns the same GPU with no kernels yet, whose launches take so many elements at most.
+    pub fn with_launch_limit(&self, elements: usize) -> Self {
+        let mut limited = Self::new(self.journal.clone());
+        limited.watchdog = Some(Watchdog::limited(limited.watchdog, elements));
+        limited
+    }
+
+    pub fn driver(&self) -> &dyn Driver {
+        self.journal.driver()
+    }
+
+    pub fn name(&self) -> Result<String, Error> {
+        self.driver().name()
+    }
+
+    pub fn synchronize(&self) -> Result<(), Error> {
+        self.journal.synchronize()
+    }
+
+    /// Gives back the idle scratch memory if need be.
+    pub(super) fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>, Error> {
+        self.driver().allocate(bytes).or_else(|_| {
+            self.pool.clear();
+            self.driver().allocate(bytes)
+        })
+    }
+
+    pub fn kernels(&self) -> Vec<Kernel> {
+        lock(&self.kernels).all.clone()
+    }
+
+    pub fn last_kernel(&self) -> Option<Kernel> {
+        lock(&self.kernels).last.clone()
+    }
+
+    pub fn is_same_gpu(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.journal, &other.journal)
+    }
+}
+
+impl Debug for Runtime {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.driver().fmt(f)
+    }
+}

@@ -1,0 +1,33 @@
+//! All that running on a GPU needs, whichever [`Driver`] serves it.
+//!
+//! A call binds its operands (`call`, `operand`), finds its kernel (`kernel`) and queues that (`queue`,
+//! `watchdog`). `journal` and `status` track failures. Scans, compaction, sorting and scatter-adds are
+//! built on those, with memory from `scratch`.
+
+mod call;
+pub(crate) mod copy;
+mod driver;
+mod gpu;
+pub(crate) mod journal;
+mod kernel;
+mod operand;
+mod place;
+mod pool;
+mod queue;
+pub(crate) mod run;
+pub(crate) mod scan;
+mod scatter;
+mod scratch;
+pub(crate) mod sort;
+mod status;
+mod watchdog;
+
+pub(crate) use driver::{
+    Bound, Buffer, Capabilities, Compiled, Driver, FAILURE_SLOTS, Fence, Launch, Resources,
+    SegmentSums, SortJob, lock,
+};
+pub(crate) use gpu::Runtime;
+pub use kernel::Kernel;
+pub(crate) use operand::GpuOperand;
+pub(crate) use place::{GpuMemory, GpuPlace, OnGpu};
+pub(crate) use scratch::Temporary;

@@ -1,0 +1,71 @@
+//! Elements that a call needs for a while.
+#![allow(unsafe_code)]
+
+use std::vec::Vec;
+
+use super::driver::Bound;
+use super::gpu::Runtime;
+use super::place::{GpuMemory, OnGpu, bind};
+use crate::batch::span::Span;
+use crate::batch::view::zeroed_vec;
+use crate::batch::{Aos, Element, Strides, View, ViewMut};
+use crate::fuse::error::Error;
+use crate::number::Primitive;
+
+/// Elements that lie whole, for the runtime's own kernels.
+pub type GpuSlice<'a, E> = ViewMut<'a, E, Aos, OnGpu<'a>>;
+
+/// Scratch memory from a GPU's pool, which holds elements of no particular value.
+pub struct Temporary<'a, E> {
+    runtime: &'a Runtime,
+    /// Only dropping takes it.
+    memory: Option<GpuMemory>,
+    span: Span<E, Aos>,
+}
+
+impl<'a, E: Element> Temporary<'a, E> {
+    pub fn new(runtime: &'a Runtime, len: usize) -> Result<Self, Error> {
+        let buffer = runtime.pool.lend((len, size_of::<E>()), |bytes| runtime.allocate(bytes))?;
+        let (memory, span) = GpuMemory::holding(buffer, len, Strides::of_whole::<E>(size_of::<E>()));
+        Ok(Self { runtime, memory: Some(memory), span })
+    }
+
+    fn place(&self) -> OnGpu<'_> {
+        self.memory.as_ref().expect("it has not been dropped").place(self.runtime)
+    }
+
+    pub fn view(&self) -> View<'_, E, Aos, OnGpu<'_>> {
+        // SAFETY: the memory holds that many elements, which take any bits, and is borrowed.
+        unsafe { View::from_span(self.span, self.place()) }
+    }
+
+    pub fn all(&mut self) -> GpuSlice<'_, E> {
+        // SAFETY: as in `view`, and the borrow is exclusive.
+        unsafe { ViewMut::from_span(self.span, self.place()) }
+    }
+
+    /// Panics if there are fewer than `len`.
+    pub fn first(&mut self, len: usize) -> GpuSlice<'_, E> {
+        self.all().slice(..len).expect("there are enough")
+    }
+
+    /// Returns the elements for a launch, which may write them.
+    pub fn bound(&self) -> Bound<'_> {
+        bind(self.view(), false).1
+    }
+}
+
+impl<P: Primitive> Temporary<'_, P> {
+    /// Waits for the kernels so far, and copies the numbers to the CPU.
+    pub fn download(&self) -> Result<Vec<P>, Error> {
+        let mut numbers = zeroed_vec(self.span.len())?;
+        self.place().read(self.span.base().addr(), bytemuck::cast_slice_mut(&mut numbers))?;
+        Ok(numbers)
+    }
+}
+
+impl<E> Drop for Temporary<'_, E> {
+    fn drop(&mut self) {
+        self.memory.take().into_iter().for_each(|memory| self.runtime.pool.take_back(memory.buffer));
+    }
+}

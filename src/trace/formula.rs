@@ -1,0 +1,126 @@
+//! What a formula needs of a recording beside arithmetic and control flow.
+
+use std::vec::Vec;
+
+use super::recording::{Log, Recording, edit, mark_volatile};
+use super::{Source, Symbol, Traced, Tracer, array, element};
+use crate::batch::Element;
+use crate::formula::{FormulaBackend, On, Packet, Site, Subscript};
+use crate::fuse::scatter::Adder;
+use crate::ir::{Failure, Op, Type};
+use crate::number::{Backend, LaneMask, Lanes, Mask, Number, Primitive, Value};
+
+type Truth = LaneMask<Tracer>;
+
+/// Starts the log of a scatter-add, and returns its number. An element's additions lie from `first` on,
+/// a `step` apart: their indices in this binding, and their terms in the next.
+pub fn open_log(indices: u32, first: Traced<u64>, step: Traced<u64>) -> u32 {
+    let log = Log { indices, cursor: first.0.source(), step: step.0.source() };
+    let open = |Recording { logs, .. }: &mut Recording| {
+        logs.push(log);
+        Some(logs.len() as u32 - 1)
+    };
+    edit(open).unwrap_or(0)
+}
+
+/// Returns a log's binding for indices, where the element's next addition would lie, and the step.
+pub fn position_in_log(log: u32) -> (u32, Traced<u64>, Traced<u64>) {
+    let found = edit(|recording| recording.logs.get(log as usize).map(|log| (log.indices, [log.cursor, log.step])));
+    let (indices, numbers) = found.unwrap_or((0, [Source::refused(Type::U64); 2]));
+    let [cursor, step] = numbers.map(|number| Lanes(Symbol::new(number)));
+    (indices, cursor, step)
+}
+
+impl FormulaBackend for Tracer {
+    /// The array's number.
+    type Memory = u32;
+    /// Each detail, with the argument of the message that it belongs to.
+    type Report = Vec<(u8, Source)>;
+
+    #[inline(never)]
+    fn inside<V>(code: impl FnOnce() -> V) -> V {
+        code()
+    }
+
+    fn known<P: Primitive>(number: Traced<P>) -> Option<P> {
+        number.0.literal()
+    }
+
+    fn shared<P: Primitive>(number: Traced<P>) -> Option<P> {
+        number.0.literal()
+    }
+
+    fn all_or_none(on: On<Self>) -> On<Self> {
+        on
+    }
+
+    fn record_each_call() {
+        mark_volatile();
+    }
+
+    fn fail(on: On<Self>, site: Site, details: impl FnOnce(&mut Self::Report)) {
+        if on.mask.0.literal() != Some(false) {
+            let mut report = Vec::new();
+            details(&mut report);
+            record_failure(on.mask, site, &report);
+        }
+    }
+
+    fn detail<P: Primitive>(report: &mut Self::Report, argument: u8, number: Traced<P>) {
+        report.push((argument, number.0.source()));
+    }
+
+    fn truth_detail(report: &mut Self::Report, argument: u8, truth: Truth) {
+        report.push((argument, truth.0.source()));
+    }
+
+    fn allocate<V: Value<Self>>(len: usize, is_constant: bool, item: impl Fn(usize) -> V) -> u32 {
+        array::allocate(len, is_constant, item)
+    }
+
+    fn read<V: Value<Self>>(at: Subscript<Self>, len: usize, item: impl Fn(usize) -> V) -> V {
+        match at.memory.filter(|_| len > 0) {
+            Some(array) => array::read(array, at.index, V::BLANK),
+            None => (0..len).fold(V::BLANK, |value, i| V::choose(at.index.cmpeq(i as u32), item(i), value)),
+        }
+    }
+
+    fn write<V: Value<Self>>(at: Subscript<Self>, items: &mut [V], mask: Truth, value: V) {
+        match at.memory.filter(|_| !items.is_empty()) {
+            Some(array) => {
+                let kept = array::read(array, at.index, value);
+                array::write(array, at.index, V::choose(mask, value, kept));
+            }
+            None => {
+                for (i, item) in (0_u32..).zip(items) {
+                    Self::assign(mask & at.index.cmpeq(i), item, value);
+                }
+            }
+        }
+    }
+
+    fn scatter_add<E: Element>(to: Adder<E, Self>, mask: Truth, index: Traced<u32>, term: E::In<Self>) {
+        let (indices, position, step) = position_in_log(to.log);
+        element::put::<u32>(indices, mask, position, index);
+        element::put::<E>(indices + 1, mask, position, term);
+        let (log, next) = (to.log as usize, mask.select(position + step, position));
+        edit(|recording| {
+            // No variable has so low an address.
+            let cursor = recording.assign((log, Type::U64), position.0.source(), next.0.source())?;
+            recording.logs.get_mut(log).map(|log| log.cursor = cursor)
+        });
+    }
+
+    fn packet(_: Truth, keys: Traced<u32>, _: u32) -> Packet<Self> {
+        Packet { members: Truth::TRUE, keys: [keys; 2] }
+    }
+}
+
+fn record_failure(mask: Truth, site: Site, report: &[(u8, Source)]) {
+    let details = report.iter().map(|&(argument, detail)| (argument, detail.value.ty())).collect();
+    let inputs: Vec<_> = [mask.0.source()].into_iter().chain(report.iter().map(|&(_, detail)| detail)).collect();
+    edit(|recording| {
+        recording.program.failures.push(Failure { site, details });
+        recording.push(Op::Fail(recording.program.failures.len() as u32 - 1), &inputs, [])
+    });
+}
