@@ -1,8 +1,5 @@
 //! The example's tests, and what they share.
 
-#[path = "../../../tests/support/mod.rs"]
-mod support;
-
 mod bad_input;
 mod exports;
 mod files;

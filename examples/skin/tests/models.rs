@@ -9,8 +9,21 @@ use super::*;
 /// Held by the tests that read or cap the instruction set.
 static CAP: Mutex<()> = Mutex::new(());
 
+/// Reads a model among the outside data, or skips the test. The published package has no `support::shared`.
+#[allow(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
 fn shared(name: &str) -> Option<Vec<u8>> {
-    support::shared(&format!("models/{name}")).map(|path| fs::read(path).unwrap())
+    use std::io::{Write, stderr};
+
+    let Some(folder) = std::env::var_os("ALINEA_SHARED") else {
+        writeln!(
+            stderr(),
+            "SKIPPED {name}: ALINEA_SHARED does not name the folder of outside data"
+        )
+        .unwrap();
+        return None;
+    };
+    let path = PathBuf::from(folder).join("models").join(name);
+    Some(fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display())))
 }
 
 #[test]

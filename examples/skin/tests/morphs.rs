@@ -9,7 +9,7 @@ use super::*;
 const TIMES: [f32; 3] = [0.5, 1.0, 3.0];
 
 fn numbers(random: &mut Rng, count: usize) -> Vec<f32> {
-    (0..count).map(|_| support::uniform(random, -1.0, 1.0)).collect()
+    (0..count).map(|_| (random.f64() * 2.0 - 1.0) as f32).collect()
 }
 
 /// Adds a target stored in one of four ways, and returns it with the nine offsets that it means.

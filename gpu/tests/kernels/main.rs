@@ -2,7 +2,7 @@
 //!
 //! `source .ci/cuda-tools.sh` provides the compilers.
 
-#[path = "../../../tests/support/mod.rs"]
+#[path = "../../../tests/support/src/skip.rs"]
 mod support;
 
 mod alignment;

@@ -1,12 +1,10 @@
-//! What the test programs share: outside data, skipping, and comparing bits.
-#![allow(dead_code, reason = "each test program uses its own part")]
+//! Skipping a test that lacks a compiler, a GPU or the outside data.
+#![allow(dead_code, reason = "the kernel tests include this file, and use only a part")]
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use alinea::Float;
-
-/// Says that a test cannot run here, or fails it when `ALINEA_STRICT` is set, as it is in CI.
+/// Says that a test lacks a tool, or fails it when `ALINEA_STRICT` is set, as it is in CI.
 pub fn skip(missing: &str) {
     assert!(std::env::var_os("ALINEA_STRICT").is_none(), "ALINEA_STRICT is set, but {missing}");
     say_skipped(missing);
@@ -26,24 +24,13 @@ pub fn say_skipped(missing: &str) {
     writeln!(std::io::stderr(), "SKIPPED {test}: {missing}").unwrap();
 }
 
-/// Returns the path of an outside data file under `ALINEA_SHARED`, or skips the test.
+/// Returns the path of an outside data file under `ALINEA_SHARED`, or skips the test if that is not set.
 pub fn shared(file: &str) -> Option<PathBuf> {
     let Some(folder) = std::env::var_os("ALINEA_SHARED") else {
-        skip("ALINEA_SHARED does not name the folder of outside data");
+        say_skipped("ALINEA_SHARED does not name the folder of outside data");
         return None;
     };
     let path = PathBuf::from(folder).join(file);
     assert!(path.exists(), "{} is missing", path.display());
     Some(path)
-}
-
-/// Returns the bits of `value`, with one pattern for every NaN: payloads may differ.
-pub fn bits<T: Float>(value: T) -> u64 {
-    let wide: f64 = value.convert();
-    if wide.is_nan() { u64::MAX } else { wide.to_bits() }
-}
-
-/// Returns a value spread evenly over `low..high`.
-pub fn uniform<T: Float>(random: &mut fastrand::Rng, low: f64, high: f64) -> T {
-    T::from_f64(low + random.f64() * (high - low))
 }

@@ -15,7 +15,7 @@ pub fn on_every_instruction_set(mut test: impl FnMut()) {
             println!("on {set}");
             test();
         } else {
-            crate::support::say_skipped(&format!("the part on {set}, which this CPU lacks"));
+            crate::say_skipped(&format!("the part on {set}, which this CPU lacks"));
         }
     }
 }

@@ -4,15 +4,13 @@ use std::process::Command;
 
 use alinea::cuda::{Error, Gpu};
 
-use crate::support;
-
 pub type Outcome = Result<(), Error>;
 
 /// Returns GPU 0, or says that the test's part on it was skipped.
 pub fn real_gpu() -> Option<Gpu> {
     match Gpu::new(0) {
         Err(reason @ (Error::NoDriver | Error::NoDevice { .. })) => {
-            support::skip_gpu(reason);
+            crate::skip_gpu(reason);
             None
         }
         gpu => Some(gpu.unwrap()),
@@ -40,12 +38,15 @@ fn assemble(gpu: &Gpu) {
         return;
     }
     let test = std::thread::current().name().unwrap().replace("::", "-");
-    let source = format!("{}/{test}.ptx", env!("CARGO_TARGET_TMPDIR"));
+    // Cargo gives a library no folder for temporary files, so these lie beside the test program.
+    let folder = std::env::current_exe().unwrap().with_extension("kernels");
+    std::fs::create_dir_all(&folder).unwrap();
+    let source = format!("{}/{test}.ptx", folder.display());
     std::fs::write(&source, module).unwrap();
     let options = ["--gpu-name=sm_75", "--warning-as-error", "--opt-level=1", "--output-file"];
     match Command::new("ptxas").args(options).arg(format!("{source}.cubin")).arg(source).output() {
         Ok(ran) => assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr)),
-        Err(error) => support::skip(&format!("ptxas could not be started: {error}")),
+        Err(error) => crate::skip(&format!("ptxas could not be started: {error}")),
     }
 }
 

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use alinea::{Matrix, Quaternion, Vector};
 use fastrand::Rng;
 
-use crate::value::Width;
+use super::value::Width;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {

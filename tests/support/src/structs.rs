@@ -1,4 +1,5 @@
 //! One struct of each kind, and seeded values of it.
+#![forbid(unsafe_code)]
 
 use std::fmt::Debug;
 

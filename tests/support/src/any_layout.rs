@@ -1,11 +1,12 @@
-//! Seeded values, and the checks that the modules share.
+//! Seeded values in any layout, and a check that measures in their own float.
 
 use alinea::{Float, Layout, Matrix, Quaternion, Vector};
 use fastrand::Rng;
 
-use crate::support::uniform;
+use crate::uniform;
 
 /// Makes a test of each `fn name<T, L>()` for both floats in both layouts.
+#[macro_export]
 macro_rules! for_each_float_and_layout {
     ($($name:ident),+ $(,)?) => {$(
         mod $name {
@@ -25,6 +26,7 @@ macro_rules! for_each_float_and_layout {
 }
 
 /// Asserts that no element differs by more than the tolerance.
+#[macro_export]
 macro_rules! assert_near {
     ($actual:expr, $expected:expr, $tolerance:expr) => {{
         let (actual, expected) = ($actual, $expected);

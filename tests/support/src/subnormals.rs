@@ -17,6 +17,7 @@ fn bits(numbers: &[f32]) -> Vec<u32> {
     numbers.iter().map(|x| x.to_bits()).collect()
 }
 
+#[inline]
 pub fn on_host(len: usize) -> Result<Results, Error> {
     let (x, third) = (numbers(len), 1.0_f32 / 3.0);
     let (mut alone, mut shared, mut bins) = (x.clone(), x.clone(), [0.0_f32; 5]);
@@ -39,6 +40,7 @@ pub fn on_host(len: usize) -> Result<Results, Error> {
     ])
 }
 
+#[inline]
 pub fn on_device(device: &Device, len: usize) -> Result<Results, Error> {
     const TINY: f32 = f32::from_bits(10);
     let (x, mut y) = (device.upload(&numbers(len))?, device.upload(&numbers(len))?);

@@ -1,13 +1,16 @@
 //! Seeded vectors and rotations of either float, and a check that measures in `f64`.
-#![allow(dead_code, unused_macros, reason = "each test program uses its own part")]
+
+use std::f64::consts::PI;
 
 use alinea::number::Number;
-use alinea::{DQuat, DVec3, Float, Matrix, Quaternion, Vector};
+use alinea::transform::Pose3;
+use alinea::{DQuat, DVec3, Float, Matrix, Quat, Quaternion, Vec3, Vector};
 use fastrand::Rng;
 
-use crate::support::uniform;
+use crate::uniform;
 
 /// Makes two tests of each `fn name<T: Float>(random: &mut Rng)`.
+#[macro_export]
 macro_rules! in_both_widths {
     ($($name:ident),+ $(,)?) => {$(
         mod $name {
@@ -25,6 +28,7 @@ macro_rules! in_both_widths {
 }
 
 /// Asserts that two values of `T` or `f64` differ by at most so many epsilons of `T`.
+#[macro_export]
 macro_rules! assert_within {
     ($actual:expr, $expected:expr, $epsilons:expr $(, $context:expr)*) => {{
         use $crate::values::Elements as _;
@@ -122,4 +126,24 @@ pub fn narrow_rotation<T: Float>(rotation: DQuat) -> Quaternion<T> {
 /// Returns `rotation` or its negative, whichever is nearer to `other`.
 pub fn beside<T: Float>(rotation: Quaternion<T>, other: Quaternion<T>) -> Quaternion<T> {
     if rotation.dot(other) < T::ZERO { -rotation } else { rotation }
+}
+
+/// Returns pairs of unit vectors with their angle, which is near 0, near π, or exactly either.
+pub fn close_pairs<T: Float>(random: &mut Rng) -> Vec<(Vector<T, 3>, Vector<T, 3>, f64)> {
+    let mut pairs = Vec::new();
+    for angle in small_angles::<T>() {
+        for _ in 0..24 {
+            let a = direction(random);
+            let side = a.cross(vector(random)).normalize();
+            let b = a * angle.cos() + side * angle.sin();
+            pairs.extend([(narrow(a), narrow(b), angle), (narrow(a), narrow(-b), PI - angle)]);
+        }
+    }
+    pairs
+}
+
+/// Returns a pose near the origin, turned any way.
+pub fn pose(random: &mut Rng) -> Pose3 {
+    let spin: Vec3 = vector(random);
+    Pose3::new(Quat::from_scaled_axis(spin * 3.0), vector(random))
 }

@@ -5,11 +5,12 @@
 
 use alinea_exact::Exact;
 
-use crate::draw::Draw;
-use crate::value::{Argument, Flatten, Groups, Width};
+use super::draw::Draw;
+use super::value::{Argument, Flatten, Groups, Width};
 
 /// Makes a test of each `fn name<T: Width>()` for both floats.
-macro_rules! in_both_widths {
+#[macro_export]
+macro_rules! for_each_width {
     ($($name:ident),+ $(,)?) => {$(
         mod $name {
             #[test]
@@ -28,10 +29,11 @@ macro_rules! in_both_widths {
 /// Checks formulas, each written `bound, given pattern = arguments, formula => reference;`.
 ///
 /// The pattern binds the arguments in the formula, and their exact values in the reference.
+#[macro_export]
 macro_rules! properties {
     ($draw:ident $(, $moved:ident)?; $($bound:literal, given $pattern:pat = $arguments:expr, $formula:expr => $reference:expr;)+) => {{
-        let moved = [$crate::judge::Moved::WholeVectors $(, $crate::judge::Moved::$moved)?];
-        let faults = [$($crate::judge::check::<T, _, _, _>(
+        let moved = [$crate::accuracy::Moved::WholeVectors $(, $crate::accuracy::Moved::$moved)?];
+        let faults = [$($crate::accuracy::check::<T, _, _, _>(
             (stringify!($formula), f64::from($bound), moved[moved.len() - 1]),
             |$draw| $arguments,
             #[allow(unused_variables)]
@@ -39,7 +41,7 @@ macro_rules! properties {
             #[allow(unused_variables)]
             |$pattern| $reference,
         )),+];
-        $crate::judge::assert_no_faults(faults.into_iter().flatten());
+        $crate::accuracy::assert_no_faults(faults.into_iter().flatten());
     }};
 }
 

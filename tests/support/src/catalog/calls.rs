@@ -5,8 +5,8 @@ use alinea::geometry::{Aabb, Cubic, Frustum, Plane, Ray, Segment, Sphere, Triang
 use alinea::number::{Integer, Mask, Number};
 use alinea::{Affine, DualQuaternion, EulerRot, Matrix, Quaternion, Real, Vector, glm};
 
-use crate::arguments::Arguments;
-use crate::flatten::{Flatten, Words};
+use super::arguments::Arguments;
+use super::flatten::{Flatten, Words};
 
 type Mat<T, const N: usize> = Matrix<T, N, N>;
 type Int<T, I> = <<T as alinea::number::Blend>::Mask as Mask>::Integer<I>;

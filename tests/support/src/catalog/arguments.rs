@@ -21,6 +21,11 @@ pub fn extreme_integer(random: &mut Rng) -> i64 {
     (1_i64 << bit).wrapping_add(random.i64(-1..=1)).wrapping_mul([1, -1][random.u64(..2) as usize])
 }
 
+/// Returns a number up to `usual`, or now and then an extreme one.
+pub fn size(random: &mut Rng, usual: usize) -> usize {
+    if random.u8(..4) == 0 { extreme_integer(random) as usize } else { random.usize(..=usual) }
+}
+
 impl<T: Float> Case<T> {
     /// Returns the case with this number. Its NaNs are quiet or signalling, with the sign bit clear.
     pub fn new(seed: usize) -> Self {

@@ -1,17 +1,16 @@
 //! The cases of `cases/hard-inputs.json`.
 
-use alinea::layout::Stored;
-use alinea::{Aligned, DMat3, Float, Packed, SmallLayout};
+use alinea::DMat3;
 use serde_json::Value;
 
-use crate::operations::{self, NO_ANSWER, Numbers, SLOTS};
-use crate::support::shared;
+use super::operations::{NO_ANSWER, Numbers, SLOTS};
+use crate::shared;
 
 pub struct Case {
-    id: String,
+    pub id: String,
     pub operation: String,
     pub arguments: [f32; SLOTS],
-    expected: Option<Vec<f64>>,
+    pub expected: Option<Vec<f64>>,
     compare: String,
     tolerance: f64,
 }
@@ -42,7 +41,7 @@ pub fn load() -> Option<Vec<Case>> {
 }
 
 impl Case {
-    fn passes(&self, mut results: Numbers<f64>) -> bool {
+    pub fn passes(&self, mut results: Numbers<f64>) -> bool {
         let answered = results[NO_ANSWER] == 0.0;
         let Some(expected) = &self.expected else { return !answered };
         if self.operation.starts_with("pack_") {
@@ -68,37 +67,7 @@ impl Case {
     }
 
     /// Whether the expected value holds only after rounding to `f32`.
-    fn is_about_f32(&self) -> bool {
+    pub fn is_about_f32(&self) -> bool {
         matches!(self.operation.as_str(), "fract" | "modulo" | "decompose_round_trip")
     }
-}
-
-fn check<T: Float, L: SmallLayout<T>>(cases: &[Case]) {
-    let operations = operations::all::<T, L>();
-    let mut failures = Vec::new();
-    for case in cases.iter().filter(|case| size_of::<T>() == 4 || !case.is_about_f32()) {
-        let operation = operations.iter().find(|operation| operation.name == case.operation);
-        let run = operation.unwrap_or_else(|| panic!("no operation `{}`", case.operation)).run;
-        let results = run(&case.arguments.map(T::cast_from_f32));
-        if !case.passes(results.cast::<f64>()) {
-            failures.push(format!("{}: {results} for {:?}", case.id, case.expected));
-        }
-    }
-    assert!(failures.is_empty(), "{failures:#?}");
-}
-
-fn check_both_layouts<T: Float + Stored>() {
-    let Some(cases) = load() else { return };
-    check::<T, Packed>(&cases);
-    check::<T, Aligned>(&cases);
-}
-
-#[test]
-fn every_case_passes() {
-    check_both_layouts::<f32>();
-}
-
-#[test]
-fn the_cases_pass_in_f64_too() {
-    check_both_layouts::<f64>();
 }
