@@ -3,7 +3,7 @@
 use alinea::{AlignedF16Vec3, AlignedVec3, F16Vec2, Vec2, aligned_dvec3, f16vec2};
 use half::f16;
 
-use crate::support::bits;
+use support::bits;
 
 #[test]
 fn every_half_converts_as_the_half_crate_does() {

@@ -3,7 +3,7 @@
 use alinea::glm;
 use fastrand::Rng;
 
-use crate::support::uniform;
+use support::uniform;
 
 macro_rules! in_width {
     ($module:ident $T:ident) => {

@@ -4,7 +4,7 @@ use alinea::number::{Lanes, Number};
 use alinea::{Aligned, Vector, glm};
 use fastrand::Rng;
 
-use crate::support::{bits, uniform};
+use support::{bits, uniform};
 
 /// Ordinary values, with a special one in about every fourth place.
 fn samples(seed: u64) -> [[f64; 4]; 16] {

@@ -1,8 +1,5 @@
 //! `alinea::glm`: against GLM itself, on hard inputs, in lanes, and against its list of names.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod against_glm;
 mod exact;
 mod flatten;

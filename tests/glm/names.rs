@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use crate::against_glm::compared_functions;
-use crate::support::shared;
+use support::shared;
 
 pub const GUIDE: &str = include_str!("../../docs/porting-glm.md");
 

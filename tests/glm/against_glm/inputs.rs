@@ -4,7 +4,7 @@ use alinea::{DMat3, DQuat, DVec4};
 use fastrand::Rng;
 
 use super::case::Input;
-use crate::support::uniform;
+use support::uniform;
 
 fn word(random: &mut Rng) -> u64 {
     let near_power = (1_u64 << random.u32(..64)).wrapping_add_signed(random.i64(-1..2));

@@ -17,7 +17,7 @@ use case::{Case, Input};
 use fastrand::Rng;
 
 use crate::names::GUIDE;
-use crate::support::{bits, skip};
+use support::{bits, skip};
 
 struct Table {
     /// The function of oracle.cpp.

@@ -14,7 +14,7 @@ use alinea::{Float, Vector};
 use alinea_exact::{Exact, Exacts};
 use fastrand::Rng;
 
-use crate::support::uniform;
+use support::uniform;
 
 /// Declares a test of each generic function in each width, on so many draws.
 macro_rules! in_both_widths {
