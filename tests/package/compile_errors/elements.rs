@@ -1,4 +1,4 @@
-//! What cannot be an element. Each line with a comment gets one error, which says what that lists.
+//! What cannot be an element.
 #![allow(unused)]
 
 use alinea::{Element, Vec3};
@@ -6,13 +6,13 @@ use alinea::{Element, Vec3};
 #[derive(Clone, Copy, Element)]
 struct Flagged {
     position: Vec3,
-    is_alive: bool, // a field of an element cannot be a `bool` | as an integer
+    is_alive: bool, //~ ERROR: /a field of an element cannot be a `bool`.*as an integer/
 }
 
 #[derive(Clone, Copy, Element)]
 struct Named(
     f32,
-    &'static str, // cannot be a `&'static str` | an index into a table
+    &'static str, //~ ERROR: /cannot be a `&'static str`.*an index into a table/
 );
 
 #[derive(Clone, Copy)]
@@ -21,37 +21,37 @@ struct Underived(f32);
 #[derive(Clone, Copy, Element)]
 struct Outer<T> {
     any: T,
-    inner: [Underived; 2], // cannot be a `[Underived; 2]` | #[derive(Element)]
+    inner: [Underived; 2], //~ ERROR: /cannot be a `\[Underived; 2\]`.*#\[derive\(Element\)\]/
 }
 
 #[derive(Clone, Copy, Element)]
-struct Borrowing<'a>(&'a f32); // an element cannot borrow
+struct Borrowing<'a>(&'a f32); //~ ERROR: an element cannot borrow
 
 #[rustfmt::skip]
 #[derive(Clone, Copy, Element)]
-enum Mode { // only a struct can be an element
+enum Mode { //~ ERROR: only a struct can be an element
     On,
 }
 
 #[derive(Clone, Copy, Element)]
-struct Nothing; // at least one field
+struct Nothing; //~ ERROR: at least one field
 
 #[derive(Element)]
-struct Unique(f32); // an element must be `Copy` | #[derive(Clone, Copy)]
+struct Unique(f32); //~ ERROR: /an element must be `Copy`.*#\[derive\(Clone, Copy\)\]/
 
 #[derive(Clone, Copy, Element)]
-#[repr(C, packed)] // cannot be `packed`
+#[repr(C, packed)] //~ ERROR: cannot be `packed`
 struct Tight(u8, f32);
 
 #[derive(Clone, Copy, Element)]
-#[repr(align(256))] // at most 128 bytes
+#[repr(align(256))] //~ ERROR: at most 128 bytes
 struct Wide(f32);
 
 #[derive(Clone, Copy, Element)]
 struct Pair<T>(T, u32);
 
 fn wrong_parameter() {
-    let _ = size_of::<<Pair<bool> as Element>::Scalar>(); // `Pair<bool>` cannot be an element | structs of these
+    let _ = size_of::<<Pair<bool> as Element>::Scalar>(); //~ ERROR: /`Pair<bool>` cannot be an element.*structs of these/
 }
 
 /// With no `Pod`, nothing says that any bits are valid.
@@ -59,7 +59,7 @@ fn wrong_parameter() {
 struct ByHand(&'static f32);
 
 impl Element for ByHand {
-    type Scalar = f32; // Pod
+    type Scalar = f32; //~ ERROR: Pod
     type In<B: alinea::number::Backend> = alinea::number::Lanes<f32, B>;
     const ROWS: usize = 1;
 }
