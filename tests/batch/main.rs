@@ -1,27 +1,23 @@
 //! Batches, views, masks and `fuse!`, against the plain loop.
 
-#[path = "../support/elements.rs"]
-mod elements;
-#[path = "../support/instruction_sets.rs"]
-mod instruction_sets;
-#[path = "../support/integer_sums.rs"]
-mod integer_sums;
-#[path = "../support/mod.rs"]
-mod support;
-
 mod allocation;
 mod bodies;
 mod componentwise;
+mod custom_elements;
 mod layouts;
 mod leaks;
 mod masks;
+mod narrowing;
 mod primitives;
 mod reductions;
+mod sizes;
 mod storage;
+mod structs;
 mod views;
 
-use elements::{assert_same, random_elements, scalars};
-use instruction_sets::on_every_instruction_set;
+use support::elements::{assert_same, random_elements, scalars};
+use support::instruction_sets::on_every_instruction_set;
+use support::integer_sums;
 
 /// Empty, ragged for each width, and around a block, a word of a mask and two blocks.
 const LENGTHS: [usize; 14] = [0, 1, 3, 4, 7, 8, 13, 15, 16, 17, 31, 45, 64, 95];

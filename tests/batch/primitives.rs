@@ -4,8 +4,8 @@ use alinea::batch::BitMask;
 use alinea::fuse;
 use alinea::number::{Float, Int, Primitive, Real, Signed};
 
-use crate::elements::edge_pairs;
 use crate::{assert_same, on_every_instruction_set};
+use support::elements::edge_pairs;
 
 /// Checks that an expression in `a` and `b` gives in lanes what a second one gives on one value.
 macro_rules! check {

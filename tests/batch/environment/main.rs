@@ -1,15 +1,9 @@
 //! Batch calls in a process that has its own threads, its own floating-point mode, or little memory.
 #![cfg(feature = "rayon")]
 
-#[path = "../support/instruction_sets.rs"]
-mod instruction_sets;
-#[path = "../support/mod.rs"]
-mod support;
-
 #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "aarch64"))]
 mod float_modes;
 mod memory;
-mod subnormals;
 mod threads;
 
 /// Runs `test` in a process of its own, which has no global pool yet, with these variables set.

@@ -3,7 +3,7 @@
 use alinea::layout::{Description, Field, GpuLayout, Kind, Rules, declarations};
 use alinea::{AlignedDVec4, Mat3, Vec3, Vec4};
 
-use crate::{glslang, nvrtc, support};
+use crate::{glslang, nvrtc};
 
 /// Added to naga's lists, which hold most of C++'s keywords and many of GLSL's.
 const MORE_WORDS: &str = "\

@@ -5,8 +5,6 @@ use std::any::type_name;
 use alinea::number::Scalar;
 use alinea::*;
 
-use crate::support;
-
 /// A row of the table: what a type holds, and how it lies in memory.
 #[derive(Clone, Debug, PartialEq)]
 struct Row {

@@ -2,8 +2,6 @@
 
 use alinea::layout::{Description, Field, GpuLayout, Kind, Rules, ScalarType, Sequence};
 
-use crate::support;
-
 fn leak(size: usize, kind: Kind) -> &'static Description {
     Box::leak(Box::new(Description { size, align: 1, kind }))
 }

@@ -42,7 +42,7 @@ fn check<P: Primitive, const SLOTS: usize>() {
 
 #[test]
 fn elements_with_gaps_and_a_tail_are_moved_whole() {
-    crate::instruction_sets::on_every_instruction_set(|| {
+    support::instruction_sets::on_every_instruction_set(|| {
         check::<f32, 7>();
         check::<u8, 8>();
     });

@@ -1,9 +1,9 @@
-//! The text of declarations. That compilers take it is tested in `judges`.
+//! The text of declarations. That compilers take it is tested in `../compilers`.
 
 use alinea::layout::{GpuLayout, Rules};
 use alinea::*;
 
-use crate::{Particle, structs};
+use super::{Particle, structs};
 
 #[test]
 fn the_particle_in_each_language() {

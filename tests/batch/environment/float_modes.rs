@@ -5,8 +5,8 @@ use std::panic::catch_unwind;
 use alinea::device::Device;
 use alinea::{Real, fuse};
 
-use crate::instruction_sets::on_every_instruction_set;
-use crate::subnormals::{Results, flush, mode, on_device, on_host};
+use support::instruction_sets::on_every_instruction_set;
+use support::subnormals::{Results, flush, mode, on_device, on_host};
 
 /// Unoptimized, this many elements are worth threads.
 const LEN: usize = 9001;

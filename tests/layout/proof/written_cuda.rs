@@ -3,7 +3,7 @@
 use alinea::layout::{GpuLayout, Rules, SourceError};
 use alinea::*;
 
-use crate::{Particle, has_nvrtc, structs};
+use super::{Particle, has_nvrtc, structs};
 
 /// Checks a particle whose `inertia` has the type `M`.
 fn with_matrix(matrix: &str) -> Result<(), String> {

@@ -11,7 +11,7 @@ use alinea::batch::{
 use alinea::{DMat3, Vec3};
 use fastrand::Rng;
 
-use crate::views::size;
+use support::catalog::arguments::size;
 
 #[track_caller]
 fn assert_refused<R>(request: impl FnOnce() -> R + UnwindSafe) {

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use alinea::layout::{GpuLayout, Layout, Rules};
 use alinea::*;
 
-use crate::structs;
+use super::structs;
 
 #[test]
 fn generic_structs_are_judged_for_each_use() {

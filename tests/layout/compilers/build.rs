@@ -1,6 +1,5 @@
 //! Writes the random structs as Rust, so that the real derive describes what rustc really does.
 
-#[path = "src/model.rs"]
 mod model;
 
 use model::{Base, Family, Leaf, Repr, Struct};
@@ -15,7 +14,7 @@ fn main() {
 
     let folder = std::env::var("OUT_DIR").unwrap();
     std::fs::write(format!("{folder}/structs.rs"), source).unwrap();
-    println!("cargo::rerun-if-changed=src/model.rs");
+    println!("cargo::rerun-if-changed=layout/compilers/model.rs");
 }
 
 fn definition((index, of): (usize, &Struct)) -> String {

@@ -6,7 +6,7 @@ use alinea::layout::{
 use alinea::{Affine3, AlignTo, AlignedMat3, AlignedVec3, DVec2, Matrix, U8Vec3, Vec3, Vector};
 use fastrand::Rng;
 
-use crate::views::size;
+use support::catalog::arguments::size;
 
 const LEAVES: [&Description; 11] = [
     u8::LAYOUT,

@@ -4,7 +4,7 @@ use alinea::layout::Rules::*;
 use alinea::layout::{GpuLayout, Problem, Rules};
 use alinea::*;
 
-use crate::structs;
+use super::structs;
 
 #[track_caller]
 fn assert_mends<Before: GpuLayout, After: GpuLayout>(rules: Rules, message: &str) {

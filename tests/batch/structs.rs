@@ -1,11 +1,12 @@
-//! Structs on the host.
+//! Structs with `#[derive(Element)]`, in every storage, against the plain loop.
+#![forbid(unsafe_code)]
 
 use alinea::batch::{Aos, Batch, Blocked, InLanes, Padding, Soa, Storage, View, ViewMut, fields};
 use alinea::number::{Portable, repeat_while};
 use alinea::{Element, U8Vec4, Vec3, fuse};
 
-use crate::instruction_sets::on_every_instruction_set;
-use crate::samples::*;
+use support::instruction_sets::on_every_instruction_set;
+use support::structs::*;
 
 /// Reads, writes, broadcasts and gathers whole elements, from a range that starts no block.
 fn moves<E: Sample, S: Storage>() {

@@ -6,12 +6,7 @@ use alinea::batch::{Batch, Blocked, EncodedView, Encoding, Padding, Soa, Storage
 use alinea::{U8Vec3, UVec3, fuse};
 use fastrand::Rng;
 
-use crate::arguments::extreme_integer;
-
-/// Returns a number up to `usual`, or now and then an extreme one.
-pub fn size(random: &mut Rng, usual: usize) -> usize {
-    if random.u8(..4) == 0 { extreme_integer(random) as usize } else { random.usize(..=usual) }
-}
+use support::catalog::arguments::size;
 
 /// The positions `first + i * step` for `i` below `len`.
 #[derive(Clone, Copy, Debug)]

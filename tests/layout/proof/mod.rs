@@ -1,10 +1,6 @@
-//! The layout proof, on structs chosen by hand. Random ones meet the real compilers in `judges`.
+//! The layout proof, on structs chosen by hand. Random ones meet the real compilers in `../compilers`.
 #![cfg(all(feature = "derive", feature = "std"))]
 
-#[path = "../support/mod.rs"]
-mod support;
-
-mod compile_errors;
 mod declarations;
 mod derive;
 #[cfg(feature = "cuda")]

@@ -7,7 +7,7 @@ use alinea::cuda::{Error, Gpu};
 use alinea::layout::{GpuLayout, Rules, SourceError};
 use alinea::*;
 
-use crate::{Particle, has_nvrtc, structs, support};
+use super::{Particle, has_nvrtc, structs};
 
 structs! {
     Inner { r#class: u8, wide: AlignedDVec4, long: AlignedI64Vec3, bytes: [I8Vec3; 2] }

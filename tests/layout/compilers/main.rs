@@ -4,9 +4,6 @@
 //! every scalar and the array stride lie where rustc put them. Then it is given alinea's own
 //! declaration of each struct that passed.
 
-#[path = "../../support/mod.rs"]
-mod support;
-
 mod back_ends;
 mod glsl;
 mod glslang;

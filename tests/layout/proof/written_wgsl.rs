@@ -3,7 +3,7 @@
 use alinea::layout::{GpuLayout, Rules, SourceError};
 use alinea::*;
 
-use crate::{Particle, structs};
+use super::{Particle, structs};
 
 #[track_caller]
 fn error<T: GpuLayout>(members: &str) -> String {

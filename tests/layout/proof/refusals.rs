@@ -4,7 +4,7 @@ use alinea::layout::Rules::*;
 use alinea::layout::{GpuLayout, MAX_DEPTH, Problem, Rules, ScalarType};
 use alinea::*;
 
-use crate::structs;
+use super::structs;
 
 fn message<T: GpuLayout>(rules: Rules) -> String {
     assert_eq!(T::declaration(rules).err(), T::check(rules).err());
