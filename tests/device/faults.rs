@@ -5,8 +5,8 @@ use alinea::device::{Device, DeviceBatch, Error};
 use alinea::spatial::Grid;
 use alinea::{Element, Vec3, formula, fuse};
 
-use crate::gpus::{count, on_both_gpus};
 use crate::{Outcome, points};
+use support::gpus::{count, on_both_gpus};
 
 pub const fn out_of_range(table: &'static str, element: usize, index: usize, len: usize) -> Error {
     Error::Batch(batch::Error::IndexOutOfRange { table, element, index, len })

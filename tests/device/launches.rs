@@ -4,8 +4,8 @@ use alinea::batch::{Aos, Soa};
 use alinea::device::{Device, Error};
 use alinea::{Vec3, fuse};
 
-use crate::gpus::on_both_gpus;
 use crate::points;
+use support::gpus::on_both_gpus;
 
 const LEN: usize = 20_011;
 

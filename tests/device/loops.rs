@@ -53,7 +53,7 @@ fn a_walk_stops_at_its_count_and_at_the_end_of_its_table() {
             assert_unrolled(device, true);
             // The rare path is only in rounds that are done again, and in those left over.
             #[cfg(feature = "cuda")]
-            assert!(device.is_cpu() || crate::gpus::count(device, "sqrt") == 3);
+            assert!(device.is_cpu() || support::gpus::count(device, "sqrt") == 3);
             let body = |j| all.get(j as usize).copied().unwrap_or(Vec4::ONE);
             let plain = |&p| (0..count).fold(Vec3::ZERO, |sum, j| pulled(sum, p, body(j)));
             assert_eq!(pull.to_vec()?, places.iter().map(plain).collect::<Vec<_>>());

@@ -1,11 +1,7 @@
 //! One function on every device, against the plain loop.
+//!
+//! `every_function/on_gpu.rs` runs each operation on a GPU. Here it would compile them all a second time.
 #![cfg(feature = "batch")]
-
-#[cfg(feature = "cuda")]
-#[path = "../support/gpus.rs"]
-mod gpus;
-#[path = "../support/mod.rs"]
-mod support;
 
 #[cfg(feature = "cuda")]
 mod faults;
@@ -14,12 +10,16 @@ mod launches;
 mod loops;
 #[cfg(feature = "cuda")]
 mod spoiled;
+#[cfg(feature = "cuda")]
+mod structs;
 #[cfg(feature = "rayon")]
 mod threads;
 
 use alinea::batch::{Aos, Batch, BitMask, Blocked, Soa, Storage};
 use alinea::device::{Device, DeviceBatch, Error};
 use alinea::{Vec3, Vector, fuse};
+#[cfg(feature = "cuda")]
+use support::gpus;
 
 type Outcome = Result<(), Error>;
 

@@ -8,8 +8,8 @@ use alinea::spatial::Grid;
 use alinea::{DVec2, Element, Vec3, fuse};
 
 use crate::faults::{look_up, out_of_range};
-use crate::gpus::{on_both_gpus, real_gpu};
 use crate::{Outcome, on_every_device};
+use support::gpus::{on_both_gpus, real_gpu};
 
 const LEN: usize = 100;
 const FAILURE: Error = out_of_range("list", 77, 3, 3);

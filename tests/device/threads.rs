@@ -25,7 +25,7 @@ fn threads_seen() -> usize {
 #[test]
 fn a_short_costly_call_uses_threads_and_keeps_its_bits() -> Outcome {
     if thread::available_parallelism().unwrap().get() == 1 {
-        crate::support::say_skipped("there is one core");
+        support::say_skipped("there is one core");
         return Ok(());
     }
     let mut plain: Vec<f32> = points(4099).iter().map(|p| p.x).collect();

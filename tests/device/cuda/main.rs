@@ -4,15 +4,6 @@
 //! each kernel. On a real one, if there is any, they check the kernels themselves.
 #![cfg(feature = "cuda")]
 
-#[path = "../support/elements.rs"]
-mod elements;
-#[path = "../support/gpus.rs"]
-mod gpus;
-#[path = "../support/integer_sums.rs"]
-mod integer_sums;
-#[path = "../support/mod.rs"]
-mod support;
-
 mod arrays;
 mod bodies;
 mod by_hand;
@@ -30,7 +21,8 @@ use std::process::Command;
 
 use alinea::batch::{Batch, Element, Numeric, Storage};
 use alinea::cuda::{DeviceBatch, Error, Gpu};
-use gpus::{Outcome, count, on_both_gpus, real_gpu};
+use support::gpus::{Outcome, count, on_both_gpus, real_gpu};
+use support::{elements, integer_sums};
 
 /// Tests whether [`run_alone`] started this process.
 fn is_alone() -> bool {

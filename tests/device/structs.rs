@@ -1,12 +1,13 @@
 //! Structs on a device.
+#![forbid(unsafe_code)]
 
 use alinea::batch::{Aos, Batch, Blocked, Soa, Storage, fields};
 use alinea::cuda::Gpu;
 use alinea::device::Device;
 use alinea::fuse;
 
-use crate::gpus::{Outcome, count, on_both_gpus};
-use crate::samples::*;
+use support::gpus::{Outcome, count, on_both_gpus};
+use support::structs::*;
 
 fn on_every_device(test: impl Fn(&Gpu) -> Outcome) {
     test(&Device::cpu()).unwrap();

@@ -5,8 +5,8 @@ use alinea::cuda::Gpu;
 use alinea::number::Int;
 use alinea::*;
 
-use crate::elements::assert_same;
 use crate::{Outcome, integer_sums, on_both_gpus, random, upload};
+use support::elements::assert_same;
 
 /// Checks each reduction of `$elements`, stored as `$S`.
 macro_rules! totals {

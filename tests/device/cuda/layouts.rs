@@ -4,8 +4,8 @@ use alinea::batch::{Aos, Batch, Blocked, Numeric, Padding, Soa, Storage};
 use alinea::cuda::Gpu;
 use alinea::*;
 
-use crate::elements::assert_same;
 use crate::{Outcome, on_both_gpus, random, upload};
+use support::elements::assert_same;
 
 /// Copies ranges from `S` to `T`, and checks the elements in and around them.
 fn copy_ranges<E: Numeric, S: Storage, T: Storage>(gpu: &Gpu) -> Outcome {

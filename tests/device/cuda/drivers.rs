@@ -12,14 +12,14 @@ fn with_mock(kind: &str) -> bool {
         return true;
     }
     let folder = format!("{}/driver-{kind}", env!("CARGO_TARGET_TMPDIR"));
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cuda/mock_driver.rs");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/device/cuda/mock_driver.rs");
     let options = ["--crate-type=cdylib", "--crate-name=cuda", "--out-dir", &folder, source];
     match std::process::Command::new("rustc").args(options).status() {
         Ok(compiled) => {
             assert!(compiled.success());
             crate::run_alone(&[("LD_LIBRARY_PATH", &folder), ("MOCK_GPU", kind)]);
         }
-        Err(_) => crate::support::skip("rustc could not be started"),
+        Err(_) => support::skip("rustc could not be started"),
     }
     false
 }

@@ -176,7 +176,7 @@ fn short_memory_makes_smaller_chunks() -> crate::Outcome {
 #[test]
 #[ignore = "takes all the memory of a GPU, so it must run alone"]
 fn short_memory_makes_smaller_chunks_on_a_real_gpu() -> crate::Outcome {
-    let Some(gpu) = crate::gpus::real_gpu() else { return Ok(()) };
+    let Some(gpu) = support::gpus::real_gpu() else { return Ok(()) };
     scatter_while_short(&gpu, 7_000_000, |add| {
         let (free, _) = gpu.context()?.mem_get_info()?;
         let _taken = gpu.zeros::<u8, Aos>(free - (300 << 20))?;

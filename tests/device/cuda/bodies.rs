@@ -5,8 +5,8 @@ use alinea::cuda::Gpu;
 use alinea::number::{Mask, Number, Real, repeat_while};
 use alinea::*;
 
-use crate::elements::assert_same;
 use crate::{Outcome, count, on_both_gpus, random, upload};
+use support::elements::assert_same;
 
 const LEN: usize = 333;
 

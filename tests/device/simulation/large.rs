@@ -48,7 +48,7 @@ fn with_no_room_for_notes_nothing_changes() -> Outcome {
     use alinea::batch::Aos;
     use alinea::device::Error;
 
-    let Some(gpu) = crate::gpus::real_gpu() else { return Ok(()) };
+    let Some(gpu) = support::gpus::real_gpu() else { return Ok(()) };
     let (mut p, mut nodes) =
         (gpu.upload(&vec![Vec4::splat(0.5); 1 << 22])?, gpu.zeros::<Vec4, Aos>(2)?);
     let mut step = |len: usize| {

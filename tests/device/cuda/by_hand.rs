@@ -6,8 +6,8 @@ use alinea::cuda::cudarc::nvrtc;
 use alinea::cuda::{Error, Gpu, HEADER, KernelView};
 use alinea::{AlignedMat3, Vec3, fuse};
 
-use crate::elements::assert_same;
-use crate::{Outcome, random, real_gpu, support, upload};
+use crate::{Outcome, random, real_gpu, upload};
+use support::elements::assert_same;
 
 fn smooth<S: Storage>(gpu: &Gpu, kernel: &CudaFunction) -> Outcome {
     let points = random::<Vec3>(1, 305);

@@ -5,8 +5,8 @@ use alinea::cuda::Gpu;
 use alinea::number::{Float, Int, Integer, Number, Primitive, Real, Signed};
 use alinea::{Vector, fuse};
 
-use crate::elements::{assert_same, edge_pairs};
 use crate::{Outcome, on_both_gpus};
+use support::elements::{assert_same, edge_pairs};
 
 /// Checks that an expression in `a` and `b` gives on the GPU what it gives in the CPU's lanes.
 macro_rules! check {

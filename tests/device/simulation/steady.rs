@@ -48,7 +48,7 @@ static COUNTING: Counting = Counting;
 
 #[test]
 fn a_settled_step_allocates_nothing() {
-    crate::instruction_sets::on_every_instruction_set(|| steps().unwrap());
+    support::instruction_sets::on_every_instruction_set(|| steps().unwrap());
 }
 
 fn steps() -> Result<(), Error> {

@@ -1,16 +1,6 @@
 //! Elements that interact, on every instruction set and device, against plain loops.
 #![cfg(feature = "batch")]
 
-#[path = "../support/instruction_sets.rs"]
-mod instruction_sets;
-#[path = "../support/mod.rs"]
-mod support;
-
-#[cfg(feature = "cuda")]
-#[path = "../support/gpus.rs"]
-#[allow(dead_code)]
-mod gpus;
-
 mod grids;
 mod groups;
 mod large;
@@ -19,6 +9,9 @@ mod select;
 mod steady;
 
 use alinea::device::{Device, Error};
+#[cfg(feature = "cuda")]
+use support::gpus;
+use support::instruction_sets;
 
 type Outcome = Result<(), Error>;
 
