@@ -2,18 +2,11 @@
 #![cfg(feature = "batch")]
 #![forbid(unsafe_code)]
 
-#[path = "../support/instruction_sets.rs"]
-mod instruction_sets;
-#[path = "../support/mod.rs"]
-mod support;
-
-#[cfg(feature = "cuda")]
-#[path = "../support/gpus.rs"]
-#[allow(dead_code)]
-mod gpus;
-
 use alinea::device::{Device, Error};
 use alinea::{Element, Vec4};
+#[cfg(feature = "cuda")]
+use support::gpus;
+use support::instruction_sets;
 
 /// What every tested formula takes, beside a table of `ROWS` rows.
 #[derive(Clone, Copy, Debug, Element)]
@@ -57,7 +50,7 @@ macro_rules! agree {
                     let (input, table) = (device.upload(&inputs[..])?, device.upload(&rows[..])?);
                     alinea::fuse!(|mut out, input, table table| out = super::$formula(input, table))?;
                     for (got, &input) in out.to_vec()?.iter().zip(&inputs) {
-                        let (expected, bits) = (super::$formula(input, &rows), crate::support::bits);
+                        let (expected, bits) = (super::$formula(input, &rows), support::bits);
                         let [a, b] = [got, &expected].map(|v| v.to_array().map(bits));
                         assert_eq!(a, b, "{got} and not {expected} for {input:?}");
                     }

@@ -7,8 +7,8 @@ use alinea::{
     ivec2, uvec3,
 };
 
-use crate::instruction_sets::on_every_instruction_set;
 use crate::{Input, on_every_device};
+use support::instruction_sets::on_every_instruction_set;
 
 agree!(blend);
 

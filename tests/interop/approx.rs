@@ -1,4 +1,4 @@
-//! approx looks at every element.
+// approx looks at every element.
 
 use alinea::*;
 

@@ -4,7 +4,7 @@ use alinea::*;
 use cudarc::driver::{CudaStream, DeviceRepr, ValidAsZeroBits};
 use std::sync::Arc;
 
-use crate::{counting, support};
+use crate::counting;
 
 fn assert_round_trip<V>(stream: &Arc<CudaStream>, value: V)
 where

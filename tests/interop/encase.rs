@@ -1,4 +1,4 @@
-//! encase writes WGSL's bytes from either layout, and reads them back.
+// encase writes WGSL's bytes from either layout, and reads them back.
 
 use core::fmt::Debug;
 

@@ -1,4 +1,4 @@
-//! The random functions take each version's generators, and draw what rand itself would.
+// The random functions take each version's generators, and draw what rand itself would.
 
 use alinea::{IVec3, Vec3, glm};
 

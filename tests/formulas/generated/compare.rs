@@ -3,15 +3,6 @@
 //!
 //! `ALINEA_SEEDS=100..300 cargo test -p alinea-generated` tries others than the usual few.
 
-#[path = "../support/instruction_sets.rs"]
-mod instruction_sets;
-#[path = "../support/mod.rs"]
-mod support;
-
-#[path = "../support/gpus.rs"]
-#[allow(dead_code)]
-mod gpus;
-
 #[allow(warnings, arithmetic_overflow, unconditional_panic, clippy::all)]
 mod cases {
     include!(concat!(env!("OUT_DIR"), "/cases.rs"));
@@ -23,6 +14,7 @@ use std::sync::Once;
 use alinea::Vec3;
 use alinea::batch::{self, Aos};
 use alinea::device::{Device, DeviceBatch, Error};
+use support::{gpus, instruction_sets};
 
 /// What the formulas may name beside their own items.
 mod prelude {

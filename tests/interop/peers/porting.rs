@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::against_glam::ours;
-use crate::support::shared;
+use support::shared;
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !(c.is_alphanumeric() || c == '_'))
@@ -11,7 +11,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Returns each module and name in the first two columns of the guide's table of exceptions.
 fn exceptions() -> HashSet<(&'static str, &'static str)> {
-    let guide = include_str!("../../docs/porting.md");
+    let guide = include_str!("../../../docs/porting.md");
     let section = guide.split("\n## ").find(|section| section.starts_with("Exceptions")).unwrap();
     let quoted = |cell: &'static str| cell.split('`').skip(1).step_by(2);
     let mut pairs = HashSet::new();

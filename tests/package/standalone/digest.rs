@@ -1,18 +1,14 @@
 //! Prints a digest of the bits that each core formula and `fuse!` give, for comparing builds.
 
-#[allow(dead_code, reason = "padding is checked by the tests")]
-#[path = "../core/formulas.rs"]
-mod formulas;
 #[cfg(feature = "usual")]
 mod fused;
 mod output;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 
 use alinea::{Aligned, Float, Packed, SmallLayout};
+use support::catalog::formulas;
 
 fn print_digests<T: Float, L: SmallLayout<T>>(title: &str) {
     let mut digests = BTreeMap::<&str, DefaultHasher>::new();

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use alinea::camera::{ClipSpace, Handedness};
 use fastrand::Rng;
 
-use crate::support::uniform;
+use support::uniform;
 
 pub mod ours {
     use alinea::{AlignedAffine3 as Affine3A, AlignedMat3 as Mat3A, *};
@@ -81,7 +81,7 @@ fn view_transforms_agree() {
     macro_rules! views {
         ($side:ident $hand:expr, $look_at:ident $look_to:ident, $random:ident) => {
             let [eye, center, up]: [Vec3; 3] =
-                [(); 3].map(|()| crate::values::vector(&mut $random));
+                [(); 3].map(|()| support::values::vector(&mut $random));
             let (up, aim) = (up.normalize(), (center - eye).normalize());
             let [e, c, u, a] = [eye, center, up, aim].map(|v| glam::Vec3::from(v.to_array()));
             agree!(Mat4::$look_at(eye, center, up), $side::view::look_at_mat4(e, c, u));

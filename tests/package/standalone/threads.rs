@@ -1,12 +1,11 @@
 //! Prints digests of calls that ask for threads, from a thread that flushes subnormals if the CPU can.
 
 mod output;
-#[path = "../environment/subnormals.rs"]
-mod subnormals;
 
 use std::hash::{DefaultHasher, Hasher};
 
 use alinea::device::Device;
+use support::subnormals;
 
 fn main() {
     subnormals::flush();

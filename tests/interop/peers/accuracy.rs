@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use nalgebra as na;
 
-use crate::support::uniform;
+use support::uniform;
 
 const ROUNDS: usize = if cfg!(debug_assertions) { 8 } else { 100 };
 const SAMPLES_A_ROUND: usize = if cfg!(debug_assertions) { 250 } else { 10_000 };

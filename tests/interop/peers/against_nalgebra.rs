@@ -4,7 +4,8 @@ use alinea::{DDualQuat, DMat3, DQuat, DVec3, EulerRot, Matrix, Vector};
 use fastrand::Rng;
 use nalgebra as na;
 
-use crate::values::{beside, matrix, vector};
+use support::assert_within;
+use support::values::{beside, matrix, vector};
 
 type T = f64;
 

@@ -1,20 +1,13 @@
 //! Prints a digest of what every formula gives for extreme arguments, for comparing processors.
 
-#[path = "../stress/arguments.rs"]
-mod arguments;
-#[path = "../stress/calls.rs"]
-mod calls;
-#[path = "../stress/flatten.rs"]
-mod flatten;
 mod fused;
 mod output;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::hash::{DefaultHasher, Hasher};
 
 use alinea::Float;
-use arguments::{Arguments, cases};
+use support::catalog::arguments::{Arguments, cases};
+use support::catalog::calls;
 
 fn print_digests<T: Float + calls::WithWords>(title: &str) {
     let cases: Vec<_> = cases::<T>().iter().map(Arguments::new).collect();

@@ -8,7 +8,7 @@ use alinea::{DVec2, Float, Mat4, Matrix, Quaternion, Real, UVec4, Vec2, Vec3, Ve
 use fastrand::Rng;
 
 use crate::output::print_digest;
-use crate::support::{bits, uniform};
+use support::{bits, uniform};
 
 /// More than one tile of a reduction, and no multiple of any width.
 const LEN: usize = 9001;
