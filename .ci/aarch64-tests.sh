@@ -8,7 +8,7 @@ export RUSTC_BOOTSTRAP=1
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 
-# Left out: the tests that start a compiler, which is a program for this machine.
+# Left out: the test that starts a compiler, which is a program for this machine.
 cargo test -Zbuild-std --target aarch64-unknown-linux-gnu --no-fail-fast --features rayon,half,rand \
-    --test core --test batch --test elementary --test glm --test hard --test math --test stress \
-    -- --skip misuse --skip each_public_function "$@"
+    --test number --test algebra --test geometry --test every_function --test glm --test layout --test batch \
+    -- --skip each_public_function "$@"

@@ -6,8 +6,7 @@ source .ci/cuda-tools.sh
 # With NVRTC but no toolkit: no `nvcc`, and no `libnvrtc.so`.
 PATH=${PATH//"$alinea_cuda/bin:"/}
 export CARGO_TARGET_DIR=$PWD/target/consumers
-consumer=(--quiet --manifest-path tests/consumer/Cargo.toml)
-cp Cargo.lock tests/consumer/
+consumer=(--quiet --manifest-path tests/package/standalone/Cargo.toml --bin consumer --features cuda)
 
 cargo check "${consumer[@]}"
 for features in pinned candle cubecl; do

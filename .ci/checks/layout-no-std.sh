@@ -3,5 +3,5 @@
 set -euo pipefail
 source .ci/cuda-tools.sh
 
-RUSTC_BOOTSTRAP=1 cargo build --quiet --manifest-path tests/no_std/Cargo.toml \
-    --target nvptx64-nvidia-cuda -Zbuild-std=core
+RUSTC_BOOTSTRAP=1 cargo build --quiet --manifest-path tests/package/standalone/Cargo.toml --example no_std --features no-std \
+    --target-dir target/no-std --target nvptx64-nvidia-cuda -Zbuild-std=core

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Builds the programs among the outside data where they lie, and runs them. Each checks itself.
 set -euo pipefail
+source .ci/outside-data.sh
+alinea_has_outside_data "the outside programs" || exit 0
 
 out=target/shared-programs
 mkdir -p "$out"

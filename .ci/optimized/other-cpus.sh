@@ -10,7 +10,7 @@ command -v node >/dev/null || alinea_apt_install nodejs
 source .ci/cuda-tools.sh
 
 out=target/other-cpus
-programs=(--quiet --manifest-path tests/standalone/Cargo.toml --bin extremes --bin threads --features threads --target-dir "$out")
+programs=(--quiet --manifest-path tests/package/standalone/Cargo.toml --bin extremes --bin threads --features digests,threads --target-dir "$out")
 mkdir -p "$out"
 
 cargo build "${programs[@]}" --config profile.dev.debug=false
@@ -30,7 +30,7 @@ for program in extremes threads; do
     test -s "$out/here.txt"
     qemu-aarch64 -L /usr/aarch64-linux-gnu "$out/aarch64-unknown-linux-gnu/release/$program" >"$out/aarch64.txt"
     qemu-i386 -L /usr/i686-linux-gnu "$out/i686-unknown-linux-gnu/release/$program" >"$out/i686.txt"
-    node tests/standalone/run-wasm.mjs "$out/wasm32-unknown-unknown/release/$program.wasm" >"$out/wasm32.txt"
+    node tests/package/standalone/run-wasm.mjs "$out/wasm32-unknown-unknown/release/$program.wasm" >"$out/wasm32.txt"
 
     diff --unified=0 --from-file "$out/here.txt" "$out"/{aarch64,i686,wasm32}.txt
     echo "$program: $(wc -l <"$out/here.txt") digests agree on aarch64, i686 and wasm32"

@@ -3,4 +3,4 @@
 # equal bits of every operation, the elementary functions, and the worst errors beside the peers.
 set -euo pipefail
 
-cargo test --quiet --release -p alinea -p alinea-peers --test hard --test elementary --test worst_errors
+cargo test --quiet --release -p alinea -p alinea-peers --test optimized --test worst_errors

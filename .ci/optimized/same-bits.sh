@@ -8,8 +8,8 @@ mkdir -p "$out"
 digest() {
     local name=$1 flags=$2
     shift 2
-    RUSTFLAGS=$flags cargo run --quiet --release --manifest-path tests/standalone/Cargo.toml \
-        --target-dir "$out/build" --bin digest "$@" >"$out/$name.txt"
+    RUSTFLAGS=$flags cargo run --quiet --release --manifest-path tests/package/standalone/Cargo.toml \
+        --target-dir "$out/build" --bin digest --features digests "$@" >"$out/$name.txt"
 }
 
 digest default "" --features usual

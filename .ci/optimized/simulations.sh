@@ -6,10 +6,11 @@ set -euo pipefail
 source .ci/shader-tools.sh
 alinea_apt_install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
 source .ci/cuda-tools.sh
+source .ci/outside-data.sh
 
 out=target/simulations
 steps=${ALINEA_STEPS:-30}
-build=(cargo build --quiet --release --manifest-path tests/standalone/Cargo.toml --bin dam_break --bin snow)
+build=(cargo build --quiet --release --manifest-path tests/package/standalone/Cargo.toml --bin dam_break --bin snow)
 "${build[@]}" --features threads --target-dir "$out"
 # These are the options of other-cpus.sh, whose standard library then serves.
 RUSTC_BOOTSTRAP=1 CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
@@ -33,8 +34,10 @@ done
 "$out/release/dam_break" --particles 2000 --steps 2600 --picture "$out/frames.svg" | tee "$out/physics.txt"
 [ "$(grep --count 'Martin and Moyce' "$out/physics.txt")" = 5 ]
 "$out/release/snow" --particles 5000 --steps 1000 --picture "$out/frames.svg"
+bash .ci/stays-on-lanes.sh "$out"/release/{dam_break,snow}
 
+alinea_has_outside_data "the outside simulation program" || exit 0
 rustc --edition 2024 -O --extern alinea="$(ls -t "$out"/release/deps/libalinea-*.rlib | head -1)" -L "$out/release/deps" \
-    "${ALINEA_SHARED:-../shared}/programs/simulation.rs" -o "$out/program"
+    "$ALINEA_SHARED/programs/simulation.rs" -o "$out/program"
 "$out/program"
-bash .ci/stays-on-lanes.sh "$out"/release/{dam_break,snow} "$out/program"
+bash .ci/stays-on-lanes.sh "$out/program"
