@@ -1,4 +1,0 @@
-fn main() {
-    #[cfg(feature = "cubecl")]
-    println!("cargo::rustc-env=BUILD_CUDA_VERSION={}", cudarc::driver::sys::CUDA_VERSION);
-}
