@@ -1,7 +1,5 @@
 //! Formulas beside the same logic written by hand: with masks, and for gravity in intrinsics.
 
-#[path = "support/gravity.rs"]
-mod pull;
 mod support;
 
 use std::hint::black_box;
@@ -9,7 +7,7 @@ use std::hint::black_box;
 use alinea::batch::{Batch, instruction_set};
 use alinea::number::{Mask, Number, repeat_while};
 use alinea::{Real, Vec2, Vec3, Vec4, Vector, formula, fuse, vec2};
-use pull::gravity;
+use alinea_gravity::gravity;
 use support::{Bench, Contestant, Table, figure};
 
 const COUNT: usize = 1024;

@@ -2,8 +2,6 @@
 //! beside their peers'. With the argument `gpu` it runs on one, at larger sizes.
 
 mod meshes;
-#[path = "../support/gravity.rs"]
-mod pull;
 
 use std::time::Instant;
 
@@ -11,18 +9,7 @@ use alinea::batch::{Batch, Groups, InstructionSet, Soa, cap_instruction_set};
 use alinea::device::{Device, Error};
 use alinea::spatial::Grid;
 use alinea::{Vec3, Vec4, formula, fuse};
-use pull::gravity;
-
-#[formula]
-fn gravity_tuned(p: Vec3, bodies: &[Vec4]) -> Vec3 {
-    let mut sum = Vec3::ZERO;
-    for body in bodies {
-        let d = body.truncate() - p;
-        let r = d.x.mul_add(d.x, d.y.mul_add(d.y, d.z.mul_add(d.z, 1e-4))).rsqrt();
-        sum = d.mul_add(Vec3::splat(body.w * r * (r * r)), sum);
-    }
-    sum
-}
+use alinea_gravity::{gravity, gravity_tuned};
 
 #[formula]
 fn density(p: Vec3, grid: &Grid, h: f32) -> f32 {

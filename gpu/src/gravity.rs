@@ -3,7 +3,8 @@
 
 use alinea::batch::{Aos, Batch, Soa};
 use alinea::device::{DeviceBatch, Error};
-use alinea::{Vec3, Vec4, formula, fuse};
+use alinea::{Vec3, Vec4, fuse};
+use alinea_gravity::{gravity, gravity_tuned};
 use anyhow::{Result, ensure};
 use cudarc::driver::{CudaFunction, PushKernelArg};
 
@@ -19,29 +20,6 @@ const TILE: u32 = 256;
 const MOST_BODIES: u32 = 1 << 17;
 /// One result in this many is checked against the plain loop.
 const CHECKED: usize = 1021;
-
-#[formula]
-fn gravity(p: Vec3, bodies: &[Vec4]) -> Vec3 {
-    let mut sum = Vec3::ZERO;
-    for body in bodies {
-        let d = body.truncate() - p;
-        let r2 = d.length_squared() + 1e-4;
-        sum += d * (body.w / (r2 * r2.sqrt()));
-    }
-    sum
-}
-
-/// With fused multiply-adds, and neither a division nor a square root.
-#[formula]
-fn gravity_tuned(p: Vec3, bodies: &[Vec4]) -> Vec3 {
-    let mut sum = Vec3::ZERO;
-    for body in bodies {
-        let d = body.truncate() - p;
-        let r = d.x.mul_add(d.x, d.y.mul_add(d.y, d.z.mul_add(d.z, 1e-4))).rsqrt();
-        sum = d.mul_add(Vec3::splat(body.w * r * (r * r)), sum);
-    }
-    sum
-}
 
 struct Bench<'a> {
     device: &'a Device,
