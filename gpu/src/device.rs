@@ -2,8 +2,9 @@
 #![allow(unsafe_code)]
 
 use std::sync::Arc;
+use std::time::Instant;
 
-use alinea::cuda::Gpu;
+use alinea::cuda::{Error, Gpu};
 use anyhow::{Context, Result};
 use cudarc::driver::sys::{self, CUdevice_attribute, CUevent_flags};
 use cudarc::driver::{CudaModule, CudaStream, LaunchConfig};
@@ -87,6 +88,24 @@ pub fn time(stream: &CudaStream, mut enqueue: impl FnMut() -> Result<()>) -> Res
             enqueue()?;
         }
         *round = f64::from(start.elapsed_ms(&mark()?)?) / f64::from(CALLS_IN_A_ROUND);
+    }
+    rounds.sort_by(f64::total_cmp);
+    Ok(rounds[ROUNDS / 2])
+}
+
+/// Returns the microseconds that the CPU spends in `call`, which is given its number: the median of
+/// several rounds.
+pub fn host_microseconds(gpu: &Gpu, mut call: impl FnMut(u32) -> Result<(), Error>) -> Result<f64> {
+    const ROUNDS: usize = 21;
+    /// Too few to fill the driver's queue, which would make the CPU wait.
+    const CALLS_IN_A_ROUND: u32 = 200;
+
+    let mut rounds = [0.0; ROUNDS];
+    for round in &mut rounds {
+        gpu.synchronize()?;
+        let start = Instant::now();
+        (0..CALLS_IN_A_ROUND).try_for_each(&mut call)?;
+        *round = start.elapsed().as_secs_f64() * 1e6 / f64::from(CALLS_IN_A_ROUND);
     }
     rounds.sort_by(f64::total_cmp);
     Ok(rounds[ROUNDS / 2])
