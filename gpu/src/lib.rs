@@ -15,4 +15,5 @@ pub mod alignment;
 pub mod catalog;
 pub mod fused;
 pub mod gravity;
+pub mod long_bodies;
 pub mod views;

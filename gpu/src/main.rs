@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use alinea_gpu::device::Device;
 use alinea_gpu::settings::Settings;
-use alinea_gpu::{alignment, catalog, fused, gravity, report, views};
+use alinea_gpu::{alignment, catalog, fused, gravity, long_bodies, report, views};
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 
@@ -30,6 +30,8 @@ enum Section {
     Fused,
     /// A formula with a long loop, beside tiled kernels written by hand
     Gravity,
+    /// A robot arm, a lidar, and the first calls of long formulas
+    LongBodies,
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
@@ -44,11 +46,15 @@ fn run(arguments: &Arguments) -> Result<()> {
     for section in sections {
         match (section, &device) {
             (Section::Layouts, device) => catalog::run(device.as_ref().ok())?,
+            (Section::LongBodies, _) if let Some(folder) = &settings.ptx => {
+                long_bodies::write_ptx(folder, settings)?;
+            }
             (_, Err(_)) => {}
             (Section::Alignment, Ok(device)) => pages.push(alignment::run(device, settings)?),
             (Section::Views, Ok(device)) => views::run(device, settings)?,
             (Section::Fused, Ok(device)) => pages.push(fused::run(device, settings)?),
             (Section::Gravity, Ok(device)) => pages.push(gravity::run(device, settings)?),
+            (Section::LongBodies, Ok(device)) => long_bodies::run(device, settings)?,
         }
     }
     if let Err(reason) = device {

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::long_bodies::Part;
+
 /// What the command line sets.
 #[derive(clap::Args, Clone, Debug)]
 pub struct Settings {
@@ -26,4 +28,12 @@ pub struct Settings {
     /// PTX built from gpu/kernels, for a machine without cargo [default: build it now]
     #[arg(long, value_name = "FILE")]
     pub rust_ptx: Option<PathBuf>,
+
+    /// Run only these parts of long-bodies [default: all]
+    #[arg(long, value_name = "PART,...", value_delimiter = ',')]
+    pub only: Vec<Part>,
+
+    /// Write the PTX of long-bodies into this folder, and time none of it. This needs no GPU
+    #[arg(long, value_name = "FOLDER")]
+    pub ptx: Option<PathBuf>,
 }
