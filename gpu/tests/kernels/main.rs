@@ -8,5 +8,6 @@ mod support;
 mod alignment;
 mod fused;
 mod layouts;
+mod long_bodies;
 mod program;
 mod ptx;

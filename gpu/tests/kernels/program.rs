@@ -6,11 +6,11 @@ use alinea_gpu::device::Device;
 
 use crate::support;
 
-fn program() -> Command {
+pub fn program() -> Command {
     Command::new(env!("CARGO_BIN_EXE_alinea-gpu"))
 }
 
-fn printed(ran: Output) -> String {
+pub fn printed(ran: Output) -> String {
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     String::from_utf8(ran.stdout).unwrap()
 }
@@ -36,6 +36,7 @@ fn bad_arguments_are_refused_before_anything_runs() {
         &["--elements", "1000000000"],
         &["speed"],
         &["--threads", "1025"],
+        &["--only", "sonar"],
         &["--docs", "no-such-folder"],
     ] {
         let ran = program().args(arguments).output().unwrap();
@@ -64,4 +65,14 @@ fn on_a_gpu_every_layout_and_result_is_right() {
         printed(program().args(arguments).arg(env!("CARGO_TARGET_TMPDIR")).output().unwrap());
     assert!(printed.contains("agrees on all") && printed.contains("alignment.svg"), "{printed}");
     assert!(printed.contains("the host's bits") && printed.contains("particle step"), "{printed}");
+}
+
+#[test]
+fn on_a_gpu_the_long_bodies_are_right() {
+    if let Err(reason) = Device::open() {
+        return support::skip_gpu(format!("{reason:#}"));
+    }
+    let arguments = ["long-bodies", "--only", "featherstone,lidar", "--elements", "5001"];
+    let printed = printed(program().args(arguments).output().unwrap());
+    assert!(printed.contains("CUDA, unrolled") && printed.contains("textbook"), "{printed}");
 }
