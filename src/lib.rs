@@ -56,7 +56,8 @@ pub mod layout {
     pub use packed::Packed;
     pub use traits::{Layout, SmallLayout, Takes};
 
-    // Only the public path is shared: nothing in `src/layout` uses the checker.
+    // Only the public path is shared: nothing in `src/layout` uses these.
+    pub use crate::align_to::{Shape, Tail};
     pub use crate::gpu_layout::*;
 }
 
@@ -90,10 +91,16 @@ mod formula;
 mod cpu;
 
 #[cfg(feature = "cuda")]
+mod ir;
+
+#[cfg(feature = "cuda")]
 mod trace;
 
 #[cfg(feature = "cuda")]
-pub mod cuda;
+mod runtime;
+
+#[cfg(feature = "cuda")]
+mod drivers;
 
 #[cfg(feature = "batch")]
 #[doc(alias("gpu", "GPU", "compute"))]
@@ -110,6 +117,8 @@ pub use align_to::{AlignTo, Alignable};
 #[cfg(feature = "batch")]
 pub use alinea_macros::formula;
 pub use batch::Element;
+#[cfg(feature = "cuda")]
+pub use interop::cuda;
 #[cfg(feature = "aligned")]
 pub use layout::Aligned;
 pub use layout::{Layout, Packed, SmallLayout};

@@ -31,7 +31,7 @@ extern "C" __global__ void naive_by_value(Array out, Array a, Array b) {
     reinterpret_cast<Numbers<Operation::Out>*>(out.base)[i] = result;
 }
 
-// A thread moves `Width` neighbours of each column at once. A column's room ends on 128 bytes, so
+// A thread moves `Width` neighbours of each column at once. A column's capacity ends on 128 bytes, so
 // the last thread stays within it.
 template <int Width>
 using Group = Numbers<Width, Width * sizeof(Scalar)>;

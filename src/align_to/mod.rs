@@ -53,13 +53,17 @@ pub trait Alignable<const BYTES: usize>: Copy + Sealed {
 }
 
 /// `C` columns of `R` elements and the padding `P`, each of the size `W`.
+#[derive(Debug)]
 pub struct Shape<W, const C: usize, const R: usize, P>(W, P);
 
 /// The bytes that round a [`Shape`] up to `BYTES`. Generic code cannot compute an array's length,
 /// so this is a table.
 pub trait Tail<const BYTES: usize> {
+    #[doc(hidden)]
     type Bytes: Copy + Send + Sync;
+    #[doc(hidden)]
     type Marker: Copy + Send + Sync;
+    #[doc(hidden)]
     const ZEROS: Self::Bytes;
 }
 

@@ -27,9 +27,11 @@ mod pace;
 mod pool;
 mod register_table;
 mod run;
+pub(crate) mod scan;
 mod scatter;
 #[cfg(feature = "rayon")]
 mod scatter_shared;
+pub(crate) mod select;
 pub(crate) mod shuffle;
 #[cfg(all(
     feature = "simd",

@@ -10,7 +10,6 @@ use super::shuffle::Shuffles;
 use crate::batch::float_mode::in_default_mode;
 use crate::batch::{Arrangement, Element, Error, ViewMut};
 use crate::fuse::scatter::{Adder, ScatterAdd};
-use crate::number::{Lanes, Scalar};
 
 /// The elements whose additions one thread logs before it applies them.
 pub const CHUNK: usize = 128;
@@ -33,7 +32,7 @@ impl<E: Element, S: Arrangement, P: CpuPlace> CpuOperand for ScatterAdd<'_, E, S
         &[log, len]: &Self::Handle<'n>,
         _: At<'n, I, X>,
     ) -> Adder<E, I> {
-        Adder { log, cursor: Lanes::ZERO, len: len.into(), site: None, element: PhantomData }
+        Adder { log, len: len.into(), site: None, element: PhantomData }
     }
 
     #[inline(always)]

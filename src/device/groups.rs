@@ -4,17 +4,12 @@ use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 use core::ops::Range;
 
+use super::dispatch::on;
 use super::input::{Home, Input};
 use super::{Device, DeviceBatch, DeviceView, Error};
 use crate::batch::error::sortable;
 use crate::batch::view::Host;
-use crate::batch::{self, Aos, Storage, View};
-use crate::cpu::sort::CountingSort;
-#[cfg(feature = "cuda")]
-use crate::{
-    formula::{Flow, On, Pending},
-    number::{Lanes, Number},
-};
+use crate::batch::{Aos, Storage, View};
 
 /// The positions of some keys, grouped by key: a stable sort, with each group's range.
 ///
@@ -86,38 +81,8 @@ impl<H: Home> Groups<H> {
         count: usize,
     ) -> Result<(), Error> {
         self.order.device().check_same_device(keys.device())?;
-        let (len, count) = (sortable(keys.len())?, sortable(count)?);
-        #[cfg(feature = "cuda")]
-        if let Some(keys) = keys.into_gpu() {
-            let mut sorter = crate::cuda::sort::Sorter::new(keys.place().card, len)?;
-            self.make_room(len, count)?;
-            let (mut own, count) = (sorter.keys(len), count as u32);
-            crate::fuse!(|mut own, keys, count| own = checked_key(keys, count))?;
-            let [order, starts] =
-                [&mut self.order, &mut self.starts].map(|batch| batch.view_mut().into_gpu());
-            let (order, starts) = order.zip(starts).ok_or(Error::TwoDevices)?;
-            return sorter.sort(count.saturating_sub(1), 1, order, starts);
-        }
-        let keys = keys.into_host();
-        if let Some(index) = keys.iter().position(|key| key as usize >= count) {
-            return Err(batch::Error::KeyOutOfRange { index }.into());
-        }
-        self.make_room(len, count)?;
-        let [order, starts] =
-            [&mut self.order, &mut self.starts].map(|batch| batch.view_mut().into_host());
-        let mut sort = CountingSort::new(starts.into_slice());
-        keys.iter().for_each(|key| sort.count(key));
-        let mut place = sort.place(order.into_slice());
-        keys.iter().zip(0..).for_each(|(key, position)| place(key, position));
-        Ok(())
-    }
-
-    fn make_room(&mut self, len: usize, count: usize) -> Result<(), Error> {
-        self.order.reserve_for(len)?;
-        self.starts.reserve_for(count + 1)?;
-        self.order.set_len(len);
-        self.starts.set_len(count + 1);
-        Ok(())
+        sortable(keys.len()).and(sortable(count))?;
+        on!(keys.device(), sort(keys, count, [&mut self.order, &mut self.starts]))
     }
 
     /// Returns the number of groups.
@@ -143,17 +108,6 @@ impl<H: Home> Groups<H> {
     pub fn starts(&self) -> View<'_, u32, Aos, H::Place<'_>> {
         H::view(&self.starts)
     }
-}
-
-#[cfg(feature = "cuda")]
-fn checked_key<B: Flow>(
-    key: Lanes<u32, B>,
-    count: Lanes<u32, B>,
-) -> Pending<impl FnOnce(On<B>) -> Lanes<u32, B>> {
-    Pending::new(move |on: On<B>| {
-        on.fail(key.cmpge(count), &batch::Error::KeyOutOfRange { index: 0 });
-        key.min(count.max(1) - 1)
-    })
 }
 
 impl Groups {

@@ -2,27 +2,21 @@
 
 use core::fmt::{self, Debug, Formatter};
 use std::string::String;
-#[cfg(feature = "cuda")]
 use std::sync::Arc;
 
-use super::Error;
-#[cfg(feature = "cuda")]
-use crate::cuda::card::Card;
+use super::{Error, Runtime, open_cuda};
 
 /// Where batches live and `fuse!` runs: the CPU, or a GPU with the kernels compiled for it so far.
 /// Clones are the same device, and may go to other threads.
 ///
 /// On the CPU a call has finished when it returns. On a GPU, kernels and plain copies run in the
-/// order in which they are asked for, on CUDA's default stream: `fuse!` returns once its kernel is
+/// order in which they are asked for: `fuse!` returns once its kernel is
 /// queued, and a reduction or a download waits for it.
 #[derive(Clone)]
 #[doc(alias = "Gpu")]
 pub struct Device {
     /// `None` for the CPU.
-    #[cfg(feature = "cuda")]
-    pub(super) card: Option<Arc<Card>>,
-    #[cfg(not(feature = "cuda"))]
-    _private: (),
+    pub(crate) runtime: Option<Arc<Runtime>>,
 }
 
 impl Device {
@@ -30,22 +24,19 @@ impl Device {
     /// a call that takes long enough uses its threads too. Batches of any two such devices mix.
     #[must_use]
     pub const fn cpu() -> Self {
-        cfg_select! {
-            feature = "cuda" => Self { card: None },
-            _ => Self { _private: () },
-        }
+        Self { runtime: None }
     }
 
     /// Opens the GPU with this number, counted from 0. Batches of two devices with one number mix.
     ///
     /// It is an error without the feature `cuda`, a driver or such a GPU, if its compute
     /// capability is below 7.0, and if the driver cannot compile PTX.
-    #[cfg_attr(not(feature = "cuda"), allow(unused_variables))]
     pub fn cuda(ordinal: usize) -> Result<Self, Error> {
-        cfg_select! {
-            feature = "cuda" => Ok(Self { card: Some(Card::open(ordinal)?.into()) }),
-            _ => Err(Error::WithoutCuda),
-        }
+        open_cuda(ordinal).map(Self::of)
+    }
+
+    pub(crate) fn of(runtime: Runtime) -> Self {
+        Self { runtime: Some(Arc::new(runtime)) }
     }
 
     /// Returns GPU 0 if it can be opened, and else the CPU.
@@ -58,21 +49,12 @@ impl Device {
     #[inline]
     #[must_use]
     pub const fn is_cpu(&self) -> bool {
-        cfg_select! {
-            feature = "cuda" => self.card.is_none(),
-            _ => true,
-        }
+        self.runtime.is_none()
     }
 
     /// Returns `CPU`, or a GPU's model, such as `NVIDIA H100 80GB HBM3`.
     pub fn name(&self) -> Result<String, Error> {
-        #[cfg(feature = "cuda")]
-        if let Some(card) = &self.card {
-            let stream = card.stream.as_ref();
-            return stream
-                .map_or(Ok("simulated GPU".into()), |stream| Ok(stream.context().name()?));
-        }
-        Ok("CPU".into())
+        self.runtime.as_deref().map_or(Ok("CPU".into()), Runtime::name)
     }
 
     /// Waits for every kernel and copy, on every stream. On the CPU there are none.
@@ -80,21 +62,13 @@ impl Device {
     /// If a body that this thread queued has failed, and no read has given the thread that error yet,
     /// it is returned here, once: the first of them, as the CPU's `fuse!` would have returned it.
     pub fn synchronize(&self) -> Result<(), Error> {
-        #[cfg(feature = "cuda")]
-        if let Some(card) = &self.card {
-            card.journal.synchronize()?;
-        }
-        Ok(())
+        self.runtime.as_deref().map_or(Ok(()), Runtime::synchronize)
     }
 
-    #[cfg_attr(not(feature = "cuda"), allow(unused_variables))]
-    pub(super) fn check_same_device(&self, other: &Self) -> Result<(), Error> {
-        let is_same = cfg_select! {
-            feature = "cuda" => match (&self.card, &other.card) {
-                (Some(a), Some(b)) => a.is_same_gpu(b),
-                (a, b) => a.is_none() && b.is_none(),
-            },
-            _ => true,
+    pub(crate) fn check_same_device(&self, other: &Self) -> Result<(), Error> {
+        let is_same = match (&self.runtime, &other.runtime) {
+            (Some(a), Some(b)) => a.is_same_gpu(b),
+            (a, b) => a.is_none() && b.is_none(),
         };
         is_same.then_some(()).ok_or(Error::TwoDevices)
     }
@@ -102,13 +76,9 @@ impl Device {
 
 impl Debug for Device {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        #[cfg(feature = "cuda")]
-        if let Some(card) = &self.card {
-            return match &card.stream {
-                Some(stream) => write!(f, "Gpu({})", stream.context().ordinal()),
-                None => f.write_str("Gpu(simulated)"),
-            };
+        match &self.runtime {
+            Some(runtime) => runtime.fmt(f),
+            None => f.write_str("Cpu"),
         }
-        f.write_str("Cpu")
     }
 }

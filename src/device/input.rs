@@ -9,28 +9,49 @@ use crate::batch::{self, Aos, Batch, Element, Storage, View};
 use crate::fuse::Target;
 
 /// Elements to read: a batch, a view of one, a slice, an array or a `Vec`, or a device's batch or view.
+///
+/// What is made of them stays in their [`Home`]. A function passes them on so:
+///
+/// ```
+/// use alinea::Vec3;
+/// use alinea::device::{Device, Home, Input};
+/// use alinea::spatial::Grid;
+///
+/// fn unit_grid<H: Home>(points: impl Input<Element = Vec3, Home = H>) -> Result<Grid<f32, 3, H>, H::Error> {
+///     Grid::new(points, 1.0)
+/// }
+///
+/// assert_eq!(unit_grid([Vec3::X, Vec3::Y])?.len(), 2);
+/// assert_eq!(unit_grid(Device::best().upload(&[Vec3::X])?)?.len(), 1);
+/// # Ok::<(), alinea::device::Error>(())
+/// ```
 pub trait Input {
     /// The type of the elements.
     type Element: Element;
     /// How they lie.
     type Storage: Storage;
-    /// [`Device`] for a device's.
+    /// [`Host`], or [`Device`] for a device's.
     type Home: Home;
 
     #[doc(hidden)]
     fn device_view(&self) -> DeviceView<'_, Self::Element, Self::Storage>;
 }
 
-/// Where something that is made of an [`Input`] stays. On the host it is in the memory of the
-/// device that is the CPU, and shows plain views and errors.
+/// Where something that is made of an [`Input`] stays: on the [`Host`], or on a [`Device`].
+// On the host it is in the memory of the device that is the CPU, and shows plain views and errors.
 pub trait Home: 'static {
+    /// That of its views: [`Host`] or [`OnDevice`].
     type Place<'a>: Target<Error = Self::Error>;
-    type Error: From<batch::Error>;
+    /// [`batch::Error`] on the host, and [`device::Error`](Error) on a device.
+    type Error: From<batch::Error> + Into<Error> + core::error::Error;
 
     /// Whether work here may start threads unasked.
+    #[doc(hidden)]
     const MAY_SHARE: bool;
 
+    #[doc(hidden)]
     fn view<E: Element>(batch: &DeviceBatch<E, Aos>) -> View<'_, E, Aos, Self::Place<'_>>;
+    #[doc(hidden)]
     fn error(error: Error) -> Self::Error;
 }
 

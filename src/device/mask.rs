@@ -2,6 +2,7 @@
 //!
 //! `inline` leaves the copying loop to the programs that use it, and out of every build of alinea.
 
+use super::dispatch::on;
 use super::{Device, DeviceBatch, Error, Upload};
 use crate::batch::{Aos, BitMask};
 
@@ -46,11 +47,7 @@ impl DeviceMask {
     /// Waits for the kernels so far, and counts the set bits on the device.
     #[inline]
     pub fn count_ones(&self) -> Result<usize, Error> {
-        #[cfg(feature = "cuda")]
-        if let Some(words) = self.words.view().into_gpu() {
-            return crate::cuda::copy::count_ones(words);
-        }
-        Ok(self.words.view().into_host().iter().map(|word| word.count_ones() as usize).sum())
+        on!(self.words.device(), count_ones(self.words.view()))
     }
 
     /// Waits for the kernels so far, and copies the bits to the CPU.

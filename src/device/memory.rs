@@ -2,20 +2,10 @@
 #![allow(unsafe_code)]
 
 use core::ptr::{with_exposed_provenance, with_exposed_provenance_mut};
+use core::slice;
 use std::vec::Vec;
 
-#[cfg(feature = "cuda")]
-use {
-    crate::cuda::driver::{self, Exclusive, Ordered, address_of, in_order},
-    crate::cuda::journal::Journal,
-    crate::cuda::place::OnGpu,
-    crate::cuda::status::{Part, Status},
-    bytemuck::Pod,
-    cudarc::driver::{CudaSlice, result},
-    std::sync::Arc,
-};
-
-use super::{Device, Error};
+use super::{Device, Error, GpuMemory, OnGpu};
 use crate::batch::element::{Anatomy, LINE};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
@@ -24,49 +14,30 @@ use crate::batch::{
     Arrangement, BLOCK, Batch, Element, Padding, Soa, Storage, Strides, View, ViewMut,
 };
 
-/// Zeroed memory of a device, which starts on a cache line.
-pub(super) struct Allocation {
-    pub address: usize,
-    #[cfg_attr(not(feature = "cuda"), expect(dead_code, reason = "reached by its address"))]
-    pub owner: Owner,
-}
+/// Zeroed memory of the CPU, which starts on a cache line.
+pub(crate) struct HostMemory(#[expect(dead_code, reason = "reached by its address")] Vec<u8>);
 
-pub(super) enum Owner {
-    /// A simulated GPU's memory is here too.
-    Cpu(#[expect(dead_code, reason = "reached by its address")] Vec<u8>),
-    #[cfg(feature = "cuda")]
-    Gpu(driver::Allocation),
-}
-
-impl Allocation {
-    #[cfg_attr(not(feature = "cuda"), expect(unused_variables))]
-    pub fn zeros(device: &Device, bytes: usize) -> Result<Self, Error> {
-        #[cfg(feature = "cuda")]
-        if let Ok(stream) = device.stream() {
-            let memory = driver::Allocation::zeros(stream, bytes).or_else(|_| {
-                device.card.iter().for_each(|card| card.scratch.clear());
-                driver::Allocation::zeros(stream, bytes)
-            })?;
-            return Ok(Self { address: memory.address, owner: Owner::Gpu(memory) });
-        }
+impl HostMemory {
+    /// Also returns its address.
+    pub(crate) fn zeros(bytes: usize) -> Result<(Self, usize), Error> {
         let mut buffer: Vec<u8> =
             bytemuck::try_zeroed_vec(bytes + LINE).or(Err(Error::OutOfMemory { bytes }))?;
-        Ok(Self {
-            address: buffer.as_mut_ptr().expose_provenance().next_multiple_of(LINE),
-            owner: Owner::Cpu(buffer),
-        })
+        let address = buffer.as_mut_ptr().expose_provenance().next_multiple_of(LINE);
+        Ok((Self(buffer), address))
     }
 }
 
-/// The memory of a device that holds a view's elements, each scalar on its own size.
+pub(crate) enum Memory {
+    Cpu(#[expect(dead_code, reason = "reached by its address")] HostMemory),
+    Gpu(GpuMemory),
+}
+
+/// The [`Place`] of a view whose elements are on a [`Device`]. Write [`DeviceView`] for such a view.
 #[derive(Clone, Copy)]
 pub struct OnDevice<'a> {
-    pub(super) device: &'a Device,
-    #[cfg(feature = "cuda")]
-    pub(super) memory: &'a dyn Ordered,
-    /// `None` for memory that is not a batch's.
-    #[cfg(feature = "cuda")]
-    status: Option<&'a Status>,
+    pub(crate) device: &'a Device,
+    /// `None` on the CPU.
+    pub(crate) gpu: Option<OnGpu<'a>>,
 }
 
 impl Place for OnDevice<'_> {
@@ -83,18 +54,15 @@ pub type DeviceViewMut<'a, E, S = Soa> = ViewMut<'a, E, S, OnDevice<'a>>;
 ///
 /// It is an operand of [`fuse!`](crate::fuse!). Dropping it is safe while kernels still use it.
 pub struct DeviceBatch<E, S = Soa> {
-    #[cfg_attr(not(feature = "cuda"), expect(dead_code, reason = "reached by its address"))]
-    pub(super) allocation: Allocation,
+    pub(crate) memory: Memory,
     device: Device,
     span: Span<E, S>,
     capacity: usize,
     padding: Padding,
-    #[cfg(feature = "cuda")]
-    status: Status,
 }
 
-/// Returns the span of `len` elements at an address on a device, or in pinned memory.
-pub(super) fn span_at<E: Element, S: Storage>(
+/// Returns the span of `len` elements at an address in the CPU's memory.
+pub(crate) fn span_at<E: Element, S: Storage>(
     address: usize,
     len: usize,
     strides: Strides,
@@ -115,17 +83,17 @@ impl Device {
         padding: Padding,
     ) -> Result<DeviceBatch<E, S>, Error> {
         let (strides, bytes) = Strides::plan::<E, S>(len, padding)?;
-        let allocation = Allocation::zeros(self, bytes)?;
-        let span = span_at(allocation.address, len, strides);
-        Ok(DeviceBatch {
-            allocation,
-            device: self.clone(),
-            span,
-            capacity: len,
-            padding,
-            #[cfg(feature = "cuda")]
-            status: Status::new(span),
-        })
+        let (memory, span) = match &self.runtime {
+            Some(runtime) => {
+                let (memory, span) = GpuMemory::zeros(runtime, bytes, len, strides)?;
+                (Memory::Gpu(memory), span)
+            }
+            None => {
+                let (memory, address) = HostMemory::zeros(bytes)?;
+                (Memory::Cpu(memory), span_at(address, len, strides))
+            }
+        };
+        Ok(DeviceBatch { memory, device: self.clone(), span, capacity: len, padding })
     }
 }
 
@@ -187,65 +155,11 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
     }
 
     fn place(&self) -> OnDevice<'_> {
-        OnDevice {
-            device: &self.device,
-            #[cfg(feature = "cuda")]
-            memory: match &self.allocation.owner {
-                Owner::Gpu(memory) => memory,
-                Owner::Cpu(_) => &(),
-            },
-            #[cfg(feature = "cuda")]
-            status: Some(&self.status),
-        }
-    }
-}
-
-#[cfg(feature = "cuda")]
-impl Device {
-    /// Views the start of a cudarc slice as `len` elements, stored with [`Padding::NONE`].
-    ///
-    /// It is an error if the slice is too short, or is not of this GPU's [`context`](Self::context).
-    pub fn borrow<'a, E: Element, S: Storage>(
-        &'a self,
-        slice: &'a CudaSlice<impl Pod>,
-        len: usize,
-    ) -> Result<DeviceView<'a, E, S>, Error> {
-        let span = self.span_in(slice, len)?;
-        let place = OnDevice { device: self, memory: slice, status: None };
-        // SAFETY: the span lies in the slice, which is borrowed.
-        Ok(unsafe { View::from_span(span, place) })
-    }
-
-    /// Like [`borrow`](Self::borrow), for writing too.
-    ///
-    /// A slice cannot remember that it is spoiled. So a call that writes to it waits if it can fail,
-    /// or if its inputs may be spoiled, and returns that error itself.
-    pub fn borrow_mut<'a, E: Element, S: Storage>(
-        &'a self,
-        slice: &'a mut CudaSlice<impl Pod>,
-        len: usize,
-    ) -> Result<DeviceViewMut<'a, E, S>, Error> {
-        let span = self.span_in(slice, len)?;
-        let place = OnDevice { device: self, memory: Exclusive::from_mut(slice), status: None };
-        // SAFETY: the span lies in the slice, which is borrowed mutably.
-        Ok(unsafe { ViewMut::from_span(span, place) })
-    }
-
-    fn span_in<E: Element, S: Storage, T>(
-        &self,
-        slice: &CudaSlice<T>,
-        len: usize,
-    ) -> Result<Span<E, S>, Error> {
-        if !Arc::ptr_eq(slice.context(), self.context()?) {
-            return Err(Error::TwoDevices);
-        }
-        let (strides, needed) = Strides::plan::<E, S>(len, Padding::NONE)?;
-        match slice.num_bytes() {
-            available if available < needed => {
-                Err(crate::batch::Error::OutOfBounds { needed, available }.into())
-            }
-            _ => Ok(span_at(address_of(slice), len, strides)),
-        }
+        let gpu = match (&self.memory, &self.device.runtime) {
+            (Memory::Gpu(memory), Some(runtime)) => Some(memory.place(runtime)),
+            _ => None,
+        };
+        OnDevice { device: &self.device, gpu }
     }
 }
 
@@ -291,78 +205,27 @@ fn runs<E: Element, S: Storage, T: Storage>(
     Some(Ok(runs))
 }
 
-impl<'a> OnDevice<'a> {
-    #[cfg(feature = "cuda")]
-    pub(super) fn gpu_memory(self) -> Option<OnGpu<'a>> {
-        Some(OnGpu { card: self.device.card.as_deref()?, memory: self.memory, status: self.status })
-    }
-
-    /// Waits for the kernels so far, and copies each run to the CPU's memory.
-    ///
-    /// # Safety
-    /// The runs must be readable here, and writable there.
-    unsafe fn read(self, runs: &[Run]) -> Result<(), Error> {
-        #[cfg(feature = "cuda")]
-        if let Ok(stream) = self.device.stream() {
-            // SAFETY: the caller vouches for both sides.
-            let read = |run: &Run| unsafe {
-                let target = core::slice::from_raw_parts_mut(run.host, run.bytes);
-                result::memcpy_dtoh_sync(target, run.device as u64)
-            };
-            return in_order(stream, [self.memory], || Ok(runs.iter().try_for_each(read)?));
-        }
-        for run in runs {
-            // SAFETY: as above, and any other device's memory is the CPU's.
-            unsafe { run.host.copy_from(with_exposed_provenance(run.device), run.bytes) }
-        }
-        Ok(())
-    }
-
-    /// Copies each run from the CPU's memory, which is free again on return.
-    ///
-    /// # Safety
-    /// The runs must be writable here, and readable there.
-    unsafe fn write(self, runs: &[Run]) -> Result<(), Error> {
-        #[cfg(feature = "cuda")]
-        if let Ok(stream) = self.device.stream() {
-            // SAFETY: the caller vouches for both sides.
-            let write = |run: &Run| unsafe {
-                let source = core::slice::from_raw_parts(run.host, run.bytes);
-                result::memcpy_htod_sync(run.device as u64, source)
-            };
-            return in_order(stream, [self.memory], || Ok(runs.iter().try_for_each(write)?));
-        }
-        for run in runs {
-            // SAFETY: as above, and any other device's memory is the CPU's.
-            unsafe { run.host.copy_to(with_exposed_provenance_mut(run.device), run.bytes) }
-        }
-        Ok(())
-    }
-}
-
 impl<E: Element, S: Storage> DeviceView<'_, E, S> {
-    /// Gives `None` where nothing can be spoiled: on the CPU, and in memory that other code owns.
-    #[cfg(feature = "cuda")]
-    pub(super) fn status(&self) -> Option<(&Journal, Part<'_>)> {
-        let OnGpu { card, status, .. } = self.place().gpu_memory()?;
-        Some((&card.journal, status?.part(self.span())))
-    }
-
-    /// Copies the elements over `target` if the two line up, and tells whether they do.
-    pub(super) fn copy_out<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
+    /// Waits for the kernels so far, copies the elements over `target` if the two line up, and tells
+    /// whether they do.
+    pub(crate) fn copy_out<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
         let Some(runs) = runs(self.span(), target.span()) else { return Ok(false) };
-        // SAFETY: each run lies within both views, and the target is borrowed mutably.
-        unsafe { self.place().read(&runs?) }?;
+        for Run { device, host, bytes } in runs? {
+            // SAFETY: each run lies within both views, and the target is borrowed mutably.
+            unsafe {
+                match self.place().gpu {
+                    Some(gpu) => gpu.read(device, slice::from_raw_parts_mut(host, bytes))?,
+                    None => host.copy_from(with_exposed_provenance(device), bytes),
+                }
+            }
+        }
         Ok(true)
     }
 
     /// Like [`copy_out`](Self::copy_out), and it is an error if the elements are spoiled.
     pub(super) fn read_into<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
         let is_copied = self.copy_out(target)?;
-        #[cfg(feature = "cuda")]
-        if let Some((journal, part)) = self.status().filter(|_| is_copied) {
-            journal.check(&part.dependencies())?;
-        }
+        self.place().gpu.filter(|_| is_copied).map_or(Ok(()), |gpu| gpu.check(self.span()))?;
         Ok(is_copied)
     }
 }
@@ -375,12 +238,16 @@ impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
         let copy = copy.transpose()?;
         let source = copy.as_ref().map_or(source, Batch::view);
         let Some(runs) = runs(self.span(), source.span()) else { return Ok(false) };
-        // SAFETY: each run lies within both views, and this one is borrowed mutably.
-        unsafe { self.place().write(&runs?) }?;
-        #[cfg(feature = "cuda")]
-        if let Some((journal, part)) = self.view().status() {
-            part.set(None, journal)?;
+        for Run { device, host, bytes } in runs? {
+            // SAFETY: each run lies within both views, and this one is borrowed mutably.
+            unsafe {
+                match self.place().gpu {
+                    Some(gpu) => gpu.write(device, slice::from_raw_parts(host, bytes))?,
+                    None => host.copy_to(with_exposed_provenance_mut(device), bytes),
+                }
+            }
         }
+        self.place().gpu.map_or(Ok(()), |gpu| gpu.mark_unspoiled(self.span()))?;
         Ok(true)
     }
 }
@@ -389,13 +256,7 @@ impl<'a, E: Element, S: Storage> View<'a, E, S> {
     /// Returns the same view on the device that is the CPU.
     pub(super) fn into_device(self) -> DeviceView<'a, E, S> {
         static CPU: Device = Device::cpu();
-        let place = OnDevice {
-            device: &CPU,
-            #[cfg(feature = "cuda")]
-            memory: &(),
-            #[cfg(feature = "cuda")]
-            status: None,
-        };
+        let place = OnDevice { device: &CPU, gpu: None };
         // SAFETY: the borrow moves, and that device's memory is the CPU's.
         unsafe { View::from_span(self.span(), place) }
     }
@@ -412,11 +273,12 @@ macro_rules! either_view {
                 unsafe { $View::from_span(self.span(), Host) }
             }
 
-            /// Returns the same view for a kernel alone. Gives `None` if the device is the CPU.
-            #[cfg(feature = "cuda")]
-            pub(crate) fn into_gpu(self) -> Option<$View<'a, E, S, OnGpu<'d>>> {
+            /// Returns the same view for a kernel alone. Panics if the device is the CPU.
+            #[allow(dead_code, reason = "a build may have no GPU")]
+            pub(crate) fn into_gpu(self) -> $View<'a, E, S, OnGpu<'d>> {
+                let place = self.place().gpu.expect("the view is on a GPU");
                 // SAFETY: the borrow moves, and the memory is the same.
-                Some(unsafe { $View::from_span(self.span(), self.place().gpu_memory()?) })
+                unsafe { $View::from_span(self.span(), place) }
             }
         }
     )+};

@@ -20,32 +20,47 @@
 //! With the feature `cuda`, [`Device::best`] is an NVIDIA GPU if there is one; that needs only its
 //! driver. The feature `rayon` gives the CPU threads. Longer bodies go in a [`macro@crate::formula`].
 
-#[cfg(feature = "cuda")]
-mod gpu;
+mod cpu_engine;
+pub(crate) mod dispatch;
+pub(crate) mod engine;
 pub(crate) mod groups;
 mod groups_in_lanes;
 mod handle;
 pub(crate) mod input;
-#[cfg(feature = "cuda")]
-pub(crate) mod lend;
 mod mask;
 pub(crate) mod memory;
 mod operand;
 mod resize;
-mod run;
-mod scan;
-pub(crate) mod select;
-#[cfg(feature = "cuda")]
-pub(crate) mod stream;
+mod select;
 mod transfer;
-#[cfg(feature = "cuda")]
-mod verify_layout;
 mod view;
 
+// A build with no GPU has types in the runtime's place that have no values, so no other file has to ask.
+cfg_select! {
+    feature = "cuda" => {
+        mod gpu_engine;
+        mod with_gpu;
+
+        use crate::drivers::cuda::open::by_ordinal as open_cuda;
+        use crate::runtime::{GpuMemory, OnGpu, Runtime};
+        pub(crate) use gpu_engine::GpuEngine;
+        pub use crate::runtime::Kernel;
+    }
+    _ => {
+        mod no_runtime;
+        mod without_gpu;
+
+        use no_runtime::{GpuMemory, OnGpu, Runtime, open_cuda};
+        pub(crate) use cpu_engine::CpuEngine as GpuEngine;
+    }
+}
+
+pub(crate) use cpu_engine::CpuEngine;
 pub use groups::{DeviceGroups, Groups};
 pub use handle::Device;
+pub use input::{Home, Input};
 pub use mask::DeviceMask;
-pub use memory::{DeviceBatch, DeviceView, DeviceViewMut};
+pub use memory::{DeviceBatch, DeviceView, DeviceViewMut, OnDevice};
 pub use transfer::Upload;
 
-pub use crate::fuse::error::Error;
+pub use crate::fuse::error::{DriverError, Error};

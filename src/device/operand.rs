@@ -4,16 +4,10 @@ use super::memory::OnDevice;
 use super::{DeviceBatch, DeviceMask};
 use crate::batch::fields::has_fields;
 use crate::batch::{Arrangement, Element, Storage, View, ViewMut};
-use crate::cpu::dispatch::BackEnds;
 use crate::cpu::operand::CpuPlace;
 use crate::fuse::elements::borrows_as_views;
 use crate::fuse::operand::becomes_operand;
-use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Target};
-#[cfg(feature = "cuda")]
-use crate::{
-    cuda::place::{GpuPlace, OnGpu},
-    trace::Tracer,
-};
+use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Threads};
 
 impl Meets<Anywhere> for OnDevice<'_> {
     type Place = Self;
@@ -21,16 +15,6 @@ impl Meets<Anywhere> for OnDevice<'_> {
 
 impl Meets<OnDevice<'_>> for OnDevice<'_> {
     type Place = Self;
-}
-
-#[cfg(feature = "cuda")]
-impl Target for OnDevice<'_> {
-    type BackEnds = (Tracer, BackEnds);
-}
-
-#[cfg(not(feature = "cuda"))]
-impl Target for OnDevice<'_> {
-    type BackEnds = BackEnds;
 }
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>, starts a block: true);
@@ -62,16 +46,9 @@ impl CpuPlace for OnDevice<'_> {
     }
 }
 
-#[cfg(feature = "cuda")]
-impl<'a, 'b: 'a> GpuPlace<'a> for OnDevice<'b> {
-    #[inline(always)]
-    fn on_gpu(self) -> Option<OnGpu<'a>> {
-        self.gpu_memory()
-    }
+/// On a device, a call may use threads without saying `par`.
+pub(super) struct IfAvailable;
 
-    fn gpu_view_mut<E: Element, S: Storage>(
-        view: ViewMut<'a, E, S, Self>,
-    ) -> ViewMut<'a, E, S, OnGpu<'a>> {
-        view.into_gpu().expect("a launch has only operands on a GPU")
-    }
+impl Threads for IfAvailable {
+    const MANY: bool = cfg!(feature = "rayon");
 }

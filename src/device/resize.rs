@@ -1,10 +1,10 @@
 //! Changing the length of a device's batch. With an error, each method changes nothing.
 
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
-use crate::batch::{self, Aos, Element, Storage};
+use crate::batch::{self, Element, Storage};
 
 impl<E: Element, S: Storage> DeviceBatch<E, S> {
-    /// Makes room for `additional` more elements. It is an error if the memory cannot be had.
+    /// Reserves capacity for `additional` more elements. It is an error if the memory cannot be had.
     pub fn reserve(&mut self, additional: usize) -> Result<(), Error> {
         self.reserve_for(self.len().checked_add(additional).ok_or(batch::Error::Overflow)?)
     }
@@ -14,15 +14,15 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
             return Ok(());
         }
         let ample = len.max(self.capacity() + self.capacity() / 2);
-        self.move_to_room_for(ample).or_else(|_| self.move_to_room_for(len))
+        self.reallocate(ample).or_else(|_| self.reallocate(len))
     }
 
-    /// Gives back the room beyond the length.
+    /// Gives back the capacity beyond the length.
     pub fn shrink_to_fit(&mut self) -> Result<(), Error> {
-        if self.capacity() > self.len() { self.move_to_room_for(self.len()) } else { Ok(()) }
+        if self.capacity() > self.len() { self.reallocate(self.len()) } else { Ok(()) }
     }
 
-    fn move_to_room_for(&mut self, capacity: usize) -> Result<(), Error> {
+    fn reallocate(&mut self, capacity: usize) -> Result<(), Error> {
         let mut moved = self.device().zeros_with_padding(capacity, self.padding())?;
         moved.truncate(self.len());
         if !self.is_empty() {
@@ -32,12 +32,12 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         Ok(())
     }
 
-    /// Keeps at most the first `len` elements, and the room.
+    /// Keeps at most the first `len` elements, and the capacity.
     pub fn truncate(&mut self, len: usize) {
         self.set_len(len.min(self.len()));
     }
 
-    /// Removes every element, and keeps the room.
+    /// Removes every element, and keeps the capacity.
     pub fn clear(&mut self) {
         self.set_len(0);
     }
@@ -62,19 +62,5 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         self.reserve(source.len())?;
         self.set_len(kept + source.len());
         self.slice_mut(kept..)?.copy_from(source)
-    }
-}
-
-impl DeviceBatch<u32, Aos> {
-    /// Sets each element to its index.
-    pub(crate) fn count_up(&mut self, may_share: bool) -> Result<(), Error> {
-        #[cfg(feature = "cuda")]
-        if let Some(mut number) = self.view_mut().into_gpu() {
-            return crate::fuse!(|mut number, index index| number = index);
-        }
-        crate::cpu::copy::fill_with(self.view_mut().into_host(), 0, may_share, &|index| {
-            Some(index as u32)
-        });
-        Ok(())
     }
 }

@@ -25,7 +25,7 @@ impl Device {
         source.upload_to(self)
     }
 
-    pub(super) fn upload_padded<E: Element, S: Storage>(
+    pub(crate) fn upload_padded<E: Element, S: Storage>(
         &self,
         source: View<'_, E, S>,
         padding: Padding,

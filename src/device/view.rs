@@ -3,20 +3,12 @@
 use core::fmt::{self, Debug, Formatter};
 use core::ops::RangeBounds;
 
+use super::dispatch::on;
 use super::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::error::equal_lengths;
 use crate::batch::{Element, Storage};
-#[cfg(feature = "cuda")]
-use crate::cuda::copy;
 
 impl<E: Element, S: Storage> DeviceBatch<E, S> {
-    /// The same as [`device`](Self::device).
-    #[cfg(feature = "cuda")]
-    #[must_use]
-    pub const fn gpu(&self) -> &Device {
-        self.device()
-    }
-
     /// Borrows a range, with the same strides. It is an error if that is reversed or too long.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<DeviceView<'_, E, S>, Error> {
         self.view().slice(range)
@@ -48,13 +40,6 @@ impl<'a, E: Element, S: Storage> DeviceView<'a, E, S> {
         self.place().device
     }
 
-    /// The same as [`device`](Self::device).
-    #[cfg(feature = "cuda")]
-    #[must_use]
-    pub const fn gpu(&self) -> &'a Device {
-        self.device()
-    }
-
     /// Copies the elements, on the device, into a batch of any storage with the default padding.
     pub fn to_batch<T: Storage>(&self) -> Result<DeviceBatch<E, T>, Error> {
         let mut batch = self.device().zeros(self.len())?;
@@ -68,11 +53,7 @@ impl<'a, E: Element, S: Storage> DeviceView<'a, E, S> {
     /// On a GPU, a body that fails spoils its `mut` and `add` operands, and all that is computed from
     /// them, until they are overwritten. On the CPU the call itself returns the error.
     pub fn check(&self) -> Result<(), Error> {
-        #[cfg(feature = "cuda")]
-        if let Some((journal, part)) = self.status() {
-            journal.wait_and_check(&part.dependencies())?;
-        }
-        Ok(())
+        self.place().gpu.map_or(Ok(()), |gpu| gpu.wait_and_check(self.span()))
     }
 
     fn describe(&self, name: &str, f: &mut Formatter<'_>) -> fmt::Result {
@@ -88,24 +69,14 @@ impl<'a, E: Element, S: Storage> DeviceView<'a, E, S> {
 impl<E: Element, S: Storage> DeviceViewMut<'_, E, S> {
     /// Sets every element to `value`.
     pub fn fill(&mut self, value: E) -> Result<(), Error> {
-        #[cfg(feature = "cuda")]
-        if let Some(target) = self.view_mut().into_gpu() {
-            return copy::fill(target, value);
-        }
-        self.view_mut().into_host().fill(value);
-        Ok(())
+        on!(self.place().device, fill(self.view_mut(), value))
     }
 
     /// Copies `source`, in any storage, over the elements. It is an error if the lengths differ.
     pub fn copy_from<T: Storage>(&mut self, source: DeviceView<'_, E, T>) -> Result<(), Error> {
         equal_lengths(["target", "source"], [self.len(), source.len()])?;
-        #[cfg(feature = "cuda")]
-        match (self.view_mut().into_gpu(), source.into_gpu()) {
-            (Some(target), Some(source)) => return copy::copy(target, source),
-            (None, None) => {}
-            _ => return Err(Error::TwoDevices),
-        }
-        Ok(self.view_mut().into_host().copy_from(source.into_host())?)
+        self.place().device.check_same_device(source.device())?;
+        on!(source.device(), copy(self.view_mut(), source))
     }
 }
 

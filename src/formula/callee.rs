@@ -2,8 +2,9 @@
 //! of this library's functions, or generic code that takes lanes as it stands.
 
 use super::backend::FormulaBackend;
+use super::foreign::involves;
 use super::overrides::Repeating;
-use super::witness::{Masking, Witness};
+use super::witness::Witness;
 use super::work::Finished;
 use crate::batch::lift::Lift;
 use crate::fuse::On;
@@ -179,7 +180,7 @@ impl<F: Generic<A, Parameters>, Parameters, N: Unused, A, B: FormulaBackend>
 {
     #[inline(always)]
     fn callee(self) -> F {
-        calls::<B, F>();
+        involves::<B, F>();
         self.0
     }
 }
@@ -202,29 +203,3 @@ pub trait Refuse<F> {
 }
 
 impl<F, N, A, B> Refuse<F> for Direct<F, N, A, B> {}
-
-/// Has a body recorded at each call unless `F` is ours or `core`'s, since other code may read a `static`.
-///
-/// Should the names of types ever read otherwise, bodies would only be recorded more often.
-#[inline(always)]
-fn calls<B: FormulaBackend, F>() {
-    let is_trusted = |path: &str| ["alinea::", "core::"].iter().any(|root| path.starts_with(root));
-    if const { B::RECORDS } {
-        // A trait's method is named `<Type as Trait>::method`.
-        let name = core::any::type_name::<F>().trim_start_matches('<');
-        if !name.split(" as ").all(is_trusted) {
-            B::record_each_call();
-        }
-    }
-}
-
-impl<B: FormulaBackend> On<B> {
-    /// Does for a function that is called by its path what [`CallGeneric`] does.
-    #[inline(always)]
-    pub fn called<F, M: Masking>(self, function: F, _: Witness<M>) -> F {
-        if const { !M::IS_MASKED } {
-            calls::<B, F>();
-        }
-        function
-    }
-}

@@ -4,6 +4,7 @@ use core::convert::identity;
 use core::marker::PhantomData;
 
 use super::backend::{FormulaBackend, Subscript, Uniformity};
+use super::foreign::involves;
 use super::index::{Access, Indexed, Slice};
 use super::sequence::{Copied, Items, Sequence};
 use crate::batch::lift::Lift;
@@ -153,6 +154,7 @@ pub struct Lifted<'a, V: ?Sized, B>(&'a V, PhantomData<B>);
 impl<V: Value<B>, B: FormulaBackend> Lifted<'_, V, B> {
     #[inline(always)]
     pub fn lanes(self) -> V {
+        involves::<B, V>();
         *self.0
     }
 

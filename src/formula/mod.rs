@@ -24,6 +24,7 @@ pub mod convert;
 pub mod cursor;
 pub mod divide;
 mod floats;
+mod foreign;
 mod hints;
 pub mod index;
 mod integers;
@@ -31,6 +32,7 @@ pub mod lend;
 pub mod lift;
 mod maybe;
 pub mod overrides;
+mod own_methods;
 pub mod plain;
 mod range;
 pub mod returned;
@@ -47,10 +49,12 @@ pub(crate) use crate::fuse::fault::Site;
 pub(crate) use backend::{FormulaBackend, Packet, Subscript, Uniformity};
 pub(crate) use control::Caller;
 pub(crate) use cursor::{Cursor, Iteration, LoopBody, Owned};
+#[allow(unused_imports, reason = "a build may have no GPU")]
+pub(crate) use foreign::involves;
 pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
 pub use weighted::WeightedSum;
-pub(crate) use work::Pending;
+pub(crate) use work::{Finished, Pending};
 
 /// What the macros expand to. None of this is for calling by hand.
 pub mod expansion {
@@ -108,6 +112,7 @@ pub mod expansion {
         pub use crate::formula::cursor::Cursor as _;
         pub use crate::formula::divide::Unchecked as _;
         pub use crate::formula::floats::FloatMethods as _;
+        pub use crate::formula::foreign::SeeOther as _;
         pub use crate::formula::index::{Indexed as _, IndexedMut as _};
         pub use crate::formula::integers::{
             FallibleMethods as _, IntegerMethods as _, IntegerVectorMethods as _,

@@ -283,20 +283,23 @@ where
 
     #[inline(always)]
     fn finish(self, work: Repeating<V, C, S>, _: Witness<Masked>) -> V {
-        let caller = self.caller();
+        // A lane that has stopped must not repeat what its condition does.
+        let (caller, survivors) = (self.caller(), core::cell::Cell::new(LaneMask::TRUE));
         LaneMask::repeat_masked(
             work.limit,
             work.state,
             #[inline(always)]
             |tested, state| {
-                caller.only(
-                    tested,
+                let goes_on = caller.only(
+                    tested & survivors.get(),
                     #[inline(always)]
                     || (work.condition)(state),
-                )
+                );
+                goes_on & survivors.get()
             },
             #[inline(always)]
             |running, state| {
+                survivors.set(running);
                 caller.only(
                     running,
                     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The methods that give an `Option`, on lanes.
 
 use super::maybe::Maybe;
-use crate::geometry::{Aabb, Plane, Ray, Sphere, Triangle};
+use crate::geometry::{Aabb, Capsule, Obb, Plane, Ray, Sphere, Triangle};
 use crate::number::{Backend, Float, Lanes};
 use crate::{Affine, Matrix, Quaternion, Vector};
 
@@ -66,6 +66,12 @@ tries! {
     }
     HitAabb try_intersect_aabb(aabb: S) {
         [N] Ray<Lanes<F, B>, N>: checked_intersect_aabb(Aabb<Lanes<F, B>, N>) -> Span<F, B>;
+    }
+    HitObb try_intersect_obb(obb: S) {
+        [N] Ray<Lanes<F, B>, N>: checked_intersect_obb(Obb<Lanes<F, B>, N>) -> Span<F, B>;
+    }
+    HitCapsule try_intersect_capsule(capsule: S) {
+        [N] Ray<Lanes<F, B>, N>: checked_intersect_capsule(Capsule<Lanes<F, B>, N>) -> Span<F, B>;
     }
     HitPlane try_intersect_plane(plane: S) {
         [] Ray<Lanes<F, B>, 3>: checked_intersect_plane(Plane<Lanes<F, B>>) -> Lanes<F, B>;

@@ -2,10 +2,17 @@
 
 use core::fmt::{self, Display, Formatter};
 
-#[cfg(feature = "cuda")]
-use cudarc::driver::DriverError;
-
 use crate::batch;
+
+cfg_select! {
+    feature = "cuda" => {
+        pub use cudarc::driver::DriverError;
+    }
+    _ => {
+        /// What a GPU's driver reports. This build has none.
+        pub type DriverError = core::convert::Infallible;
+    }
+}
 
 /// Why a call was refused. Except after `Driver`, the device still
 /// works, and nothing has changed unless a body failed or its `sum` overflowed: it has run by then.
@@ -31,7 +38,6 @@ pub enum Error {
         capability: (i32, i32),
     },
     /// The driver cannot compile PTX, as in a container that lacks its compiler's library.
-    #[cfg(feature = "cuda")]
     CannotCompile(DriverError),
     /// The device's memory, or the memory that can be pinned, is used up.
     OutOfMemory {
@@ -48,17 +54,16 @@ pub enum Error {
     StrayValue,
     /// The operands and broadcast values of one `fuse!` do not fit a kernel's arguments.
     TooManyArguments {
-        /// The 64-bit words needed: 2, 3 for each batch, and 1 for each broadcast number.
+        /// The 64-bit words needed: up to 5, up to 4 for each batch, and 1 for each broadcast number.
         needed: usize,
         /// The words that there are.
         limit: usize,
     },
     /// A simulated GPU was asked for something of cudarc's.
     Simulated,
-    /// The CPU was asked for something of cudarc's.
+    /// The CPU was asked to be a `cuda::Gpu`.
     OnCpu,
     /// The driver reported something else.
-    #[cfg(feature = "cuda")]
     Driver(DriverError),
 }
 
@@ -68,7 +73,6 @@ impl From<batch::Error> for Error {
     }
 }
 
-#[cfg(feature = "cuda")]
 impl From<DriverError> for Error {
     fn from(error: DriverError) -> Self {
         Self::Driver(error)
@@ -86,7 +90,6 @@ impl Display for Error {
             Self::TooOld { name, capability: (major, minor) } => {
                 write!(f, "{name} has compute capability {major}.{minor}, and alinea needs 7.0")
             }
-            #[cfg(feature = "cuda")]
             Self::CannotCompile(error) => write!(f, "the NVIDIA driver cannot compile PTX: {error}"),
             Self::OutOfMemory { bytes } => {
                 write!(f, "out of memory: the device cannot allocate {bytes} bytes")
@@ -96,7 +99,7 @@ impl Display for Error {
             ),
             Self::Batch(error) => error.fmt(f),
             Self::UnequalStrides => {
-                f.write_str("an asynchronous copy needs the same padding in both batches, and no spare room between columns")
+                f.write_str("an asynchronous copy needs the same padding in both batches, and no spare capacity between columns")
             }
             Self::StrayValue => f.write_str(
                 "a traced value was used outside the `fuse!` body, branch arm or loop that made it",
@@ -110,7 +113,6 @@ impl Display for Error {
             Self::OnCpu => {
                 f.write_str("the device is the CPU, which has no cudarc context or memory")
             }
-            #[cfg(feature = "cuda")]
             Self::Driver(error) => write!(f, "the NVIDIA driver failed: {error}"),
         }
     }

@@ -175,7 +175,7 @@ macro_rules! __fuse {
                     $crate::__fuse!(@body first [$($reduction)?] [$($name [$($mutable)?])+] $body),
                     (
                         $crate::__fuse!(@body second [$($reduction)?] [$($name [$($mutable)?])+] $body),
-                        $crate::__last_bodies!(third [$($reduction)?] [$($name [$($mutable)?])+] $body),
+                        $crate::__private::last_bodies!(third [$($reduction)?] [$($name [$($mutable)?])+] $body),
                     ),
                 );
                 let _list_captured_variables_between_the_bars: fn(_, _) -> _ = bodies.0.0;
@@ -200,20 +200,26 @@ macro_rules! __fuse {
     };
 }
 
-/// Writes the third copy of a body, and a fourth if a device may need one for a GPU.
-#[cfg(feature = "cuda")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __last_bodies {
-    ($third:ident $($body:tt)+) => {{
-        let fourth = $crate::__private::Signature::rest(&$third);
-        ($crate::__fuse!(@body $third $($body)+), $crate::__fuse!(@body fourth $($body)+))
-    }};
-}
-
-#[cfg(not(feature = "cuda"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __last_bodies {
-    ($($body:tt)+) => { $crate::__fuse!(@body $($body)+) };
+cfg_select! {
+    feature = "cuda" => {
+        /// Writes the third copy of a body, and a fourth, which a device may need for a GPU.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __last_bodies {
+            ($third:ident $($body:tt)+) => {{
+                let fourth = $crate::__private::Signature::rest(&$third);
+                ($crate::__fuse!(@body $third $($body)+), $crate::__fuse!(@body fourth $($body)+))
+            }};
+        }
+        pub use __last_bodies as last_bodies;
+    }
+    _ => {
+        /// Writes the third copy of a body.
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! __last_bodies {
+            ($($body:tt)+) => { $crate::__fuse!(@body $($body)+) };
+        }
+        pub use __last_bodies as last_bodies;
+    }
 }

@@ -36,6 +36,7 @@ pub mod expansion {
     pub use super::body::{Componentwise, Signature, no_value};
     pub use super::call::Call;
     pub use super::locate::{again, index_if_equal, located};
+    pub use super::macros::last_bodies;
     pub use super::operand::Index;
     pub use super::reduce::{Max, Min, Sum};
     pub use super::scratch::{MayCopy, ScratchBuffer};

@@ -151,8 +151,8 @@ impl<M: Reduction, E: Numeric> Partial for Folded<M, E> {
 /// The bits in one column of an [`ExactSum`].
 const DIGIT: usize = 16;
 /// An `i32` holds the sum of this many digits.
-#[cfg_attr(not(feature = "cuda"), allow(dead_code, reason = "the CPU folds one tile"))]
 pub const MOST_FOLDED: usize = 1 << (31 - DIGIT);
+static_assertions::const_assert!(TILE <= MOST_FOLDED);
 
 /// The true sum of integers, whose columns are their digits. It holds an `i128` a component.
 #[derive(Clone, Copy)]

@@ -35,9 +35,6 @@ operand!(
 pub struct Adder<E, B: Backend> {
     /// The number of the log in which the back end records additions.
     pub(crate) log: u32,
-    /// On a GPU, the position of the element's next addition in the log.
-    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
-    pub(crate) cursor: Lanes<u64, B>,
     pub(crate) len: Lanes<u32, B>,
     /// What an index out of range gives.
     pub(crate) site: Option<&'static Error>,

@@ -1,9 +1,11 @@
-//! Other crates' traits, and `From` between the layouts.
+//! Other crates' traits and types, and `From` between the layouts.
 
 #[cfg(any(feature = "approx", feature = "approx-07"))]
 mod approx;
 #[cfg(feature = "arbitrary")]
 mod arbitrary;
+#[cfg(feature = "cuda")]
+pub mod cuda;
 #[cfg(feature = "half")]
 mod half;
 #[cfg(feature = "aligned")]

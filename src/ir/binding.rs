@@ -18,11 +18,18 @@ pub const fn alignment_of(bytes: usize) -> usize {
 pub enum Addressing {
     Bits,
     /// `alignment` is that of the first element.
-    Aos { alignment: usize },
+    Aos {
+        alignment: usize,
+    },
     /// Columns of mixed widths start at a position, [`Extent::first`].
-    Soa { has_first: bool },
+    Soa {
+        has_first: bool,
+    },
     /// The bytes from one row of a block to the next, and from one block to the next.
-    Blocked { row: usize, block: usize },
+    Blocked {
+        row: usize,
+        block: usize,
+    },
 }
 
 /// One component of a binding's elements.

@@ -86,11 +86,20 @@ impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (number, binding) in self.bindings.iter().enumerate() {
             let kind = if binding.is_table { "table" } else { "elements" };
-            writeln!(f, "binding{number}: {kind} of {} bytes, {:?}", binding.size, binding.addressing)?;
+            writeln!(
+                f,
+                "binding{number}: {kind} of {} bytes, {:?}",
+                binding.size, binding.addressing
+            )?;
         }
         for (number, array) in self.arrays.iter().enumerate() {
             let kind = if array.contents.is_some() { "constant" } else { "local" };
-            writeln!(f, "array{number}: {} {kind} items of {} numbers", array.len, array.types.len())?;
+            writeln!(
+                f,
+                "array{number}: {} {kind} items of {} numbers",
+                array.len,
+                array.types.len()
+            )?;
         }
         for (number, failure) in self.failures.iter().enumerate() {
             // A message is the user's text, and may have line breaks.

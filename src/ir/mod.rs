@@ -12,14 +12,17 @@ mod failure;
 pub(crate) mod passes;
 mod program;
 mod types;
+mod value;
 mod verify;
 
 pub(crate) use arithmetic::Arithmetic;
-pub(crate) use binding::{Addressing, Binding, Extent, StoredComponent, WIDEST_ACCESS, alignment_of};
+pub(crate) use binding::{
+    Addressing, Binding, Extent, StoredComponent, WIDEST_ACCESS, alignment_of,
+};
 pub(crate) use builder::{Builder, Renaming};
 pub(crate) use failure::{Failure, Report};
 pub(crate) use program::{
-    Array, Function, Input, Op, Output, Program, Reduction, Region, Statement, Subgroup, Value,
-    Values,
+    Array, Function, Input, Op, Output, Program, Reduction, Region, Statement, Subgroup,
 };
 pub(crate) use types::{Type, from_bits, to_bits, with_number};
+pub(crate) use value::{Value, Values};

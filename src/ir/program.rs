@@ -4,39 +4,9 @@ use std::boxed::Box;
 use std::vec::Vec;
 
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
-use super::{Arithmetic, Binding, Failure, Type};
+use super::{Arithmetic, Binding, Failure, Type, Value, Values};
 use crate::fuse::reduce::Fold;
-
-/// A constant, or a local: a region's parameter or a statement's result.
-///
-/// A local is defined once in its function, and is in scope until the end of its region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
-    Literal(Type, u64),
-    Local(Type, u32),
-}
-
-pub type Values = SmallVec<[Value; 3]>;
-
-impl Value {
-    pub const TRUE: Self = Self::Literal(Type::Truth, 1);
-    pub const FALSE: Self = Self::Literal(Type::Truth, 0);
-
-    pub const fn ty(self) -> Type {
-        let (Self::Literal(ty, _) | Self::Local(ty, _)) = self;
-        ty
-    }
-
-    pub const fn literal(self) -> Option<u64> {
-        if let Self::Literal(_, bits) = self { Some(bits) } else { None }
-    }
-
-    pub const fn local(self) -> Option<usize> {
-        if let Self::Local(_, number) = self { Some(number as usize) } else { None }
-    }
-}
 
 /// What a statement does. The comments list its inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,23 +17,38 @@ pub enum Op {
 
     /// A `u64` index. Gives each component of a table's element, or zeros if there is none; one that is
     /// not `checked` must be in range. A literal stands for a result that nothing uses.
-    Gather { binding: u32, checked: bool },
+    Gather {
+        binding: u32,
+        checked: bool,
+    },
     /// A mask, a `u64` index, and each component. Writes if the mask is set and the table has such an element.
-    Put { binding: u32 },
+    Put {
+        binding: u32,
+    },
     /// A `u32` index. Gives one number of an array's item, or of another item if there is none.
-    Read { array: u32, number: u32 },
+    Read {
+        array: u32,
+        number: u32,
+    },
     /// A `u32` index, and the value.
-    Write { array: u32, number: u32 },
+    Write {
+        array: u32,
+        number: u32,
+    },
     /// A mask, and the details of this failure. Where the mask is set, plain code would panic: the call
     /// fails, and the element's results mean nothing.
     Fail(u32),
 
     /// A mask, and the results for when it is clear. Where it is set, they are those of the region.
     /// One that `is_rare` is the slow path of a guard.
-    If { is_rare: bool },
+    If {
+        is_rare: bool,
+    },
     /// The first values of the region's parameters. The region's results are the next ones, and a
     /// `While` gives the loop's own. It takes at most `bound` iterations, if that is known.
-    Loop { bound: Option<u32> },
+    Loop {
+        bound: Option<u32>,
+    },
     /// A mask, and the loop's results for when it is clear. It stands directly in a loop's region.
     While,
     /// Leaves the loop in whose region it stands, if the element has failed or lies past the last.
@@ -179,7 +164,10 @@ pub enum Input {
 /// Where a result of a program's main function goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Output {
-    Store { binding: u32, component: u32 },
+    Store {
+        binding: u32,
+        component: u32,
+    },
     /// One column of what the reduction combines.
     Term,
 }

@@ -24,7 +24,7 @@ macro_rules! with_number {
     };
     ($type:expr, $T:ident, $body:expr; $($kind:ident $size:literal $Number:ty),+) => {
         match $type {
-            $(Type::Number($crate::number::Kind::$kind, $size) => {
+            $($crate::ir::Type::Number($crate::number::Kind::$kind, $size) => {
                 type $T = $Number;
                 $body
             })+

@@ -45,7 +45,8 @@ impl Program {
             let binding = self.bindings.get(binding as usize).filter(|binding| !binding.is_table);
             Some(binding?.components.get(component as usize)?.ty)
         };
-        let is_table = |binding: u32| self.bindings.get(binding as usize).is_some_and(|b| b.is_table);
+        let is_table =
+            |binding: u32| self.bindings.get(binding as usize).is_some_and(|b| b.is_table);
         self.inputs.len() == self.main.body.parameters.len()
             && self.outputs.len() == self.main.body.results.len()
             && self.parameters().all(|(input, value)| match input {
@@ -55,7 +56,9 @@ impl Program {
                 Input::Index => [Type::U32, Type::U64].contains(&value.ty()),
             })
             && self.results().all(|(output, value)| match output {
-                Output::Store { binding, component: c } => component(binding, c) == Some(value.ty()),
+                Output::Store { binding, component: c } => {
+                    component(binding, c) == Some(value.ty())
+                }
                 Output::Term => self.reduction.is_some(),
             })
     }
@@ -78,7 +81,9 @@ impl Verifier<'_> {
             value.local().is_some_and(|n| self.locals.get(n) != Some(&Local::InScope(value.ty())))
         };
         let missing = values.iter().find(is_missing);
-        missing.map_or(Ok(()), |value| Err(std::format!("no {value}: {} is in scope", value.ty().name())))
+        missing.map_or(Ok(()), |value| {
+            Err(std::format!("no {value}: {} is in scope", value.ty().name()))
+        })
     }
 
     fn region(&mut self, region: &Region, is_loop: bool) -> Result<(), String> {
@@ -168,7 +173,8 @@ mod tests {
         builder.continue_while(goes_on, &[count]);
         let next = builder.offset(count, 1);
         let body = builder.close(outer, [count][..].into(), [next][..].into());
-        let last = builder.push_nested(Op::Loop { bound: None }, &[Value::Literal(Type::U32, 0)], body)[0];
+        let last =
+            builder.push_nested(Op::Loop { bound: None }, &[Value::Literal(Type::U32, 0)], body)[0];
         let is_large = builder.compare(Comparison::Less, Value::Literal(Type::U32, 3), last);
         let outer = builder.open();
         let doubled = builder.binary(Binary::Add, last, last);
@@ -213,7 +219,7 @@ mod tests {
         assert!(verdict(|all| all.swap(0, 1)).contains("no %4"));
         assert!(verdict(|all| all.push(all[1].clone())).contains("%5 is defined twice"));
         assert!(verdict(|all| all[1].inputs[0] = Value::TRUE).contains("less(true, %4)"));
-        assert!(verdict(|all| drop(all[2].inputs.pop())).contains("if(%5)"));
+        assert!(verdict(|all| all[2].inputs.truncate(1)).contains("if(%5)"));
         let stray = verdict(|all| {
             let inputs = [Value::TRUE][..].into();
             all.push(Statement { op: Op::While, inputs, results: Values::new(), region: None });

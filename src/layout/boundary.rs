@@ -13,6 +13,7 @@ pub struct Boundary<const BYTES: usize>;
 )]
 pub trait Alignment: Sealed {
     /// An empty type with this alignment.
+    #[doc(hidden)]
     type Marker: Copy + Send + Sync + 'static;
 }
 

@@ -1,4 +1,6 @@
 //! Finding the scale of each row of a matrix, whatever the scales of its columns.
+//!
+//! Each repeated step is a subroutine, which a GPU compiles once.
 
 use super::{Matrix, build_matrix};
 use crate::number::exponent::exponent;
@@ -9,9 +11,7 @@ use crate::vector::{Vector, build_vector};
 /// element of each row and each column is near 1.
 #[cfg_attr(optimized, inline(always))]
 pub fn row_exponents<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> Vector<T, N> {
-    let exponents: Matrix<T, N, N> = build_matrix!(|c| build_vector!(|r| {
-        matrix[c][r].cmpeq(T::ZERO).select(of_zero::<T>(), exponent(matrix[c][r]))
-    }));
+    let exponents: Matrix<T, N, N> = build_matrix!(|c| exponents_of(matrix[c]));
     // Many scalings put the largest elements near 1, and where there are zeros some of them leave
     // a regular matrix nearly singular. The best gives the largest determinant.
     let by_rows: Vector<T, N> = build_vector!(|r| exponents.row(r).max_element());
@@ -22,6 +22,17 @@ pub fn row_exponents<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> Vecto
         best = better.select(other, best);
     }
     best.1
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn exponents_of<T: Real, const N: usize>(column: Vector<T, N>) -> Vector<T, N> {
+    T::Mask::subroutine(
+        column,
+        #[inline(always)]
+        |column| {
+            build_vector!(|r| column[r].cmpeq(T::ZERO).select(of_zero::<T>(), exponent(column[r])))
+        },
+    )
 }
 
 /// The exponent that a zero counts as: below every other, and exact in sums.
@@ -36,8 +47,14 @@ fn tighten<T: Real, const N: usize>(
     exponents: Matrix<T, N, N>,
     guess: Vector<T, N>,
 ) -> (Vector<T, N>, Vector<T, N>) {
-    let columns: Vector<T, N> = build_vector!(|c| (exponents[c] - guess).max_element());
-    (columns, build_vector!(|r| (exponents.row(r) - columns).max_element()))
+    T::Mask::subroutine(
+        (exponents, guess),
+        #[inline(always)]
+        |(exponents, guess)| {
+            let columns: Vector<T, N> = build_vector!(|c| (exponents[c] - guess).max_element());
+            (columns, build_vector!(|r| (exponents.row(r) - columns).max_element()))
+        },
+    )
 }
 
 /// Returns the rows' exponents that bring the elements that are not zero nearest to 1, by least
@@ -65,7 +82,13 @@ fn mean_row_exponents<T: Real, const N: usize>(
 /// Returns the mean of `exponents - taken` over the elements that are not zero.
 #[cfg_attr(optimized, inline(always))]
 fn mean_excess<T: Real, const N: usize>(exponents: Vector<T, N>, taken: Vector<T, N>) -> T {
-    let counted =
-        Vector::<T, N>::select(exponents.cmpgt(of_zero::<T>()), Vector::ONE, Vector::ZERO);
-    counted.dot(exponents - taken) / counted.element_sum().max(T::ONE)
+    T::Mask::subroutine(
+        (exponents, taken),
+        #[inline(always)]
+        |(exponents, taken)| {
+            let counted =
+                Vector::<T, N>::select(exponents.cmpgt(of_zero::<T>()), Vector::ONE, Vector::ZERO);
+            counted.dot(exponents - taken) / counted.element_sum().max(T::ONE)
+        },
+    )
 }

@@ -5,6 +5,7 @@
 
 use super::{Matrix, build_matrix};
 use crate::number::exponent::{is_midrange, two_to_the};
+use crate::number::precise::{is_recorded_as_calls, shared};
 use crate::number::{Blend, FloatFormat, Mask, Real, Signed, repeat_while};
 use crate::vector::{Vector, build_vector};
 
@@ -25,6 +26,28 @@ fn repeat_recorded<V: Blend>(count: u32, state: &mut V, step: impl Fn(&mut V)) {
         state
     };
     *state = repeat_while(count, *state, |_| V::Mask::TRUE, advance);
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn divided<T: Signed, const N: usize>(row: Vector<T, N>, pivot: T) -> Vector<T, N> {
+    shared::<T, _, _>(
+        (row, pivot),
+        #[inline(always)]
+        |(row, pivot)| row / pivot,
+    )
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn reduced<T: Signed, const N: usize>(
+    row: Vector<T, N>,
+    pivot_row: Vector<T, N>,
+    factor: T,
+) -> Vector<T, N> {
+    shared::<T, _, _>(
+        (row, pivot_row, factor),
+        #[inline(always)]
+        |(row, pivot_row, factor)| row - pivot_row * factor,
+    )
 }
 
 /// Drops the first item, and appends `last`.
@@ -83,18 +106,31 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     #[cfg_attr(optimized, inline(always))]
     fn clear_first_column((rows, solved, weights, determinant): &mut Progress<T, N>) {
         let pivot = rows[0][0];
-        let (mut pivot_row, pivot_solved) = (rows[0] / pivot, solved[0] / pivot);
+        let (mut pivot_row, pivot_solved) = (divided(rows[0], pivot), divided(solved[0], pivot));
         shift(pivot_row.as_mut_array(), T::ZERO);
         for r in 1..N {
             let (mut row, factor) = (rows[r], rows[r][0]);
             shift(row.as_mut_array(), T::ZERO);
-            rows[r - 1] = row - pivot_row * factor;
-            solved[r - 1] = solved[r] - pivot_solved * factor;
+            rows[r - 1] = reduced(row, pivot_row, factor);
+            solved[r - 1] = reduced(solved[r], pivot_solved, factor);
         }
         (rows[N - 1], solved[N - 1]) = (pivot_row, pivot_solved);
         // With no weight, the row is not chosen again.
         shift(weights.as_mut_array(), T::ZERO);
         *determinant *= pivot;
+    }
+
+    /// Returns `self * vector`, as [`shared`] would.
+    #[cfg_attr(optimized, inline(always))]
+    fn shared_product(&self, vector: &Vector<T, N>) -> Vector<T, N> {
+        if const { !is_recorded_as_calls::<T>() } {
+            return self.weighted_sum(vector);
+        }
+        T::Mask::subroutine(
+            (*self, *vector),
+            #[inline(always)]
+            |(matrix, vector)| matrix.weighted_sum(&vector),
+        )
     }
 
     /// Returns `self * other`, in code for one column.
@@ -104,7 +140,7 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
             &mut other,
             #[inline(always)]
             |other| {
-                let column = self.weighted_sum(&other[0]);
+                let column = self.shared_product(&other[0]);
                 shift(&mut other.columns, column);
             },
         );
@@ -136,11 +172,13 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn solve_by(&self, inverse: &Self, right: Vector<T, N>) -> Vector<T, N> {
         // Refining mends the small elements of the solution, which the first pass can lose.
-        let mut solution = inverse.weighted_sum(&right);
+        let mut solution = inverse.shared_product(&right);
         repeat::<_, 2>(
             &mut solution,
             #[inline(always)]
-            |solution| *solution += inverse.weighted_sum(&(right - self.weighted_sum(solution))),
+            |solution| {
+                *solution += inverse.shared_product(&(right - self.shared_product(solution)))
+            },
         );
         solution
     }
@@ -151,7 +189,12 @@ impl<T: Signed, const N: usize> Matrix<T, N, N> {
     /// No scaling of rows or columns changes it.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn trace_terms(&self, other: &Self) -> T {
-        let sums: Vector<T, N> = build_vector!(|c| self[c].abs().dot(other.row(c).abs()));
+        let terms = {
+            #[inline(always)]
+            |(column, row): (Vector<T, N>, Vector<T, N>)| column.abs().dot(row.abs())
+        };
+        let sums: Vector<T, N> =
+            build_vector!(|c| shared::<T, _, _>((self[c], other.row(c)), terms));
         sums.element_sum()
     }
 

@@ -5,11 +5,13 @@ use super::balance::row_exponents;
 use super::{Matrix, build_matrix};
 use crate::layout::Layout;
 use crate::number::exponent::{power_of_two, two_to_the};
-use crate::number::precise::{Fractional, Precise};
+use crate::number::precise::{Fractional, Precise, shared};
 use crate::number::{FloatFormat, Mask, Number, Real, Scalar, repeat_while};
 use crate::vector::{Vector, build_vector};
 
 type Square<T, const N: usize> = Matrix<Precise<T>, N, N>;
+/// An inverse; the determinant; the square of the share of either that may be wrong; and the sensitivity.
+type Attempt<T, const N: usize> = (Square<T, N>, Precise<T>, T, T);
 
 impl<T: Real, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
     #[cfg_attr(optimized, inline(always))]
@@ -23,6 +25,8 @@ pub struct Eliminated<T: Real, const N: usize> {
     matrix: Square<T, N>,
     inverse: Square<T, N>,
     determinant: Precise<T>,
+    /// How much the determinant magnifies the elements' relative errors.
+    sensitivity: T,
     /// Whether the inverse is one. If not, the matrix is singular or not finite.
     verified: T::Mask,
 }
@@ -43,24 +47,24 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
         let ample = T::epsilon() * T::epsilon() * T::from_f64(const { two_to_the(-10) });
         // Plain pivoting is right for any matrix that is well conditioned as it stands. Balancing
         // can spoil such a one, but rescues those whose rows differ widely in scale.
-        let (inverse, determinant, doubt, _) = repeat_while(
+        let ((inverse, determinant, doubt, sensitivity), _) = repeat_while(
             2,
-            (Matrix::ZERO, Scalar::ZERO, T::INFINITY, T::Mask::TRUE),
+            ((Matrix::ZERO, Scalar::ZERO, T::INFINITY, T::ZERO), T::Mask::TRUE),
             #[inline(always)]
-            |(_, _, doubt, _)| doubt.cmpgt(ample),
+            |((_, _, doubt, _), _)| doubt.cmpgt(ample),
             #[inline(always)]
-            |(inverse, determinant, doubt, is_first)| {
+            |(best, is_first)| {
                 let weights = is_first.branch(
                     #[inline(always)]
                     || Vector::ONE,
                     #[inline(always)]
                     || balancing_weights(original),
                 );
-                less_doubtful(&attempt::<T, N>(&matrix, weights), &inverse, determinant, doubt)
+                less_doubtful(&attempt::<T, N>(&matrix, weights), &best)
             },
         );
         let verified = doubt.cmplt(T::from_f64(const { two_to_the(-16) }));
-        Self { matrix, inverse, determinant, verified }
+        Self { matrix, inverse, determinant, sensitivity, verified }
     }
 
     /// Returns the determinant: zero for a singular matrix.
@@ -87,9 +91,8 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
     /// rounding its elements cannot have moved the determinant away from zero.
     #[cfg_attr(optimized, inline(always))]
     fn refined(&self) -> (Square<T, N>, T::Mask) {
-        let sensitivity: T = self.matrix.trace_terms(&self.inverse).cast_into();
-        let regular = self.verified & (sensitivity * T::roundoff()).cmplt(T::ONE);
-        // Each round takes a mantissa or more off the noise in an element that should be zero.
+        let regular = self.verified & (self.sensitivity * T::roundoff()).cmplt(T::ONE);
+        // Each iteration takes a mantissa or more off the noise in an element that should be zero.
         let (inverse, _) = repeat_while(
             if size_of::<T::Element>() == size_of::<f32>() { 8 } else { 20 },
             (self.inverse, regular),
@@ -112,13 +115,10 @@ impl<T: Real, const N: usize> Eliminated<T, N> {
 /// build's stack while the attempt runs.
 #[cfg_attr(optimized, inline(always))]
 fn less_doubtful<T: Real, const N: usize>(
-    next: &(Square<T, N>, Precise<T>, T),
-    inverse: &Square<T, N>,
-    determinant: Precise<T>,
-    doubt: T,
-) -> (Square<T, N>, Precise<T>, T, T::Mask) {
-    let best = next.2.cmplt(doubt).select(*next, (*inverse, determinant, doubt));
-    (best.0, best.1, best.2, T::Mask::FALSE)
+    next: &Attempt<T, N>,
+    best: &Attempt<T, N>,
+) -> (Attempt<T, N>, T::Mask) {
+    (next.2.cmplt(best.2).select(*next, *best), T::Mask::FALSE)
 }
 
 /// Adds a correction, and tests whether it reached the upper half of any element's digits in `T`.
@@ -127,54 +127,74 @@ fn corrected<T: Real, const N: usize>(
     inverse: &Square<T, N>,
     step: &Square<T, N>,
 ) -> (Square<T, N>, T::Mask) {
-    let inverse = *inverse + *step;
-    let share = T::from_f64(const { two_to_the(-(T::Element::FRACTION_BITS as i32) / 2 - 3) });
-    let mut moving = T::Mask::FALSE;
+    let (mut inverse, mut moving) = (*inverse, T::Mask::FALSE);
     for c in 0..N {
-        let [element, step]: [Vector<T, N>; 2] = [inverse[c].converted(), step[c].converted()];
-        // Noise may be out of range on its way down.
-        moving = moving | !step.abs().cmple((element.abs() * share).min(T::MAX)).all();
+        let (column, has_moved) = shared::<Precise<T>, _, _>(
+            (inverse[c], step[c]),
+            #[inline(always)]
+            |(column, step)| corrected_column::<T, N>(column, step),
+        );
+        (inverse[c], moving) = (column, moving | has_moved);
     }
     (inverse, moving)
 }
 
-/// Returns an inverse, the determinant, and the square of the share of either that may be wrong.
+#[cfg_attr(optimized, inline(always))]
+fn corrected_column<T: Real, const N: usize>(
+    column: Vector<Precise<T>, N>,
+    step: Vector<Precise<T>, N>,
+) -> (Vector<Precise<T>, N>, T::Mask) {
+    let column = column + step;
+    let share = T::from_f64(const { two_to_the(-(T::Element::FRACTION_BITS as i32) / 2 - 3) });
+    let [element, step]: [Vector<T, N>; 2] = [column.converted(), step.converted()];
+    // Noise may be out of range on its way down.
+    (column, !step.abs().cmple((element.abs() * share).min(T::MAX)).all())
+}
+
 #[cfg_attr(optimized, inline(always))]
 fn attempt<T: Real, const N: usize>(
     matrix: &Square<T, N>,
     weights: Vector<Precise<T>, N>,
-) -> (Square<T, N>, Precise<T>, T) {
+) -> Attempt<T, N> {
     let (inverse, determinant) = T::Mask::outlined(
         #[inline(always)]
         || matrix.eliminate(weights),
     );
-    (
-        inverse,
-        determinant,
-        T::Mask::outlined(
-            #[inline(always)]
-            || doubt::<T, N>(matrix, &inverse),
-        ),
-    )
+    let (doubt, sensitivity) = T::Mask::outlined(
+        #[inline(always)]
+        || doubt_and_sensitivity::<T, N>(matrix, &inverse),
+    );
+    (inverse, determinant, doubt, sensitivity)
 }
 
 #[cfg_attr(optimized, inline(always))]
-fn doubt<T: Real, const N: usize>(matrix: &Square<T, N>, inverse: &Square<T, N>) -> T {
+fn doubt_and_sensitivity<T: Real, const N: usize>(
+    matrix: &Square<T, N>,
+    inverse: &Square<T, N>,
+) -> (T, T) {
     // The residual of a singular matrix has the eigenvalue 1, unless its own rounding hides that.
-    let residual = matrix.residual(*inverse);
-    let hidden = matrix.trace_terms(inverse) * Fractional::roundoff();
-    (residual.trace_terms(&residual) + hidden * hidden).cast_into()
+    let (residual, sensitivity) = (matrix.residual(*inverse), matrix.trace_terms(inverse));
+    let hidden = sensitivity * Fractional::roundoff();
+    ((residual.trace_terms(&residual) + hidden * hidden).cast_into(), sensitivity.cast_into())
 }
 
 #[cfg_attr(optimized, inline(always))]
 fn balancing_weights<T: Real, const N: usize>(matrix: &Matrix<T, N, N>) -> Vector<Precise<T>, N> {
-    let (exponents, reach) = (row_exponents(matrix), T::from_i64(T::Element::MAX_EXPONENT.into()));
-    build_vector!(|r| {
-        // A weight may be out of the range of `T`, and its fourth root is not.
-        let power = (-exponents[r]).clamp(-reach * T::from_f64(3.5), reach * T::from_f64(3.5));
-        let quarter = (power * T::from_f64(0.25)).floor();
-        let root: Precise<T> = power_of_two(quarter).cast_into();
-        let rest: Precise<T> = power_of_two(power - quarter * T::from_f64(4.0)).cast_into();
-        (root * root) * (root * root) * rest
-    })
+    let exponents = row_exponents(matrix);
+    build_vector!(|r| T::Mask::subroutine(
+        exponents[r],
+        #[inline(always)]
+        |exponent| weight_of(exponent)
+    ))
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn weight_of<T: Real>(exponent: T) -> Precise<T> {
+    let reach = T::from_i64(T::Element::MAX_EXPONENT.into());
+    // A weight may be out of the range of `T`, and its fourth root is not.
+    let power = (-exponent).clamp(-reach * T::from_f64(3.5), reach * T::from_f64(3.5));
+    let quarter = (power * T::from_f64(0.25)).floor();
+    let root: Precise<T> = power_of_two(quarter).cast_into();
+    let rest: Precise<T> = power_of_two(power - quarter * T::from_f64(4.0)).cast_into();
+    (root * root) * (root * root) * rest
 }

@@ -102,6 +102,10 @@ pub trait Number:
         other.cmpeq(other).select(self.max_fast(other), self)
     }
 
+    /// Whether each operation is a call of some dozen others.
+    #[doc(hidden)]
+    const IS_EMULATED: bool = false;
+
     /// Returns `self` if it is smaller, and else `other`, even if that is NaN.
     #[inline(always)]
     fn min_fast(self, other: impl Splat<Self>) -> Self {

@@ -69,11 +69,12 @@ impl<D: Real<Element = f64>> Extended<D> {
     /// Returns whether `self` is below `other`, and whether they are equal.
     #[inline(always)]
     fn order(self, other: Self) -> (D::Mask, D::Mask) {
-        D::Mask::outlined(
+        D::Mask::subroutine(
+            (self, other),
             #[inline(always)]
-            move || {
-                let unit = self.exponent.max(other.exponent);
-                let (a, b) = (self.in_units_of(unit), other.in_units_of(unit));
+            |(a, b)| {
+                let unit = a.exponent.max(b.exponent);
+                let (a, b) = (a.in_units_of(unit), b.in_units_of(unit));
                 let alike = a.0.cmpeq(b.0);
                 (a.0.cmplt(b.0) | (alike & a.1.cmplt(b.1)), alike & a.1.cmpeq(b.1))
             },
@@ -87,9 +88,8 @@ macro_rules! forward_operators {
             type Output = Self;
 
             #[inline]
-            fn $name(self, $b: Self) -> Self {
-                let $a = self;
-                D::Mask::outlined(#[inline(always)] move || $body)
+            fn $name(self, other: Self) -> Self {
+                D::Mask::subroutine((self, other), #[inline(always)] |($a, $b)| $body)
             }
         }
 
@@ -127,6 +127,8 @@ impl<D: Real<Element = f64>> Scalar for Extended<D> {
 impl<D: Real<Element = f64>> Blend for Extended<D> {
     type Mask = D::Mask;
 
+    const BLANK: Self = Self { head: D::BLANK, tail: D::BLANK, exponent: D::BLANK };
+
     #[cfg_attr(optimized, inline(always))]
     fn blend(mask: D::Mask, if_true: Self, if_false: Self) -> Self {
         Self {
@@ -143,6 +145,7 @@ impl<D: Real<Element = f64>> Number for Extended<D> {
     type Element = f64;
     type Quad = [Self; 4];
 
+    const IS_EMULATED: bool = true;
     const ONE: Self = Self { head: D::ONE, tail: D::ZERO, exponent: D::ZERO };
     const MIN: Self = Self { exponent: D::MAX, ..Self::NEG_ONE };
     const MAX: Self = Self { exponent: D::MAX, ..Self::ONE };
@@ -171,18 +174,21 @@ impl<D: Real<Element = f64>> Number for Extended<D> {
 
     #[inline]
     fn into_raw(self) -> <D::Mask as Mask>::Raw<f64> {
-        D::Mask::outlined(
+        let rounded: D = D::Mask::subroutine(
+            (self.head, self.exponent),
             #[inline(always)]
-            move || ldexp(self.head, self.exponent).into_raw(),
-        )
+            |(head, exponent)| ldexp(head, exponent),
+        );
+        rounded.into_raw()
     }
 
     #[inline]
     fn from_raw(raw: <D::Mask as Mask>::Raw<f64>) -> Self {
-        D::Mask::outlined(
+        D::Mask::subroutine(
+            D::from_raw(raw),
             #[inline(always)]
-            move || {
-                let (value, step) = (D::from_raw(raw), D::from_f64(100.0));
+            |value| {
+                let step = D::from_f64(100.0);
                 let exponent = value.abs().cmplt(D::ONE).select(-step, step);
                 Self::from_parts(value * power_of_two(-exponent), D::ZERO, exponent)
             },
@@ -207,14 +213,15 @@ impl<D: Real<Element = f64>> Signed for Extended<D> {
 impl<D: Real<Element = f64>> Fractional for Extended<D> {
     #[inline]
     fn root(self) -> Self {
-        D::Mask::outlined(
+        D::Mask::subroutine(
+            self,
             #[inline(always)]
-            move || {
-                let half = (self.exponent * D::from_f64(0.5)).floor();
-                let scale = (half + half).cmplt(self.exponent).select(D::from_f64(2.0), D::ONE);
-                let head = (self.head * scale).sqrt();
+            |x| {
+                let half = (x.exponent * D::from_f64(0.5)).floor();
+                let scale = (half + half).cmplt(x.exponent).select(D::from_f64(2.0), D::ONE);
+                let head = (x.head * scale).sqrt();
                 let (square, error) = exact_product(head, head);
-                let rest = ((self.head * scale - square) - error) + self.tail * scale;
+                let rest = ((x.head * scale - square) - error) + x.tail * scale;
                 Self::from_parts(head, rest / (head + head), half)
             },
         )

@@ -52,6 +52,20 @@ pub trait Mask:
     /// The formula is then compiled once, however many bodies call it.
     fn outlined<V>(formula: impl FnOnce() -> V) -> V;
 
+    /// Like [`outlined`](Self::outlined), and a GPU's kernel too has one copy of the `function`. That
+    /// must capture nothing.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn subroutine<A: Blend<Mask = Self>, V: Blend<Mask = Self>>(
+        arguments: A,
+        function: impl Fn(A) -> V,
+    ) -> V {
+        Self::outlined(
+            #[inline(always)]
+            move || function(arguments),
+        )
+    }
+
     /// See [`repeat_while`].
     fn repeat_while<V: Blend<Mask = Self>>(
         limit: u32,

@@ -16,7 +16,9 @@ use super::queue::{Access, Prepared, Role};
 use super::scratch::GpuSlice;
 use crate::batch::{self, Aos, Element, Storage, View};
 use crate::fuse::error::Error;
-use crate::ir::{Addressing, Binding, Input, Output, Program, Reduction, StoredComponent, Type, alignment_of};
+use crate::ir::{
+    Addressing, Binding, Input, Output, Program, Reduction, StoredComponent, Type, alignment_of,
+};
 use crate::trace::{Session, Source, input};
 
 /// A `fuse!` body, which is recorded only if no kernel is known for it.
@@ -54,7 +56,8 @@ pub(super) trait Receiver {
     fn free_terms(&mut self);
     fn terms(&self) -> Bound<'_>;
     /// Adds each element's terms, whose positions are in `order` from its start to the next.
-    fn receive(&mut self, order: GpuSlice<'_, u32>, starts: GpuSlice<'_, u32>) -> Result<(), Error>;
+    fn receive(&mut self, order: GpuSlice<'_, u32>, starts: GpuSlice<'_, u32>)
+    -> Result<(), Error>;
 }
 
 impl<'a> Call<'a> {
@@ -64,7 +67,11 @@ impl<'a> Call<'a> {
         self.uniforms.len() - 1
     }
 
-    pub(super) fn access<E: Element, S: Storage>(&mut self, view: View<'_, E, S, impl GpuPlace<'a>>, role: Role) {
+    pub(super) fn access<E: Element, S: Storage>(
+        &mut self,
+        view: View<'_, E, S, impl GpuPlace<'a>>,
+        role: Role,
+    ) {
         let place = gpu_of(view.place());
         let (status, binding) = (place.part(view.span()), self.bound.len() as u32);
         self.accesses.push(Access { runtime: place.runtime, status, role, binding });
@@ -82,7 +89,12 @@ impl<'a> Call<'a> {
         self.add(addressing, bound);
     }
 
-    pub(super) fn bits(&mut self, words: View<'_, u64, Aos, impl GpuPlace<'a>>, len: usize, role: Role) {
+    pub(super) fn bits(
+        &mut self,
+        words: View<'_, u64, Aos, impl GpuPlace<'a>>,
+        len: usize,
+        role: Role,
+    ) {
         self.access(words, role);
         let (_, mut bound) = bind(words, false);
         bound.extent.len = len;
@@ -162,7 +174,10 @@ impl Declarations<'_> {
 
     pub(super) fn bits(&mut self, is_mutable: bool) -> u32 {
         let components = std::vec![StoredComponent { ty: Type::Truth, offset: 0, row: 0 }];
-        self.add(Binding { addressing: Addressing::Bits, components, size: 0, is_table: false }, is_mutable)
+        self.add(
+            Binding { addressing: Addressing::Bits, components, size: 0, is_table: false },
+            is_mutable,
+        )
     }
 
     fn add(&mut self, binding: Binding, is_mutable: bool) -> u32 {

@@ -1,7 +1,7 @@
 //! The runtime's simplest kernels. On these views a body is compiled for no CPU.
 
 use super::place::OnGpu;
-use crate::batch::{Aos, Element, Storage, View, ViewMut};
+use crate::batch::{Element, Storage, View, ViewMut};
 use crate::fuse;
 use crate::fuse::error::Error;
 
@@ -17,8 +17,4 @@ pub fn copy<E: Element, S: Storage, T: Storage>(
     source: View<'_, E, S, OnGpu<'_>>,
 ) -> Result<(), Error> {
     fuse!(|mut target, source| target = source)
-}
-
-pub fn count_ones(words: View<'_, u64, Aos, OnGpu<'_>>) -> Result<usize, Error> {
-    Ok(fuse! { sum |words| words.bit_count() }? as usize)
 }

@@ -252,7 +252,8 @@ impl State {
                 && let Some(report) = driver.take_failure(slot(number))?
             {
                 let error = kernel.0.program.failures[report.failure].error(&report);
-                let origin = failure.get_or_insert(Arc::new(Failure { launch: number, error })).launch;
+                let origin =
+                    failure.get_or_insert(Arc::new(Failure { launch: number, error })).launch;
                 owe(unreported, Unreported { thread: thread.clone(), error, origin });
             }
             outcome.failure.get_or_init(|| failure);

@@ -33,9 +33,14 @@ pub(super) struct Shared {
 }
 
 impl Kernel {
-    fn compile(program: Program, driver: &dyn Driver, watchdog: Option<Watchdog>) -> Result<Self, Error> {
+    fn compile(
+        program: Program,
+        driver: &dyn Driver,
+        watchdog: Option<Watchdog>,
+    ) -> Result<Self, Error> {
         let (compiled, bindings) = (driver.compile(&program)?, 0..program.bindings.len() as u32);
-        let splitter = watchdog.map(|watchdog| Splitter::new(watchdog, &program, &compiled, driver));
+        let splitter =
+            watchdog.map(|watchdog| Splitter::new(watchdog, &program, &compiled, driver));
         Ok(Self(Arc::new(Shared {
             can_fail: program.can_fail(),
             overwrites: bindings.clone().map(|binding| program.overwrites(binding)).collect(),
@@ -132,7 +137,12 @@ impl Cache {
     }
 
     /// A body with no `site` is recorded at every call.
-    pub fn add(&mut self, site: Option<CallSite>, recorded: Program, compiler: Compiler<'_>) -> Result<Kernel, Error> {
+    pub fn add(
+        &mut self,
+        site: Option<CallSite>,
+        recorded: Program,
+        compiler: Compiler<'_>,
+    ) -> Result<Kernel, Error> {
         if let Some(kernel) = self.by_recording.get(&recorded) {
             return Ok(self.last.insert(kernel.clone()).clone());
         }
@@ -158,7 +168,11 @@ impl Cache {
         Ok(new)
     }
 
-    fn compiled(&mut self, mut program: Program, (driver, watchdog): Compiler<'_>) -> Result<Kernel, Error> {
+    fn compiled(
+        &mut self,
+        mut program: Program,
+        (driver, watchdog): Compiler<'_>,
+    ) -> Result<Kernel, Error> {
         program.simplify();
         if let Some(known) = self.by_program.get(&program) {
             return Ok(known.clone());

@@ -31,7 +31,9 @@ impl<'a, 'b: 'a> GpuPlace<'a> for OnGpu<'b> {
         Some(self)
     }
 
-    fn gpu_view_mut<E: Element, S: Storage>(view: ViewMut<'a, E, S, Self>) -> ViewMut<'a, E, S, OnGpu<'a>> {
+    fn gpu_view_mut<E: Element, S: Storage>(
+        view: ViewMut<'a, E, S, Self>,
+    ) -> ViewMut<'a, E, S, OnGpu<'a>> {
         view
     }
 }
@@ -118,8 +120,15 @@ const fn role(is_mutable: bool) -> Role {
     if is_mutable { Role::Stored } else { Role::Read }
 }
 
-impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a>, const STARTS_BLOCK: bool, const WRITE: bool>
-    GpuOperand<'a> for Elements<'b, E, S, P, STARTS_BLOCK, WRITE>
+impl<
+    'a,
+    'b: 'a,
+    E: Element,
+    S: Storage,
+    P: GpuPlace<'a>,
+    const STARTS_BLOCK: bool,
+    const WRITE: bool,
+> GpuOperand<'a> for Elements<'b, E, S, P, STARTS_BLOCK, WRITE>
 {
     fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
         visit(self.0.place().on_gpu().is_some());
@@ -151,7 +160,10 @@ impl<'a, 'b: 'a, P: GpuPlace<'a>, const WRITE: bool> GpuOperand<'a> for Bits<'b,
     }
 
     fn declare(program: &mut Declarations<'_>) -> LaneMask<Tracer> {
-        LaneMask(Symbol::new(input(Input::Load { binding: program.bits(WRITE), component: 0 }, Type::Truth)))
+        LaneMask(Symbol::new(input(
+            Input::Load { binding: program.bits(WRITE), component: 0 },
+            Type::Truth,
+        )))
     }
 
     fn store(program: &mut Declarations<'_>, value: LaneMask<Tracer>) {

@@ -1,6 +1,6 @@
 //! Memory on a GPU, as its owner and a view know it.
 
-use core::ptr::without_provenance_mut;
+use core::ptr::with_exposed_provenance_mut;
 use std::boxed::Box;
 use std::sync::Arc;
 use std::vec::Vec;
@@ -41,7 +41,7 @@ impl GpuMemory {
         len: usize,
         strides: Strides,
     ) -> (Self, Span<E, S>) {
-        let span = Span::new(without_provenance_mut(buffer.address()), len, strides);
+        let span = Span::new(with_exposed_provenance_mut(buffer.address()), len, strides);
         (Self { buffer, status: Status::new(span) }, span)
     }
 
@@ -115,7 +115,9 @@ pub trait GpuPlace<'a>: Target {
     fn on_gpu(self) -> Option<OnGpu<'a>>;
 
     /// Panics if it is the CPU's.
-    fn gpu_view_mut<E: Element, S: Storage>(view: ViewMut<'a, E, S, Self>) -> ViewMut<'a, E, S, OnGpu<'a>>;
+    fn gpu_view_mut<E: Element, S: Storage>(
+        view: ViewMut<'a, E, S, Self>,
+    ) -> ViewMut<'a, E, S, OnGpu<'a>>;
 }
 
 pub(super) fn gpu_of<'a>(place: impl GpuPlace<'a>) -> OnGpu<'a> {
@@ -135,7 +137,8 @@ pub(super) fn bind<'a, E: Element, S: Storage>(
         Arranged::Blocked => Addressing::Blocked { row: strides.row, block: strides.block },
         _ => {
             // Telling only the best start from the worst keeps ranges to two kernels.
-            let is_best = is_swept && alignment_of(size) < size && alignment_of(offset) == WIDEST_ACCESS;
+            let is_best =
+                is_swept && alignment_of(size) < size && alignment_of(offset) == WIDEST_ACCESS;
             Addressing::Aos { alignment: alignment_of(if is_best { 0 } else { offset | size }) }
         }
     };

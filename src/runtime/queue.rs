@@ -41,7 +41,7 @@ pub struct Prepared<'a> {
     pub kernel: Kernel,
     pub bound: Vec<Bound<'a>>,
     pub uniforms: Vec<u64>,
-    pub totals: Bound<'a>,
+    totals: Bound<'a>,
     accesses: Vec<Access<'a>>,
     /// That of its launches so far, and of their inputs.
     pub outcome: Option<Arc<Outcome>>,
@@ -56,6 +56,11 @@ impl<'a> Prepared<'a> {
         accesses: Vec<Access<'a>>,
     ) -> Self {
         Self { runtime, kernel, bound, uniforms, totals: Bound::default(), accesses, outcome: None }
+    }
+
+    /// Gives a reduction the place for its blocks' totals.
+    pub fn with_totals(self, totals: Bound<'a>) -> Self {
+        Self { totals, ..self }
     }
 
     /// Queues the kernel. Its outputs are spoiled if it fails, or if an input was.
@@ -95,12 +100,16 @@ impl<'a> Prepared<'a> {
         }));
         let launch = |elements| {
             kernel.launches.fetch_add(1, Relaxed);
-            driver.launch(&kernel.compiled, &Launch { elements, bound, uniforms, totals: *totals, failure_slot })
+            driver.launch(
+                &kernel.compiled,
+                &Launch { elements, bound, uniforms, totals: *totals, failure_slot },
+            )
         };
         let Some(splitter) = &kernel.splitter else { return launch(elements) };
         let per_block = kernel.compiled.elements_per_block;
         let blocks = elements.len().div_ceil(per_block);
-        let sizes = uniforms.iter().copied().chain(bound.iter().map(|bound| bound.extent.len as u64));
+        let sizes =
+            uniforms.iter().copied().chain(bound.iter().map(|bound| bound.extent.len as u64));
         lock(splitter).split(blocks, sizes, |at_a_time| {
             let step = at_a_time.min(blocks) * per_block;
             for start in elements.clone().step_by(step) {

@@ -16,7 +16,11 @@ use crate::number::Primitive;
 use crate::trace::Tracer;
 
 impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
-    fn for_each<T: Threads>(operands: O, len: usize, bodies: impl Bodies<O, (Tracer,), ()>) -> Result<(), Error> {
+    fn for_each<T: Threads>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, (Tracer,), ()>,
+    ) -> Result<(), Error> {
         for_each(operands, len, bodies)
     }
 
@@ -76,17 +80,25 @@ where
         let column = |column| (Output::Term, K::column::<Tracer>(&mut term, column).0.source());
         program.outputs.extend((0..K::COLUMNS).map(column));
     };
-    let reduction = Some(Reduction { fold: K::FOLD, identity: to_bits(K::FOLD.identity::<K::Number>()) });
-    let body = Body { address: reduce::<O, L, K, B> as *const () as usize, record: &record, reduction };
+    let reduction =
+        Some(Reduction { fold: K::FOLD, identity: to_bits(K::FOLD.identity::<K::Number>()) });
+    let body =
+        Body { address: reduce::<O, L, K, B> as *const () as usize, record: &record, reduction };
     in_default_mode(|| Ok(merge_rows(&block_totals(call, len, body, K::COLUMNS)?)))
 }
 
 /// Runs a reduction, and returns the row of totals that each block leaves.
-fn block_totals<P: Primitive>(call: Call<'_>, len: usize, body: Body<'_>, columns: usize) -> Result<Vec<P>, Error> {
-    let mut prepared = call.prepare(body)?;
-    let (runtime, blocks) = (prepared.runtime, len.div_ceil(prepared.kernel.0.compiled.elements_per_block));
+fn block_totals<P: Primitive>(
+    call: Call<'_>,
+    len: usize,
+    body: Body<'_>,
+    columns: usize,
+) -> Result<Vec<P>, Error> {
+    let prepared = call.prepare(body)?;
+    let (runtime, blocks) =
+        (prepared.runtime, len.div_ceil(prepared.kernel.0.compiled.elements_per_block));
     let totals = Temporary::<P>::new(runtime, blocks * columns)?;
-    prepared.totals = totals.bound();
+    let mut prepared = prepared.with_totals(totals.bound());
     prepared.queue(0..len)?;
     let totals = totals.download()?;
     runtime.journal.check(&prepared.dependencies()).map(|()| totals)

@@ -26,7 +26,8 @@ pub struct Temporary<'a, E> {
 impl<'a, E: Element> Temporary<'a, E> {
     pub fn new(runtime: &'a Runtime, len: usize) -> Result<Self, Error> {
         let buffer = runtime.pool.lend((len, size_of::<E>()), |bytes| runtime.allocate(bytes))?;
-        let (memory, span) = GpuMemory::holding(buffer, len, Strides::of_whole::<E>(size_of::<E>()));
+        let (memory, span) =
+            GpuMemory::holding(buffer, len, Strides::of_whole::<E>(size_of::<E>()));
         Ok(Self { runtime, memory: Some(memory), span })
     }
 
@@ -66,6 +67,9 @@ impl<P: Primitive> Temporary<'_, P> {
 
 impl<E> Drop for Temporary<'_, E> {
     fn drop(&mut self) {
-        self.memory.take().into_iter().for_each(|memory| self.runtime.pool.take_back(memory.buffer));
+        self.memory
+            .take()
+            .into_iter()
+            .for_each(|memory| self.runtime.pool.take_back(memory.buffer));
     }
 }

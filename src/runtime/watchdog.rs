@@ -64,10 +64,13 @@ impl Splitter {
         compiled: &Compiled,
         driver: &dyn Driver,
     ) -> Result<Self, Error> {
-        let (elements, threads) = (compiled.elements_per_block, compiled.resources.threads_per_block);
+        let (elements, threads) =
+            (compiled.elements_per_block, compiled.resources.threads_per_block);
         Ok(Self {
             blocks_per_wave: (watchdog.threads_per_wave / threads).max(1),
-            short_waves: (SHORT_OPERATIONS / program.most_operations().max(1) / (elements / threads))
+            short_waves: (SHORT_OPERATIONS
+                / program.most_operations().max(1)
+                / (elements / threads))
                 .max(1),
             most_blocks: (watchdog.most_elements / elements).max(1),
             fence: driver.fence()?,

@@ -7,11 +7,11 @@ use crate::batch::error::sortable;
 use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
 use crate::batch::{self, Aos, Groups, Input, Storage, View};
+use crate::device::dispatch::on;
 use crate::device::input::Home;
-use crate::device::select::take_on_cpu;
 use crate::device::{Device, DeviceBatch, DeviceView, Error};
 use crate::formula::{FormulaBackend, On, Pending};
-use crate::number::{Float, Lanes, Scalar};
+use crate::number::{Float, Lanes};
 use crate::{Layout, Vector, fuse};
 
 /// Points in 2 or 3 dimensions, sorted so that those within a radius of any point are quick to find.
@@ -48,9 +48,9 @@ pub struct Grid<T: Float = f32, const N: usize = 3, H = Host> {
     pub(super) reach: Reach<T>,
     pub(super) buckets: Buckets<u32>,
     pub(super) groups: Groups<H>,
-    /// A copy of the points, in their order.
+    /// A copy of the points, in their order, with four coordinates, which one instruction loads.
     pub(super) points: DeviceBatch<Vector<T, 4>, Aos>,
-    /// Room for each point's bucket.
+    /// Scratch memory for each point's bucket.
     keys: DeviceBatch<u32, Aos>,
 }
 
@@ -116,22 +116,8 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
         self.buckets = buckets;
         self.points.set_len(len);
 
-        let order = self.groups.order.view();
-        #[cfg(feature = "cuda")]
-        if let (Some(mut sorted), Some(points), Some(order)) =
-            (self.points.view_mut().into_gpu(), points.into_gpu(), order.into_gpu())
-        {
-            return fuse!(|mut sorted, order, table points| sorted = padded::<_, N>(points[order as usize]));
-        }
-        let padded = |point: Vector<T, N, L>| padded(point.to_layout());
-        take_on_cpu(
-            self.points.view_mut().into_host(),
-            points.into_host(),
-            order.into_host(),
-            H::MAY_SHARE,
-            padded,
-        );
-        Ok(())
+        let (sorted, order) = (self.points.view_mut(), self.groups.order.view());
+        on!(points.device(), take_points(sorted, points, order, H::MAY_SHARE))
     }
 
     /// Returns the number of points.
@@ -162,14 +148,9 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
     /// Numbers the points as they stand in [`order`](Self::order), for when every batch that `near`'s
     /// indices go into has been taken in that order.
     pub fn renumber(&mut self) -> Result<(), H::Error> {
-        self.groups.order.count_up(H::MAY_SHARE).map_err(H::error)
+        on!(self.keys.device(), count_up(self.groups.order.view_mut(), H::MAY_SHARE))
+            .map_err(H::error)
     }
-}
-
-/// Points are stored with four coordinates, which one instruction loads.
-#[inline(always)]
-fn padded<T: Scalar, const N: usize>(point: Vector<T, N>) -> Vector<T, 4> {
-    point.resize(T::ZERO)
 }
 
 #[inline(always)]

@@ -15,7 +15,8 @@ use crate::batch::view::Host;
 use crate::device::input::Home;
 use crate::device::{Device, memory::OnDevice};
 use crate::formula::{
-    Caller, Cursor, FormulaBackend, Iteration, Lend, LoopBody, On, Owned, Packet, Uniformity,
+    Caller, Cursor, Finished, FormulaBackend, Iteration, Lend, LoopBody, On, Owned, Packet,
+    Uniformity,
 };
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
 use crate::fuse::operand::{Broadcast, becomes_operand};
@@ -79,9 +80,9 @@ impl<T: Float, const N: usize, B: FormulaBackend, U: Copy, V: Entries<B>>
     GridInLanes<T, N, B, Table<U, B>, Table<V, B>>
 {
     #[inline(always)]
-    pub fn near(&self, centre: Vector<Lanes<T, B>, N>) -> Near<T, N, B, U, V> {
+    pub fn near(&self, centre: Vector<Lanes<T, B>, N>) -> Finished<Near<T, N, B, U, V>> {
         let (reach, (buckets, (starts, (order, (points, ()))))) = self.0;
-        Near {
+        Finished(Near {
             reach,
             buckets,
             starts: starts.entries,
@@ -90,7 +91,7 @@ impl<T: Float, const N: usize, B: FormulaBackend, U: Copy, V: Entries<B>>
             len: points.entries.count().narrow,
             centre,
             bucket: cells::bucket(centre, reach, buckets),
-        }
+        })
     }
 }
 

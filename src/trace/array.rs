@@ -24,7 +24,11 @@ pub fn allocate<V: Value<Tracer>>(len: usize, is_constant: bool, item: impl Fn(u
     edit(add).unwrap_or(0)
 }
 
-fn add_array(Recording { program, frame, .. }: &mut Recording, items: &[Values], is_constant: bool) -> u32 {
+fn add_array(
+    Recording { program, frame, .. }: &mut Recording,
+    items: &[Values],
+    is_constant: bool,
+) -> u32 {
     let len = u32::try_from(items.len()).expect("an array in a formula has fewer than 2^32 items");
     let types = items.iter().take(1).flatten().map(|number| number.ty()).collect();
     let contents = items.iter().flatten().map(|number| number.literal()).collect::<Option<_>>();
@@ -57,7 +61,11 @@ fn initialize(builder: &mut Builder, array: u32, items: &[Values]) {
                 builder.offset(index, 1)
             });
             let body = builder.close(outer, [first][..].into(), [next][..].into());
-            builder.push_nested(Op::Loop { bound: Some(iterations as u32) }, &[literal(start)], body);
+            builder.push_nested(
+                Op::Loop { bound: Some(iterations as u32) },
+                &[literal(start)],
+                body,
+            );
         }
         start += equal.len();
         (filled..start).for_each(|index| write(builder, literal(index), &equal[0]));
@@ -76,6 +84,8 @@ pub fn read<V: Value<Tracer>>(array: u32, index: Traced<u32>, mut like: V) -> V 
 
 pub fn write<V: Value<Tracer>>(array: u32, index: Traced<u32>, item: V) {
     for (number, value) in (0..).zip(numbers_of(item)) {
-        edit(|recording| recording.push(Op::Write { array, number }, &[index.0.source(), value], []));
+        edit(|recording| {
+            recording.push(Op::Write { array, number }, &[index.0.source(), value], [])
+        });
     }
 }

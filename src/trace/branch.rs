@@ -40,7 +40,9 @@ impl Branch {
             arm.results.push(recording.versions[change.latest].value);
             inputs.push(recording.current(change.before)?);
         }
-        for value in exports.iter().map(|&version| recording.versions[version].value).chain([reached]) {
+        for value in
+            exports.iter().map(|&version| recording.versions[version].value).chain([reached])
+        {
             arm.results.push(value);
             inputs.push(ir::Value::Literal(value.ty(), 0));
         }

@@ -23,7 +23,8 @@ pub fn call<A: Value<Tracer>, V: Value<Tracer>, F: Fn(A) -> V>(arguments: A, fun
     let results = edit(|recording| {
         recording.callees.insert(code, callee?);
         let results = recording.program.functions[callee? as usize].body.results.clone();
-        let results = recording.push(Op::Call(callee?), &given, results.iter().map(|value| value.ty()))?;
+        let results =
+            recording.push(Op::Call(callee?), &given, results.iter().map(|value| value.ty()))?;
         Some((results, recording.innermost().number))
     });
     let ((results, scope), mut value) = (results.unwrap_or_default(), V::BLANK);
@@ -33,7 +34,10 @@ pub fn call<A: Value<Tracer>, V: Value<Tracer>, F: Fn(A) -> V>(arguments: A, fun
 }
 
 #[inline(never)]
-fn define<A: Value<Tracer>, V: Value<Tracer>, F: Fn(A) -> V>(mut arguments: A, function: &F) -> Option<u32> {
+fn define<A: Value<Tracer>, V: Value<Tracer>, F: Fn(A) -> V>(
+    mut arguments: A,
+    function: &F,
+) -> Option<u32> {
     let caller = edit(|recording| Some(replace(&mut recording.frame, Frame::new())))?;
     let mut parameters = Values::new();
     rewrite(&mut arguments, |_, given| {

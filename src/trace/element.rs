@@ -7,6 +7,7 @@ use super::{Source, Symbol, Traced, Tracer};
 use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, LeafVisitor};
 use crate::batch::{Element, InLanes, Numeric};
+use crate::formula::involves;
 use crate::ir::{Op, Type};
 use crate::number::{LaneMask, Lanes};
 
@@ -14,7 +15,12 @@ use crate::number::{LaneMask, Lanes};
 struct Rewrite<'v>(&'v mut dyn FnMut(Source) -> Source);
 
 impl LeafVisitor<Tracer> for Rewrite<'_> {
-    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<Tracer>, _: Option<&N::In<Tracer>>, _: Position) {
+    fn leaf<N: Numeric>(
+        &mut self,
+        lanes: &mut N::In<Tracer>,
+        _: Option<&N::In<Tracer>>,
+        _: Position,
+    ) {
         for c in 0..N::COMPONENTS {
             let Lanes(symbol) = lanes.component(c);
             *symbol = Symbol::new(self.0(symbol.source()));
@@ -22,16 +28,29 @@ impl LeafVisitor<Tracer> for Rewrite<'_> {
     }
 }
 
+/// An element that is written by hand may have operators of its own.
+struct FindForeign;
+
+impl LeafVisitor<Tracer> for FindForeign {
+    fn leaf<N: Numeric>(&mut self, _: &mut N::In<Tracer>, _: Option<&N::In<Tracer>>, _: Position) {
+        involves::<Tracer, N::In<Tracer>>();
+    }
+}
+
 /// Replaces each component, in order, by what `visit` makes of it.
-pub fn rewrite<E: Element>(mut value: E::In<Tracer>, mut visit: impl FnMut(Source) -> Source) -> E::In<Tracer> {
+pub fn rewrite<E: Element>(
+    mut value: E::In<Tracer>,
+    mut visit: impl FnMut(Source) -> Source,
+) -> E::In<Tracer> {
     E::visit_leaves::<Tracer>(&mut value, &mut Rewrite(&mut visit));
     value
 }
 
 /// Returns the element whose components `make` gives, from their numbers and types.
 pub fn assemble<E: Element>(mut make: impl FnMut(u32, Type) -> Source) -> E::In<Tracer> {
-    let mut count = 0;
-    rewrite::<E>(E::In::<Tracer>::ZERO, |zero| {
+    let (mut value, mut count) = (E::In::<Tracer>::ZERO, 0);
+    E::visit_leaves::<Tracer>(&mut value, &mut FindForeign);
+    rewrite::<E>(value, |zero| {
         count += 1;
         make(count - 1, zero.value.ty())
     })
@@ -47,7 +66,8 @@ pub fn components<E: Element>(value: E::In<Tracer>) -> Vec<Source> {
 pub fn gather<E: Element>(binding: u32, index: Traced<u64>) -> E::In<Tracer> {
     let types = components::<E>(E::In::<Tracer>::ZERO).into_iter().map(|zero| zero.value.ty());
     let gathered = edit(|recording| {
-        let results = recording.push(Op::Gather { binding, checked: true }, &[index.0.source()], types)?;
+        let results =
+            recording.push(Op::Gather { binding, checked: true }, &[index.0.source()], types)?;
         Some((results, recording.innermost().number))
     });
     assemble::<E>(|component, ty| match &gathered {
@@ -57,7 +77,12 @@ pub fn gather<E: Element>(binding: u32, index: Traced<u64>) -> E::In<Tracer> {
 }
 
 /// Writes an element of a table where `mask` is set, if it has one there.
-pub fn put<E: Element>(binding: u32, mask: LaneMask<Tracer>, index: Traced<u64>, value: E::In<Tracer>) {
+pub fn put<E: Element>(
+    binding: u32,
+    mask: LaneMask<Tracer>,
+    index: Traced<u64>,
+    value: E::In<Tracer>,
+) {
     let inputs = [&[mask.0.source(), index.0.source()][..], &components::<E>(value)].concat();
     edit(|recording| recording.push(Op::Put { binding }, &inputs, []));
 }

@@ -25,7 +25,9 @@ pub fn open_log(indices: u32, first: Traced<u64>, step: Traced<u64>) -> u32 {
 
 /// Returns a log's binding for indices, where the element's next addition would lie, and the step.
 pub fn position_in_log(log: u32) -> (u32, Traced<u64>, Traced<u64>) {
-    let found = edit(|recording| recording.logs.get(log as usize).map(|log| (log.indices, [log.cursor, log.step])));
+    let found = edit(|recording| {
+        recording.logs.get(log as usize).map(|log| (log.indices, [log.cursor, log.step]))
+    });
     let (indices, numbers) = found.unwrap_or((0, [Source::refused(Type::U64); 2]));
     let [cursor, step] = numbers.map(|number| Lanes(Symbol::new(number)));
     (indices, cursor, step)
@@ -81,7 +83,8 @@ impl FormulaBackend for Tracer {
     fn read<V: Value<Self>>(at: Subscript<Self>, len: usize, item: impl Fn(usize) -> V) -> V {
         match at.memory.filter(|_| len > 0) {
             Some(array) => array::read(array, at.index, V::BLANK),
-            None => (0..len).fold(V::BLANK, |value, i| V::choose(at.index.cmpeq(i as u32), item(i), value)),
+            None => (0..len)
+                .fold(V::BLANK, |value, i| V::choose(at.index.cmpeq(i as u32), item(i), value)),
         }
     }
 
@@ -99,14 +102,20 @@ impl FormulaBackend for Tracer {
         }
     }
 
-    fn scatter_add<E: Element>(to: Adder<E, Self>, mask: Truth, index: Traced<u32>, term: E::In<Self>) {
+    fn scatter_add<E: Element>(
+        to: Adder<E, Self>,
+        mask: Truth,
+        index: Traced<u32>,
+        term: E::In<Self>,
+    ) {
         let (indices, position, step) = position_in_log(to.log);
         element::put::<u32>(indices, mask, position, index);
         element::put::<E>(indices + 1, mask, position, term);
         let (log, next) = (to.log as usize, mask.select(position + step, position));
         edit(|recording| {
             // No variable has so low an address.
-            let cursor = recording.assign((log, Type::U64), position.0.source(), next.0.source())?;
+            let cursor =
+                recording.assign((log, Type::U64), position.0.source(), next.0.source())?;
             recording.logs.get_mut(log).map(|log| log.cursor = cursor)
         });
     }
@@ -118,7 +127,8 @@ impl FormulaBackend for Tracer {
 
 fn record_failure(mask: Truth, site: Site, report: &[(u8, Source)]) {
     let details = report.iter().map(|&(argument, detail)| (argument, detail.value.ty())).collect();
-    let inputs: Vec<_> = [mask.0.source()].into_iter().chain(report.iter().map(|&(_, detail)| detail)).collect();
+    let inputs: Vec<_> =
+        [mask.0.source()].into_iter().chain(report.iter().map(|&(_, detail)| detail)).collect();
     edit(|recording| {
         recording.program.failures.push(Failure { site, details });
         recording.push(Op::Fail(recording.program.failures.len() as u32 - 1), &inputs, [])

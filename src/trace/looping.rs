@@ -43,8 +43,10 @@ struct Passes {
 
 impl Looping {
     pub fn open(entry: Truth, plan: Plan<Tracer>) -> Self {
-        let passes = plan.unrolled.map_or_else(|| edit(|recording| Some(Passes::new(recording))), |_| None);
-        let mut looping = Self { iteration: 0.into(), survivors: entry, entry, plan, arm: None, passes };
+        let passes =
+            plan.unrolled.map_or_else(|| edit(|recording| Some(Passes::new(recording))), |_| None);
+        let mut looping =
+            Self { iteration: 0.into(), survivors: entry, entry, plan, arm: None, passes };
         looping.start_pass();
         looping
     }
@@ -103,7 +105,14 @@ impl Passes {
         let is_provisional = frame.first_pass.is_some();
         frame.first_pass.get_or_insert(false);
         let before = (frame.builder.locals, program.arrays.len(), program.failures.len());
-        Self { number: 0, before, is_provisional, carried: Changes::default(), scope: 0, states: Values::new() }
+        Self {
+            number: 0,
+            before,
+            is_provisional,
+            carried: Changes::default(),
+            scope: 0,
+            states: Values::new(),
+        }
     }
 
     fn start(&mut self, recording: &mut Recording) -> Option<[Source; OWN_STATES]> {
@@ -111,7 +120,9 @@ impl Passes {
         (self.number <= MOST_PASSES).then_some(())?;
         recording.program.arrays.truncate(self.before.1);
         recording.program.failures.truncate(self.before.2);
-        let types = [Type::U32, Type::Truth].into_iter().chain(self.carried.all.iter().map(|change| change.place.1));
+        let types = [Type::U32, Type::Truth]
+            .into_iter()
+            .chain(self.carried.all.iter().map(|change| change.place.1));
         self.states = types.map(|ty| recording.frame.builder.local(ty)).collect();
         for (change, &state) in self.carried.all.iter().zip(&self.states[OWN_STATES..]) {
             // This is the outer scope, so that the next change counts as one to an outer variable.
@@ -141,11 +152,17 @@ impl Passes {
         op: Op,
         [entry, reached]: [Source; 2],
     ) -> Option<Option<[Source; OWN_STATES]>> {
-        let mut next = Values::from_slice(&[recording.frame.builder.offset(self.states[0], 1), recording.current(reached)?]);
+        let mut next = Values::from_slice(&[
+            recording.frame.builder.offset(self.states[0], 1),
+            recording.current(reached)?,
+        ]);
         let (mut body, changes, _) = recording.close_scope(self.scope)?;
         for change in changes {
             // A variable that started as one of the loop's own locals was declared within the loop.
-            let is_outer = recording.current(change.before)?.local().is_none_or(|n| n < self.before.0 as usize);
+            let is_outer = recording
+                .current(change.before)?
+                .local()
+                .is_none_or(|n| n < self.before.0 as usize);
             if is_outer || self.carried.by_place.contains_key(&change.place) {
                 self.carried.add(change);
             }
@@ -157,7 +174,8 @@ impl Passes {
         } else if first_pass.take() == Some(true) || !is_complete {
             return Some(None);
         }
-        let mut first = Values::from_slice(&[Value::Literal(Type::U32, 0), recording.current(entry)?]);
+        let mut first =
+            Values::from_slice(&[Value::Literal(Type::U32, 0), recording.current(entry)?]);
         for change in &self.carried.all {
             first.push(recording.current(change.before)?);
             next.push(recording.versions[change.latest].value);

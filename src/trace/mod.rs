@@ -15,5 +15,5 @@ mod variables;
 pub(crate) use formula::{open_log, position_in_log};
 pub(crate) use recording::{Session, Source, input, record};
 pub(crate) use symbol::Symbol;
+pub use symbol::{Traced, Tracer};
 pub use table::TracedEntries;
-pub use tracer::{Traced, Tracer};

@@ -86,7 +86,11 @@ pub(super) struct Frame {
 
 impl Frame {
     pub fn new() -> Self {
-        Self { builder: Builder::default(), scopes: std::vec![Scope::new(Vec::new())], first_pass: None }
+        Self {
+            builder: Builder::default(),
+            scopes: std::vec![Scope::new(Vec::new())],
+            first_pass: None,
+        }
     }
 }
 
@@ -148,7 +152,12 @@ impl Recording {
         sources.iter().map(|&source| self.current(source)).collect()
     }
 
-    pub fn push(&mut self, op: Op, sources: &[Source], types: impl IntoIterator<Item = Type>) -> Option<Values> {
+    pub fn push(
+        &mut self,
+        op: Op,
+        sources: &[Source],
+        types: impl IntoIterator<Item = Type>,
+    ) -> Option<Values> {
         let inputs = self.current_all(sources)?;
         Some(self.frame.builder.push(op, &inputs, types))
     }
@@ -213,8 +222,10 @@ impl Session {
     /// Returns a program that still lacks its bindings, and whether the body may record something else
     /// next time. Gives `None` if a value was used outside its scope.
     pub fn finish(self, outputs: &[(Output, Source)]) -> Option<(Program, bool)> {
-        let recording = CURRENT.take().filter(|all| !all.is_invalid && all.frame.scopes.len() == 1)?;
-        let results = outputs.iter().map(|&(_, source)| recording.current(source)).collect::<Option<_>>()?;
+        let recording =
+            CURRENT.take().filter(|all| !all.is_invalid && all.frame.scopes.len() == 1)?;
+        let results =
+            outputs.iter().map(|&(_, source)| recording.current(source)).collect::<Option<_>>()?;
         let Recording { program, frame, is_volatile, .. } = *recording;
         let main = frame.builder.finish(program.main.body.parameters, results);
         let outputs = outputs.iter().map(|&(output, _)| output).collect();

@@ -1,10 +1,21 @@
-//! What a traced number holds.
+//! A traced number, and what it holds.
 
 use super::Source;
 use crate::ir::{Type, Value, from_bits, to_bits};
-use crate::number::Primitive;
 use crate::number::lanes::Contents;
 use crate::number::operation::{Constants, map_constants};
+use crate::number::{Lanes, Primitive};
+
+/// The number that a `fuse!` body works on when its batches are on a GPU.
+///
+/// It stands for a value that the kernel will compute, so it means nothing outside the body, the
+/// arm of a branch or the loop that made it. Using it elsewhere makes that `fuse!` return
+/// [`Error::StrayValue`](crate::device::Error::StrayValue).
+pub type Traced<T> = Lanes<T, Tracer>;
+
+/// The back end of [`Traced`].
+#[derive(Clone, Copy, Debug)]
+pub struct Tracer;
 
 /// A constant, or a local of some recording.
 #[derive(Clone, Copy, Debug, PartialEq)]

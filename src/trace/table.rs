@@ -20,7 +20,11 @@ pub struct TracedEntries<E> {
 
 impl<E> TracedEntries<E> {
     pub(crate) fn new(binding: u32) -> Self {
-        Self { binding, len: Lanes(Symbol::new(input(Input::Len(binding), Type::U64))), element: PhantomData }
+        Self {
+            binding,
+            len: Lanes(Symbol::new(input(Input::Len(binding), Type::U64))),
+            element: PhantomData,
+        }
     }
 }
 

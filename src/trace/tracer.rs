@@ -1,24 +1,16 @@
 //! Arithmetic and control flow on traced numbers.
 
+use core::panic::Location;
+
 use super::branch::{self, Branch};
 use super::looping::Looping;
+use super::recording::mark_volatile;
 use super::symbol::Plain;
 use super::variables::{self, READING, WRITING};
-use super::{Source, Symbol, call, record};
+use super::{Source, Symbol, Traced, Tracer, call, record};
 use crate::ir::{self, Arithmetic, Op, Type};
 use crate::number::operation::{Binary, Comparison, Logic, Unary};
-use crate::number::{Backend, LaneMask, Lanes, Likelihood, Plan, Primitive, Sealed, Value};
-
-/// The number that a `fuse!` body works on when its batches are on a GPU.
-///
-/// It stands for a value that the kernel will compute, so it means nothing outside the body, the
-/// arm of a branch or the loop that made it. Using it elsewhere makes that `fuse!` return
-/// [`Error::StrayValue`](crate::device::Error::StrayValue).
-pub type Traced<T> = Lanes<T, Tracer>;
-
-/// The back end of [`Traced`].
-#[derive(Clone, Copy, Debug)]
-pub struct Tracer;
+use crate::number::{Backend, LaneMask, Likelihood, Plan, Primitive, Sealed, Value};
 
 type Truth = LaneMask<Tracer>;
 
@@ -59,6 +51,14 @@ impl Backend for Tracer {
     const TRUE: Symbol<bool> = Symbol::Literal(true);
     const FALSE: Symbol<bool> = Symbol::Literal(false);
     const RECORDS: bool = true;
+
+    /// Generic code from outside this library may have read the number from a `static`.
+    fn number_comes_from(source: &Location<'_>) {
+        const LIBRARY: &str = file!().split_at(file!().len() - "trace/tracer.rs".len()).0;
+        if !source.file().starts_with(LIBRARY) {
+            mark_volatile();
+        }
+    }
 
     #[inline]
     fn splat<T: Primitive>(value: T) -> Symbol<T> {

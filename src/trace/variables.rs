@@ -57,7 +57,8 @@ impl Visitor<LaneMask<Tracer>> for Rewrite<'_> {
         let start = (&raw const *value).addr();
         V::blend(LaneMask(READING), *value, *value);
         let old = edit(|recording| Some(take(&mut recording.blended))).unwrap_or_default();
-        let mut new: Vec<_> = (start..).zip(old).map(|(address, old)| self.0(address, old)).collect();
+        let mut new: Vec<_> =
+            (start..).zip(old).map(|(address, old)| self.0(address, old)).collect();
         new.reverse();
         edit(|recording| Some(recording.blended.extend(new)));
         *value = V::blend(LaneMask(WRITING), *value, *value);
@@ -68,7 +69,9 @@ impl Visitor<LaneMask<Tracer>> for Rewrite<'_> {
 pub fn overwrite<V: Value<Tracer>>(variable: &mut V, value: V) {
     let mut old = numbers_of(core::mem::replace(variable, value)).into_iter();
     rewrite(variable, |address, new| {
-        let assign = |recording: &mut Recording| recording.assign((address, new.value.ty()), old.next()?, new);
+        let assign = |recording: &mut Recording| {
+            recording.assign((address, new.value.ty()), old.next()?, new)
+        };
         edit(assign).unwrap_or(new)
     });
 }
@@ -89,7 +92,13 @@ impl Recording {
     pub fn new_version(&mut self, value: ir::Value) -> (usize, Source) {
         let (position, source) = (self.versions.len(), self.scoped(value));
         self.versions.push(source);
-        (position, Source { scope: self.version_mark, value: ir::Value::Local(value.ty(), position as u32) })
+        (
+            position,
+            Source {
+                scope: self.version_mark,
+                value: ir::Value::Local(value.ty(), position as u32),
+            },
+        )
     }
 
     /// Opens the scope of an arm or a loop, and returns its number.
@@ -101,7 +110,8 @@ impl Recording {
     /// Closes it. Returns its statements, its changes to variables that may be from outside it, and its exports.
     pub fn close_scope(&mut self, number: u64) -> Option<(Region, Vec<Change>, Vec<usize>)> {
         // After a panic that the body caught, an inner scope is still on top.
-        let Scope { outer, mut changes, exports, .. } = self.frame.scopes.pop_if(|top| top.number == number)?;
+        let Scope { outer, mut changes, exports, .. } =
+            self.frame.scopes.pop_if(|top| top.number == number)?;
         changes.all.retain(|change| self.current(change.before).is_some());
         Some((self.frame.builder.close(outer, Values::new(), Values::new()), changes.all, exports))
     }

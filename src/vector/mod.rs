@@ -29,7 +29,8 @@ mod shift;
 
 pub use fields::{Xy, Xyz, Xyzw};
 pub use operators::Operand;
-pub use shift::ShiftCount;
+pub use shift::{CountOf, ShiftCount};
+pub use swizzle::{Has, Size};
 
 pub(crate) use format::display_list;
 

@@ -9,6 +9,7 @@ use crate::number::{Backend, Lanes, Number, Primitive, Scalar};
 
 /// A number that can count how far a `T` shifts.
 pub trait CountOf<T>: Scalar {
+    #[doc(hidden)]
     fn into_count(self) -> T;
 }
 

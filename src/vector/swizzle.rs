@@ -35,9 +35,24 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 }
 
 /// A vector's size, as a type.
+#[derive(Clone, Copy, Debug)]
 pub struct Size<const N: usize>;
 
 /// The sizes of vector that have the field `NAME`.
+///
+/// ```
+/// use alinea::vector::{Has, Size};
+/// use alinea::{Vec2, Vector, vec3};
+///
+/// fn ground<const N: usize>(v: Vector<f32, N>) -> Vec2
+/// where
+///     Size<N>: Has<'z'>,
+/// {
+///     v.xz()
+/// }
+///
+/// assert_eq!(ground(vec3(1.0, 2.0, 3.0)), Vec2::new(1.0, 3.0));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "this vector has no element {NAME}",
     note = "named elements exist in vectors of 2, 3 and 4; `swizzle` takes indices in any size"

@@ -6,7 +6,8 @@ use alinea::spatial::Grid;
 use alinea::{Element, Vec3, formula, fuse};
 
 use crate::{Outcome, points};
-use support::gpus::{count, on_both_gpus};
+use support::devices::{is_real_gpu, on_every_driver};
+use support::gpus::count;
 
 pub const fn out_of_range(table: &'static str, element: usize, index: usize, len: usize) -> Error {
     Error::Batch(batch::Error::IndexOutOfRange { table, element, index, len })
@@ -19,7 +20,7 @@ pub fn look_up(at: &mut DeviceBatch<u32, Aos>, list: &DeviceBatch<u32, Aos>) -> 
 /// Checks that a GPU fails as the CPU does, whole and split into launches. Returns the message.
 fn same_failure(call: impl Fn(&Device) -> Outcome) -> String {
     let expected = call(&Device::cpu()).unwrap_err();
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         for gpu in [gpu, &gpu.with_launch_limit(1000)] {
             assert_eq!(call(gpu).and_then(|()| gpu.synchronize()), Err(expected));
         }
@@ -30,7 +31,7 @@ fn same_failure(call: impl Fn(&Device) -> Outcome) -> String {
 
 /// Returns indices into 10 entries. From 4321 on every third is out of range, each by another amount.
 fn indices(device: &Device) -> Result<DeviceBatch<i64, Aos>, Error> {
-    let len = if device.stream().is_ok() { 3_000_000 } else { 9000 };
+    let len = if is_real_gpu(device) { 3_000_000 } else { 9000 };
     let index = |i: i64| if i >= 4321 && i % 3 == 1 { (i << 40) + 7 } else { i % 10 };
     device.upload(&(0..len).map(index).collect::<Vec<_>>())
 }
@@ -140,7 +141,7 @@ fn a_warp_gives_up_its_window_when_an_element_fails() {
 
 #[test]
 fn the_first_failure_is_the_one_reported() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let (mut x, short) = (gpu.upload(&[9_u32; 40])?, gpu.upload(&[1_u32])?);
         fuse!(|mut x, table first = short, table second = short| {
             x = first[x as usize] + second[x as usize + 1];
@@ -164,7 +165,7 @@ fn follow(start: u32, links: &[u32]) -> u32 {
 
 #[test]
 fn a_failed_element_ends_its_loops() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let links = gpu.upload(&[0_u32, 1, 1, 2, 99])?;
         let starts: Vec<u32> = (0..3000).map(|i| if i % 37 == 0 { 4 } else { 3 }).collect();
         let (from, mut out) = (gpu.upload(&starts)?, gpu.zeros::<Vec3, Aos>(3000)?);
@@ -199,14 +200,14 @@ fn checked_roots(scale: f32, count: u32, numbers: &[f32]) -> f32 {
 }
 
 #[test]
-fn rounds_that_are_taken_back_report_only_what_plain_code_would() {
-    on_both_gpus(|gpu| {
+fn iterations_that_are_rolled_back_report_only_what_plain_code_would() {
+    on_every_driver(|gpu| {
         let mut all = [4.0_f32; 20];
         (all[2], all[11], all[19]) = (f32::INFINITY, 1e-42, -1.0);
         let (numbers, scale) = (gpu.upload(&all)?, gpu.upload(&[1.0_f32; 3])?);
         let roots = |count: u32| fuse!(max |scale, count, table numbers| checked_roots(scale, count, numbers));
         assert_eq!(roots(19), Ok(checked_roots(1.0, 19, &all)));
-        assert!(gpu.last_kernel().unwrap().ptx().contains("again"));
+        assert!(count(gpu, ".pragma") >= 3, "loops take the runs, a run again, and the rest");
         let message = roots(u32::MAX).unwrap_err().to_string();
         assert_eq!(message, "element 0 failed: number 19 is negative");
         Ok(())

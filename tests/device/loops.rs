@@ -12,7 +12,8 @@ use crate::{on_every_device, points};
 fn assert_unrolled(device: &Device, is_expected: bool) {
     #[cfg(feature = "cuda")]
     if let Some(kernel) = device.last_kernel() {
-        assert_eq!(kernel.ptx().contains("unrolled"), is_expected);
+        let written = kernel.program().to_string().matches("loop").count();
+        assert_eq!(support::gpus::count(device, ".pragma") > written, is_expected);
     }
 }
 
@@ -51,7 +52,7 @@ fn a_walk_stops_at_its_count_and_at_the_end_of_its_table() {
                 });
             })?;
             assert_unrolled(device, true);
-            // The rare path is only in rounds that are done again, and in those left over.
+            // The rare path is only in iterations that are done again, and in those left over.
             #[cfg(feature = "cuda")]
             assert!(device.is_cpu() || support::gpus::count(device, "sqrt") == 3);
             let body = |j| all.get(j as usize).copied().unwrap_or(Vec4::ONE);
@@ -91,7 +92,12 @@ fn a_counter_may_be_negative_wrap_or_be_cut_short() {
             };
             assert_eq!(out.to_vec()?, (0..40).map(plain).collect::<Vec<_>>(), "{first}..{end}");
         }
-        fuse!(|mut out, index i| out = repeat_while(LIMIT, i / 2, |j| j.cmplt(i), |j| j + 1))?;
+        fuse!(|mut out, index i| {
+            out = i / 2;
+            while out < i {
+                out += 1;
+            }
+        })?;
         assert_unrolled(device, false);
         assert_eq!(out.to_vec()?, (0..40).collect::<Vec<_>>());
         Ok(())
@@ -119,7 +125,7 @@ fn a_reduction_of_loops_follows_the_one_tree() {
     });
 }
 
-/// Adds to an array beside a guard that fails, so its rounds must not be done twice.
+/// Adds to an array beside a guard that fails, so its iterations must not be done twice.
 #[formula]
 fn binned(shift: u32, numbers: &[f32]) -> f32 {
     let mut bins = [0.0; 5];

@@ -18,16 +18,7 @@ mod threads;
 use alinea::batch::{Aos, Batch, BitMask, Blocked, Soa, Storage};
 use alinea::device::{Device, DeviceBatch, Error};
 use alinea::{Vec3, Vector, fuse};
-#[cfg(feature = "cuda")]
-use support::gpus;
-
-type Outcome = Result<(), Error>;
-
-fn on_every_device(test: impl Fn(&Device) -> Outcome) {
-    test(&Device::cpu()).unwrap();
-    #[cfg(feature = "cuda")]
-    gpus::on_both_gpus(test);
-}
+use support::devices::{Outcome, on_every_device, on_every_driver};
 
 fn points(len: usize) -> Vec<Vec3> {
     let mut rng = fastrand::Rng::with_seed(len as u64);
@@ -86,8 +77,7 @@ fn the_cpu_mixes_with_itself_and_with_no_gpu() -> Outcome {
     let on = |device: &Device| device.upload(&[Vec3::X; 3]);
     step(&mut on(&Device::cpu())?, &on(&Device::cpu())?)?;
     assert_eq!(Device::cpu().name()?, "CPU");
-    #[cfg(feature = "cuda")]
-    gpus::on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         assert_eq!(Device::best().is_cpu(), Device::cuda(0).is_err());
         let (mut here, mut there) = (on(&Device::cpu())?, on(gpu)?);
         assert_eq!(step(&mut here, &there), Err(Error::TwoDevices));

@@ -3,6 +3,7 @@
 use std::thread::scope;
 
 use alinea::batch::{self, Aos, Batch, Blocked, Groups, Soa, Storage, fields};
+use alinea::cuda::Gpu;
 use alinea::device::{Device, DeviceBatch, Error};
 use alinea::spatial::Grid;
 use alinea::{DVec2, Element, Vec3, fuse};
@@ -15,7 +16,7 @@ const LEN: usize = 100;
 const FAILURE: Error = out_of_range("list", 77, 3, 3);
 
 type Numbers = DeviceBatch<u32, Aos>;
-type Use = fn(&Device, &Numbers) -> Outcome;
+type Use = fn(&Gpu, &Numbers) -> Outcome;
 
 /// Returns a batch whose kernel fails at the element 77. All its numbers are below 4.
 fn spoiled(gpu: &Device) -> Result<Numbers, Error> {
@@ -140,7 +141,7 @@ fn what_is_computed_from_a_spoiled_batch_is_spoiled() {
 
 #[test]
 fn only_overwriting_mends_a_batch() {
-    let mending: [fn(&Device, &mut Numbers) -> Outcome; 11] = [
+    let mending: [fn(&Gpu, &mut Numbers) -> Outcome; 11] = [
         |_, x| fuse!(|mut x| x = 1),
         |_, x| fuse!(sum |mut x| { x = 1; x }).map(drop),
         |_, x| x.view_mut().fill(1),
@@ -253,7 +254,7 @@ fn ranges_and_fields_are_spoiled_and_mended_on_their_own() {
 
 #[test]
 fn other_batches_and_threads_are_never_given_the_failure() {
-    let unrelated = |gpu: &Device| {
+    let unrelated = |gpu: &Gpu| {
         let (mut x, stream, mut pinned) = (ones(gpu)?, gpu.new_stream()?, gpu.pinned_zeros(LEN)?);
         look_up(&mut x, &ones(gpu)?)?;
         stream.download(&x, &mut pinned).and(stream.synchronize())?;

@@ -2,20 +2,15 @@
 #![forbid(unsafe_code)]
 
 use alinea::batch::{Aos, Batch, Blocked, Soa, Storage, fields};
-use alinea::cuda::Gpu;
 use alinea::device::Device;
 use alinea::fuse;
 
-use support::gpus::{Outcome, count, on_both_gpus};
+use support::devices::{Outcome, on_every_device, on_every_driver};
+use support::gpus::count;
 use support::structs::*;
 
-fn on_every_device(test: impl Fn(&Gpu) -> Outcome) {
-    test(&Device::cpu()).unwrap();
-    on_both_gpus(test);
-}
-
 /// Reads, writes, broadcasts and gathers whole elements, from ranges that start no block.
-fn moves<E: Sample, S: Storage>(gpu: &Gpu) -> Outcome {
+fn moves<E: Sample, S: Storage>(gpu: &Device) -> Outcome {
     let (start, other, one) = (E::many(1), E::many(2), E::many(3)[0]);
     let mut expected = start.clone();
     for (i, element) in expected[5..].iter_mut().enumerate().filter(|(i, _)| i % 3 > 0) {
@@ -53,7 +48,7 @@ in_every_storage! {
 
 #[test]
 fn narrow_fields_keep_their_sign() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let narrow = Narrow::many(6);
         let total: i32 =
             narrow.iter().map(|n| i32::from(n.0) + i32::from(n.1) + i32::from(n.2)).sum();
@@ -68,7 +63,7 @@ fn narrow_fields_keep_their_sign() {
 
 #[test]
 fn soa_moves_only_the_fields_that_a_body_uses() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let mut p = gpu.upload(&Batch::<_, Soa>::from_slice(&Particle::many(4)))?;
         fuse!(|mut p| p.mass = p.position.x + p.bounces.cast::<f32>())?;
         let stores = count(gpu, "st.global");
@@ -79,7 +74,7 @@ fn soa_moves_only_the_fields_that_a_body_uses() {
 
 #[test]
 fn gaps_reach_the_gpu_as_zeros() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let dirty = alinea::batch::View::<Pair<f64, u32>, _>::from_bytes(&[0x3F; 64], 0, 16, 4)?;
         let pairs: Vec<_> = dirty.iter().collect();
         let batch = gpu.upload(&pairs)?.download()?;

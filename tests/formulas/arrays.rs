@@ -4,7 +4,32 @@ use alinea::{Mat4, Vec3, Vec4, formula, vec4};
 
 use crate::Input;
 
-agree!(stack scattered_places insertion_sort constants parts_of_values an_index_is_a_usize);
+agree!(stack scattered_places insertion_sort constants parts_of_values an_index_is_a_usize overwritten);
+
+/// Each read follows a write that may or may not have changed its item.
+#[formula]
+fn overwritten(Input { v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let (mut items, i, j) = ([v.x; 9], k as usize % 9, k as usize / 5);
+    items[2] = v.y;
+    items[i] = v.z;
+    let mut sum = items[2] + items[j];
+    items[3] = v.w;
+    sum = sum * 3.0 + items[i] + items[j];
+    if k > 20 {
+        items[3] += 1.0;
+    }
+    sum = sum * 3.0 + items[3];
+    for _ in 0..k % 4 {
+        sum = sum * 3.0 + items[3] + items[i];
+        items[3] = sum;
+    }
+    for n in 7..12 {
+        if n < j + 2 {
+            items[n] += sum;
+        }
+    }
+    vec4(sum, items[3], items[i], items[8])
+}
 
 /// Walks the table as a binary heap.
 #[formula]

@@ -1,11 +1,11 @@
 //! `if`, `match`, `return` and `Option`.
 
-use alinea::geometry::{Ray, Sphere};
-use alinea::{Mat2, Vec3, Vec4, formula, vec3, vec4};
+use alinea::geometry::{Capsule, Obb, Ray, Sphere};
+use alinea::{Mat2, Mat3, Vec3, Vec4, formula, vec3, vec4};
 
 use crate::Input;
 
-agree!(nested_ifs early_returns matches_of_all_kinds lazy_logic options labelled_block);
+agree!(nested_ifs early_returns matches_of_all_kinds lazy_logic options solids labelled_block);
 
 #[formula]
 fn nested_ifs(Input { mut v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
@@ -102,6 +102,16 @@ fn options(Input { v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
         Some(t) if t > 0.5 => out + hit.unwrap(),
         Some(_) | None => out,
     }
+}
+
+#[formula]
+fn solids(Input { v, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let ray = Ray::new(v.truncate(), vec3(v.w, 0.3, -v.z));
+    let obb = Obb::new(Vec3::X, Mat3::from_rotation_z(0.5), vec3(1.0, 2.0, 0.5));
+    let (a, b) = ray.try_intersect_obb(obb).unwrap_or((-1.0, -1.0));
+    let capsule = Capsule::new(Vec3::NEG_Y, Vec3::Y, 0.8);
+    let (c, d) = ray.try_intersect_capsule(capsule).unwrap_or((-1.0, -1.0));
+    vec4(a, b, c, d)
 }
 
 #[formula]

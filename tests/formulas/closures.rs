@@ -6,7 +6,7 @@ use alinea::{Vec4, formula, fuse, vec4};
 
 use crate::{Input, on_every_device};
 
-agree!(of_options stored of_cursors of_masks);
+agree!(of_options stored of_cursors of_masks returning_condition);
 
 #[formula]
 fn of_options(Input { k, .. }: Input, table: &[Vec4]) -> Vec4 {
@@ -88,6 +88,17 @@ fn of_masks(Input { v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
     first + second * sum
 }
 
+#[formula]
+fn returning_condition(Input { v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
+    let goes_on = |(i, sum): (u32, Vec4)| {
+        if i as usize >= table.len() {
+            return false;
+        }
+        sum.x < table[i as usize].y + 2.0
+    };
+    repeat_while(9, (k, v), goes_on, |(i, sum)| (i + 1, sum + table[i as usize])).1
+}
+
 #[test]
 fn a_closure_adds_only_for_the_elements_that_call_it() {
     on_every_device(|device| {
@@ -98,6 +109,23 @@ fn a_closure_adds_only_for_the_elements_that_call_it() {
             keys.cmpeq(9).branch(|| { count(2); keys }, || keys);
         })?;
         assert_eq!(bins.to_vec()?, [2, 1, 1, 1]);
+        Ok(())
+    });
+}
+
+#[test]
+fn the_condition_of_repeat_while_runs_as_often_as_in_plain_code() {
+    on_every_device(|device| {
+        let (first, mut tests) = (device.upload(&[0_u32, 2, 5, 7])?, device.zeros::<u32, Aos>(8)?);
+        fuse!(|first, add tests| {
+            let goes_on = |n: u32| {
+                tests[n as usize] += 1;
+                n.cmplt(5)
+            };
+            repeat_while(4, first, goes_on, |n| n + 1);
+        })?;
+        // The first element reaches the limit untested, and each of the others fails one test.
+        assert_eq!(tests.to_vec()?, [1, 1, 2, 2, 1, 2, 0, 1]);
         Ok(())
     });
 }

@@ -2,11 +2,8 @@
 #![cfg(feature = "batch")]
 #![forbid(unsafe_code)]
 
-use alinea::device::{Device, Error};
 use alinea::{Element, Vec4};
-#[cfg(feature = "cuda")]
-use support::gpus;
-use support::instruction_sets;
+use support::devices::on_every_device;
 
 /// What every tested formula takes, beside a table of `ROWS` rows.
 #[derive(Clone, Copy, Debug, Element)]
@@ -29,12 +26,6 @@ fn inputs(len: usize) -> Vec<Input> {
         n: random.i32(..) >> random.u32(..32),
     };
     (0..len).map(input).collect()
-}
-
-fn on_every_device(test: impl Fn(&Device) -> Result<(), Error>) {
-    instruction_sets::on_every_instruction_set(|| test(&Device::cpu()).unwrap());
-    #[cfg(feature = "cuda")]
-    gpus::on_both_gpus(test);
 }
 
 /// Makes a test of each formula: it must give the bits of its plain form everywhere.

@@ -1,9 +1,14 @@
 //! A name means what rustc resolves it to, however it is spelled.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::ops::Neg;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
+use alinea::batch::Aos;
+use alinea::device::DeviceBatch;
 use alinea::geometry::Aabb;
 use alinea::{Element, Real, Vec3, Vec4, Vector, formula, fuse, vec4};
+
+use support::devices::Outcome;
 
 use crate::{Input, on_every_device};
 
@@ -134,6 +139,66 @@ fn generic_code_sees_the_present_value_of_a_static() {
             fuse!(|mut x| x = amplified(x))?;
         }
         assert_eq!(x.to_vec()?, [20.0; 3]);
+        Ok(())
+    });
+}
+
+static IS_DOUBLED: AtomicBool = AtomicBool::new(false);
+
+/// No number comes from the `static`: it only picks a branch.
+fn doubled<T: Real>(x: T) -> T {
+    if IS_DOUBLED.load(Ordering::Relaxed) { x + x } else { x }
+}
+
+trait Doubled: Real {
+    fn doubled(self) -> Self {
+        doubled(self)
+    }
+}
+
+impl<T: Real> Doubled for T {}
+
+struct Doubling<T>(T);
+
+impl<T: Real> Neg for Doubling<T> {
+    type Output = T;
+
+    fn neg(self) -> T {
+        doubled(self.0)
+    }
+}
+
+struct DoublingField<T> {
+    x: T,
+}
+
+impl<T: Real> Neg for DoublingField<T> {
+    type Output = T;
+
+    fn neg(self) -> T {
+        doubled(self.x)
+    }
+}
+
+#[test]
+fn a_branch_on_a_static_is_taken_anew_at_each_call() {
+    on_every_device(|device| {
+        let calls: [fn(&mut DeviceBatch<f32, Aos>) -> Outcome; 6] = [
+            |x| fuse!(|mut x| x = doubled(x)),
+            |x| fuse!(|mut x| x = x.doubled()),
+            |x| fuse!(|mut x| x = (x + 0.0).doubled()),
+            |x| fuse!(|mut x| x = [x].map(doubled)[0]),
+            |x| fuse!(|mut x| x = -Doubling(x)),
+            |x| fuse!(|mut x| x = -DoublingField { x }),
+        ];
+        for (number, call) in calls.iter().enumerate() {
+            let mut x = device.upload(&[1.0_f32; 3])?;
+            for is_doubled in [false, true, false, true] {
+                IS_DOUBLED.store(is_doubled, Ordering::Relaxed);
+                call(&mut x)?;
+            }
+            assert_eq!(x.to_vec()?, [4.0; 3], "call {number}");
+        }
         Ok(())
     });
 }

@@ -1,6 +1,8 @@
 //! Ray casts: hit or miss exactly as the reference says, and at the right place.
 
 use alinea::Vector;
+#[cfg(feature = "cuda")]
+use alinea::device::{Device, Error};
 use alinea::geometry::{Aabb, Plane, Ray, Sphere, Triangle};
 use alinea_exact::{Exact, Exacts};
 
@@ -177,6 +179,64 @@ fn touching_is_meeting<T: Width>() {
         );
     }
     assert!(touches > cases() / 10, "only {touches} rays touch");
+}
+
+/// A GPU starts with a quick test for a miss, which must never cull a ray that grazes.
+#[cfg(feature = "cuda")]
+fn a_gpu_finds_the_same_hits<T: Width + alinea::Element<Scalar = T>>(
+    cast: fn(&Device, &[Ray<T>], &[Triangle<T>], &[T]) -> Result<Vec<Vector<T, 3>>, Error>,
+) {
+    let (mut rays, mut faces, mut radii, mut expected) = (vec![], vec![], vec![], vec![]);
+    for case in 0..cases() * 16 {
+        let draw = &mut Draw::<T>::new(case);
+        let [a, b, c] = draw.points();
+        let ray = ray_at(draw, [a, b, if case % 5 < 2 { a.min(b) } else { c }]);
+        let off = T::from_f64(1.0 + draw.little() * draw.uniform(-1.0, 1.0));
+        let radius = ray.closest_point(c).distance(c) * off;
+        expected.push(Vector::from_array([
+            ray.checked_intersect_sphere(Sphere::new(c, radius)).0.0,
+            ray.checked_intersect_aabb(Aabb::new(a.min(b), a.max(b))).0.0,
+            ray.checked_intersect_triangle(Triangle::new(a, b, c)).0.0,
+        ]));
+        rays.push(ray);
+        faces.push(Triangle::new(a, b, c));
+        radii.push(radius);
+    }
+    for shape in 0..3 {
+        let hits = expected.iter().filter(|t| t[shape].is_finite()).count();
+        assert!((rays.len() / 8..rays.len() * 7 / 8).contains(&hits), "{hits} hit shape {shape}");
+    }
+    support::gpus::on_both_gpus(|gpu| {
+        for (case, found) in cast(gpu, &rays, &faces, &radii)?.into_iter().enumerate() {
+            assert_eq!(found, expected[case], "case {case}");
+        }
+        Ok(())
+    });
+}
+
+#[cfg(feature = "cuda")]
+#[test]
+fn a_gpu_skips_only_misses() {
+    macro_rules! cast {
+        () => {
+            |gpu, rays, faces, radii| {
+                let (ray, face, radius) =
+                    (gpu.upload(rays)?, gpu.upload(faces)?, gpu.upload(radii)?);
+                let mut found = gpu.zeros::<Vector<_, 3>, alinea::batch::Aos>(rays.len())?;
+                alinea::fuse!(|mut found, ray, face, radius| {
+                    let (a, b) = (face.a, face.b);
+                    found = Vector::from_array([
+                        ray.checked_intersect_sphere(Sphere::new(face.c, radius)).0.0,
+                        ray.checked_intersect_aabb(Aabb::new(a.min(b), a.max(b))).0.0,
+                        ray.checked_intersect_triangle(face).0.0,
+                    ]);
+                })?;
+                found.to_vec()
+            }
+        };
+    }
+    a_gpu_finds_the_same_hits::<f32>(cast!());
+    a_gpu_finds_the_same_hits::<f64>(cast!());
 }
 
 for_each_width!(triangles, balls_boxes_and_planes, touching_is_meeting);

@@ -56,7 +56,7 @@ impl<'a> Uploaded<'a> {
 
     /// Times the kernel in blocks of each size, if its output is right.
     ///
-    /// `out` is room on the host, which is slow to get anew for each kernel.
+    /// `out` is a buffer on the host, which is slow to get anew for each kernel.
     pub fn measure(
         &mut self,
         kernel: &CudaFunction,

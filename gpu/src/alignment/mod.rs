@@ -111,7 +111,7 @@ fn measure(
 ) -> Result<Vec<Row>> {
     let (operation, useful_bytes) = (workload.operation, workload.useful_bytes());
     let copy_ms = device.time_copy(useful_bytes).context(operation.title)?;
-    let (mut rows, mut room) = (Vec::new(), Vec::new());
+    let (mut rows, mut download) = (Vec::new(), Vec::new());
     for &representation in operation.representations {
         let mut uploaded =
             Uploaded::new(device, workload, representation).context(operation.title)?;
@@ -120,7 +120,7 @@ fn measure(
         for (language, module) in modules {
             let Some(name) = kernel_name(*language, operation, representation) else { continue };
             let kernel = module.load_function(&name).context(name.clone())?;
-            runs.push(uploaded.measure(&kernel, *language, &sizes, &mut room).context(name)?);
+            runs.push(uploaded.measure(&kernel, *language, &sizes, &mut download).context(name)?);
         }
         rows.push(Row { operation, representation, useful_bytes, copy_ms, runs });
     }

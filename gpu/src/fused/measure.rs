@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use alinea::batch::{Aos, Blocked, Element, Soa, Storage};
-use alinea::cuda::{DeviceBatch, Kernel};
+use alinea::cuda::{DeviceBatch, Gpu, Kernel};
 use anyhow::Result;
 use cudarc::driver::{CudaFunction, PushKernelArg};
 
@@ -80,6 +80,7 @@ pub fn measure<F: Formula>(
 
 /// An operation's operands on the device.
 struct Arrays<'a, F: Formula, S> {
+    gpu: &'a Gpu,
     sample: &'a Sample<F>,
     a: DeviceBatch<F::A, S>,
     b: DeviceBatch<F::B, S>,
@@ -87,14 +88,14 @@ struct Arrays<'a, F: Formula, S> {
 }
 
 impl<'a, F: Formula, S: Storage> Arrays<'a, F, S> {
-    fn new(bench: &Bench<'_>, sample: &'a Sample<F>) -> Result<Self> {
+    fn new(bench: &Bench<'a>, sample: &'a Sample<F>) -> Result<Self> {
         let (gpu, len) = (&bench.device.gpu, bench.elements);
         let (a, b) = (repeated(gpu, len, &sample.a)?, repeated(gpu, len, &sample.b)?);
-        Ok(Self { sample, a, b, out: gpu.zeros(len as usize)? })
+        Ok(Self { gpu, sample, a, b, out: gpu.zeros(len as usize)? })
     }
 
     fn fused(&mut self) -> Result<Fused> {
-        let gpu = self.out.gpu().clone();
+        let gpu = self.gpu;
         gpu.synchronize()?;
         let start = Instant::now();
         F::fused(&mut self.out, &self.a, &self.b)?;
@@ -107,12 +108,12 @@ impl<'a, F: Formula, S: Storage> Arrays<'a, F, S> {
 
     /// Times a kernel whose threads each take `width` elements.
     fn by_hand(&mut self, kernel: &CudaFunction, width: u32, threads: u32) -> Result<f64> {
-        let stream = self.a.gpu().stream()?;
+        let stream = self.gpu.stream()?;
         let shape = device::thread_per_element((self.out.len() as u32).div_ceil(width), threads);
         let ms = device::time(stream, || {
             let (a, b) = (self.a.view().lend(), self.b.view().lend());
             let out = self.out.view_mut().lend_mut();
-            // SAFETY: the kernel takes these views, in this storage, and stays within their room.
+            // SAFETY: the kernel takes these views, in this storage, and stays within their capacity.
             unsafe { stream.launch_builder(kernel).arg(&*out).arg(&*a).arg(&*b).launch(shape) }?;
             Ok(())
         })?;

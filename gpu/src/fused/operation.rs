@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::formula::Formula;
 use super::measure::{Bench, Row, measure};
 
-/// A formula, with its twin in CUDA C++.
+/// A formula, with its counterpart in CUDA C++.
 pub struct Operation {
     /// The row's heading.
     pub title: &'static str,

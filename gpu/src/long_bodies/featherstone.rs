@@ -165,7 +165,7 @@ fn random_robot(random: &mut Rng) -> Robot {
 /// A way to compile the step in CUDA C++.
 struct Peer {
     name: &'static str,
-    /// How many rounds of each loop over the links are written out.
+    /// How many iterations of each loop over the links are written out.
     unrolled: usize,
     multiply_add: MultiplyAdd,
 }

@@ -105,10 +105,11 @@ impl Lowering<'_> {
                 if call.lent != Borrow::None {
                     self.refuse(path, "a function that knows no mask could change a variable here: write a closure");
                 }
-                return inferred(match (owner(path), path.path.segments.last()) {
+                let function = match (owner(path), path.path.segments.last()) {
                     (Some(owner), Some(item)) => self.named(&owner, quote!(::#item), false),
                     _ => quote!(#path),
-                });
+                };
+                return inferred(quote_spanned!(span=> #on.passed(#function)));
             }
             _ if self.borrow(argument) != Borrow::None => {
                 return Argument { code: self.lend(argument, call), is_inferred: false };

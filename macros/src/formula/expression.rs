@@ -195,6 +195,7 @@ impl Lowering<'_> {
         // The braces copy it whole. Capturing only some of its fields crashes the compiler.
         let rest = self.values(rest.as_deref()).pop().map(|rest| quote!(..{ #rest }));
         let literal = self.named(path, quote!({ #(#members: #values,)* #rest }), false);
-        quote!((#literal))
+        let (built, on) = (self.fresh("built"), &self.on);
+        quote!((match (#literal) { #built => #on.built(&#built).see(#built) }))
     }
 }

@@ -8,7 +8,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{Expr, ExprMethodCall, Ident, Lit};
+use syn::{Expr, ExprMethodCall, ExprUnary, Ident, Lit, UnOp};
 
 use super::Lowering;
 use super::argument::{Call, Callee};
@@ -39,7 +39,7 @@ impl Lowering<'_> {
             // Only an array's methods that take closures need all of its items.
             let is_lent = self.is_constant(receiver) && !has_closure && literal(receiver).is_none();
             let code = if is_lent { self.lent(receiver) } else { self.value(receiver) };
-            return self.call_on(&code, whole, call);
+            return self.call_on_value(&code, whole, call);
         }
         let Some(root) = self.root(receiver) else {
             if is_named_as_lending(method) && !is_dropped && !has_closure && !self.is_unmasked() {
@@ -48,7 +48,7 @@ impl Lowering<'_> {
                 return quote!((match #code { mut #held => #probed }));
             }
             let code = self.lend(receiver, &mut call);
-            return self.call_on(&code, whole, call);
+            return self.call_on_value(&code, whole, call);
         };
         let is_written_back = is_dropped
             && !matches!(self.role(receiver), Role::Table | Role::ScatterAdd)
@@ -59,7 +59,7 @@ impl Lowering<'_> {
         if !self.has_known_indices(receiver) && !is_written_back {
             // This is a copy that cannot be changed.
             let code = self.value(receiver);
-            return self.call_on(&code, whole, call);
+            return self.call_on_value(&code, whole, call);
         }
         let place = self.place(receiver, false);
         let (indices, Place { before, after, code, masking, .. }) =
@@ -91,15 +91,50 @@ impl Lowering<'_> {
         whole.args.iter().map(|argument| self.argument(argument, call).code).collect()
     }
 
+    /// Calls the method of a receiver whose code may be written twice.
     fn call_on(
         &mut self,
-        receiver: &TokenStream,
+        place: &TokenStream,
         whole: &ExprMethodCall,
         mut call: Call,
     ) -> TokenStream {
         let (method, arguments, span) =
             (self.method_name(whole), self.method_arguments(whole, &mut call), whole.method.span());
-        self.finish_call(call, &quote_spanned!(span=> #receiver.#method(#(#arguments),*)), span)
+        let code = quote_spanned!(span=> #place.#method(#(#arguments),*));
+        self.finish_method(place, whole, call, &code)
+    }
+
+    fn call_on_value(
+        &mut self,
+        receiver: &TokenStream,
+        whole: &ExprMethodCall,
+        mut call: Call,
+    ) -> TokenStream {
+        // A variable that is no `Copy` must not be moved.
+        if self.variable(innermost(&whole.receiver)).is_some() {
+            return self.call_on(receiver, whole, call);
+        }
+        let (method, arguments, span) =
+            (self.method_name(whole), self.method_arguments(whole, &mut call), whole.method.span());
+        let (masking, name, on) =
+            (self.masking_witness(&mut call), whole.method.to_string(), &self.on);
+        let code = quote_spanned!(span=> #on.receiver(#receiver, #name, #masking).#method(#(#arguments),*));
+        self.finish_call(call, &code, span)
+    }
+
+    /// Tells the back end whose method `code` calls, since a user's own may read a `static`.
+    fn finish_method(
+        &mut self,
+        place: &TokenStream,
+        whole: &ExprMethodCall,
+        mut call: Call,
+        code: &TokenStream,
+    ) -> TokenStream {
+        let (masking, name, span) =
+            (self.masking_witness(&mut call), whole.method.to_string(), whole.method.span());
+        let on = &self.on;
+        let seen = quote_spanned!(span=> #on.method_of(&#place, #name, #masking).then(#code));
+        self.finish_call(call, &seen, span)
     }
 
     /// Undoes for the inactive lanes whatever the call does to its receiver.
@@ -151,6 +186,15 @@ impl Lowering<'_> {
                 #result.see(__f::Probe::new(&#place, #result).#method(#(#types.stand_in()),*))
             }
         }));
-        self.finish_call(call, &code, span)
+        self.finish_method(place, whole, call, &code)
+    }
+}
+
+/// Returns what is left without fields and dereferences.
+fn innermost(expression: &Expr) -> &Expr {
+    match bare(expression) {
+        Expr::Field(field) => innermost(&field.base),
+        Expr::Unary(ExprUnary { op: UnOp::Deref(_), expr, .. }) => innermost(expr),
+        other => other,
     }
 }

@@ -19,12 +19,16 @@ pub fn lower(program: &Program) -> Result<(Program, Compiled), Error> {
     let mut lowered = program.clone();
     lowered.stop_after_failure();
     lowered.outline_rare_paths();
+    lowered.hoist_invariants();
     lowered.unroll(Some(WARP));
     lowered.simplify();
-    lowered.verify().unwrap_or_else(|fault| panic!("a pass has broken a program: {fault}\n{lowered}"));
+    lowered
+        .verify()
+        .unwrap_or_else(|fault| panic!("a pass has broken a program: {fault}\n{lowered}"));
 
     let arguments = Arguments::new(&lowered);
-    let Printed { text, shape, coalesced } = ptx::print(&lowered, program.size(), &arguments, most_registers(&lowered));
+    let Printed { text, shape, coalesced } =
+        ptx::print(&lowered, program.size(), &arguments, most_registers(&lowered));
     let resources = Resources {
         threads_per_block: shape.threads_per_block(),
         shared_bytes: shape.shared_bytes(),
@@ -32,7 +36,10 @@ pub fn lower(program: &Program) -> Result<(Program, Compiled), Error> {
         local_bytes: None,
     };
     let elements_per_block = shape.elements_per_block();
-    Ok((lowered, Compiled { code: Box::new(()), source: text, elements_per_block, resources, coalesced }))
+    Ok((
+        lowered,
+        Compiled { code: Box::new(()), source: text, elements_per_block, resources, coalesced },
+    ))
 }
 
 /// A kernel gets the registers of its hungriest function, unless it is held to those of its usual path.

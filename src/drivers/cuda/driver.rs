@@ -31,13 +31,20 @@ pub struct Cuda {
 
 impl Cuda {
     pub fn new(stream: Arc<CudaStream>) -> Self {
-        let attribute = |name| stream.context().attribute(name).map_or(0, |value| value.max(0) as usize);
-        let watched_threads = (attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0).then(|| {
-            attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
-                * attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)
-        });
+        let attribute =
+            |name| stream.context().attribute(name).map_or(0, |value| value.max(0) as usize);
+        let watched_threads =
+            (attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0).then(|| {
+                attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
+                    * attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)
+            });
         let capabilities = Capabilities { watched_threads, scatter_bytes: 1 << 30 };
-        Self { stream, capabilities, mailbox: Mutex::default(), sort_kernels: SortKernels::default() }
+        Self {
+            stream,
+            capabilities,
+            mailbox: Mutex::default(),
+            sort_kernels: SortKernels::default(),
+        }
     }
 
     fn failure_addresses(&self, slot: usize) -> Result<[u64; 2], Error> {
@@ -107,14 +114,21 @@ impl Driver for Cuda {
 
     fn compile(&self, program: &Program) -> Result<Compiled, Error> {
         let (lowered, compiled) = lower(program)?;
-        let loaded = Loaded::new(&self.stream, &compiled.source, compiled.resources.threads_per_block)?;
+        let loaded =
+            Loaded::new(&self.stream, &compiled.source, compiled.resources.threads_per_block)?;
         let resources = Resources {
             registers: Some(loaded.function.num_regs()? as usize),
             local_bytes: Some(loaded.function.local_size_bytes()? as usize),
             ..compiled.resources
         };
-        let row_bytes = program.reduction.map(|_| program.terms().map(|term| term.ty().size()).sum());
-        let code = Code { loaded, arguments: Arguments::new(&lowered), can_fail: lowered.can_fail(), row_bytes };
+        let row_bytes =
+            program.reduction.map(|_| program.terms().map(|term| term.ty().size()).sum());
+        let code = Code {
+            loaded,
+            arguments: Arguments::new(&lowered),
+            can_fail: lowered.can_fail(),
+            row_bytes,
+        };
         Ok(Compiled { code: Box::new(code), resources, ..compiled })
     }
 
@@ -124,9 +138,13 @@ impl Driver for Cuda {
         if elements.end as u64 > MOST_ELEMENTS {
             return Err(batch::Error::Overflow.into());
         }
-        let totals = code.row_bytes.map(|row| (launch.totals.address() + elements.start / per_block * row) as u64);
-        let failure = code.can_fail.then(|| self.failure_addresses(launch.failure_slot)).transpose()?;
-        let words = code.arguments.pack(launch, totals.into_iter().chain(failure.into_iter().flatten()));
+        let totals = code
+            .row_bytes
+            .map(|row| (launch.totals.address() + elements.start / per_block * row) as u64);
+        let failure =
+            code.can_fail.then(|| self.failure_addresses(launch.failure_slot)).transpose()?;
+        let words =
+            code.arguments.pack(launch, totals.into_iter().chain(failure.into_iter().flatten()));
         code.loaded.launch(elements.len().div_ceil(per_block), &words, launch.bound)
     }
 

@@ -128,23 +128,39 @@ fn address_in(buffer: &dyn Buffer, offset: usize, bytes: usize) -> u64 {
     (buffer.address() + offset) as u64
 }
 
-pub fn read(stream: &CudaStream, buffer: &dyn Buffer, offset: usize, target: &mut [u8]) -> Result<(), Error> {
+pub fn read(
+    stream: &CudaStream,
+    buffer: &dyn Buffer,
+    offset: usize,
+    target: &mut [u8],
+) -> Result<(), Error> {
     let source = address_in(buffer, offset, target.len());
     // SAFETY: both sides have these bytes.
     in_order(stream, [buffer], || Ok(unsafe { result::memcpy_dtoh_sync(target, source) }?))
 }
 
-pub fn write(stream: &CudaStream, buffer: &dyn Buffer, offset: usize, source: &[u8]) -> Result<(), Error> {
+pub fn write(
+    stream: &CudaStream,
+    buffer: &dyn Buffer,
+    offset: usize,
+    source: &[u8],
+) -> Result<(), Error> {
     let target = address_in(buffer, offset, source.len());
     // SAFETY: both sides have these bytes.
     in_order(stream, [buffer], || Ok(unsafe { result::memcpy_htod_sync(target, source) }?))
 }
 
 /// Queues clearing the first bytes of some elements.
-pub fn zero(stream: &CudaStream, Bound { buffer, extent }: Bound<'_>, bytes: usize) -> Result<(), Error> {
+pub fn zero(
+    stream: &CudaStream,
+    Bound { buffer, extent }: Bound<'_>,
+    bytes: usize,
+) -> Result<(), Error> {
     let target = address_in(buffer.expect("there are elements"), extent.offset, bytes);
     // SAFETY: the buffer has these bytes, and freeing it queues behind this.
-    in_order(stream, buffer, || Ok(unsafe { result::memset_d8_async(target, 0, bytes, stream.cu_stream()) }?))
+    in_order(stream, buffer, || {
+        Ok(unsafe { result::memset_d8_async(target, 0, bytes, stream.cu_stream()) }?)
+    })
 }
 
 /// A kernel that the driver has compiled.
@@ -155,14 +171,23 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(stream: &Arc<CudaStream>, ptx: &str, threads_per_block: usize) -> Result<Self, Error> {
+    pub fn new(
+        stream: &Arc<CudaStream>,
+        ptx: &str,
+        threads_per_block: usize,
+    ) -> Result<Self, Error> {
         let function = stream.context().load_module(ptx.into())?.load_function(ENTRY)?;
         Ok(Self { function, stream: stream.clone(), threads_per_block: threads_per_block as u32 })
     }
 
     /// `words` must be the arguments that the kernel was printed for. They may point only into what is
     /// `bound`, and into scratch memory that is used on this stream alone.
-    pub(super) fn launch(&self, blocks: usize, words: &[u64], bound: &[Bound<'_>]) -> Result<(), Error> {
+    pub(super) fn launch(
+        &self,
+        blocks: usize,
+        words: &[u64],
+        bound: &[Bound<'_>],
+    ) -> Result<(), Error> {
         let blocks = i32::try_from(blocks).or(Err(batch::Error::Overflow))?.cast_unsigned();
         if blocks == 0 {
             return Ok(());

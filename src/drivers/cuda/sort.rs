@@ -34,7 +34,9 @@ impl Written {
         match self {
             Self::Counting => radix::counting(),
             Self::Pass(bits) => radix::pass(*bits),
-            Self::SegmentSums(bindings) => segment_sums::print(bindings, &Arguments::of_bindings(bindings)),
+            Self::SegmentSums(bindings) => {
+                segment_sums::print(bindings, &Arguments::of_bindings(bindings))
+            }
         }
     }
 }
@@ -44,7 +46,14 @@ impl Written {
 pub struct SortKernels(Mutex<FxHashMap<Written, (Loaded, usize)>>);
 
 impl SortKernels {
-    fn launch(&self, stream: &Arc<CudaStream>, which: &Written, len: usize, words: &[u64], bound: &[Bound<'_>]) -> Result<(), Error> {
+    fn launch(
+        &self,
+        stream: &Arc<CudaStream>,
+        which: &Written,
+        len: usize,
+        words: &[u64],
+        bound: &[Bound<'_>],
+    ) -> Result<(), Error> {
         let mut all = lock(&self.0);
         if !all.contains_key(which) {
             let (text, shape) = which.print();
@@ -69,7 +78,10 @@ impl SortKernels {
         };
         let state = |word: usize| job.state.address() + 4 * word;
         let all = [(Len, len), (Bits, bits as usize), (Rows, job.rows), (Counts, state(0))];
-        launch(Written::Counting, &[&all[..], &[(Pass, passes), (Keys, job.keys[0].address())]].concat())?;
+        launch(
+            Written::Counting,
+            &[&all[..], &[(Pass, passes), (Keys, job.keys[0].address())]].concat(),
+        )?;
         for pass in 0..passes {
             // The last pass must write the first of the positions.
             let (keys, positions) = (pass % 2, (passes - pass) % 2);
@@ -87,9 +99,19 @@ impl SortKernels {
         Ok(passes % 2)
     }
 
-    pub fn add_segments(&self, stream: &Arc<CudaStream>, SegmentSums { bound, bindings }: &SegmentSums<'_>) -> Result<(), Error> {
+    pub fn add_segments(
+        &self,
+        stream: &Arc<CudaStream>,
+        SegmentSums { bound, bindings }: &SegmentSums<'_>,
+    ) -> Result<(), Error> {
         let len = bound[0].extent.len;
-        let launch = Launch { elements: 0..len, bound, uniforms: &[], totals: Bound::default(), failure_slot: 0 };
+        let launch = Launch {
+            elements: 0..len,
+            bound,
+            uniforms: &[],
+            totals: Bound::default(),
+            failure_slot: 0,
+        };
         let words = Arguments::of_bindings(bindings).pack(&launch, []);
         self.launch(stream, &Written::SegmentSums(bindings.clone()), len, &words, bound)
     }
@@ -108,21 +130,37 @@ mod tests {
         let table = |addressing, types: &[Type]| {
             let part = |(row, &ty)| StoredComponent { ty, offset: 8 * row, row };
             let size = if types.len() > 1 { 8 * types.len() } else { types[0].size() };
-            Binding { addressing, components: (0..).zip(types).map(part).collect(), size, is_table: true }
+            Binding {
+                addressing,
+                components: (0..).zip(types).map(part).collect(),
+                size,
+                is_table: true,
+            }
         };
         let whole = Addressing::Aos { alignment: 4 };
         let mixed = [Type::of::<f64>(), Type::of::<f32>(), Type::of::<i8>()];
-        let sums = [whole, Addressing::Soa { has_first: true }, Addressing::Blocked { row: 16, block: 256 }].map(|own| {
+        let sums = [
+            whole,
+            Addressing::Soa { has_first: true },
+            Addressing::Blocked { row: 16, block: 256 },
+        ]
+        .map(|own| {
             let numbers = || table(whole, &[Type::U32]);
             Written::SegmentSums([table(own, &mixed), numbers(), numbers(), table(whole, &mixed)])
         });
-        for kernel in [Written::Counting, Written::Pass(7), Written::Pass(8)].into_iter().chain(sums) {
+        for kernel in
+            [Written::Counting, Written::Pass(7), Written::Pass(8)].into_iter().chain(sums)
+        {
             let folder = tempfile::tempdir().unwrap();
             std::fs::write(folder.path().join("kernel.ptx"), kernel.print().0).unwrap();
             let arguments = ["--gpu-name=sm_75", "--warning-as-error", "kernel.ptx"];
             match Command::new("ptxas").args(arguments).current_dir(&folder).output() {
-                Ok(ran) => assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr)),
-                Err(error) => return alinea_testing::skip(&std::format!("ptxas could not be started: {error}")),
+                Ok(ran) => {
+                    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr))
+                }
+                Err(error) => {
+                    return support::skip(&std::format!("ptxas could not be started: {error}"));
+                }
             }
         }
     }

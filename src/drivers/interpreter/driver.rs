@@ -110,7 +110,10 @@ impl Driver for Interpreter {
         0
     }
 
-    fn sort(&self, SortJob { keys: [keys, _], positions: [positions, _], rows, .. }: &SortJob<'_>) -> Result<usize, Error> {
+    fn sort(
+        &self,
+        SortJob { keys: [keys, _], positions: [positions, _], rows, .. }: &SortJob<'_>,
+    ) -> Result<usize, Error> {
         let (len, bytes) = (keys.extent.len, bound_contents(keys));
         let key = |at: usize| read_number(&bytes, keys.extent.offset + 4 * at, Type::U32);
         let mut pairs: Vec<[u64; 2]> = (0..len).map(|at| [key(at), at as u64]).collect();

@@ -9,8 +9,8 @@ use super::memory::{bound_contents, load, store, write_number};
 use crate::batch::message::Details;
 use crate::fuse::reduce::{ACCUMULATORS, Fold, TILE};
 use crate::ir::{
-    Function, Input, Op, Output, Program, Region, Report, Statement, Subgroup, Value,
-    from_bits, to_bits, with_number,
+    Function, Input, Op, Output, Program, Region, Report, Statement, Subgroup, Value, from_bits,
+    to_bits, with_number,
 };
 use crate::number::Primitive;
 use crate::runtime::Launch;
@@ -20,8 +20,16 @@ type Bits = SmallVec<[u64; 8]>;
 /// Does what the program's kernel would, with a tile for each block. Returns the lowest element's failure.
 pub fn evaluate(program: &Program, launch: &Launch<'_>) -> Option<Report> {
     let zeros = |len: u32, numbers: usize| std::vec![0; len as usize * numbers];
-    let arrays = program.arrays.iter().map(|array| array.contents.clone().unwrap_or_else(|| zeros(array.len, array.types.len())));
-    let mut machine = Machine { program, launch, arrays: arrays.collect(), locals: zeros(program.main.locals, 1) };
+    let arrays = program
+        .arrays
+        .iter()
+        .map(|array| array.contents.clone().unwrap_or_else(|| zeros(array.len, array.types.len())));
+    let mut machine = Machine {
+        program,
+        launch,
+        arrays: arrays.collect(),
+        locals: zeros(program.main.locals, 1),
+    };
     let (mut lowest, row) = (None, program.terms().map(|term| term.ty().size()).sum::<usize>());
     for start in launch.elements.clone().step_by(TILE) {
         let mut columns = std::vec![Vec::new(); program.terms().count()];
@@ -31,8 +39,11 @@ pub fn evaluate(program: &Program, launch: &Launch<'_>) -> Option<Report> {
             }
         }
         let mut at = launch.totals.extent.offset + start / TILE * row;
-        for ((column, term), reduction) in columns.iter().zip(program.terms()).zip(program.reduction.iter().cycle()) {
-            let total = with_number!(term.ty(), T => to_bits(tile_total::<T>(reduction.fold, column)));
+        for ((column, term), reduction) in
+            columns.iter().zip(program.terms()).zip(program.reduction.iter().cycle())
+        {
+            let total =
+                with_number!(term.ty(), T => to_bits(tile_total::<T>(reduction.fold, column)));
             write_number(&mut bound_contents(&launch.totals), at, term.ty(), total);
             at += term.ty().size();
         }
@@ -65,7 +76,8 @@ struct Machine<'a> {
 
 impl Machine<'_> {
     fn run(&mut self, element: usize, columns: &mut [Vec<u64>]) -> ControlFlow<Exit> {
-        let (program @ Program { bindings, .. }, Launch { bound, uniforms, .. }) = (self.program, self.launch);
+        let (program @ Program { bindings, .. }, Launch { bound, uniforms, .. }) =
+            (self.program, self.launch);
         for (input, parameter) in program.parameters() {
             let bits = match input {
                 Input::Load { binding: n, component } => {
@@ -81,7 +93,13 @@ impl Machine<'_> {
         for (&output, bits) in program.outputs.iter().zip(results) {
             match output {
                 Output::Store { binding: n, component } => {
-                    store(&bindings[n as usize], &bound[n as usize], element, component as usize, bits);
+                    store(
+                        &bindings[n as usize],
+                        &bound[n as usize],
+                        element,
+                        component as usize,
+                        bits,
+                    );
                 }
                 Output::Term => columns.next().expect("each term has a column").push(bits),
             }
@@ -109,10 +127,13 @@ impl Machine<'_> {
     fn region(&mut self, region: &Region) -> ControlFlow<Exit, Bits> {
         for statement in &region.statements {
             // Most statements are these, and an unoptimized build would spend its time on their lists.
-            if let (Op::Arithmetic(op), &[Value::Local(ty, result)]) = (statement.op, statement.results.as_slice()) {
+            if let (Op::Arithmetic(op), &[Value::Local(ty, result)]) =
+                (statement.op, statement.results.as_slice())
+            {
                 let inputs = statement.inputs.as_slice();
                 let (a, b, c) = (inputs[0], inputs[inputs.len() / 2], inputs[inputs.len() - 1]);
-                self.locals[result as usize] = op.apply(a.ty(), ty, [self.get(a), self.get(b), self.get(c)]);
+                self.locals[result as usize] =
+                    op.apply(a.ty(), ty, [self.get(a), self.get(b), self.get(c)]);
             } else {
                 let results = self.statement(statement)?;
                 self.set(&statement.results, &results);
@@ -122,7 +143,8 @@ impl Machine<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) -> ControlFlow<Exit, Bits> {
-        let (Program { bindings, arrays, functions, .. }, bound) = (self.program, self.launch.bound);
+        let (Program { bindings, arrays, functions, .. }, bound) =
+            (self.program, self.launch.bound);
         let (inputs, mut results) = (self.all(&statement.inputs), Bits::new());
         let slot = |array: u32, number: u32| {
             let array = &arrays[array as usize];
@@ -138,16 +160,29 @@ impl Machine<'_> {
                 let (table, bound) = (&bindings[n as usize], &bound[n as usize]);
                 let exists = inputs[0] < bound.extent.len as u64;
                 assert!(exists || checked, "a gather with no check is out of range");
-                let component = |c| if exists { load(table, bound, inputs[0] as usize, c) } else { 0 };
+                let component =
+                    |c| if exists { load(table, bound, inputs[0] as usize, c) } else { 0 };
                 results.extend((0..table.components.len()).map(component));
             }
-            (Op::Put { binding: n }, _) if inputs[0] != 0 && inputs[1] < bound[n as usize].extent.len as u64 => {
+            (Op::Put { binding: n }, _)
+                if inputs[0] != 0 && inputs[1] < bound[n as usize].extent.len as u64 =>
+            {
                 for (component, &bits) in inputs[2..].iter().enumerate() {
-                    store(&bindings[n as usize], &bound[n as usize], inputs[1] as usize, component, bits);
+                    store(
+                        &bindings[n as usize],
+                        &bound[n as usize],
+                        inputs[1] as usize,
+                        component,
+                        bits,
+                    );
                 }
             }
-            (Op::Read { array, number }, _) => results.push(self.arrays[array as usize][slot(array, number)]),
-            (Op::Write { array, number }, _) => self.arrays[array as usize][slot(array, number)] = inputs[1],
+            (Op::Read { array, number }, _) => {
+                results.push(self.arrays[array as usize][slot(array, number)])
+            }
+            (Op::Write { array, number }, _) => {
+                self.arrays[array as usize][slot(array, number)] = inputs[1]
+            }
             (Op::Fail(failure), _) if inputs[0] != 0 => {
                 let details = core::array::from_fn(|n| inputs.get(1 + n).copied().unwrap_or(0));
                 return Break(Exit::Failed(failure as usize, details));

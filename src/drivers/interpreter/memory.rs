@@ -1,6 +1,7 @@
 //! The interpreter's buffers.
 
 use core::any::Any;
+use core::ops::{Deref, DerefMut, Range};
 use std::sync::{Mutex, MutexGuard};
 use std::vec::Vec;
 
@@ -12,20 +13,46 @@ use crate::ir::{Addressing, Binding, Type, from_bits, to_bits, with_number};
 use crate::runtime::{Bound, Buffer, lock};
 
 pub struct Memory {
-    contents: Mutex<Vec<u8>>,
+    contents: Mutex<Contents>,
+    /// A real address, so that a kernel written in Rust can be tried on a lent view.
+    address: usize,
     bytes: usize,
+}
+
+/// The bytes from the first cache line on.
+pub struct Contents {
+    allocation: Vec<u8>,
+    used: Range<usize>,
+}
+
+impl Deref for Contents {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.allocation[self.used.clone()]
+    }
+}
+
+impl DerefMut for Contents {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.allocation[self.used.clone()]
+    }
 }
 
 impl Memory {
     pub fn zeros(bytes: usize) -> Result<Self, Error> {
-        let contents = bytemuck::try_zeroed_vec(bytes).or(Err(Error::OutOfMemory { bytes }))?;
-        Ok(Self { contents: Mutex::new(contents), bytes })
+        let allocation = bytemuck::try_zeroed_vec(bytes.saturating_add(LINE - 1));
+        let mut allocation: Vec<u8> = allocation.or(Err(Error::OutOfMemory { bytes }))?;
+        let base = allocation.as_mut_ptr().expose_provenance();
+        let start = base.wrapping_neg() % LINE;
+        let contents = Mutex::new(Contents { allocation, used: start..start + bytes });
+        Ok(Self { contents, address: base + start, bytes })
     }
 }
 
 impl Buffer for Memory {
     fn address(&self) -> usize {
-        LINE
+        self.address
     }
 
     fn bytes(&self) -> usize {
@@ -33,12 +60,13 @@ impl Buffer for Memory {
     }
 }
 
-pub fn contents(buffer: &dyn Buffer) -> MutexGuard<'_, Vec<u8>> {
-    lock(&(buffer as &dyn Any).downcast_ref::<Memory>().expect("the buffer is this driver's").contents)
+pub fn contents(buffer: &dyn Buffer) -> MutexGuard<'_, Contents> {
+    let memory = (buffer as &dyn Any).downcast_ref::<Memory>();
+    lock(&memory.expect("the buffer is this driver's").contents)
 }
 
 /// Panics if nothing is bound.
-pub fn bound_contents<'a>(bound: &Bound<'a>) -> MutexGuard<'a, Vec<u8>> {
+pub fn bound_contents<'a>(bound: &Bound<'a>) -> MutexGuard<'a, Contents> {
     contents(bound.buffer.expect("the binding has elements"))
 }
 

@@ -1,6 +1,7 @@
 //! A ray and a ball.
 
-use super::{Ray, Span, reported};
+use super::misses::unless_missed;
+use super::{Ray, Span, no_span, reported};
 use crate::geometry::Sphere;
 use crate::number::exponent::is_midrange;
 use crate::number::precise::Fractional;
@@ -13,6 +14,16 @@ impl<T: Real, const N: usize> Ray<T, N> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_intersect_sphere(&self, sphere: Sphere<T, N>) -> ((T, T), T::Mask) {
+        unless_missed(
+            || self.surely_misses_sphere(sphere),
+            no_span(),
+            #[inline(always)]
+            || self.span_in_sphere(sphere),
+        )
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn span_in_sphere(&self, sphere: Sphere<T, N>) -> Span<T> {
         let (ray, Sphere { center, radius }) = (*self, sphere);
         let (span, clear) = ray.through_ball(center, radius);
         let size = (center - ray.origin).extent() + radius;

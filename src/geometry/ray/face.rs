@@ -5,6 +5,7 @@
 //! again in precise numbers, where a volume within its bound is zero. So every ray that meets the
 //! triangle exactly is a hit, which makes shared edges watertight.
 
+use super::misses::unless_missed;
 use super::{Ray, reported};
 use crate::geometry::triangle::{Corner, Triangle, cross_terms};
 use crate::number::elementary::precision::by_width;
@@ -15,6 +16,11 @@ use crate::vector::Vector;
 
 /// Where the ray crosses, the weights of the corners there, and whether it does.
 type Hit<T> = ((T, Vector<T, 3>), <T as crate::number::Blend>::Mask);
+
+#[inline(always)]
+fn no_hit<T: Real>() -> Hit<T> {
+    ((T::INFINITY, Vector::NAN), T::Mask::FALSE)
+}
 
 /// A sum of products, and the sum of their magnitudes.
 #[derive(Clone, Copy)]
@@ -86,7 +92,7 @@ impl<T: Real> Sum<T> {
 
 /// Returns a volume so large that underflow in midrange factors cannot have changed its digits.
 #[inline(always)]
-fn underflow<T: Real>() -> T {
+pub fn underflow<T: Real>() -> T {
     let limit = midrange_limit::<T>();
     (limit * limit * limit).recip()
 }
@@ -103,8 +109,17 @@ impl<T: Real> Ray<T, 3> {
         &self,
         triangle: Triangle<T>,
     ) -> ((T, Vector<T, 3>), T::Mask) {
-        let (ray, Triangle { a, b, c }) = (*self, triangle);
-        let miss = ((T::INFINITY, Vector::NAN), T::Mask::FALSE);
+        unless_missed(
+            || self.surely_misses_triangle(triangle),
+            no_hit(),
+            #[inline(always)]
+            || self.hit_on_triangle(triangle),
+        )
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn hit_on_triangle(&self, triangle: Triangle<T>) -> Hit<T> {
+        let (ray, Triangle { a, b, c }, miss) = (*self, triangle, no_hit());
         if const { T::Mask::IS_SINGLE } && ray.passes_far_from(triangle).is_surely_set() {
             return miss;
         }

@@ -3,6 +3,7 @@
 mod ball;
 mod capsule;
 mod face;
+mod misses;
 mod pixel;
 mod slabs;
 
@@ -40,6 +41,11 @@ fn reported<T: Real, W: Number<Mask = T::Mask>>(((enter, exit), met): Span<W>) -
     let (enter, exit): (T, T) = (enter.cast_into(), exit.cast_into());
     let hit = met & enter.cmplt(T::INFINITY);
     (hit.select((enter, exit), (T::INFINITY, T::INFINITY)), hit)
+}
+
+#[inline(always)]
+fn no_span<T: Real>() -> Span<T> {
+    ((T::INFINITY, T::INFINITY), T::Mask::FALSE)
 }
 
 impl<T: Real, const N: usize> Ray<T, N> {

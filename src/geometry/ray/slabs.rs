@@ -1,6 +1,7 @@
 //! A ray and a box.
 
-use super::{Ray, Span, reported};
+use super::misses::unless_missed;
+use super::{Ray, Span, no_span, reported};
 use crate::geometry::{Aabb, Obb};
 use crate::number::exponent::{is_midrange, midrange_limit};
 use crate::number::precise::Fractional;
@@ -13,10 +14,24 @@ impl<T: Real, const N: usize> Ray<T, N> {
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn checked_intersect_aabb(&self, aabb: Aabb<T, N>) -> ((T, T), T::Mask) {
+        unless_missed(
+            || self.surely_misses_aabb(aabb),
+            no_span(),
+            #[inline(always)]
+            || self.span_in_aabb(aabb),
+        )
+    }
+
+    /// So small an origin cannot make the way to any face overflow.
+    #[inline(always)]
+    pub(super) fn starts_near_zero(self) -> T::Mask {
+        self.origin.extent().cmplt(T::MAX / midrange_limit::<T>() * T::epsilon())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn span_in_aabb(&self, aabb: Aabb<T, N>) -> Span<T> {
         let ray = *self;
-        // So small an origin cannot make the way to any face overflow.
-        let near = ray.origin.extent().cmplt(T::MAX / midrange_limit::<T>() * T::epsilon());
-        let (span, met) = (near & is_midrange(ray.direction.extent())).keep_or(
+        let (span, met) = (ray.starts_near_zero() & is_midrange(ray.direction.extent())).keep_or(
             ray.between(aabb.min, aabb.max),
             #[inline(always)]
             move || {

@@ -20,14 +20,15 @@ impl Program {
     }
 
     fn operations_in(&self, region: &Region) -> usize {
-        let within = region.statements.iter().map(|statement| match (statement.op, &statement.region) {
-            (Op::Call(callee), _) => self.operations_in(&self.functions[callee as usize].body),
-            (Op::Loop { bound }, Some(body)) => {
-                self.operations_in(body).saturating_mul(bound.map_or(usize::MAX, |n| n as usize))
-            }
-            (_, Some(arm)) => self.operations_in(arm),
-            _ => 0,
-        });
+        let within =
+            region.statements.iter().map(|statement| match (statement.op, &statement.region) {
+                (Op::Call(callee), _) => self.operations_in(&self.functions[callee as usize].body),
+                (Op::Loop { bound }, Some(body)) => self
+                    .operations_in(body)
+                    .saturating_mul(bound.map_or(usize::MAX, |n| n as usize)),
+                (_, Some(arm)) => self.operations_in(arm),
+                _ => 0,
+            });
         within.fold(region.statements.len(), usize::saturating_add)
     }
 

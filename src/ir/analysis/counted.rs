@@ -94,8 +94,10 @@ impl<'a> CountedLoop<'a> {
         let conditions = conjuncts(body, &definitions);
 
         let fact = |statement: &Statement| {
-            let (Op::Arithmetic(Arithmetic::Compare(Comparison::Less | Comparison::LessOrEqual)), &[a, b]) =
-                (statement.op, &statement.inputs[..])
+            let (
+                Op::Arithmetic(Arithmetic::Compare(Comparison::Less | Comparison::LessOrEqual)),
+                &[a, b],
+            ) = (statement.op, &statement.inputs[..])
             else {
                 return None;
             };
@@ -106,10 +108,16 @@ impl<'a> CountedLoop<'a> {
                 Variation::Uniform => result && conditions.contains(&comparison),
                 variation => variation == Variation::Length,
             };
-            (counts(&variable) && is_lasting).then_some(Fact { comparison, result, variable, bound })
+            (counts(&variable) && is_lasting).then_some(Fact {
+                comparison,
+                result,
+                variable,
+                bound,
+            })
         };
         let facts: Vec<_> = body.walk().filter_map(fact).collect();
-        let is_sure = |mask: &Value| facts.iter().any(|fact| fact.comparison == *mask && fact.result);
+        let is_sure =
+            |mask: &Value| facts.iter().any(|fact| fact.comparison == *mask && fact.result);
         conditions.iter().any(is_sure).then_some(())?;
 
         let entry: Vec<_> = conditions.iter().copied().filter(|mask| !is_sure(mask)).collect();
@@ -133,13 +141,18 @@ impl<'a> CountedLoop<'a> {
             facts,
             can_speculate,
         };
-        let is_innermost = !counted.repeated().iter().any(|inner| matches!(inner.op, Op::Loop { .. }));
+        let is_innermost =
+            !counted.repeated().iter().any(|inner| matches!(inner.op, Op::Loop { .. }));
         is_innermost.then_some(counted)
     }
 
     /// Lists the statements that unrolling repeats.
     pub fn repeated(&self) -> Vec<&'a Statement> {
-        if self.can_speculate { self.body.usual_path().collect() } else { self.body.walk().collect() }
+        if self.can_speculate {
+            self.body.usual_path().collect()
+        } else {
+            self.body.walk().collect()
+        }
     }
 }
 
@@ -171,7 +184,8 @@ fn induction_variables(
     let mut found = Vec::new();
     for ((&state, next), &first) in body.parameters.iter().zip(&body.results).zip(&looped.inputs) {
         let step = [state, Value::Literal(state.ty(), 1)];
-        let steps = definitions.get(next).is_some_and(|add| add.op == ADD && add.inputs[..] == step);
+        let steps =
+            definitions.get(next).is_some_and(|add| add.op == ADD && add.inputs[..] == step);
         if steps && is_wide_integer(state.ty()) && variations.is_uniform(first) {
             found.push(state);
         }

@@ -17,10 +17,13 @@ impl Program {
     /// Tests whether every element of a binding is stored whole, and nothing depends on what it held.
     pub fn overwrites(&self, binding: u32) -> bool {
         let is_store = |output: &&Output| matches!(output, Output::Store { binding: to, .. } if *to == binding);
-        if self.outputs.iter().filter(is_store).count() < self.bindings[binding as usize].components.len() {
+        if self.outputs.iter().filter(is_store).count()
+            < self.bindings[binding as usize].components.len()
+        {
             return false;
         }
-        let mut search = Search { depends: std::vec![0; self.main.locals as usize], ..Search::default() };
+        let mut search =
+            Search { depends: std::vec![0; self.main.locals as usize], ..Search::default() };
         for (input, parameter) in self.parameters() {
             if matches!(input, Input::Load { binding: from, .. } if from == binding) {
                 search.set(parameter, TruthTable::MAX);
@@ -59,7 +62,8 @@ impl Search {
                 }
                 (Op::Arithmetic(_) | Op::Call(_), _) => {
                     if let Op::Arithmetic(logic @ Arithmetic::Logic(_)) = *op {
-                        self.definitions.insert(results[0], (logic, [inputs[0], inputs[1], Value::FALSE]));
+                        self.definitions
+                            .insert(results[0], (logic, [inputs[0], inputs[1], Value::FALSE]));
                     }
                     results.iter().for_each(|&result| self.set(result, self.of_any(inputs)));
                 }
@@ -83,7 +87,8 @@ impl Search {
         if depends != 0
             && let Some(is_set) = self.table(mask)
         {
-            depends = self.of_any(&[mask]) | is_set & self.of_any(&[a]) | !is_set & self.of_any(&[b]);
+            depends =
+                self.of_any(&[mask]) | is_set & self.of_any(&[a]) | !is_set & self.of_any(&[b]);
         }
         self.set(result, depends);
     }

@@ -16,7 +16,8 @@ impl Program {
         let is_put = |op| op == Op::Put { binding };
         let count = |region: &Region| region.walk().filter(|inner| is_put(inner.op)).count();
         let body = &self.main.body;
-        let sure = body.statements.iter().filter(|put| is_put(put.op) && put.inputs[0] == Value::TRUE);
+        let sure =
+            body.statements.iter().filter(|put| is_put(put.op) && put.inputs[0] == Value::TRUE);
         let mut loops = body.walk().filter(|statement| matches!(statement.op, Op::Loop { .. }));
         Puts {
             count: count(body) as u64,

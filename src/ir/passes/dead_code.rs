@@ -9,8 +9,39 @@ use crate::ir::{Function, Op, Program, Region, Statement, Subgroup, Value, Value
 impl Program {
     pub(super) fn remove_dead_code(&mut self) {
         let is_live = self.main.remove_dead_code();
-        (self.inputs, self.main.body.parameters) =
-            self.parameters().filter(|(_, value)| value.local().is_some_and(|n| is_live[n])).unzip();
+        (self.inputs, self.main.body.parameters) = self
+            .parameters()
+            .filter(|(_, value)| value.local().is_some_and(|n| is_live[n]))
+            .unzip();
+    }
+
+    pub(super) fn remove_dead_functions(&mut self) {
+        let mut is_called = std::vec![false; self.functions.len()];
+        for_each_callee(&mut self.main.body, &mut |callee| is_called[*callee as usize] = true);
+        // Each calls only those before it.
+        for (number, Function { body, .. }) in self.functions.iter_mut().enumerate().rev() {
+            if is_called[number] {
+                for_each_callee(body, &mut |callee| is_called[*callee as usize] = true);
+            }
+        }
+        let mut is_kept = is_called.iter();
+        self.functions.retain(|_| is_kept.next() == Some(&true));
+        let mut renumber = |callee: &mut u32| {
+            *callee =
+                is_called[..*callee as usize].iter().filter(|&&is_kept| is_kept).count() as u32;
+        };
+        for function in self.functions.iter_mut().chain([&mut self.main]) {
+            for_each_callee(&mut function.body, &mut renumber);
+        }
+    }
+}
+
+fn for_each_callee(region: &mut Region, visit: &mut dyn FnMut(&mut u32)) {
+    for statement in &mut region.statements {
+        if let Op::Call(callee) = &mut statement.op {
+            visit(callee);
+        }
+        statement.region.iter_mut().for_each(|nested| for_each_callee(nested, visit));
     }
 }
 
@@ -18,7 +49,8 @@ impl Function {
     /// Keeps its parameters, and tells which locals are live.
     pub fn remove_dead_code(&mut self) -> Vec<bool> {
         let root = self.locals as usize;
-        let mut graph = Graph { needs: std::vec![Vec::new(); root + 1], root, stores: <_>::default() };
+        let mut graph =
+            Graph { needs: std::vec![Vec::new(); root + 1], root, stores: <_>::default() };
         graph.need_all(root, &self.body.results);
         let mut statements = Vec::new();
         graph.add_region(&self.body, root, &mut statements);

@@ -42,7 +42,8 @@ fn outline(
         let closed = Region { parameters: arguments.clone(), ..(**arm).clone() };
         let body = callee.copy_region(&closed, renaming);
         let callee = intern(functions, Function { body, locals: callee.locals });
-        let results = builder.push(Op::Call(callee), &arguments, arm.results.iter().map(|v| v.ty()));
+        let results =
+            builder.push(Op::Call(callee), &arguments, arm.results.iter().map(|v| v.ty()));
         **arm = builder.close(Vec::new(), Values::new(), results);
     }
 }

@@ -1,23 +1,32 @@
-//! Folding constants, and dropping repeated and idle operations.
+//! Folding constants, forwarding arrays' items from writes to reads, and dropping repeated and idle operations.
 
 use std::vec::Vec;
 
 use rustc_hash::FxHashMap;
 
+use super::items::Items;
 use crate::ir::{
-    Arithmetic, Builder, Function, Input, Op, Output, Program, Region, Renaming, Statement, Type,
-    Value, Values,
+    Arithmetic, Array, Builder, Function, Input, Op, Output, Program, Region, Renaming, Statement,
+    Type, Value, Values,
 };
 use crate::number::operation::{Binary, Logic, Unary};
+
+/// A float or an entry from more locals ago is computed again, which costs less than to keep it in a register.
+const MOST_AGE: usize = 1000;
 
 impl Program {
     /// Also removes dead code, and numbers the locals in order.
     pub fn simplify(&mut self) {
-        // Only the first round shows which states a loop leaves as they are.
+        // Only the first pass shows which states a loop leaves as they are.
         for _ in 0..2 {
-            self.main = self.main.simplified();
+            self.main = self.main.simplified(&self.arrays);
             self.drop_idle_stores();
             self.remove_dead_code();
+        }
+        self.remove_dead_functions();
+        for function in &mut self.functions {
+            *function = function.simplified(&[]);
+            function.remove_dead_code();
         }
     }
 
@@ -45,8 +54,7 @@ impl Program {
 }
 
 impl Function {
-    #[must_use]
-    pub fn simplified(&self) -> Self {
+    fn simplified(&self, arrays: &[Array]) -> Self {
         let mut simplifier = Simplifier {
             builder: Builder::default(),
             renaming: Renaming::new(self.locals),
@@ -54,6 +62,7 @@ impl Function {
             definitions: FxHashMap::default(),
             truths: FxHashMap::default(),
             learned: Vec::new(),
+            items: Items::new(arrays),
         };
         let parameters = simplifier.builder.locals_like(&self.body.parameters);
         simplifier.renaming.set(&self.body.parameters, &parameters);
@@ -71,7 +80,7 @@ enum Fact {
     Truth(Value),
 }
 
-struct Simplifier {
+struct Simplifier<'a> {
     builder: Builder,
     renaming: Renaming,
     computed: FxHashMap<Expression, Values>,
@@ -79,9 +88,10 @@ struct Simplifier {
     /// The masks whose value is known here, from the `If` or the `While` that tested them.
     truths: FxHashMap<Value, bool>,
     learned: Vec<Fact>,
+    items: Items<'a>,
 }
 
-impl Simplifier {
+impl Simplifier<'_> {
     fn values(&self, old: &[Value]) -> Values {
         let known = |value: Value| match value.ty() {
             Type::Truth => self.truths.get(&value).map_or(value, |&is_set| truth(is_set)),
@@ -110,6 +120,29 @@ impl Simplifier {
             }
             _ if op.is_pure() => self.expression(op, inputs, types),
             (Op::Put { .. } | Op::Fail(_), _) if inputs[0] == Value::FALSE => Values::new(),
+            (Op::Fail(_), _) => {
+                // Only an element's first failure counts, so a second check of one mask is idle.
+                let check = (Op::Fail(0), inputs[..1].into(), None);
+                if !self.computed.contains_key(&check) {
+                    self.builder.push(op, &inputs, []);
+                    self.learn(check, Values::new());
+                }
+                Values::new()
+            }
+            (Op::Read { array, number }, _) => {
+                let item = (op, self.items.name((array, number), inputs[0]), None);
+                self.computed.get(&item).cloned().unwrap_or_else(|| {
+                    let value = self.builder.push(op, &inputs, types);
+                    self.learn(item, value.clone());
+                    value
+                })
+            }
+            (Op::Write { array, number }, _) => {
+                self.items.write((array, number), Some(inputs[0]));
+                let name = self.items.name((array, number), inputs[0]);
+                self.learn((Op::Read { array, number }, name, None), inputs[1..].into());
+                self.builder.push(op, &inputs, types)
+            }
             (Op::While, _) => {
                 if inputs[0] != Value::TRUE {
                     self.builder.continue_while(inputs[0], &varying(&inputs[1..], invariant));
@@ -178,23 +211,39 @@ impl Simplifier {
             let state = |(input, &stays)| if stays { Some(input) } else { varying.next() };
             inputs.iter().zip(&invariant).filter_map(state).copied().collect()
         };
+        for statement in body.walk() {
+            if let Op::Write { array, number } = statement.op {
+                self.items.write((array, number), None);
+            }
+        }
         let first = varying(inputs, &invariant);
         let parameters = self.builder.locals_like(&first);
         self.renaming.set(&body.parameters, &with_invariant(&parameters));
-        let body = self.nested(parameters, |this| varying(&this.statements(body, &invariant), &invariant));
+        let body =
+            self.nested(parameters, |this| varying(&this.statements(body, &invariant), &invariant));
         with_invariant(&self.builder.push_nested(op, &first, body))
     }
 
     fn expression(&mut self, op: Op, inputs: Values, types: impl Iterator<Item = Type>) -> Values {
         let mut types = types.peekable();
         let expression = (op, inputs, types.peek().copied());
-        if let Some(earlier) = self.computed.get(&expression) {
+        let is_recent = |value: &Value| {
+            let is_data = value.ty().is_float() || matches!(op, Op::Gather { .. });
+            !is_data || value.local().is_none_or(|n| self.builder.locals as usize - n < MOST_AGE)
+        };
+        if let Some(earlier) =
+            self.computed.get(&expression).filter(|all| all.iter().all(is_recent))
+        {
             return earlier.clone();
         }
         let results = self.builder.push(op, &expression.1, types);
-        self.computed.insert(expression.clone(), results.clone());
-        self.learned.push(Fact::Computed(expression));
+        self.learn(expression, results.clone());
         results
+    }
+
+    fn learn(&mut self, expression: Expression, results: Values) {
+        self.computed.insert(expression.clone(), results);
+        self.learned.push(Fact::Computed(expression));
     }
 
     fn arithmetic(&mut self, op: Arithmetic, ty: Type, inputs: &[Value]) -> Value {
@@ -250,7 +299,9 @@ impl Simplifier {
             Binary::Sub | Binary::Shl | Binary::Shr if is(0.0) => return Some(a),
             Binary::Logic(Logic::Or | Logic::Xor) if is(0.0) => return Some(a),
             Binary::Mul | Binary::Div if is(1.0) => return Some(a),
-            Binary::Mul if ty.is_float() && is(-1.0) => return Some(self.arithmetic(NEG, ty, &[a])),
+            Binary::Mul if ty.is_float() && is(-1.0) => {
+                return Some(self.arithmetic(NEG, ty, &[a]));
+            }
             Binary::Add => match (self.input_of(a, NEG), self.input_of(b, NEG)) {
                 (_, Some(b)) => (Binary::Sub, [a, b]),
                 (a, None) => (Binary::Sub, [b, a?]),

@@ -65,14 +65,19 @@ impl Pass {
     /// Returns the states after them, unless the loop is too long to unroll.
     fn early_iterations(&mut self, counted: &CountedLoop<'_>, first: &[Value]) -> Option<Values> {
         let bytes: usize = used_results(counted).map(|entry| entry.ty().size().max(4)).sum();
-        let fitting = (MOST_STATEMENTS / counted.repeated().len()).min(MOST_BYTES / bytes.max(1));
+        let repeated = counted.repeated();
+        // Copies of arms overlap no better than iterations do, and crowd the instruction cache.
+        let branches = repeated.iter().any(|inner| inner.op == Op::If { is_rare: false });
+        let most = if branches { MOST_STATEMENTS / 2 } else { MOST_STATEMENTS };
+        let fitting = (most / repeated.len()).min(MOST_BYTES / bytes.max(1));
         let run = 1 << fitting.min(MOST_ITERATIONS).checked_ilog2().filter(|&power| power > 0)?;
 
         let Self { builder, renaming, lens, subgroup, .. } = self;
         renaming.set(&counted.body.parameters, first);
         counted.hoisted.iter().for_each(|statement| builder.copy(statement, renaming));
         let sure = sure_iterations(builder, renaming, counted, lens);
-        let indices = counted.sequential_gathers.iter().map(|gather| renaming.get(gather.inputs[0]));
+        let indices =
+            counted.sequential_gathers.iter().map(|gather| renaming.get(gather.inputs[0]));
         let mut carried: Values = first.iter().copied().chain(indices).collect();
         carried.push(Value::Literal(Type::U32, 0));
 
@@ -106,7 +111,8 @@ fn sure_iterations(
     counted: &CountedLoop<'_>,
     lens: &[Value],
 ) -> Value {
-    let greatest = |&variable: &Value| (variable, Value::Literal(Type::U64, variable.ty().bits_of(f64::MAX)));
+    let greatest =
+        |&variable: &Value| (variable, Value::Literal(Type::U64, variable.ty().bits_of(f64::MAX)));
     let mut bounds: Vec<_> = counted.induction_variables.iter().map(greatest).collect();
     for fact in &counted.facts {
         let (bound, zero) = (first.get(fact.bound), Value::Literal(fact.bound.ty(), 0));
@@ -152,7 +158,12 @@ impl Unroller<'_> {
         self.counted.body.statements.iter().any(|statement| statement.op == Op::LeaveIfFailed)
     }
 
-    fn nested(&mut self, op: Op, inputs: &[Value], build: impl FnOnce(&mut Self, &[Value]) -> Values) -> Values {
+    fn nested(
+        &mut self,
+        op: Op,
+        inputs: &[Value],
+        build: impl FnOnce(&mut Self, &[Value]) -> Values,
+    ) -> Values {
         let is_loop = matches!(op, Op::Loop { .. });
         let parameters = self.builder.locals_like(if is_loop { inputs } else { &[] });
         let outer = self.builder.open();
@@ -161,12 +172,24 @@ impl Unroller<'_> {
         self.builder.push_nested(op, inputs, region)
     }
 
-    fn only_if(&mut self, mask: Value, otherwise: &[Value], build: impl FnOnce(&mut Self) -> Values) -> Values {
-        self.nested(Op::If { is_rare: false }, &[&[mask], otherwise].concat(), |this, _| build(this))
+    fn only_if(
+        &mut self,
+        mask: Value,
+        otherwise: &[Value],
+        build: impl FnOnce(&mut Self) -> Values,
+    ) -> Values {
+        self.nested(Op::If { is_rare: false }, &[&[mask], otherwise].concat(), |this, _| {
+            build(this)
+        })
     }
 
     /// Writes a loop over the whole runs among the sure iterations. `step` writes one.
-    fn runs(&mut self, first: &[Value], run: usize, step: impl FnOnce(&mut Self, &[Value]) -> Values) -> Values {
+    fn runs(
+        &mut self,
+        first: &[Value],
+        run: usize,
+        step: impl FnOnce(&mut Self, &[Value]) -> Values,
+    ) -> Values {
         let whole = Value::Literal(Type::U32, (run as u32).wrapping_neg().into());
         let end = self.builder.binary(Binary::Logic(Logic::And), self.sure, whole);
         self.nested(Op::Loop { bound: None }, first, |this, carried| {
@@ -179,7 +202,9 @@ impl Unroller<'_> {
     /// Issues the sequential gathers at their carried indices plus `offset`, and returns the used results.
     fn gather(&mut self, carried: &[Value], offset: Value, checked: bool) -> Values {
         let mut entries = Values::new();
-        for (gather, &index) in self.counted.sequential_gathers.iter().zip(&carried[self.state_count()..]) {
+        for (gather, &index) in
+            self.counted.sequential_gathers.iter().zip(&carried[self.state_count()..])
+        {
             let index = self.builder.binary(Binary::Add, index, offset);
             let op = Op::Gather { binding: table_of(gather), checked };
             let results = self.builder.push_like(op, &[index], &gather.results);
@@ -194,17 +219,26 @@ impl Unroller<'_> {
                 this.builder.push(Op::LeaveIfFailed, &[], []);
             }
             let offsets = (0..run as u64).map(|offset| Value::Literal(Type::U64, offset));
-            let entries: Vec<_> = offsets.map(|offset| this.gather(carried, offset, false)).collect();
+            let entries: Vec<_> =
+                offsets.map(|offset| this.gather(carried, offset, false)).collect();
             this.run(carried, run, &[], |_, iteration| entries[iteration].clone())
         })
     }
 
-    fn through_window(&mut self, first: &[Value], run: usize, entry: &[Value], size: usize) -> Values {
+    fn through_window(
+        &mut self,
+        first: &[Value],
+        run: usize,
+        entry: &[Value],
+        size: usize,
+    ) -> Values {
         let subgroup = |builder: &mut Builder, op, inputs: &[Value], types: &[Type]| {
             builder.push(Op::Subgroup(op), inputs, types.iter().copied())
         };
-        let enters = entry.iter().fold(Value::TRUE, |all, &mask| self.builder.logic(Logic::And, all, mask));
-        let is_converged = subgroup(self.builder, Subgroup::IsConverged, &[enters], &[Type::Truth])[0];
+        let enters =
+            entry.iter().fold(Value::TRUE, |all, &mask| self.builder.logic(Logic::And, all, mask));
+        let is_converged =
+            subgroup(self.builder, Subgroup::IsConverged, &[enters], &[Type::Truth])[0];
         self.only_if(is_converged, first, |this| {
             let lane = subgroup(this.builder, Subgroup::Lane, &[], &[Type::U32])[0];
             let lane = this.builder.convert(lane, Type::U64);
@@ -214,11 +248,14 @@ impl Unroller<'_> {
             let mut last = this.runs(&[first, &fetched].concat(), run, |this, carried| {
                 let (own, fetched) = carried.split_at(first.len());
                 let [zero, last_lane] = [0, size as u64 - 1].map(|n| Value::Literal(Type::U32, n));
-                let position = this.builder.binary(Binary::Logic(Logic::And), own[this.done()], last_lane);
+                let position =
+                    this.builder.binary(Binary::Logic(Logic::And), own[this.done()], last_lane);
                 let is_empty = this.builder.compare(Comparison::Equal, position, zero);
                 if this.may_have_failed() {
                     // Filling takes the whole subgroup, so all go on without the window once one has failed.
-                    let any = |this: &mut Self| subgroup(this.builder, Subgroup::AnyFailed, &[], &[Type::Truth]);
+                    let any = |this: &mut Self| {
+                        subgroup(this.builder, Subgroup::AnyFailed, &[], &[Type::Truth])
+                    };
                     let has_failed = this.only_if(is_empty, &[Value::FALSE], any)[0];
                     let goes_on = this.builder.not(has_failed);
                     this.builder.continue_while(goes_on, carried);
@@ -247,7 +284,8 @@ impl Unroller<'_> {
         set: &[Value],
         entries: impl Fn(&mut Builder, usize) -> Values,
     ) -> Values {
-        let (count, entry_names) = (self.state_count(), used_results(self.counted).collect::<Vec<_>>());
+        let (count, entry_names) =
+            (self.state_count(), used_results(self.counted).collect::<Vec<_>>());
         self.renaming.set(set, &std::vec![Value::TRUE; set.len()]);
         let (mut next, mut is_usual) = (Values::from_slice(carried), Value::TRUE);
         for iteration in 0..run {
@@ -258,7 +296,9 @@ impl Unroller<'_> {
         if is_usual != Value::TRUE {
             let is_unusual = self.builder.not(is_usual);
             let inputs = [&[is_unusual], &next[..count]].concat();
-            let redone = self.nested(Op::If { is_rare: true }, &inputs, |this, _| this.redo(&carried[..count], run));
+            let redone = self.nested(Op::If { is_rare: true }, &inputs, |this, _| {
+                this.redo(&carried[..count], run)
+            });
             next[..count].copy_from_slice(&redone);
         }
         self.renaming.set(set, set);
@@ -272,13 +312,14 @@ impl Unroller<'_> {
     fn redo(&mut self, states: &[Value], run: usize) -> Values {
         let [zero, end] = [0, run as u64].map(|n| Value::Literal(Type::U32, n));
         let first = [states, &[zero]].concat();
-        let mut last = self.nested(Op::Loop { bound: Some(run as u32) }, &first, |this, carried| {
-            let has_more = this.builder.compare(Comparison::Less, carried[states.len()], end);
-            this.builder.continue_while(has_more, carried);
-            let mut next = this.iteration(carried, None);
-            next.push(this.builder.offset(carried[states.len()], 1));
-            next
-        });
+        let mut last =
+            self.nested(Op::Loop { bound: Some(run as u32) }, &first, |this, carried| {
+                let has_more = this.builder.compare(Comparison::Less, carried[states.len()], end);
+                this.builder.continue_while(has_more, carried);
+                let mut next = this.iteration(carried, None);
+                next.push(this.builder.offset(carried[states.len()], 1));
+                next
+            });
         last.pop();
         last
     }
@@ -294,10 +335,13 @@ impl Unroller<'_> {
     }
 
     fn statement(&mut self, statement: &Statement, is_usual: Option<&mut Value>) {
-        let (CountedLoop { facts, sequential_gathers, can_speculate, .. }, op) = (self.counted, statement.op);
+        let (CountedLoop { facts, sequential_gathers, can_speculate, .. }, op) =
+            (self.counted, statement.op);
         let inputs = self.renaming.all(&statement.inputs);
         if let Some(fact) = facts.iter().find(|fact| statement.results[..] == [fact.comparison]) {
-            return self.renaming.set(&statement.results, &[Value::Literal(Type::Truth, fact.result.into())]);
+            return self
+                .renaming
+                .set(&statement.results, &[Value::Literal(Type::Truth, fact.result.into())]);
         }
         match (op, is_usual) {
             (Op::While, _) => self.builder.continue_while(inputs[0], &self.exit),
@@ -309,7 +353,8 @@ impl Unroller<'_> {
                 self.renaming.set(&statement.results, &inputs[1..]);
             }
             (Op::If { .. }, Some(is_usual)) => {
-                let (arm, before) = (statement.region.as_deref().expect("it has an arm"), *is_usual);
+                let (arm, before) =
+                    (statement.region.as_deref().expect("it has an arm"), *is_usual);
                 let results = self.nested(op, &[&inputs[..], &[before]].concat(), |this, _| {
                     arm.statements.iter().for_each(|inner| this.statement(inner, Some(is_usual)));
                     this.renaming.all(&arm.results).into_iter().chain([*is_usual]).collect()

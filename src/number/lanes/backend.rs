@@ -165,4 +165,13 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     /// Runs `formula` in a function of its own, with this back end's instructions.
     #[doc(hidden)]
     fn outlined<V>(formula: impl FnOnce() -> V) -> V;
+    /// See `Mask::subroutine`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn subroutine<A: Value<Self>, V: Value<Self>>(arguments: A, function: impl Fn(A) -> V) -> V {
+        Self::outlined(
+            #[inline(always)]
+            move || function(arguments),
+        )
+    }
 }

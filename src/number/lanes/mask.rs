@@ -185,6 +185,14 @@ impl<B: Backend> Mask for LaneMask<B> {
         B::outlined(formula)
     }
 
+    #[inline(always)]
+    fn subroutine<A: Blend<Mask = Self>, V: Blend<Mask = Self>>(
+        arguments: A,
+        function: impl Fn(A) -> V,
+    ) -> V {
+        B::subroutine(arguments, function)
+    }
+
     #[cfg_attr(optimized, inline(always))]
     fn repeat_while<V: Blend<Mask = Self>>(
         limit: u32,

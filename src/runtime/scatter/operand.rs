@@ -28,25 +28,41 @@ pub const COUNTS: u32 = 3;
 /// `its start + its index * each - base`, and each further one a step on. These count them.
 const COUNTING: [u64; 3] = [0, 0, 1];
 
-impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a> + 'a> GpuOperand<'a> for ScatterAdd<'b, E, S, P> {
+impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a> + 'a> GpuOperand<'a>
+    for ScatterAdd<'b, E, S, P>
+{
     fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
         visit(self.view.place().on_gpu().is_some());
     }
 
     fn bind(self, call: &mut Call<'a>) {
         let view = P::gpu_view_mut(self.view);
-        let [bindings, ..] =
-            [Call::unbound_table::<u32>, Call::unbound_table::<E>, Call::unbound_table::<u64>, Call::unbound_table::<u64>]
-                .map(|add| add(call));
+        let [bindings, ..] = [
+            Call::unbound_table::<u32>,
+            Call::unbound_table::<E>,
+            Call::unbound_table::<u64>,
+            Call::unbound_table::<u64>,
+        ]
+        .map(|add| add(call));
         let [uniforms, ..] = COUNTING.map(|word| call.uniform(word));
         call.uniform(view.len() as u64);
         call.access(view.view(), Role::AddedTo);
-        call.scatters.push(Scatter { bindings, uniforms, target: Box::new(Target { view, terms: None }) });
+        call.scatters.push(Scatter {
+            bindings,
+            uniforms,
+            target: Box::new(Target { view, terms: None }),
+        });
     }
 
     fn declare(program: &mut Declarations<'_>) -> Adder<E, Tracer> {
-        let [indices, ..] = [program.table::<u32>(), program.table::<E>(), program.table::<u64>(), program.table::<u64>()];
-        let [each, base, step]: [Traced<u64>; 3] = COUNTING.map(|_| Lanes(Symbol::new(program.uniform(Type::U64))));
+        let [indices, ..] = [
+            program.table::<u32>(),
+            program.table::<E>(),
+            program.table::<u64>(),
+            program.table::<u64>(),
+        ];
+        let [each, base, step]: [Traced<u64>; 3] =
+            COUNTING.map(|_| Lanes(Symbol::new(program.uniform(Type::U64))));
         let (len, index) = (Lanes(Symbol::new(program.uniform(Type::U32))), own_index());
         let first = element::gather::<u64>(indices + STARTS, index) + index * each - base;
         Adder { log: open_log(indices, first, step), len, site: None, element: PhantomData }
@@ -89,12 +105,22 @@ impl<E: Element, S: Storage> Receiver for Target<'_, E, S> {
         self.terms.as_ref().map(Temporary::bound).unwrap_or_default()
     }
 
-    fn receive(&mut self, order: GpuSlice<'_, u32>, starts: GpuSlice<'_, u32>) -> Result<(), Error> {
-        let (mut totals, terms) = (self.view.view_mut(), self.terms.as_ref().expect("they are allocated").view());
-        let all @ [own, numbers, _, whole] =
-            [bind(totals.view(), false), bind(starts.view(), false), bind(order.view(), false), bind(terms, false)];
+    fn receive(
+        &mut self,
+        order: GpuSlice<'_, u32>,
+        starts: GpuSlice<'_, u32>,
+    ) -> Result<(), Error> {
+        let (mut totals, terms) =
+            (self.view.view_mut(), self.terms.as_ref().expect("they are allocated").view());
+        let all @ [own, numbers, _, whole] = [
+            bind(totals.view(), false),
+            bind(starts.view(), false),
+            bind(order.view(), false),
+            bind(terms, false),
+        ];
         let numbers = || binding::<u32>(numbers.0, true);
-        let bindings = [binding::<E>(own.0, true), numbers(), numbers(), binding::<E>(whole.0, true)];
+        let bindings =
+            [binding::<E>(own.0, true), numbers(), numbers(), binding::<E>(whole.0, true)];
         let sums = SegmentSums { bound: all.map(|(_, bound)| bound), bindings };
         totals.place().runtime.driver().add_segments(&sums).unwrap_or_else(|| {
             fuse!(|mut totals, index i, table starts, table order, table terms| {
@@ -115,7 +141,10 @@ fn with_segment<E: Element>(
         let term = terms.gather(order.gather(at, 0), <E::In<Tracer> as InLanes<Tracer>>::ZERO);
         let (total, term) = (element::components::<E>(total), element::components::<E>(term));
         let add = Op::Arithmetic(Arithmetic::Binary(Binary::Add));
-        (at + 1, element::assemble::<E>(|c, ty| record(add, ty, &[total[c as usize], term[c as usize]])))
+        (
+            at + 1,
+            element::assemble::<E>(|c, ty| record(add, ty, &[total[c as usize], term[c as usize]])),
+        )
     };
     let (start, end) = (starts.gather(element, 0), starts.gather(element + 1, 0));
     repeat_while(u32::MAX, (start, total), |(at, _)| at.cmplt(end), add).1

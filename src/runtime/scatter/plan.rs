@@ -32,20 +32,30 @@ pub enum Positions<'a> {
     ///
     /// Unless the kernel coalesces them itself, they lie `in_rows`: every element's first, then every
     /// one's second, and so on. Neighbouring threads then write side by side.
-    Even { each: u64, is_exact: bool, in_rows: bool },
+    Even {
+        each: u64,
+        is_exact: bool,
+        in_rows: bool,
+    },
     Counted(Box<Temporary<'a, u64>>),
 }
 
 impl<'a> Positions<'a> {
-    pub fn find(call: &Prepared<'a>, len: usize, &Scatter { bindings, .. }: &Scatter<'_>) -> Result<Self, Error> {
+    pub fn find(
+        call: &Prepared<'a>,
+        len: usize,
+        &Scatter { bindings, .. }: &Scatter<'_>,
+    ) -> Result<Self, Error> {
         let (runtime, kernel) = (call.runtime, &call.kernel);
         if let Puts { count, is_exact, is_in_loop: false } = kernel.0.puts[bindings as usize] {
             let in_rows = count > 1 && !kernel.0.compiled.coalesced.contains(&bindings);
             return Ok(Self::Even { each: count, is_exact, in_rows });
         }
-        let (counts, mut starts) = (Temporary::<u64>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
+        let (counts, mut starts) =
+            (Temporary::<u64>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
         let mut counting = call.clone();
-        counting.kernel = lock(&runtime.kernels).counting(kernel, (runtime.driver(), runtime.watchdog))?;
+        counting.kernel =
+            lock(&runtime.kernels).counting(kernel, (runtime.driver(), runtime.watchdog))?;
         counting.bound[(bindings + COUNTS) as usize] = counts.bound();
         counting.queue_dry_run(0..len)?;
         // The counts of a body that failed mean nothing.
@@ -77,12 +87,20 @@ impl Chunk {
 
     /// `sizes` are the bytes of one addition to each operand.
     fn bytes(&self, sizes: &[usize]) -> usize {
-        let each = sizes.iter().enumerate().map(|(operand, &size)| self.count(operand).saturating_mul(size));
+        let each = sizes
+            .iter()
+            .enumerate()
+            .map(|(operand, &size)| self.count(operand).saturating_mul(size));
         each.fold(0, usize::saturating_add)
     }
 
     /// Halves it until its additions fit `budget`, or it can be cut no further.
-    fn cut(self, positions: &[Positions<'_>], (sizes, budget): (&[usize], usize), chunks: &mut Vec<Self>) -> Result<(), Error> {
+    fn cut(
+        self,
+        positions: &[Positions<'_>],
+        (sizes, budget): (&[usize], usize),
+        chunks: &mut Vec<Self>,
+    ) -> Result<(), Error> {
         let Range { start, end } = self.elements;
         if end - start <= GRANULE || self.bytes(sizes) <= budget {
             chunks.push(self);
@@ -95,7 +113,11 @@ impl Chunk {
             left.push(additions.start..between);
             right.push(between..additions.end);
         }
-        Self { elements: start..middle, additions: left }.cut(positions, (sizes, budget), chunks)?;
+        Self { elements: start..middle, additions: left }.cut(
+            positions,
+            (sizes, budget),
+            chunks,
+        )?;
         Self { elements: middle..end, additions: right }.cut(positions, (sizes, budget), chunks)
     }
 }
@@ -108,11 +130,17 @@ pub struct SortSpace<'a> {
 }
 
 /// Gets the memory for the largest chunk.
-fn allocate<'a>(runtime: &'a Runtime, scatters: &mut [Scatter<'_>], chunks: &[Chunk]) -> Result<Vec<SortSpace<'a>>, Error> {
+fn allocate<'a>(
+    runtime: &'a Runtime,
+    scatters: &mut [Scatter<'_>],
+    chunks: &[Chunk],
+) -> Result<Vec<SortSpace<'a>>, Error> {
     let allocate = |(operand, Scatter { target, .. }): (usize, &mut Scatter<'_>)| {
         let most = chunks.iter().map(|chunk| chunk.count(operand)).max();
-        let most = most.filter(|&most| most <= MOST_SORTED).ok_or(batch::Error::TooManyAdditions)?;
-        let (order, starts) = (Temporary::new(runtime, most)?, Temporary::new(runtime, target.len() + 1)?);
+        let most =
+            most.filter(|&most| most <= MOST_SORTED).ok_or(batch::Error::TooManyAdditions)?;
+        let (order, starts) =
+            (Temporary::new(runtime, most)?, Temporary::new(runtime, target.len() + 1)?);
         let space = SortSpace { sorter: Sorter::new(runtime, most)?, order, starts };
         target.allocate_terms(most).map(|()| space)
     };
@@ -138,13 +166,19 @@ pub fn plan<'a>(
     scatters: &mut [Scatter<'_>],
     positions: &[Positions<'_>],
 ) -> Result<(Vec<Chunk>, Vec<SortSpace<'a>>), Error> {
-    let all: Vec<_> = positions.iter().map(|own| Ok(0..own.before(len)?)).collect::<Result<_, Error>>()?;
-    let sizes: Vec<_> = scatters.iter().map(|scatter| scatter.target.term_bytes() + SORTING_BYTES).collect();
+    let all: Vec<_> =
+        positions.iter().map(|own| Ok(0..own.before(len)?)).collect::<Result<_, Error>>()?;
+    let sizes: Vec<_> =
+        scatters.iter().map(|scatter| scatter.target.term_bytes() + SORTING_BYTES).collect();
     let usual = budget(runtime, &sizes);
     let mut budget = usual;
     loop {
         let mut chunks = Vec::new();
-        Chunk { elements: 0..len, additions: all.clone() }.cut(positions, (&sizes, budget), &mut chunks)?;
+        Chunk { elements: 0..len, additions: all.clone() }.cut(
+            positions,
+            (&sizes, budget),
+            &mut chunks,
+        )?;
         let largest = chunks.iter().map(|chunk| chunk.bytes(&sizes)).max().unwrap_or(0);
         match allocate(runtime, scatters, &chunks) {
             // A chunk over the budget can be cut no further, and a tiny one would save nothing.

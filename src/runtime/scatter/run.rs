@@ -19,7 +19,10 @@ pub fn run(mut call: Call<'_>, len: usize, body: Body<'_>) -> Result<(), Error> 
         for (operand, space) in spaces.iter_mut().enumerate() {
             if let Positions::Even { is_exact: false, .. } = positions[operand] {
                 // An index that no element has adds nothing.
-                fill(space.sorter.keys(chunk.count(operand)), scatters[operand].target.len() as u32)?;
+                fill(
+                    space.sorter.keys(chunk.count(operand)),
+                    scatters[operand].target.len() as u32,
+                )?;
             }
         }
         let mut logging = call.clone();
@@ -28,7 +31,9 @@ pub fn run(mut call: Call<'_>, len: usize, body: Body<'_>) -> Result<(), Error> 
             logging.bound[bindings as usize] = spaces[operand].sorter.bound_keys();
             logging.bound[(bindings + TERMS) as usize] = target.terms();
             let words = match &positions[operand] {
-                Positions::Even { in_rows: true, .. } => [1, elements.start as u64, elements.len() as u64],
+                Positions::Even { in_rows: true, .. } => {
+                    [1, elements.start as u64, elements.len() as u64]
+                }
                 Positions::Even { each, .. } => [*each, base, 1],
                 Positions::Counted(starts) => {
                     logging.bound[(bindings + STARTS) as usize] = starts.bound();

@@ -87,7 +87,8 @@ fn a_loop_stays_a_loop_whatever_its_limit() {
             repeat_while(u32::MAX, a.x, |x| x.cmplt(b.y), |x| x + 0.75)
         });
         assert!(gpu.last_kernel().unwrap().ptx().lines().count() < 500);
-        assert_eq!(count(gpu, ".pragma"), count(gpu, "add.rn.f32"));
+        // One loop takes eight iterations at a time, and another the rest.
+        assert_eq!((count(gpu, ".pragma"), count(gpu, "add.rn.f32")), (2, 9));
         Ok(())
     });
 }

@@ -36,7 +36,7 @@ fn a_gpu_below_7_0_is_refused_by_name() {
 fn the_best_device_is_the_cpu_if_the_driver_cannot_compile() {
     if with_mock("no compiler") || with_mock("only a cache") {
         assert!(matches!(Gpu::new(0), Err(Error::CannotCompile(_))));
-        assert!(Gpu::best().is_cpu());
+        assert!(alinea::device::Device::best().is_cpu());
     }
 }
 

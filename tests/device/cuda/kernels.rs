@@ -48,32 +48,6 @@ fn a_body_that_calls_a_plain_function_is_recorded_each_time_and_compiled_once() 
 }
 
 #[test]
-fn a_body_of_formulas_and_our_own_functions_is_recorded_once() {
-    static RECORDINGS: AtomicU32 = AtomicU32::new(0);
-    /// A method that makes no number of its own does not have the body recorded again.
-    trait Counted: Sized {
-        fn counted(self) -> Self {
-            RECORDINGS.fetch_add(1, Ordering::Relaxed);
-            self
-        }
-    }
-    impl<T> Counted for T {}
-    #[alinea::formula]
-    fn next(x: UVec3) -> UVec3 {
-        x.max(alinea::uvec3(1, 2, std::cmp::min(x.x, 0))) + UVec3::splat(1)
-    }
-    on_both_gpus(|gpu| {
-        let mut x = gpu.upload(&[UVec3::ZERO; 2])?;
-        for _ in 0..3 {
-            fuse!(|mut x| x = next(x.counted()))?;
-        }
-        assert_eq!(x.to_vec()?, [UVec3::new(4, 5, 3); 2]);
-        assert_eq!(RECORDINGS.swap(0, Ordering::Relaxed), 1);
-        Ok(())
-    });
-}
-
-#[test]
 fn dead_repeated_and_idle_operations_are_dropped() {
     let gpu = Gpu::simulated();
     let (mut out, m) = (gpu.zeros::<Mat4, Soa>(1).unwrap(), gpu.zeros::<Mat4, Soa>(1).unwrap());

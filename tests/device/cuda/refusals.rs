@@ -76,7 +76,7 @@ fn a_broadcast_too_large_for_the_arguments_is_refused() {
     on_both_gpus(|gpu| {
         let (mut x, m) = (gpu.upload(&[0.0_f32])?, Matrix::<f32, 23, 23>::ZERO);
         let refusal = fuse!(|mut x, m| x = m[0][0]);
-        assert_eq!(refusal, Err(Error::TooManyArguments { needed: 534, limit: 512 }));
+        assert_eq!(refusal, Err(Error::TooManyArguments { needed: 532, limit: 512 }));
         still_works(gpu)
     });
 }

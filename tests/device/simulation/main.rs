@@ -9,24 +9,13 @@ mod select;
 mod steady;
 
 use alinea::device::{Device, Error};
-#[cfg(feature = "cuda")]
-use support::gpus;
-use support::instruction_sets;
-
-type Outcome = Result<(), Error>;
-
-fn on_every_device(test: impl Fn(&Device) -> Outcome) {
-    instruction_sets::on_every_instruction_set(|| test(&Device::cpu()).unwrap());
-    #[cfg(feature = "cuda")]
-    gpus::on_both_gpus(test);
-}
+use support::devices::{Outcome, is_real_gpu, on_every_device};
 
 /// Returns lengths around those of lanes, warps and tiles. A real GPU also gets one of many tiles.
 fn lengths(device: &Device) -> Vec<usize> {
-    let is_real_gpu = !device.is_cpu() && device.name().unwrap() != "simulated GPU";
     [0, 1, 37, 300]
         .into_iter()
-        .chain([4096, 4097, 300_001].into_iter().filter(|_| is_real_gpu))
+        .chain([4096, 4097, 300_001].into_iter().filter(|_| is_real_gpu(device)))
         .collect()
 }
 

@@ -132,7 +132,7 @@ fn tally(p: Vec4, bytes: &mut [u8], nodes: &mut [Node]) {
 }
 
 #[test]
-fn more_notes_than_fit_at_once_keep_their_order() {
+fn more_additions_than_fit_at_once_keep_their_order() {
     on_every_device(|device| {
         let (points, mut expected) = (terms(5000), vec![0.0; 40]);
         let (p, mut sums) = (device.upload(&points)?, device.zeros::<f32, Blocked>(40)?);
@@ -167,7 +167,7 @@ fn short_memory_makes_smaller_chunks() -> crate::Outcome {
     let gpu = alinea::device::Device::simulated();
     scatter_while_short(&gpu, 2000, |add| with_zeroed_limit(10_000, add))?;
     let gpu = alinea::device::Device::simulated();
-    let refusal = scatter_while_short(&gpu, 2000, |add| with_zeroed_limit(4200, add));
+    let refusal = scatter_while_short(&gpu, 2000, |add| with_zeroed_limit(4000, add));
     assert!(matches!(refusal, Err(alinea::device::Error::OutOfMemory { .. })));
     Ok(())
 }

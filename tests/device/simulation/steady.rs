@@ -77,3 +77,29 @@ fn steps() -> Result<(), Error> {
     assert_eq!(groups.group(2).len(), 2);
     Ok(())
 }
+
+#[cfg(feature = "cuda")]
+#[test]
+fn a_body_of_formulas_and_our_own_functions_is_recorded_once() -> crate::Outcome {
+    use alinea::geometry::{Ray, Sphere};
+    use alinea::{Mat3, UVec3, formula};
+
+    #[formula]
+    fn next(x: UVec3, m: Mat3, spheres: &[Sphere]) -> UVec3 {
+        let ray = Ray::new(m.inverse().col(1).zyx(), m.svd().1.normalize());
+        let hits = spheres.iter().filter(|&&sphere| ray.try_intersect_sphere(sphere).is_some());
+        x.max(alinea::uvec3(1, hits.count() as u32, std::cmp::min(x.x.pow(2), 0))) + UVec3::splat(1)
+    }
+    let gpu = alinea::device::Device::simulated();
+    let (mut x, m) = (gpu.upload(&[UVec3::ZERO; 0])?, Mat3::IDENTITY);
+    let spheres = gpu.upload(&[Sphere::new(Vec3::X, 1.0)])?;
+    let mut allocations = [0; 2];
+    for allocated in &mut allocations {
+        let before = ALLOCATIONS.get();
+        fuse!(|mut x, m, table spheres| x = next(x, m, spheres))?;
+        *allocated = ALLOCATIONS.get() - before;
+    }
+    // A recording allocates for each of its regions.
+    assert!(allocations[0] > 100 && allocations[1] < 10, "{allocations:?}");
+    Ok(())
+}

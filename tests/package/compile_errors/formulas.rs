@@ -43,9 +43,9 @@ impl Ball {
 #[formula]
 fn calls_a_plain_method(ball: Ball) -> f32 { ball.diameter() } //~ ERROR: /no method named.*FormulaAttribute/
 
-#[formula]
+#[formula] //~ ERROR: not an iterator
 fn takes_the_last(rows: &[f32]) -> f32 {
-    rows.iter().last().copied().unwrap_or(0.0) //~ ERROR: not an iterator
+    rows.iter().last().copied().unwrap_or(0.0)
 }
 
 fn setting() -> f32 { 2.0 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use imports::Sources;
 
 /// A file may import from its own row and those above it.
-const ROWS: [&[&str]; 14] = [
+const ROWS: [&[&str]; 16] = [
     &["number"],
     &["layout", "forward"],
     &[
@@ -29,8 +29,10 @@ const ROWS: [&[&str]; 14] = [
     &["fuse"],
     &["formula"],
     &["cpu"],
+    &["ir"],
     &["trace"],
-    &["cuda"],
+    &["runtime"],
+    &["drivers"],
     &["device"],
     &["spatial"],
     &["interop", "prelude", "lib"],
@@ -39,6 +41,7 @@ const ROWS: [&[&str]; 14] = [
 /// The traits of numbers, and the types of the formulas, refer to each other by nature.
 const FIRST_WITHOUT_CIRCLES: &str = "gpu_layout";
 const MOST_UNSAFE_FILES: usize = 16;
+const MOST_FEATURE_CONDITIONS: usize = 8;
 
 fn row(file: &str) -> usize {
     let folder = file.split(['/', '.']).next().unwrap();
@@ -81,9 +84,44 @@ fn no_files_import_each_other_in_a_circle() {
 #[test]
 fn unsafe_code_stays_in_a_few_files() {
     let sources = Sources::read();
-    let is_unsafe =
-        |pair: &[String]| pair[0] == "unsafe" && ["{", "fn", "impl"].contains(&&*pair[1]);
-    let has_unsafe = |file: &&str| sources.tokens(file).windows(2).any(is_unsafe);
+    // The word also stands in a list of the shader languages' reserved ones.
+    let is_keyword = |pair: &[String]| {
+        pair[0] == "unsafe" && ["{", "(", "fn", "impl", "trait", "extern"].contains(&&*pair[1])
+    };
+    let has_unsafe = |file: &&str| sources.tokens(file).windows(2).any(is_keyword);
     let files: Vec<_> = sources.files().filter(has_unsafe).collect();
     assert!((1..=MOST_UNSAFE_FILES).contains(&files.len()), "{files:#?}");
+}
+
+#[test]
+fn the_code_above_the_drivers_hardly_asks_for_features() {
+    let sources = Sources::read();
+    let is_above =
+        |file: &&str| ["device", "spatial", "fuse", "formula"].map(row).contains(&row(file));
+    let conditions = sources.files().filter(is_above).flat_map(|file| {
+        sources.tokens(file).windows(2).filter(|pair| *pair == ["feature", "="]).map(move |_| file)
+    });
+    let files: Vec<_> = conditions.collect();
+    assert!((1..=MOST_FEATURE_CONDITIONS).contains(&files.len()), "{files:#?}");
+}
+
+#[test]
+fn a_gpu_knows_every_method_of_the_math_as_our_own() {
+    let sources = Sources::read();
+    let known = sources.tokens("formula/own_methods.rs");
+    let mut methods = BTreeSet::new();
+    for file in sources.files().filter(|file| row(file) < row("gpu_layout")) {
+        // Each public function that returns a value has this attribute.
+        for item in sources.tokens(file).split(|token| token == "must_use").skip(1) {
+            let mut signature = item.iter().skip_while(|token| *token != "fn").skip(1);
+            let name = signature.next();
+            let mut parameters = signature.skip_while(|token| *token != "(").take(4);
+            methods.extend(name.filter(|_| parameters.any(|token| token == "self")));
+        }
+    }
+    assert!(methods.len() > 100, "{methods:?}");
+    // These are a macro's parameter, a swizzle, and a method of `ClipSpace`, which holds no numbers.
+    methods
+        .retain(|&name| !known.contains(name) && !["$", "xyz", "left_handed"].contains(&&**name));
+    assert!(methods.is_empty(), "formula/own_methods.rs lacks {methods:?}");
 }

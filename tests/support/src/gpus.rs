@@ -3,8 +3,9 @@
 use std::process::Command;
 
 use alinea::cuda::{Error, Gpu};
+use alinea::device::Device;
 
-pub type Outcome = Result<(), Error>;
+pub use crate::devices::Outcome;
 
 /// Returns GPU 0, or says that the test's part on it was skipped.
 pub fn real_gpu() -> Option<Gpu> {
@@ -30,9 +31,12 @@ pub fn on_both_gpus(test: impl Fn(&Gpu) -> Outcome) {
 fn assemble(gpu: &Gpu) {
     let mut module = String::new();
     for (number, kernel) in gpu.kernels().iter().enumerate() {
-        let (directives, rest) = kernel.ptx().split_once(".visible .entry fused").unwrap();
+        let (directives, rest) = kernel.ptx().split_once("\n\n").unwrap();
         module += if number == 0 { directives } else { "" };
-        module += &format!(".visible .entry kernel_{number}{rest}");
+        let entry = format!(".entry kernel_{number}");
+        module += &format!("\n{rest}")
+            .replace(".entry fused", &entry)
+            .replace("function_", &format!("function_{number}_"));
     }
     if module.is_empty() {
         return;
@@ -51,7 +55,7 @@ fn assemble(gpu: &Gpu) {
 }
 
 /// Counts the instructions of the latest kernel that start with `opcode`.
-pub fn count(gpu: &Gpu, opcode: &str) -> usize {
+pub fn count(gpu: &Device, opcode: &str) -> usize {
     let kernel = gpu.last_kernel().unwrap();
     let opcodes = kernel
         .ptx()

@@ -7,6 +7,8 @@ pub mod accuracy;
 pub mod any_layout;
 pub mod catalog;
 #[cfg(feature = "batch")]
+pub mod devices;
+#[cfg(feature = "batch")]
 pub mod elements;
 #[cfg(feature = "cuda")]
 pub mod gpus;

@@ -6,8 +6,8 @@ use std::vec::Vec;
 use super::arguments::BindingArguments;
 use super::listing::{Guard, Listing, Register, compute, emit};
 use crate::batch::BLOCK;
-use crate::number::Kind;
 use crate::ir::{Addressing, Binding, Input, Output, Program, Type, Value, alignment_of};
+use crate::number::Kind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -121,7 +121,8 @@ impl<'a> Accessor<'a> {
         is_written: bool,
     ) -> Self {
         let base = listing.argument(Type::U64, address);
-        let [pitch, first, len] = [pitch, first, len].map(|at| Some(listing.argument(Type::U64, at?)));
+        let [pitch, first, len] =
+            [pitch, first, len].map(|at| Some(listing.argument(Type::U64, at?)));
         Self { binding, base, pitch, first, len, is_written }
     }
 
@@ -198,7 +199,8 @@ impl<'a> Accessor<'a> {
         components: &[Option<Register>],
     ) {
         let alignment = alignment_of(self.binding.size | alignment);
-        let slot = self.binding.scalar().unwrap_or(Type::Number(Kind::Unsigned, alignment.min(4) as u8));
+        let slot =
+            self.binding.scalar().unwrap_or(Type::Number(Kind::Unsigned, alignment.min(4) as u8));
         let mut slots = std::vec![None; self.binding.size / slot.size()];
         let mut packed = Vec::new();
         for (part, value) in self.binding.components.iter().zip(components) {

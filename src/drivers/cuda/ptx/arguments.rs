@@ -37,7 +37,12 @@ impl Arguments {
         let totals = FIRST + 1;
         let failure = totals + u32::from(program.reduction.is_some());
         let uniforms = failure + 2 * u32::from(program.can_fail());
-        Self { totals, failure, uniforms, ..Self::after(uniforms + program.uniforms, &program.bindings) }
+        Self {
+            totals,
+            failure,
+            uniforms,
+            ..Self::after(uniforms + program.uniforms, &program.bindings)
+        }
     }
 
     /// For a kernel that takes only its range and bindings.
@@ -51,15 +56,28 @@ impl Arguments {
         let place = |Binding { addressing, is_table, .. }: &Binding| BindingArguments {
             address: next_if(true).expect("the range has no end"),
             pitch: next_if(matches!(addressing, Addressing::Soa { .. })),
-            first: next_if(matches!(addressing, Addressing::Soa { has_first: true } | Addressing::Blocked { .. })),
+            first: next_if(matches!(
+                addressing,
+                Addressing::Soa { has_first: true } | Addressing::Blocked { .. }
+            )),
             len: next_if(*is_table),
         };
         let bindings = bindings.iter().map(place).collect();
-        Self { totals: start, failure: start, uniforms: start, bindings, count: positions.start as usize }
+        Self {
+            totals: start,
+            failure: start,
+            uniforms: start,
+            bindings,
+            count: positions.start as usize,
+        }
     }
 
     /// `own` are the words between the range and the uniforms.
-    pub fn pack(&self, launch: &Launch<'_>, own: impl IntoIterator<Item = u64>) -> SmallVec<[u64; 64]> {
+    pub fn pack(
+        &self,
+        launch: &Launch<'_>,
+        own: impl IntoIterator<Item = u64>,
+    ) -> SmallVec<[u64; 64]> {
         let mut words = SmallVec::with_capacity(self.count);
         words.extend([launch.elements.end as u64, launch.elements.start as u64]);
         words.extend(own);
@@ -67,8 +85,14 @@ impl Arguments {
         for (places, bound) in self.bindings.iter().zip(launch.bound) {
             let extent = bound.extent;
             words.push(bound.address() as u64);
-            let optional = [(places.pitch, extent.pitch), (places.first, extent.first), (places.len, extent.len)];
-            words.extend(optional.into_iter().filter_map(|(place, word)| place.and(Some(word as u64))));
+            let optional = [
+                (places.pitch, extent.pitch),
+                (places.first, extent.first),
+                (places.len, extent.len),
+            ];
+            words.extend(
+                optional.into_iter().filter_map(|(place, word)| place.and(Some(word as u64))),
+            );
         }
         assert_eq!(words.len(), self.count);
         words

@@ -4,8 +4,8 @@
 
 use super::listing::{Listing, Register, compute, emit};
 use crate::fuse::reduce::Fold;
-use crate::number::operation::{Binary, Comparison, Logic, Unary};
 use crate::ir::{Arithmetic, Type};
+use crate::number::operation::{Binary, Comparison, Logic, Unary};
 
 fn logic_name(logic: Logic) -> &'static str {
     match logic {

@@ -27,7 +27,8 @@ impl Array {
         let mut all: Vec<_> = program.arrays.iter().enumerate().map(new).collect();
         for statement in program.main.body.walk() {
             if let Op::Read { array, number } = statement.op {
-                all[array as usize].sizes[number as usize] = stored(statement.results[0].ty()).size();
+                all[array as usize].sizes[number as usize] =
+                    stored(statement.results[0].ty()).size();
             }
         }
         for (array, ir::Array { contents, .. }) in all.iter().zip(&program.arrays) {
@@ -41,12 +42,17 @@ impl Array {
     fn declare_variable(&self, listing: &mut Listing, size: usize, contents: Option<&[u64]>) {
         let values = contents.map_or(String::new(), |all| {
             let own = all.iter().zip(self.sizes.iter().cycle()).filter(|&(_, &own)| own == size);
-            let values = own.map(|(bits, _)| std::format!("{}U", bits & u64::MAX >> (64 - 8 * size)));
+            let values =
+                own.map(|(bits, _)| std::format!("{}U", bits & u64::MAX >> (64 - 8 * size)));
             std::format!(" = {{{}}}", values.collect::<Vec<_>>().join(", "))
         });
         let count = self.len * self.sizes.iter().filter(|&&own| own == size).count();
         let Self { space, name, .. } = self;
-        emit!(listing, ".{space} .align {size} .b{} array_{name}_{size}[{count}]{values}", 8 * size);
+        emit!(
+            listing,
+            ".{space} .align {size} .b{} array_{name}_{size}[{count}]{values}",
+            8 * size
+        );
     }
 
     fn address(&self, listing: &mut Listing, index: Register, number: u32) -> String {
@@ -54,7 +60,13 @@ impl Array {
         let bytes = |sizes: &[usize]| size * sizes.iter().filter(|&&other| other == size).count();
         let base = compute!(listing, Type::U64, "mov.u64", "array_{}_{size}", self.name);
         let within = compute!(listing, Type::U32, "min.u32", "{index}, {}", self.len - 1);
-        let item = compute!(listing, Type::U64, "mad.wide.u32", "{within}, {}, {base}", bytes(&self.sizes));
+        let item = compute!(
+            listing,
+            Type::U64,
+            "mad.wide.u32",
+            "{within}, {}, {base}",
+            bytes(&self.sizes)
+        );
         std::format!("[{item}+{}]", bytes(&self.sizes[..number as usize]))
     }
 

@@ -1,12 +1,9 @@
-//! Functions, and calls of them. Arguments and results travel in arrays of bytes.
+//! Calls. Arguments and results travel in arrays of bytes.
 
-use core::fmt::Write;
 use std::string::String;
 use std::vec::Vec;
 
 use super::listing::{Listing, Register, emit};
-use super::statements::{Printer, Registers};
-use crate::ir::Function;
 
 /// Returns the offset of each value, and the size of them all.
 fn lay_out(values: &[Register]) -> (Vec<usize>, usize) {
@@ -19,17 +16,17 @@ fn lay_out(values: &[Register]) -> (Vec<usize>, usize) {
     (values.iter().map(place).collect(), end.max(1).next_multiple_of(8))
 }
 
-fn declaration(name: &str, values: &[Register]) -> String {
+pub fn declaration(name: &str, values: &[Register]) -> String {
     std::format!(".param .align 8 .b8 {name}[{}]", lay_out(values).1)
 }
 
-fn store(listing: &mut Listing, name: &str, values: &[Register]) {
+pub fn store(listing: &mut Listing, name: &str, values: &[Register]) {
     for (&value, offset) in values.iter().zip(lay_out(values).0) {
         listing.store("param", format_args!("[{name}+{offset}]"), value);
     }
 }
 
-fn load(listing: &mut Listing, name: &str, values: &[Register]) {
+pub fn load(listing: &mut Listing, name: &str, values: &[Register]) {
     for (&value, offset) in values.iter().zip(lay_out(values).0) {
         listing.load_stored("param", value, format_args!("[{name}+{offset}]"));
     }
@@ -43,21 +40,4 @@ pub fn emit_call(listing: &mut Listing, callee: u32, arguments: &[Register], res
     emit!(listing, "call (returned), function_{callee}, (given)");
     load(listing, "returned", results);
     listing.line(format_args!("    }}"));
-}
-
-pub fn print_functions(functions: &[Function]) -> String {
-    let mut text = String::new();
-    for (number, function) in functions.iter().enumerate() {
-        let (listing, registers) = (&mut Listing::default(), &mut Registers::new(function));
-        let parameters = registers.define(listing, &function.body.parameters);
-        load(listing, "parameters", &parameters);
-        Printer { listing, registers, effects: None }.region(&function.body, None);
-        let results = registers.all(listing, &function.body.results);
-        store(listing, "results", &results);
-        emit!(listing, "ret");
-        let (results, parameters) = (declaration("results", &results), declaration("parameters", &parameters));
-        writeln!(text, ".func ({results}) function_{number}({parameters})\n{{\n{listing}}}\n")
-            .expect("a string takes any text");
-    }
-    text
 }

@@ -45,7 +45,10 @@ impl Coalesced {
                 all.buffers.push(ScatterBuffer { before_staging: all.bytes, ..buffer });
             }
         }
-        let staged = program.bindings.iter().filter_map(|binding| staging::shared_bytes(binding, usize::MAX / 2, WARP));
+        let staged = program
+            .bindings
+            .iter()
+            .filter_map(|binding| staging::shared_bytes(binding, usize::MAX / 2, WARP));
         let fits = all.bytes <= MOST_BYTES && all.bytes + staged.max().unwrap_or(0) <= SHARED_LIMIT;
         if fits { all } else { Self::default() }
     }
@@ -59,9 +62,16 @@ impl Coalesced {
     }
 
     /// Writes the buffers out. `puts` has the binding and the index of each of the thread's puts.
-    pub fn flush(&self, listing: &mut Listing, stage: &Stage, tables: &[Accessor<'_>], puts: &[(u32, Register)]) {
+    pub fn flush(
+        &self,
+        listing: &mut Listing,
+        stage: &Stage,
+        tables: &[Accessor<'_>],
+        puts: &[(u32, Register)],
+    ) {
         for buffer in &self.buffers {
-            let (_, own) = puts.iter().find(|(into, _)| *into == buffer.binding).expect("it has puts");
+            let (_, own) =
+                puts.iter().find(|(into, _)| *into == buffer.binding).expect("it has puts");
             emit!(listing, "bar.warp.sync -1");
             let first = listing.shuffle("idx", *own, format_args!("0, 31, -1"));
             buffer.flush(listing, stage, &tables[buffer.binding as usize], first);
@@ -89,9 +99,17 @@ impl ScatterBuffer {
         components: &[Option<Register>],
     ) {
         let start = self.start(listing, stage);
-        let own = compute!(listing, Type::U32, "mad.lo.u32", "{}, {}, {start}", stage.lane, self.pitch());
+        let own =
+            compute!(listing, Type::U32, "mad.lo.u32", "{}, {}, {start}", stage.lane, self.pitch());
         let at = Address { offset: number * table.binding.size, ..Address::shared(own) };
-        table.transfer_whole(listing, Direction::Store, Guard(None), at, self.alignment, components);
+        table.transfer_whole(
+            listing,
+            Direction::Store,
+            Guard(None),
+            at,
+            self.alignment,
+            components,
+        );
     }
 
     /// Writes the entries from the index `first` on, as far as their elements exist and the table reaches.
@@ -104,14 +122,17 @@ impl ScatterBuffer {
         emit!(listing, "mad.lo.u64 {existing}, {existing}, {pieces}, {before}");
         emit!(listing, "min.u64 {end}, {end}, {existing}");
         let own = compute!(listing, Type::U64, "mad.wide.u32", "{}, 1, {before}", stage.lane);
-        let (target, start) = (listing.scaled(own, alignment, table.base), self.start(listing, stage));
+        let (target, start) =
+            (listing.scaled(own, alignment, table.base), self.start(listing, stage));
         for step in 0..pieces {
             let piece = compute!(listing, Type::U32, "add.u32", "{}, {}", stage.lane, step * WARP);
             let row = compute!(listing, Type::U32, "div.u32", "{piece}, {pieces}");
             emit!(listing, "mad.lo.u32 {piece}, {row}, {}, {piece}", (pieces | 1) - pieces);
-            let source = compute!(listing, Type::U32, "mad.lo.u32", "{piece}, {alignment}, {start}");
+            let source =
+                compute!(listing, Type::U32, "mad.lo.u32", "{piece}, {alignment}, {start}");
             let word = Type::Number(Kind::Unsigned, alignment.min(4) as u8);
-            let words: Vec<_> = (0..alignment.div_ceil(4)).map(|_| listing.register(word)).collect();
+            let words: Vec<_> =
+                (0..alignment.div_ceil(4)).map(|_| listing.register(word)).collect();
             listing.transfer(Direction::Load, Guard(None), Address::shared(source), &words);
             let position = compute!(listing, Type::U64, "add.u64", "{own}, {}", step * WARP);
             let exists = compute!(listing, Type::Truth, "setp.lt.u64", "{position}, {end}");

@@ -77,11 +77,13 @@ impl Fault {
         registers: &[Register],
     ) {
         let Self { check, deferred, .. } = self;
-        let is_first = compute!(listing, Type::Truth, "setp.eq.and.u32", "{check}, 0, {}", registers[0]);
+        let is_first =
+            compute!(listing, Type::Truth, "setp.eq.and.u32", "{check}, 0, {}", registers[0]);
         emit!(listing, "@{is_first} mov.u32 {check}, {}", deferred.len() + 1);
         let mut later = std::vec![(0, listing.literal(Type::U64, failure.into()))];
         for number in 1..inputs.len().min(1 + Details::MOST) {
-            let is_it = |(input, value)| value == inputs[number] && !matches!(input, Input::Load { .. });
+            let is_it =
+                |(input, value)| value == inputs[number] && !matches!(input, Input::Load { .. });
             if inputs[number].literal().is_some() || program.parameters().any(is_it) {
                 later.push((number, registers[number]));
             } else {

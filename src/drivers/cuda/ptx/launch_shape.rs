@@ -37,21 +37,29 @@ pub struct LaunchShape {
 impl LaunchShape {
     /// `size` is that of the program before it was unrolled. Each warp keeps the `reserved` bytes of
     /// shared memory for its coalesced puts.
-    pub(super) fn new(program: &Program, size: usize, traffic: &[Traffic], reserved: usize) -> Self {
+    pub(super) fn new(
+        program: &Program,
+        size: usize,
+        traffic: &[Traffic],
+        reserved: usize,
+    ) -> Self {
         let accessors = || program.bindings.iter().zip(traffic);
         let bytes = |way| traffic.iter().map(|traffic| traffic.bytes(way)).sum();
         let [loaded, stored]: [usize; 2] = Direction::BOTH.map(bytes);
-        let in_columns = accessors().filter(|(binding, _)| matches!(binding.addressing, Addressing::Soa { .. }));
+        let in_columns =
+            accessors().filter(|(binding, _)| matches!(binding.addressing, Addressing::Soa { .. }));
         let columns: usize =
             in_columns.flat_map(|(_, traffic)| Direction::BOTH.map(|way| traffic.count(way))).sum();
 
         let wanted = BYTES_IN_FLIGHT / loaded.max(stored).max(1);
         // A body with a loop waits for arithmetic, not memory, and wants a thread for each element.
-        let has_loop = program.main.body.usual_path().any(|inner| matches!(inner.op, Op::Loop { .. }));
+        let has_loop =
+            program.main.body.usual_path().any(|inner| matches!(inner.op, Op::Loop { .. }));
         let affordable = if has_loop || reserved > 0 { 0 } else { LIGHT_SIZE / size.max(1) };
         let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
         let for_staging = accessors().flat_map(|(binding, traffic)| {
-            Direction::BOTH.map(|way| staging::shared_bytes(binding, traffic.count(way), WARP * per_thread))
+            Direction::BOTH
+                .map(|way| staging::shared_bytes(binding, traffic.count(way), WARP * per_thread))
         });
         let is_reduction = program.reduction.is_some();
         let staged = for_staging.flatten().fold(window::shared_bytes(program), usize::max);
@@ -93,7 +101,13 @@ pub const ENTRY: &str = "fused";
 
 impl Listing {
     /// Returns the whole text of a kernel that takes so many 64-bit arguments, and calls these functions.
-    pub fn module(&self, shape: LaunchShape, arguments: usize, functions: &str, directives: &str) -> String {
+    pub fn module(
+        &self,
+        shape: LaunchShape,
+        arguments: usize,
+        functions: &str,
+        directives: &str,
+    ) -> String {
         let shared = match shape.shared_bytes() {
             0 => String::new(),
             bytes => std::format!("    .shared .align 16 .b8 shared[{bytes}];\n"),

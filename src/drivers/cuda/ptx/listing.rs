@@ -6,8 +6,8 @@ use std::string::String;
 
 use rustc_hash::FxHashMap;
 
-use crate::number::Kind;
 use crate::ir::Type;
+use crate::number::Kind;
 
 /// The threads that run each instruction together.
 pub const WARP: usize = 32;

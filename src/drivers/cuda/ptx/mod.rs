@@ -11,6 +11,7 @@ mod array;
 mod call;
 mod coalesced;
 pub(super) mod fault;
+mod functions;
 mod launch_shape;
 mod listing;
 pub(super) mod radix;
@@ -39,7 +40,13 @@ use crate::ir::{Program, Type};
 
 /// Returns a kernel with which to try the driver.
 pub(super) fn print_one_instruction(instruction: &str) -> String {
-    let shape = LaunchShape { per_thread: 1, per_warp: WARP, warps: 1, shares_tile: false, shared_per_warp: 0 };
+    let shape = LaunchShape {
+        per_thread: 1,
+        per_warp: WARP,
+        warps: 1,
+        shares_tile: false,
+        shared_per_warp: 0,
+    };
     let mut listing = Listing::default();
     emit!(listing, "{instruction}");
     listing.module(shape, 1, "", "")
@@ -53,14 +60,20 @@ pub(super) struct Printed {
 }
 
 /// `size` is that of the program before it was unrolled.
-pub(super) fn print(program: &Program, size: usize, arguments: &Arguments, most_registers: Option<usize>) -> Printed {
+pub(super) fn print(
+    program: &Program,
+    size: usize,
+    arguments: &Arguments,
+    most_registers: Option<usize>,
+) -> Printed {
     let (traffic, coalesced) = (Traffic::of_each_binding(program), Coalesced::new(program));
     let shape = LaunchShape::new(program, size, &traffic, coalesced.bytes);
     let listing = &mut Listing::default();
 
     listing.comment("Arguments");
     let accessor = |(number, binding)| {
-        let is_written = traffic[number as usize].count(Direction::Store) > 0 || program.puts(number).count > 0;
+        let is_written =
+            traffic[number as usize].count(Direction::Store) > 0 || program.puts(number).count > 0;
         Accessor::new(listing, binding, arguments.bindings[number as usize], is_written)
     };
     let accessors = (0_u32..).zip(&program.bindings).map(accessor).collect();
@@ -79,6 +92,11 @@ pub(super) fn print(program: &Program, size: usize, arguments: &Arguments, most_
     }
     emit!(listing, "ret");
     let directives = most_registers.map_or(String::new(), |most| std::format!(".maxnreg {most}\n"));
-    let text = listing.module(shape, arguments.count, &call::print_functions(&program.functions), &directives);
+    let text = listing.module(
+        shape,
+        arguments.count,
+        &functions::print_functions(&program.functions),
+        &directives,
+    );
     Printed { text, shape, coalesced: coalesced.bindings().collect() }
 }

@@ -7,14 +7,14 @@ use std::vec::Vec;
 use super::access::{Address, Direction};
 use super::launch_shape::{LaunchShape, TOTAL_BYTES};
 use super::listing::{Guard, Listing, Register, WARP, compute, emit};
-use super::statements::Context;
 use super::staging::Stage;
+use super::statements::Context;
 use super::warp::Warp;
-use crate::fuse::reduce::{Fold, STRANDS, TILE};
+use crate::fuse::reduce::{ACCUMULATORS, Fold, TILE};
 use crate::ir::{Reduction, Type};
 
 // A thread keeps two accumulators, which take its elements in turn.
-static_assertions::const_assert_eq!(STRANDS, 2 * WARP);
+static_assertions::const_assert_eq!(ACCUMULATORS, 2 * WARP);
 
 pub fn emit_block(
     listing: &mut Listing,
@@ -64,7 +64,8 @@ pub fn emit_block(
     let thread = compute!(listing, Type::U32, "mov.u32", "%tid.x");
     let is_first = compute!(listing, Type::Truth, "setp.eq.u32", "{thread}, 0");
     for (component, &[low, high]) in accumulators.iter().enumerate() {
-        listing.comment("Fold the accumulators in halves, and then the block's tiles as neighbours");
+        listing
+            .comment("Fold the accumulators in halves, and then the block's tiles as neighbours");
         let pair = listing.combine(fold, low, high);
         let mut total = fold_lanes(listing, fold, pair, (0..WARP.ilog2()).rev());
         if !shares_tile {

@@ -10,8 +10,8 @@ use super::access::{Accessor, Direction};
 use super::arguments::{Arguments, END};
 use super::launch_shape::LaunchShape;
 use super::listing::{Guard, Listing, Register, WARP, compute, emit};
-use crate::number::operation::Binary;
 use crate::ir::{Binding, Type};
+use crate::number::operation::Binary;
 
 const TEAM: usize = 8;
 const WARPS: usize = 4;

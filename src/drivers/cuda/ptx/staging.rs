@@ -8,8 +8,8 @@ use std::vec::Vec;
 
 use super::access::{Accessor, Address, Direction};
 use super::listing::{Guard, Listing, Register, WARP, compute, emit};
-use crate::number::Kind;
 use crate::ir::{Addressing, Binding, Type, WIDEST_ACCESS, alignment_of};
+use crate::number::Kind;
 
 /// The bytes in one row of shared memory's banks.
 const BANK_ROW: usize = 128;
@@ -29,11 +29,15 @@ fn gap_period(size: usize) -> Option<usize> {
 /// Returns the shared memory that a warp needs to move `moved` components of `elements` elements,
 /// or `None` if threads should reach them directly.
 pub fn shared_bytes(binding: &Binding, moved: usize, elements: usize) -> Option<usize> {
-    if !binding.is_aos() || binding.size == alignment_of(binding.size) || 2 * moved <= binding.components.len() {
+    if !binding.is_aos()
+        || binding.size == alignment_of(binding.size)
+        || 2 * moved <= binding.components.len()
+    {
         return None;
     }
     let bytes = binding.size * elements;
-    let padded = bytes + gap_period(binding.size).map_or(0, |period| bytes / period * WIDEST_ACCESS);
+    let padded =
+        bytes + gap_period(binding.size).map_or(0, |period| bytes / period * WIDEST_ACCESS);
     (padded <= SHARED_LIMIT).then_some(padded)
 }
 
@@ -118,7 +122,14 @@ impl Stage {
                     let offset =
                         compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {size}, {before}");
                     let at = self.in_shared(listing, binding, offset);
-                    accessor.transfer_whole(listing, step, Guard(None), at, WIDEST_ACCESS, components);
+                    accessor.transfer_whole(
+                        listing,
+                        step,
+                        Guard(None),
+                        at,
+                        WIDEST_ACCESS,
+                        components,
+                    );
                 }
             } else {
                 for piece in pieces {
@@ -137,7 +148,8 @@ mod tests {
 
     /// The threads that the hardware serves together must all be in different banks.
     fn assert_no_conflict(size: usize, width: usize, offset_of: impl Fn(usize) -> usize) {
-        let place = |offset| offset + gap_period(size).map_or(0, |period| offset / period * WIDEST_ACCESS);
+        let place =
+            |offset| offset + gap_period(size).map_or(0, |period| offset / period * WIDEST_ACCESS);
         let lanes: Vec<_> = (0..WARP).collect();
         for served in lanes.chunks(BANK_ROW / width) {
             let banks: std::collections::HashSet<_> =
@@ -153,7 +165,9 @@ mod tests {
                 assert_no_conflict(size, alignment_of(size), |lane| lane * size + piece);
             }
             for step in 0..size / WIDEST_ACCESS {
-                assert_no_conflict(size, WIDEST_ACCESS, |lane| (step * WARP + lane) * WIDEST_ACCESS);
+                assert_no_conflict(size, WIDEST_ACCESS, |lane| {
+                    (step * WARP + lane) * WIDEST_ACCESS
+                });
             }
         }
     }

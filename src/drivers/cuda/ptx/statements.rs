@@ -13,7 +13,9 @@ use super::fault::Fault;
 use super::listing::{Guard, Listing, Register, compute, emit};
 use super::staging::Stage;
 use super::window;
-use crate::ir::{Arithmetic, Function, Input, Op, Program, Region, Statement, Subgroup, Type, Value};
+use crate::ir::{
+    Arithmetic, Function, Input, Op, Program, Region, Statement, Subgroup, Type, Value,
+};
 use crate::number::operation::Unary;
 
 type RegisterList = SmallVec<[Register; 3]>;
@@ -57,7 +59,8 @@ impl Registers {
 
     /// Gives each value a new register.
     pub fn define(&mut self, listing: &mut Listing, values: &[Value]) -> RegisterList {
-        let registers: RegisterList = values.iter().map(|value| listing.register(value.ty())).collect();
+        let registers: RegisterList =
+            values.iter().map(|value| listing.register(value.ty())).collect();
         values.iter().zip(&registers).for_each(|(&value, &register)| self.set(value, register));
         registers
     }
@@ -74,11 +77,18 @@ pub struct Task {
 
 impl Task {
     /// Gives the parameters of the main function their registers, and all but the loads their values.
-    pub fn new(listing: &mut Listing, context: &Context<'_>, stage: Stage, [index, exists]: [Register; 2]) -> Self {
+    pub fn new(
+        listing: &mut Listing,
+        context: &Context<'_>,
+        stage: Stage,
+        [index, exists]: [Register; 2],
+    ) -> Self {
         let mut registers = Registers::new(&context.program.main);
         for (input, parameter) in context.program.parameters() {
             let register = match input {
-                Input::Uniform(n) => listing.argument(parameter.ty(), context.arguments.uniforms + n),
+                Input::Uniform(n) => {
+                    listing.argument(parameter.ty(), context.arguments.uniforms + n)
+                }
                 Input::Len(binding) => context.accessors[binding as usize].len(),
                 Input::Load { .. } | Input::Index => listing.register(parameter.ty()),
             };
@@ -139,7 +149,9 @@ impl Printer<'_, '_> {
                     Arithmetic::Unary(Unary::Abs) => Some("abs"),
                     _ => None,
                 };
-                if let Some(local) = statement.results[0].local().filter(|_| results[0].ty.is_float()) {
+                if let Some(local) =
+                    statement.results[0].local().filter(|_| results[0].ty.is_float())
+                {
                     self.registers.signs[local] = sign.zip(Some(inputs[0]));
                 }
             }
@@ -172,7 +184,8 @@ impl Printer<'_, '_> {
                 emit!(self.listing, "@{leaves} bra end_loop_{label}");
             }
             _ => {
-                let effects = self.effects.as_deref_mut().expect("only a main function has effects");
+                let effects =
+                    self.effects.as_deref_mut().expect("only a main function has effects");
                 effects.emit(self.listing, statement, (&inputs, &results), looped);
             }
         }
@@ -182,13 +195,14 @@ impl Printer<'_, '_> {
     fn inputs(&mut self, statement: &Statement) -> RegisterList {
         use Arithmetic::{Binary, Compare, Fused};
         let folds_signs = matches!(statement.op, Op::Arithmetic(Binary(_) | Fused | Compare(_)));
-        let input = |&value: &Value| match value.local().and_then(|local| self.registers.signs[local]) {
-            Some((name, other)) if folds_signs => {
-                let ty = other.computed();
-                compute!(self.listing, *ty, "{name}.{ty}", "{other}")
-            }
-            _ => self.registers.get(self.listing, value),
-        };
+        let input =
+            |&value: &Value| match value.local().and_then(|local| self.registers.signs[local]) {
+                Some((name, other)) if folds_signs => {
+                    let ty = other.computed();
+                    compute!(self.listing, *ty, "{name}.{ty}", "{other}")
+                }
+                _ => self.registers.get(self.listing, value),
+            };
         statement.inputs.iter().map(input).collect()
     }
 }
@@ -206,7 +220,8 @@ impl Effects<'_> {
             (Op::Gather { binding, checked }, ..) => {
                 let table = &accessors[binding as usize];
                 let used = statement.results.iter().zip(results);
-                let components: Vec<_> = used.map(|(value, &out)| value.local().and(Some(out))).collect();
+                let components: Vec<_> =
+                    used.map(|(value, &out)| value.local().and(Some(out))).collect();
                 let exists = checked.then(|| {
                     components.iter().flatten().for_each(|&out| listing.set(out, 0));
                     compute!(listing, Type::Truth, "setp.lt.u64", "{}, {}", inputs[0], table.len())
@@ -224,14 +239,17 @@ impl Effects<'_> {
                 fault.check(listing, program, failure, &statement.inputs, inputs);
             }
             (Op::LeaveIfFailed, Some(fault), Some((label, _))) => fault.leave(listing, label),
-            (Op::Subgroup(Subgroup::AnyFailed), Some(fault), _) => fault.any_in_warp(listing, results[0]),
+            (Op::Subgroup(Subgroup::AnyFailed), Some(fault), _) => {
+                fault.any_in_warp(listing, results[0])
+            }
             (Op::Subgroup(op), ..) => window::emit(listing, &self.stage, op, inputs, results),
             _ => unreachable!("`{statement}` has not been verified"),
         }
     }
 
     fn put(&mut self, listing: &mut Listing, binding: u32, inputs: &[Register]) {
-        let (table, mask, index) = (&self.context.accessors[binding as usize], inputs[0], inputs[1]);
+        let (table, mask, index) =
+            (&self.context.accessors[binding as usize], inputs[0], inputs[1]);
         let components: Vec<_> = inputs[2..].iter().copied().map(Some).collect();
         if let Some(buffer) = self.context.coalesced.buffer(binding) {
             let earlier = self.puts.iter().filter(|&&(into, _)| into == binding).count();
@@ -239,7 +257,8 @@ impl Effects<'_> {
             return buffer.keep(listing, &self.stage, table, earlier, &components);
         }
         let wants = compute!(listing, Type::Truth, "and.pred", "{mask}, {}", self.exists);
-        let writes = compute!(listing, Type::Truth, "setp.lt.and.u64", "{index}, {}, {wants}", table.len());
+        let writes =
+            compute!(listing, Type::Truth, "setp.lt.and.u64", "{index}, {}, {wants}", table.len());
         table.transfer(listing, Direction::Store, index, Guard(Some(writes)), &components);
     }
 }

@@ -70,7 +70,13 @@ impl<'a> Warp<'a> {
         elements
     }
 
-    fn transfer(&self, listing: &mut Listing, accessors: &[Accessor<'_>], direction: Direction, elements: &[Task]) {
+    fn transfer(
+        &self,
+        listing: &mut Listing,
+        accessors: &[Accessor<'_>],
+        direction: Direction,
+        elements: &[Task],
+    ) {
         let count = WARP * elements.len();
         let moving = accessors.iter().zip(self.traffic);
         let (staged, direct): (Vec<_>, Vec<_>) = moving
@@ -107,10 +113,8 @@ impl<'a> Warp<'a> {
             runs.iter().for_each(|pieces| Stage::carry(listing, direction, pieces));
         }
         for ((accessor, traffic), pieces) in staged.iter().zip(&runs) {
-            let components: Vec<_> = elements
-                .iter()
-                .map(|element| registers(listing, traffic, element))
-                .collect();
+            let components: Vec<_> =
+                elements.iter().map(|element| registers(listing, traffic, element)).collect();
             self.stage.exchange(listing, direction, accessor, pieces, &components);
             if direction == Direction::Store {
                 Stage::carry(listing, direction, pieces);

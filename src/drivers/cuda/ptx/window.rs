@@ -10,21 +10,33 @@ use crate::ir::{Op, Program, Subgroup, Type, WIDEST_ACCESS};
 /// Returns the bytes of the window that one thread's entry takes.
 fn pitch(types: impl Iterator<Item = Type>) -> usize {
     let bytes: usize = types.map(|ty| ty.size().max(4)).sum();
-    if bytes < WIDEST_ACCESS { bytes.next_power_of_two() } else { bytes.next_multiple_of(WIDEST_ACCESS) }
+    if bytes < WIDEST_ACCESS {
+        bytes.next_power_of_two()
+    } else {
+        bytes.next_multiple_of(WIDEST_ACCESS)
+    }
 }
 
 /// Returns the size of a warp's largest window.
 pub fn shared_bytes(program: &Program) -> usize {
-    let fills = program.main.body.walk().filter(|inner| inner.op == Op::Subgroup(Subgroup::Publish));
+    let fills =
+        program.main.body.walk().filter(|inner| inner.op == Op::Subgroup(Subgroup::Publish));
     fills.map(|fill| WARP * pitch(fill.inputs.iter().map(|value| value.ty()))).max().unwrap_or(0)
 }
 
-pub fn emit(listing: &mut Listing, stage: &Stage, op: Subgroup, inputs: &[Register], results: &[Register]) {
+pub fn emit(
+    listing: &mut Listing,
+    stage: &Stage,
+    op: Subgroup,
+    inputs: &[Register],
+    results: &[Register],
+) {
     match op {
         Subgroup::IsConverged => {
             let here = listing.register(Type::U32);
             emit!(listing, "activemask.b32 {here}");
-            let entering = compute!(listing, Type::U32, "vote.sync.ballot.b32", "{}, {here}", inputs[0]);
+            let entering =
+                compute!(listing, Type::U32, "vote.sync.ballot.b32", "{}, {here}", inputs[0]);
             emit!(listing, "setp.eq.b32 {}, {entering}, -1", results[0]);
         }
         Subgroup::Lane => listing.copy(results[0], stage.lane),
@@ -35,7 +47,9 @@ pub fn emit(listing: &mut Listing, stage: &Stage, op: Subgroup, inputs: &[Regist
             transfer(listing, Direction::Store, stage, (stage.lane, 0), inputs);
             emit!(listing, "bar.warp.sync -1");
         }
-        Subgroup::Fetch(ahead) => transfer(listing, Direction::Load, stage, (inputs[0], ahead), results),
+        Subgroup::Fetch(ahead) => {
+            transfer(listing, Direction::Load, stage, (inputs[0], ahead), results)
+        }
         Subgroup::Release => emit!(listing, "bar.warp.sync -1"),
     }
 }
@@ -70,7 +84,12 @@ fn transfer(
     }
     for (number, piece) in words.chunks(WIDEST_ACCESS / 4).enumerate() {
         let offset = ahead as usize * pitch + number * WIDEST_ACCESS;
-        listing.transfer(direction, Guard(None), Address { offset, ..Address::shared(entry) }, piece);
+        listing.transfer(
+            direction,
+            Guard(None),
+            Address { offset, ..Address::shared(entry) },
+            piece,
+        );
     }
     if direction == Direction::Load {
         convert(listing);

@@ -1,15 +1,18 @@
 //! Sharing memory with kernels written by hand, and with other cudarc code.
 
+use core::any::Any;
 use core::ops::Deref;
 
 use cudarc::driver::CudaViewMut;
 
-use super::memory::{OnDevice, Owner};
-use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
+use super::gpu::stream_of;
 use crate::batch::{Element, KernelView, Storage};
+use crate::device::memory::Memory;
+use crate::device::{DeviceBatch, DeviceView, DeviceViewMut, Error, OnDevice};
+use crate::drivers::cuda::ffi::Allocation;
 use crate::number::Primitive;
 
-/// A [`KernelView`] of borrowed elements. Launch on [`Device::stream`](super::Device::stream) before dropping it: the
+/// A [`KernelView`] of borrowed elements. Launch on [`Gpu::stream`](super::Gpu::stream) before dropping it: the
 /// kernel then takes its place among the copies of every [`Stream`](crate::cuda::Stream).
 pub struct Lent<'a, E, S> {
     view: KernelView<E, S>,
@@ -32,8 +35,8 @@ impl<'a, E, S> Lent<'a, E, S> {
     }
 
     fn order(&self, is_done: bool) {
-        if let Ok(stream) = self.place.device.stream() {
-            self.place.memory.order(stream, is_done);
+        if let (Ok(stream), Some(gpu)) = (stream_of(self.place.device), self.place.gpu) {
+            gpu.buffer.order(&**stream, is_done);
         }
     }
 }
@@ -64,10 +67,9 @@ impl<E: Element<Scalar: Primitive>, S: Storage> DeviceBatch<E, S> {
     /// Lends the storage to cudarc, padding included; [`strides`](Self::strides) places each
     /// component in it. It is an error unless the device is a real GPU.
     pub fn as_cuda_view_mut(&mut self) -> Result<CudaViewMut<'_, E::Scalar>, Error> {
-        self.device().stream()?;
-        match &mut self.allocation.owner {
-            Owner::Gpu(memory) => Ok(memory.scalars_mut()),
-            Owner::Cpu(_) => unreachable!("a real GPU's batches are in its memory"),
-        }
+        stream_of(self.device())?;
+        let Memory::Gpu(memory) = &mut self.memory else { unreachable!("the device is a GPU") };
+        let allocation = (&mut *memory.buffer as &mut dyn Any).downcast_mut::<Allocation>();
+        Ok(allocation.expect("its driver made the buffer").scalars_mut())
     }
 }

@@ -1,19 +1,22 @@
-//! Pinned batches, and copies that run beside kernels.
+//! Memory that cudarc holds: pinned batches, which copies reach beside kernels, and borrowed slices.
 #![allow(unsafe_code)]
 
 use core::fmt::{self, Debug, Formatter};
 use std::sync::{Arc, Mutex};
 
-use cudarc::driver::{CudaStream, HostSlice, PinnedHostSlice, result};
+use bytemuck::Pod;
+use cudarc::driver::{CudaSlice, CudaStream, HostSlice, PinnedHostSlice, result};
 
-use super::memory::{Allocation, span_at};
-use super::{Device, DeviceBatch, Error, Upload};
+use super::Gpu;
 use crate::batch::error::equal_lengths;
 use crate::batch::span::Span;
 use crate::batch::view::Host;
-use crate::batch::{Arrangement, Element, Padding, Soa, Storage, Strides, View, ViewMut};
-use crate::cuda::driver::{allocation_error, in_order, lock};
-use crate::cuda::journal::{Dependencies, Journal, Outcome};
+use crate::batch::{self, Arrangement, Element, Padding, Soa, Storage, Strides, View, ViewMut};
+use crate::device::memory::{HostMemory, span_at};
+use crate::device::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error, OnDevice, Upload};
+use crate::drivers::cuda::ffi::{Exclusive, allocation_error, in_order};
+use crate::runtime::journal::{Dependencies, Outcome};
+use crate::runtime::{Buffer, OnGpu, lock};
 
 /// A fixed number of elements in the CPU's memory, which a [`Stream`] can copy on its own.
 ///
@@ -21,7 +24,7 @@ use crate::cuda::journal::{Dependencies, Journal, Outcome};
 /// of a spoiled batch spoils this one, until another download or [`copy_from`](Self::copy_from).
 pub struct PinnedBatch<E, S = Soa> {
     pages: Pages,
-    device: Device,
+    gpu: Gpu,
     span: Span<E, S>,
     padding: Padding,
     /// What the latest download into it depends on.
@@ -31,7 +34,7 @@ pub struct PinnedBatch<E, S = Soa> {
 enum Pages {
     /// cudarc keeps the event of the latest copy with it, and each copy waits for the one before.
     Pinned(Mutex<PinnedHostSlice<u8>>),
-    Plain(#[expect(dead_code, reason = "reached by its address")] Allocation),
+    Plain(#[expect(dead_code, reason = "reached by its address")] HostMemory),
 }
 
 /// A queue of copies that run while kernels do. Dropping it waits for them.
@@ -39,18 +42,18 @@ enum Pages {
 /// A copy starts once the earlier kernels and copies that use its batches are done, and later ones
 /// that use them wait for it, on the GPU. Work on other batches overlaps with it.
 pub struct Stream {
-    device: Device,
-    /// `None` unless the device is a real GPU.
+    gpu: Gpu,
+    /// `None` if the GPU is simulated.
     queue: Option<Arc<CudaStream>>,
     /// What its copies since the last `synchronize` depend on.
     outcome: Mutex<Option<Arc<Outcome>>>,
 }
 
-impl Device {
+impl Gpu {
     /// Makes a stream for copies. One for each direction lets both run at once.
     pub fn new_stream(&self) -> Result<Stream, Error> {
         let queue = self.context().ok().map(|context| context.new_stream()).transpose()?;
-        Ok(Stream { device: self.clone(), queue, outcome: Mutex::default() })
+        Ok(Stream { gpu: self.clone(), queue, outcome: Mutex::default() })
     }
 
     /// Pins `len` elements that are all zero. It is an error if the memory cannot be had.
@@ -77,12 +80,12 @@ impl Device {
             unsafe { start.write_bytes(0, pinned.len()) };
             (start.expose_provenance(), Pages::Pinned(Mutex::new(pinned)))
         } else {
-            let memory = Allocation::zeros(self, bytes)?;
-            (memory.address, Pages::Plain(memory))
+            let (memory, address) = HostMemory::zeros(bytes)?;
+            (address, Pages::Plain(memory))
         };
         Ok(PinnedBatch {
             pages,
-            device: self.clone(),
+            gpu: self.clone(),
             span: span_at(address, len, strides),
             padding,
             outcome: None,
@@ -91,7 +94,55 @@ impl Device {
 
     /// Returns the failure behind some data, which must have arrived.
     fn check(&self, outcome: Option<&Arc<Outcome>>) -> Result<(), Error> {
-        self.card.as_ref().map_or(Ok(()), |card| card.journal.check(&Dependencies::of(outcome)))
+        self.runtime().journal.check(&Dependencies::of(outcome))
+    }
+
+    /// Views the start of a cudarc slice as `len` elements, stored with [`Padding::NONE`].
+    ///
+    /// It is an error if the slice is too short, or is not of this GPU's [`context`](Self::context).
+    pub fn borrow<'a, E: Element, S: Storage>(
+        &'a self,
+        slice: &'a CudaSlice<impl Pod>,
+        len: usize,
+    ) -> Result<DeviceView<'a, E, S>, Error> {
+        let span = self.span_in(slice, len)?;
+        // SAFETY: the span lies in the slice, which is borrowed.
+        Ok(unsafe { View::from_span(span, self.place_of(slice)) })
+    }
+
+    /// Like [`borrow`](Self::borrow), for writing too.
+    ///
+    /// A slice cannot remember that it is spoiled. So a call that writes to it waits if it can fail,
+    /// or if its inputs may be spoiled, and returns that error itself.
+    pub fn borrow_mut<'a, E: Element, S: Storage>(
+        &'a self,
+        slice: &'a mut CudaSlice<impl Pod>,
+        len: usize,
+    ) -> Result<DeviceViewMut<'a, E, S>, Error> {
+        let span = self.span_in(slice, len)?;
+        // SAFETY: the span lies in the slice, which is borrowed mutably.
+        Ok(unsafe { ViewMut::from_span(span, self.place_of(Exclusive::from_mut(slice))) })
+    }
+
+    fn place_of<'a>(&'a self, buffer: &'a dyn Buffer) -> OnDevice<'a> {
+        OnDevice { device: self, gpu: Some(OnGpu::foreign(self.runtime(), buffer)) }
+    }
+
+    fn span_in<E: Element, S: Storage>(
+        &self,
+        slice: &CudaSlice<impl Pod>,
+        len: usize,
+    ) -> Result<Span<E, S>, Error> {
+        if !Arc::ptr_eq(slice.context(), self.context()?) {
+            return Err(Error::TwoDevices);
+        }
+        let (strides, needed) = Strides::plan::<E, S>(len, Padding::NONE)?;
+        match slice.num_bytes() {
+            available if available < needed => {
+                Err(batch::Error::OutOfBounds { needed, available }.into())
+            }
+            _ => Ok(span_at(slice.address(), len, strides)),
+        }
     }
 }
 
@@ -126,7 +177,7 @@ impl<E: Element, S: Storage> PinnedBatch<E, S> {
     /// Waits for the copies that use this batch, and borrows the elements.
     pub fn view(&self) -> Result<View<'_, E, S>, Error> {
         let elements = self.elements()?;
-        self.device.check(self.outcome.as_ref()).map(|()| elements)
+        self.gpu.check(self.outcome.as_ref()).map(|()| elements)
     }
 
     /// Waits for the copies that use this batch, and borrows the elements mutably.
@@ -169,20 +220,19 @@ impl Stream {
     ) -> Result<(), Error> {
         let bytes = self.check(source, target)?;
         if let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &source.pages) {
-            let (pinned, address) = (lock(pinned), target.allocation.address);
+            let (pinned, buffer) = (lock(pinned), target.view().into_gpu().place().buffer);
+            let address = buffer.address();
             // SAFETY: both have these bytes, and each one's next use waits for the copy.
-            in_order(queue, [target.view().place().memory], || unsafe {
+            in_order(queue, [buffer], || unsafe {
                 let (source, _records_on_drop) = pinned.stream_synced_slice(queue);
                 Ok(result::memcpy_htod_async(address as u64, &source[..bytes], queue.cu_stream())?)
             })?;
         } else {
             target.view_mut().upload_from(source.elements()?)?;
         }
-        if let Some((journal, part)) = target.view().status() {
-            part.set(source.outcome.as_ref(), journal)?;
-            self.depend_on(source.outcome.as_ref(), journal)?;
-        }
-        Ok(())
+        let target = target.view().into_gpu();
+        target.place().set_outcome(target.span(), source.outcome.as_ref())?;
+        self.depend_on(source.outcome.as_ref())
     }
 
     /// Starts copying `source` over `target`, and returns at once. See [`upload`](Self::upload).
@@ -193,9 +243,10 @@ impl Stream {
     ) -> Result<(), Error> {
         let bytes = self.check(target, source)?;
         if let (Some(queue), Pages::Pinned(pinned)) = (&self.queue, &target.pages) {
-            let (mut pinned, address) = (lock(pinned), source.allocation.address);
+            let (mut pinned, buffer) = (lock(pinned), source.view().into_gpu().place().buffer);
+            let address = buffer.address();
             // SAFETY: as in `upload`.
-            in_order(queue, [source.view().place().memory], || unsafe {
+            in_order(queue, [buffer], || unsafe {
                 let (target, _records_on_drop) = pinned.stream_synced_mut_slice(queue);
                 let target = &mut target[..bytes];
                 Ok(result::memcpy_dtoh_async(target, address as u64, queue.cu_stream())?)
@@ -204,16 +255,15 @@ impl Stream {
             let is_copied = source.view().copy_out(target.elements_mut()?)?;
             assert!(is_copied, "batches with equal strides line up");
         }
-        if let Some((journal, part)) = source.view().status() {
-            target.outcome = journal.join(part.dependencies())?;
-            self.depend_on(target.outcome.as_ref(), journal)?;
-        }
-        Ok(())
+        let source = source.view().into_gpu();
+        target.outcome =
+            self.gpu.runtime().journal.join(source.place().dependencies(source.span()))?;
+        self.depend_on(target.outcome.as_ref())
     }
 
-    fn depend_on(&self, copied: Option<&Arc<Outcome>>, journal: &Journal) -> Result<(), Error> {
+    fn depend_on(&self, copied: Option<&Arc<Outcome>>) -> Result<(), Error> {
         let mut own = lock(&self.outcome);
-        *own = journal.join(Dependencies::of(own.iter().chain(copied)))?;
+        *own = self.gpu.runtime().journal.join(Dependencies::of(own.iter().chain(copied)))?;
         Ok(())
     }
 
@@ -221,7 +271,7 @@ impl Stream {
     pub fn synchronize(&self) -> Result<(), Error> {
         let outcome = lock(&self.outcome).take();
         self.queue.as_ref().map_or(Ok(()), |queue| queue.synchronize())?;
-        self.device.check(outcome.as_ref())
+        self.gpu.check(outcome.as_ref())
     }
 
     /// Returns the bytes to copy.
@@ -230,8 +280,8 @@ impl Stream {
         pinned: &PinnedBatch<E, S>,
         device: &DeviceBatch<E, S>,
     ) -> Result<usize, Error> {
-        self.device.check_same_device(&pinned.device)?;
-        self.device.check_same_device(device.device())?;
+        self.gpu.check_same_device(&pinned.gpu)?;
+        self.gpu.check_same_device(device.device())?;
         equal_lengths(["pinned batch", "device batch"], [pinned.len(), device.len()])?;
         let (strides, bytes) = Strides::plan::<E, S>(pinned.len(), pinned.padding)?;
         (strides == device.strides()).then_some(bytes).ok_or(Error::UnequalStrides)
@@ -240,7 +290,7 @@ impl Stream {
 
 impl Debug for Stream {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "Stream(on {:?})", self.device)
+        write!(f, "Stream(on {:?})", self.gpu)
     }
 }
 

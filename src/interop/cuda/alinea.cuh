@@ -45,7 +45,7 @@ struct View {
     }
 };
 
-// Room for `Len` elements, to declare `__shared__`. It is Soa, so neighbouring threads that use
+// Storage for `Len` elements, to declare `__shared__`. It is Soa, so neighbouring threads that use
 // neighbouring elements are in different banks.
 template <typename T, int Rows, int Columns, int Len>
 struct Tile {

@@ -2,17 +2,17 @@
 
 use std::string::{String, ToString};
 
-use super::Device;
+use super::Gpu;
 use crate::gpu_layout::{DeviceProbe, GpuLayout, SourceError};
 
-impl Device {
+impl Gpu {
     /// Verifies `T` on this device: a kernel compiled from its [declaration](GpuLayout::declaration)
     /// reads each scalar by name, and must find the bytes that lie at Rust's offset.
     ///
     /// Of a long array it reads the first three elements and the last. It needs NVRTC.
     ///
     /// ```no_run
-    /// alinea::device::Device::cuda(0)?.verify_layout::<[alinea::Mat3; 2]>()?;
+    /// alinea::cuda::Gpu::new(0)?.verify_layout::<[alinea::Mat3; 2]>()?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

@@ -1,0 +1,121 @@
+//! The engine of the device that is the CPU.
+//!
+//! `inline` leaves a loop to the programs that use it, and out of every build of alinea.
+
+use super::engine::{Engine, Words, padded, resized_groups};
+use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
+use crate::batch::{self, Aos, Element, Storage, View};
+use crate::cpu::sort::CountingSort;
+use crate::cpu::{scan, select};
+use crate::number::{Float, Primitive};
+use crate::{Layout, Vector};
+
+pub struct CpuEngine;
+
+impl Engine for CpuEngine {
+    fn fill<E: Element, S: Storage>(
+        target: DeviceViewMut<'_, E, S>,
+        value: E,
+    ) -> Result<(), Error> {
+        target.into_host().fill(value);
+        Ok(())
+    }
+
+    fn copy<E: Element, S: Storage, T: Storage>(
+        target: DeviceViewMut<'_, E, T>,
+        source: DeviceView<'_, E, S>,
+    ) -> Result<(), Error> {
+        Ok(target.into_host().copy_from(source.into_host())?)
+    }
+
+    #[inline]
+    fn count_up(target: DeviceViewMut<'_, u32, Aos>, may_share: bool) -> Result<(), Error> {
+        select::fill_with(target.into_host(), 0, may_share, &|index| Some(index as u32));
+        Ok(())
+    }
+
+    #[inline]
+    fn count_ones(words: Words<'_>) -> Result<usize, Error> {
+        Ok(words.into_host().iter().map(|word| word.count_ones() as usize).sum())
+    }
+
+    fn prefix_sums<P: Primitive, S: Storage>(
+        sums: DeviceViewMut<'_, P, S>,
+        terms: DeviceView<'_, P, S>,
+    ) -> Result<(), Error> {
+        Ok(scan::prefix_sums(sums.into_host(), terms.into_host())?)
+    }
+
+    fn take<E: Element, S: Storage, T: Storage>(
+        target: &mut DeviceBatch<E, T>,
+        source: DeviceView<'_, E, S>,
+        indices: DeviceView<'_, u32, impl Storage>,
+    ) -> Result<(), Error> {
+        let (source, indices) = (source.into_host(), indices.into_host());
+        select::check_indices(indices, source.len())?;
+        select::take(
+            target.resized(indices.len())?.into_host(),
+            source,
+            indices,
+            true,
+            |element| element,
+        );
+        Ok(())
+    }
+
+    fn take_points<T: Float, const N: usize, L: Layout<T, N>>(
+        target: DeviceViewMut<'_, Vector<T, 4>, Aos>,
+        points: DeviceView<'_, Vector<T, N, L>, impl Storage>,
+        indices: DeviceView<'_, u32, Aos>,
+        may_share: bool,
+    ) -> Result<(), Error> {
+        let padded = |point: Vector<T, N, L>| padded(point.to_layout());
+        select::take(
+            target.into_host(),
+            points.into_host(),
+            indices.into_host(),
+            may_share,
+            padded,
+        );
+        Ok(())
+    }
+
+    fn filter<E: Element, S: Storage, T: Storage>(
+        target: &mut DeviceBatch<E, T>,
+        source: DeviceView<'_, E, S>,
+        words: Words<'_>,
+    ) -> Result<(), Error> {
+        let kept = target.resized(Self::count_ones(words)?)?;
+        select::keep_ones(
+            kept.into_host(),
+            Some(source.into_host()),
+            words.into_host().into_slice(),
+        );
+        Ok(())
+    }
+
+    fn retain<E: Element, S: Storage>(
+        all: DeviceViewMut<'_, E, S>,
+        words: Words<'_>,
+    ) -> Result<usize, Error> {
+        select::keep_ones(all.into_host(), None::<View<'_, E, S>>, words.into_host().into_slice());
+        Self::count_ones(words)
+    }
+
+    fn sort<S: Storage>(
+        keys: DeviceView<'_, u32, S>,
+        count: usize,
+        groups: [&mut DeviceBatch<u32, Aos>; 2],
+    ) -> Result<(), Error> {
+        let keys = keys.into_host();
+        if let Some(index) = keys.iter().position(|key| key as usize >= count) {
+            return Err(batch::Error::KeyOutOfRange { index }.into());
+        }
+        let [order, starts] = resized_groups(groups, keys.len(), count)?;
+        let mut sort = CountingSort::new(starts.into_host().into_slice());
+        keys.iter().for_each(|key| sort.count(key));
+        let mut place = sort.place(order.into_host().into_slice());
+        keys.iter().zip(0..).for_each(|(key, position)| place(key, position));
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! The engine of any GPU, whose bodies are compiled for no CPU.
+
+use super::engine::{Engine, Words, padded, resized_groups};
+use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
+use crate::batch::error::indexable;
+use crate::batch::{self, Aos, Element, Storage};
+use crate::cpu::scan::overflow;
+use crate::formula::On;
+use crate::number::{Float, Kind, LaneMask, Number, Primitive};
+use crate::runtime::scan::{self, Ranked};
+use crate::runtime::sort::Sorter;
+use crate::runtime::{Temporary, copy};
+use crate::trace::{Traced, Tracer};
+use crate::{Layout, Vector, fuse};
+
+pub struct GpuEngine;
+
+impl Engine for GpuEngine {
+    fn fill<E: Element, S: Storage>(target: DeviceViewMut<'_, E, S>, value: E) -> Result<(), Error> {
+        copy::fill(target.into_gpu(), value)
+    }
+
+    fn copy<E: Element, S: Storage, T: Storage>(
+        target: DeviceViewMut<'_, E, T>,
+        source: DeviceView<'_, E, S>,
+    ) -> Result<(), Error> {
+        copy::copy(target.into_gpu(), source.into_gpu())
+    }
+
+    fn count_up(target: DeviceViewMut<'_, u32, Aos>, _: bool) -> Result<(), Error> {
+        fuse!(|mut number = target.into_gpu(), index index| number = index)
+    }
+
+    fn count_ones(words: Words<'_>) -> Result<usize, Error> {
+        Ok(fuse! { sum |words = words.into_gpu()| words.bit_count() }? as usize)
+    }
+
+    fn prefix_sums<P: Primitive, S: Storage>(sums: DeviceViewMut<'_, P, S>, terms: DeviceView<'_, P, S>) -> Result<(), Error> {
+        let (mut sums, terms) = (sums.into_gpu(), terms.into_gpu());
+        indexable(sums.len())?;
+        scan::prefix_sums(sums.view_mut(), terms)?;
+        if P::KIND == Kind::Float {
+            return Ok(());
+        }
+        // As a `mut` operand, the sums are spoiled by a failure.
+        fuse!(|mut next = sums.slice(1..)?, terms| check_sum::<P>(&mut next, terms))
+    }
+
+    fn take<E: Element, S: Storage, T: Storage>(
+        target: &mut DeviceBatch<E, T>,
+        source: DeviceView<'_, E, S>,
+        indices: DeviceView<'_, u32, impl Storage>,
+    ) -> Result<(), Error> {
+        let (source, indices) = (source.into_gpu(), indices.into_gpu());
+        let mut taken = target.resized(indices.len())?.into_gpu();
+        fuse!(|mut taken, indices, table source| taken = source[indices as usize])
+    }
+
+    fn take_points<T: Float, const N: usize, L: Layout<T, N>>(
+        target: DeviceViewMut<'_, Vector<T, 4>, Aos>,
+        points: DeviceView<'_, Vector<T, N, L>, impl Storage>,
+        indices: DeviceView<'_, u32, Aos>,
+        _: bool,
+    ) -> Result<(), Error> {
+        let (mut taken, points, indices) = (target.into_gpu(), points.into_gpu(), indices.into_gpu());
+        fuse!(|mut taken, indices, table points| taken = padded::<_, N>(points[indices as usize]))
+    }
+
+    fn filter<E: Element, S: Storage, T: Storage>(
+        target: &mut DeviceBatch<E, T>,
+        source: DeviceView<'_, E, S>,
+        words: Words<'_>,
+    ) -> Result<(), Error> {
+        let (mut ranked, count) = Ranked::new(words.into_gpu())?;
+        ranked.filter(target.resized(count)?.into_gpu(), source.into_gpu())
+    }
+
+    fn retain<E: Element, S: Storage>(all: DeviceViewMut<'_, E, S>, words: Words<'_>) -> Result<usize, Error> {
+        let (all, (mut ranked, count)) = (all.into_gpu(), Ranked::new(words.into_gpu())?);
+        let mut kept = Temporary::<E>::new(all.place().runtime, count)?;
+        ranked.filter(kept.all(), all.view())?;
+        copy::copy(all.slice(..count)?, kept.view()).map(|()| count)
+    }
+
+    fn sort<S: Storage>(keys: DeviceView<'_, u32, S>, count: usize, groups: [&mut DeviceBatch<u32, Aos>; 2]) -> Result<(), Error> {
+        let keys = keys.into_gpu();
+        let mut sorter = Sorter::new(keys.place().runtime, keys.len())?;
+        let ([order, starts], count) = (resized_groups(groups, keys.len(), count)?, count as u32);
+        fuse!(|mut own = sorter.keys(keys.len()), keys, count| own = checked_key(keys, count))?;
+        sorter.sort(count.saturating_sub(1), 1, order.into_gpu(), starts.into_gpu())
+    }
+}
+
+fn fail_where(broken: LaneMask<Tracer>, site: &'static batch::Error) {
+    On { mask: broken, first: 0 }.fail(broken, site);
+}
+
+fn check_sum<P: Primitive>(next: &mut Traced<P>, term: Traced<P>) {
+    fail_where(next.cmplt(*next - term) ^ term.cmplt(P::ZERO), const { &overflow::<P>() });
+}
+
+fn checked_key(key: Traced<u32>, count: Traced<u32>) -> Traced<u32> {
+    fail_where(key.cmpge(count), &batch::Error::KeyOutOfRange { index: 0 });
+    key.min(count.max(1) - 1)
+}

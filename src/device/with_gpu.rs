@@ -1,0 +1,97 @@
+//! What a device has in a build with GPUs: kernels, and a `fuse!` that goes to the runtime or the CPU's loop.
+
+use std::vec::Vec;
+
+use super::memory::OnDevice;
+use super::operand::IfAvailable;
+use super::{Device, Error};
+use crate::batch::view::Host;
+use crate::batch::{Element, Storage, ViewMut};
+use crate::cpu::dispatch::BackEnds;
+use crate::cpu::operand::CpuOperand;
+use crate::drivers::cuda;
+use crate::drivers::interpreter::Interpreter;
+use crate::fuse::reduce::Partial;
+use crate::fuse::{Bodies, Executes, Target, Term, Threads};
+use crate::runtime::journal::Journal;
+use crate::runtime::{GpuOperand, GpuPlace, Kernel, OnGpu, Runtime, run};
+use crate::trace::Tracer;
+
+impl Device {
+    /// Returns a stand-in for a GPU that needs no driver, for reading kernels and for tests.
+    ///
+    /// It records each body and prints its kernel as an NVIDIA GPU would, then interprets the
+    /// program on the CPU: with the same bits, and very slowly. Each is a device of its own.
+    #[must_use]
+    pub fn simulated() -> Self {
+        Self::of(Runtime::new(Journal::new(Interpreter::new(cuda::lower))))
+    }
+
+    /// Returns a device of the same GPU that splits each call into launches of at most so many
+    /// elements, or of one block. No result changes. The CPU stays as it is.
+    ///
+    /// A GPU that reports a display's watchdog splits long calls by itself. This is for one that does
+    /// not, or is shared. A call follows the device of its first batch.
+    #[must_use]
+    pub fn with_launch_limit(&self, elements: usize) -> Self {
+        self.runtime.as_ref().map_or(Self::cpu(), |runtime| Self::of(runtime.with_launch_limit(elements)))
+    }
+
+    /// Returns the kernels of the bodies so far, oldest first. The CPU has none.
+    #[must_use]
+    pub fn kernels(&self) -> Vec<Kernel> {
+        self.runtime.as_deref().map(Runtime::kernels).unwrap_or_default()
+    }
+
+    /// Returns the kernel of the latest `fuse!` or conversion, on whichever thread.
+    #[must_use]
+    pub fn last_kernel(&self) -> Option<Kernel> {
+        self.runtime.as_ref()?.last_kernel()
+    }
+}
+
+impl<'a, 'b: 'a> GpuPlace<'a> for OnDevice<'b> {
+    #[inline(always)]
+    fn on_gpu(self) -> Option<OnGpu<'a>> {
+        self.gpu
+    }
+
+    fn gpu_view_mut<E: Element, S: Storage>(view: ViewMut<'a, E, S, Self>) -> ViewMut<'a, E, S, OnGpu<'a>> {
+        view.into_gpu()
+    }
+}
+
+impl Target for OnDevice<'_> {
+    type BackEnds = (Tracer, BackEnds);
+}
+
+impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
+    #[inline(always)]
+    fn for_each<T: Threads>(operands: O, len: usize, bodies: impl Bodies<O, Self::BackEnds, ()>) -> Result<(), Error> {
+        match is_on_gpu(&operands)? {
+            true => run::for_each(operands, len, bodies),
+            false => Ok(Host::for_each::<IfAvailable>(operands, len, bodies.rest())?),
+        }
+    }
+
+    fn reduce<T: Threads, K: Partial>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, Self::BackEnds, Term<K::Element>>,
+    ) -> Result<K, Error> {
+        match is_on_gpu(&operands)? {
+            true => run::reduce(operands, len, bodies),
+            false => Ok(Host::reduce::<IfAvailable, K>(operands, len, bodies.rest())?),
+        }
+    }
+}
+
+#[inline(always)]
+fn is_on_gpu<'a>(operands: &impl GpuOperand<'a>) -> Result<bool, Error> {
+    let mut is_used = [false; 2];
+    operands.for_each_side(&mut |is_gpu| is_used[usize::from(is_gpu)] = true);
+    match is_used {
+        [true, true] => Err(Error::TwoDevices),
+        [_, is_gpu] => Ok(is_gpu),
+    }
+}
