@@ -191,7 +191,7 @@ const fn triples(width: usize, component: usize) -> Triples {
 /// Takes the lanes `of_b` from `b`, the lanes `of_c` from `c`, and the rest from `a`.
 #[inline(always)]
 fn blend<I: Shuffles>([a, b, c]: [Floats<I>; 3], of_b: u16, of_c: u16) -> Floats<I> {
-    I::select::<f32>(I::fixed_flags(of_c), c, I::select::<f32>(I::fixed_flags(of_b), b, a))
+    I::select::<f32>(I::fixed_flags(of_c), &c, &I::select::<f32>(I::fixed_flags(of_b), &b, &a))
 }
 
 /// Turns `x y z x y z ..` into the `x`, the `y` and the `z`.

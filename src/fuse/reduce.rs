@@ -186,7 +186,8 @@ impl<E: Numeric> Partial for ExactSum<E> {
     fn column<B: Backend>(value: &mut E::In<B>, column: usize) -> Lanes<i32, B> {
         let (integer, digit) = (*value.component(column / Self::DIGITS), column % Self::DIGITS);
         let count = B::splat(E::Scalar::from_i64((DIGIT * digit) as i64));
-        let shifted = Lanes::<E::Scalar, B>(B::binary::<E::Scalar>(Binary::Shr, integer.0, count));
+        let shifted =
+            Lanes::<E::Scalar, B>(B::binary::<E::Scalar>(Binary::Shr, &integer.0, &count));
         let shifted: Lanes<i32, B> = shifted.cast_into();
         if digit + 1 == Self::DIGITS { shifted } else { shifted & ((1 << DIGIT) - 1) }
     }

@@ -66,28 +66,28 @@ impl Backend for Tracer {
     }
 
     #[inline(never)]
-    fn unary<T: Primitive>(operation: Unary, a: Symbol<T>) -> Symbol<T> {
+    fn unary<T: Primitive>(operation: Unary, a: &Symbol<T>) -> Symbol<T> {
         computed(Arithmetic::Unary(operation), &[a.source()])
     }
 
     #[inline(never)]
-    fn binary<T: Primitive>(operation: Binary, a: Symbol<T>, b: Symbol<T>) -> Symbol<T> {
+    fn binary<T: Primitive>(operation: Binary, a: &Symbol<T>, b: &Symbol<T>) -> Symbol<T> {
         computed(Arithmetic::Binary(operation), &[a.source(), b.source()])
     }
 
     #[inline(never)]
-    fn fused<T: Primitive>(a: Symbol<T>, b: Symbol<T>, c: Symbol<T>) -> Symbol<T> {
+    fn fused<T: Primitive>(a: &Symbol<T>, b: &Symbol<T>, c: &Symbol<T>) -> Symbol<T> {
         computed(Arithmetic::Fused, &[a.source(), b.source(), c.source()])
     }
 
     #[inline(never)]
-    fn compare<T: Primitive>(comparison: Comparison, a: Symbol<T>, b: Symbol<T>) -> Symbol<bool> {
+    fn compare<T: Primitive>(comparison: Comparison, a: &Symbol<T>, b: &Symbol<T>) -> Symbol<bool> {
         computed(Arithmetic::Compare(comparison), &[a.source(), b.source()])
     }
 
     #[inline(always)]
-    fn select<T: Primitive>(mask: Symbol<bool>, a: Symbol<T>, b: Symbol<T>) -> Symbol<T> {
-        select(mask, a, b)
+    fn select<T: Primitive>(mask: Symbol<bool>, a: &Symbol<T>, b: &Symbol<T>) -> Symbol<T> {
+        select(mask, *a, *b)
     }
 
     #[inline(never)]

@@ -6,7 +6,7 @@ use super::forward::*;
 use super::intrinsics::*;
 use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::Shuffles;
-use crate::number::lanes::isa::{Class, Isa};
+use crate::number::lanes::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Backend, Kind, Primitive, Sealed};
 

@@ -6,7 +6,7 @@ use super::forward::*;
 use super::intrinsics::*;
 use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::Shuffles;
-use crate::number::lanes::isa::{Class, Isa};
+use crate::number::lanes::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Kind, Lanes, Primitive, Sealed, unrolled};
 
@@ -55,23 +55,23 @@ impl Isa for Avx512 {
     crate::number::lanes::isa::flags_as_bits!();
 
     #[inline(always)]
-    fn try_compare<T: Primitive>(comparison: Comparison, [a, b]: [[T; 16]; 2]) -> Option<u16> {
+    fn compare_lanes<T: Primitive>(comparison: Comparison, a: &[T; 16], b: &[T; 16]) -> u16 {
         macro_rules! in_halves {
             ($compare:ident) => {
                 u16::from_le_bytes([
-                    $compare(comparison, register(&a, 0), register(&b, 0)),
-                    $compare(comparison, register(&a, 1), register(&b, 1)),
+                    $compare(comparison, register(a, 0), register(b, 0)),
+                    $compare(comparison, register(a, 1), register(b, 1)),
                 ])
             };
         }
         match const { Class::of::<T>() } {
-            Class::F32 => Some(compare_f32(comparison, lanes(a), lanes(b))),
-            Class::I32 => Some(compare_i32(comparison, lanes(a), lanes(b))),
-            Class::U32 => Some(compare_u32(comparison, lanes(a), lanes(b))),
-            Class::F64 => Some(in_halves!(compare_f64)),
-            Class::I64 => Some(in_halves!(compare_i64)),
-            Class::U64 => Some(in_halves!(compare_u64)),
-            Class::Narrow => None,
+            Class::F32 => compare_f32(comparison, register(a, 0), register(b, 0)),
+            Class::I32 => compare_i32(comparison, register(a, 0), register(b, 0)),
+            Class::U32 => compare_u32(comparison, register(a, 0), register(b, 0)),
+            Class::F64 => in_halves!(compare_f64),
+            Class::I64 => in_halves!(compare_i64),
+            Class::U64 => in_halves!(compare_u64),
+            Class::Narrow => lanewise::compare::<Self, T>(comparison, a, b),
         }
     }
 
@@ -88,21 +88,23 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn try_select<T: Primitive>(flags: u16, [mut a, mut b]: [[T; 16]; 2]) -> Option<[T; 16]> {
+    fn select_lanes<T: Primitive>(flags: u16, a: &[T; 16], b: &[T; 16]) -> [T; 16] {
         // Floats were made so when they were made of bits, and their arithmetic may take the mask.
-        if const { !matches!(T::KIND, Kind::Float) } {
-            (a, b) = (Self::selectable(a), Self::selectable(b));
-        }
-        if const { size_of::<T>() == 4 } {
-            apply!(1 _mm512_mask_blend_ps; flags, b, a)
+        let (a, b) = if const { matches!(T::KIND, Kind::Float) } {
+            (a, b)
         } else {
-            apply!(2 _mm512_mask_blend_pd; flags, b, a)
+            (&Self::selectable(*a), &Self::selectable(*b))
+        };
+        if const { size_of::<T>() == 4 } {
+            apply!(1 _mm512_mask_blend_ps; flags, *b, *a)
+        } else {
+            apply!(2 _mm512_mask_blend_pd; flags, *b, *a)
         }
     }
 
     #[inline(always)]
     fn try_truncate(a: [f32; 16]) -> Option<[i32; 16]> {
-        Some(saturate::<Self>(a, apply!(1 _mm512_cvttps_epi32; a)?))
+        Some(saturate::<Self>(a, apply!(1 _mm512_cvttps_epi32; a)))
     }
 }
 

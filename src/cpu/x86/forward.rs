@@ -35,92 +35,92 @@ macro_rules! forward_to_intrinsics {
         enter_with!($features);
 
         #[inline(always)]
-        fn try_unary<T: Primitive>(operation: Unary, a: [T; $width]) -> Option<[T; $width]> {
-            let sign = [T::unary(Unary::Neg, T::ZERO); $width];
+        fn unary_lanes<T: Primitive>(operation: Unary, a: &[T; $width]) -> [T; $width] {
             match const { Class::of::<T>() } {
                 Class::F32 => match operation {
-                    Unary::Sqrt => apply!(1 $sqrt_ps; a),
-                    Unary::Neg => apply!(1 $xor; a, sign),
-                    _ => apply!(1 $and; a, [i32::MAX; $width]),
+                    Unary::Sqrt => apply!(1 $sqrt_ps; *a),
+                    Unary::Neg => apply!(1 $xor; *a, [i32::MIN; $width]),
+                    _ => apply!(1 $and; *a, [i32::MAX; $width]),
                 },
                 Class::F64 => match operation {
-                    Unary::Sqrt => apply!(2 $sqrt_pd; a),
-                    Unary::Neg => apply!(2 $xor; a, sign),
-                    _ => apply!(2 $and; a, [i64::MAX; $width]),
+                    Unary::Sqrt => apply!(2 $sqrt_pd; *a),
+                    Unary::Neg => apply!(2 $xor; *a, [i64::MIN; $width]),
+                    _ => apply!(2 $and; *a, [i64::MAX; $width]),
                 },
-                _ => None,
+                _ => lanewise::unary::<Self, T>(operation, a),
             }
         }
 
         #[inline(always)]
-        fn try_binary<T: Primitive>(
+        fn binary_lanes<T: Primitive>(
             operation: Binary,
-            [a, b]: [[T; $width]; 2],
-        ) -> Option<[T; $width]> {
+            a: &[T; $width],
+            b: &[T; $width],
+        ) -> [T; $width] {
             match const { Class::of::<T>() } {
                 Class::F32 => match operation {
-                    Binary::Add => apply!(1 $add_ps; a, b),
-                    Binary::Sub => apply!(1 $sub_ps; a, b),
-                    Binary::Mul => apply!(1 $mul_ps; a, b),
-                    _ => apply!(1 $div_ps; a, b),
+                    Binary::Add => apply!(1 $add_ps; *a, *b),
+                    Binary::Sub => apply!(1 $sub_ps; *a, *b),
+                    Binary::Mul => apply!(1 $mul_ps; *a, *b),
+                    _ => apply!(1 $div_ps; *a, *b),
                 },
                 Class::F64 => match operation {
-                    Binary::Add => apply!(2 $add_pd; a, b),
-                    Binary::Sub => apply!(2 $sub_pd; a, b),
-                    Binary::Mul => apply!(2 $mul_pd; a, b),
-                    _ => apply!(2 $div_pd; a, b),
+                    Binary::Add => apply!(2 $add_pd; *a, *b),
+                    Binary::Sub => apply!(2 $sub_pd; *a, *b),
+                    Binary::Mul => apply!(2 $mul_pd; *a, *b),
+                    _ => apply!(2 $div_pd; *a, *b),
                 },
                 Class::I32 | Class::U32 => {
                     match operation {
-                        Binary::Add => apply!(1 $add32; a, b),
-                        Binary::Sub => apply!(1 $sub32; a, b),
-                        Binary::Logic(Logic::And) => apply!(1 $and; a, b),
-                        Binary::Logic(Logic::Or) => apply!(1 $or; a, b),
-                        Binary::Logic(Logic::Xor) => apply!(1 $xor; a, b),
+                        Binary::Add => apply!(1 $add32; *a, *b),
+                        Binary::Sub => apply!(1 $sub32; *a, *b),
+                        Binary::Logic(Logic::And) => apply!(1 $and; *a, *b),
+                        Binary::Logic(Logic::Or) => apply!(1 $or; *a, *b),
+                        Binary::Logic(Logic::Xor) => apply!(1 $xor; *a, *b),
                         $(
-                            Binary::Mul => apply!(1 $mul32; a, b),
-                            Binary::Shl => apply!(1 $shl32; a, shift_counts(b)),
-                            Binary::Shr if T::KIND == Kind::Signed => apply!(1 $sar32; a, shift_counts(b)),
-                            Binary::Shr => apply!(1 $shr32; a, shift_counts(b)),
+                            Binary::Mul => apply!(1 $mul32; *a, *b),
+                            Binary::Shl => apply!(1 $shl32; *a, shift_counts(*b)),
+                            Binary::Shr if T::KIND == Kind::Signed => apply!(1 $sar32; *a, shift_counts(*b)),
+                            Binary::Shr => apply!(1 $shr32; *a, shift_counts(*b)),
                         )?
-                        _ => None,
+                        _ => lanewise::binary::<Self, T>(operation, a, b),
                     }
                 }
                 Class::I64 | Class::U64 => match operation {
-                    Binary::Add => apply!(2 $add64; a, b),
-                    Binary::Sub => apply!(2 $sub64; a, b),
-                    Binary::Logic(Logic::And) => apply!(2 $and; a, b),
-                    Binary::Logic(Logic::Or) => apply!(2 $or; a, b),
-                    Binary::Logic(Logic::Xor) => apply!(2 $xor; a, b),
+                    Binary::Add => apply!(2 $add64; *a, *b),
+                    Binary::Sub => apply!(2 $sub64; *a, *b),
+                    Binary::Logic(Logic::And) => apply!(2 $and; *a, *b),
+                    Binary::Logic(Logic::Or) => apply!(2 $or; *a, *b),
+                    Binary::Logic(Logic::Xor) => apply!(2 $xor; *a, *b),
                     $(
-                        Binary::Shl => apply!(2 $shl64; a, shift_counts(b)),
-                        Binary::Shr if T::KIND == Kind::Unsigned => apply!(2 $shr64; a, shift_counts(b)),
+                        Binary::Shl => apply!(2 $shl64; *a, shift_counts(*b)),
+                        Binary::Shr if T::KIND == Kind::Unsigned => apply!(2 $shr64; *a, shift_counts(*b)),
                     )?
-                    _ => None,
+                    _ => lanewise::binary::<Self, T>(operation, a, b),
                 },
-                Class::Narrow => None,
+                Class::Narrow => lanewise::binary::<Self, T>(operation, a, b),
             }
         }
 
         #[inline(always)]
-        fn try_extreme<T: Primitive>(extreme: Extreme, [a, b]: [[T; $width]; 2]) -> Option<[T; $width]> {
+        fn try_extreme<T: Primitive>(extreme: Extreme, a: &[T; $width], b: &[T; $width]) -> Option<[T; $width]> {
             match const { Class::of::<T>() } {
                 Class::F32 => match extreme {
-                    Extreme::Least => apply!(1 $min_ps; a, b),
-                    Extreme::Greatest => apply!(1 $max_ps; a, b),
+                    Extreme::Least => Some(apply!(1 $min_ps; *a, *b)),
+                    Extreme::Greatest => Some(apply!(1 $max_ps; *a, *b)),
                 },
                 Class::F64 => match extreme {
-                    Extreme::Least => apply!(2 $min_pd; a, b),
-                    Extreme::Greatest => apply!(2 $max_pd; a, b),
+                    Extreme::Least => Some(apply!(2 $min_pd; *a, *b)),
+                    Extreme::Greatest => Some(apply!(2 $max_pd; *a, *b)),
                 },
                 $(
                     Class::I32 => match extreme {
-                        Extreme::Least => apply!(1 $min_i32; a, b),
-                        Extreme::Greatest => apply!(1 $max_i32; a, b),
+                        Extreme::Least => Some(apply!(1 $min_i32; *a, *b)),
+                        Extreme::Greatest => Some(apply!(1 $max_i32; *a, *b)),
                     },
                     Class::U32 => match extreme {
-                        Extreme::Least => apply!(1 $min_u32; a, b),
-                        Extreme::Greatest => apply!(1 $max_u32; a, b),
+                        Extreme::Least => Some(apply!(1 $min_u32; *a, *b)),
+                        Extreme::Greatest => Some(apply!(1 $max_u32; *a, *b)),
                     },
                 )?
                 _ => None,
@@ -129,11 +129,11 @@ macro_rules! forward_to_intrinsics {
 
         $(
             #[inline(always)]
-            fn try_fused<T: Primitive>([a, b, c]: [[T; $width]; 3]) -> Option<[T; $width]> {
+            fn fused_lanes<T: Primitive>(a: &[T; $width], b: &[T; $width], c: &[T; $width]) -> [T; $width] {
                 match const { Class::of::<T>() } {
-                    Class::F32 => apply!(1 $fused_ps; a, b, c),
-                    Class::F64 => apply!(2 $fused_pd; a, b, c),
-                    _ => None,
+                    Class::F32 => apply!(1 $fused_ps; *a, *b, *c),
+                    Class::F64 => apply!(2 $fused_pd; *a, *b, *c),
+                    _ => lanewise::fused::<Self, T>(a, b, c),
                 }
             }
         )?
@@ -171,65 +171,57 @@ macro_rules! flags_in_a_register {
 
         #[inline(always)]
         fn combine_flags(operation: Logic, a: Self::Flags, b: Self::Flags) -> Self::Flags {
-            <Self as Backend>::binary::<i32>(Binary::Logic(operation), a, b)
+            <Self as Backend>::binary::<i32>(Binary::Logic(operation), &a, &b)
         }
 
         #[inline(always)]
-        fn try_compare<T: Primitive>(
-            comparison: Comparison,
-            [a, b]: [[T; $width]; 2],
-        ) -> Option<Self::Flags> {
+        fn compare_lanes<T: Primitive>(comparison: Comparison, a: &[T; $width], b: &[T; $width]) -> Self::Flags {
             match const { Class::of::<T>() } {
-                Class::F32 => {
-                    Some(lanes($compare_ps(comparison, lanes(a), lanes(b))))
-                }
-                Class::F64 => Some($narrow(lanes([
-                    $compare_pd(comparison, register(&a, 0), register(&b, 0)),
-                    $compare_pd(comparison, register(&a, 1), register(&b, 1)),
-                ]))),
+                Class::F32 => lanes($compare_ps(comparison, register(a, 0), register(b, 0))),
+                Class::F64 => $narrow(lanes([
+                    $compare_pd(comparison, register(a, 0), register(b, 0)),
+                    $compare_pd(comparison, register(a, 1), register(b, 1)),
+                ])),
                 Class::I32 | Class::U32 => {
-                    let [a, b] = in_signed_order::<Self, T>([a, b]);
+                    let [a, b] = in_signed_order::<Self, T>(a, b);
                     match comparison {
                         Comparison::Equal => apply!(1 $equal32; a, b),
                         Comparison::Less => apply!(1 $greater32; b, a),
                         Comparison::LessOrEqual => {
-                            Some(Self::combine_flags(Logic::Xor, apply!(1 $greater32; a, b)?, Self::ALL))
+                            Self::combine_flags(Logic::Xor, apply!(1 $greater32; a, b), Self::ALL)
                         }
                     }
                 }
                 $(
                     Class::I64 | Class::U64 => {
-                        let [a, b] = in_signed_order::<Self, T>([a, b]);
-                        Some(match comparison {
-                            Comparison::Equal => $narrow(apply!(2 $equal64; a, b)?),
-                            Comparison::Less => $narrow(apply!(2 $greater64; b, a)?),
+                        let [a, b] = in_signed_order::<Self, T>(a, b);
+                        match comparison {
+                            Comparison::Equal => $narrow(apply!(2 $equal64; a, b)),
+                            Comparison::Less => $narrow(apply!(2 $greater64; b, a)),
                             Comparison::LessOrEqual => {
-                                let greater = $narrow(apply!(2 $greater64; a, b)?);
+                                let greater = $narrow(apply!(2 $greater64; a, b));
                                 Self::combine_flags(Logic::Xor, greater, Self::ALL)
                             }
-                        })
+                        }
                     }
                 )?
-                _ => None,
+                _ => lanewise::compare::<Self, T>(comparison, a, b),
             }
         }
 
         #[inline(always)]
-        fn try_select<T: Primitive>(
-            flags: Self::Flags,
-            [a, b]: [[T; $width]; 2],
-        ) -> Option<[T; $width]> {
+        fn select_lanes<T: Primitive>(flags: Self::Flags, a: &[T; $width], b: &[T; $width]) -> [T; $width] {
             if const { size_of::<T>() == 4 } {
-                apply!(1 $select; b, a, flags)
+                apply!(1 $select; *b, *a, flags)
             } else {
                 let flags = $widen(flags);
-                apply!(2 $select; b, a, flags)
+                apply!(2 $select; *b, *a, flags)
             }
         }
 
         #[inline(always)]
         fn try_truncate(a: [f32; $width]) -> Option<[i32; $width]> {
-            Some(saturate::<Self>(a, apply!(1 $truncate; a)?))
+            Some(saturate::<Self>(a, apply!(1 $truncate; a)))
         }
     };
 }
@@ -255,13 +247,13 @@ pub(super) use spills_indices;
 
 /// Flips the top bit of unsigned lanes, so that a signed comparison orders them.
 #[inline(always)]
-pub fn in_signed_order<I: Isa, T: Primitive>([a, b]: [I::Array<T>; 2]) -> [I::Array<T>; 2] {
+pub fn in_signed_order<I: Isa, T: Primitive>(a: &I::Array<T>, b: &I::Array<T>) -> [I::Array<T>; 2] {
     if const { matches!(T::KIND, Kind::Signed) } {
-        return [a, b];
+        return [*a, *b];
     }
     let top_bit = I::splat(T::cast_from_u64(1 << (8 * size_of::<T>() - 1)));
     let flip = Binary::Logic(Logic::Xor);
-    [I::binary::<T>(flip, a, top_bit), I::binary::<T>(flip, b, top_bit)]
+    [I::binary::<T>(flip, a, &top_bit), I::binary::<T>(flip, b, &top_bit)]
 }
 
 /// Turns the instruction's result, `i32::MIN` for whatever is out of range, into that of `as`.

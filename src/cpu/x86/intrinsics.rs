@@ -104,13 +104,13 @@ pub(super) use enter_with;
 /// Applies an intrinsic to lanes of 32 bits, which fill one register, or of 64, which fill two.
 macro_rules! apply {
     (1 $intrinsic:expr; $($operand:expr),+) => {
-        Some(lanes(apply!(@register 0, $intrinsic; $($operand),+)))
+        lanes(apply!(@register 0, $intrinsic; $($operand),+))
     };
     (2 $intrinsic:expr; $($operand:expr),+) => {
-        Some(lanes([
+        lanes([
             apply!(@register 0, $intrinsic; $($operand),+),
             apply!(@register 1, $intrinsic; $($operand),+),
-        ]))
+        ])
     };
     (@register $index:literal, $intrinsic:expr; $($operand:expr),+) => {{
         require::<SET>();

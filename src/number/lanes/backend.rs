@@ -24,6 +24,8 @@ impl<T: Primitive, const WIDTH: usize> Contents<T> for [T; WIDTH] {
 // A mask counts among the lanes that entered the innermost arm or loop that the back end really
 // branches to: all lanes on the CPU, and one thread on a GPU. A variable from outside an arm or a loop
 // changes only through `assign` or `overwrite`, so a back end needs no list of them.
+//
+// Operands go by reference: an unoptimized build calls `memcpy` for each wide one that goes by value.
 pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     #[doc(hidden)]
     type Contents<T: Primitive>: Contents<T>;
@@ -60,39 +62,39 @@ pub trait Backend: Copy + Debug + Send + Sync + Sealed + 'static {
     #[doc(hidden)]
     fn splat<T: Primitive>(value: T) -> Self::Contents<T>;
     #[doc(hidden)]
-    fn unary<T: Primitive>(operation: Unary, a: Self::Contents<T>) -> Self::Contents<T>;
+    fn unary<T: Primitive>(operation: Unary, a: &Self::Contents<T>) -> Self::Contents<T>;
     #[doc(hidden)]
     fn binary<T: Primitive>(
         operation: Binary,
-        a: Self::Contents<T>,
-        b: Self::Contents<T>,
+        a: &Self::Contents<T>,
+        b: &Self::Contents<T>,
     ) -> Self::Contents<T>;
     /// `a * b + c`, rounded once.
     #[doc(hidden)]
     fn fused<T: Primitive>(
-        a: Self::Contents<T>,
-        b: Self::Contents<T>,
-        c: Self::Contents<T>,
+        a: &Self::Contents<T>,
+        b: &Self::Contents<T>,
+        c: &Self::Contents<T>,
     ) -> Self::Contents<T>;
     #[doc(hidden)]
     fn compare<T: Primitive>(
         comparison: Comparison,
-        a: Self::Contents<T>,
-        b: Self::Contents<T>,
+        a: &Self::Contents<T>,
+        b: &Self::Contents<T>,
     ) -> Self::Mask;
     #[doc(hidden)]
     fn select<T: Primitive>(
         mask: Self::Mask,
-        if_true: Self::Contents<T>,
-        if_false: Self::Contents<T>,
+        if_true: &Self::Contents<T>,
+        if_false: &Self::Contents<T>,
     ) -> Self::Contents<T>;
     /// `Extreme::choose`, if that is one instruction.
     #[doc(hidden)]
     #[inline(always)]
     fn extreme_at_once<T: Primitive>(
         _: Extreme,
-        _: Self::Contents<T>,
-        _: Self::Contents<T>,
+        _: &Self::Contents<T>,
+        _: &Self::Contents<T>,
     ) -> Option<Self::Contents<T>> {
         None
     }

@@ -17,7 +17,7 @@ macro_rules! each_lane {
             const { $crate::number::lanes::isa::zeros::<$I, $T>() };
         let mut $lane = 0;
         while $lane < <$I as $crate::number::lanes::isa::Isa>::WIDTH {
-            lanes[$lane] = $value;
+            $crate::number::lanes::isa::LaneArray::lanes_mut(&mut lanes)[$lane] = $value;
             $lane += 1;
         }
         lanes
@@ -95,12 +95,76 @@ pub const fn zeros<I: Isa, T: Primitive>() -> I::Array<T> {
     I::Array::<T>::CONSTANTS.zero
 }
 
+/// `[T; WIDTH]`, for a width that generic code cannot name.
+pub trait LaneArray<T: Primitive>:
+    Contents<T> + Pod + core::ops::IndexMut<usize, Output = T>
+{
+    fn filled(value: T) -> Self;
+
+    /// Unoptimized, indexing a slice is no call, and indexing `Self` is two.
+    fn lanes_mut(&mut self) -> &mut [T];
+}
+
+impl<T: Primitive, const WIDTH: usize> LaneArray<T> for [T; WIDTH] {
+    #[inline(always)]
+    fn filled(value: T) -> Self {
+        [value; WIDTH]
+    }
+
+    #[inline(always)]
+    fn lanes_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
+/// The operations in plain code, one lane at a time.
+pub mod lanewise {
+    use super::{Binary, Comparison, Isa, Primitive, Unary};
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn unary<I: Isa, T: Primitive>(operation: Unary, a: &I::Array<T>) -> I::Array<T> {
+        each_lane!(I, T, |lane| T::unary(operation, a[lane]))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn binary<I: Isa, T: Primitive>(
+        operation: Binary,
+        a: &I::Array<T>,
+        b: &I::Array<T>,
+    ) -> I::Array<T> {
+        each_lane!(I, T, |lane| T::binary(operation, a[lane], b[lane]))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn fused<I: Isa, T: Primitive>(
+        a: &I::Array<T>,
+        b: &I::Array<T>,
+        c: &I::Array<T>,
+    ) -> I::Array<T> {
+        each_lane!(I, T, |lane| T::fused(a[lane], b[lane], c[lane]))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn compare<I: Isa, T: Primitive>(
+        comparison: Comparison,
+        a: &I::Array<T>,
+        b: &I::Array<T>,
+    ) -> I::Flags {
+        let (mut bits, mut lane) = (0, 0);
+        while lane < I::WIDTH {
+            bits |= (comparison.apply(a[lane], b[lane]) as u16) << lane;
+            lane += 1;
+        }
+        I::flags_from_bits(bits)
+    }
+}
+
 /// The arithmetic of an instruction set. A `try_` method returns `None` to get the plain code.
 pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     /// The number of lanes, which divides 16.
     const WIDTH: usize;
     /// `[T; WIDTH]`.
-    type Array<T: Primitive>: Contents<T> + Pod + core::ops::IndexMut<usize, Output = T>;
+    type Array<T: Primitive>: LaneArray<T>;
     type Flags: Copy + Debug + Send + Sync + 'static;
 
     const ALL: Self::Flags;
@@ -150,32 +214,55 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     }
 
     #[inline(always)]
-    fn try_unary<T: Primitive>(_: Unary, _: Self::Array<T>) -> Option<Self::Array<T>> {
-        None
+    fn unary_lanes<T: Primitive>(operation: Unary, a: &Self::Array<T>) -> Self::Array<T> {
+        lanewise::unary::<Self, T>(operation, a)
     }
 
     #[inline(always)]
-    fn try_binary<T: Primitive>(_: Binary, _: [Self::Array<T>; 2]) -> Option<Self::Array<T>> {
-        None
+    fn binary_lanes<T: Primitive>(
+        operation: Binary,
+        a: &Self::Array<T>,
+        b: &Self::Array<T>,
+    ) -> Self::Array<T> {
+        lanewise::binary::<Self, T>(operation, a, b)
     }
 
     #[inline(always)]
-    fn try_fused<T: Primitive>(_: [Self::Array<T>; 3]) -> Option<Self::Array<T>> {
-        None
+    fn fused_lanes<T: Primitive>(
+        a: &Self::Array<T>,
+        b: &Self::Array<T>,
+        c: &Self::Array<T>,
+    ) -> Self::Array<T> {
+        lanewise::fused::<Self, T>(a, b, c)
+    }
+
+    /// `T` has 32 bits or more.
+    #[inline(always)]
+    fn compare_lanes<T: Primitive>(
+        comparison: Comparison,
+        a: &Self::Array<T>,
+        b: &Self::Array<T>,
+    ) -> Self::Flags {
+        lanewise::compare::<Self, T>(comparison, a, b)
+    }
+
+    /// `T` has 32 bits or more.
+    #[inline(always)]
+    fn select_lanes<T: Primitive>(
+        flags: Self::Flags,
+        a: &Self::Array<T>,
+        b: &Self::Array<T>,
+    ) -> Self::Array<T> {
+        let bits = Self::flags_to_bits(flags);
+        each_lane!(Self, T, |lane| T::blend(bits >> lane & 1 != 0, a[lane], b[lane]))
     }
 
     #[inline(always)]
-    fn try_extreme<T: Primitive>(_: Extreme, _: [Self::Array<T>; 2]) -> Option<Self::Array<T>> {
-        None
-    }
-
-    #[inline(always)]
-    fn try_compare<T: Primitive>(_: Comparison, _: [Self::Array<T>; 2]) -> Option<Self::Flags> {
-        None
-    }
-
-    #[inline(always)]
-    fn try_select<T: Primitive>(_: Self::Flags, _: [Self::Array<T>; 2]) -> Option<Self::Array<T>> {
+    fn try_extreme<T: Primitive>(
+        _: Extreme,
+        _: &Self::Array<T>,
+        _: &Self::Array<T>,
+    ) -> Option<Self::Array<T>> {
         None
     }
 
@@ -204,9 +291,9 @@ impl<P: Primitive, I: Isa> Lanes<P, I> {
 
     /// Changes nothing, but shows the compiler a register. It would otherwise copy lanes from one
     /// stack slot to the next on their way to a call, or take them apart where two paths meet.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline(always)]
     pub(crate) fn into_register(self) -> Self {
-        if cfg!(not(optimized)) { self } else { self.xor_bits(Scalar::ZERO) }
+        if const { cfg!(not(optimized)) } { self } else { self.xor_bits(Scalar::ZERO) }
     }
 
     /// Returns lane 0. Indexing would have the compiler keep that lane apart from the others.
@@ -240,74 +327,61 @@ impl<I: Isa> Backend for I {
 
     #[inline(always)]
     fn simplified<V>(operation: impl FnOnce() -> V) -> V {
-        if cfg!(not(optimized)) { operation() } else { I::enter_small(operation) }
+        I::enter_small(operation)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn splat<T: Primitive>(value: T) -> I::Array<T> {
-        Lanes::<T, I>(each_lane!(I, T, |lane| value)).into_register().0
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn unary<T: Primitive>(operation: Unary, a: I::Array<T>) -> I::Array<T> {
-        match I::try_unary::<T>(operation, a) {
-            Some(result) => result,
-            None => each_lane!(I, T, |lane| T::unary(operation, a[lane])),
+        if cfg!(optimized) {
+            Lanes::<T, I>(each_lane!(I, T, |lane| value)).into_register().0
+        } else {
+            LaneArray::filled(value)
         }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn binary<T: Primitive>(operation: Binary, a: I::Array<T>, b: I::Array<T>) -> I::Array<T> {
-        match I::try_binary::<T>(operation, [a, b]) {
-            Some(result) => result,
-            None => each_lane!(I, T, |lane| T::binary(operation, a[lane], b[lane])),
-        }
+    fn unary<T: Primitive>(operation: Unary, a: &I::Array<T>) -> I::Array<T> {
+        I::unary_lanes::<T>(operation, a)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn fused<T: Primitive>(a: I::Array<T>, b: I::Array<T>, c: I::Array<T>) -> I::Array<T> {
-        match I::try_fused::<T>([a, b, c]) {
-            Some(result) => result,
-            None => each_lane!(I, T, |lane| T::fused(a[lane], b[lane], c[lane])),
-        }
+    fn binary<T: Primitive>(operation: Binary, a: &I::Array<T>, b: &I::Array<T>) -> I::Array<T> {
+        I::binary_lanes::<T>(operation, a, b)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn compare<T: Primitive>(comparison: Comparison, a: I::Array<T>, b: I::Array<T>) -> I::Flags {
+    fn fused<T: Primitive>(a: &I::Array<T>, b: &I::Array<T>, c: &I::Array<T>) -> I::Array<T> {
+        I::fused_lanes::<T>(a, b, c)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn compare<T: Primitive>(comparison: Comparison, a: &I::Array<T>, b: &I::Array<T>) -> I::Flags {
         if const { size_of::<T>() < 4 } {
-            return I::compare::<i32>(comparison, I::convert::<T, i32>(a), I::convert::<T, i32>(b));
+            return I::compare::<i32>(
+                comparison,
+                &I::convert::<T, i32>(*a),
+                &I::convert::<T, i32>(*b),
+            );
         }
-        if let Some(flags) = I::try_compare::<T>(comparison, [a, b]) {
-            return flags;
-        }
-        let (mut bits, mut lane) = (0, 0);
-        while lane < I::WIDTH {
-            bits |= (comparison.apply(a[lane], b[lane]) as u16) << lane;
-            lane += 1;
-        }
-        I::flags_from_bits(bits)
+        I::compare_lanes::<T>(comparison, a, b)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn select<T: Primitive>(mask: I::Flags, a: I::Array<T>, b: I::Array<T>) -> I::Array<T> {
+    fn select<T: Primitive>(mask: I::Flags, a: &I::Array<T>, b: &I::Array<T>) -> I::Array<T> {
         if const { size_of::<T>() < 4 } {
-            let wide = I::select::<i32>(mask, I::convert::<T, i32>(a), I::convert::<T, i32>(b));
+            let wide = I::select::<i32>(mask, &I::convert::<T, i32>(*a), &I::convert::<T, i32>(*b));
             return I::convert::<i32, T>(wide);
         }
-        if let Some(result) = I::try_select::<T>(mask, [a, b]) {
-            return result;
-        }
-        let bits = I::flags_to_bits(mask);
-        each_lane!(I, T, |lane| T::blend(bits >> lane & 1 != 0, a[lane], b[lane]))
+        I::select_lanes::<T>(mask, a, b)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn extreme_at_once<T: Primitive>(
         extreme: Extreme,
-        a: I::Array<T>,
-        b: I::Array<T>,
+        a: &I::Array<T>,
+        b: &I::Array<T>,
     ) -> Option<I::Array<T>> {
-        I::try_extreme::<T>(extreme, [a, b])
+        I::try_extreme::<T>(extreme, a, b)
     }
 
     #[cfg_attr(optimized, inline(always))]

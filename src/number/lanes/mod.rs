@@ -4,7 +4,7 @@
 /// instructions on every set. A longer one might then not be inlined.
 macro_rules! operation {
     ($is_short:expr, $code:expr) => {
-        if const { $is_short } {
+        if const { cfg!(optimized) && $is_short } {
             B::simplified(
                 #[inline(always)]
                 move || $code,
@@ -61,26 +61,11 @@ impl<T: Primitive, B: Backend> Lanes<T, B> {
         }
     }
 
-    #[inline(always)]
-    fn unary(self, operation: Unary) -> Self {
-        Self(B::unary::<T>(operation, self.0))
-    }
-
-    #[inline(always)]
-    fn binary(self, operation: Binary, other: impl Splat<Self>) -> Self {
-        Self(B::binary::<T>(operation, self.0, other.into_lanes().0))
-    }
-
-    #[inline(always)]
-    fn compare(self, comparison: Comparison, other: impl Splat<Self>) -> LaneMask<B> {
-        LaneMask(B::compare::<T>(comparison, self.0, other.into_lanes().0))
-    }
-
     #[cfg_attr(optimized, inline(always))]
-    fn extreme(self, extreme: Extreme, other: Self) -> Self {
-        match B::extreme_at_once::<T>(extreme, self.0, other.0) {
+    fn extreme(&self, extreme: Extreme, other: &Self) -> Self {
+        match B::extreme_at_once::<T>(extreme, &self.0, &other.0) {
             Some(lanes) => Self(lanes),
-            None => extreme.choose(self, other),
+            None => extreme.choose(*self, *other),
         }
     }
 
@@ -165,7 +150,7 @@ impl<T: Primitive, B: Backend> Blend for Lanes<T, B> {
 
     #[inline(always)]
     fn blend(mask: LaneMask<B>, if_true: Self, if_false: Self) -> Self {
-        operation!(size_of::<T>() >= 4, Self(B::select::<T>(mask.0, if_true.0, if_false.0)))
+        operation!(size_of::<T>() >= 4, Self(B::select::<T>(mask.0, &if_true.0, &if_false.0)))
     }
 }
 
@@ -201,31 +186,40 @@ impl<T: Primitive, B: Backend> Number for Lanes<T, B> {
     #[inline(always)]
     fn cmpeq(self, other: impl Splat<Self>) -> LaneMask<B> {
         let other = other.into_lanes();
-        operation!(size_of::<T>() >= 4, self.compare(Comparison::Equal, other))
+        operation!(
+            size_of::<T>() >= 4,
+            LaneMask(B::compare::<T>(Comparison::Equal, &self.0, &other.0))
+        )
     }
 
     #[inline(always)]
     fn cmplt(self, other: impl Splat<Self>) -> LaneMask<B> {
         let other = other.into_lanes();
-        operation!(size_of::<T>() >= 4, self.compare(Comparison::Less, other))
+        operation!(
+            size_of::<T>() >= 4,
+            LaneMask(B::compare::<T>(Comparison::Less, &self.0, &other.0))
+        )
     }
 
     #[inline(always)]
     fn cmple(self, other: impl Splat<Self>) -> LaneMask<B> {
         let other = other.into_lanes();
-        operation!(size_of::<T>() >= 4, self.compare(Comparison::LessOrEqual, other))
+        operation!(
+            size_of::<T>() >= 4,
+            LaneMask(B::compare::<T>(Comparison::LessOrEqual, &self.0, &other.0))
+        )
     }
 
     #[inline(always)]
     fn min_fast(self, other: impl Splat<Self>) -> Self {
         let other = other.into_lanes();
-        operation!(size_of::<T>() >= 4, self.extreme(Extreme::Least, other))
+        operation!(size_of::<T>() >= 4, self.extreme(Extreme::Least, &other))
     }
 
     #[inline(always)]
     fn max_fast(self, other: impl Splat<Self>) -> Self {
         let other = other.into_lanes();
-        operation!(size_of::<T>() >= 4, self.extreme(Extreme::Greatest, other))
+        operation!(size_of::<T>() >= 4, self.extreme(Extreme::Greatest, &other))
     }
 
     #[inline(always)]
@@ -244,7 +238,7 @@ impl<T: Primitive + Signed, B: Backend> Signed for Lanes<T, B> {
 
     #[inline(always)]
     fn abs(self) -> Self {
-        operation!(Self::IS_FLOAT, self.unary(Unary::Abs))
+        operation!(Self::IS_FLOAT, Self(B::unary::<T>(Unary::Abs, &self.0)))
     }
 
     #[inline(always)]
@@ -277,17 +271,17 @@ impl<T: Int, B: Backend> Integer for Lanes<T, B> {
 
     #[inline(always)]
     fn bit_count(self) -> Self {
-        self.unary(Unary::BitCount)
+        Self(B::unary::<T>(Unary::BitCount, &self.0))
     }
 
     #[inline(always)]
     fn leading_zero_count(self) -> Self {
-        self.unary(Unary::LeadingZeros)
+        Self(B::unary::<T>(Unary::LeadingZeros, &self.0))
     }
 
     #[inline(always)]
     fn reversed_bits(self) -> Self {
-        self.unary(Unary::ReverseBits)
+        Self(B::unary::<T>(Unary::ReverseBits, &self.0))
     }
 }
 
@@ -301,12 +295,12 @@ impl<T: Float, B: Backend> Real for Lanes<T, B> {
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        operation!(true, self.unary(Unary::Sqrt))
+        operation!(true, Self(B::unary::<T>(Unary::Sqrt, &self.0)))
     }
 
     #[inline(always)]
     fn mul_add(self, factor: Self, addend: Self) -> Self {
-        Self(B::fused::<T>(self.0, factor.0, addend.0))
+        Self(B::fused::<T>(&self.0, &factor.0, &addend.0))
     }
 
     #[inline(always)]

@@ -15,7 +15,7 @@ macro_rules! forward_operators {
             #[inline(always)]
             fn $name(self, other: R) -> Self {
                 let other = other.into_lanes();
-                operation!(Self::is_short($operation), self.binary($operation, other))
+                operation!(Self::is_short($operation), Self(B::binary::<T>($operation, &self.0, &other.0)))
             }
         }
 
@@ -73,7 +73,7 @@ impl<T: Primitive, B: Backend, R: Splat<Self>> Rem<R> for Lanes<T, B> {
         // No back end has a float remainder. The casts only name the type that `T` already is.
         let other = other.into_lanes();
         if const { !matches!(T::KIND, Kind::Float) } {
-            self.binary(Binary::Rem, other)
+            Self(B::binary::<T>(Binary::Rem, &self.0, &other.0))
         } else if const { size_of::<T>() == size_of::<f32>() } {
             remainder::truncated(self.cast::<f32>(), other.cast::<f32>()).cast_into()
         } else {
@@ -105,7 +105,7 @@ impl<T: Primitive + Signed, B: Backend> Neg for Lanes<T, B> {
 
     #[inline(always)]
     fn neg(self) -> Self {
-        operation!(Self::IS_FLOAT, self.unary(Unary::Neg))
+        operation!(Self::IS_FLOAT, Self(B::unary::<T>(Unary::Neg, &self.0)))
     }
 }
 
@@ -114,7 +114,7 @@ impl<T: Int, B: Backend> Not for Lanes<T, B> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        self.unary(Unary::Not)
+        Self(B::unary::<T>(Unary::Not, &self.0))
     }
 }
 

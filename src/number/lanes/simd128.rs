@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x4, f64x4, i32x4, i64x4, u32x4, u64x4};
 
-use super::isa::{Class, Isa};
+use super::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Primitive, Sealed};
 
@@ -15,20 +15,20 @@ impl Sealed for Simd128 {}
 
 const IS_NEON: bool = cfg!(all(target_arch = "aarch64", target_feature = "neon"));
 
-/// Evaluates `$result` with the operands as the register for `$T`, or gives `None` if none is listed.
+/// Evaluates `$result` with the operands as the register for `$T`, or `$otherwise` if none is listed.
 macro_rules! in_registers {
-    ($T:ty as $($Class:pat => $Register:ty),+; |$($operand:ident),+| $result:expr) => {
-        in_registers!(@each $T, [$($Class => $Register),+], ($($operand),+), $result)
+    ($T:ty as $($Class:pat => $Register:ty),+; |$($operand:ident),+| $result:expr, else $otherwise:expr) => {
+        in_registers!(@each $T, [$($Class => $Register),+], ($($operand),+), $result, $otherwise)
     };
-    (@each $T:ty, [$($Class:pat => $Register:ty),+], $operands:tt, $result:expr) => {
+    (@each $T:ty, [$($Class:pat => $Register:ty),+], $operands:tt, $result:expr, $otherwise:expr) => {
         match const { Class::of::<$T>() } {
             $($Class => in_registers!(@one $Register, $operands, $result),)+
-            _ => None,
+            _ => $otherwise,
         }
     };
     (@one $Register:ty, ($($operand:ident),+), $result:expr) => {{
-        $(let $operand: $Register = cast($operand);)+
-        Some(cast($result))
+        $(let $operand: $Register = cast(*$operand);)+
+        cast($result)
     }};
 }
 
@@ -87,54 +87,60 @@ impl Isa for Simd128 {
     }
 
     #[inline(always)]
-    fn try_unary<T: Primitive>(operation: Unary, a: [T; 4]) -> Option<[T; 4]> {
+    fn unary_lanes<T: Primitive>(operation: Unary, a: &[T; 4]) -> [T; 4] {
         in_floats!(T, |a| match operation {
             Unary::Sqrt => a.sqrt(),
             Unary::Neg => -a,
             _ => a.abs(),
-        })
+        }, else lanewise::unary::<Self, T>(operation, a))
     }
 
     #[inline(always)]
-    fn try_binary<T: Primitive>(operation: Binary, [a, b]: [[T; 4]; 2]) -> Option<[T; 4]> {
+    fn binary_lanes<T: Primitive>(operation: Binary, a: &[T; 4], b: &[T; 4]) -> [T; 4] {
         if const { Class::of::<T>().is_float() } {
             return in_floats!(T, |a, b| match operation {
                 Binary::Add => a + b,
                 Binary::Sub => a - b,
                 Binary::Mul => a * b,
                 _ => a / b,
-            });
+            }, else unreachable!());
         }
+        let (first, second) = (a, b);
         in_integers!(T, |a, b| match operation {
             Binary::Add => a + b,
             Binary::Sub => a - b,
             Binary::Logic(logic) => logic.apply(a, b),
-            _ => return None,
-        })
+            _ => return lanewise::binary::<Self, T>(operation, first, second),
+        }, else lanewise::binary::<Self, T>(operation, a, b))
     }
 
     #[inline(always)]
-    fn try_fused<T: Primitive>([a, b, c]: [[T; 4]; 3]) -> Option<[T; 4]> {
+    fn fused_lanes<T: Primitive>(a: &[T; 4], b: &[T; 4], c: &[T; 4]) -> [T; 4] {
         // Elsewhere `wide` may round twice.
-        if IS_NEON { in_floats!(T, |a, b, c| a.mul_add(b, c)) } else { None }
+        if !IS_NEON {
+            return lanewise::fused::<Self, T>(a, b, c);
+        }
+        in_floats!(T, |a, b, c| a.mul_add(b, c), else lanewise::fused::<Self, T>(a, b, c))
     }
 
     #[inline(always)]
-    fn try_extreme<T: Primitive>(extreme: Extreme, [a, b]: [[T; 4]; 2]) -> Option<[T; 4]> {
+    fn try_extreme<T: Primitive>(extreme: Extreme, a: &[T; 4], b: &[T; 4]) -> Option<[T; 4]> {
         if const { !Class::of::<T>().is_float() } {
-            return in_registers!(T as Class::I32 => i32x4, Class::U32 => u32x4; |a, b| match extreme {
+            return Some(
+                in_registers!(T as Class::I32 => i32x4, Class::U32 => u32x4; |a, b| match extreme {
                 Extreme::Least => a.min(b),
                 Extreme::Greatest => a.max(b),
-            });
+            }, else return None),
+            );
         }
         cfg_select! {
-            target_feature = "sse2" => Some(float_extreme(extreme, a, b)),
+            target_feature = "sse2" => Some(float_extreme(extreme, *a, *b)),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn try_compare<T: Primitive>(comparison: Comparison, [a, b]: [[T; 4]; 2]) -> Option<i32x4> {
+    fn compare_lanes<T: Primitive>(comparison: Comparison, a: &[T; 4], b: &[T; 4]) -> i32x4 {
         let flags: [T; 4] = if const { Class::of::<T>().is_float() } {
             // See `MISREADS_CHOICES`. `min` ignores a NaN in `a`, and `b` is not below itself.
             in_floats!(T, |a, b| match comparison {
@@ -143,30 +149,30 @@ impl Isa for Simd128 {
                 Comparison::LessOrEqual if IS_NEON => a.min(b).simd_lt(b) | a.simd_eq(b),
                 Comparison::Less => a.simd_lt(b),
                 Comparison::LessOrEqual => a.simd_le(b),
-            })
+            }, else unreachable!())
         } else {
             in_integers!(T, |a, b| match comparison {
                 Comparison::Equal => a.simd_eq(b),
                 Comparison::Less => a.simd_lt(b),
                 Comparison::LessOrEqual => a.simd_le(b),
-            })
-        }?;
-        Some(if const { size_of::<T>() == 4 } {
+            }, else unreachable!())
+        };
+        if const { size_of::<T>() == 4 } {
             cast(flags)
         } else {
             let [x, _, y, _, z, _, w, _]: [i32; 8] = cast(flags);
             i32x4::from_array([x, y, z, w])
-        })
+        }
     }
 
     #[inline(always)]
-    fn try_select<T: Primitive>(flags: i32x4, [a, b]: [[T; 4]; 2]) -> Option<[T; 4]> {
-        Some(if const { size_of::<T>() == 4 } {
+    fn select_lanes<T: Primitive>(flags: i32x4, &a: &[T; 4], &b: &[T; 4]) -> [T; 4] {
+        if const { size_of::<T>() == 4 } {
             cast(cast::<_, f32x4>(flags).select::<f32x4>(cast(a), cast(b)))
         } else {
             let [x, y, z, w] = flags.to_array();
             cast(cast::<_, f64x4>([x, x, y, y, z, z, w, w]).select::<f64x4>(cast(a), cast(b)))
-        })
+        }
     }
 
     #[inline(always)]

@@ -106,7 +106,7 @@ impl Quad<f32> for Register {
             }) as u32,
             _ => {{
                 use crate::number::Backend;
-                Simd128::compare::<f32>(comparison, as_lanes(self).0, as_lanes(other).0).to_bitmask()
+                Simd128::compare::<f32>(comparison, &as_lanes(self).0, &as_lanes(other).0).to_bitmask()
             }}
         }
     }
