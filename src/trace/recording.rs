@@ -195,7 +195,10 @@ pub fn input(input: Input, ty: Type) -> Source {
 }
 
 pub fn mark_volatile() {
-    edit(|recording| Some(recording.is_volatile |= true));
+    edit(|recording| {
+        recording.is_volatile = true;
+        Some(())
+    });
 }
 
 /// Keeps a recording current until it is dropped, and then puts back the one that it interrupted.

@@ -60,7 +60,10 @@ impl Visitor<LaneMask<Tracer>> for Rewrite<'_> {
         let mut new: Vec<_> =
             (start..).zip(old).map(|(address, old)| self.0(address, old)).collect();
         new.reverse();
-        edit(|recording| Some(recording.blended.extend(new)));
+        edit(|recording| {
+            recording.blended.extend(new);
+            Some(())
+        });
         *value = V::blend(LaneMask(WRITING), *value, *value);
     }
 }

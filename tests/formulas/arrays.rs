@@ -8,6 +8,7 @@ agree!(stack scattered_places insertion_sort constants parts_of_values an_index_
 
 /// Each read follows a write that may or may not have changed its item.
 #[formula]
+#[allow(clippy::needless_range_loop, reason = "the index is what is tested")]
 fn overwritten(Input { v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
     let (mut items, i, j) = ([v.x; 9], k as usize % 9, k as usize / 5);
     items[2] = v.y;

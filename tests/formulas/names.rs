@@ -183,7 +183,8 @@ impl<T: Real> Neg for DoublingField<T> {
 #[test]
 fn a_branch_on_a_static_is_taken_anew_at_each_call() {
     on_every_device(|device| {
-        let calls: [fn(&mut DeviceBatch<f32, Aos>) -> Outcome; 6] = [
+        type Call = fn(&mut DeviceBatch<f32, Aos>) -> Outcome;
+        let calls: [Call; 6] = [
             |x| fuse!(|mut x| x = doubled(x)),
             |x| fuse!(|mut x| x = x.doubled()),
             |x| fuse!(|mut x| x = (x + 0.0).doubled()),

@@ -181,11 +181,12 @@ fn touching_is_meeting<T: Width>() {
     assert!(touches > cases() / 10, "only {touches} rays touch");
 }
 
+#[cfg(feature = "cuda")]
+type Cast<T> = fn(&Device, &[Ray<T>], &[Triangle<T>], &[T]) -> Result<Vec<Vector<T, 3>>, Error>;
+
 /// A GPU starts with a quick test for a miss, which must never cull a ray that grazes.
 #[cfg(feature = "cuda")]
-fn a_gpu_finds_the_same_hits<T: Width + alinea::Element<Scalar = T>>(
-    cast: fn(&Device, &[Ray<T>], &[Triangle<T>], &[T]) -> Result<Vec<Vector<T, 3>>, Error>,
-) {
+fn a_gpu_finds_the_same_hits<T: Width + alinea::Element<Scalar = T>>(cast: Cast<T>) {
     let (mut rays, mut faces, mut radii, mut expected) = (vec![], vec![], vec![], vec![]);
     for case in 0..cases() * 16 {
         let draw = &mut Draw::<T>::new(case);

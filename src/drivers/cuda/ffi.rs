@@ -157,8 +157,8 @@ pub fn zero(
     bytes: usize,
 ) -> Result<(), Error> {
     let target = address_in(buffer.expect("there are elements"), extent.offset, bytes);
-    // SAFETY: the buffer has these bytes, and freeing it queues behind this.
     in_order(stream, buffer, || {
+        // SAFETY: the buffer has these bytes, and freeing it queues behind this.
         Ok(unsafe { result::memset_d8_async(target, 0, bytes, stream.cu_stream()) }?)
     })
 }

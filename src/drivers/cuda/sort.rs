@@ -22,6 +22,7 @@ pub fn state_len(keys: usize) -> usize {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
+#[expect(clippy::large_enum_variant, reason = "a box would allocate at every call")]
 enum Written {
     Counting,
     /// Its digits have at most so many bits.
