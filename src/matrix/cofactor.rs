@@ -29,18 +29,15 @@ fn expand<T: Copy, Q: Quad<T>>(row: [Q; 3], minors: [Q; 3]) -> Q {
     row[0].mul(minors[0]).add(row[1].mul(minors[1])).add(row[2].mul(minors[2]))
 }
 
-/// Returns the rows of a scaled 3x3 adjugate, and the determinant. Only three elements of each vector count.
+/// Returns the rows of a 3x3 adjugate, and the determinant. Only three elements of each vector count.
 #[inline(always)]
-fn scaled_cofactors3<T: Signed, const N: usize, L: Layout<T, N>>(
+pub fn crossed_columns<T: Signed, const N: usize, L: Layout<T, N>>(
     columns: &[Vector<T, N, L>],
-    scale: impl Fn(T) -> T,
 ) -> ([Vector<T, N, L>; 3], T) {
     let [a, b, c] = [&columns[0], &columns[1], &columns[2]];
     let rows = [b.cross_xyz(c), c.cross_xyz(a), a.cross_xyz(b)];
     let terms = *a * rows[0];
-    let determinant = T::plus(T::plus(terms[0], terms[1]), terms[2]);
-    let factor = scale(determinant);
-    ([rows[0] * factor, rows[1] * factor, rows[2] * factor], determinant)
+    (rows, T::plus(T::plus(terms[0], terms[1]), terms[2]))
 }
 
 impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
@@ -50,7 +47,8 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         if const { N == 4 } {
             self.scaled_adjugate4(scale)
         } else if const { N == 3 } {
-            self.scaled_adjugate3(scale)
+            let (cofactors, determinant) = self.cofactors3();
+            ((cofactors * scale(determinant)).transpose(), determinant)
         } else if const { N == 2 } {
             let [a, b, c, d] = [self[0][0], self[0][1], self[1][0], self[1][1]];
             let determinant = a * d - b * c;
@@ -85,17 +83,16 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         .0
     }
 
+    /// Returns the matrix of cofactors and the determinant, for `N == 3`.
     #[inline(always)]
-    fn scaled_adjugate3(&self, scale: impl Fn(T) -> T) -> (Self, T) {
+    fn cofactors3(&self) -> (Self, T) {
         if const { Vector::<T, N, L>::FILLS_REGISTER } && is_caller_optimized::<T>() {
             let padded = [self[0].padded(), self[1].padded(), self[2].padded()];
-            let (rows, determinant) = scaled_cofactors3(&padded, scale);
-            let transposed: Self = build_matrix!(|r| rows[r].unpadded());
-            return (transposed.transpose(), determinant);
+            let (columns, determinant) = crossed_columns(&padded);
+            return (build_matrix!(|c| columns[c].unpadded()), determinant);
         }
-        let (rows, determinant) = scaled_cofactors3(self.columns(), scale);
-        let transposed: Self = build_matrix!(|r| rows[r]);
-        (transposed.transpose(), determinant)
+        let (columns, determinant) = crossed_columns(self.columns());
+        (build_matrix!(|c| columns[c]), determinant)
     }
 
     #[inline(always)]

@@ -1,10 +1,13 @@
 //! Inverses.
 
-use super::Matrix;
+use super::cofactor::crossed_columns;
 use super::cofactor_guard::Wanted;
 use super::precise::Eliminated;
+use super::{Matrix, build_matrix};
 use crate::layout::{Layout, Packed};
+use crate::number::quad::is_caller_optimized;
 use crate::number::{Float, Mask, Real};
+use crate::vector::Vector;
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     /// Returns the inverse, however tiny or huge the matrix or any of its rows or columns is. Its
@@ -46,21 +49,46 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
                 move || careful_inverse(matrix.to_layout::<Packed>()),
             );
         }
+        if const { N == 3 && Vector::<T, N, L>::FILLS_REGISTER } && is_caller_optimized::<T>() {
+            let (rows, exists) = self.inverse_rows(Vector::padded);
+            let transposed: Self = build_matrix!(|r| rows[r].unpadded());
+            return (transposed.transpose(), exists);
+        }
+        if const { N == 3 } {
+            let (rows, exists) = self.inverse_rows(Clone::clone);
+            let transposed: Self = build_matrix!(|r| rows[r]);
+            return (transposed.transpose(), exists);
+        }
         let (inverse, determinant) = self.scaled_adjugate(T::recip);
-        // A 3x3 inverse comes as rows. Transposed after both paths meet, it costs a normal matrix nothing.
-        let rows = {
+        self.suits_cofactors(determinant, Wanted::Inverse).keep_or(
+            (inverse, T::Mask::TRUE),
             #[inline(always)]
-            |inverse: Self| if const { N == 3 } { inverse.transpose() } else { inverse }
-        };
-        let (inverse, exists) = self.suits_cofactors(determinant, Wanted::Inverse).keep_or(
-            (rows(inverse), T::Mask::TRUE),
+            move || careful_inverse(matrix.to_layout::<Packed>()),
+        )
+    }
+
+    /// Returns the rows of a 3x3 inverse, each in the form that `working` gives a vector.
+    ///
+    /// They are scaled after both paths meet, which keeps them in their registers. A normal matrix
+    /// then needs no transposition at all.
+    #[inline(always)]
+    fn inverse_rows<const W: usize, M: Layout<T, W>>(
+        &self,
+        working: impl Fn(&Vector<T, N, L>) -> Vector<T, W, M>,
+    ) -> ([Vector<T, W, M>; 3], T::Mask) {
+        let matrix = *self;
+        let (rows, determinant) =
+            crossed_columns(&[working(&self[0]), working(&self[1]), working(&self[2])]);
+        let (rows, factor, exists) = self.suits_cofactors(determinant, Wanted::Inverse).keep_or(
+            (rows, determinant.recip(), T::Mask::TRUE),
             #[inline(always)]
             move || {
-                let (inverse, exists) = careful_inverse(matrix.to_layout::<Packed>());
-                (rows(inverse), exists)
+                let (inverse, exists) = careful_inverse::<T, N, L>(matrix.to_layout());
+                let rows = inverse.transpose();
+                ([working(&rows[0]), working(&rows[1]), working(&rows[2])], T::ONE, exists)
             },
         );
-        (rows(inverse), exists)
+        ([rows[0] * factor, rows[1] * factor, rows[2] * factor], exists)
     }
 }
 

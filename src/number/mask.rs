@@ -166,14 +166,14 @@ impl Mask for bool {
         } else {
             core::hint::cold_path();
             // The callee gets copies made in this arm. Were it handed `rare` and the result
-            // themselves, the usual path would have to keep both in memory.
+            // themselves, the usual path would have to keep both in memory. Nor must `usual` outlive the call.
             let mut result = None;
             let slot = &mut result;
             Self::outlined(
                 #[inline(always)]
                 move || *slot = Some(rare()),
             );
-            result.unwrap_or(usual)
+            result.expect("the rare path has run")
         }
     }
 
