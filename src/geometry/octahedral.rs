@@ -1,7 +1,7 @@
 //! Directions as two numbers, by way of an unfolded octahedron.
 
 use crate::layout::SmallLayout;
-use crate::number::{Mask, Real};
+use crate::number::{FloatFormat, Mask, Real};
 use crate::vector::Vector;
 
 impl<T: Real, L: SmallLayout<T>> Vector<T, 3, L> {
@@ -18,16 +18,8 @@ impl<T: Real, L: SmallLayout<T>> Vector<T, 3, L> {
     #[inline(always)]
     #[must_use]
     pub fn to_octahedral(self) -> Vector<T, 2, L> {
-        let size = self.extent();
-        let (vector, size) = (size.cmpgt(T::ZERO) & size.cmple(T::MAX)).keep_or_mend(
-            (self, size),
-            #[inline(always)]
-            || {
-                let quarter = self * T::from_f64(0.25);
-                size.cmpeq(T::ZERO).select((self, T::ONE), (quarter, quarter.extent()))
-            },
-        );
-        let flat = vector.truncate() / size;
+        let vector = self.moderated();
+        let flat = vector.truncate() / T::splat(T::Element::MIN_POSITIVE).max_fast(vector.extent());
         // The lower half folds outwards, over the edges of the upper one.
         let folded = with_signs(Vector::ONE - flat.yx().abs(), self.truncate());
         self.z.cmplt(T::ZERO).select(folded, flat)

@@ -4,6 +4,7 @@ use core::f64::consts::PI;
 
 use super::{Vector, build_vector};
 use crate::layout::Layout;
+use crate::number::elementary::inverse_trigonometric::moderate_atan2;
 use crate::number::elementary::precision::exact_product;
 use crate::number::precondition::require_unit;
 use crate::number::{Mask, Real, Signed, Splat};
@@ -48,7 +49,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[doc(alias("angle"))]
     pub fn angle_between(self, other: Self) -> T {
         let (a, b) = (self.moderated(), other.moderated());
-        angle_of(a.spanned_area(b), a.dot(b))
+        moderate_atan2(a.spanned_area(b), a.dot(b))
     }
 
     /// Turns `self` within the plane of two axes.
@@ -136,7 +137,7 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
     #[doc(alias("orientedAngle"))]
     pub fn angle_to(self, other: Self) -> T {
         let (a, b) = (self.moderated(), other.moderated());
-        angle_of(a.perp_dot(b), a.dot(b))
+        moderate_atan2(a.perp_dot(b), a.dot(b))
     }
 
     /// Turns `self` by `angle` radians, from x towards y.

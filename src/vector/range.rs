@@ -3,9 +3,9 @@
 
 use super::{Vector, build_vector};
 use crate::layout::Layout;
-use crate::number::exponent::{is_between, power_below, two_to_the};
+use crate::number::exponent::{power_below, two_to_the};
 use crate::number::precise::Precise;
-use crate::number::{Mask, Number, Real};
+use crate::number::{FloatFormat, Mask, Number, Real};
 
 /// Returns a factor that gives any sum of a formula room, and the factor that undoes it.
 #[inline(always)]
@@ -26,16 +26,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         self / self.level()
     }
 
-    /// Like [`leveled`](Self::leveled), but leaves a vector of everyday length as it is: one whose
-    /// fourth power is far from both ends of the range.
+    /// Like [`leveled`](Self::leveled), with neither a branch nor a division. The largest magnitude
+    /// ends below 16, and from 1 up unless it was subnormal.
     #[inline(always)]
     pub(crate) fn moderated(self) -> Self {
-        let (low, high) = const { (two_to_the(-20), two_to_the(40)) };
-        is_between(self.length_squared(), T::from_f64(low), T::from_f64(high)).keep_or_mend(
-            self,
-            #[inline(always)]
-            || self.leveled(),
-        )
+        // Without its last two bits, every exponent has a negative that is in range too.
+        let coarse = T::from_f64(const { two_to_the(T::Element::MAX_EXPONENT - 2) }).to_bits();
+        let (largest, one) = (self.abs().max_element_fast().to_bits(), T::ONE.to_bits());
+        self * T::from_bits(one + one - (largest & coarse))
     }
 
     /// Returns the sum of the magnitudes: a cheap bound on the length.
