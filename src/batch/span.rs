@@ -178,9 +178,9 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     pub fn address(&self, index: usize) -> *mut u8 {
         let in_blocks = Strides { element: E::SCALAR, ..self.strides };
         self.base.wrapping_add(match S::ARRANGED {
-            Arranged::Aos => index * size_of::<E>(),
-            Arranged::Soa => index * E::SCALAR,
-            Arranged::Strided => index * self.strides.element,
+            Arranged::Aos => index.wrapping_mul(size_of::<E>()),
+            Arranged::Soa => index.wrapping_mul(E::SCALAR),
+            Arranged::Strided => index.wrapping_mul(self.strides.element),
             Arranged::Blocked => in_blocks.offset(self.first + index, 0, 0),
             Arranged::Scattered => in_blocks.offset(self.first + index * self.step, 0, 0),
         })

@@ -342,6 +342,14 @@ pub(crate) unsafe fn read<T: Copy>(source: *const u8) -> T {
     unsafe { (*(source as *const Unaligned<T>)).0 }
 }
 
+/// Returns the value with these bytes. Panics unless they are as many as its own.
+#[inline(always)]
+pub(crate) fn from_bytes<T: bytemuck::Pod>(bytes: &[u8]) -> T {
+    assert!(bytes.len() == size_of::<T>());
+    // SAFETY: the bytes are readable, and any make a `T`.
+    unsafe { read(bytes.as_ptr()) }
+}
+
 /// # Safety
 /// A `T` must be writable at `target`, aligned or not.
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! Turning registers of whole elements into registers of one component each, and back.
 
+use crate::batch::view::from_bytes;
 use crate::number::lanes::isa::{Isa, each_lane, zeros};
 use crate::number::{Backend, Portable, Primitive, unrolled};
 
@@ -36,10 +37,8 @@ pub trait Shuffles: Isa {
     #[inline(always)]
     fn read_lanes(bytes: &[u8]) -> Self::Array<f32> {
         // With debug assertions, `copy_from_slice` keeps its target in memory.
-        if let (Ok(whole), 8) = (<[u8; 32]>::try_from(bytes), Self::WIDTH) {
-            return bytemuck::cast(whole);
-        } else if let (Ok(whole), 4) = (<[u8; 16]>::try_from(bytes), Self::WIDTH) {
-            return bytemuck::cast(whole);
+        if bytes.len() == 4 * Self::WIDTH {
+            return from_bytes(bytes);
         }
         let mut lanes = zeros::<Self, f32>();
         bytemuck::bytes_of_mut(&mut lanes)[..bytes.len()].copy_from_slice(bytes);

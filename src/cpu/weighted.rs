@@ -5,6 +5,7 @@ use bytemuck::cast;
 use super::shuffle::{self, Floats, Shuffles};
 use super::transfer::{first_slot, set_slots};
 use crate::batch::element::Slots;
+use crate::batch::view::from_bytes;
 use crate::batch::{InLanes, Numeric};
 use crate::fuse::table::add_term;
 use crate::number::lanes::isa::zeros;
@@ -110,7 +111,7 @@ fn add_to_row<'t, E: Numeric, I: Shuffles>(
         if four >= fours_alone::<E, I>() {
             let slots = I::join_fours(
                 #[inline(always)]
-                |q| cast::<[u8; 16], _>(*terms[q][4 * first_slot::<E>(four)..].first_chunk().expect("four slots")),
+                |q| from_bytes(&terms[q][4 * first_slot::<E>(four)..][..16]),
             );
             add::<E, I>(k, &mut sums[four], slots, weight);
         }

@@ -58,6 +58,34 @@ impl Isa for Avx2 {
     fn kept_whole(flags: [i32; 8]) -> [i32; 8] {
         lanes(opaque_avx2(lanes(flags)))
     }
+
+    #[inline(always)]
+    fn try_resize<A: Primitive, B: Primitive>(a: [A; 8]) -> Option<[B; 8]> {
+        const LOW_HALVES: [[u8; 8]; 4] = [[0, 1, 4, 5, 8, 9, 12, 13]; 4];
+        const SPREAD: [u32; 8] = [
+            0x8080_0100,
+            0x8080_0302,
+            0x8080_0504,
+            0x8080_0706,
+            0x8080_0908,
+            0x8080_0b0a,
+            0x8080_0d0c,
+            0x8080_0f0e,
+        ];
+        Some(match const { (size_of::<A>(), size_of::<B>(), A::KIND) } {
+            (2, 4, Kind::Signed) => apply!(1 _mm256_cvtepi16_epi32; a),
+            // Unlike an extension, a shuffle merges with the one that narrowed the numbers.
+            (2, 4, _) => {
+                let twice = apply!(@register 0, _mm256_broadcastsi128_si256; a);
+                apply!(1 _mm256_shuffle_epi8; twice, SPREAD)
+            }
+            (4, 2, _) => {
+                let fours = apply!(@register 0, _mm256_shuffle_epi8; a, LOW_HALVES);
+                apply!(1 _mm256_permute4x64_epi64::<0b10_00>; fours)
+            }
+            _ => return None,
+        })
+    }
 }
 
 impl Shuffles for Avx2 {

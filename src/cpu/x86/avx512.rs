@@ -106,6 +106,19 @@ impl Isa for Avx512 {
     fn try_truncate(a: [f32; 16]) -> Option<[i32; 16]> {
         Some(saturate::<Self>(a, apply!(1 _mm512_cvttps_epi32; a)))
     }
+
+    #[inline(always)]
+    fn try_resize<A: Primitive, B: Primitive>(a: [A; 16]) -> Option<[B; 16]> {
+        Some(match const { (size_of::<A>(), size_of::<B>(), A::KIND) } {
+            (1, 4, Kind::Signed) => apply!(1 _mm512_cvtepi8_epi32; a),
+            (1, 4, _) => apply!(1 _mm512_cvtepu8_epi32; a),
+            (2, 4, Kind::Signed) => apply!(1 _mm512_cvtepi16_epi32; a),
+            (2, 4, _) => apply!(1 _mm512_cvtepu16_epi32; a),
+            (4, 1, _) => apply!(1 _mm512_cvtepi32_epi8; a),
+            (4, 2, _) => apply!(1 _mm512_cvtepi32_epi16; a),
+            _ => return None,
+        })
+    }
 }
 
 impl Shuffles for Avx512 {

@@ -270,6 +270,12 @@ pub trait Isa: Copy + Debug + Send + Sync + Sealed + 'static {
     fn try_truncate(_: Self::Array<f32>) -> Option<Self::Array<i32>> {
         None
     }
+
+    /// Casts an integer to one of another width. Lane by lane, only the highest optimization levels vectorize that.
+    #[inline(always)]
+    fn try_resize<A: Primitive, B: Primitive>(_: Self::Array<A>) -> Option<Self::Array<B>> {
+        None
+    }
 }
 
 impl<P: Primitive, I: Isa> Lanes<P, I> {
@@ -402,6 +408,11 @@ impl<I: Isa> Backend for I {
                 let low = Lanes::<u32, I>(cast(low));
                 return cast(is_high.select(low | 1 << 31, low).0);
             }
+        }
+        if const { !matches!(A::KIND, Kind::Float) && !matches!(B::KIND, Kind::Float) }
+            && let Some(resized) = I::try_resize::<A, B>(a)
+        {
+            return resized;
         }
         each_lane!(I, B, |lane| a[lane].convert())
     }
