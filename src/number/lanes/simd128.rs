@@ -1,11 +1,11 @@
 //! Four lanes in the registers that every CPU of the target has, through `wide`.
 
-use bytemuck::cast;
 use wide::{f32x4, f64x4, i32x4, i64x4, u32x4, u64x4};
 
 use super::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Primitive, Sealed};
+use crate::vector::cast::cast;
 
 /// The back end of batches on NEON and WebAssembly, and of a single vector's elements anywhere.
 #[derive(Clone, Copy, Debug)]
