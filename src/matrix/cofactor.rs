@@ -85,7 +85,7 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
 
     /// Returns the matrix of cofactors and the determinant, for `N == 3`.
     #[inline(always)]
-    fn cofactors3(&self) -> (Self, T) {
+    pub(super) fn cofactors3(&self) -> (Self, T) {
         if const { Vector::<T, N, L>::FILLS_REGISTER } && is_caller_optimized::<T>() {
             let padded = [self[0].padded(), self[1].padded(), self[2].padded()];
             let (columns, determinant) = crossed_columns(&padded);

@@ -4,7 +4,7 @@ use super::{Matrix, build_matrix};
 use crate::forward::convert;
 use crate::layout::{Layout, Packed};
 use crate::number::{Cast, Number, Primitive, Scalar};
-use crate::vector::{Vector, build_vector};
+use crate::vector::{Vector, build_vector, for_each_index};
 
 impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R, L> {
     /// Returns the matrix with these columns.
@@ -51,7 +51,8 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     #[track_caller]
     pub const fn write_cols_to_slice(&self, slice: &mut [T]) {
         assert!(slice.len() >= C * R, "the slice is shorter than the matrix");
-        slice.split_at_mut(C * R).0.copy_from_slice(self.to_cols_array_2d().as_flattened());
+        // With debug assertions, `copy_from_slice` keeps both sides in memory.
+        for_each_index!(c < C => for_each_index!(r < R => slice[c * R + r] = self.columns[c].as_array()[r]));
     }
 
     /// Returns the same elements in the layout `M`. `From` does this too.

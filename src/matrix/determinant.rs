@@ -29,7 +29,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
                 move || careful_determinant(matrix.to_layout::<Packed>()),
             );
         }
-        let determinant = self.scaled_adjugate(T::recip).1;
+        let determinant = self.determinant_fast();
         self.suits_cofactors(determinant, Wanted::Determinant).keep_or(
             determinant,
             #[inline(always)]
@@ -44,6 +44,9 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn determinant_fast(&self) -> T {
+        if const { N == 3 } {
+            return self.cofactors3().1;
+        }
         if const { N <= 4 } { self.scaled_adjugate(T::recip).1 } else { self.determinant() }
     }
 

@@ -93,7 +93,8 @@ impl<T: Signed, L: Layout<T, 2>> Vector<T, 2, L> {
     #[inline(always)]
     #[must_use]
     pub fn rotate(self, other: Self) -> Self {
-        self * other.x + self.perp() * other.y
+        let ([a, b], [c, d]) = (self.elements, other.elements);
+        Self::new(T::minus(T::times(a, c), T::times(b, d)), T::plus(T::times(b, c), T::times(a, d)))
     }
 }
 

@@ -50,7 +50,8 @@ impl<T: Scalar, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline]
     #[track_caller]
     pub fn write_to_slice(self, slice: &mut [T]) {
-        slice[..N].copy_from_slice(&self.elements);
+        let slice = &mut slice[..N];
+        for_each_index!(i < N => slice[i] = self.elements[i]);
     }
 }
 
