@@ -121,7 +121,7 @@ impl Quad<f32> for Register {
 
     #[inline(always)]
     fn select([x, y, z, w]: [bool; 4], if_true: Self, if_false: Self) -> Self {
-        let mask = MASKS[usize::from(x as u8 | (y as u8) << 1 | (z as u8) << 2 | (w as u8) << 3)];
+        let mask = MASKS[(x as u32 | (y as u32) << 1 | (z as u32) << 2 | (w as u32) << 3) as usize];
         if_false ^ (mask & (if_true ^ if_false))
     }
 }
