@@ -48,15 +48,6 @@ union Whole<V: Copy, Q: Copy> {
     quad: Q,
 }
 
-/// `bytemuck::cast`, which with debug assertions goes through memory for a type that is more aligned.
-#[cfg(all(feature = "simd", not(target_arch = "nvptx64")))]
-#[inline(always)]
-pub(crate) fn cast<A: bytemuck::Pod, B: bytemuck::Pod>(value: A) -> B {
-    assert!(size_of::<A>() == size_of::<B>());
-    // SAFETY: every byte of the value is set, and any bytes make a `B`.
-    unsafe { Whole { vector: value }.quad }
-}
-
 #[cfg(all(feature = "simd", optimized, not(target_arch = "nvptx64")))]
 impl Lanes4<f32> for crate::number::quad::register::Register {
     #[inline(always)]

@@ -1,11 +1,11 @@
 //! Four lanes in the registers that every CPU of the target has, through `wide`.
 
+use bytemuck::Pod;
 use wide::{f32x4, f64x4, i32x4, i64x4, u32x4, u64x4};
 
 use super::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Primitive, Sealed};
-use crate::vector::cast::cast;
 
 /// The back end of batches on NEON and WebAssembly, and of a single vector's elements anywhere.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,14 @@ pub struct Simd128;
 impl Sealed for Simd128 {}
 
 const IS_NEON: bool = cfg!(all(target_arch = "aarch64", target_feature = "neon"));
+
+/// `bytemuck::cast`, which with debug assertions goes through memory to reach a more aligned type.
+#[inline(always)]
+fn cast<A: Pod, B: Pod>(value: A) -> B {
+    #[repr(align(32))]
+    struct Aligned<A>(A);
+    *bytemuck::cast_ref(&Aligned(value).0)
+}
 
 /// Evaluates `$result` with the operands as the register for `$T`, or `$otherwise` if none is listed.
 macro_rules! in_registers {
