@@ -177,6 +177,7 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     #[inline(always)]
     pub fn address(&self, index: usize) -> *mut u8 {
         let in_blocks = Strides { element: E::SCALAR, ..self.strides };
+        // With overflow checks, a plain product costs a branch in each lane of a gather.
         self.base.wrapping_add(match S::ARRANGED {
             Arranged::Aos => index.wrapping_mul(size_of::<E>()),
             Arranged::Soa => index.wrapping_mul(E::SCALAR),

@@ -65,6 +65,7 @@ impl<T: Real, L: SmallLayout<T>> Affine<T, 3, L> {
         // Each element of these vectors belongs to one column, so one root and one division serve all three.
         let [x, y, z] = *self.matrix.rows().columns();
         let squares = x * x + y * y + z * z;
+        // Unoptimized, `determinant_fast` would find all three cross products.
         let mirror = T::ONE.with_sign_bit(self.matrix[0].dot(self.matrix[1].cross(self.matrix[2])));
         let scale = squares.sqrt() * Vector::<T, 3, L>::new(mirror, T::ONE, T::ONE);
         let inverse = scale.recip();

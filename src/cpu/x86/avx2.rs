@@ -62,6 +62,7 @@ impl Isa for Avx2 {
     #[inline(always)]
     fn try_resize<A: Primitive, B: Primitive>(a: [A; 8]) -> Option<[B; 8]> {
         const LOW_HALVES: [[u8; 8]; 4] = [[0, 1, 4, 5, 8, 9, 12, 13]; 4];
+        // Each word picks the two bytes of one number. An index of 0x80 gives a zero byte.
         const SPREAD: [u32; 8] = [
             0x8080_0100,
             0x8080_0302,

@@ -69,7 +69,7 @@ pub fn atan<T: Real>(x: T) -> T {
 
 #[cfg_attr(optimized, inline(always))]
 pub fn atan2<T: Real>(y: T, x: T) -> T {
-    let (small, large) = sorted_magnitudes(y, x);
+    let (steep, (small, large)) = sorted_magnitudes(y, x);
     let ordinary = large.cmpgt(T::ZERO) & large.cmplt(T::MAX * T::from_f64(0.5));
     let (small, large) = ordinary.keep_or_mend(
         (small, large),
@@ -80,25 +80,27 @@ pub fn atan2<T: Real>(y: T, x: T) -> T {
             (small.cmpeq(large).select(alike, small / large), T::ONE)
         },
     );
-    angle_in_octant(y, x, small, large)
+    angle_in_octant(y, x, steep, (small, large))
 }
 
 /// [`atan2`] for finite numbers whose sum cannot overflow, with 0 at the origin whatever the signs of the zeros.
 #[cfg_attr(optimized, inline(always))]
 pub fn moderate_atan2<T: Real>(y: T, x: T) -> T {
-    let (small, large) = sorted_magnitudes(y, x);
-    angle_in_octant(y, x + T::ZERO, small, T::splat(T::Element::MIN_POSITIVE).max_fast(large))
+    let (steep, (small, large)) = sorted_magnitudes(y, x);
+    let large = T::splat(T::Element::MIN_POSITIVE).max_fast(large);
+    angle_in_octant(y, x + T::ZERO, steep, (small, large))
 }
 
+/// Returns whether `y` is the larger, and the magnitudes in rising order.
 #[inline(always)]
-fn sorted_magnitudes<T: Real>(y: T, x: T) -> (T, T) {
-    y.abs().cmpgt(x.abs()).select((x.abs(), y.abs()), (y.abs(), x.abs()))
+fn sorted_magnitudes<T: Real>(y: T, x: T) -> (T::Mask, (T, T)) {
+    let steep = y.abs().cmpgt(x.abs());
+    (steep, steep.select((x.abs(), y.abs()), (y.abs(), x.abs())))
 }
 
 /// Returns the angle of a point, given two numbers in the ratio of its smaller and its larger magnitude.
 #[inline(always)]
-fn angle_in_octant<T: Real>(y: T, x: T, small: T, large: T) -> T {
-    let steep = y.abs().cmpgt(x.abs());
+fn angle_in_octant<T: Real>(y: T, x: T, steep: T::Mask, (small, large): (T, T)) -> T {
     // Near the diagonal the angle is measured from there, which halves the polynomial.
     let diagonal = (T::ONE, small - large, small + large);
     let (eighths, rise, run) =
