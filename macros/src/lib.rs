@@ -3,6 +3,7 @@
 mod element;
 mod formula;
 mod gpu_layout;
+mod twin;
 
 use proc_macro::TokenStream;
 use syn::{Error, parse_macro_input};
@@ -28,8 +29,8 @@ pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
     gpu_layout::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
 }
 
-/// Makes a function, or the methods of an `impl` block, callable in `fuse!` as well as on plain
-/// values, with the same bits.
+/// Makes a function, the methods of an `impl` block or an operator callable in `fuse!` as well as on
+/// plain values, with the same bits. On a struct or an enum, it lets formulas hold that type.
 ///
 /// The manual's chapter on formulas lists what they may hold. `#[formula(crate = path)]` names
 /// alinea, where it has been renamed.

@@ -12,7 +12,7 @@ use crate::formula::{Access, FormulaBackend, Indexed, Lend, On, Pending, Slice, 
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
 use crate::fuse::operand::becomes_operand;
 use crate::fuse::table::{Entries, IndexKind, Length};
-use crate::fuse::{Lookup, Table, TableBackend};
+use crate::fuse::{Lookup, Table};
 use crate::number::{Lanes, Number, Primitive};
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ macro_rules! operands {
 operands!(Host => Host, Device => OnDevice<'a>);
 
 impl<H> Lend for Groups<H> {
-    type In<'a, B: TableBackend> = GroupsInLanes<Member<'a, u32, B>>;
+    type In<'r, 'a: 'r, B: FormulaBackend> = GroupsInLanes<Member<'a, u32, B>>;
 }
 
 impl<R: Entries<B, Element = u32>, B: FormulaBackend> GroupsInLanes<Table<R, B>> {

@@ -2,11 +2,14 @@
 
 use super::backend::{FormulaBackend, Uniformity};
 use super::cursor::{Owned, Term};
-use super::sequence::{Copied, Extent, Position, Sequence, Sequences};
+use super::sequence::{Copied, Extent, Position, Sequence, Sequences, uniformity_of};
 use super::work::{Finished, Pending};
 use crate::batch::error::panicking;
 use crate::fuse::On;
+use crate::fuse::fault::Site;
 use crate::number::{Lanes, Number, Scalar};
+
+pub(super) const ZERO_STEP: Site = panicking!("the step of `step_by` is 0");
 
 type Amount<S> = Lanes<usize, <S as Sequence>::BackEnd>;
 type Wide<S> = Lanes<u64, <S as Sequence>::BackEnd>;
@@ -64,7 +67,7 @@ pub trait Adaptors: Sequence {
         Pending::new(
             #[inline(always)]
             move |on: On<Self::BackEnd>| {
-                on.fail(step.cmpeq(0), panicking!("the step of `step_by` is 0"));
+                on.fail(step.cmpeq(0), ZERO_STEP);
                 let extent = self.extent();
                 let extent = extent
                     .ending(extent.is_any, FormulaBackend::quotient(extent.last, step.cast_into()));
@@ -81,12 +84,6 @@ pub trait Adaptors: Sequence {
 }
 
 impl<S: Sequence> Adaptors for S {}
-
-/// The macros say nothing of a method's argument, but the compiler folds this for a constant.
-#[inline(always)]
-fn uniformity_of<B: FormulaBackend>(amount: Lanes<usize, B>) -> Uniformity {
-    if B::shared(amount).is_some() { Uniformity::Known } else { Uniformity::Varying }
-}
 
 /// Position `p` is `first + step * p` of the inner sequence, modulo 2^64.
 #[derive(Clone)]

@@ -15,7 +15,7 @@ use crate::number::{Lanes, Primitive, Value};
 
 pub mod traits {
     pub use super::{BorrowLifted as _, BorrowPlain as _, PassAsIs as _, PassLifted as _};
-    pub use super::{PassKnown as _, PassLanes as _};
+    pub use super::{PassKnown as _, PassLanes as _, PassReference as _};
 }
 
 /// One argument, whose parameter is a `W`. It is given a `G` on the back end `B`. `P` says whether that
@@ -129,6 +129,25 @@ pub trait PassLanes<G> {
 impl<W, G: Copy, B: FormulaBackend> PassLanes<G> for Given<W, G, B, AsLanes> {
     #[inline(always)]
     fn computed(&self, _: Uniformity) -> G {
+        self.0
+    }
+}
+
+impl<V: Copy, B: FormulaBackend> Given<V, &V, B, AsLanes> {
+    /// Passes a variable that may be a table, which a struct holds by reference.
+    #[inline(always)]
+    pub fn table(self) -> V {
+        *self.0
+    }
+}
+
+pub trait PassReference<G> {
+    fn table(self) -> G;
+}
+
+impl<W, G, B: FormulaBackend> PassReference<G> for Given<W, G, B, AsLanes> {
+    #[inline(always)]
+    fn table(self) -> G {
         self.0
     }
 }

@@ -9,7 +9,7 @@ use core::ops::{Deref, DerefMut};
 
 use super::backend::FormulaBackend;
 use super::cursor::Cursor;
-use super::witness::{Masked, Masking, Unmasked, Witness, unreachable};
+use super::witness::{Masked, Masking, Restores, Unmasked, Witness, unreachable};
 use super::work::Work;
 use crate::fuse::On;
 use crate::number::Value;
@@ -27,7 +27,7 @@ pub trait Restore<B: FormulaBackend>: Value<B> {
     }
 
     #[inline(always)]
-    fn __restore<M: Masking>(&mut self, on: On<B>, _: Witness<M>, kept: M::Kept<Self>) {
+    fn __restore<M: Restores<Self, B>>(&mut self, on: On<B>, _: Witness<M>, kept: M::Kept<Self>) {
         M::restore(on, self, kept);
     }
 }
@@ -47,7 +47,7 @@ impl<V, M: Masking> Guard<'_, V, M> {
     #[inline(always)]
     pub fn restore<B: FormulaBackend>(self, on: On<B>)
     where
-        V: Value<B>,
+        M: Restores<V, B>,
     {
         if let Some((variable, kept)) = self.0 {
             M::restore(on, variable, kept);

@@ -2,12 +2,12 @@
 //! of this library's functions, or generic code that takes lanes as it stands.
 
 use super::backend::FormulaBackend;
+use super::control::Caller;
 use super::foreign::involves;
 use super::overrides::Repeating;
 use super::witness::Witness;
 use super::work::Finished;
 use crate::batch::lift::Lift;
-use crate::fuse::On;
 use crate::number::{Blend, LaneMask, Lanes, Primitive, Scalar};
 use crate::{Matrix, Quaternion, Vector};
 
@@ -24,7 +24,7 @@ impl<F> LoweredFn<F> {
 /// A formula's lowered function belongs to a type of its own name. A call imports that name as `__callee`, and all
 /// of this module too, which supplies the type if there is none.
 pub mod fallback {
-    use super::{Direct, FormulaBackend, On, Witness};
+    use super::{Caller, Direct, FormulaBackend, Witness};
 
     #[allow(non_camel_case_types)]
     pub struct __callee {}
@@ -33,12 +33,18 @@ pub mod fallback {
         /// `namesake` is what [`functions`](super::functions) has under the function's name.
         #[inline(always)]
         pub fn lowered<B: FormulaBackend, A, F, N>(
-            _: On<B>,
+            _: Caller<'_, B>,
             _arguments: &A,
             function: F,
             _namesake: N,
         ) -> Direct<F, N, A, B> {
             Direct(function, Witness::NEW)
+        }
+
+        /// Returns a function that is passed on as a closure.
+        #[inline(always)]
+        pub fn passed<B: FormulaBackend, F>(caller: Caller<'_, B>, function: F) -> F {
+            caller.on.passed(function)
         }
     }
 

@@ -1,13 +1,15 @@
 //! The operators that lanes cannot overload as Rust has them: comparisons, and shifts of mixed type.
 
+use super::borrowed::Borrowed;
 use crate::number::blend::for_each_tuple;
 use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number, Primitive};
+use crate::records::*;
 use crate::vector::build_vector;
-use crate::{Affine, Matrix, Quaternion, Vector};
+use crate::{Affine, DualQuaternion, Matrix, Quaternion, Vector};
 
 #[diagnostic::on_unimplemented(
     message = "a formula cannot compare two `{Self}`",
-    note = "compare their fields one by one"
+    note = "write `PartialEq` in the `derive` that has `Element`, or in one below `#[formula]`; an `==` by hand must be a method"
 )]
 pub trait Compare<B: Backend> {
     fn equal(&self, other: &Self) -> LaneMask<B>;
@@ -80,7 +82,16 @@ equalities! {
     [P: Primitive] Quaternion<Lanes<P, B>>, |a, b| a.to_vec4().equal(&b.to_vec4());
     [P: Primitive, const N: usize] Affine<Lanes<P, B>, N>,
         |a, b| a.matrix.equal(&b.matrix) & a.translation.equal(&b.translation);
+    [P: Primitive] DualQuaternion<Lanes<P, B>>, |a, b| a.real.equal(&b.real) & a.dual.equal(&b.dual);
+    [V: Compare<B>] Borrowed<V>, |a, b| V::equal(a, b);
 }
+
+macro_rules! record {
+    ($Record:ident [$($N:ident)?] $($field:ident)+) => {
+        equalities!([P: Primitive $(, const $N: usize)?] $Record<Lanes<P, B> $(, $N)?>, |a, b| $(a.$field.equal(&b.$field))&+;);
+    };
+}
+for_each_record!(record);
 
 macro_rules! tuple {
     ($($T:ident $index:tt)*) => {
@@ -113,6 +124,7 @@ peels! {
     [P: Primitive, B: Backend] Lanes<P, B> => Self, |number| number;
     [B: Backend] LaneMask<B> => Self, |truth| truth;
     [T: crate::number::Scalar, const N: usize] Vector<T, N> => Self, |vector| vector;
+    [T: Peel] Borrowed<T> => T::Value, |inner| T::peeled(inner);
     [T: Peel] &T => T::Value, |inner| T::peeled(inner);
     [T: Peel] &mut T => T::Value, |inner| T::peeled(inner);
 }

@@ -197,6 +197,16 @@ impl<B: FormulaBackend> Loop<B> {
     }
 }
 
+impl<B: FormulaBackend> On<B> {
+    #[inline(always)]
+    pub fn caller(self, closures: &Cell<LaneMask<B>>) -> Caller<'_, B> {
+        Caller { on: self, closures }
+    }
+}
+
+/// The mask of the call that a closure is in.
+pub type ClosureMask<B> = Cell<LaneMask<B>>;
+
 /// Where a call runs, with the cell from which the caller's closures take their mask.
 #[derive(Clone, Copy)]
 pub struct Caller<'c, B: FormulaBackend> {
@@ -205,6 +215,13 @@ pub struct Caller<'c, B: FormulaBackend> {
 }
 
 impl<B: FormulaBackend> Caller<'_, B> {
+    /// Returns where a formula runs that has been passed on as a closure.
+    #[inline(always)]
+    #[must_use]
+    pub fn at_this_call(self) -> Self {
+        Self { on: self.on.within(self.closures.get()), ..self }
+    }
+
     /// Lets `call` run closures in those active lanes that are among `mask`.
     #[inline(always)]
     pub fn only<V>(self, mask: LaneMask<B>, call: impl FnOnce() -> V) -> V {

@@ -4,8 +4,11 @@ use core::cell::Cell;
 use core::iter::{Product, Sum, empty};
 use core::ops::{Add, Mul};
 
+use super::adaptors::{Adaptors, Strided};
 use super::backend::{FormulaBackend, Uniformity};
+use super::borrowed::Borrowed;
 use super::control::Caller;
+use super::sequence::Sequence;
 use super::work::{Calling, Finished};
 use crate::batch::InLanes;
 use crate::fuse::On;
@@ -60,8 +63,8 @@ pub trait Held<'h> {
 
 pub type Item<'h, C> = <<C as Cursor>::Held as Held<'h>>::Item;
 
+#[derive(Clone, Copy)]
 pub struct Owned<V>(pub V);
-pub struct Borrowed<V>(pub V);
 /// A copy, which is put back after the iteration.
 pub struct Mutable<V>(pub V);
 /// An item of one of `std`'s iterators, which is taken once.
@@ -86,6 +89,38 @@ held! {
     [V: 'static] Mutable<V> => &'h mut V, |held| &mut held.0;
     [V] Moved<V> => V, |held| held.0.take().expect("a loop takes each item once");
     [F: Held<'h>, S: Held<'h>] (F, S) => (F::Item, S::Item), |pair| (pair.0.item(), pair.1.item());
+}
+
+/// An item that can outlast its iteration, as a value.
+pub trait Keep {
+    type Kept: Copy;
+
+    fn kept(&self) -> Self::Kept;
+    fn held(kept: Self::Kept) -> Self;
+}
+
+macro_rules! keeps {
+    ($([$($generics:tt)*] $Type:ty => $Kept:ty, |$this:ident| $kept:expr, |$from:ident| $held:expr;)+) => {$(
+        impl<$($generics)*> Keep for $Type {
+            type Kept = $Kept;
+
+            #[inline(always)]
+            fn kept(&self) -> $Kept {
+                let $this = self;
+                $kept
+            }
+
+            #[inline(always)]
+            fn held($from: $Kept) -> Self {
+                $held
+            }
+        }
+    )+};
+}
+keeps! {
+    [V: Copy] Owned<V> => V, |held| held.0, |kept| Self(kept);
+    [V: Copy] Borrowed<V> => Self, |held| *held, |kept| kept;
+    [F: Keep, S: Keep] (F, S) => (F::Kept, S::Kept), |pair| (pair.0.kept(), pair.1.kept()), |kept| (F::held(kept.0), S::held(kept.1));
 }
 
 /// Ranges, arrays, tables, groups and a grid's neighbours, and what adaptors make of them.
@@ -209,7 +244,7 @@ pub trait Cursor: Sized {
 }
 
 pub type Truth<C> = LaneMask<<C as Cursor>::BackEnd>;
-type Count<C> = Lanes<usize, <C as Cursor>::BackEnd>;
+pub type Count<C> = Lanes<usize, <C as Cursor>::BackEnd>;
 type Total<C> = <<C as Cursor>::Held as Term>::Value;
 
 /// An item that is a value, or a reference to one.
@@ -238,6 +273,18 @@ struct Terms<C>(C);
 pub struct Map<C, F>(C, F);
 #[derive(Clone)]
 pub struct Filter<C, F>(C, F);
+
+macro_rules! reversible {
+    ($($Adaptor:ident)+) => {$(
+        impl<S: Sequence, F> $Adaptor<S, F> {
+            #[inline(always)]
+            pub fn rev(self) -> Finished<$Adaptor<Strided<S>, F>> {
+                Finished($Adaptor(self.0.rev().0, self.1))
+            }
+        }
+    )+};
+}
+reversible!(Map Filter);
 
 impl<C: Cursor<Held: Term>> Cursor for Terms<C> {
     type BackEnd = C::BackEnd;

@@ -7,8 +7,6 @@ use core::any::type_name;
 use super::backend::FormulaBackend;
 use super::own_methods::is_own_method;
 use super::witness::{Masking, Witness};
-use crate::batch::__derive::PerField;
-use crate::batch::InLanes;
 use crate::fuse::On;
 
 /// Has a body recorded at each call if the function or the type `T` involves any of the user's own.
@@ -36,8 +34,11 @@ fn is_ours(name: &str) -> bool {
 /// A struct that a body builds. One that the user has made generic may have operators of its own.
 pub struct StructLiteral<V, B>(Witness<(V, B)>);
 
-impl<V: InLanes<B, Scalar = PerField>, B: FormulaBackend> StructLiteral<V, B> {
-    /// A derived struct has none.
+/// What the macros make of a user's struct or enum on lanes.
+pub trait Twin {}
+
+impl<V: Twin, B: FormulaBackend> StructLiteral<V, B> {
+    /// A twin has none but formulas.
     #[inline(always)]
     pub fn see(self, value: V) -> V {
         value

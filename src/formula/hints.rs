@@ -12,8 +12,9 @@
 /// 5. The methods of a vector of floats that work component by component.
 /// 6. The methods of an array that lives in a GPU's local memory.
 /// 7. `std`'s functions that build an array, and may keep their closure out of line.
-/// 8. Types and traits that leave their number to inference. A size may follow the name.
-/// 9. What the names of concrete types, such as `U8Vec4`, contain.
+/// 8. The methods that find an item of a table, and so give a reference that differs between lanes.
+/// 9. Types and traits that leave their number to inference. A size may follow the name.
+/// 10. What the names of concrete types, such as `U8Vec4`, contain.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __lower {
@@ -41,6 +42,7 @@ macro_rules! __lower {
             ]
             [len swap]
             [map from_fn]
+            [get first last next nth find min max min_by max_by min_by_key max_by_key]
             [
                 Vector Matrix Quaternion DualQuaternion Affine Aabb Cubic Frustum Plane Ray Segment Sphere
                 Capsule Obb Isometry Rotation ScaleRotationTranslation

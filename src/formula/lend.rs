@@ -1,14 +1,15 @@
 //! What a borrowed parameter, and a `table` or `add` operand, are to the code that names them.
 
+use super::backend::FormulaBackend;
 use crate::batch::lift::Lift;
+use crate::fuse::Table;
 use crate::fuse::bundle::Joined;
 use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
-use crate::fuse::{Table, TableBackend};
 use crate::number::Backend;
 
-/// What a `&T` points to on the lanes of `B`.
-pub type Lent<'a, T, B> = <T as Lend>::In<'a, B>;
+/// Like [`In`](super::lift::In), also for a grid and for a struct that borrows.
+pub type Lent<'r, 'e, T, B> = <T as Lend>::In<'r, 'e, B>;
 
 #[diagnostic::on_unimplemented(
     message = "a formula cannot compute with a `{Self}`",
@@ -16,12 +17,14 @@ pub type Lent<'a, T, B> = <T as Lend>::In<'a, B>;
     note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer"
 )]
 pub trait Lend {
-    type In<'a, B: TableBackend>;
+    /// A struct borrows for `'r`, whatever its plain lifetimes are. The tables of a grid are borrowed for `'e`,
+    /// which generic code cannot shorten.
+    type In<'r, 'e: 'r, B: FormulaBackend>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<V: Lift> Lend for V {
-    type In<'a, B: TableBackend> = V::In<B>;
+    type In<'r, 'e: 'r, B: FormulaBackend> = V::In<B>;
 }
 
 pub trait Nameable<'a> {

@@ -14,11 +14,23 @@ pub type In<T, B> = <T as Lift>::In<B>;
 /// Makes a path of any type.
 pub type Same<T> = T;
 
+pub const fn assert_lifted<V: Lift>() {}
+
+/// Returns a variant's discriminant as the twin of its enum holds it.
+#[must_use]
+pub const fn narrow_discriminant(discriminant: i128) -> i32 {
+    assert!(
+        discriminant as i32 as i128 == discriminant,
+        "in a formula, a discriminant must fit in an `i32`"
+    );
+    discriminant as i32
+}
+
 /// Writes a struct's name on lanes. `#[derive(Element)]` exports this under the name of the struct.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_lanes {
-    ([$($Type:tt)+] $($rest:tt)+) => { $crate::__private::formula::In::<$($Type)+, _> $($rest)+ };
+    ([$($Type:tt)+] $($rest:tt)+) => { $crate::__private::formula::Lent::<$($Type)+, _> $($rest)+ };
 }
 
 /// What stands in for that, for a struct that is generic over its numbers.

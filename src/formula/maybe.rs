@@ -1,6 +1,7 @@
 //! `Option` on lanes.
 
 use super::backend::FormulaBackend;
+use super::borrowed::Accepts;
 use super::compare::Compare;
 use super::control::Caller;
 use super::shown::Text;
@@ -94,8 +95,11 @@ impl<V: Value<B>, B: Backend> Maybe<V, B> {
     pub const NONE: Self = Blend::BLANK;
 
     #[inline(always)]
-    pub fn unwrap_or(self, otherwise: V) -> V {
-        V::choose(self.exists, self.value, otherwise)
+    pub fn unwrap_or<A>(self, otherwise: A) -> V
+    where
+        V: Accepts<A>,
+    {
+        V::choose(self.exists, self.value, V::accept(otherwise))
     }
 
     #[inline(always)]

@@ -16,6 +16,7 @@ pub mod argument;
 mod array;
 pub mod backend;
 pub mod borrow;
+pub mod borrowed;
 pub mod callee;
 mod compare;
 pub mod constant;
@@ -25,20 +26,26 @@ pub mod cursor;
 pub mod divide;
 mod floats;
 mod foreign;
+pub mod held_table;
 mod hints;
 pub mod index;
 mod integers;
 pub mod lend;
 pub mod lift;
+pub mod lookup;
 mod maybe;
+pub mod operator;
+pub mod ordering;
 pub mod overrides;
 mod own_methods;
 pub mod plain;
 mod range;
 pub mod returned;
 mod scatter;
+pub mod search;
 pub mod sequence;
 mod shown;
+pub mod stages;
 mod tries;
 mod weighted;
 pub mod witness;
@@ -53,6 +60,7 @@ pub(crate) use cursor::{Cursor, Iteration, LoopBody, Owned};
 pub(crate) use foreign::involves;
 pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
+pub(crate) use stages::Stream;
 pub use weighted::WeightedSum;
 pub(crate) use work::{Finished, Pending};
 
@@ -64,24 +72,30 @@ pub mod expansion {
     pub use super::borrow::{Guard, Probe, owned};
     pub use super::callee::{LoweredFn, Unused, fallback, functions};
     pub use super::compare::{Compare, Order, Peel, Shift};
-    pub use super::control::truth;
+    pub use super::control::{Caller, ClosureMask, truth};
     pub use super::convert::{Numeric, position};
     pub use super::cursor::{Held, LoopBody};
     pub use super::divide::Operands;
+    pub use super::foreign::Twin;
+    pub use super::held_table::{Brackets, NoRows, Rows};
     pub use super::index::{Access, Indexed, Part, Slice};
-    pub use super::lend::{Lent, Nameable};
-    pub use super::lift::{In, Same};
+    pub use super::lend::{Lend, Lent, Nameable};
+    pub use super::lift::{In, Same, assert_lifted, narrow_discriminant};
     pub use super::maybe::Maybe;
+    pub use super::operator::Operator;
     pub use super::plain::{Choice, Exact};
     pub use super::range::Range;
     pub use super::returned::demand;
     pub use super::shown::{Shown, Text};
-    pub use super::witness::{Witness, unreachable};
-    pub use super::work::{Finished, Pending};
+    pub use super::witness::{Masked, Witness, unreachable};
+    pub use super::work::{Calling, Finished, Pending};
+    pub use crate::batch::Element;
     pub use crate::batch::Error;
+    pub use crate::batch::lift::Lift;
     pub use crate::batch::message::Template;
     pub use crate::fuse::On;
     pub use crate::fuse::scatter::Adder;
+    pub use crate::number::Lanes;
     pub use crate::number::lanes::control::Plan;
     pub use crate::number::lanes::value::Value;
     pub use crate::{__as_written as as_written, __in_lanes as in_lanes};
@@ -89,8 +103,9 @@ pub mod expansion {
     /// What stands in the signatures of the above.
     pub mod signatures {
         pub use crate::formula::{
-            adaptors, argument, backend, borrow, callee, constant, control, convert, cursor,
-            divide, index, lend, lift, overrides, plain, returned, sequence, witness, work,
+            adaptors, argument, backend, borrow, borrowed, callee, constant, control, convert,
+            cursor, divide, held_table, index, lend, lift, lookup, operator, ordering, overrides,
+            plain, returned, search, sequence, stages, witness, work,
         };
     }
 
@@ -107,23 +122,29 @@ pub mod expansion {
         pub use crate::formula::argument::traits::*;
         pub use crate::formula::array::ArrayMethods as _;
         pub use crate::formula::borrow::traits::*;
+        pub use crate::formula::borrowed::traits::*;
         pub use crate::formula::callee::{CallGeneric as _, Refuse as _};
         pub use crate::formula::constant::traits::*;
         pub use crate::formula::cursor::Cursor as _;
-        pub use crate::formula::divide::Unchecked as _;
         pub use crate::formula::floats::FloatMethods as _;
         pub use crate::formula::foreign::SeeOther as _;
+        pub use crate::formula::held_table::traits::*;
         pub use crate::formula::index::{Indexed as _, IndexedMut as _};
         pub use crate::formula::integers::{
             FallibleMethods as _, IntegerMethods as _, IntegerVectorMethods as _,
         };
+        pub use crate::formula::lookup::Lookups as _;
         pub use crate::formula::maybe::Then as _;
+        pub use crate::formula::operator::traits::*;
+        pub use crate::formula::ordering::traits::*;
         pub use crate::formula::overrides::traits::*;
         pub use crate::formula::returned::{FinishOther as _, FinishPlain as _, FinishWork as _};
+        pub use crate::formula::search::Searches as _;
         pub use crate::formula::sequence::{
             Iter as _, Iterate as _, IterateStd as _, Sequences as _,
         };
         pub use crate::formula::shown::{ShowNothing as _, ShowReferent as _};
+        pub use crate::formula::stages::traits::*;
         pub use crate::formula::tries::traits::*;
         pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
     }

@@ -3,18 +3,28 @@
 use core::marker::PhantomData;
 
 use super::backend::{FormulaBackend, Uniformity};
+use super::borrowed::Borrowed;
 use super::control::Caller;
-use super::cursor::{Borrowed, Cursor, Held, Iteration, LoopBody, Moved, Mutable, Owned, Term};
+use super::cursor::{Cursor, Held, Iteration, LoopBody, Moved, Mutable, Owned, Term};
 use super::index::{Access, Indexed, IndexedMut, Slice};
 use super::work::Finished;
 use crate::batch::error::panicking;
 use crate::fuse::On;
+use crate::fuse::fault::Site;
 use crate::number::{LaneMask, Lanes, Mask, Number, Plan, Scalar, Value};
 
 /// An array of up to this many items gives a GPU a copy of the loop's body for each.
 const MOST_UNROLLED: u32 = 128;
 /// A loop that is sure to be too long takes this many iterations first, in which it may fail otherwise.
 const BEFORE_GIVING_UP: u32 = 1 << 16;
+
+pub(super) const TOO_LONG: Site = panicking!("a `for` loop has 2^32 iterations or more");
+
+/// The macros say nothing of a method's argument, but the compiler folds this for a constant.
+#[inline(always)]
+pub(super) fn uniformity_of<B: FormulaBackend>(amount: Lanes<usize, B>) -> Uniformity {
+    if B::shared(amount).is_some() { Uniformity::Known } else { Uniformity::Varying }
+}
 
 /// How many items each lane has.
 #[derive(Clone, Copy)]
@@ -42,7 +52,7 @@ impl<B: FormulaBackend> Extent<B> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn counted(count: Lanes<u32, B>, uniformity: Uniformity) -> Self {
+    pub(super) fn counted(count: Lanes<u32, B>, uniformity: Uniformity) -> Self {
         let (is_any, last) = (count.cmpne(0), (count - 1).cast_into());
         let known = if uniformity.is_known() { B::known(count) } else { None };
         let unrolled = known.filter(|&count| count <= MOST_UNROLLED);
@@ -133,10 +143,7 @@ impl<S: Sequence> Cursor for S {
         }
         if extent.is_wide && unrolled.is_none() {
             let has_ended = if has_exit { looped.iteration().cmpeq(count) } else { LaneMask::TRUE };
-            on.fail(
-                is_too_long & has_ended,
-                panicking!("a `for` loop has 2^32 iterations or more"),
-            );
+            on.fail(is_too_long & has_ended, TOO_LONG);
         }
     }
 }

@@ -50,7 +50,11 @@ pub trait Masking {
     type Kept<V>;
 
     fn keep<V: Copy>(variable: &V) -> Self::Kept<V>;
-    fn restore<V: Value<B>, B: FormulaBackend>(on: On<B>, variable: &mut V, kept: Self::Kept<V>);
+}
+
+/// Gives the inactive lanes of a `V` back what was kept.
+pub trait Restores<V, B: FormulaBackend>: Masking {
+    fn restore(on: On<B>, variable: &mut V, kept: Self::Kept<V>);
 }
 
 impl Masking for Masked {
@@ -59,9 +63,11 @@ impl Masking for Masked {
 
     #[inline(always)]
     fn keep<V: Copy>(_: &V) {}
+}
 
+impl<V, B: FormulaBackend> Restores<V, B> for Masked {
     #[inline(always)]
-    fn restore<V: Value<B>, B: FormulaBackend>(_: On<B>, _: &mut V, (): ()) {}
+    fn restore(_: On<B>, _: &mut V, (): ()) {}
 }
 
 impl Masking for Unmasked {
@@ -72,9 +78,11 @@ impl Masking for Unmasked {
     fn keep<V: Copy>(variable: &V) -> V {
         *variable
     }
+}
 
+impl<V: Value<B>, B: FormulaBackend> Restores<V, B> for Unmasked {
     #[inline(always)]
-    fn restore<V: Value<B>, B: FormulaBackend>(on: On<B>, variable: &mut V, kept: V) {
+    fn restore(on: On<B>, variable: &mut V, kept: V) {
         let changed = core::mem::replace(variable, kept);
         on.assign(variable, changed);
     }

@@ -15,13 +15,13 @@ use crate::batch::view::Host;
 use crate::device::input::Home;
 use crate::device::{Device, memory::OnDevice};
 use crate::formula::{
-    Caller, Cursor, Finished, FormulaBackend, Iteration, Lend, LoopBody, On, Owned, Packet,
+    Caller, Cursor, Finished, FormulaBackend, Iteration, Lend, LoopBody, On, Owned, Packet, Stream,
     Uniformity,
 };
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
 use crate::fuse::operand::{Broadcast, becomes_operand};
 use crate::fuse::table::{Entries, IndexKind};
-use crate::fuse::{Lookup, Table, TableBackend};
+use crate::fuse::{Lookup, Table};
 use crate::number::{Float, LaneMask, Lanes, Mask, Number, Plan, Scalar};
 
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ becomes_operand!([T: Float, const N: usize] ReadTable |grid: Grid<T, N, Device>|
 });
 
 impl<T: Float, const N: usize, H> Lend for Grid<T, N, H> {
-    type In<'a, B: TableBackend> =
+    type In<'r, 'a: 'r, B: FormulaBackend> =
         GridInLanes<T, N, B, Member<'a, u32, B>, Member<'a, Vector<T, 4>, B>>;
 }
 
@@ -215,3 +215,8 @@ where
 }
 
 type Candidate<T, const N: usize, B> = (Lanes<u32, B>, Vector<Lanes<T, B>, N>);
+
+impl<T: Float, const N: usize, B: FormulaBackend, U, V> Stream for Near<T, N, B, U, V> where
+    Self: Cursor
+{
+}

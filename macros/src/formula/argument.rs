@@ -5,8 +5,8 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, Ident, Lit};
 
-use super::Lowering;
 use super::borrow::Borrow;
+use super::call::twin_of;
 use super::closure::Caller;
 use super::looping::PlainNeed;
 use super::region::EXPENSIVE;
@@ -14,6 +14,7 @@ use super::scope::Role;
 use super::tokens::{bare, is_capitalized, last, literal};
 use super::types::owner;
 use super::uniformity::{Level, Uniformity};
+use super::{Dialect, Lowering};
 
 /// What is called, as far as syntax tells.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +69,8 @@ impl Lowering<'_> {
             callee,
             uniformity: self.uniformity(whole),
             must_be_owned,
-            lent,
+            // `scan` lends its state to its closure.
+            lent: if name.is_some_and(|name| name == "scan") { Borrow::Unknown } else { lent },
             may_stay_apart: name.is_some_and(|name| self.hints.array_builders.has(name)),
             masking: None,
             guards: Vec::new(),
@@ -107,7 +109,17 @@ impl Lowering<'_> {
                 }
                 let function = match (owner(path), path.path.segments.last()) {
                     (Some(owner), Some(item)) => self.named(&owner, quote!(::#item), false),
-                    _ => quote!(#path),
+                    // In a body, a bare name is more likely a variable that is missing between the bars.
+                    _ if self.dialect == Dialect::Fuse && path.path.get_ident().is_some() => {
+                        quote!(#path)
+                    }
+                    _ => {
+                        self.has_closures = true;
+                        let (twin, closures) = (twin_of(path), &self.closures);
+                        return inferred(
+                            quote_spanned!(span=> ({ #twin __callee::passed })(#on.caller(#closures), #path)),
+                        );
+                    }
                 };
                 return inferred(quote_spanned!(span=> #on.passed(#function)));
             }
@@ -145,8 +157,7 @@ impl Lowering<'_> {
 
     /// Passes what may hold a `&mut`, so that changes to the inactive lanes can be undone after the call.
     pub(super) fn lend(&mut self, argument: &Expr, call: &mut Call) -> TokenStream {
-        let is_callback = call.callee == Callee::Method
-            && matches!(bare(argument), Expr::Reference(borrow) if self.role(&borrow.expr) == Role::Closure);
+        let is_callback = matches!(bare(argument), Expr::Reference(borrow) if self.role(&borrow.expr) == Role::Closure);
         if is_callback || !self.needs_mask(argument) {
             return self.moved(argument);
         }

@@ -104,8 +104,12 @@ impl Lowering<'_> {
         pattern: &Pat,
         Scrutinee { place, facts }: &Scrutinee,
     ) -> TokenStream {
-        let bound = self.bind_matched(pattern, facts);
-        if names_in(pattern).is_empty() { quote!() } else { quote!(let #bound = #place;) }
+        let [bound, unpacking] = self.bind_and_unpack(pattern, facts, true);
+        if names_in(pattern).is_empty() {
+            quote!()
+        } else {
+            quote!(let #bound = #place; #unpacking)
+        }
     }
 
     /// Runs `body` in the lanes that pass every test and are not yet `taken`, and flags them so.
@@ -170,6 +174,18 @@ impl Lowering<'_> {
         quote!({ #declaration #first #second })
     }
 
+    /// Splits an arm at each `|`, if it binds variables, which each alternative finds in another place.
+    fn alternatives<'a>(&self, arm: &'a syn::Arm) -> Vec<(&'a Pat, &'a syn::Arm)> {
+        match split_guard(&arm.pat).0 {
+            whole @ Pat::Or(choices)
+                if !names_in(whole).iter().all(|name| self.is_tested(name)) =>
+            {
+                choices.cases.iter().map(|case| (case, arm)).collect()
+            }
+            whole => vec![(whole, arm)],
+        }
+    }
+
     pub(super) fn match_arms(&mut self, choice: &ExprMatch, result: Option<&Ident>) -> TokenStream {
         let is_plain =
             |arm: &syn::Arm| split_guard(&arm.pat).1.is_none() && self.may_bind_constants(&arm.pat);
@@ -188,8 +204,9 @@ impl Lowering<'_> {
             (self.scrutinee(&choice.expr, None, quote!(#(#patterns)*)), self.mark());
         let (taken, declaration) = self.flag("taken");
         code.extend(declaration);
-        for arm in &choice.arms {
-            let (pattern, guard) = split_guard(&arm.pat);
+        let arms: Vec<_> = choice.arms.iter().flat_map(|arm| self.alternatives(arm)).collect();
+        for (pattern, arm) in arms {
+            let (_, guard) = split_guard(&arm.pat);
             let mut tests = vec![Test::Pattern(pattern, &scrutinee)];
             guard.into_iter().for_each(|guard| chain(guard, &mut tests));
             if guard.is_some_and(|guard| self.may_act(guard)) && may_match_twice(pattern) {

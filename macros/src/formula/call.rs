@@ -8,8 +8,16 @@ use syn::{Expr, ExprCall, ExprPath, Ident, Member};
 use super::Lowering;
 use super::argument::{Argument, Call, Callee};
 use super::hints::prefixed;
+use super::scope::Role;
 use super::tokens::{bare, is_capitalized, is_standard, last};
 use super::types::owner;
+
+/// Returns the imports under which `__callee` is the type that has a function's lowered form, or the fallback.
+pub fn twin_of(function: &ExprPath) -> TokenStream {
+    let mut path = function.path.clone();
+    path.segments.iter_mut().for_each(|part| part.arguments = syn::PathArguments::None);
+    quote_spanned!(function.span()=> use #path as __callee; use __f::fallback::*;)
+}
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, whole: &ExprCall, is_dropped: bool) -> TokenStream {
@@ -38,17 +46,19 @@ impl Lowering<'_> {
         let inputs: Vec<_> = whole.args.iter().collect();
         let mut call = self.start_call(&Expr::Call(whole.clone()), name, callee, &inputs);
         let closure = path.is_none().then(|| self.value(&whole.func));
-        let arguments: Vec<_> =
-            inputs.iter().map(|argument| self.argument(argument, &mut call)).collect();
+        let is_associated = path.is_some_and(|path| owner(path).is_some());
+        let mut lower = |argument: &&Expr| match self.variable(argument) {
+            // The function may put it into a struct.
+            Some(facts) if is_associated && facts.role == Role::Table => {
+                Argument { code: self.field_value(argument), is_inferred: true }
+            }
+            _ => self.argument(argument, &mut call),
+        };
+        let arguments: Vec<_> = inputs.iter().map(&mut lower).collect();
         let codes = arguments.iter().map(|argument| &argument.code);
         let code = match path {
             None => quote!(#closure(#(#codes),*)),
-            Some(path)
-                if owner(path).is_none()
-                    && path.path.segments.iter().all(|part| part.arguments.is_none()) =>
-            {
-                self.function_call(path, &arguments, &call)
-            }
+            Some(path) if !is_associated => self.function_call(path, &arguments, &call),
             Some(path) => {
                 let (callee, masking) =
                     (self.associated(path, has_constants_only), self.masking_witness(&mut call));
@@ -59,7 +69,7 @@ impl Lowering<'_> {
         self.finish_call(call, &code, whole.span())
     }
 
-    /// Returns a function that is no formula's own name: `Vec3::new`, or `scaled::<3>`.
+    /// Returns a function of a type, such as `Vec3::new`.
     fn associated(&mut self, path: &ExprPath, has_constants_only: bool) -> TokenStream {
         let (Some(owner), Some(item)) = (owner(path), path.path.segments.last()) else {
             return path.to_token_stream();
@@ -79,14 +89,15 @@ impl Lowering<'_> {
 
     /// Lowers `Some(x)` and a tuple struct.
     fn construction(&mut self, path: &ExprPath, call: &ExprCall) -> TokenStream {
-        let values = self.values(&call.args);
         if is_standard(&path.path, "Some") {
+            let values = self.values(&call.args);
             self.check_no_type_is_named(&path.path);
             let on = &self.on;
             return quote_spanned!(path.span()=> #on.some(#(#values),*));
         }
         let members = (0..).map(|i: usize| Member::from(i));
-        let literal = self.named(&path.path, quote!({ #(#members: #values),* }), false);
+        let values: Vec<_> = call.args.iter().map(|value| self.field_value(value)).collect();
+        let literal = self.with_fields(&path.path, members.zip(values), None);
         quote!((#literal))
     }
 
@@ -108,9 +119,10 @@ impl Lowering<'_> {
         let passed = (0..).map(|i: usize| Member::from(i)).zip(arguments).map(|(i, argument)| {
             if argument.is_inferred { argument.code.clone() } else { quote!((#held.#i).0) }
         });
+        let (twin, closures) = (twin_of(path), &self.closures);
         // Called through a trait, a generic function would not be inlined.
         quote_spanned!(path.span()=> (match (#(#early,)*) { #held =>
-            ({ use #path as __callee; use __f::fallback::*; __callee::lowered })(#on, &#held, #path, #namesake).callee()(#(#passed),*)
+            ({ #twin __callee::lowered })(#on.caller(#closures), &#held, #path, #namesake).callee()(#(#passed),*)
         }))
     }
 

@@ -8,7 +8,7 @@ use super::Lowering;
 use super::borrow::Borrow;
 use super::pattern::names_in;
 use super::region::{EXPENSIVE, Output, REPEATED};
-use super::scope::Facts;
+use super::scope::{Facts, Role};
 use super::tokens::{any_tail, is_punct};
 use super::uniformity::Uniformity;
 
@@ -109,7 +109,8 @@ impl Lowering<'_> {
         uniformity_of: impl Fn(usize) -> Option<TokenStream>,
     ) -> (TokenStream, TokenStream) {
         let (mark, on) = (self.mark(), self.on.clone());
-        let bound = self.bind(pattern, &Facts { borrow, ..Facts::default() });
+        let [bound, mut statements] =
+            self.bind_and_unpack(pattern, &Facts { borrow, ..Facts::default() }, false);
         let given: Vec<_> =
             names_in(pattern).into_iter().map(|name| (self.name(&name.ident), name)).collect();
         let facts: Vec<_> = self.variables[mark.variables..]
@@ -117,7 +118,6 @@ impl Lowering<'_> {
             .map(|variable| variable.facts.clone())
             .collect();
         self.forget(mark);
-        let mut statements = TokenStream::new();
         for (number, ((given, name), mut facts)) in given.into_iter().zip(facts).enumerate() {
             let flag = self.fresh("uniformity");
             if !facts.is_mutable
@@ -129,7 +129,7 @@ impl Lowering<'_> {
             let check = (facts.borrow == Borrow::None).then(|| quote!(__f::owned(&#given);));
             let known =
                 uniformity_of(number).map(|uniformity| quote!(let #flag = #flag.or(#uniformity);));
-            let name = self.declare(&name.ident, facts);
+            let name = self.declare(&name.ident, Facts { role: Role::Given, ..facts });
             statements.extend(quote!(#check let (#mutability #name, #flag) = #on.lifting(&#given).parameter(#given); #known));
         }
         (bound, statements)

@@ -3,13 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprBinary, ExprPath, ExprStruct, Lit};
+use syn::{BinOp, Expr, ExprBinary, ExprIndex, ExprPath, ExprStruct, UnOp};
 
 use super::Lowering;
 use super::borrow::Borrow;
 use super::closure::Caller;
 use super::scope::Role;
-use super::tokens::{bare, integer, is_standard, literal, may_exit};
+use super::tokens::{bare, is_standard, may_exit};
 
 /// Returns the `+` of `+=`, and so on.
 pub fn assigned_operator(operator: BinOp) -> Option<BinOp> {
@@ -51,6 +51,7 @@ impl Lowering<'_> {
                 let (base, member) = (self.value(&field.base), &field.member);
                 quote!(#base.#member)
             }
+            Expr::Index(index) if self.may_be_in_table(index) => self.bracketed(index),
             Expr::Index(index) => self.item(index),
             Expr::Reference(borrow) if borrow.mutability.is_some() => {
                 self.borrow_mutably(&borrow.expr)
@@ -61,7 +62,11 @@ impl Lowering<'_> {
             }
             Expr::Unary(unary) => {
                 let (operator, inner) = (unary.op, self.value(&unary.expr));
-                quote_spanned!(span=> (#operator #inner))
+                match operator {
+                    UnOp::Neg(_) => quote_spanned!(span=> __f::Operands(#inner, (), #on).negated()),
+                    UnOp::Not(_) => quote_spanned!(span=> __f::Operands(#inner, (), #on).inverted()),
+                    _ => quote_spanned!(span=> (#operator #inner)),
+                }
             }
             Expr::Binary(binary) => self.binary(binary),
             Expr::Assign(assignment) => self.assignment(&assignment.left, &assignment.right),
@@ -165,36 +170,69 @@ impl Lowering<'_> {
         } else if assigned_operator(*op).is_some() {
             return self.compound_assignment(left, *op, right);
         }
-        let is_float = |operand| matches!(literal(operand), Some(Lit::Float(_)));
-        let may_fail = !is_float(left)
-            && !is_float(right)
-            && integer(right).is_none_or(|divisor| divisor <= 0);
         let varies = !self.uniformity(right).is_surely_known();
         let (mut first, second, on) = (self.value(left), self.value(right), &self.on);
         if self.is_direct_place(left) && self.may_act(right) {
             // A comparison borrows, but Rust has copied a number before the right side can change it.
             first = quote!(({ #first }));
         }
-        match op {
-            BinOp::Div(_) if may_fail => {
-                quote_spanned!(op.span()=> __f::Operands(#first, #second, #on).quotient::<#varies>())
-            }
-            BinOp::Rem(_) if may_fail => {
-                quote_spanned!(op.span()=> __f::Operands(#first, #second, #on).remainder::<#varies>())
-            }
-            _ => operate(&first, *op, &second),
+        let method = match op {
+            BinOp::Add(_) => quote!(added),
+            BinOp::Sub(_) => quote!(subtracted),
+            BinOp::Mul(_) => quote!(multiplied),
+            BinOp::Div(_) => quote!(quotient::<#varies>),
+            BinOp::Rem(_) => quote!(remainder::<#varies>),
+            BinOp::BitAnd(_) => quote!(anded),
+            BinOp::BitOr(_) => quote!(ored),
+            BinOp::BitXor(_) => quote!(xored),
+            _ => return operate(&first, *op, &second),
+        };
+        let method = method.into_iter().map(|mut token| {
+            token.set_span(op.span());
+            token
+        });
+        quote_spanned!(op.span()=> __f::Operands(#first, #second, #on).#(#method)*())
+    }
+
+    /// Whether only types can tell a constant index into a table from one into an array.
+    fn may_be_in_table(&self, item: &ExprIndex) -> bool {
+        let may_be_table = match self.variable(&item.expr) {
+            Some(facts) => matches!(facts.role, Role::Given | Role::Lent),
+            None => matches!(bare(&item.expr), Expr::Field(_)),
+        };
+        may_be_table
+            && self.has_constant_index(item)
+            && !matches!(bare(&item.index), Expr::Range(_))
+            && !self.is_changeable(&item.expr)
+    }
+
+    fn bracketed(&mut self, item: &ExprIndex) -> TokenStream {
+        let (base, index, on) = (self.value(&item.expr), self.plain(&item.index), &self.on);
+        let name = bare(&item.expr).to_token_stream().to_string().replace(' ', "");
+        quote_spanned!(item.span()=> __f::Brackets(&#base).before(#index, #on, const { &__f::Error::indexing(#name) })[#index])
+    }
+
+    /// Lowers what goes into a field, where a table stands by reference.
+    pub(super) fn field_value(&mut self, expression: &Expr) -> TokenStream {
+        let value = self.value(expression);
+        if self.variable(expression).is_none_or(|facts| facts.role != Role::Table) {
+            return value;
         }
+        let (wanted, on) = (self.witness(quote!(Wanted)), &self.on);
+        quote_spanned!(expression.span()=> __f::expected(#wanted, #wanted.given(#on, &#value).table()))
     }
 
     fn struct_literal(
         &mut self,
         ExprStruct { path, fields, rest, .. }: &ExprStruct,
     ) -> TokenStream {
-        let members = fields.iter().map(|field| &field.member);
-        let values = self.values(fields.iter().map(|field| &field.expr));
+        let fields: Vec<_> = fields
+            .iter()
+            .map(|field| (field.member.clone(), self.field_value(&field.expr)))
+            .collect();
         // The braces copy it whole. Capturing only some of its fields crashes the compiler.
         let rest = self.values(rest.as_deref()).pop().map(|rest| quote!(..{ #rest }));
-        let literal = self.named(path, quote!({ #(#members: #values,)* #rest }), false);
+        let literal = self.with_fields(path, fields, rest);
         let (built, on) = (self.fresh("built"), &self.on);
         quote!((match (#literal) { #built => #on.built(&#built).see(#built) }))
     }

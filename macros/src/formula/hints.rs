@@ -33,6 +33,7 @@ pub struct Hints {
     pub componentwise: Names,
     pub local_array_methods: Names,
     pub array_builders: Names,
+    pub lookups: Names,
     open_types: Names,
     concrete_families: Names,
 }
@@ -47,6 +48,7 @@ impl Parse for Hints {
             componentwise: input.parse()?,
             local_array_methods: input.parse()?,
             array_builders: input.parse()?,
+            lookups: input.parse()?,
             open_types: input.parse()?,
             concrete_families: input.parse()?,
         })

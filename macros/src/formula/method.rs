@@ -27,6 +27,9 @@ impl Lowering<'_> {
         {
             return quote!(#whole);
         }
+        // With one argument that is no closure, `min` and `max` are those of numbers.
+        self.has_lookups |= self.hints.lookups.has(method)
+            && (whole.args.is_empty() || method != "min" && method != "max");
         let inputs: Vec<_> = std::iter::once(receiver).chain(&whole.args).collect();
         let mut call = self.start_call(
             &Expr::MethodCall(whole.clone()),

@@ -12,10 +12,14 @@ mod branch;
 mod call;
 mod closure;
 mod componentwise;
+mod declared;
 mod expression;
 mod failure;
+mod function;
 pub mod fused;
+mod generics;
 mod hints;
+mod implementation;
 pub mod item;
 mod looping;
 mod message;
@@ -25,7 +29,7 @@ mod place;
 mod plain;
 mod region;
 mod scope;
-mod tokens;
+pub mod tokens;
 mod types;
 mod uniformity;
 
@@ -33,6 +37,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Error, Ident, Result};
 
+use generics::Parameters;
 use hints::Hints;
 use looping::{PlainNeed, Speculation};
 use region::Target;
@@ -43,6 +48,8 @@ use types::Chooser;
 enum Dialect {
     /// It also compiles as plain Rust, so every type in it is plain.
     Formula,
+    /// The same, with generic numbers or constants, from which no constant can be computed.
+    GenericFormula,
     /// It may mix in explicit masks and generic code.
     Fuse,
 }
@@ -69,6 +76,14 @@ struct Lowering<'h> {
     closures: Ident,
     /// Whether that cell must follow every change of the mask.
     has_closures: bool,
+    /// Whether the cell is the caller's, whose closures are among the parameters.
+    takes_closures: bool,
+    /// Whether a reference that differs between lanes may turn up. See `Borrowed` in the library.
+    has_lookups: bool,
+    /// While a pattern that may meet one is bound, the statements that must follow it.
+    unpacking: Option<TokenStream>,
+    parameters: Parameters,
+    is_in_signature: bool,
     variables: Vec<Variable>,
     /// What `break`, `continue` and `return` can leave, outermost first.
     targets: Vec<Target>,
@@ -102,16 +117,18 @@ struct Lowering<'h> {
 impl<'h> Lowering<'h> {
     /// Lowers a function or a body. `lower` gets a fresh state, and may be called twice.
     fn run<T>(dialect: Dialect, hints: &'h Hints, lower: impl Fn(&mut Self) -> T) -> (T, Self) {
-        let mut lowering = Self::new(dialect, hints, false);
+        let mut lowering = Self::new(dialect, hints);
         let mut lowered = lower(&mut lowering);
-        if lowering.has_closures {
-            lowering = Self::new(dialect, hints, true);
+        if let Self { has_closures, has_lookups, .. } = lowering
+            && (has_closures || has_lookups)
+        {
+            lowering = Self { has_closures, has_lookups, ..Self::new(dialect, hints) };
             lowered = lower(&mut lowering);
         }
         (lowered, lowering)
     }
 
-    fn new(dialect: Dialect, hints: &'h Hints, has_closures: bool) -> Self {
+    fn new(dialect: Dialect, hints: &'h Hints) -> Self {
         let [on, start, closures] =
             ["__on", "__start", "__closures"].map(|name| Ident::new(name, Span::mixed_site()));
         Self {
@@ -120,7 +137,12 @@ impl<'h> Lowering<'h> {
             on,
             start,
             closures,
-            has_closures,
+            has_closures: false,
+            takes_closures: false,
+            has_lookups: false,
+            unpacking: None,
+            parameters: Parameters::default(),
+            is_in_signature: false,
             variables: Vec::new(),
             targets: Vec::new(),
             exits: Vec::new(),
@@ -168,13 +190,14 @@ impl<'h> Lowering<'h> {
     ) -> Result<TokenStream> {
         let (namesakes, code) = (self.declare_namesakes(), self.with_choosers(code));
         let proofs = &self.proofs;
-        let Self { on, start, closures, witnesses, error, .. } = self;
+        let Self { on, start, closures, takes_closures, witnesses, error, .. } = self;
+        let cell = (!takes_closures).then(|| quote!(let #closures = &#on.for_closures();));
         let block = quote!({
             use #library::__private::formula as __f;
             use __f::lanes::*;
             let #start = #outer;
             let mut #on = #start;
-            let #closures = &#on.for_closures();
+            #cell
             #witnesses
             #proofs
             #namesakes

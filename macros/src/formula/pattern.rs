@@ -12,8 +12,9 @@ use super::Lowering;
 use super::borrow::Borrow;
 use super::scope::{Facts, Role};
 use super::tokens::{is_capitalized, is_standard, mentions};
-use super::types::facts_of_type;
+use super::types::{facts_of_type, variant};
 use super::uniformity::{Level, Uniformity};
+use crate::twin::shape::{variant_field, variant_test};
 
 /// Returns the names in a pattern, which are its variables and perhaps constants.
 pub fn names_in(pattern: &Pat) -> Vec<PatIdent> {
@@ -57,18 +58,47 @@ impl Lowering<'_> {
         self.binding(pattern, whole, false)
     }
 
-    /// The same for any pattern, in the lanes where it matches.
-    pub(super) fn bind_matched(&mut self, pattern: &Pat, whole: &Facts) -> TokenStream {
-        self.binding(pattern, whole, true)
+    /// The same, in the lanes where it matches if it `may_fail`, and with the statements that must follow it.
+    pub(super) fn bind_and_unpack(
+        &mut self,
+        pattern: &Pat,
+        whole: &Facts,
+        may_fail: bool,
+    ) -> [TokenStream; 2] {
+        let binds_in_place =
+            names_in(pattern).iter().any(|name| name.by_ref.is_some() || name.subpat.is_some());
+        self.unpacking = (self.has_lookups && whole.borrow == Borrow::None && !binds_in_place)
+            .then(TokenStream::new);
+        [self.binding(pattern, whole, may_fail), self.unpacking.take().unwrap_or_default()]
+    }
+
+    /// While unpacking, each level of a pattern takes a statement, which makes a `Borrowed` a true reference.
+    fn binding(&mut self, pattern: &Pat, whole: &Facts, may_fail: bool) -> TokenStream {
+        let has_variables = names_in(pattern).iter().any(|name| !may_fail || !self.is_tested(name));
+        let is_a_level = has_variables && !matches!(pattern, Pat::Type(_) | Pat::Paren(_));
+        let Some(earlier) = self.unpacking.take_if(|_| is_a_level) else {
+            return self.one_level(pattern, whole, may_fail);
+        };
+        self.unpacking = Some(TokenStream::new());
+        let (part, slot, bound) =
+            (self.fresh("part"), self.fresh("slot"), self.one_level(pattern, whole, may_fail));
+        let (on, inner) = (&self.on, &self.unpacking);
+        self.unpacking = Some(quote! {
+            #earlier
+            let mut #slot = ::core::option::Option::None;
+            let #bound = #on.opening(&#part).opened(#part, &mut #slot);
+            #inner
+        });
+        part.into_token_stream()
     }
 
     /// Whether a name in a pattern that may fail is a constant. If that is wrong, it does not compile.
-    fn is_tested(&self, name: &PatIdent) -> bool {
+    pub(super) fn is_tested(&self, name: &PatIdent) -> bool {
         let is_bare = name.by_ref.is_none() && name.mutability.is_none() && name.subpat.is_none();
         is_bare && is_capitalized(&name.ident) && self.find(&name.ident).is_none()
     }
 
-    fn binding(&mut self, pattern: &Pat, whole: &Facts, may_fail: bool) -> TokenStream {
+    fn one_level(&mut self, pattern: &Pat, whole: &Facts, may_fail: bool) -> TokenStream {
         let borrow = if whole.borrow == Borrow::None { Borrow::None } else { Borrow::Unknown };
         let part = &Facts { uniformity: whole.uniformity.clone(), borrow, ..Facts::default() };
         let parts = |this: &mut Self, patterns: &mut dyn Iterator<Item = &Pat>| -> Vec<_> {
@@ -116,9 +146,9 @@ impl Lowering<'_> {
                 quote!([#(#parts),*])
             }
             Pat::Struct(fields) => {
-                let members = fields.fields.iter().map(|field| &field.member);
+                let members = fields.fields.iter().map(|field| field.member.clone());
                 let parts = parts(self, &mut fields.fields.iter().map(|field| &*field.pat));
-                self.named(&fields.path, quote!({ #(#members: #parts,)* .. }), false)
+                self.with_fields(&fields.path, members.zip(parts), Some(quote!(..)))
             }
             Pat::TupleStruct(fields) => {
                 let (members, parts) = (
@@ -134,7 +164,7 @@ impl Lowering<'_> {
                     self.check_no_type_is_named(&fields.path);
                     quote!(__f::Maybe { #(value: #parts,)* .. })
                 } else {
-                    self.named(&fields.path, quote!({ #(#members: #parts,)* .. }), false)
+                    self.with_fields(&fields.path, members.zip(parts), Some(quote!(..)))
                 }
             }
             Pat::Wild(_) | Pat::Rest(_) => pattern.to_token_stream(),
@@ -144,7 +174,7 @@ impl Lowering<'_> {
             }
             Pat::Or(_) => self.refuse(
                 pattern,
-                "a formula cannot bind a variable within `|`: write an arm for each",
+                "a formula binds variables within `|` only at the top of an arm of a `match`: write an arm for each",
             ),
             _ => self.refuse(pattern, "a formula cannot hold this pattern here"),
         }
@@ -156,10 +186,26 @@ impl Lowering<'_> {
         quote!((#on.truth(true) #(& #tests)*))
     }
 
+    fn tests_of_fields<'a>(
+        &mut self,
+        path: &syn::Path,
+        fields: impl Iterator<Item = (Member, &'a Pat)>,
+        value: &TokenStream,
+    ) -> Vec<TokenStream> {
+        let variant = variant(path).map(|(_, name)| name);
+        let mut tests =
+            Vec::from_iter(variant.map(variant_test).map(|test| quote!(#value.#test())));
+        for (member, part) in fields.filter(|(_, part)| !matches!(part, Pat::Rest(_))) {
+            let member = variant.map_or(member.clone(), |name| variant_field(name, &member).into());
+            tests.extend(self.tests(part, &quote!(#value.#member)));
+        }
+        tests
+    }
+
     fn tests(&mut self, pattern: &Pat, value: &TokenStream) -> Vec<TokenStream> {
         let test = |this: &mut Self, function: TokenStream, constant: &Expr| {
             let constant = this.value(constant);
-            quote!(__f::#function(__f::Peel::peeled(&#value), &#constant))
+            quote!(__f::#function(__f::Peel::peeled(&#value), __f::Peel::peeled(&#constant)))
         };
         match pattern {
             Pat::Ident(name) if name.ident == "None" => vec![quote!(!#value.exists)],
@@ -197,17 +243,12 @@ impl Lowering<'_> {
                     some.elems.iter().flat_map(|inner| self.tests(inner, &quote!(#value.value)));
                 std::iter::once(quote!(#value.exists)).chain(inner).collect()
             }
-            Pat::TupleStruct(fields) => members()
-                .zip(&fields.elems)
-                .flat_map(|(member, part)| self.tests(part, &quote!(#value.#member)))
-                .collect(),
+            Pat::TupleStruct(fields) => {
+                self.tests_of_fields(&fields.path, members().zip(&fields.elems), value)
+            }
             Pat::Struct(fields) => {
-                let fields = fields.fields.iter();
-                fields
-                    .flat_map(|syn::FieldPat { member, pat, .. }| {
-                        self.tests(pat, &quote!(#value.#member))
-                    })
-                    .collect()
+                let parts = fields.fields.iter().map(|field| (field.member.clone(), &*field.pat));
+                self.tests_of_fields(&fields.path, parts, value)
             }
             Pat::Tuple(syn::PatTuple { elems, .. }) | Pat::Slice(syn::PatSlice { elems, .. }) => {
                 let (mut parts, mut tests) = (Vec::new(), Vec::new());

@@ -27,6 +27,8 @@ pub enum Role {
     Local,
     /// An array that may live on the heap, and is reached through `*`.
     Long,
+    /// The parameter of a closure or the item of a loop: a value, or a part of a table.
+    Given,
     /// It is not indexed, and keeps to the mask of its call.
     Closure,
 }
@@ -182,7 +184,7 @@ impl Lowering<'_> {
             Expr::Closure(_) => Role::Closure,
             Expr::Index(index) if self.is_part(index) => Role::Table,
             other => match self.variable(other).map_or(Role::Value, |facts| facts.role) {
-                Role::Long => Role::Value,
+                Role::Long | Role::Given => Role::Value,
                 role => role,
             },
         }

@@ -57,6 +57,16 @@ pub fn rewrite(code: TokenStream, edit: &impl Fn(&[TokenTree]) -> TokenStream) -
     edit(&code.into_iter().map(within).collect::<Vec<_>>())
 }
 
+pub fn replace_word(code: TokenStream, word: &str, by: &TokenStream) -> TokenStream {
+    rewrite(code, &|tokens| {
+        let replace = |token: &TokenTree| match token {
+            TokenTree::Ident(found) if found == word => by.clone(),
+            other => other.to_token_stream(),
+        };
+        tokens.iter().map(replace).collect()
+    })
+}
+
 /// Looks through parentheses.
 pub fn bare(expression: &Expr) -> &Expr {
     match expression {

@@ -3,12 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{ExprPath, GenericArgument, Path, PathArguments, Type, parse_quote};
+use syn::{ExprPath, GenericArgument, Member, Path, PathArguments, Type, parse_quote};
 
 use super::borrow::Borrow;
 use super::scope::{Facts, Role};
 use super::tokens::{is_capitalized, is_primitive, is_standard, last, mentions};
 use super::{Dialect, Lowering};
+use crate::twin::shape::{variant_field, variant_maker};
 
 /// A type whose name is written on lanes by a macro. `#[derive(Element)]` gives a struct a macro of its
 /// own name, which then hides the one that the lowering has guessed.
@@ -30,12 +31,18 @@ pub fn owner(ExprPath { qself, path, .. }: &ExprPath) -> Option<Path> {
     (is_capitalized(name) || is_primitive(name)).then_some(owner)
 }
 
+/// Splits the path of an enum's variant into those two.
+pub fn variant(path: &Path) -> Option<(Path, &syn::Ident)> {
+    let owner = owner(&parse_quote!(#path)).filter(|owner| last(owner) != "Option")?;
+    Some((owner, last(path)))
+}
+
 pub fn is_inferred(ty: impl ToTokens) -> bool {
     mentions(ty, |word| word == "_")
 }
 
 /// Returns the type of a table's rows.
-fn rows(ty: &Type) -> Option<&Type> {
+pub fn rows(ty: &Type) -> Option<&Type> {
     match ty {
         Type::Group(inner) => rows(&inner.elem),
         Type::Reference(borrow) if borrow.mutability.is_none() => match &*borrow.elem {
@@ -76,7 +83,7 @@ pub fn facts_of_type(ty: &Type) -> Facts {
 
 impl Lowering<'_> {
     fn back_end(&self) -> TokenStream {
-        if self.dialect == Dialect::Formula { quote!(__B) } else { quote!(_) }
+        if self.dialect == Dialect::Fuse { quote!(_) } else { quote!(__B) }
     }
 
     /// `hidden` names alinea's `formula` module.
@@ -102,7 +109,10 @@ impl Lowering<'_> {
                 let item = self.lower_type(elem, hidden);
                 quote!([#item; #len])
             }
-            Type::Path(option) if is_standard(&option.path, "Option") && is_inferred(ty) => {
+            Type::Path(option)
+                if is_standard(&option.path, "Option")
+                    && (is_inferred(ty) || self.is_generic(ty)) =>
+            {
                 let PathArguments::AngleBracketed(arguments) =
                     &option.path.segments.last().expect("it has a name").arguments
                 else {
@@ -111,34 +121,58 @@ impl Lowering<'_> {
                 let Some(GenericArgument::Type(inner)) = arguments.args.first() else {
                     return ty.to_token_stream();
                 };
-                let inner = self.lower_type(inner, hidden);
-                quote!(#hidden::Maybe<#inner, _>)
+                let (inner, back_end) = (self.lower_type(inner, hidden), self.back_end());
+                quote!(#hidden::Maybe<#inner, #back_end>)
             }
             _ if is_inferred(ty) => ty.to_token_stream(),
+            // From these two forms rustc can infer a generic number.
+            Type::Path(path)
+                if self.parameters.numbers.iter().any(|name| path.path.is_ident(name)) =>
+            {
+                quote!(#hidden::Lanes<#ty, __B>)
+            }
+            Type::Path(path) if self.is_generic(ty) && self.hints.is_open(last(&path.path)) => {
+                quote!(<#ty as #hidden::Element>::In<__B>)
+            }
             Type::Path(_) | Type::Macro(_) => {
-                let back_end = self.back_end();
-                quote_spanned!(ty.span()=> #hidden::In<#ty, #back_end>)
+                let (back_end, lifetimes) = (
+                    self.back_end(),
+                    if self.is_in_signature { quote!('__r, '__e) } else { quote!('_, '_) },
+                );
+                match ty {
+                    Type::Path(path) if is_primitive(last(&path.path)) => {
+                        quote_spanned!(ty.span()=> #hidden::In<#ty, #back_end>)
+                    }
+                    _ => quote_spanned!(ty.span()=> #hidden::Lent<#lifetimes, #ty, #back_end>),
+                }
             }
             _ => self.refuse(ty, "a formula needs a concrete type here, such as `f32` or `Vec3`"),
         }
     }
 
-    pub(super) fn parameter_type(
+    fn is_generic(&self, ty: &Type) -> bool {
+        mentions(ty, |word| self.parameters.names().any(|name| name == word))
+    }
+
+    /// Writes a struct or a variant on lanes, as a pattern or with all of its `fields`.
+    pub(super) fn with_fields(
         &mut self,
-        ty: &Type,
-        hidden: &TokenStream,
-        tables: &mut Vec<syn::TypeParam>,
+        path: &Path,
+        fields: impl IntoIterator<Item = (Member, TokenStream)>,
+        rest: Option<TokenStream>,
     ) -> TokenStream {
-        if let Type::Reference(borrow) = ty
-            && let (None, lent @ Type::Path(_)) = (borrow.mutability, &*borrow.elem)
-        {
-            return quote_spanned!(ty.span()=> &#hidden::Lent<'_, #lent, __B>);
-        }
-        let Some(row) = rows(ty) else { return self.lower_type(ty, hidden) };
-        let row = self.lower_type(row, hidden);
-        let name = format_ident!("__Table{}", tables.len());
-        tables.push(parse_quote!(#name: #hidden::Slice<__B, Item = #row>));
-        quote!(#name)
+        let (members, parts): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+        let Some((owner, name)) = variant(path) else {
+            return self.named(path, quote!({ #(#members: #parts,)* #rest }), false);
+        };
+        let (back_end, maker) = (self.back_end(), variant_maker(name));
+        let twin = quote_spanned!(path.span()=> __f::Lent::<#owner, #back_end>);
+        // In a body no plain form has proved that every field is there.
+        let proof = (self.dialect == Dialect::Fuse)
+            .then(|| quote!(if false { let _ = #path { #(#members: __f::unreachable()),* }; }));
+        let members = members.iter().map(|member| variant_field(name, member));
+        let rest = rest.unwrap_or(quote!(..{ #proof #twin::#maker() }));
+        quote!(#twin { #(#members: #parts,)* #rest })
     }
 
     /// Whether a path can only name a plain type, whose form on lanes is another.
@@ -147,7 +181,7 @@ impl Lowering<'_> {
         let has_arguments = path.segments.iter().any(|part| !part.arguments.is_none());
         let is_parameter = name == "Self" || name.to_string().len() == 1;
         let is_concrete =
-            self.dialect == Dialect::Formula || self.hints.is_concrete(name) || is_primitive(name);
+            self.dialect != Dialect::Fuse || self.hints.is_concrete(name) || is_primitive(name);
         !is_inferred(path)
             && (has_arguments || is_parameter || is_concrete && !self.hints.is_open(name))
     }
@@ -164,7 +198,7 @@ impl Lowering<'_> {
     ) -> TokenStream {
         if self.is_surely_plain(path) {
             let back_end = self.back_end();
-            return quote_spanned!(path.span()=> __f::In::<#path, #back_end> #rest);
+            return quote_spanned!(path.span()=> __f::Lent::<#path, #back_end> #rest);
         }
         // Importing `Default` would bring its derive.
         if is_inferred(path) || is_standard(path, "Default") {
