@@ -1,4 +1,4 @@
-//! A call with `add` operands: a chunk of elements logs its scatter-adds, and those are applied in order.
+//! A call with scatters: a chunk of elements logs its writes, and those are applied in order.
 
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -8,15 +8,18 @@ use super::log::{self, ScatterLog, ScatterLogs};
 use super::operand::{CpuOperand, CpuPlace, Destination, Destinations};
 use super::shuffle::Shuffles;
 use crate::batch::float_mode::in_default_mode;
+use crate::batch::view::Host;
 use crate::batch::{Arrangement, Element, Error, ViewMut};
-use crate::fuse::scatter::{Adder, ScatterAdd};
+use crate::fuse::scatter::{Adder, Updated, Updates};
 
 /// The elements whose additions one thread logs before it applies them.
 pub const CHUNK: usize = 128;
 /// A destination of up to this many bytes is likely to stay in a core's own cache.
 const CACHED: usize = 1 << 20;
 
-impl<E: Element, S: Arrangement, P: CpuPlace> CpuOperand for ScatterAdd<'_, E, S, P> {
+impl<E: Element, S: Arrangement, P: CpuPlace, U: Updates<E>> CpuOperand
+    for Updated<'_, E, S, P, U>
+{
     /// The number of its log, and its length.
     type Handle<'n> = [u32; 2];
 
@@ -32,7 +35,7 @@ impl<E: Element, S: Arrangement, P: CpuPlace> CpuOperand for ScatterAdd<'_, E, S
         &[log, len]: &Self::Handle<'n>,
         _: At<'n, I, X>,
     ) -> Adder<E, I> {
-        Adder { log, len: len.into(), site: None, element: PhantomData }
+        Adder { log, len: len.into(), update: U::UPDATE, site: None, element: PhantomData }
     }
 
     #[inline(always)]
@@ -52,40 +55,49 @@ impl<E: Element, S: Arrangement, P: CpuPlace> CpuOperand for ScatterAdd<'_, E, S
         visit: &mut dyn FnMut(usize, &mut dyn Destination),
     ) {
         self.number = core::mem::replace(count, *count + 1);
-        visit(self.number as usize, &mut P::host_view_mut(self.view.view_mut()));
+        visit(
+            self.number as usize,
+            &mut Updated::<_, _, _, U>::new(P::host_view_mut(self.view.view_mut())),
+        );
     }
 }
 
-impl<E: Element, S: Arrangement> Destination for ViewMut<'_, E, S> {
+impl<E: Element, S: Arrangement, U: Updates<E>> Destination for Updated<'_, E, S, Host, U> {
     #[cfg(feature = "rayon")]
     fn len(&self) -> usize {
-        ViewMut::len(self)
+        self.view.len()
     }
 
     fn apply(&mut self, log: &ScatterLog) {
-        if ViewMut::len(self) * size_of::<E>() > CACHED {
+        if self.view.len() * size_of::<E>() > CACHED {
             // The additions would wait for memory a few at a time.
-            log.indices[..log.used].iter().for_each(|&index| self.view().prefetch(index as usize));
+            log.indices[..log.used]
+                .iter()
+                .for_each(|&index| self.view.view().prefetch(index as usize));
         }
-        log.for_each_slot(adder(self.view_mut(), 0, log));
+        log.for_each_slot(applier::<E, S, U>(self.view.view_mut(), 0, log));
     }
 
     #[cfg(feature = "rayon")]
     fn apply_slots(&mut self, start: usize, log: &ScatterLog, slots: &[u32]) {
-        slots.iter().map(|&slot| slot as usize).for_each(adder(self.view_mut(), start, log));
+        slots.iter().map(|&slot| slot as usize).for_each(applier::<E, S, U>(
+            self.view.view_mut(),
+            start,
+            log,
+        ));
     }
 
     #[cfg(feature = "rayon")]
     fn split(&mut self, middle: usize, visit: &mut dyn FnMut([&mut dyn Destination; 2])) {
-        let middle = middle.min(ViewMut::len(self));
-        let (mut left, mut right) = self.view_mut().split_at(middle).expect("it is within");
-        visit([&mut left, &mut right]);
+        let middle = middle.min(self.view.len());
+        let (left, right) = self.view.view_mut().split_at(middle).expect("it is within");
+        visit([&mut Updated::<_, _, _, U>::new(left), &mut Updated::<_, _, _, U>::new(right)]);
     }
 }
 
 /// Returns what applies a slot of a log to the part of its destination from `start` on.
 #[inline(always)]
-fn adder<E: Element, S: Arrangement>(
+fn applier<E: Element, S: Arrangement, U: Updates<E>>(
     mut part: ViewMut<'_, E, S>,
     start: usize,
     log: &ScatterLog,
@@ -94,7 +106,7 @@ fn adder<E: Element, S: Arrangement>(
     #[inline(always)]
     move |slot| {
         if let Some(term) = terms.get(slot) {
-            part.add_if_present((indices[slot] as usize).wrapping_sub(start), term);
+            U::apply(&mut part, (indices[slot] as usize).wrapping_sub(start), term);
         }
     }
 }

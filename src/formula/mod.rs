@@ -36,7 +36,7 @@ mod own_methods;
 pub mod plain;
 mod range;
 pub mod returned;
-mod scatter;
+pub mod scatter;
 pub mod sequence;
 mod shown;
 mod tries;
@@ -90,7 +90,8 @@ pub mod expansion {
     pub mod signatures {
         pub use crate::formula::{
             adaptors, argument, backend, borrow, callee, constant, control, convert, cursor,
-            divide, index, lend, lift, overrides, plain, returned, sequence, witness, work,
+            divide, index, lend, lift, overrides, plain, returned, scatter, sequence, witness,
+            work,
         };
     }
 

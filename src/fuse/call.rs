@@ -68,7 +68,10 @@ fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result
     operands.lengths(&mut |suits| {
         match (suits, first) {
             (Suits::Indexed, _) => indexed = true,
-            (Suits::Added(len), _) => most_added = len.max(most_added),
+            (Suits::Updated(len, ranks_writers), _) => {
+                most_added = len.max(most_added);
+                indexed |= ranks_writers;
+            }
             (Suits::Exactly(len), None) => first = Some((position, len)),
             (Suits::Exactly(len), Some((_, expected))) if len != expected => {
                 odd_one = odd_one.or(Some((position, len)));

@@ -1,7 +1,7 @@
 //! Batches, views, slices and masks as operands.
 
 use super::operand::{Suits, becomes_operand, operand};
-use super::scatter::ScatterAdd;
+use super::scatter::Updated;
 use super::scratch::{MayCopy, ScratchBuffer};
 use super::{Table, Target};
 use crate::batch::view::Host;
@@ -76,8 +76,8 @@ macro_rules! borrows_as_views {
         becomes_operand!($generics ReadTable |source: $Type| -> Lookup<'a, E, S, $Place> {
             Lookup(source.view(), None)
         });
-        becomes_operand!($generics Add |target: $Type| -> $crate::fuse::scatter::ScatterAdd<'a, E, S, $Place> {
-            $crate::fuse::scatter::ScatterAdd::new(target.view_mut())
+        becomes_operand!($generics Add |target: $Type| -> $crate::fuse::scatter::Updated<'a, E, S, $Place> {
+            $crate::fuse::scatter::Updated::new(target.view_mut())
         });
     };
 }
@@ -119,7 +119,7 @@ pub trait Slice<E> {
     where
         E: Element;
 
-    fn fuse_add(&mut self) -> ScatterAdd<'_, E, Aos, Host>
+    fn fuse_add(&mut self) -> Updated<'_, E, Aos, Host>
     where
         E: Element;
 }
@@ -150,10 +150,10 @@ impl<E> Slice<E> for [E] {
     }
 
     #[inline(always)]
-    fn fuse_add(&mut self) -> ScatterAdd<'_, E, Aos, Host>
+    fn fuse_add(&mut self) -> Updated<'_, E, Aos, Host>
     where
         E: Element,
     {
-        ScatterAdd::new(self.into())
+        Updated::new(self.into())
     }
 }

@@ -36,6 +36,8 @@
 /// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
 /// | `table x` | a [`Grid`](crate::spatial::Grid) or [`Groups`](crate::batch::Groups) | a reference to it |
 /// | `add x` | a batch, mutable view, slice or `Vec` of any length | a `&mut [E]` that takes only `x[i] += v` and `-=` |
+/// | `set x` | the same | one that takes only `x[i] = v` |
+/// | `min x`, `max x` | the same, of numbers or vectors | one that takes only `x[i] = x[i].min(v)`, or `max` |
 /// | `index i` | nothing | the element's index, a `u32` |
 ///
 /// # Modes
@@ -51,8 +53,8 @@
 /// `MAX` and `MIN`). `min` and `max` ignore NaN. An integer `sum` is an error if the true total does
 /// not fit its type. If the lengths differ, nothing is written, and the error names the operands.
 ///
-/// Additions are made in the order of the plain loop, on every device. A reduction takes no `add`
-/// operand. `argmin` and `argmax` run the body twice, and so take no `mut` operand either.
+/// An `add`, `set`, `min` or `max` operand ends as the plain loop would leave it, on every device. A reduction
+/// takes none of them. `argmin` and `argmax` run the body twice, and so take no `mut` operand either.
 ///
 /// # The body
 ///
@@ -88,12 +90,10 @@ macro_rules! __fuse {
     (@next $mode:tt [$($done:tt)*] index $name:ident $($rest:tt)+) => {
         $crate::__fuse!(@next $mode [$($done)* ($name [] fuse_read ($crate::__private::Index))] $($rest)+)
     };
-    (@next [$threads:ident] $done:tt add $name:ident $($rest:tt)+) => {
-        $crate::__fuse!(@source [$threads] $done ($name [] fuse_add) $($rest)+)
-    };
-    (@next $mode:tt $done:tt add $name:ident $($rest:tt)+) => {
-        ::core::compile_error!("a reduction cannot have an `add` operand: add in a call of its own")
-    };
+    (@next $mode:tt $done:tt add $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_add) $($rest)+) };
+    (@next $mode:tt $done:tt set $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_set) $($rest)+) };
+    (@next $mode:tt $done:tt min $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_min) $($rest)+) };
+    (@next $mode:tt $done:tt max $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_max) $($rest)+) };
     (@next [$threads:ident [$reduction:ident]] $done:tt mut $($rest:tt)+) => {
         ::core::compile_error!("`argmin` and `argmax` cannot have a `mut` operand: write it in a call of its own")
     };
@@ -107,7 +107,12 @@ macro_rules! __fuse {
         $crate::__fuse!(@source $mode $done ($name [] fuse_read) $($rest)+)
     };
     (@next $($rest:tt)*) => {
-        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name`, `table name` or `add name`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
+        ::core::compile_error!("an operand of `fuse!` is `name`, or that after `mut`, `table`, `add`, `set`, `min` or `max`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
+    };
+
+    (@scatter [$threads:ident] $($rest:tt)+) => { $crate::__fuse!(@source [$threads] $($rest)+) };
+    (@scatter $($rest:tt)+) => {
+        ::core::compile_error!("a reduction cannot have an `add` operand, or a `set`, `min` or `max` one: write it in a call of its own")
     };
 
     // An `expr` fragment would swallow the closing bar, so a value is collected token by token.
@@ -115,14 +120,14 @@ macro_rules! __fuse {
         $crate::__fuse!(@value $mode $done $operand [$first] $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) $(,)? | $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name.$access())))] | $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name)))] | $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name.$access())))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name)))] $($rest)+)
     };
     (@source $($rest:tt)*) => { $crate::__fuse!(@next) };
     (@value $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) [$($value:tt)+] , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access ($($value)+).$access())))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access ($($value)+))))] $($rest)+)
     };
     (@value $mode:tt $done:tt $operand:tt $value:tt | $($rest:tt)+) => {
         $crate::__fuse!(@value $mode $done $operand $value , | $($rest)+)
@@ -134,10 +139,13 @@ macro_rules! __fuse {
         $crate::__fuse!(@value $mode $done $operand [$($value)+ $next] $($rest)+)
     };
 
-    (@operand fuse_table $table:expr) => {
-        $crate::__private::MayCopy::with_scratch($table, &<$crate::__private::ScratchBuffer as ::core::default::Default>::default())
+    (@operand fuse_table $table:tt) => {
+        $crate::__private::MayCopy::with_scratch($table.fuse_table(), &<$crate::__private::ScratchBuffer as ::core::default::Default>::default())
     };
-    (@operand $access:ident $operand:expr) => { $operand };
+    (@operand fuse_set $source:tt) => { $source.fuse_add().by::<$crate::__private::Set>() };
+    (@operand fuse_min $source:tt) => { $source.fuse_add().by::<$crate::__private::Min>() };
+    (@operand fuse_max $source:tt) => { $source.fuse_add().by::<$crate::__private::Max>() };
+    (@operand $access:ident $source:tt) => { $source.$access() };
 
     (@pairs) => { () };
     (@pairs [$($last:tt)+]) => { ($($last)+, ()) };

@@ -39,6 +39,7 @@ pub mod expansion {
     pub use super::macros::last_bodies;
     pub use super::operand::Index;
     pub use super::reduce::{Max, Min, Sum};
+    pub use super::scatter::Set;
     pub use super::scratch::{MayCopy, ScratchBuffer};
     pub use super::target::{Parallel, Sequential};
 
@@ -51,7 +52,7 @@ pub mod expansion {
         pub use crate::fuse::operand::{Broadcast, Flag, Operand, Suits};
         pub use crate::fuse::place::{Anywhere, Meets};
         pub use crate::fuse::reduce::{Fold, Partial, Reduction};
-        pub use crate::fuse::scatter::ScatterAdd;
+        pub use crate::fuse::scatter::{Update, Updated, Updates};
         pub use crate::fuse::table::{IndexKind, Length, TableBackend};
         pub use crate::fuse::target::{Target, Threads};
     }

@@ -11,8 +11,8 @@ pub enum Suits {
     Any,
     /// It suits any number that a `u32` can index.
     Indexed,
-    /// It suits any number, and has so many elements to add to.
-    Added(usize),
+    /// It has so many elements to write. It suits any number, or with `true`, those that `Indexed` does.
+    Updated(usize, bool),
     Exactly(usize),
 }
 
@@ -72,7 +72,7 @@ pub trait ReadTable {
     fn fuse_table(&self) -> Self::Operand<'_>;
 }
 
-/// A value that a body can add to.
+/// A value that a body can write at any index.
 pub trait Add {
     type Operand<'a>: Operand
     where

@@ -42,7 +42,10 @@ impl Display for Op {
             Self::Call(function) => std::format!("call function{function}"),
             Self::Gather { binding, checked: true } => std::format!("gather binding{binding}"),
             Self::Gather { binding, .. } => std::format!("gather_unchecked binding{binding}"),
-            Self::Put { binding } => std::format!("put binding{binding}"),
+            Self::Put { binding, fold: None } => std::format!("put binding{binding}"),
+            Self::Put { binding, fold: Some(fold) } => {
+                std::format!("atomic_{fold:?} binding{binding}")
+            }
             Self::Read { array, number } => std::format!("read array{array}.{number}"),
             Self::Write { array, number } => std::format!("write array{array}.{number}"),
             Self::Fail(failure) => std::format!("fail failure{failure}"),

@@ -22,8 +22,10 @@ pub enum Op {
         checked: bool,
     },
     /// A mask, a `u64` index, and each component. Writes if the mask is set and the table has such an element.
+    /// With a `fold`, it combines each component atomically instead. Those are integers of 32 or 64 bits.
     Put {
         binding: u32,
+        fold: Option<Fold>,
     },
     /// A `u32` index. Gives one number of an array's item, or of another item if there is none.
     Read {
@@ -129,6 +131,13 @@ impl Region {
         self.walk().any(|statement| is_wanted(statement.op))
     }
 
+    /// Removes statements at any depth. They must have no results.
+    pub fn retain(&mut self, is_kept: &dyn Fn(Op) -> bool) {
+        self.statements.retain(|statement| is_kept(statement.op));
+        let nested = self.statements.iter_mut().flat_map(|statement| &mut statement.region);
+        nested.for_each(|region| region.retain(is_kept));
+    }
+
     /// Lists the locals that it uses but does not define.
     pub fn free_values(&self) -> Values {
         let regions = || self.walk().filter_map(|inner| inner.region.as_deref()).chain([self]);
@@ -222,6 +231,11 @@ impl Program {
 
     pub fn can_fail(&self) -> bool {
         self.main.body.has(|op| matches!(op, Op::Fail(_)))
+    }
+
+    /// Removes the puts into any other table than those that are kept.
+    pub fn retain_puts(&mut self, is_kept: &dyn Fn(u32) -> bool) {
+        self.main.body.retain(&|op| !matches!(op, Op::Put { binding, .. } if !is_kept(binding)));
     }
 
     pub fn retain_outputs(&mut self, mut is_kept: impl FnMut(Output, Value) -> bool) {

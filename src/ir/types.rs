@@ -4,6 +4,7 @@ use std::string::{String, ToString};
 
 use crate::batch::message::DetailType;
 pub use crate::batch::message::to_bits;
+use crate::fuse::reduce::Fold;
 use crate::number::{Kind, Primitive};
 
 /// A number type chosen at run time, or a truth value.
@@ -54,6 +55,10 @@ impl Type {
         matches!(self, Self::Number(Kind::Float, _))
     }
 
+    pub const fn has_atomics(self) -> bool {
+        !self.is_float() && self.size() >= 4
+    }
+
     pub const fn is_signed(self) -> bool {
         matches!(self, Self::Number(Kind::Signed, _))
     }
@@ -76,6 +81,11 @@ impl Type {
     /// Returns the bits of `value as Self`.
     pub fn bits_of(self, value: f64) -> u64 {
         with_number!(self, T => to_bits(value.convert::<T>()))
+    }
+
+    /// Returns the bits that a fold starts from.
+    pub fn identity(self, fold: Fold) -> u64 {
+        with_number!(self, T => to_bits(fold.identity::<T>()))
     }
 
     /// Returns the value with these bits, as Rust prints it.

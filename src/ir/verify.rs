@@ -132,8 +132,9 @@ impl Verifier<'_> {
             (Op::Gather { binding, .. }, [Type::U64], _, None) => {
                 table(binding)?.types().eq(results.iter().copied())
             }
-            (Op::Put { binding }, [Truth, Type::U64, parts @ ..], [], None) => {
+            (Op::Put { binding, fold }, [Truth, Type::U64, parts @ ..], [], None) => {
                 table(binding)?.types().eq(parts.iter().copied())
+                    && (fold.is_none() || parts.iter().all(|ty| ty.has_atomics()))
             }
             (Op::Read { array, number: n }, [Type::U32], [ty], None) => number(array, n)? == ty,
             (Op::Write { array, number: n }, [Type::U32, ty], [], None) => {

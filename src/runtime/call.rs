@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::driver::{Bound, lock};
 use super::kernel::CallSite;
-use super::place::{GpuPlace, bind, binding, gpu_of};
+use super::place::{GpuPlace, OnGpu, bind, binding, gpu_of};
 use super::queue::{Access, Prepared, Role};
 use super::scratch::GpuSlice;
 use crate::batch::{self, Aos, Element, Storage, View};
@@ -37,11 +37,40 @@ pub struct Call<'a> {
     bound: Vec<Bound<'a>>,
     uniforms: Vec<u64>,
     accesses: Vec<Access<'a>>,
-    pub(super) scatters: Vec<Scatter<'a>>,
+    pub(super) scatters: Scatters<'a>,
 }
 
-/// An `add` operand.
-pub(super) struct Scatter<'a> {
+/// The operands whose writes need more than the one kernel.
+#[derive(Default)]
+pub(super) struct Scatters<'a> {
+    pub logs: Vec<Log<'a>>,
+    pub claims: Vec<Claims>,
+    pub ranks: Vec<Ranks<'a>>,
+}
+
+impl Scatters<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.logs.is_empty() && self.claims.is_empty() && self.ranks.is_empty()
+    }
+}
+
+/// The owners of a `set` operand's elements, which are claimed in this binding and read from the next.
+pub(super) struct Claims {
+    pub binding: u32,
+    pub len: usize,
+}
+
+/// The ranks of a `min` or `max` operand.
+pub(super) struct Ranks<'a> {
+    pub binding: u32,
+    pub len: usize,
+    pub receive: Box<dyn FnMut(RankView<'_>) -> Result<(), Error> + 'a>,
+}
+
+type RankView<'a> = View<'a, u64, Aos, OnGpu<'a>>;
+
+/// An `add` operand whose additions are logged.
+pub(super) struct Log<'a> {
     /// The first of the bindings, and of the uniforms, that its log has.
     pub bindings: u32,
     pub uniforms: usize,

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug, Display, Formatter};
 use core::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::sync::{Arc, Mutex};
 use std::vec::Vec;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +12,7 @@ use super::driver::{Compiled, Driver};
 use super::watchdog::{Splitter, Watchdog};
 use crate::fuse::error::Error;
 use crate::ir::analysis::Puts;
-use crate::ir::{Addressing, Output, Program};
+use crate::ir::{Addressing, Program};
 
 /// What one `fuse!` body became, for one choice of storages. See [`Device::last_kernel`](crate::device::Device::last_kernel).
 #[derive(Clone)]
@@ -25,8 +25,6 @@ pub(super) struct Shared {
     /// For each binding, whether the kernel replaces it unread.
     pub overwrites: Vec<bool>,
     pub puts: Vec<Puts>,
-    /// The same kernel with no stores, which counts additions. It may be this one.
-    counting: OnceLock<Weak<Shared>>,
     /// `None` if a call is always one launch.
     pub splitter: Option<Mutex<Splitter>>,
     pub launches: AtomicUsize,
@@ -45,7 +43,6 @@ impl Kernel {
             can_fail: program.can_fail(),
             overwrites: bindings.clone().map(|binding| program.overwrites(binding)).collect(),
             puts: bindings.map(|binding| program.puts(binding)).collect(),
-            counting: OnceLock::new(),
             splitter: splitter.transpose()?.map(Mutex::new),
             launches: 0.into(),
             program,
@@ -124,6 +121,8 @@ pub(super) struct Cache {
     by_recording: FxHashMap<Program, Kernel>,
     /// Sites whose bodies come to the same share a kernel.
     by_program: FxHashMap<Program, Kernel>,
+    /// By the address of a kernel, which is never freed before them, and the tables that they write.
+    rehearsals: FxHashMap<(usize, SmallVec<[u32; 4]>), Kernel>,
     pub all: Vec<Kernel>,
     pub last: Option<Kernel>,
 }
@@ -156,15 +155,22 @@ impl Cache {
         Ok(self.last.insert(kernel).clone())
     }
 
-    /// Returns a kernel that leaves the `mut` operands of `kernel` as they are.
-    pub fn counting(&mut self, kernel: &Kernel, compiler: Compiler<'_>) -> Result<Kernel, Error> {
-        if let Some(known) = kernel.0.counting.get().and_then(Weak::upgrade) {
-            return Ok(Kernel(known));
+    /// Returns a kernel that writes these tables as `kernel` does, and nothing else.
+    pub fn rehearsal(
+        &mut self,
+        kernel: &Kernel,
+        tables: &[u32],
+        compiler: Compiler<'_>,
+    ) -> Result<Kernel, Error> {
+        let key = (Arc::as_ptr(&kernel.0).addr(), tables.into());
+        if let Some(known) = self.rehearsals.get(&key) {
+            return Ok(known.clone());
         }
         let mut program = kernel.0.program.clone();
-        program.retain_outputs(|output, _| output == Output::Term);
+        program.retain_outputs(|_, _| false);
+        program.retain_puts(&|binding| tables.contains(&binding));
         let new = self.compiled(program, compiler)?;
-        kernel.0.counting.get_or_init(|| Arc::downgrade(&new.0));
+        self.rehearsals.insert(key, new.clone());
         Ok(new)
     }
 

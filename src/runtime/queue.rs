@@ -19,7 +19,8 @@ pub enum Role {
     /// A `mut` operand, which may keep some of its old contents, or be computed from them.
     Stored,
     Overwritten,
-    AddedTo,
+    /// An `add`, `set`, `min` or `max` operand.
+    Updated,
 }
 
 #[derive(Clone)]
@@ -63,9 +64,16 @@ impl<'a> Prepared<'a> {
         Self { totals, ..self }
     }
 
+    /// Returns the same call with a kernel that writes only these tables.
+    pub fn rehearsal(&self, tables: &[u32]) -> Result<Self, Error> {
+        let compiler = (self.runtime.driver(), self.runtime.watchdog);
+        let kernel = lock(&self.runtime.kernels).rehearsal(&self.kernel, tables, compiler)?;
+        Ok(Self { kernel, ..self.clone() })
+    }
+
     /// Queues the kernel. Its outputs are spoiled if it fails, or if an input was.
     pub fn queue(&mut self, elements: Range<usize>) -> Result<(), Error> {
-        // With no elements, an `add` operand is as it was.
+        // With no elements, an updated operand is as it was.
         if elements.is_empty() {
             return Ok(());
         }

@@ -8,6 +8,7 @@ use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, LeafVisitor};
 use crate::batch::{Element, InLanes, Numeric};
 use crate::formula::involves;
+use crate::fuse::reduce::Fold;
 use crate::ir::{Op, Type};
 use crate::number::{LaneMask, Lanes};
 
@@ -76,13 +77,14 @@ pub fn gather<E: Element>(binding: u32, index: Traced<u64>) -> E::In<Tracer> {
     })
 }
 
-/// Writes an element of a table where `mask` is set, if it has one there.
+/// Writes an element of a table where `mask` is set, if it has one there. With a `fold` it is an atomic.
 pub fn put<E: Element>(
     binding: u32,
+    fold: Option<Fold>,
     mask: LaneMask<Tracer>,
     index: Traced<u64>,
     value: E::In<Tracer>,
 ) {
     let inputs = [&[mask.0.source(), index.0.source()][..], &components::<E>(value)].concat();
-    edit(|recording| recording.push(Op::Put { binding }, &inputs, []));
+    edit(|recording| recording.push(Op::Put { binding, fold }, &inputs, []));
 }

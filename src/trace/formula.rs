@@ -2,36 +2,15 @@
 
 use std::vec::Vec;
 
-use super::recording::{Log, Recording, edit, mark_volatile};
-use super::{Source, Symbol, Traced, Tracer, array, element};
+use super::recording::{edit, mark_volatile};
+use super::{Source, Traced, Tracer, array, scatter};
 use crate::batch::Element;
 use crate::formula::{FormulaBackend, On, Packet, Site, Subscript};
 use crate::fuse::scatter::Adder;
-use crate::ir::{Failure, Op, Type};
-use crate::number::{Backend, LaneMask, Lanes, Mask, Number, Primitive, Value};
+use crate::ir::{Failure, Op};
+use crate::number::{Backend, LaneMask, Mask, Number, Primitive, Value};
 
 type Truth = LaneMask<Tracer>;
-
-/// Starts the log of a scatter-add, and returns its number. An element's additions lie from `first` on,
-/// a `step` apart: their indices in this binding, and their terms in the next.
-pub fn open_log(indices: u32, first: Traced<u64>, step: Traced<u64>) -> u32 {
-    let log = Log { indices, cursor: first.0.source(), step: step.0.source() };
-    let open = |Recording { logs, .. }: &mut Recording| {
-        logs.push(log);
-        Some(logs.len() as u32 - 1)
-    };
-    edit(open).unwrap_or(0)
-}
-
-/// Returns a log's binding for indices, where the element's next addition would lie, and the step.
-pub fn position_in_log(log: u32) -> (u32, Traced<u64>, Traced<u64>) {
-    let found = edit(|recording| {
-        recording.logs.get(log as usize).map(|log| (log.indices, [log.cursor, log.step]))
-    });
-    let (indices, numbers) = found.unwrap_or((0, [Source::refused(Type::U64); 2]));
-    let [cursor, step] = numbers.map(|number| Lanes(Symbol::new(number)));
-    (indices, cursor, step)
-}
 
 impl FormulaBackend for Tracer {
     /// The array's number.
@@ -108,16 +87,7 @@ impl FormulaBackend for Tracer {
         index: Traced<u32>,
         term: E::In<Self>,
     ) {
-        let (indices, position, step) = position_in_log(to.log);
-        element::put::<u32>(indices, mask, position, index);
-        element::put::<E>(indices + 1, mask, position, term);
-        let (log, next) = (to.log as usize, mask.select(position + step, position));
-        edit(|recording| {
-            // No variable has so low an address.
-            let cursor =
-                recording.assign((log, Type::U64), position.0.source(), next.0.source())?;
-            recording.logs.get_mut(log).map(|log| log.cursor = cursor)
-        });
+        scatter::record::<E>(to.log, to.update, mask, index.cast_into(), term);
     }
 
     fn packet(_: Truth, keys: Traced<u32>, _: u32) -> Packet<Self> {

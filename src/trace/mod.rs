@@ -7,12 +7,12 @@ pub(crate) mod element;
 mod formula;
 mod looping;
 mod recording;
+pub(crate) mod scatter;
 mod symbol;
 mod table;
 mod tracer;
 mod variables;
 
-pub(crate) use formula::{open_log, position_in_log};
 pub(crate) use recording::{Session, Source, input, record};
 pub(crate) use symbol::Symbol;
 pub use symbol::{Traced, Tracer};

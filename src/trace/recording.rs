@@ -94,11 +94,11 @@ impl Frame {
     }
 }
 
-/// Where a scatter-add records its additions.
+/// Where a scatter records its writes.
 pub(super) struct Log {
-    /// The binding for the indices. That for the terms is the next.
-    pub indices: u32,
-    /// A variable: the position of the element's next addition.
+    /// The first of those that its route has.
+    pub binding: u32,
+    /// A variable: the position of the element's next write.
     pub cursor: Source,
     pub step: Source,
 }

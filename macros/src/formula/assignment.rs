@@ -8,12 +8,15 @@ use syn::{BinOp, Expr, ExprRange, Ident, Member, UnOp};
 use super::Lowering;
 use super::borrow::Borrow;
 use super::expression::{assigned_operator, operate};
-use super::place::{ONLY_ADDS, Place};
+use super::place::Place;
 use super::scope::{Masking, Role};
 use super::tokens::{bare, mentions};
 
 impl Lowering<'_> {
     pub(super) fn assignment(&mut self, target: &Expr, value: &Expr) -> TokenStream {
+        if let Some(extreme) = self.keep_extreme(target, value) {
+            return extreme;
+        }
         let (value, mut parts) = (self.value(value), Vec::new());
         let pattern = self.destructuring(target, &mut parts);
         let store = |(name, part): (Ident, &Expr)| {
@@ -123,15 +126,9 @@ impl Lowering<'_> {
         value: &Ident,
     ) -> TokenStream {
         self.cost += 1;
-        if self
-            .root(target)
-            .and_then(|root| self.facts_of(root))
-            .is_some_and(|facts| facts.role == Role::ScatterAdd)
-            && !matches!(operator, Some(BinOp::AddAssign(_) | BinOp::SubAssign(_)))
-        {
-            self.refuse(target, ONLY_ADDS);
-        }
-        let Place { before, after, code, mut masking, .. } = place;
+        let (write, Place { before, after, code, mut masking, .. }) =
+            (self.open_write(target, operator), place);
+        let before = quote!(#write #before);
         if let (Some(facts), Some(name)) = (self.variable(target), self.root(target)) {
             // For a variable that lacks `mut`, the compiler's own error is the clearest.
             masking =

@@ -8,12 +8,13 @@ use syn::{Expr, Ident, Result, bracketed};
 use super::componentwise::is_componentwise;
 use super::hints::Hints;
 use super::region::Output;
+use super::scatter::check_writes;
 use super::scope::{Facts, Role};
 use super::tokens::refuse_conditions;
 use super::uniformity::Level;
 use super::{Dialect, Lowering};
 
-/// `hints $crate on [threads reduction?] [name access ..] body`, where `access` is the method that made the operand.
+/// `hints $crate on [threads reduction?] [name access ..] body`, where `access` says how the operand is used.
 pub struct Body {
     hints: Hints,
     library: TokenTree,
@@ -38,10 +39,18 @@ impl Parse for Body {
     }
 }
 
+/// Returns the word before the name of an operand that is written at any index.
+fn scatter_kind(access: &Ident) -> Option<&'static str> {
+    ["add", "set", "min", "max"].into_iter().find(|kind| *access == format!("fuse_{kind}"))
+}
+
 pub fn expand(
     Body { hints, library, all_lanes, is_reduction, operands, code }: &Body,
 ) -> Result<TokenStream> {
     refuse_conditions(code)?;
+    for (name, access) in operands {
+        scatter_kind(access).map_or(Ok(()), |kind| check_writes(code, name, kind))?;
+    }
     let (body, lowering) = Lowering::run(Dialect::Fuse, hints, |lowering| {
         let mut tables = TokenStream::new();
         for (name, access) in operands {
@@ -51,7 +60,9 @@ pub fn expand(
                     uniformity: Level::Uniform.into(),
                     ..Facts::default()
                 },
-                "fuse_add" => Facts { role: Role::ScatterAdd, ..Facts::default() },
+                _ if scatter_kind(access).is_some() => {
+                    Facts { role: Role::ScatterAdd, ..Facts::default() }
+                }
                 access => Facts { is_mutable: access == "fuse_write", ..Facts::default() },
             };
             if facts.role != Role::Value {

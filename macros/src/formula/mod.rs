@@ -24,6 +24,7 @@ mod pattern;
 mod place;
 mod plain;
 mod region;
+mod scatter;
 mod scope;
 mod tokens;
 mod types;

@@ -9,10 +9,11 @@ use super::memory::{bound_contents, load, store, write_number};
 use crate::batch::message::Details;
 use crate::fuse::reduce::{ACCUMULATORS, Fold, TILE};
 use crate::ir::{
-    Function, Input, Op, Output, Program, Region, Report, Statement, Subgroup, Value, from_bits,
-    to_bits, with_number,
+    Function, Input, Op, Output, Program, Region, Report, Statement, Subgroup, Type, Value,
+    from_bits, to_bits, with_number,
 };
 use crate::number::Primitive;
+use crate::number::operation::Binary;
 use crate::runtime::Launch;
 
 type Bits = SmallVec<[u64; 8]>;
@@ -164,18 +165,24 @@ impl Machine<'_> {
                     |c| if exists { load(table, bound, inputs[0] as usize, c) } else { 0 };
                 results.extend((0..table.components.len()).map(component));
             }
-            (Op::Put { binding: n }, _)
+            (Op::Put { binding: n, fold }, _)
                 if inputs[0] != 0 && inputs[1] < bound[n as usize].extent.len as u64 =>
             {
-                for (component, &bits) in inputs[2..].iter().enumerate() {
-                    store(
-                        &bindings[n as usize],
-                        &bound[n as usize],
-                        inputs[1] as usize,
-                        component,
-                        bits,
-                    );
-                }
+                let (table, bound, at) =
+                    (&bindings[n as usize], &bound[n as usize], inputs[1] as usize);
+                let combined = |((component, ty), &bits): ((usize, Type), &u64)| {
+                    let Some(fold) = fold else { return bits };
+                    let old = load(table, bound, at, component);
+                    with_number!(ty, T => match fold {
+                        Fold::Sum => to_bits(T::binary(Binary::Add, from_bits(old), from_bits(bits))),
+                        _ => to_bits(fold.combine::<T>(from_bits(old), from_bits(bits))),
+                    })
+                };
+                // Storing the first component clears the others.
+                let new: Bits = table.types().enumerate().zip(&inputs[2..]).map(combined).collect();
+                (0..)
+                    .zip(new)
+                    .for_each(|(component, bits)| store(table, bound, at, component, bits));
             }
             (Op::Read { array, number }, _) => {
                 results.push(self.arrays[array as usize][slot(array, number)])

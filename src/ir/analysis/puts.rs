@@ -1,4 +1,4 @@
-//! How often an element puts into a table.
+//! How often an element puts into a table, atomics aside.
 
 use crate::ir::{Op, Program, Region, Value};
 
@@ -13,7 +13,7 @@ pub struct Puts {
 
 impl Program {
     pub fn puts(&self, binding: u32) -> Puts {
-        let is_put = |op| op == Op::Put { binding };
+        let is_put = |op| op == Op::Put { binding, fold: None };
         let count = |region: &Region| region.walk().filter(|inner| is_put(inner.op)).count();
         let body = &self.main.body;
         let sure =

@@ -5,13 +5,12 @@ use core::sync::atomic::Ordering::Relaxed;
 use std::boxed::Box;
 use std::vec::Vec;
 
-use super::operand::COUNTS;
+use super::logged::COUNTS;
 use crate::batch;
 use crate::batch::error::MOST_SORTED;
 use crate::fuse::error::Error;
 use crate::ir::analysis::Puts;
-use crate::runtime::call::Scatter;
-use crate::runtime::driver::lock;
+use crate::runtime::call::Log;
 use crate::runtime::gpu::Runtime;
 use crate::runtime::pool::FEWEST_BYTES;
 use crate::runtime::queue::Prepared;
@@ -44,7 +43,7 @@ impl<'a> Positions<'a> {
     pub fn find(
         call: &Prepared<'a>,
         len: usize,
-        &Scatter { bindings, .. }: &Scatter<'_>,
+        &Log { bindings, .. }: &Log<'_>,
     ) -> Result<Self, Error> {
         let (runtime, kernel) = (call.runtime, &call.kernel);
         if let Puts { count, is_exact, is_in_loop: false } = kernel.0.puts[bindings as usize] {
@@ -53,9 +52,7 @@ impl<'a> Positions<'a> {
         }
         let (counts, mut starts) =
             (Temporary::<u64>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
-        let mut counting = call.clone();
-        counting.kernel =
-            lock(&runtime.kernels).counting(kernel, (runtime.driver(), runtime.watchdog))?;
+        let mut counting = call.rehearsal(&[bindings + COUNTS])?;
         counting.bound[(bindings + COUNTS) as usize] = counts.bound();
         counting.queue_dry_run(0..len)?;
         // The counts of a body that failed mean nothing.
@@ -132,10 +129,10 @@ pub struct SortSpace<'a> {
 /// Gets the memory for the largest chunk.
 fn allocate<'a>(
     runtime: &'a Runtime,
-    scatters: &mut [Scatter<'_>],
+    logs: &mut [Log<'_>],
     chunks: &[Chunk],
 ) -> Result<Vec<SortSpace<'a>>, Error> {
-    let allocate = |(operand, Scatter { target, .. }): (usize, &mut Scatter<'_>)| {
+    let allocate = |(operand, Log { target, .. }): (usize, &mut Log<'_>)| {
         let most = chunks.iter().map(|chunk| chunk.count(operand)).max();
         let most =
             most.filter(|&most| most <= MOST_SORTED).ok_or(batch::Error::TooManyAdditions)?;
@@ -144,7 +141,7 @@ fn allocate<'a>(
         let space = SortSpace { sorter: Sorter::new(runtime, most)?, order, starts };
         target.allocate_terms(most).map(|()| space)
     };
-    scatters.iter_mut().enumerate().map(allocate).collect()
+    logs.iter_mut().enumerate().map(allocate).collect()
 }
 
 /// Returns the scratch memory to plan for, given the bytes of one addition to each operand.
@@ -163,13 +160,12 @@ fn budget(runtime: &Runtime, sizes: &[usize]) -> usize {
 pub fn plan<'a>(
     runtime: &'a Runtime,
     len: usize,
-    scatters: &mut [Scatter<'_>],
+    logs: &mut [Log<'_>],
     positions: &[Positions<'_>],
 ) -> Result<(Vec<Chunk>, Vec<SortSpace<'a>>), Error> {
     let all: Vec<_> =
         positions.iter().map(|own| Ok(0..own.before(len)?)).collect::<Result<_, Error>>()?;
-    let sizes: Vec<_> =
-        scatters.iter().map(|scatter| scatter.target.term_bytes() + SORTING_BYTES).collect();
+    let sizes: Vec<_> = logs.iter().map(|log| log.target.term_bytes() + SORTING_BYTES).collect();
     let usual = budget(runtime, &sizes);
     let mut budget = usual;
     loop {
@@ -180,10 +176,10 @@ pub fn plan<'a>(
             &mut chunks,
         )?;
         let largest = chunks.iter().map(|chunk| chunk.bytes(&sizes)).max().unwrap_or(0);
-        match allocate(runtime, scatters, &chunks) {
+        match allocate(runtime, logs, &chunks) {
             // A chunk over the budget can be cut no further, and a tiny one would save nothing.
             Err(Error::OutOfMemory { .. }) if (FEWEST_BYTES..=budget).contains(&largest) => {
-                scatters.iter_mut().for_each(|scatter| scatter.target.free_terms());
+                logs.iter_mut().for_each(|log| log.target.free_terms());
                 runtime.pool.clear();
                 // Halves are seldom even, and a little over half must not be halved again.
                 budget = largest / 3 * 2;

@@ -7,6 +7,7 @@ mod large;
 mod scatter;
 mod select;
 mod steady;
+mod updates;
 
 use alinea::device::{Device, Error};
 use support::devices::{Outcome, is_real_gpu, on_every_device};

@@ -4,8 +4,9 @@ use std::string::{String, ToString};
 use std::vec::Vec;
 
 use super::arguments::BindingArguments;
-use super::listing::{Guard, Listing, Register, compute, emit};
+use super::listing::{Guard, Listing, Register, Suffix, compute, emit};
 use crate::batch::BLOCK;
+use crate::fuse::reduce::Fold;
 use crate::ir::{Addressing, Binding, Input, Output, Program, Type, Value, alignment_of};
 use crate::number::Kind;
 
@@ -154,12 +155,58 @@ impl<'a> Accessor<'a> {
         guard: Guard,
         components: &[Option<Register>],
     ) {
-        let (base, position, pitch) = match (self.binding.addressing, self.pitch, self.first) {
-            (Addressing::Aos { alignment }, ..) => {
-                let start = listing.scaled(index, self.binding.size, self.base);
-                let at = self.at(start);
-                return self.transfer_whole(listing, direction, guard, at, alignment, components);
+        match self.binding.addressing {
+            Addressing::Aos { alignment } => {
+                let at = self.at(listing.scaled(index, self.binding.size, self.base));
+                self.transfer_whole(listing, direction, guard, at, alignment, components);
             }
+            Addressing::Bits => {
+                let bit = components[0].expect("a mask has one component");
+                self.transfer_bit(listing, direction, index, guard, bit);
+            }
+            _ => self.for_each_address(listing, index, components, |listing, at, value| {
+                listing.transfer(direction, guard, at, &[value]);
+            }),
+        }
+    }
+
+    /// Folds each term that has a register into its component, atomically.
+    pub fn combine(
+        &self,
+        listing: &mut Listing,
+        fold: Fold,
+        index: Register,
+        guard: Guard,
+        terms: &[Option<Register>],
+    ) {
+        self.for_each_address(
+            listing,
+            index,
+            terms,
+            |listing, Address { base, offset, .. }, term| {
+                let (name, ty) = match fold {
+                    Fold::Sum => {
+                        ("add", Suffix(Type::Number(Kind::Unsigned, term.ty.size() as u8)))
+                    }
+                    Fold::Min => ("min", term.stored()),
+                    Fold::Max => ("max", term.stored()),
+                };
+                emit!(listing, "{guard}red.global.{name}.{ty} [{base}+{offset}], {term}");
+            },
+        );
+    }
+
+    /// Visits each component that has a register, with its own address.
+    fn for_each_address(
+        &self,
+        listing: &mut Listing,
+        index: Register,
+        components: &[Option<Register>],
+        visit: impl Fn(&mut Listing, Address, Register),
+    ) {
+        let parts = self.binding.components.iter().zip(components);
+        let parts = parts.filter_map(|(part, value)| Some((part, (*value)?)));
+        let (base, position, pitch) = match (self.binding.addressing, self.pitch, self.first) {
             (Addressing::Soa { .. }, Some(pitch), _) => {
                 let shifted = |first| compute!(listing, Type::U64, "add.u64", "{index}, {first}");
                 (self.base, self.first.map_or(index, shifted), pitch.to_string())
@@ -172,17 +219,19 @@ impl<'a> Accessor<'a> {
                 (listing.scaled(number, block, self.base), within, row.to_string())
             }
             _ => {
-                let bit = components[0].expect("a mask has one component");
-                return self.transfer_bit(listing, direction, index, guard, bit);
+                let whole = self.at(listing.scaled(index, self.binding.size, self.base));
+                return parts.for_each(|(part, value)| {
+                    visit(listing, Address { offset: part.offset as usize, ..whole }, value);
+                });
             }
         };
         let mut start_by_width = [None; 4];
-        for (part, value) in self.binding.components.iter().zip(components) {
-            let (Some(value), size) = (*value, part.ty.size()) else { continue };
+        for (part, value) in parts {
+            let size = part.ty.size();
             let start = *start_by_width[size.ilog2() as usize]
                 .get_or_insert_with(|| listing.scaled(position, size, base));
             let at = compute!(listing, Type::U64, "mad.lo.u64", "{pitch}, {}, {start}", part.row);
-            listing.transfer(direction, guard, self.at(at), &[value]);
+            visit(listing, self.at(at), value);
         }
     }
 

@@ -228,7 +228,17 @@ impl Effects<'_> {
                 });
                 table.load(listing, inputs[0], Guard(exists), &components);
             }
-            (Op::Put { binding }, ..) => self.put(listing, binding, inputs),
+            (Op::Put { binding, fold: None }, ..) => self.put(listing, binding, inputs),
+            (Op::Put { binding, fold: Some(fold) }, ..) => {
+                let table = &accessors[binding as usize];
+                let changes = |(value, &term): (&Value, &Register)| {
+                    (value.literal() != Some(value.ty().identity(fold))).then_some(term)
+                };
+                let terms: Vec<_> =
+                    statement.inputs.iter().zip(inputs).skip(2).map(changes).collect();
+                let guard = self.may_write(listing, table, inputs);
+                table.combine(listing, fold, inputs[1], guard, &terms);
+            }
             (Op::Read { array, number }, ..) => {
                 arrays[array as usize].read(listing, number, inputs[0], results[0]);
             }
@@ -248,18 +258,28 @@ impl Effects<'_> {
     }
 
     fn put(&mut self, listing: &mut Listing, binding: u32, inputs: &[Register]) {
-        let (table, mask, index) =
-            (&self.context.accessors[binding as usize], inputs[0], inputs[1]);
+        let (table, index) = (&self.context.accessors[binding as usize], inputs[1]);
         let components: Vec<_> = inputs[2..].iter().copied().map(Some).collect();
         if let Some(buffer) = self.context.coalesced.buffer(binding) {
             let earlier = self.puts.iter().filter(|&&(into, _)| into == binding).count();
             self.puts.push((binding, index));
             return buffer.keep(listing, &self.stage, table, earlier, &components);
         }
+        let guard = self.may_write(listing, table, inputs);
+        table.transfer(listing, Direction::Store, index, guard, &components);
+    }
+
+    /// Tests the mask and the index of a put.
+    fn may_write(&self, listing: &mut Listing, table: &Accessor<'_>, inputs: &[Register]) -> Guard {
+        let (mask, index) = (inputs[0], inputs[1]);
         let wants = compute!(listing, Type::Truth, "and.pred", "{mask}, {}", self.exists);
-        let writes =
-            compute!(listing, Type::Truth, "setp.lt.and.u64", "{index}, {}, {wants}", table.len());
-        table.transfer(listing, Direction::Store, index, Guard(Some(writes)), &components);
+        Guard(Some(compute!(
+            listing,
+            Type::Truth,
+            "setp.lt.and.u64",
+            "{index}, {}, {wants}",
+            table.len()
+        )))
     }
 }
 
