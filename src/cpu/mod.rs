@@ -9,6 +9,7 @@
     allow(dead_code, reason = "only x86-64 has wider sets to choose, and streams")
 )]
 
+mod accumulators;
 mod array;
 mod backend;
 pub(crate) mod copy;

@@ -12,11 +12,17 @@ use crate::batch::view::Host;
 use crate::batch::{Arrangement, Element, View, ViewMut};
 use crate::fuse::bundle::{Bundle, Joined};
 use crate::fuse::operand::{Broadcast, Flag, Index};
+use crate::fuse::place::Unplaced;
+use crate::fuse::range::Counting;
 use crate::fuse::{Meets, Operand, Target};
 use crate::number::lanes::isa::each_lane;
-use crate::number::{LaneMask, Lanes};
+use crate::number::{Int, LaneMask, Lanes, Primitive};
 
 impl Target for Host {
+    type BackEnds = BackEnds;
+}
+
+impl Target for Unplaced {
     type BackEnds = BackEnds;
 }
 
@@ -194,7 +200,7 @@ impl<O: CpuOperand, K: Copy> CpuOperand for Bundle<O, K> {
     }
 }
 
-/// An operand that suits any length, and so is its own handle.
+/// An operand that reads no memory, and so is its own handle.
 pub trait Unbranded: Operand + Copy + Sync {
     /// Whether it is at most one float, the same in every lane.
     const IS_SINGLE: bool = false;
@@ -247,10 +253,18 @@ impl Unbranded for Flag {
 impl Unbranded for Index {
     #[inline(always)]
     fn value<I: Shuffles, X: Indices>(&self, at: X) -> Lanes<u32, I> {
+        Counting { start: 0, len: 0 }.value::<I, X>(at)
+    }
+}
+
+impl<N: Int> Unbranded for Counting<N> {
+    #[inline(always)]
+    fn value<I: Shuffles, X: Indices>(&self, at: X) -> Lanes<N, I> {
         if X::CONSECUTIVE {
-            Lanes::<u32, I>(each_lane!(I, u32, |lane| lane as u32)) + at.index(0) as u32
+            let first = self.start.wrapping_add(at.index(0).convert());
+            Lanes::<N, I>(each_lane!(I, N, |lane| lane.convert())) + first
         } else {
-            Lanes(each_lane!(I, u32, |lane| at.index(lane) as u32))
+            Lanes::<N, I>(each_lane!(I, N, |lane| at.index(lane).convert())) + self.start
         }
     }
 }

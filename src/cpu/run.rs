@@ -1,23 +1,20 @@
-//! One `fuse!` on the CPU: splitting the elements among threads, and keeping a reduction's accumulators.
+//! One `fuse!` on the CPU: splitting the elements among threads, along the tree of reductions.
 
-use core::hint::black_box;
-
-use bytemuck::Zeroable;
-
+use super::accumulators::{Accumulators, merge};
 use super::dispatch::BackEnds;
-use super::index::{Indices, Share, with_len};
+use super::index::{Share, with_len};
 use super::operand::{CpuOperand, Destinations};
 use super::pace;
 use super::scatter::sequentially;
-use super::shuffle::Shuffles;
-use super::sweep::{Sink, Traversal, sweep};
+use super::sweep::{Traversal, sweep};
+use crate::batch::Error;
 use crate::batch::float_mode::in_default_mode;
 use crate::batch::view::Host;
-use crate::batch::{Element, Error};
+use crate::fuse::columns::{Reducible, finish};
 use crate::fuse::fault::FaultCollector;
-use crate::fuse::reduce::{ACCUMULATORS, Fold, Partial, TILE, left_half};
-use crate::fuse::{Bodies, Executes, Term, Threads};
-use crate::number::{LaneMask, Lanes, Mask, unrolled};
+use crate::fuse::place::Unplaced;
+use crate::fuse::reduce::{Reduction, TILE, left_half};
+use crate::fuse::{Bodies, Executes, Threads};
 
 impl<O: CpuOperand> Executes<O> for Host {
     #[inline(always)]
@@ -52,41 +49,79 @@ impl<O: CpuOperand> Executes<O> for Host {
         faults.result()
     }
 
-    fn reduce<T: Threads, K: Partial>(
+    fn reduce<T: Threads, M: Reduction, R: Reducible>(
         operands: O,
         len: usize,
-        bodies: impl Bodies<O, BackEnds, Term<K::Element>>,
-    ) -> Result<K, Error> {
-        let (entries, faults) = (operands.table_entries(), FaultCollector::default());
-        let partial = with_len(len, |len, all| {
-            let handle = operands.open(len);
-            let add = |share, accumulators: &mut Accumulators<K>| {
-                faults.collect(|| {
-                    sweep(&handle, Share::claim(share), Traversal::Forward, bodies, accumulators)
-                });
+        bodies: impl Bodies<O, BackEnds, R>,
+    ) -> Result<R::Plain, Error> {
+        const { assert!(R::WORDS <= 2048, "a reduction's value is too large") };
+        // An array's length cannot be computed from a type.
+        macro_rules! with_enough_words {
+            ($($words:literal)+) => {
+                $(if const { R::WORDS <= $words } {
+                    reduce::<T, M, R, O, $words>(operands, len, bodies)
+                } else)+ {
+                    unreachable!("the assertion covers it")
+                }
             };
-            // Whatever runs to time the body stays in the first tile's accumulators.
-            let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
-            if const { T::MANY } && rest.len() > TILE {
-                let begin = |share| {
-                    in_default_mode(|| add(share, begun.get_or_insert_with(Accumulators::new)))
-                };
-                (rest, grain) = pace::start(rest, TILE / 2, entries, begin);
-            }
-            let done = rest.start();
-            let tile = |share| {
-                let mut accumulators = match &begun {
-                    Some(begun) if Share::start(&share) == done => Accumulators(begun.0),
-                    _ => Accumulators::new(),
-                };
-                add(share, &mut accumulators);
-                let (columns, _) = accumulators.numbers().as_chunks();
-                K::from_totals(|column| K::FOLD.accumulators(columns[column]))
-            };
-            walk_tree::<T, K>(rest, done, [TILE, grain], &tile, K::merge)
-        });
-        faults.result().map(|()| partial)
+        }
+        with_enough_words!(1 4 16 32 128 512 2048)
     }
+}
+
+impl<O: CpuOperand> Executes<O> for Unplaced {
+    #[inline(always)]
+    fn for_each<T: Threads>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, BackEnds, ()>,
+    ) -> Result<(), Error> {
+        Host::for_each::<T>(operands, len, bodies)
+    }
+
+    fn reduce<T: Threads, M: Reduction, R: Reducible>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, BackEnds, R>,
+    ) -> Result<R::Plain, Error> {
+        Host::reduce::<T, M, R>(operands, len, bodies)
+    }
+}
+
+fn reduce<T: Threads, M: Reduction, R: Reducible, O: CpuOperand, const WORDS: usize>(
+    operands: O,
+    len: usize,
+    bodies: impl Bodies<O, BackEnds, R>,
+) -> Result<R::Plain, Error> {
+    let (entries, faults) = (operands.table_entries(), FaultCollector::default());
+    let mut totals = with_len(len, |len, all| {
+        let handle = operands.open(len);
+        let add = |share, accumulators: &mut Accumulators<M, WORDS>| {
+            faults.collect(|| {
+                sweep(&handle, Share::claim(share), Traversal::Forward, bodies, accumulators)
+            });
+        };
+        // Whatever runs to time the body stays in the first tile's accumulators.
+        let (mut begun, mut rest, mut grain) = (None, all, pace::ALONE);
+        if const { T::MANY } && rest.len() > TILE {
+            let begin = |share| {
+                in_default_mode(|| add(share, begun.get_or_insert_with(Accumulators::new::<R>)))
+            };
+            (rest, grain) = pace::start(rest, TILE / 2, entries, begin);
+        }
+        let done = rest.start();
+        let tile = |share| {
+            let mut accumulators = match &begun {
+                Some(begun) if const { T::MANY } && Share::start(&share) == done => *begun,
+                _ => Accumulators::new::<R>(),
+            };
+            add(share, &mut accumulators);
+            accumulators.totals::<R>()
+        };
+        walk_tree::<T, _>(rest, done, [TILE, grain], &tile, merge::<M, R, WORDS>)
+    });
+    faults.result()?;
+    finish::<R>(M::FOLD, &mut totals, &mut [0; WORDS])
 }
 
 fn scatter<T: Threads, O: CpuOperand>(
@@ -167,41 +202,4 @@ fn walk_alone<'n, R>(
 fn halves(share: Share<'_>, done: usize) -> (Share<'_>, Share<'_>) {
     let middle = left_half(done + share.len()) - done;
     share.split_at(middle)
-}
-
-/// The accumulators of one tile: [`ACCUMULATORS`] of each column in turn.
-#[repr(align(64))]
-struct Accumulators<K: Partial>([K::Row; ACCUMULATORS]);
-
-impl<K: Partial> Accumulators<K> {
-    #[inline(always)]
-    fn new() -> Self {
-        let mut accumulators = Self(Zeroable::zeroed());
-        accumulators.numbers().fill(K::FOLD.identity());
-        accumulators
-    }
-
-    #[inline(always)]
-    fn numbers(&mut self) -> &mut [K::Number] {
-        &mut bytemuck::cast_slice_mut(&mut self.0)[..ACCUMULATORS * K::COLUMNS]
-    }
-}
-
-impl<K: Partial> Sink<Term<K::Element>> for Accumulators<K> {
-    #[inline(always)]
-    fn take<I: Shuffles, X: Indices>(&mut self, at: X, mut term: <K::Element as Element>::In<I>) {
-        let totals: &mut [I::Array<K::Number>] = bytemuck::cast_slice_mut(self.numbers());
-        let (first, distinct) = (at.index(0), at.index(I::WIDTH - 1) - at.index(0) + 1);
-        unrolled!(for column in 0..K::COLUMNS => {
-            let total = &mut totals[(column * ACCUMULATORS + first % ACCUMULATORS) / I::WIDTH];
-            let mut combined = K::FOLD.combine(Lanes(*total), K::column::<I>(&mut term, column));
-            if const { !X::CONSECUTIVE } {
-                let is_own = LaneMask::<I>(I::flags_from_bits(u16::MAX >> (16 - distinct)));
-                combined = is_own.select(combined, Lanes(*total));
-            }
-            // Seeing one address, the compiler would turn a selection into a slow masked store.
-            let total = if const { matches!(K::FOLD, Fold::Sum) } { total } else { black_box(total) };
-            *total = combined.0;
-        });
-    }
 }

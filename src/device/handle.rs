@@ -36,7 +36,7 @@ impl Device {
     }
 
     pub(crate) fn of(runtime: Runtime) -> Self {
-        Self { runtime: Some(Arc::new(runtime)) }
+        Self { runtime: Some(runtime.into_shared()) }
     }
 
     /// Returns GPU 0 if it can be opened, and else the CPU.

@@ -27,9 +27,11 @@ pub(crate) mod groups;
 mod groups_in_lanes;
 mod handle;
 pub(crate) mod input;
+mod later;
 mod mask;
 pub(crate) mod memory;
 mod operand;
+mod range;
 mod resize;
 mod select;
 mod transfer;
@@ -42,7 +44,7 @@ cfg_select! {
         mod with_gpu;
 
         use crate::drivers::cuda::open::by_ordinal as open_cuda;
-        use crate::runtime::{GpuMemory, OnGpu, Runtime};
+        use crate::runtime::{GpuMemory, GpuValue, OnGpu, Runtime};
         pub(crate) use gpu_engine::GpuEngine;
         pub use crate::runtime::Kernel;
     }
@@ -50,7 +52,7 @@ cfg_select! {
         mod no_runtime;
         mod without_gpu;
 
-        use no_runtime::{GpuMemory, OnGpu, Runtime, open_cuda};
+        use no_runtime::{GpuMemory, GpuValue, OnGpu, Runtime, open_cuda};
         pub(crate) use cpu_engine::CpuEngine as GpuEngine;
     }
 }
@@ -59,8 +61,10 @@ pub(crate) use cpu_engine::CpuEngine;
 pub use groups::{DeviceGroups, Groups};
 pub use handle::Device;
 pub use input::{Home, Input};
+pub use later::Later;
 pub use mask::DeviceMask;
 pub use memory::{DeviceBatch, DeviceView, DeviceViewMut, OnDevice};
+pub use range::DeviceRange;
 pub use transfer::Upload;
 
 pub use crate::fuse::error::{DriverError, Error};

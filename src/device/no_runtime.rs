@@ -2,11 +2,13 @@
 
 use core::convert::Infallible;
 use std::string::String;
+use std::sync::Arc;
 
 use super::Error;
 use crate::batch::Strides;
 use crate::batch::span::Span;
 use crate::batch::view::Place;
+use crate::fuse::columns::Reducible;
 
 pub fn open_cuda(_: usize) -> Result<Runtime, Error> {
     Err(Error::WithoutCuda)
@@ -16,6 +18,10 @@ pub fn open_cuda(_: usize) -> Result<Runtime, Error> {
 pub enum Runtime {}
 
 impl Runtime {
+    pub fn into_shared(self) -> Arc<Self> {
+        match self {}
+    }
+
     pub fn name(&self) -> Result<String, Error> {
         match *self {}
     }
@@ -25,6 +31,14 @@ impl Runtime {
     }
 
     pub fn is_same_gpu(&self, _: &Self) -> bool {
+        match *self {}
+    }
+}
+
+pub enum GpuValue {}
+
+impl GpuValue {
+    pub fn wait<R: Reducible>(&self) -> Result<R::Plain, Error> {
         match *self {}
     }
 }

@@ -7,14 +7,13 @@ use crate::batch::{Arrangement, Element, Storage, View, ViewMut};
 use crate::cpu::operand::CpuPlace;
 use crate::fuse::elements::borrows_as_views;
 use crate::fuse::operand::becomes_operand;
+use crate::fuse::place::{Unplaced, meets};
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Threads};
 
-impl Meets<Anywhere> for OnDevice<'_> {
-    type Place = Self;
-}
+meets!(OnDevice<'_>: Anywhere, Unplaced, OnDevice<'_>);
 
-impl Meets<OnDevice<'_>> for OnDevice<'_> {
-    type Place = Self;
+impl<'a> Meets<OnDevice<'a>> for Unplaced {
+    type Place = OnDevice<'a>;
 }
 
 borrows_as_views!([E: Element, S: Storage] DeviceBatch<E, S>, in OnDevice<'a>, starts a block: true);

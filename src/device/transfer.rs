@@ -76,6 +76,11 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
     pub fn to_vec(&self) -> Result<Vec<E>, Error> {
         self.view().to_vec()
     }
+
+    /// Waits for the kernels so far, and returns one element, or `None` past the end.
+    pub fn get(&self, index: usize) -> Result<Option<E>, Error> {
+        self.view().get(index)
+    }
 }
 
 impl<E: Element, S: Storage> DeviceView<'_, E, S> {
@@ -94,6 +99,12 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
         let mut elements = zeroed_vec(self.len())?;
         self.read_into(ViewMut::from(&mut elements[..]))?;
         Ok(elements)
+    }
+
+    /// Waits for the kernels so far, and returns one element, or `None` past the end.
+    pub fn get(&self, index: usize) -> Result<Option<E>, Error> {
+        let Ok(one) = self.slice(index..=index) else { return Ok(None) };
+        Ok(one.download()?.get(0))
     }
 
     /// Waits for the kernels so far, and copies the elements over `target`.

@@ -22,6 +22,18 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         self.view_mut().slice(range)
     }
 
+    /// Sets every element to `value`.
+    pub fn fill(&mut self, value: E) -> Result<(), Error> {
+        self.view_mut().fill(value)
+    }
+
+    /// Copies the elements, on the device, into a batch with the same padding. A copy of spoiled
+    /// elements is spoiled. It is an error if the memory cannot be had.
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        let mut copy = self.device().zeros_with_padding(self.len(), self.padding())?;
+        copy.view_mut().copy_from(self.view()).map(|()| copy)
+    }
+
     /// Returns the failure that spoiled the elements, if any. See [`DeviceView::check`].
     pub fn check(&self) -> Result<(), Error> {
         self.view().check()
@@ -30,6 +42,13 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
     /// Copies the elements, on the device, into a batch of any storage with the default padding.
     pub fn to_batch<T: Storage>(&self) -> Result<DeviceBatch<E, T>, Error> {
         self.view().to_batch()
+    }
+}
+
+impl<E: Element, S: Storage> Clone for DeviceBatch<E, S> {
+    /// Panics where [`try_clone`](Self::try_clone) gives an error.
+    fn clone(&self) -> Self {
+        self.try_clone().unwrap_or_else(|error| panic!("cannot clone a `DeviceBatch`: {error}"))
     }
 }
 

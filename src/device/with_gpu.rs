@@ -2,19 +2,23 @@
 
 use std::vec::Vec;
 
+use super::later::{Held, Later};
 use super::memory::OnDevice;
 use super::operand::IfAvailable;
-use super::{Device, Error};
+use super::{Device, DeviceRange, Error};
 use crate::batch::view::Host;
 use crate::batch::{Element, Storage, ViewMut};
 use crate::cpu::dispatch::BackEnds;
 use crate::cpu::operand::CpuOperand;
 use crate::drivers::cuda;
 use crate::drivers::interpreter::Interpreter;
-use crate::fuse::reduce::Partial;
-use crate::fuse::{Bodies, Executes, Target, Term, Threads};
+use crate::fuse::columns::{Reduced, Reducible};
+use crate::fuse::range::Counting;
+use crate::fuse::reduce::Reduction;
+use crate::fuse::{Bodies, Defers, Executes, Target, Threads};
+use crate::number::Int;
 use crate::runtime::journal::Journal;
-use crate::runtime::{GpuOperand, GpuPlace, Kernel, OnGpu, Runtime, run};
+use crate::runtime::{Call, Declarations, GpuOperand, GpuPlace, GpuValue, Kernel, OnGpu, Runtime, run};
 use crate::trace::Tracer;
 
 impl Device {
@@ -74,15 +78,61 @@ impl<'a, O: CpuOperand + GpuOperand<'a>> Executes<O> for OnDevice<'_> {
         }
     }
 
-    fn reduce<T: Threads, K: Partial>(
+    fn reduce<T: Threads, M: Reduction, R: Reducible>(
         operands: O,
         len: usize,
-        bodies: impl Bodies<O, Self::BackEnds, Term<K::Element>>,
-    ) -> Result<K, Error> {
+        bodies: impl Bodies<O, Self::BackEnds, R>,
+    ) -> Result<R::Plain, Error> {
         match is_on_gpu(&operands)? {
-            true => run::reduce(operands, len, bodies),
-            false => Ok(Host::reduce::<IfAvailable, K>(operands, len, bodies.rest())?),
+            true => run::reduce::<M, R, _, _>(operands, len, bodies),
+            false => Ok(Host::reduce::<IfAvailable, M, R>(operands, len, bodies.rest())?),
         }
+    }
+}
+
+impl<'a, O: CpuOperand + GpuOperand<'a>> Defers<O> for OnDevice<'_> {
+    type Later<T> = Later<T>;
+
+    fn reduce_later<T: Threads, M: Reduction, R: Reducible>(
+        operands: O,
+        len: usize,
+        bodies: impl Bodies<O, Self::BackEnds, R>,
+    ) -> Result<Later<R::Plain>, Error> {
+        let held = match is_on_gpu(&operands)? {
+            true => Held::OnGpu(run::reduce_later::<M, R, _, _>(operands, len, bodies)?),
+            false => Held::OnCpu(Host::reduce::<IfAvailable, M, R>(operands, len, bodies.rest())?),
+        };
+        Ok(held.into())
+    }
+}
+
+impl<'a, 'b: 'a, T: Reduced> GpuOperand<'a> for &'b Later<T> {
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        visit(matches!(self.held, Held::OnGpu(_)));
+    }
+
+    fn bind(self, call: &mut Call<'a>) {
+        let Held::OnGpu(value) = &self.held else { unreachable!("a launch has only operands on a GPU") };
+        value.bind(call);
+    }
+
+    fn declare(program: &mut Declarations<'_>) -> Self::Value<Tracer> {
+        GpuValue::declare::<T::Term>(program)
+    }
+}
+
+impl<'a, 'b: 'a, I: Int> GpuOperand<'a> for DeviceRange<'b, I> {
+    fn for_each_side(&self, visit: &mut impl FnMut(bool)) {
+        visit(!self.device.is_cpu());
+    }
+
+    fn bind(self, call: &mut Call<'a>) {
+        call.on(self.device.runtime.as_ref().expect("a launch has only operands on a GPU"));
+        self.numbers.bind(call);
+    }
+
+    fn declare(program: &mut Declarations<'_>) -> Self::Value<Tracer> {
+        Counting::<I>::declare(program)
     }
 }
 

@@ -3,8 +3,7 @@
 use core::marker::PhantomData;
 
 use super::{Operand, TableBackend};
-use crate::batch::element::Slots;
-use crate::batch::{Element, InLanes, Numeric};
+use crate::batch::{Element, InLanes};
 use crate::number::{Backend, LaneMask, Mask};
 
 /// Where a statement runs.
@@ -35,9 +34,9 @@ impl<B: TableBackend, Rest: BackEnds> BackEnds for (B, Rest) {
     type Rest = Rest;
 }
 
-/// What a body ends in: `()`, or the [`Term`] of a reduction.
+/// What a body ends in: `()`, or for a reduction a [`Term`] or a tuple of them.
 pub trait Ending {
-    type Value<B: Backend>;
+    type Value<B: Backend>: Copy;
 }
 
 impl Ending for () {
@@ -52,6 +51,11 @@ impl<E: Element> Ending for Term<E> {
 }
 
 /// The type of a body's last expression, from which the compiler infers its [`Ending`].
+#[diagnostic::on_unimplemented(
+    message = "cannot reduce a `{Self}`",
+    label = "the body must end in a number, vector, matrix, quaternion or derived struct, or a tuple of up to 8 of these",
+    note = "a body that ends in `;` gives `()`; to count a condition, write `condition as u32`"
+)]
 pub trait Gives<R: Ending, B: Backend> {
     const IS_COMPONENTWISE: bool = false;
 
@@ -74,13 +78,11 @@ impl<B: Backend> Gives<(), B> for Componentwise {
     fn give(self) {}
 }
 
-impl<B: Backend, V: InLanes<B, Plain: Numeric>> Gives<Term<V::Plain>, B> for V {
+#[diagnostic::do_not_recommend]
+impl<B: Backend, V: InLanes<B, Plain: Element<In<B> = V>>> Gives<Term<V::Plain>, B> for V {
     #[inline(always)]
-    fn give(mut self) -> <V::Plain as Element>::In<B> {
-        V::Plain::assemble(
-            #[inline(always)]
-            |c| *self.component(c),
-        )
+    fn give(self) -> V {
+        self
     }
 }
 

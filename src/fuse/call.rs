@@ -3,13 +3,13 @@
 use core::marker::PhantomData;
 
 use super::body::Signature;
+use super::columns::Reducible;
 use super::operand::Suits;
-use super::reduce::{ExactSum, Fold, Folded, Partial, Reduction};
-use super::{Bodies, Executes, Operand, Target, Term, Threads};
+use super::reduce::Reduction;
+use super::{Bodies, Defers, Executes, Operand, Target, Threads};
+use crate::batch::Error;
 use crate::batch::error::indexable;
 use crate::batch::view::Place;
-use crate::batch::{Error, Numeric};
-use crate::number::{Kind, Primitive};
 
 /// The operands of one `fuse!`, with their names.
 pub struct Call<O> {
@@ -41,22 +41,27 @@ impl<P: Target, O: Operand<Place = P>> Call<O> {
     }
 
     #[inline(always)]
-    pub fn reduce<T: Threads, M: Reduction, E: Numeric>(
+    pub fn reduce<T: Threads, M: Reduction, R: Reducible>(
         self,
-        bodies: impl Bodies<O, P::BackEnds, Term<E>>,
-    ) -> Result<E, <P as Place>::Error>
+        bodies: impl Bodies<O, P::BackEnds, R>,
+    ) -> Result<R::Plain, <P as Place>::Error>
     where
         P: Executes<O>,
     {
         let len = common_len(&self.operands, self.names)?;
-        Ok(
-            if const { matches!((M::FOLD, E::Scalar::KIND), (Fold::Sum, Kind::Signed | Kind::Unsigned)) }
-            {
-                P::reduce::<T, ExactSum<E>>(self.operands, len, bodies)?.finish()?
-            } else {
-                P::reduce::<T, Folded<M, E>>(self.operands, len, bodies)?.finish()?
-            },
-        )
+        P::reduce::<T, M, R>(self.operands, len, bodies)
+    }
+
+    #[inline(always)]
+    pub fn reduce_later<T: Threads, M: Reduction, R: Reducible>(
+        self,
+        bodies: impl Bodies<O, P::BackEnds, R>,
+    ) -> Result<P::Later<R::Plain>, <P as Place>::Error>
+    where
+        P: Defers<O>,
+    {
+        let len = common_len(&self.operands, self.names)?;
+        P::reduce_later::<T, M, R>(self.operands, len, bodies)
     }
 }
 
@@ -84,6 +89,7 @@ fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result
         ((a, a_len), Some((b, b_len))) => {
             Err(Error::UnequalLengths { names: [names[a], names[b]], lengths: [a_len, b_len] })
         }
+        ((_, usize::MAX), None) => Err(Error::Overflow),
         ((_, len), None) if indexed && len as u64 > 1 << 32 => Err(Error::TooManyToIndex { len }),
         ((_, len), None) => indexable(most_added).map(|()| len),
     }

@@ -31,6 +31,8 @@
 /// | between the bars | takes | in the body |
 /// | --- | --- | --- |
 /// | `x` | a batch, view, slice, `Vec` or `BitMask` | one element |
+/// | `x` | a range of integers, as in `i = 0..n` | one of them |
+/// | `x` | a [`Later`](crate::device::Later) | its value |
 /// | `x` | a number, vector, matrix, quaternion or `bool` | that value |
 /// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
 /// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
@@ -45,7 +47,8 @@
 /// | before the bars | gives |
 /// | --- | --- |
 /// | nothing | `Result<(), _>` |
-/// | `sum`, `min`, `max` | that of the body's value over all elements, component by component |
+/// | `sum`, `min`, `max` | that of the body's value over all elements, component by component; it may be a derived struct or a tuple |
+/// | `later sum`, `later min`, `later max` | the same as a [`Later`](crate::device::Later), with no wait for a GPU |
 /// | `argmin`, `argmax` | the first index with the least or greatest number, and that number; `None` if there is none |
 /// | `par`, `par sum` and so on | the same bits from rayon's threads (feature `rayon`) |
 ///
@@ -75,13 +78,16 @@ macro_rules! fuse {
 #[macro_export]
 macro_rules! __fuse {
     (@mode $threads:ident | $($rest:tt)+) => { $crate::__fuse!(@next [$threads] [] $($rest)+) };
-    (@mode $threads:ident sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum] [] $($rest)+) };
-    (@mode $threads:ident min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min] [] $($rest)+) };
-    (@mode $threads:ident max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max] [] $($rest)+) };
+    (@mode $threads:ident sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum reduce] [] $($rest)+) };
+    (@mode $threads:ident later sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum reduce_later] [] $($rest)+) };
+    (@mode $threads:ident min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min reduce] [] $($rest)+) };
+    (@mode $threads:ident later min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min reduce_later] [] $($rest)+) };
+    (@mode $threads:ident max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max reduce] [] $($rest)+) };
+    (@mode $threads:ident later max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max reduce_later] [] $($rest)+) };
     (@mode $threads:ident argmin | $($rest:tt)+) => { $crate::__fuse!(@next [$threads [Min]] [] $($rest)+) };
     (@mode $threads:ident argmax | $($rest:tt)+) => { $crate::__fuse!(@next [$threads [Max]] [] $($rest)+) };
     (@mode $($rest:tt)*) => {
-        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min`, `max`, `argmin` or `argmax`, before the bars if need be")
+        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min`, `max`, `argmin` or `argmax`, before the bars if need be; `later` goes just before `sum`, `min` or `max`")
     };
 
     // Each operand becomes `(name [mut] access (expression))`.
@@ -155,10 +161,10 @@ macro_rules! __fuse {
         #[allow(unused_imports)]
         use $crate::__private::prelude::*;
         match ($($operand,)+) {
-            ($($name,)+) => $crate::__fuse!(@run [$threads $reduction] [$(($name [] $access ($crate::__private::again(&$name))))+] $body)
+            ($($name,)+) => $crate::__fuse!(@run [$threads $reduction reduce] [$(($name [] $access ($crate::__private::again(&$name))))+] $body)
                 .and_then(|__best| {
                     let first = $crate::__fuse!(
-                        @run [$threads Min]
+                        @run [$threads Min reduce]
                         [$(($name [] $access ($name)))+ (__best [] fuse_read (__best.fuse_read())) (__index [] fuse_read ($crate::__private::Index))]
                         $crate::__private::index_if_equal::<_, _>($body, __best, __index)
                     );
@@ -169,7 +175,7 @@ macro_rules! __fuse {
     (@run $mode:tt [$(($name:ident $mutable:tt $access:ident $operand:tt))+] $body:expr) => {
         $crate::__fuse!(@call $mode [$(($name $mutable $operand))+] (all_lanes $crate::__lower!(lower_body $crate all_lanes $mode [$($name $access)+] $body)))
     };
-    (@call [$threads:ident $($reduction:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:tt) => {{
+    (@call [$threads:ident $($reduction:ident $method:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:tt) => {{
         #[allow(unused_imports)]
         use $crate::__private::prelude::*;
         // Unlike `let`, `match` keeps the operands' temporaries alive.
@@ -187,7 +193,7 @@ macro_rules! __fuse {
                     ),
                 );
                 let _list_captured_variables_between_the_bars: fn(_, _) -> _ = bodies.0.0;
-                $crate::__fuse!(@finish [$threads $($reduction)?] call bodies)
+                $crate::__fuse!(@finish [$threads $($reduction $method)?] call bodies)
             }
         }
     }};
@@ -203,8 +209,8 @@ macro_rules! __fuse {
     (@finish [$threads:ident] $call:ident $bodies:ident) => {
         $crate::__private::Call::for_each::<$crate::__private::$threads>($call, $bodies)
     };
-    (@finish [$threads:ident $reduction:ident] $call:ident $bodies:ident) => {
-        $crate::__private::Call::reduce::<$crate::__private::$threads, $crate::__private::$reduction, _>($call, $bodies)
+    (@finish [$threads:ident $reduction:ident $method:ident] $call:ident $bodies:ident) => {
+        $crate::__private::Call::$method::<$crate::__private::$threads, $crate::__private::$reduction, _>($call, $bodies)
     };
 }
 

@@ -8,26 +8,29 @@
 mod body;
 pub(crate) mod bundle;
 mod call;
+pub(crate) mod columns;
 pub(crate) mod elements;
 pub(crate) mod error;
 pub(crate) mod fault;
 mod locate;
 mod macros;
 pub(crate) mod operand;
-mod place;
+pub(crate) mod place;
+pub(crate) mod range;
 pub(crate) mod reduce;
 pub(crate) mod scatter;
 pub(crate) mod scratch;
 pub(crate) mod table;
 mod target;
+mod tuples;
 
 pub use body::On;
-pub(crate) use body::{BackEnds, Bodies, Ending, Term};
+pub(crate) use body::{BackEnds, Bodies, Ending};
 pub(crate) use elements::{Bits, Elements, Lookup};
 pub(crate) use operand::Operand;
 pub(crate) use place::{Anywhere, Meets};
 pub use table::{Entries, Table, TableBackend};
-pub(crate) use target::{Executes, Target, Threads};
+pub(crate) use target::{Defers, Executes, Target, Threads};
 
 /// What the macro expands to. None of this is for calling by hand.
 pub mod expansion {
@@ -43,15 +46,17 @@ pub mod expansion {
     pub use super::scratch::{MayCopy, ScratchBuffer};
     pub use super::target::{Parallel, Sequential};
 
-    /// What stands in the signatures of the above. `Executes` stays private, since it trusts the
+    /// What stands in the signatures of the above. `Executes` and `Defers` stay private, since they trust the
     /// lengths that `Call` has checked.
     pub mod signatures {
         pub use crate::fuse::body::{BackEnds, Bodies, Ending, Gives, NoValue, Term};
         pub use crate::fuse::bundle::{Bundle, Joined};
+        pub use crate::fuse::columns::{Reduced, Reducible};
         pub use crate::fuse::elements::{Bits, Elements, Lookup};
         pub use crate::fuse::operand::{Broadcast, Flag, Operand, Suits};
-        pub use crate::fuse::place::{Anywhere, Meets};
-        pub use crate::fuse::reduce::{Fold, Partial, Reduction};
+        pub use crate::fuse::place::{Anywhere, Meets, Unplaced};
+        pub use crate::fuse::range::Counting;
+        pub use crate::fuse::reduce::{Fold, Reduction};
         pub use crate::fuse::scatter::{Update, Updated, Updates};
         pub use crate::fuse::table::{IndexKind, Length, TableBackend};
         pub use crate::fuse::target::{Target, Threads};

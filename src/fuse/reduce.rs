@@ -10,14 +10,7 @@
 //!
 //! Combining a total with the identity changes no bit, so a target may pad with it.
 
-use core::marker::PhantomData;
-
-use bytemuck::{Pod, Zeroable};
-
-use crate::batch::element::{Anatomy, Slots};
-use crate::batch::{Element, Error, InLanes, Numeric};
-use crate::number::operation::Binary;
-use crate::number::{Backend, Lanes, Mask, Number, Primitive};
+use crate::number::{Mask, Number, Primitive};
 
 pub const TILE: usize = 1024;
 pub const ACCUMULATORS: usize = 64;
@@ -78,7 +71,7 @@ pub const fn left_half(count: usize) -> usize {
 }
 
 /// A [`Fold`] as a type, for the macro to name.
-pub trait Reduction: Copy + Send {
+pub trait Reduction: Copy + Send + Sync {
     const FOLD: Fold;
 }
 
@@ -93,120 +86,3 @@ macro_rules! reductions {
     )+};
 }
 reductions!(Sum Min Max);
-
-/// The result of a reduction over some tiles.
-///
-/// It cuts each element's value into columns of numbers. A target folds each column over at most
-/// `MOST_FOLDED` elements, and merges the partial results that those totals make.
-pub trait Partial: Copy + Send {
-    type Element: Element;
-    type Number: Primitive;
-    /// A type large enough for one number of each column.
-    type Row: Pod + Sync;
-
-    const FOLD: Fold;
-    const COLUMNS: usize;
-
-    fn column<B: Backend>(
-        value: &mut <Self::Element as Element>::In<B>,
-        column: usize,
-    ) -> Lanes<Self::Number, B>;
-    fn from_totals(total: impl Fn(usize) -> Self::Number) -> Self;
-    /// Step 4, for two neighbours.
-    fn merge(self, right: Self) -> Self;
-    fn finish(self) -> Result<Self::Element, Error>;
-}
-
-/// A partial result whose columns are the components: any reduction that cannot overflow.
-#[derive(Clone, Copy)]
-pub struct Folded<M, E>(E, PhantomData<M>);
-
-impl<M: Reduction, E: Numeric> Partial for Folded<M, E> {
-    type Element = E;
-    type Number = E::Scalar;
-    type Row = E;
-
-    const FOLD: Fold = M::FOLD;
-    const COLUMNS: usize = E::COMPONENTS;
-
-    #[inline(always)]
-    fn column<B: Backend>(value: &mut E::In<B>, column: usize) -> Lanes<E::Scalar, B> {
-        *value.component(column)
-    }
-
-    #[inline(always)]
-    fn from_totals(total: impl Fn(usize) -> E::Scalar) -> Self {
-        Self(E::from_scalars(total), PhantomData)
-    }
-
-    fn merge(self, right: Self) -> Self {
-        Self::from_totals(|c| M::FOLD.combine(self.0.scalar(c), right.0.scalar(c)))
-    }
-
-    fn finish(self) -> Result<E, Error> {
-        Ok(self.0)
-    }
-}
-
-/// The bits in one column of an [`ExactSum`].
-const DIGIT: usize = 16;
-/// An `i32` holds the sum of this many digits.
-pub const MOST_FOLDED: usize = 1 << (31 - DIGIT);
-static_assertions::const_assert!(TILE <= MOST_FOLDED);
-
-/// The true sum of integers, whose columns are their digits. It holds an `i128` a component.
-#[derive(Clone, Copy)]
-pub struct ExactSum<E>([E; size_of::<i128>()]);
-
-impl<E: Numeric> ExactSum<E> {
-    const DIGITS: usize = (8 * E::SCALAR).div_ceil(DIGIT);
-
-    fn from_sums(sum: impl Fn(usize) -> i128) -> Self {
-        let mut sums = Self(Zeroable::zeroed());
-        let (bytes, _) = bytemuck::bytes_of_mut(&mut sums.0).as_chunks_mut();
-        (0..E::COMPONENTS).for_each(|c| bytes[c] = sum(c).to_ne_bytes());
-        sums
-    }
-
-    fn sum(&self, component: usize) -> i128 {
-        i128::from_ne_bytes(bytemuck::bytes_of(&self.0).as_chunks().0[component])
-    }
-}
-
-impl<E: Numeric> Partial for ExactSum<E> {
-    type Element = E;
-    type Number = i32;
-    type Row = [E; size_of::<i32>()];
-
-    const FOLD: Fold = Fold::Sum;
-    const COLUMNS: usize = E::COMPONENTS * Self::DIGITS;
-
-    /// Only the highest digit has a sign.
-    #[inline(always)]
-    fn column<B: Backend>(value: &mut E::In<B>, column: usize) -> Lanes<i32, B> {
-        let (integer, digit) = (*value.component(column / Self::DIGITS), column % Self::DIGITS);
-        let count = B::splat(E::Scalar::from_i64((DIGIT * digit) as i64));
-        let shifted =
-            Lanes::<E::Scalar, B>(B::binary::<E::Scalar>(Binary::Shr, &integer.0, &count));
-        let shifted: Lanes<i32, B> = shifted.cast_into();
-        if digit + 1 == Self::DIGITS { shifted } else { shifted & ((1 << DIGIT) - 1) }
-    }
-
-    fn from_totals(total: impl Fn(usize) -> i32) -> Self {
-        let weighed = |c, digit| i128::from(total(c * Self::DIGITS + digit)) << (DIGIT * digit);
-        Self::from_sums(|c| (0..Self::DIGITS).map(|digit| weighed(c, digit)).sum())
-    }
-
-    fn merge(self, right: Self) -> Self {
-        Self::from_sums(|c| self.sum(c) + right.sum(c))
-    }
-
-    fn finish(self) -> Result<E, Error> {
-        let range = E::Scalar::MIN.convert::<i64>().into()..=E::Scalar::MAX.convert::<u64>().into();
-        if (0..E::COMPONENTS).all(|c| range.contains(&self.sum(c))) {
-            Ok(E::from_scalars(|c| (self.sum(c) as u64).convert()))
-        } else {
-            Err(Error::SumOverflow { integer: core::any::type_name::<E::Scalar>() })
-        }
-    }
-}

@@ -194,8 +194,8 @@ pub struct Array {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reduction {
     pub fold: Fold,
-    /// The bits that each accumulator starts from.
-    pub identity: u64,
+    /// Whether the kernel goes on to merge its blocks' rows of totals into the first. It is then one launch.
+    pub merges: bool,
 }
 
 /// What one kernel does for each element. Equal programs, and no others, share a kernel.
@@ -227,6 +227,10 @@ impl Program {
     /// Lists the columns of a reduction.
     pub fn terms(&self) -> impl Iterator<Item = Value> {
         self.results().filter(|&(output, _)| output == Output::Term).map(|(_, value)| value)
+    }
+
+    pub fn merges(&self) -> bool {
+        self.reduction.is_some_and(|reduction| reduction.merges)
     }
 
     pub fn can_fail(&self) -> bool {

@@ -4,7 +4,9 @@ use std::string::{String, ToString};
 
 use crate::batch::message::DetailType;
 pub use crate::batch::message::to_bits;
-use crate::fuse::reduce::Fold;
+pub use crate::fuse::columns::from_bits;
+use crate::fuse::columns::merge;
+use crate::fuse::reduce::{Fold, left_half};
 use crate::number::{Kind, Primitive};
 
 /// A number type chosen at run time, or a truth value.
@@ -18,19 +20,7 @@ pub enum Type {
 /// Evaluates `$body` with `$T` as the number that `$type` names.
 macro_rules! with_number {
     ($type:expr, $T:ident => $body:expr) => {
-        with_number!($type, $T, $body;
-            Float 4 f32, Float 8 f64, Signed 1 i8, Signed 2 i16, Signed 4 i32, Signed 8 i64,
-            Unsigned 1 u8, Unsigned 2 u16, Unsigned 4 u32, Unsigned 8 u64
-        )
-    };
-    ($type:expr, $T:ident, $body:expr; $($kind:ident $size:literal $Number:ty),+) => {
-        match $type {
-            $($crate::ir::Type::Number($crate::number::Kind::$kind, $size) => {
-                type $T = $Number;
-                $body
-            })+
-            other => unreachable!("{other:?} is not a number"),
-        }
+        $crate::fuse::columns::with_primitive!($crate::ir::Type::number($type), $T => $body)
     };
 }
 pub(crate) use with_number;
@@ -48,6 +38,15 @@ impl Type {
         match self {
             Self::Truth => 0,
             Self::Number(_, size) => size as usize,
+        }
+    }
+
+    /// Returns the family and the size. Panics for a truth value.
+    #[inline(always)]
+    pub const fn number(self) -> (Kind, usize) {
+        match self {
+            Self::Truth => panic!("a truth value is not a number"),
+            Self::Number(kind, size) => (kind, size as usize),
         }
     }
 
@@ -88,20 +87,30 @@ impl Type {
         with_number!(self, T => to_bits(fold.identity::<T>()))
     }
 
+    /// Returns the type in which a block leaves the total of a reduction's column.
+    pub const fn total(self, fold: Fold) -> Self {
+        if fold.cuts(self.number().0) { Self::of::<i64>() } else { self }
+    }
+
+    /// Merges one column of such totals, which has this type, in rows of `width`.
+    pub fn merge_rows(self, fold: Fold, rows: &[u64], column: usize, width: usize) -> u64 {
+        match rows.len() / width {
+            0 => self.identity(fold),
+            1 => rows[column],
+            count => {
+                let (left, right) = rows.split_at(left_half(count) * width);
+                let [left, right] =
+                    [left, right].map(|rows| self.merge_rows(fold, rows, column, width));
+                merge(fold, self.number(), left, right)
+            }
+        }
+    }
+
     /// Returns the value with these bits, as Rust prints it.
     pub fn describe(self, bits: u64) -> String {
         match self {
             Self::Truth => (bits != 0).to_string(),
             _ => with_number!(self, T => std::format!("{:?}", from_bits::<T>(bits))),
         }
-    }
-}
-
-/// Undoes [`to_bits`], ignoring the bits beyond the size of `T`.
-pub fn from_bits<T: Primitive>(bits: u64) -> T {
-    match (T::KIND, size_of::<T>()) {
-        (Kind::Float, 4) => bytemuck::cast(bits as u32),
-        (Kind::Float, _) => bytemuck::cast(bits),
-        _ => bits.convert(),
     }
 }

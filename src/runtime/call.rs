@@ -10,6 +10,7 @@ use std::vec::Vec;
 use smallvec::SmallVec;
 
 use super::driver::{Bound, lock};
+use super::gpu::Runtime;
 use super::kernel::CallSite;
 use super::place::{GpuPlace, OnGpu, bind, binding, gpu_of};
 use super::queue::{Access, Prepared, Role};
@@ -106,6 +107,11 @@ impl<'a> Call<'a> {
         self.accesses.push(Access { runtime: place.runtime, status, role, binding });
     }
 
+    /// Has the call run on this GPU, though it may have no memory there.
+    pub fn on(&mut self, runtime: &'a Runtime) {
+        self.accesses.push(Access { runtime, status: None, role: Role::Read, binding: 0 });
+    }
+
     /// Binds elements that are each reached at their own index, or else a table.
     pub(super) fn view<E: Element, S: Storage>(
         &mut self,
@@ -142,13 +148,17 @@ impl<'a> Call<'a> {
     }
 
     /// Finds the body's kernel, or else records and compiles it.
-    pub(super) fn prepare(self, body: Body<'_>) -> Result<Prepared<'a>, Error> {
+    pub(super) fn prepare(self, mut body: Body<'_>) -> Result<Prepared<'a>, Error> {
         let Self { addressing, bound, uniforms, mut accesses, .. } = self;
         let runtime = accesses.first().ok_or(batch::Error::NoLength)?.runtime;
         if !accesses.iter().all(|access| runtime.is_same_gpu(access.runtime)) {
             return Err(Error::TwoDevices);
         }
-        let site = CallSite { body: body.address, addressing };
+        // A watchdog may split the launch.
+        body.reduction
+            .iter_mut()
+            .for_each(|reduction| reduction.merges &= runtime.watchdog.is_none());
+        let site = CallSite { body: body.address, addressing, reduction: body.reduction };
         // The body may call `fuse!` itself, so it runs with nothing locked.
         let known = lock(&runtime.kernels).find(&site);
         let kernel = match known {

@@ -130,7 +130,7 @@ pub struct Launch<'a> {
     pub elements: Range<usize>,
     pub bound: &'a [Bound<'a>],
     pub uniforms: &'a [u64],
-    /// For a reduction: a row of totals for each block, counted from element 0.
+    /// For a reduction: a row of totals for each block, counted from element 0. Each has the low bits of a `u64`.
     pub totals: Bound<'a>,
     /// Where a kernel that can fail reports.
     pub failure_slot: usize,

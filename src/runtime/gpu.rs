@@ -4,7 +4,7 @@ use core::fmt::{self, Debug, Formatter};
 use core::sync::atomic::AtomicUsize;
 use std::boxed::Box;
 use std::string::String;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::vec::Vec;
 
 use super::driver::{Buffer, Driver, lock};
@@ -23,6 +23,7 @@ pub struct Runtime {
     /// The scratch memory that a scatter-add keeps to, since more could not be had.
     pub(super) scatter_limit: AtomicUsize,
     pub(super) watchdog: Option<Watchdog>,
+    this: Weak<Self>,
 }
 
 impl Runtime {
@@ -30,10 +31,20 @@ impl Runtime {
         Self {
             watchdog: journal.driver().capabilities().watched_threads.map(Watchdog::new),
             journal,
+            this: Weak::new(),
             kernels: Mutex::default(),
             pool: Pool::default(),
             scatter_limit: usize::MAX.into(),
         }
+    }
+
+    pub fn into_shared(self) -> Arc<Self> {
+        Arc::new_cyclic(|this| Self { this: this.clone(), ..self })
+    }
+
+    /// Returns another handle, for memory that outlives a call.
+    pub(super) fn shared(&self) -> Arc<Self> {
+        self.this.upgrade().expect("a runtime that has memory is shared")
     }
 
     /// Returns the same GPU with no kernels yet, whose launches take so many elements at most.

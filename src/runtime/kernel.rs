@@ -12,7 +12,7 @@ use super::driver::{Compiled, Driver};
 use super::watchdog::{Splitter, Watchdog};
 use crate::fuse::error::Error;
 use crate::ir::analysis::Puts;
-use crate::ir::{Addressing, Program};
+use crate::ir::{Addressing, Program, Reduction};
 
 /// What one `fuse!` body became, for one choice of storages. See [`Device::last_kernel`](crate::device::Device::last_kernel).
 #[derive(Clone)]
@@ -111,6 +111,7 @@ pub(super) struct CallSite {
     /// The address of code that is the same only for bodies and operands that record the same.
     pub body: usize,
     pub addressing: SmallVec<[Addressing; 8]>,
+    pub reduction: Option<Reduction>,
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! All that running on a GPU needs, whichever [`Driver`] serves it.
 //!
 //! A call binds its operands (`call`, `operand`), finds its kernel (`kernel`) and queues that (`queue`,
-//! `watchdog`). `journal` and `status` track failures. Scans, compaction, sorting and scatter-adds are
+//! `watchdog`). `journal` and `status` track failures. Reductions, scans, compaction, sorting and scatters are
 //! built on those, with memory from `scratch`.
 
 mod call;
@@ -14,6 +14,7 @@ mod operand;
 mod place;
 mod pool;
 mod queue;
+mod reduce;
 pub(crate) mod run;
 pub(crate) mod scan;
 mod scatter;
@@ -22,6 +23,7 @@ pub(crate) mod sort;
 mod status;
 mod watchdog;
 
+pub(crate) use call::{Call, Declarations};
 pub(crate) use driver::{
     Bound, Buffer, Capabilities, Compiled, Driver, FAILURE_SLOTS, Fence, Launch, Resources,
     SegmentSums, SortJob, lock,
@@ -30,4 +32,5 @@ pub(crate) use gpu::Runtime;
 pub use kernel::Kernel;
 pub(crate) use operand::GpuOperand;
 pub(crate) use place::{GpuMemory, GpuPlace, OnGpu};
+pub(crate) use reduce::GpuValue;
 pub(crate) use scratch::Temporary;

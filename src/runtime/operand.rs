@@ -8,19 +8,15 @@ use super::queue::Role;
 use crate::batch::{Element, Storage, ViewMut};
 use crate::fuse::bundle::{Bundle, Joined};
 use crate::fuse::operand::{Broadcast, Flag, Index};
+use crate::fuse::place::meets;
+use crate::fuse::range::Counting;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
-use crate::ir::{Input, Type};
-use crate::number::{LaneMask, Lanes};
+use crate::ir::{Input, Type, to_bits};
+use crate::number::{Int, LaneMask, Lanes, Number};
 use crate::trace::element::{assemble, components, rewrite};
 use crate::trace::{Symbol, Traced, TracedEntries, Tracer, input};
 
-impl Meets<Anywhere> for OnGpu<'_> {
-    type Place = Self;
-}
-
-impl Meets<OnGpu<'_>> for OnGpu<'_> {
-    type Place = Self;
-}
+meets!(OnGpu<'_>: Anywhere, OnGpu<'_>);
 
 impl Target for OnGpu<'_> {
     type BackEnds = (Tracer,);
@@ -113,6 +109,18 @@ impl GpuOperand<'_> for Index {
 
     fn declare(_: &mut Declarations<'_>) -> Traced<u32> {
         Lanes(Symbol::new(input(Input::Index, Type::U32)))
+    }
+}
+
+impl<I: Int> GpuOperand<'_> for Counting<I> {
+    fn bind(self, call: &mut Call<'_>) {
+        call.uniform(to_bits(self.start));
+    }
+
+    fn declare(program: &mut Declarations<'_>) -> Traced<I> {
+        let index: Traced<u64> = Lanes(Symbol::new(input(Input::Index, Type::U64)));
+        let start: Traced<I> = Lanes(Symbol::new(program.uniform(Type::of::<I>())));
+        start + index.cast_into::<Traced<I>>()
     }
 }
 

@@ -1,19 +1,18 @@
-//! One `fuse!` on a GPU: find its kernel, queue that, and merge a reduction's totals.
-
-use std::vec::Vec;
+//! One `fuse!` on a GPU: find its kernel, and queue that.
 
 use super::call::{Body, Call, Declarations};
 use super::operand::GpuOperand;
 use super::place::OnGpu;
+use super::reduce::{self, GpuValue, MOST_MERGED_AT_ONCE};
 use super::scatter;
-use super::scratch::Temporary;
 use crate::batch::float_mode::in_default_mode;
+use crate::fuse::columns::{Reducible, visit_columns};
 use crate::fuse::error::Error;
-use crate::fuse::reduce::{Partial, left_half};
-use crate::fuse::{BackEnds, Bodies, Executes, Term, Threads};
-use crate::ir::{Output, Reduction, to_bits};
-use crate::number::Primitive;
+use crate::fuse::reduce::Reduction;
+use crate::fuse::{BackEnds, Bodies, Executes, Threads};
+use crate::ir::{self, Output};
 use crate::trace::Tracer;
+use crate::trace::element::EachNumber;
 
 impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
     fn for_each<T: Threads>(
@@ -24,16 +23,16 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         for_each(operands, len, bodies)
     }
 
-    fn reduce<T: Threads, K: Partial>(
+    fn reduce<T: Threads, M: Reduction, R: Reducible>(
         operands: O,
         len: usize,
-        bodies: impl Bodies<O, (Tracer,), Term<K::Element>>,
-    ) -> Result<K, Error> {
-        reduce(operands, len, bodies)
+        bodies: impl Bodies<O, (Tracer,), R>,
+    ) -> Result<R::Plain, Error> {
+        reduce::<M, R, _, _>(operands, len, bodies)
     }
 }
 
-// The address of each of these two names the body. The compiler may give two bodies one address,
+// The address of `for_each` or `with_reduction` names the body. The compiler may give two bodies one address,
 // but only if their code is the same.
 
 #[inline(never)]
@@ -62,55 +61,68 @@ fn run(call: Call<'_>, len: usize, body: Body<'_>) -> Result<(), Error> {
     prepared.finish()
 }
 
-#[inline(never)]
-pub fn reduce<'a, O: GpuOperand<'a>, L: BackEnds<First = Tracer>, K: Partial, B>(
+pub fn reduce<'a, M: Reduction, R: Reducible, O: GpuOperand<'a>, L: BackEnds<First = Tracer>>(
     operands: O,
     len: usize,
+    bodies: impl Bodies<O, L, R>,
+) -> Result<R::Plain, Error> {
+    with_reduction::<M, R, _, _, _, _>(operands, bodies, false, &|call, body| {
+        reduce::now::<R>(call, len, body, M::FOLD)
+    })
+}
+
+pub fn reduce_later<
+    'a,
+    M: Reduction,
+    R: Reducible,
+    O: GpuOperand<'a>,
+    L: BackEnds<First = Tracer>,
+>(
+    operands: O,
+    len: usize,
+    bodies: impl Bodies<O, L, R>,
+) -> Result<GpuValue, Error> {
+    with_reduction::<M, R, _, _, _, _>(
+        operands,
+        bodies,
+        len <= MOST_MERGED_AT_ONCE,
+        &|call, body| reduce::later::<M, R>(call, len, body),
+    )
+}
+
+#[inline(never)]
+fn with_reduction<
+    'a,
+    M: Reduction,
+    R: Reducible,
+    O: GpuOperand<'a>,
+    L: BackEnds<First = Tracer>,
+    B,
+    V,
+>(
+    operands: O,
     bodies: B,
-) -> Result<K, Error>
+    merges: bool,
+    run: &dyn Fn(Call<'_>, Body<'_>) -> Result<V, Error>,
+) -> Result<V, Error>
 where
-    B: Bodies<O, L, Term<K::Element>>,
+    B: Bodies<O, L, R>,
 {
     const { assert!(size_of::<B>() == 0, "a body captures nothing") };
     let mut call = Call::default();
     operands.bind(&mut call);
     let record = |program: &mut Declarations<'_>| {
-        let (values, mut term) = bodies.run(0, O::declare(program));
+        let (values, term) = bodies.run(0, O::declare(program));
         O::store(program, values);
-        let column = |column| (Output::Term, K::column::<Tracer>(&mut term, column).0.source());
-        program.outputs.extend((0..K::COLUMNS).map(column));
+        visit_columns::<R, M, Tracer>(
+            term,
+            &mut EachNumber(&mut |column| {
+                program.outputs.push((Output::Term, column));
+                column
+            }),
+        );
     };
-    let reduction =
-        Some(Reduction { fold: K::FOLD, identity: to_bits(K::FOLD.identity::<K::Number>()) });
-    let body =
-        Body { address: reduce::<O, L, K, B> as *const () as usize, record: &record, reduction };
-    in_default_mode(|| Ok(merge_rows(&block_totals(call, len, body, K::COLUMNS)?)))
-}
-
-/// Runs a reduction, and returns the row of totals that each block leaves.
-fn block_totals<P: Primitive>(
-    call: Call<'_>,
-    len: usize,
-    body: Body<'_>,
-    columns: usize,
-) -> Result<Vec<P>, Error> {
-    let prepared = call.prepare(body)?;
-    let (runtime, blocks) =
-        (prepared.runtime, len.div_ceil(prepared.kernel.0.compiled.elements_per_block));
-    let totals = Temporary::<P>::new(runtime, blocks * columns)?;
-    let mut prepared = prepared.with_totals(totals.bound());
-    prepared.queue(0..len)?;
-    let totals = totals.download()?;
-    runtime.journal.check(&prepared.dependencies()).map(|()| totals)
-}
-
-fn merge_rows<K: Partial>(totals: &[K::Number]) -> K {
-    match totals.len() / K::COLUMNS {
-        0 => K::from_totals(|_| K::FOLD.identity()),
-        1 => K::from_totals(|column| totals[column]),
-        rows => {
-            let (left, right) = totals.split_at(left_half(rows) * K::COLUMNS);
-            merge_rows::<K>(left).merge(merge_rows(right))
-        }
-    }
+    let address = with_reduction::<M, R, O, L, B, V> as *const () as usize;
+    let reduction = Some(ir::Reduction { fold: M::FOLD, merges });
+    in_default_mode(|| run(call, Body { address, record: &record, reduction }))
 }

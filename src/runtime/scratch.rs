@@ -1,6 +1,7 @@
 //! Elements that a call needs for a while.
 #![allow(unsafe_code)]
 
+use core::ops::Deref;
 use std::vec::Vec;
 
 use super::driver::Bound;
@@ -15,24 +16,35 @@ use crate::number::Primitive;
 /// Elements that lie whole, for the runtime's own kernels.
 pub type GpuSlice<'a, E> = ViewMut<'a, E, Aos, OnGpu<'a>>;
 
-/// Scratch memory from a GPU's pool, which holds elements of no particular value.
-pub struct Temporary<'a, E> {
-    runtime: &'a Runtime,
+/// Memory from a GPU's pool, which starts with elements of no particular value. `R` points to the runtime.
+pub struct Pooled<R: Deref<Target = Runtime>, E> {
+    runtime: R,
     /// Only dropping takes it.
     memory: Option<GpuMemory>,
     span: Span<E, Aos>,
 }
 
-impl<'a, E: Element> Temporary<'a, E> {
-    pub fn new(runtime: &'a Runtime, len: usize) -> Result<Self, Error> {
+/// The scratch memory of one call.
+pub type Temporary<'a, E> = Pooled<&'a Runtime, E>;
+
+impl<R: Deref<Target = Runtime>, E: Element> Pooled<R, E> {
+    pub fn new(runtime: R, len: usize) -> Result<Self, Error> {
         let buffer = runtime.pool.lend((len, size_of::<E>()), |bytes| runtime.allocate(bytes))?;
         let (memory, span) =
             GpuMemory::holding(buffer, len, Strides::of_whole::<E>(size_of::<E>()));
         Ok(Self { runtime, memory: Some(memory), span })
     }
 
+    pub const fn runtime(&self) -> &R {
+        &self.runtime
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.span = Span::new(self.span.base(), len.min(self.span.len()), self.span.strides());
+    }
+
     fn place(&self) -> OnGpu<'_> {
-        self.memory.as_ref().expect("it has not been dropped").place(self.runtime)
+        self.memory.as_ref().expect("it has not been dropped").place(&self.runtime)
     }
 
     pub fn view(&self) -> View<'_, E, Aos, OnGpu<'_>> {
@@ -56,16 +68,16 @@ impl<'a, E: Element> Temporary<'a, E> {
     }
 }
 
-impl<P: Primitive> Temporary<'_, P> {
-    /// Waits for the kernels so far, and copies the numbers to the CPU.
+impl<R: Deref<Target = Runtime>, P: Primitive> Pooled<R, P> {
+    /// Waits for the kernels so far, and copies the numbers to the CPU. It is an error if they are spoiled.
     pub fn download(&self) -> Result<Vec<P>, Error> {
         let mut numbers = zeroed_vec(self.span.len())?;
         self.place().read(self.span.base().addr(), bytemuck::cast_slice_mut(&mut numbers))?;
-        Ok(numbers)
+        self.place().check(self.span).map(|()| numbers)
     }
 }
 
-impl<E> Drop for Temporary<'_, E> {
+impl<R: Deref<Target = Runtime>, E> Drop for Pooled<R, E> {
     fn drop(&mut self) {
         self.memory
             .take()

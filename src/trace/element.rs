@@ -5,12 +5,12 @@ use std::vec::Vec;
 use super::recording::edit;
 use super::{Source, Symbol, Traced, Tracer};
 use crate::batch::component::Position;
-use crate::batch::element::{Anatomy, LeafVisitor};
+use crate::batch::element::{Anatomy, ComponentVisitor, LeafVisitor};
 use crate::batch::{Element, InLanes, Numeric};
 use crate::formula::involves;
 use crate::fuse::reduce::Fold;
 use crate::ir::{Op, Type};
-use crate::number::{LaneMask, Lanes};
+use crate::number::{LaneMask, Lanes, Primitive};
 
 /// A plain loop keeps large elements quick to compile.
 struct Rewrite<'v>(&'v mut dyn FnMut(Source) -> Source);
@@ -26,6 +26,15 @@ impl LeafVisitor<Tracer> for Rewrite<'_> {
             let Lanes(symbol) = lanes.component(c);
             *symbol = Symbol::new(self.0(symbol.source()));
         }
+    }
+}
+
+/// Replaces each number that it is shown.
+pub struct EachNumber<'v>(pub &'v mut dyn FnMut(Source) -> Source);
+
+impl ComponentVisitor<Tracer> for EachNumber<'_> {
+    fn component<P: Primitive>(&mut self, Lanes(symbol): &mut Traced<P>, _: Position) {
+        *symbol = Symbol::new(self.0(symbol.source()));
     }
 }
 

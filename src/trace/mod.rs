@@ -12,6 +12,7 @@ mod symbol;
 mod table;
 mod tracer;
 mod variables;
+pub(crate) mod word;
 
 pub(crate) use recording::{Session, Source, input, record};
 pub(crate) use symbol::Symbol;

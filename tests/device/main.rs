@@ -8,6 +8,7 @@ mod faults;
 #[cfg(feature = "cuda")]
 mod launches;
 mod loops;
+mod results;
 #[cfg(feature = "cuda")]
 mod spoiled;
 #[cfg(feature = "cuda")]

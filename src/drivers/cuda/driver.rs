@@ -27,6 +27,8 @@ pub struct Cuda {
     /// It is made for the first launch that can fail.
     mailbox: Mutex<Option<Mailbox<Record>>>,
     sort_kernels: SortKernels,
+    /// Counts the finished blocks of a kernel that merges, and is zero between launches.
+    finished: Mutex<Option<Allocation>>,
 }
 
 impl Cuda {
@@ -44,7 +46,16 @@ impl Cuda {
             capabilities,
             mailbox: Mutex::default(),
             sort_kernels: SortKernels::default(),
+            finished: Mutex::default(),
         }
+    }
+
+    fn count_address(&self) -> Result<u64, Error> {
+        let address = match &mut *lock(&self.finished) {
+            Some(count) => count.address(),
+            none => none.insert(Allocation::zeros(&self.stream, size_of::<u32>())?).address(),
+        };
+        Ok(address as u64)
     }
 
     fn failure_addresses(&self, slot: usize) -> Result<[u64; 2], Error> {
@@ -67,6 +78,7 @@ struct Code {
     loaded: Loaded,
     arguments: Arguments,
     can_fail: bool,
+    merges: bool,
     /// The bytes of one block's totals, if it reduces.
     row_bytes: Option<usize>,
 }
@@ -121,12 +133,12 @@ impl Driver for Cuda {
             local_bytes: Some(loaded.function.local_size_bytes()? as usize),
             ..compiled.resources
         };
-        let row_bytes =
-            program.reduction.map(|_| program.terms().map(|term| term.ty().size()).sum());
+        let row_bytes = program.reduction.map(|_| program.terms().count() * size_of::<u64>());
         let code = Code {
             loaded,
             arguments: Arguments::new(&lowered),
             can_fail: lowered.can_fail(),
+            merges: lowered.merges(),
             row_bytes,
         };
         Ok(Compiled { code: Box::new(code), resources, ..compiled })
@@ -143,8 +155,9 @@ impl Driver for Cuda {
             .map(|row| (launch.totals.address() + elements.start / per_block * row) as u64);
         let failure =
             code.can_fail.then(|| self.failure_addresses(launch.failure_slot)).transpose()?;
-        let words =
-            code.arguments.pack(launch, totals.into_iter().chain(failure.into_iter().flatten()));
+        let count = code.merges.then(|| self.count_address()).transpose()?;
+        let own = totals.into_iter().chain(count).chain(failure.into_iter().flatten());
+        let words = code.arguments.pack(launch, own);
         code.loaded.launch(elements.len().div_ceil(per_block), &words, launch.bound)
     }
 

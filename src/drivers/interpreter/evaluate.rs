@@ -9,8 +9,8 @@ use super::memory::{bound_contents, load, store, write_number};
 use crate::batch::message::Details;
 use crate::fuse::reduce::{ACCUMULATORS, Fold, TILE};
 use crate::ir::{
-    Function, Input, Op, Output, Program, Region, Report, Statement, Subgroup, Type, Value,
-    from_bits, to_bits, with_number,
+    Function, Input, Op, Output, Program, Reduction, Region, Report, Statement, Subgroup, Type,
+    Value, from_bits, to_bits, with_number,
 };
 use crate::number::Primitive;
 use crate::number::operation::Binary;
@@ -31,7 +31,7 @@ pub fn evaluate(program: &Program, launch: &Launch<'_>) -> Option<Report> {
         arrays: arrays.collect(),
         locals: zeros(program.main.locals, 1),
     };
-    let (mut lowest, row) = (None, program.terms().map(|term| term.ty().size()).sum::<usize>());
+    let (mut lowest, mut rows) = (None, Vec::new());
     for start in launch.elements.clone().step_by(TILE) {
         let mut columns = std::vec![Vec::new(); program.terms().count()];
         for element in start..launch.elements.end.min(start + TILE) {
@@ -39,17 +39,37 @@ pub fn evaluate(program: &Program, launch: &Launch<'_>) -> Option<Report> {
                 lowest = lowest.or(Some(Report { element, failure, details }));
             }
         }
-        let mut at = launch.totals.extent.offset + start / TILE * row;
         for ((column, term), reduction) in
             columns.iter().zip(program.terms()).zip(program.reduction.iter().cycle())
         {
-            let total =
-                with_number!(term.ty(), T => to_bits(tile_total::<T>(reduction.fold, column)));
-            write_number(&mut bound_contents(&launch.totals), at, term.ty(), total);
-            at += term.ty().size();
+            rows.push(
+                with_number!(term.ty(), T => to_bits(tile_total::<T>(reduction.fold, column))),
+            );
         }
     }
+    if let Some(reduction) = program.reduction {
+        leave_totals(program, reduction, launch, rows);
+    }
     lowest
+}
+
+fn leave_totals(
+    program: &Program,
+    Reduction { fold, merges }: Reduction,
+    launch: &Launch<'_>,
+    mut rows: Vec<u64>,
+) {
+    let width = program.terms().count();
+    if merges {
+        let total = |(column, term): (_, Value)| {
+            term.ty().total(fold).merge_rows(fold, &rows, column, width)
+        };
+        rows = program.terms().enumerate().map(total).collect();
+    }
+    let (mut bytes, first) = (bound_contents(&launch.totals), launch.elements.start / TILE * width);
+    for (at, total) in (first..).zip(rows) {
+        write_number(&mut bytes, launch.totals.extent.offset + 8 * at, Type::U64, total);
+    }
 }
 
 fn tile_total<T: Primitive>(fold: Fold, terms: &[u64]) -> T {

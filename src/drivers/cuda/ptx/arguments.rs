@@ -23,7 +23,7 @@ pub struct BindingArguments {
 
 /// The positions of the others. One that the kernel does not take is that of the next.
 pub struct Arguments {
-    /// The address for the total of a reduction's first block.
+    /// The address for the total of a reduction's first block. If it merges, that of a count of blocks follows.
     pub totals: u32,
     /// The address of a failure's record, which is zero, and then that of a byte to set once it is in use.
     pub failure: u32,
@@ -35,7 +35,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn new(program: &Program) -> Self {
         let totals = FIRST + 1;
-        let failure = totals + u32::from(program.reduction.is_some());
+        let failure = totals + u32::from(program.reduction.is_some()) + u32::from(program.merges());
         let uniforms = failure + 2 * u32::from(program.can_fail());
         Self {
             totals,

@@ -6,7 +6,8 @@ use super::access::{Direction, Traffic};
 use super::listing::{Listing, WARP};
 use super::staging::{self, SHARED_LIMIT};
 use super::window;
-use crate::fuse::reduce::{MOST_FOLDED, TILE};
+use crate::fuse::columns::MOST_FOLDED;
+use crate::fuse::reduce::TILE;
 use crate::ir::{Addressing, Op, Program};
 
 /// With less than this in flight for each thread, memory's latency shows.
@@ -16,7 +17,7 @@ const LIGHT_SIZE: usize = 256;
 const LIGHT_BYTES: usize = 128;
 /// From this many columns of `Soa` on, memory is faster if a block takes a longer run of each.
 const MANY_COLUMNS: usize = 32;
-/// The shared memory through which a warp hands one number to its block.
+/// The shared memory through which a warp hands one number to its block, and the size of a block's total.
 pub const TOTAL_BYTES: usize = 8;
 const MOST_WARPS: usize = 16;
 static_assertions::const_assert!(MOST_WARPS * TILE <= MOST_FOLDED);
@@ -55,7 +56,9 @@ impl LaunchShape {
         // A body with a loop waits for arithmetic, not memory, and wants a thread for each element.
         let has_loop =
             program.main.body.usual_path().any(|inner| matches!(inner.op, Op::Loop { .. }));
-        let affordable = if has_loop || reserved > 0 { 0 } else { LIGHT_SIZE / size.max(1) };
+        // So does a reduction that is short enough to merge its own rows.
+        let wants_threads = has_loop || program.merges();
+        let affordable = if wants_threads || reserved > 0 { 0 } else { LIGHT_SIZE / size.max(1) };
         let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
         let for_staging = accessors().flat_map(|(binding, traffic)| {
             Direction::BOTH
@@ -63,7 +66,7 @@ impl LaunchShape {
         });
         let is_reduction = program.reduction.is_some();
         let staged = for_staging.flatten().fold(window::shared_bytes(program), usize::max);
-        let shares_tile = is_reduction && has_loop && 2 * staged <= SHARED_LIMIT;
+        let shares_tile = is_reduction && wants_threads && 2 * staged <= SHARED_LIMIT;
         let handed_over = if shares_tile { WARP } else { usize::from(is_reduction) };
         let shared_per_warp = staged.max(handed_over * TOTAL_BYTES) + reserved;
 

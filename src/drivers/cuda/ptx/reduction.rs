@@ -1,6 +1,7 @@
 //! A block reducing one tile a warp, along the tree that `fuse::reduce` specifies.
 //!
-//! That would leave a body with a loop too few threads, so there all the warps share one tile.
+//! That would leave a body with a loop, or a short call that merges its rows, too few threads,
+//! so there all the warps share one tile.
 
 use std::vec::Vec;
 
@@ -18,14 +19,14 @@ static_assertions::const_assert_eq!(ACCUMULATORS, 2 * WARP);
 
 pub fn emit_block(
     listing: &mut Listing,
-    Reduction { fold, identity }: Reduction,
+    Reduction { fold, merges }: Reduction,
     warp: &Warp<'_>,
     context: &Context<'_>,
 ) {
     let (start, program) = (warp.stage.start, context.program);
     let accumulators: Vec<[Register; 2]> = program
         .terms()
-        .map(|term| [(); 2].map(|()| listing.constant(term.ty(), identity)))
+        .map(|term| [(); 2].map(|()| listing.constant(term.ty(), term.ty().identity(fold))))
         .collect();
     let end = compute!(listing, Type::U64, "add.u64", "{start}, {TILE}");
     let label = listing.new_label();
@@ -39,7 +40,7 @@ pub fn emit_block(
             let term = element.registers.get(listing, term);
             if shares_tile {
                 let (nothing, own) =
-                    (listing.constant(term.ty, identity), listing.register(term.ty));
+                    (listing.constant(term.ty, term.ty.identity(fold)), listing.register(term.ty));
                 listing.select(own, [element.exists, term, nothing]);
                 let terms = of_every_warp(listing, warp, own);
                 for (term, accumulator) in terms.into_iter().zip([due, other].into_iter().cycle()) {
@@ -72,11 +73,96 @@ pub fn emit_block(
             let tiles = one_warp_a_lane(listing, warp, total);
             total = fold_lanes(listing, fold, tiles, 0..warps.ilog2());
         }
-        let (size, all) = (total.ty.size(), total.ty.size() * accumulators.len());
-        let base = compute!(listing, Type::U64, "mad.wide.u32", "{block}, {all}, {totals}");
-        let at = Address { offset: component * size, ..Address::global(base) };
-        listing.transfer(Direction::Store, Guard(Some(is_first)), at, &[total]);
+        let (kept, row) =
+            (listing.register(total.ty.total(fold)), TOTAL_BYTES * accumulators.len());
+        if kept.ty == total.ty {
+            listing.copy(kept, total)
+        } else {
+            listing.convert(kept, total)
+        }
+        let base = compute!(listing, Type::U64, "mad.wide.u32", "{block}, {row}, {totals}");
+        let at = Address { offset: component * TOTAL_BYTES, ..Address::global(base) };
+        listing.transfer(Direction::Store, Guard(Some(is_first)), at, &[kept]);
     }
+    if merges {
+        let rows = compute!(listing, Type::U32, "mov.u32", "%nctaid.x");
+        leave_unless_last(listing, context, is_first, rows);
+        let types: Vec<_> = program.terms().map(|term| term.ty().total(fold)).collect();
+        merge_rows(listing, fold, warp, &types, [totals, rows, thread]);
+    }
+}
+
+/// Ends every block but the last to have stored its totals. That one sets the count of them back to zero.
+fn leave_unless_last(
+    listing: &mut Listing,
+    context: &Context<'_>,
+    is_first: Register,
+    blocks: Register,
+) {
+    listing.comment("Only the last block to get here goes on");
+    let count = listing.argument(Type::U64, context.arguments.totals + 1);
+    let (last, before) =
+        (compute!(listing, Type::U32, "sub.u32", "{blocks}, 1"), listing.constant(Type::U32, 0));
+    emit!(listing, "@{is_first} fence.acq_rel.gpu");
+    emit!(listing, "@{is_first} atom.global.inc.u32 {before}, [{count}], {last}");
+    let has_last =
+        compute!(listing, Type::Truth, "setp.eq.and.u32", "{before}, {last}, {is_first}");
+    emit!(listing, "@{has_last} fence.acq_rel.gpu");
+    let is_last = compute!(listing, Type::Truth, "barrier.red.or.pred", "0, {has_last}");
+    emit!(listing, "@!{is_last} ret");
+}
+
+/// Merges the rows into the first. On each level, a warp merges 32 rows at a time into the first of those.
+fn merge_rows(
+    listing: &mut Listing,
+    fold: Fold,
+    warp: &Warp<'_>,
+    types: &[Type],
+    [totals, rows, thread]: [Register; 3],
+) {
+    let (lane, label, stride) =
+        (warp.stage.lane, listing.new_label(), listing.constant(Type::U32, 1));
+    let leads = Guard(Some(compute!(listing, Type::Truth, "setp.eq.u32", "{lane}, 0")));
+    listing.loop_head("level", label);
+    let is_done = compute!(listing, Type::Truth, "setp.ge.u32", "{stride}, {rows}");
+    emit!(listing, "@{is_done} ret");
+    let first = compute!(listing, Type::U32, "sub.u32", "{thread}, {lane}");
+    emit!(listing, "mul.lo.u32 {first}, {first}, {stride}");
+    listing.loop_head("rows", label);
+    emit!(listing, "setp.ge.u32 {is_done}, {first}, {rows}");
+    emit!(listing, "@{is_done} bra end_rows_{label}");
+    let row = compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {stride}, {first}");
+    let exists = Guard(Some(compute!(listing, Type::Truth, "setp.lt.u32", "{row}, {rows}")));
+    let base = compute!(
+        listing,
+        Type::U64,
+        "mad.wide.u32",
+        "{row}, {}, {totals}",
+        TOTAL_BYTES * types.len()
+    );
+    let at =
+        |column: usize| Address { space: "volatile.global", base, offset: column * TOTAL_BYTES };
+    let load = |(column, &ty): (usize, &Type)| {
+        let total = listing.constant(ty, ty.identity(fold));
+        listing.transfer(Direction::Load, exists, at(column), &[total]);
+        total
+    };
+    for (column, total) in
+        types.iter().enumerate().map(load).collect::<Vec<_>>().into_iter().enumerate()
+    {
+        let total = fold_lanes(listing, fold, total, 0..WARP.ilog2());
+        listing.transfer(Direction::Store, leads, at(column), &[total]);
+    }
+    emit!(
+        listing,
+        "mad.lo.u32 {first}, {stride}, {}, {first}",
+        warp.launch_shape.threads_per_block()
+    );
+    emit!(listing, "bra rows_{label}");
+    listing.label("end_rows", label);
+    emit!(listing, "barrier.sync 0");
+    emit!(listing, "mul.lo.u32 {stride}, {stride}, {WARP}");
+    emit!(listing, "bra level_{label}");
 }
 
 /// Combines each lane with the one that is `2^power` above it, for each power in turn.
