@@ -105,7 +105,7 @@ pub mod expansion {
         pub use crate::formula::{
             adaptors, argument, backend, borrow, borrowed, callee, constant, control, convert,
             cursor, divide, held_table, index, lend, lift, lookup, operator, ordering, overrides,
-            plain, returned, search, sequence, stages, witness, work,
+            plain, returned, scatter, search, sequence, stages, witness, work,
         };
     }
 

@@ -31,11 +31,15 @@
 /// | between the bars | takes | in the body |
 /// | --- | --- | --- |
 /// | `x` | a batch, view, slice, `Vec` or `BitMask` | one element |
+/// | `x` | a range of integers, as in `i = 0..n` | one of them |
+/// | `x` | a [`Later`](crate::device::Later) | its value |
 /// | `x` | a number, vector, matrix, quaternion or `bool` | that value |
 /// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
 /// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
 /// | `table x` | a [`Grid`](crate::spatial::Grid) or [`Groups`](crate::batch::Groups) | a reference to it |
 /// | `add x` | a batch, mutable view, slice or `Vec` of any length | a `&mut [E]` that takes only `x[i] += v` and `-=` |
+/// | `set x` | the same | one that takes only `x[i] = v` |
+/// | `min x`, `max x` | the same, of numbers or vectors | one that takes only `x[i] = x[i].min(v)`, or `max` |
 /// | `index i` | nothing | the element's index, a `u32` |
 ///
 /// # Modes
@@ -43,7 +47,8 @@
 /// | before the bars | gives |
 /// | --- | --- |
 /// | nothing | `Result<(), _>` |
-/// | `sum`, `min`, `max` | that of the body's value over all elements, component by component |
+/// | `sum`, `min`, `max` | that of the body's value over all elements, component by component; it may be a derived struct or a tuple |
+/// | `later sum`, `later min`, `later max` | the same as a [`Later`](crate::device::Later), with no wait for a GPU |
 /// | `argmin`, `argmax` | the first index with the least or greatest number, and that number; `None` if there is none |
 /// | `par`, `par sum` and so on | the same bits from rayon's threads (feature `rayon`) |
 ///
@@ -51,8 +56,8 @@
 /// `MAX` and `MIN`). `min` and `max` ignore NaN. An integer `sum` is an error if the true total does
 /// not fit its type. If the lengths differ, nothing is written, and the error names the operands.
 ///
-/// Additions are made in the order of the plain loop, on every device. A reduction takes no `add`
-/// operand. `argmin` and `argmax` run the body twice, and so take no `mut` operand either.
+/// An `add`, `set`, `min` or `max` operand ends as the plain loop would leave it, on every device. A reduction
+/// takes none of them. `argmin` and `argmax` run the body twice, and so take no `mut` operand either.
 ///
 /// # The body
 ///
@@ -73,13 +78,16 @@ macro_rules! fuse {
 #[macro_export]
 macro_rules! __fuse {
     (@mode $threads:ident | $($rest:tt)+) => { $crate::__fuse!(@next [$threads] [] $($rest)+) };
-    (@mode $threads:ident sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum] [] $($rest)+) };
-    (@mode $threads:ident min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min] [] $($rest)+) };
-    (@mode $threads:ident max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max] [] $($rest)+) };
+    (@mode $threads:ident sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum reduce] [] $($rest)+) };
+    (@mode $threads:ident later sum | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Sum reduce_later] [] $($rest)+) };
+    (@mode $threads:ident min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min reduce] [] $($rest)+) };
+    (@mode $threads:ident later min | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Min reduce_later] [] $($rest)+) };
+    (@mode $threads:ident max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max reduce] [] $($rest)+) };
+    (@mode $threads:ident later max | $($rest:tt)+) => { $crate::__fuse!(@next [$threads Max reduce_later] [] $($rest)+) };
     (@mode $threads:ident argmin | $($rest:tt)+) => { $crate::__fuse!(@next [$threads [Min]] [] $($rest)+) };
     (@mode $threads:ident argmax | $($rest:tt)+) => { $crate::__fuse!(@next [$threads [Max]] [] $($rest)+) };
     (@mode $($rest:tt)*) => {
-        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min`, `max`, `argmin` or `argmax`, before the bars if need be")
+        ::core::compile_error!("write `fuse!(|operands| body)`, with `par`, and `sum`, `min`, `max`, `argmin` or `argmax`, before the bars if need be; `later` goes just before `sum`, `min` or `max`")
     };
 
     // Each operand becomes `(name [mut] access (expression))`.
@@ -88,12 +96,10 @@ macro_rules! __fuse {
     (@next $mode:tt [$($done:tt)*] index $name:ident $($rest:tt)+) => {
         $crate::__fuse!(@next $mode [$($done)* ($name [] fuse_read ($crate::__private::Index))] $($rest)+)
     };
-    (@next [$threads:ident] $done:tt add $name:ident $($rest:tt)+) => {
-        $crate::__fuse!(@source [$threads] $done ($name [] fuse_add) $($rest)+)
-    };
-    (@next $mode:tt $done:tt add $name:ident $($rest:tt)+) => {
-        ::core::compile_error!("a reduction cannot have an `add` operand: add in a call of its own")
-    };
+    (@next $mode:tt $done:tt add $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_add) $($rest)+) };
+    (@next $mode:tt $done:tt set $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_set) $($rest)+) };
+    (@next $mode:tt $done:tt min $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_min) $($rest)+) };
+    (@next $mode:tt $done:tt max $name:ident $($rest:tt)+) => { $crate::__fuse!(@scatter $mode $done ($name [] fuse_max) $($rest)+) };
     (@next [$threads:ident [$reduction:ident]] $done:tt mut $($rest:tt)+) => {
         ::core::compile_error!("`argmin` and `argmax` cannot have a `mut` operand: write it in a call of its own")
     };
@@ -107,7 +113,12 @@ macro_rules! __fuse {
         $crate::__fuse!(@source $mode $done ($name [] fuse_read) $($rest)+)
     };
     (@next $($rest:tt)*) => {
-        ::core::compile_error!("an operand of `fuse!` is `name`, `mut name`, `table name` or `add name`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
+        ::core::compile_error!("an operand of `fuse!` is `name`, or that after `mut`, `table`, `add`, `set`, `min` or `max`, each with an optional `= value`, or `index name`; name a field as in `mut p = self.positions`")
+    };
+
+    (@scatter [$threads:ident] $($rest:tt)+) => { $crate::__fuse!(@source [$threads] $($rest)+) };
+    (@scatter $($rest:tt)+) => {
+        ::core::compile_error!("a reduction cannot have an `add` operand, or a `set`, `min` or `max` one: write it in a call of its own")
     };
 
     // An `expr` fragment would swallow the closing bar, so a value is collected token by token.
@@ -115,14 +126,14 @@ macro_rules! __fuse {
         $crate::__fuse!(@value $mode $done $operand [$first] $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) $(,)? | $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name.$access())))] | $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name)))] | $($rest)+)
     };
     (@source $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name.$access())))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access $name)))] $($rest)+)
     };
     (@source $($rest:tt)*) => { $crate::__fuse!(@next) };
     (@value $mode:tt [$($done:tt)*] ($name:ident $mutable:tt $access:ident) [$($value:tt)+] , $($rest:tt)+) => {
-        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access ($($value)+).$access())))] $($rest)+)
+        $crate::__fuse!(@next $mode [$($done)* ($name $mutable $access ($crate::__fuse!(@operand $access ($($value)+))))] $($rest)+)
     };
     (@value $mode:tt $done:tt $operand:tt $value:tt | $($rest:tt)+) => {
         $crate::__fuse!(@value $mode $done $operand $value , | $($rest)+)
@@ -134,10 +145,13 @@ macro_rules! __fuse {
         $crate::__fuse!(@value $mode $done $operand [$($value)+ $next] $($rest)+)
     };
 
-    (@operand fuse_table $table:expr) => {
-        $crate::__private::MayCopy::with_scratch($table, &<$crate::__private::ScratchBuffer as ::core::default::Default>::default())
+    (@operand fuse_table $table:tt) => {
+        $crate::__private::MayCopy::with_scratch($table.fuse_table(), &<$crate::__private::ScratchBuffer as ::core::default::Default>::default())
     };
-    (@operand $access:ident $operand:expr) => { $operand };
+    (@operand fuse_set $source:tt) => { $source.fuse_add().by::<$crate::__private::Set>() };
+    (@operand fuse_min $source:tt) => { $source.fuse_add().by::<$crate::__private::Min>() };
+    (@operand fuse_max $source:tt) => { $source.fuse_add().by::<$crate::__private::Max>() };
+    (@operand $access:ident $source:tt) => { $source.$access() };
 
     (@pairs) => { () };
     (@pairs [$($last:tt)+]) => { ($($last)+, ()) };
@@ -147,10 +161,10 @@ macro_rules! __fuse {
         #[allow(unused_imports)]
         use $crate::__private::prelude::*;
         match ($($operand,)+) {
-            ($($name,)+) => $crate::__fuse!(@run [$threads $reduction] [$(($name [] $access ($crate::__private::again(&$name))))+] $body)
+            ($($name,)+) => $crate::__fuse!(@run [$threads $reduction reduce] [$(($name [] $access ($crate::__private::again(&$name))))+] $body)
                 .and_then(|__best| {
                     let first = $crate::__fuse!(
-                        @run [$threads Min]
+                        @run [$threads Min reduce]
                         [$(($name [] $access ($name)))+ (__best [] fuse_read (__best.fuse_read())) (__index [] fuse_read ($crate::__private::Index))]
                         $crate::__private::index_if_equal::<_, _>($body, __best, __index)
                     );
@@ -161,7 +175,7 @@ macro_rules! __fuse {
     (@run $mode:tt [$(($name:ident $mutable:tt $access:ident $operand:tt))+] $body:expr) => {
         $crate::__fuse!(@call $mode [$(($name $mutable $operand))+] (all_lanes $crate::__lower!(lower_body $crate all_lanes $mode [$($name $access)+] $body)))
     };
-    (@call [$threads:ident $($reduction:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:tt) => {{
+    (@call [$threads:ident $($reduction:ident $method:ident)?] [$(($name:ident [$($mutable:tt)?] ($operand:expr)))+] $body:tt) => {{
         #[allow(unused_imports)]
         use $crate::__private::prelude::*;
         // Unlike `let`, `match` keeps the operands' temporaries alive.
@@ -179,7 +193,7 @@ macro_rules! __fuse {
                     ),
                 );
                 let _list_captured_variables_between_the_bars: fn(_, _) -> _ = bodies.0.0;
-                $crate::__fuse!(@finish [$threads $($reduction)?] call bodies)
+                $crate::__fuse!(@finish [$threads $($reduction $method)?] call bodies)
             }
         }
     }};
@@ -195,8 +209,8 @@ macro_rules! __fuse {
     (@finish [$threads:ident] $call:ident $bodies:ident) => {
         $crate::__private::Call::for_each::<$crate::__private::$threads>($call, $bodies)
     };
-    (@finish [$threads:ident $reduction:ident] $call:ident $bodies:ident) => {
-        $crate::__private::Call::reduce::<$crate::__private::$threads, $crate::__private::$reduction, _>($call, $bodies)
+    (@finish [$threads:ident $reduction:ident $method:ident] $call:ident $bodies:ident) => {
+        $crate::__private::Call::$method::<$crate::__private::$threads, $crate::__private::$reduction, _>($call, $bodies)
     };
 }
 

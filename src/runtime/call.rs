@@ -10,8 +10,9 @@ use std::vec::Vec;
 use smallvec::SmallVec;
 
 use super::driver::{Bound, lock};
+use super::gpu::Runtime;
 use super::kernel::CallSite;
-use super::place::{GpuPlace, bind, binding, gpu_of};
+use super::place::{GpuPlace, OnGpu, bind, binding, gpu_of};
 use super::queue::{Access, Prepared, Role};
 use super::scratch::GpuSlice;
 use crate::batch::{self, Aos, Element, Storage, View};
@@ -37,11 +38,40 @@ pub struct Call<'a> {
     bound: Vec<Bound<'a>>,
     uniforms: Vec<u64>,
     accesses: Vec<Access<'a>>,
-    pub(super) scatters: Vec<Scatter<'a>>,
+    pub(super) scatters: Scatters<'a>,
 }
 
-/// An `add` operand.
-pub(super) struct Scatter<'a> {
+/// The operands whose writes need more than the one kernel.
+#[derive(Default)]
+pub(super) struct Scatters<'a> {
+    pub logs: Vec<Log<'a>>,
+    pub claims: Vec<Claims>,
+    pub ranks: Vec<Ranks<'a>>,
+}
+
+impl Scatters<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.logs.is_empty() && self.claims.is_empty() && self.ranks.is_empty()
+    }
+}
+
+/// The owners of a `set` operand's elements, which are claimed in this binding and read from the next.
+pub(super) struct Claims {
+    pub binding: u32,
+    pub len: usize,
+}
+
+/// The ranks of a `min` or `max` operand.
+pub(super) struct Ranks<'a> {
+    pub binding: u32,
+    pub len: usize,
+    pub receive: Box<dyn FnMut(RankView<'_>) -> Result<(), Error> + 'a>,
+}
+
+type RankView<'a> = View<'a, u64, Aos, OnGpu<'a>>;
+
+/// An `add` operand whose additions are logged.
+pub(super) struct Log<'a> {
     /// The first of the bindings, and of the uniforms, that its log has.
     pub bindings: u32,
     pub uniforms: usize,
@@ -75,6 +105,11 @@ impl<'a> Call<'a> {
         let place = gpu_of(view.place());
         let (status, binding) = (place.part(view.span()), self.bound.len() as u32);
         self.accesses.push(Access { runtime: place.runtime, status, role, binding });
+    }
+
+    /// Has the call run on this GPU, though it may have no memory there.
+    pub fn on(&mut self, runtime: &'a Runtime) {
+        self.accesses.push(Access { runtime, status: None, role: Role::Read, binding: 0 });
     }
 
     /// Binds elements that are each reached at their own index, or else a table.
@@ -113,13 +148,17 @@ impl<'a> Call<'a> {
     }
 
     /// Finds the body's kernel, or else records and compiles it.
-    pub(super) fn prepare(self, body: Body<'_>) -> Result<Prepared<'a>, Error> {
+    pub(super) fn prepare(self, mut body: Body<'_>) -> Result<Prepared<'a>, Error> {
         let Self { addressing, bound, uniforms, mut accesses, .. } = self;
         let runtime = accesses.first().ok_or(batch::Error::NoLength)?.runtime;
         if !accesses.iter().all(|access| runtime.is_same_gpu(access.runtime)) {
             return Err(Error::TwoDevices);
         }
-        let site = CallSite { body: body.address, addressing };
+        // A watchdog may split the launch.
+        body.reduction
+            .iter_mut()
+            .for_each(|reduction| reduction.merges &= runtime.watchdog.is_none());
+        let site = CallSite { body: body.address, addressing, reduction: body.reduction };
         // The body may call `fuse!` itself, so it runs with nothing locked.
         let known = lock(&runtime.kernels).find(&site);
         let kernel = match known {

@@ -28,6 +28,7 @@ mod pattern;
 mod place;
 mod plain;
 mod region;
+mod scatter;
 mod scope;
 pub mod tokens;
 mod types;
