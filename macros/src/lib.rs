@@ -8,10 +8,10 @@ mod twin;
 use proc_macro::TokenStream;
 use syn::{Error, parse_macro_input};
 
-/// Makes a struct an element: of batches, of tables, and of `fuse!` as a single value.
+/// Makes a struct or an enum an element: of batches, of tables, and of `fuse!` as a single value.
 ///
-/// The struct is `Copy`, and each field is an element or an array of them. The trait `Element` has
-/// an example. `#[element(crate = path)]` on the struct names alinea, where it has been renamed.
+/// The type is `Copy`, and each field is an element. An enum with fields needs `#[repr(u32)]` or its like.
+/// The trait `Element` has an example. `#[element(crate = path)]` on the struct names alinea, where it has been renamed.
 #[proc_macro_derive(Element, attributes(element))]
 pub fn derive_element(input: TokenStream) -> TokenStream {
     element::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()

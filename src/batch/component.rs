@@ -41,15 +41,34 @@ pub struct Census {
     pub(crate) initialized: usize,
     pub(crate) narrowest: usize,
     pub(crate) widest: usize,
+    /// Whether there is a `bool` or an enum, for which not all bits are valid.
+    pub(crate) has_choices: bool,
+    /// Whether there is an enum with fields, whose components a plain value may leave uninitialized.
+    pub(crate) has_unions: bool,
 }
 
 impl Census {
-    const NOTHING: Self = Self { count: 0, bytes: 0, initialized: 0, narrowest: 8, widest: 1 };
+    const NOTHING: Self = Self {
+        count: 0,
+        bytes: 0,
+        initialized: 0,
+        narrowest: 8,
+        widest: 1,
+        has_choices: false,
+        has_unions: false,
+    };
 
     /// Counts a `Pod` value of `size` bytes that holds `count` numbers `P`.
     pub(crate) const fn of_numbers<P: Primitive>(count: usize, size: usize) -> Self {
         let width = size_of::<P>();
-        Self { count, bytes: count * width, initialized: size, narrowest: width, widest: width }
+        Self {
+            count,
+            bytes: count * width,
+            initialized: size,
+            narrowest: width,
+            widest: width,
+            ..Self::NOTHING
+        }
     }
 
     /// Counts a struct.
@@ -57,17 +76,26 @@ impl Census {
         let [first, rest @ ..] = fields else { return Self::NOTHING };
         let (mut all, mut next) = (*first, 0);
         while next < rest.len() {
-            let Self { count, bytes, initialized, narrowest, widest } = rest[next];
+            let Self { count, bytes, initialized, narrowest, widest, has_choices, has_unions } =
+                rest[next];
             all = Self {
                 count: all.count + count,
                 bytes: all.bytes + bytes,
                 initialized: all.initialized + initialized,
                 narrowest: if narrowest < all.narrowest { narrowest } else { all.narrowest },
                 widest: if widest > all.widest { widest } else { all.widest },
+                has_choices: all.has_choices || has_choices,
+                has_unions: all.has_unions || has_unions,
             };
             next += 1;
         }
         all
+    }
+
+    /// Counts a `bool` or an enum that is stored as these numbers.
+    pub(crate) const fn of_choice(self, has_unions: bool) -> Self {
+        let initialized = if has_unions { 0 } else { self.initialized };
+        Self { initialized, has_choices: true, has_unions, ..self }
     }
 
     /// Counts an array.

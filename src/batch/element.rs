@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use super::component::{Census, Component, Position};
-use crate::number::{Backend, Blend, Kind, LaneMask, Lanes, Primitive, Scalar, unrolled};
+use crate::number::{Backend, Blend, Kind, LaneMask, Lanes, Primitive, Scalar, Visitor, unrolled};
 use crate::{AlignTo, Alignable};
 
 /// Storage starts on this many bytes, and so does each column of `Soa`.
@@ -11,8 +11,8 @@ pub(crate) const LINE: usize = 128;
 
 /// A value that batches hold, tables are made of, and `fuse!` broadcasts.
 ///
-/// Numbers, vectors, matrices, quaternions, transforms and shapes are elements, and so is a struct
-/// of yours with `#[derive(Element)]`. Its fields are elements or arrays of them, of any widths:
+/// Numbers, `bool`, vectors, matrices, quaternions, transforms and shapes are elements, and so are arrays and
+/// tuples of elements, and a struct or an enum of yours with `#[derive(Element)]`. Fields may have any widths:
 ///
 /// ```
 /// use alinea::batch::Batch;
@@ -56,8 +56,8 @@ pub(crate) const LINE: usize = 128;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an element of a batch",
-    note = "elements are numbers, their vectors, matrices, quaternions, transforms and shapes, and structs of these with `#[derive(Element)]`",
-    note = "for truth values use `BitMask`; for a field of any other struct, `batch::fields!`"
+    note = "elements are numbers, `bool`, vectors, matrices, quaternions, transforms and shapes, and arrays, tuples, enums and structs of these with `#[derive(Element)]`",
+    note = "for a field of any other struct, use `batch::fields!`"
 )]
 pub trait Element: Copy + Send + Sync + 'static {
     /// The type of each component, if the element is [`Numeric`].
@@ -84,13 +84,13 @@ pub trait Element: Copy + Send + Sync + 'static {
     }
 }
 
-/// An [`Element`] whose components are all of one type, and which is `Pod`: any but a derived struct.
+/// An [`Element`] whose components are all of one type, and which is `Pod`: a number, or one of the library's types.
 ///
-/// Reductions, weighted gathers, `EncodedView` and the slices of components take only these.
+/// Weighted gathers, `EncodedView` and the slices of components take only these.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an element of one number type",
     label = "this takes a number, vector, matrix, quaternion, transform or shape",
-    note = "take a struct a field at a time, as in `fuse!(sum |p| p.mass)` or `fields!(p, Particle {{ mass }})`",
+    note = "take a struct a field at a time, as in `fields!(p, Particle {{ mass }})`",
     note = "in generic code, write the bound `E: batch::Numeric`"
 )]
 pub trait Numeric: Element<Scalar: Primitive> + Pod {}
@@ -99,10 +99,9 @@ pub trait Numeric: Element<Scalar: Primitive> + Pod {}
 impl<E: Element<Scalar: Primitive> + Pod> Numeric for E {}
 
 /// What the [`Scalar`](Element::Scalar) of the element `E` can be: any [`Primitive`] if `E` is `Pod`, or
-/// the marker that `#[derive(Element)]` gives a struct.
+/// the marker of an element that is made of others.
 ///
-/// It is sealed, and either case shows that any bits in the components make an `E`. That is why
-/// `Element` is safe to implement.
+/// It is sealed, and either case says which bits make an `E`. That is why `Element` is safe to implement.
 pub trait Makeup<E: Element>: AnyBits<E> {
     #[doc(hidden)]
     const CENSUS: Census;
@@ -119,7 +118,20 @@ pub trait Makeup<E: Element>: AnyBits<E> {
         visitor: &mut impl LeafVisitor<B>,
     );
     #[doc(hidden)]
+    fn settle(offset: usize, settler: &mut impl Settler);
+    #[doc(hidden)]
     fn broadcast<B: Backend>(value: &E) -> E::In<B>;
+    /// [`Blend::visit`], which also reaches the numbers of an element that is written by hand.
+    #[doc(hidden)]
+    fn variables<B: Backend>(lanes: &mut E::In<B>, visitor: &mut impl Visitor<LaneMask<B>>);
+}
+
+/// Takes the parts that one plain value has, by their offsets, and so makes a valid one of any bits.
+pub trait Settler {
+    /// Takes bytes for which all bits are valid.
+    fn numbers(&mut self, offset: usize, bytes: usize);
+    /// Takes a `bool` or a tag, and returns what `valid` makes of it.
+    fn choice<P: Primitive>(&mut self, offset: usize, valid: impl FnOnce(P) -> P) -> P;
 }
 
 /// Seals [`Makeup`]. It has the same impls, so that no other crate can add one for its own `E`.
@@ -139,12 +151,7 @@ pub(crate) trait ComponentVisitor<B: Backend> {
 }
 
 /// An [`Element`] over the lanes of `B`.
-#[diagnostic::on_unimplemented(
-    message = "cannot reduce a `{Self}`",
-    label = "the body must end in a number, vector, matrix or quaternion computed from the operands",
-    note = "a body that ends in `;` gives `()`; to count a condition, fill a `BitMask`",
-    note = "reduce a tuple a field at a time"
-)]
+#[diagnostic::on_unimplemented(message = "a `{Self}` is no element on lanes")]
 pub trait InLanes<B: Backend>: Blend<Mask = LaneMask<B>> + 'static {
     /// The type of each component in one lane, as in [`Element::Scalar`].
     type Scalar;
@@ -177,6 +184,10 @@ pub(crate) trait Anatomy: Element {
     const DEPTH: usize = Self::CENSUS.bytes / Self::SCALAR;
     /// Whether a whole element has bytes that may be uninitialized, and so must never be read.
     const HAS_GAPS: bool = Self::CENSUS.initialized != size_of::<Self>();
+    /// Whether some bits make no valid element.
+    const HAS_CHOICES: bool = Self::CENSUS.has_choices;
+    /// Whether a plain value may leave even components uninitialized.
+    const HAS_UNIONS: bool = Self::CENSUS.has_unions;
 
     #[inline(always)]
     fn for_each_component(mut visit: impl FnMut(Component)) {
@@ -261,6 +272,18 @@ impl<P: Primitive, E: Element<Scalar = P> + Pod> Makeup<E> for P {
             #[inline(always)]
             |c| value.scalar(c).into(),
         )
+    }
+
+    #[inline(always)]
+    fn settle(offset: usize, settler: &mut impl Settler) {
+        settler.numbers(offset, size_of::<E>());
+    }
+
+    #[inline(always)]
+    fn variables<B: Backend>(lanes: &mut E::In<B>, visitor: &mut impl Visitor<LaneMask<B>>) {
+        for c in 0..E::COLUMNS * E::ROWS {
+            visitor.number::<P>(lanes.component(c));
+        }
     }
 }
 

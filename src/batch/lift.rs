@@ -2,12 +2,13 @@
 #![allow(missing_docs, reason = "only the macros use what is public here")]
 
 use super::Element;
-use crate::number::{Backend, Blend, LaneMask, unrolled};
+use super::structs::{Choice, Derived, PerField};
+use crate::number::{Backend, Blend, LaneMask, Primitive, unrolled};
 
 #[diagnostic::on_unimplemented(
     message = "a formula cannot compute with a `{Self}`",
     label = "this type has no form on lanes",
-    note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer"
+    note = "put `#[formula]` on a struct or an enum of your own, or `#[derive(Element)]` to store it too"
 )]
 pub trait Lift {
     type In<B: Backend>: Blend<Mask = LaneMask<B>> + 'static;
@@ -15,8 +16,15 @@ pub trait Lift {
     fn lifted<B: Backend>(&self) -> Self::In<B>;
 }
 
+/// The scalar of any element but a tuple or an array, which are lifted whether or not their parts are elements.
+pub trait Named {}
+
+impl<P: Primitive> Named for P {}
+impl Named for PerField<Derived> {}
+impl Named for PerField<Choice> {}
+
 #[diagnostic::do_not_recommend]
-impl<E: Element> Lift for E {
+impl<E: Element<Scalar: Named>> Lift for E {
     type In<B: Backend> = E::In<B>;
 
     #[inline(always)]

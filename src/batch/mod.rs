@@ -41,6 +41,8 @@ pub use strides::{
 #[cfg(feature = "batch")]
 mod bit_mask;
 #[cfg(feature = "batch")]
+mod choices;
+#[cfg(feature = "batch")]
 pub(crate) mod encoded;
 #[cfg(feature = "batch")]
 pub(crate) mod fields;
@@ -55,7 +57,7 @@ pub(crate) mod owned;
 #[cfg(feature = "batch")]
 mod slices;
 #[cfg(feature = "batch")]
-mod structs;
+pub(crate) mod structs;
 
 #[cfg(feature = "batch")]
 pub use alinea_macros::Element;

@@ -205,13 +205,13 @@ impl<E: Element, S: Storage> Batch<E, S> {
         if self.is_empty() {
         } else if S::ARRANGED == Arranged::Soa {
             let (from, to) = (self.strides.row, copy.strides.row);
-            let (source, target) = (self.as_bytes(), copy.as_bytes_mut());
+            let (source, target) = (self.as_bytes(), copy.storage_mut());
             E::for_each_component(|c| {
                 let (column, used) = (c.at.before / E::SCALAR, self.len * c.size);
                 target[column * to..][..used].copy_from_slice(&source[column * from..][..used]);
             });
         } else {
-            copy.as_bytes_mut().copy_from_slice(self.as_bytes());
+            copy.storage_mut().copy_from_slice(self.as_bytes());
         }
         Ok(copy)
     }
@@ -283,8 +283,26 @@ impl<E: Element, S: Storage> Batch<E, S> {
     }
 
     /// Borrows the storage mutably. See [`as_bytes`](Self::as_bytes).
+    ///
+    /// It does not compile for [`Aos`] with a `bool` or an enum, since `as_slice` would show any bits as one.
+    ///
+    /// ```compile_fail,E0080
+    /// use alinea::batch::{Aos, Batch};
+    ///
+    /// Batch::<bool, Aos>::zeros(1).as_bytes_mut()[0] = 2;
+    /// ```
     #[must_use]
     pub fn as_bytes_mut(&mut self) -> &mut [u8] {
+        const {
+            assert!(
+                !E::HAS_CHOICES || !matches!(S::ARRANGED, Arranged::Aos),
+                "`as_bytes_mut` takes no `Aos` with a `bool` or an enum: copy from a `View::from_bytes`"
+            );
+        }
+        self.storage_mut()
+    }
+
+    fn storage_mut(&mut self) -> &mut [u8] {
         let range = self.byte_range();
         &mut self.buffer[range]
     }
@@ -323,7 +341,7 @@ impl<E: Element> Batch<E, Aos> {
             return &mut [];
         }
         // SAFETY: as in `as_slice`, and every byte of an `E` has a value.
-        unsafe { slice::from_raw_parts_mut(self.as_bytes_mut().as_mut_ptr().cast(), self.len) }
+        unsafe { slice::from_raw_parts_mut(self.storage_mut().as_mut_ptr().cast(), self.len) }
     }
 }
 

@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 use core::ops::RangeBounds;
 
 use super::component::Component;
-use super::element::Anatomy;
+use super::element::{Anatomy, Makeup, Settler};
 use super::span::{Span, Unaligned};
 use super::{Aos, Arrangement, Element, Error, Soa, Strided, Strides};
 use crate::number::operation::Binary;
@@ -94,7 +94,7 @@ impl<'a, E: Element> View<'a, E, Aos> {
         if self.is_empty() {
             return &[];
         }
-        // SAFETY: such a view is part of a slice or of a batch, so its elements are aligned.
+        // SAFETY: such a view is part of a slice or of a batch, so its elements are aligned and valid.
         unsafe { core::slice::from_raw_parts(self.span.base().cast(), self.len()) }
     }
 }
@@ -270,13 +270,20 @@ impl<E: Element, S: Arrangement> ViewMut<'_, E, S> {
     #[inline(always)]
     pub(crate) fn add_if_present(&mut self, index: usize, term: E) {
         let Some(mut total) = self.get(index) else { return };
-        let (to, from) = ((&raw mut total).cast::<u8>(), (&raw const term).cast::<u8>());
+        let mut rooms = (MaybeUninit::uninit(), MaybeUninit::uninit());
+        let from = components_of(&term, &mut rooms.0);
+        let to: *mut u8 = match const { E::HAS_UNIONS } {
+            true => components_of(&total, &mut rooms.1).cast_mut(),
+            false => (&raw mut total).cast(),
+        };
         E::for_each_component(
             #[inline(always)]
-            // SAFETY: the component lies within both values, and takes any bits.
+            // SAFETY: the component lies within both values, and the sum is settled before it is used.
             |c| unsafe { add_number(from.add(c.at.offset), to.add(c.at.offset), c) },
         );
-        self.set(index, total);
+        let sum = Span::<E, Aos>::new(to, 1, Strides::of_whole::<E>(size_of::<E>()));
+        // SAFETY: every component there has a value.
+        self.set(index, unsafe { sum.read::<true>(0) });
     }
 
     /// Sets every element to `value`.
@@ -295,9 +302,11 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     pub(super) unsafe fn read<const ALIGNED: bool>(&self, index: usize) -> E {
         let mut value = MaybeUninit::<E>::zeroed();
         let whole = value.as_mut_ptr().cast::<u8>();
-        // SAFETY: the caller vouches for the element, and `E` takes any bits.
+        // SAFETY: the caller vouches for the element, and `E` takes any bits that are settled.
         unsafe {
-            if S::ARRANGED.keeps_elements_whole() {
+            if S::ARRANGED.keeps_elements_whole() && E::HAS_CHOICES {
+                settle::<E>(self.address(index), whole);
+            } else if S::ARRANGED.keeps_elements_whole() {
                 copy::<E, ALIGNED>(self.address(index), whole);
             } else {
                 E::for_each_component(
@@ -306,6 +315,9 @@ impl<E: Element, S: Arrangement> Span<E, S> {
                         copy_number::<ALIGNED>(self.address_of(index, c), whole.add(c.at.offset), c)
                     },
                 );
+                if const { E::HAS_CHOICES } {
+                    settle::<E>(whole, whole);
+                }
             }
             value.assume_init()
         }
@@ -317,7 +329,8 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// The element must be in range and writable, and aligned if `ALIGNED`.
     #[inline(always)]
     pub(super) unsafe fn write<const ALIGNED: bool>(&self, index: usize, value: E) {
-        let whole = (&raw const value).cast::<u8>();
+        let mut room = MaybeUninit::uninit();
+        let whole = components_of(&value, &mut room);
         // SAFETY: the caller vouches for the element, and each component lies within the value.
         unsafe {
             if S::ARRANGED.keeps_elements_whole() && !E::HAS_GAPS {
@@ -332,6 +345,52 @@ impl<E: Element, S: Arrangement> Span<E, S> {
             }
         }
     }
+}
+
+/// Copies the parts that an element has, with its `bool`s and tags made valid. Other bytes stay as they are.
+///
+/// # Safety
+/// `source` must have an `E`, or as many initialized bytes, and an `E` must be writable at `target`. The two are
+/// the same or apart, and need no alignment.
+#[inline(always)]
+pub(crate) unsafe fn settle<E: Element>(source: *const u8, target: *mut u8) {
+    struct Copying(*const u8, *mut u8);
+
+    impl Settler for Copying {
+        #[inline(always)]
+        fn numbers(&mut self, offset: usize, bytes: usize) {
+            // SAFETY: the part lies within both.
+            unsafe { self.0.add(offset).copy_to(self.1.add(offset), bytes) }
+        }
+
+        #[inline(always)]
+        fn choice<P: Primitive>(&mut self, offset: usize, valid: impl FnOnce(P) -> P) -> P {
+            // SAFETY: as above, and an `E` has initialized the tags of the variants that it has.
+            unsafe {
+                let choice = valid(read(self.0.add(offset)));
+                write(self.1.add(offset), choice);
+                choice
+            }
+        }
+    }
+
+    E::Scalar::settle(0, &mut Copying(source, target));
+}
+
+/// Returns an address at which every component of a value is initialized: its own, or that of `room`.
+#[inline(always)]
+pub(crate) fn components_of<E: Element>(value: &E, room: &mut MaybeUninit<E>) -> *const u8 {
+    let own = (&raw const *value).cast();
+    if const { !E::HAS_UNIONS } {
+        return own;
+    }
+    let copy = room.as_mut_ptr();
+    // SAFETY: both are the place of an `E`.
+    unsafe {
+        copy.write_bytes(0, 1);
+        settle::<E>(own, copy.cast());
+    }
+    copy.cast()
 }
 
 /// # Safety
@@ -417,6 +476,6 @@ unsafe fn add_number(term: *const u8, total: *mut u8, c: Component) {
 pub(crate) fn zeroed_vec<E: Element>(len: usize) -> Result<std::vec::Vec<E>, Error> {
     let refusal = Error::OutOfMemory { bytes: len.saturating_mul(size_of::<E>()) };
     let zeros = bytemuck::try_zeroed_slice_box::<MaybeUninit<E>>(len).or(Err(refusal))?;
-    // SAFETY: `E` takes any bits.
+    // SAFETY: zeros make an `E`.
     Ok(unsafe { zeros.assume_init() }.into_vec())
 }

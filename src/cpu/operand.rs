@@ -11,12 +11,12 @@ use crate::batch::element::Anatomy;
 use crate::batch::view::Host;
 use crate::batch::{Arrangement, Element, View, ViewMut};
 use crate::fuse::bundle::{Bundle, Joined};
-use crate::fuse::operand::{Broadcast, Flag, Index};
+use crate::fuse::operand::{Broadcast, Index};
 use crate::fuse::place::Unplaced;
 use crate::fuse::range::Counting;
 use crate::fuse::{Meets, Operand, Target};
 use crate::number::lanes::isa::each_lane;
-use crate::number::{Int, LaneMask, Lanes, Primitive};
+use crate::number::{Int, Lanes, Primitive};
 
 impl Target for Host {
     type BackEnds = BackEnds;
@@ -240,13 +240,6 @@ impl<E: Element> Unbranded for Broadcast<E> {
     #[inline(always)]
     fn value<I: Shuffles, X: Indices>(&self, _: X) -> E::In<I> {
         self.0.in_every_lane()
-    }
-}
-
-impl Unbranded for Flag {
-    #[inline(always)]
-    fn value<I: Shuffles, X: Indices>(&self, _: X) -> LaneMask<I> {
-        self.0.into()
     }
 }
 

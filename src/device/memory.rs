@@ -9,7 +9,7 @@ use super::{Device, Error, GpuMemory, OnGpu};
 use crate::batch::element::{Anatomy, LINE};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
-use crate::batch::view::{Host, Place};
+use crate::batch::view::{Host, Place, settle};
 use crate::batch::{
     Arrangement, BLOCK, Batch, Element, Padding, Soa, Storage, Strides, View, ViewMut,
 };
@@ -210,16 +210,26 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
     /// whether they do.
     pub(crate) fn copy_out<T: Storage>(&self, target: ViewMut<'_, E, T>) -> Result<bool, Error> {
         let Some(runs) = runs(self.span(), target.span()) else { return Ok(false) };
-        for Run { device, host, bytes } in runs? {
+        let copied = runs?.into_iter().try_for_each(|Run { device, host, bytes }| {
             // SAFETY: each run lies within both views, and the target is borrowed mutably.
             unsafe {
+                if E::HAS_UNIONS {
+                    host.write_bytes(0, bytes);
+                }
                 match self.place().gpu {
-                    Some(gpu) => gpu.read(device, slice::from_raw_parts_mut(host, bytes))?,
-                    None => host.copy_from(with_exposed_provenance(device), bytes),
+                    Some(gpu) => gpu.read(device, slice::from_raw_parts_mut(host, bytes)),
+                    None => Ok(host.copy_from(with_exposed_provenance(device), bytes)),
                 }
             }
+        });
+        if E::HAS_CHOICES && T::ARRANGED == Arranged::Aos {
+            // The target may be a plain slice, and a kernel that failed may have left any bits.
+            for element in (0..target.len()).map(|index| target.span().address(index)) {
+                // SAFETY: it is an element of the target, whose bytes have all been written.
+                unsafe { settle::<E>(element, element) }
+            }
         }
-        Ok(true)
+        copied.map(|()| true)
     }
 
     /// Like [`copy_out`](Self::copy_out), and it is an error if the elements are spoiled.

@@ -60,7 +60,7 @@ impl<V: Lift, B: FormulaBackend> Slice<B> for Constant<'_, V, B> {}
 #[diagnostic::on_unimplemented(
     message = "a formula cannot compute with a `{Self}`",
     label = "this type has no form on lanes",
-    note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer",
+    note = "put `#[formula]` on a struct or an enum of your own, or `#[derive(Element)]` to store it too",
     note = "a value that may change must be passed in: list it between the bars of `fuse!`"
 )]
 pub trait Liftable {

@@ -14,7 +14,7 @@ pub type Lent<'r, 'e, T, B> = <T as Lend>::In<'r, 'e, B>;
 #[diagnostic::on_unimplemented(
     message = "a formula cannot compute with a `{Self}`",
     label = "this type has no form on lanes",
-    note = "add `#[derive(Element)]` to a struct of your own; for an enum, use an integer"
+    note = "put `#[formula]` on a struct or an enum of your own, or `#[derive(Element)]` to store it too"
 )]
 pub trait Lend {
     /// A struct borrows for `'r`, whatever its plain lifetimes are. The tables of a grid are borrowed for `'e`,

@@ -1,4 +1,4 @@
-//! The forms on lanes of the types that are no elements: truth values, options and tuples.
+//! The forms on lanes of the types that may be no elements: vectors of truth values, options and tuples.
 
 use super::maybe::Maybe;
 use crate::batch::Numeric;
@@ -44,6 +44,7 @@ macro_rules! __as_written {
 pub trait Builtin: Lift + Copy {}
 
 impl<E: Numeric> Builtin for E {}
+impl Builtin for bool {}
 impl<V: Lift + Copy, const N: usize> Builtin for [V; N] {}
 
 macro_rules! lifts {
@@ -63,7 +64,6 @@ macro_rules! lifts {
     )+};
 }
 lifts! {
-    [] bool => LaneMask<B>, |x| (*x).into();
     [const N: usize, L: Layout<bool, N>] Vector<bool, N, L> => Vector<LaneMask<B>, N>,
         |v| build_vector!(|i| v[i].into());
     [V: Lift] Option<V> => Maybe<V::In<B>, B>, |option| match option {

@@ -41,7 +41,7 @@ mod own_methods;
 pub mod plain;
 mod range;
 pub mod returned;
-mod scatter;
+pub mod scatter;
 pub mod search;
 pub mod sequence;
 mod shown;

@@ -2,10 +2,15 @@
 //!
 //! So each operator is a method of its [`Operands`]: that of `std`'s trait if there is one, and else a formula.
 
-use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
+use core::ops::*;
 
 use super::backend::FormulaBackend;
 use super::divide::Operands;
+
+pub mod traits {
+    pub use super::of_places::*;
+    pub use super::of_values::*;
+}
 
 /// A formula for an operator, implemented by its operands on lanes. `L` and `R` are their plain types.
 /// A unary one has `()` on the right.
@@ -45,8 +50,8 @@ macro_rules! fallbacks {
             )+
         }
 
-        pub mod traits {
-            pub use super::{AsWritten as _, OtherDivisor as _, $($Formula as _),+};
+        mod of_values {
+            pub use super::{AsWritten as _, $($Formula as _),+};
         }
     };
 }
@@ -88,6 +93,55 @@ impl<L: Copy, R: Copy, B: FormulaBackend> AsWritten<L, R> for Operands<L, R, B> 
         (self.0, self.1)
     }
 }
+
+/// The same for `+=` and its kin, whose left operand is a `&mut`.
+macro_rules! assignments {
+    ($($Formula:ident $sign:literal $name:ident: $Trait:ident $method:ident;)+) => {
+        $(
+            impl<L: $Trait<R>, R, B: FormulaBackend> Operands<&mut L, R, B> {
+                #[inline(always)]
+                pub fn $name(self) {
+                    self.0.$method(self.1);
+                }
+            }
+
+            pub trait $Formula<L, R>: Operator<$sign, L, R, Output = ()> + Sized {
+                #[inline(always)]
+                fn $name(self) {
+                    self.operate();
+                }
+            }
+
+            impl<O: Operator<$sign, L, R, Output = ()>, L, R> $Formula<L, R> for O {}
+        )+
+
+        /// It is chosen only where its bound fails, for the usual error.
+        pub trait Mismatched<L, R> {$(
+            fn $name(&self)
+            where
+                L: $Trait<R>,
+            {
+                unreachable!("the inherent method comes first")
+            }
+        )+}
+
+        mod of_places {
+            pub use super::{Mismatched as _, OtherDivisor as _, $($Formula as _),+};
+        }
+    };
+}
+assignments! {
+    AddsTo '+' add_to: AddAssign add_assign;
+    SubtractsFrom '-' subtract_from: SubAssign sub_assign;
+    MultipliesBy '*' multiply_by: MulAssign mul_assign;
+    DividesBy '/' divide_by: DivAssign div_assign;
+    ReducesBy '%' reduce_by: RemAssign rem_assign;
+    AndsWith '&' and_with: BitAndAssign bitand_assign;
+    OrsWith '|' or_with: BitOrAssign bitor_assign;
+    XorsWith '^' xor_with: BitXorAssign bitxor_assign;
+}
+
+impl<L, R, B: FormulaBackend> Mismatched<L, R> for Operands<&mut L, R, B> {}
 
 /// The divisor of a `/=` or a `%=` that is not one of numbers.
 pub trait OtherDivisor<R> {

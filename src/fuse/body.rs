@@ -3,8 +3,9 @@
 use core::marker::PhantomData;
 
 use super::{Operand, TableBackend};
+use crate::batch::structs::{Anonymous, Derived, PerField};
 use crate::batch::{Element, InLanes};
-use crate::number::{Backend, LaneMask, Mask};
+use crate::number::{Backend, LaneMask, Mask, Primitive};
 
 /// Where a statement runs.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ impl<B: TableBackend, Rest: BackEnds> BackEnds for (B, Rest) {
     type Rest = Rest;
 }
 
-/// What a body ends in: `()`, or for a reduction a [`Term`] or a tuple of them.
+/// What a body ends in: `()`, or for a reduction a [`Term`].
 pub trait Ending {
     type Value<B: Backend>: Copy;
 }
@@ -53,7 +54,7 @@ impl<E: Element> Ending for Term<E> {
 /// The type of a body's last expression, from which the compiler infers its [`Ending`].
 #[diagnostic::on_unimplemented(
     message = "cannot reduce a `{Self}`",
-    label = "the body must end in a number, vector, matrix, quaternion or derived struct, or a tuple of up to 8 of these",
+    label = "the body must end in a number, vector, matrix, quaternion or derived struct, or a tuple or an array of these",
     note = "a body that ends in `;` gives `()`; to count a condition, write `condition as u32`"
 )]
 pub trait Gives<R: Ending, B: Backend> {
@@ -78,8 +79,17 @@ impl<B: Backend> Gives<(), B> for Componentwise {
     fn give(self) {}
 }
 
+/// The scalar of any element but a `bool` or an enum.
+pub trait Foldable {}
+
+impl<P: Primitive> Foldable for P {}
+impl Foldable for PerField<Derived> {}
+impl Foldable for PerField<Anonymous> {}
+
 #[diagnostic::do_not_recommend]
-impl<B: Backend, V: InLanes<B, Plain: Element<In<B> = V>>> Gives<Term<V::Plain>, B> for V {
+impl<B: Backend, V: InLanes<B, Scalar: Foldable, Plain: Element<In<B> = V>>>
+    Gives<Term<V::Plain>, B> for V
+{
     #[inline(always)]
     fn give(self) -> V {
         self

@@ -49,6 +49,10 @@ impl<E: Element> Reducible for Term<E> {
     type Plain = E;
 
     const WORDS: usize = {
+        assert!(
+            !E::HAS_CHOICES,
+            "a reduction takes no `bool` or enum: to count a condition, write `condition as u32`"
+        );
         let bytes_per_word = if E::IS_FLOATS {
             4
         } else if E::SCALAR > 1 {

@@ -1,6 +1,6 @@
 //! Batches, views, slices and masks as operands.
 
-use super::operand::{Suits, becomes_operand, operand};
+use super::operand::{Single, Suits, becomes_operand, operand};
 use super::scatter::Updated;
 use super::scratch::{MayCopy, ScratchBuffer};
 use super::{Table, Target};
@@ -102,6 +102,13 @@ becomes_operand!([] Read |mask: BitMask| -> Bits<'a, Host, false> {
 becomes_operand!([] Write |mask: BitMask| -> Bits<'a, Host, true> {
     Bits { len: mask.len(), words: ViewMut::from(mask.words_mut()).into_view() }
 });
+
+impl<'a, E: Element, const N: usize> Single<'a, [E; N]> {
+    #[inline(always)]
+    pub fn fuse_settle(self) -> Elements<'a, E, Aos, Host, true, false> {
+        self.0[..].fuse_read()
+    }
+}
 
 /// What [`Read`](super::operand::Read), [`Write`](super::operand::Write) and [`ReadTable`](super::operand::ReadTable) are to
 /// other operands. The bounds are on the methods, since only then does the compiler print

@@ -30,10 +30,10 @@
 ///
 /// | between the bars | takes | in the body |
 /// | --- | --- | --- |
-/// | `x` | a batch, view, slice, `Vec` or `BitMask` | one element |
+/// | `x` | a batch, view, slice, array, `Vec` or `BitMask` | one element |
 /// | `x` | a range of integers, as in `i = 0..n` | one of them |
 /// | `x` | a [`Later`](crate::device::Later) | its value |
-/// | `x` | a number, vector, matrix, quaternion or `bool` | that value |
+/// | `x` | any other [`Element`](crate::Element), such as a number or a `bool` | that value |
 /// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
 /// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
 /// | `table x` | a [`Grid`](crate::spatial::Grid) or [`Groups`](crate::batch::Groups) | a reference to it |
@@ -148,6 +148,7 @@ macro_rules! __fuse {
     (@operand fuse_table $table:tt) => {
         $crate::__private::MayCopy::with_scratch($table.fuse_table(), &<$crate::__private::ScratchBuffer as ::core::default::Default>::default())
     };
+    (@operand fuse_read $source:tt) => { $source.fuse_read().fuse_settle() };
     (@operand fuse_set $source:tt) => { $source.fuse_add().by::<$crate::__private::Set>() };
     (@operand fuse_min $source:tt) => { $source.fuse_add().by::<$crate::__private::Min>() };
     (@operand fuse_max $source:tt) => { $source.fuse_add().by::<$crate::__private::Max>() };
@@ -165,7 +166,7 @@ macro_rules! __fuse {
                 .and_then(|__best| {
                     let first = $crate::__fuse!(
                         @run [$threads Min reduce]
-                        [$(($name [] $access ($name)))+ (__best [] fuse_read (__best.fuse_read())) (__index [] fuse_read ($crate::__private::Index))]
+                        [$(($name [] $access ($name)))+ (__best [] fuse_read (__best.fuse_read().fuse_settle())) (__index [] fuse_read ($crate::__private::Index))]
                         $crate::__private::index_if_equal::<_, _>($body, __best, __index)
                     );
                     first.map(|index| $crate::__private::located(index, __best))

@@ -22,7 +22,6 @@ pub(crate) mod scatter;
 pub(crate) mod scratch;
 pub(crate) mod table;
 mod target;
-mod tuples;
 
 pub use body::On;
 pub(crate) use body::{BackEnds, Bodies, Ending};
@@ -53,7 +52,7 @@ pub mod expansion {
         pub use crate::fuse::bundle::{Bundle, Joined};
         pub use crate::fuse::columns::{Reduced, Reducible};
         pub use crate::fuse::elements::{Bits, Elements, Lookup};
-        pub use crate::fuse::operand::{Broadcast, Flag, Operand, Suits};
+        pub use crate::fuse::operand::{Broadcast, Operand, Single, Suits};
         pub use crate::fuse::place::{Anywhere, Meets, Unplaced};
         pub use crate::fuse::range::Counting;
         pub use crate::fuse::reduce::{Fold, Reduction};
@@ -65,7 +64,9 @@ pub mod expansion {
     /// The traits whose methods a body may call without importing them.
     pub mod prelude {
         pub use crate::fuse::elements::Slice as _;
-        pub use crate::fuse::operand::{Add as _, Read as _, ReadTable as _, Write as _};
+        pub use crate::fuse::operand::{
+            Add as _, Read as _, ReadTable as _, Settle as _, Write as _,
+        };
         pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Anywhere, Meets, TableBackend};
 use crate::batch::Element;
-use crate::number::{LaneMask, Lanes};
+use crate::number::Lanes;
 
 /// The numbers of elements that an operand suits.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ impl<First: Operand<Place: Meets<Rest::Place>>, Rest: Operand> Operand for (Firs
 
 /// A value that `fuse!` can read. As a method, it is found through `Vec`, `Box` and references.
 pub trait Read {
-    type Operand<'a>: Operand
+    type Operand<'a>: Settle
     where
         Self: 'a;
 
@@ -130,17 +130,39 @@ pub(crate) use becomes_operand;
 #[derive(Clone, Copy)]
 pub struct Broadcast<E>(pub(crate) E);
 
-/// One truth value, the same for every element.
-#[derive(Clone, Copy)]
-pub struct Flag(pub(crate) bool);
+/// An element between the bars: a [`Broadcast`], unless it is an array, over which the call runs.
+pub struct Single<'a, E>(pub(super) &'a E);
 
 /// Each element's own index.
 #[derive(Clone, Copy)]
 pub struct Index;
 
 operand!([E: Element] Broadcast<E>, in Anywhere, as E::In<B>, |_| Suits::Any);
-operand!([] Flag, in Anywhere, as LaneMask<B>, |_| Suits::Any);
 operand!([] Index, in Anywhere, as Lanes<u32, B>, |_| Suits::Indexed);
 
-becomes_operand!([E: Element] Read |value: E| -> Broadcast<E> { Broadcast(*value) });
-becomes_operand!([] Read |value: bool| -> Flag { Flag(*value) });
+becomes_operand!([E: Element] Read |value: E| -> Single<'a, E> { Single(value) });
+
+/// Makes an operand of what [`Read`] gives. An array has a method of its own, which comes first.
+pub trait Settle {
+    type Operand: Operand;
+
+    fn fuse_settle(self) -> Self::Operand;
+}
+
+impl<O: Operand> Settle for O {
+    type Operand = O;
+
+    #[inline(always)]
+    fn fuse_settle(self) -> O {
+        self
+    }
+}
+
+impl<E: Element> Settle for Single<'_, E> {
+    type Operand = Broadcast<E>;
+
+    #[inline(always)]
+    fn fuse_settle(self) -> Broadcast<E> {
+        Broadcast(*self.0)
+    }
+}

@@ -7,7 +7,7 @@ use super::place::{GpuPlace, OnGpu};
 use super::queue::Role;
 use crate::batch::{Element, Storage, ViewMut};
 use crate::fuse::bundle::{Bundle, Joined};
-use crate::fuse::operand::{Broadcast, Flag, Index};
+use crate::fuse::operand::{Broadcast, Index};
 use crate::fuse::place::meets;
 use crate::fuse::range::Counting;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
@@ -91,16 +91,6 @@ impl<E: Element> GpuOperand<'_> for Broadcast<E> {
 
     fn declare(program: &mut Declarations<'_>) -> E::In<Tracer> {
         assemble::<E>(|_, ty| program.uniform(ty))
-    }
-}
-
-impl GpuOperand<'_> for Flag {
-    fn bind(self, call: &mut Call<'_>) {
-        call.uniform(self.0.into());
-    }
-
-    fn declare(program: &mut Declarations<'_>) -> LaneMask<Tracer> {
-        LaneMask(Symbol::new(program.uniform(Type::Truth)))
     }
 }
 

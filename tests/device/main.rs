@@ -3,6 +3,7 @@
 //! `every_function/on_gpu.rs` runs each operation on a GPU. Here it would compile them all a second time.
 #![cfg(feature = "batch")]
 
+mod choices;
 #[cfg(feature = "cuda")]
 mod faults;
 #[cfg(feature = "cuda")]

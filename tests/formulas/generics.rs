@@ -1,6 +1,6 @@
 //! Generic formulas, and operators that are formulas.
 
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, Neg, Sub};
 
 use alinea::number::{Float, Int};
 use alinea::{Element, Vec3, Vec4, Vector, formula, vec4};
@@ -159,6 +159,15 @@ impl Neg for State {
 }
 
 #[formula]
+impl AddAssign<Vec3> for State {
+    fn add_assign(&mut self, kick: Vec3) {
+        if kick.x > 0.0 {
+            self.v += kick;
+        }
+    }
+}
+
+#[formula]
 impl State {
     fn advanced(self, dt: f32, rate: impl Fn(Self) -> Self) -> Self {
         self + rate(self + rate(self) * (0.5 * dt)) * dt
@@ -168,7 +177,10 @@ impl State {
 #[formula]
 fn operators_of_a_struct(Input { v, k, .. }: Input, rows: &[Vec4]) -> Vec4 {
     let start = State { x: v.truncate(), v: rows[k as usize % 23].truncate() };
-    let moved = start.advanced(v.w, |s| State { x: s.v, v: -s.x });
+    let mut moved = start.advanced(v.w, |s| State { x: s.v, v: -s.x });
+    for row in &rows[..k as usize % 4] {
+        moved += row.truncate();
+    }
     let other = if k > 20 { State::default() } else { -(moved + start) };
     (&moved - &other)
         .extend((moved == start) as u8 as f32 + (other != State::default()) as u8 as f32 * 2.0)
@@ -188,8 +200,18 @@ impl Div for Fixed {
 }
 
 #[formula]
+impl DivAssign<i32> for Fixed {
+    fn div_assign(&mut self, by: i32) {
+        self.0 /= by;
+    }
+}
+
+#[formula]
 fn a_guarded_operator_never_fails(Input { k, n, .. }: Input, _: &[Vec4]) -> Vec4 {
-    let by = Fixed(k as i32 % 3);
+    let mut by = Fixed(k as i32 % 3);
+    if k % 5 != 0 {
+        by /= k as i32 % 5 - 5 * (k as i32 % 2);
+    }
     Vec4::splat(if by.0 == 0 { -1.0 } else { (Fixed(n >> 8) / by).0 as f32 })
 }
 

@@ -128,7 +128,7 @@ impl Lowering<'_> {
         self.cost += 1;
         let (write, Place { before, after, code, mut masking, .. }) =
             (self.open_write(target, operator), place);
-        let before = quote!(#write #before);
+        let (before, is_scattered) = (quote!(#write #before), !write.is_empty());
         if let (Some(facts), Some(name)) = (self.variable(target), self.root(target)) {
             // For a variable that lacks `mut`, the compiler's own error is the clearest.
             masking =
@@ -141,11 +141,15 @@ impl Lowering<'_> {
                 let shifted = operate(target, shift, &quote!(#value));
                 quote_spanned!(span=> #target = #shifted;)
             }
-            Some((operator, division @ (BinOp::Div(_) | BinOp::Rem(_)))) => {
-                let is_remainder = matches!(division, BinOp::Rem(_));
-                quote_spanned!(span=> let #value = __f::Operands(#target, #value, #on).divisor(#is_remainder); #target #operator #value;)
+            // Its terms are added number by number, whatever a formula for `+=` would do.
+            Some((operator, _)) if is_scattered => quote_spanned!(span=> #target #operator #value;),
+            Some((_, applied)) => {
+                let is_remainder = matches!(applied, BinOp::Rem(_));
+                let check = (is_remainder || matches!(applied, BinOp::Div(_)))
+                    .then(|| quote_spanned!(span=> let #value = __f::Operands(#target, #value, #on).divisor(#is_remainder);));
+                let method = Ident::new(assigning_method(applied), applied.span());
+                quote_spanned!(span=> #check __f::Operands(&mut #target, #value, #on).#method();)
             }
-            Some((operator, _)) => quote_spanned!(span=> #target #operator #value;),
             None => quote_spanned!(span=> #target = #value;),
         };
         let speculates = match masking {
@@ -198,6 +202,19 @@ impl Lowering<'_> {
                 quote!({ let __value = #value; #on.overwrite(#is_unneeded, &mut #result, __value); })
             }
         }
+    }
+}
+
+const fn assigning_method(operator: BinOp) -> &'static str {
+    match operator {
+        BinOp::Add(_) => "add_to",
+        BinOp::Sub(_) => "subtract_from",
+        BinOp::Mul(_) => "multiply_by",
+        BinOp::Div(_) => "divide_by",
+        BinOp::Rem(_) => "reduce_by",
+        BinOp::BitAnd(_) => "and_with",
+        BinOp::BitOr(_) => "or_with",
+        _ => "xor_with",
     }
 }
 

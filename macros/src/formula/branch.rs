@@ -91,8 +91,10 @@ impl Lowering<'_> {
         let is_lent = facts.borrow != Borrow::None || mentions(patterns, |word| word == "ref");
         let (code, ty) =
             (self.value(value), ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))));
-        // A copy would take the changes that are meant for the place.
-        if is_lent && self.is_direct_place(value) {
+        // A copy would take the changes that are meant for the place, and one borrow for all arms would forbid them.
+        let is_borrowed_place =
+            matches!(bare(value), Expr::Reference(borrow) if self.is_direct_place(&borrow.expr));
+        if is_borrowed_place || is_lent && self.is_direct_place(value) {
             return (quote!(let _: &#ty = &#code;), Scrutinee { place: code, facts });
         }
         let held = self.fresh("matched");

@@ -7,8 +7,8 @@ use crate::number::{Blend, Visitor};
 /// A [`Blend`] on the lanes of `B`, or `()`, which has no mask of its own.
 #[diagnostic::on_unimplemented(
     message = "a `{Self}` cannot depend on a condition or a loop of a formula",
-    note = "numbers, `bool`, alinea's types, structs with `#[derive(Element)]`, and tuples, arrays and `Option`s of them can",
-    note = "references and tables cannot: copy the value, or choose the index"
+    note = "numbers, `bool`, alinea's types, types with `#[derive(Element)]` or `#[formula]`, and tuples, arrays and `Option`s of them can",
+    note = "references, tables and structs that hold them cannot: copy the value, or choose the index"
 )]
 pub trait Value<B: Backend>: Copy {
     const BLANK: Self;

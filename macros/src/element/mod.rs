@@ -1,6 +1,9 @@
 //! `#[derive(Element)]`.
 //!
-//! It writes the same struct over lanes, and lists the fields. All else is in alinea.
+//! It writes the type's twin, and lists the fields. All else is in alinea.
+
+mod enums;
+mod structs;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -18,13 +21,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
     check(input)?;
     let (shape, library) = (Shape::of(input)?, library(input)?);
     let (hidden, number) = (quote!(#library::batch::__derive), quote!(#library::number));
-    let slots = shape.slots();
-    let members: Vec<_> = slots.iter().map(|slot| &slot.plain).collect();
-    let types: Vec<&Type> = slots.iter().map(|slot| &slot.field.ty).collect();
-    let as_fields: Vec<_> = types.iter().map(|ty| quote!(<#ty as #hidden::FieldType>)).collect();
-    let starts: Vec<_> = (members.iter().zip(&as_fields))
-        .map(|(member, ty)| quote!(__at.next_field(::core::mem::offset_of!(Self, #member), #ty::CENSUS)))
-        .collect();
+    let types: Vec<&Type> = shape.slots().iter().map(|slot| &slot.field.ty).collect();
     let generics = bounded(input, &types, &hidden);
     let (parameters, _, bounds) = generics.split_for_impl();
     let twin = Twin {
@@ -33,29 +30,54 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         library: quote!(#library),
         generics: with_back_end(&generics, &quote!(#number::Backend)),
         form: &|ty| Form {
-            ty: quote!(<#ty as #hidden::Lift>::In<__B>),
-            blank: quote!(<<#ty as #hidden::FieldType>::Zero<__B> as #hidden::Zero<<#ty as #hidden::Lift>::In<__B>>>::ZERO),
+            ty: quote!(<#ty as #library::Element>::In<__B>),
+            blank: quote!(<<#ty as #library::Element>::In<__B> as #library::batch::InLanes<__B>>::ZERO),
         },
         derives_equality: derived::is_among(&input.attrs) || derived::is_beside_this_derive(),
     };
     let (plain, in_lanes, declaration, common) =
         (twin.plain_type(), twin.ty(), twin.declaration(), twin.common());
-    let blend = twin.as_value(|_, field| quote!(#number::Blend::visit(#field, __visitor)));
-    let broadcast =
-        twin.broadcast(|ty, field| quote!(<#ty as #hidden::Lift>::lifted::<__B>(#field)));
+    let parts = |ty: &Type| quote!(<#hidden::Parts<#ty> as #hidden::Makeup<#ty>>);
+    let blend = twin.as_value(|ty, field| {
+        let parts = parts(ty);
+        quote!(#parts::variables::<__B>(#field, __visitor))
+    });
+    let broadcast = twin
+        .broadcast(|ty, field| quote!(<#ty as #library::Element>::in_every_lane::<__B>(#field)));
+    let broadcast = quote!(<__B: #number::Backend>(&self) -> #in_lanes { #broadcast });
+    let (scalar, storage) = match &shape {
+        Shape::Struct(slots) => {
+            let items = structs::items(slots, &in_lanes, &library);
+            let storage = quote! {
+                #[automatically_derived]
+                unsafe impl #parameters #hidden::Struct for #plain #bounds { #items #[inline(always)] fn broadcast #broadcast }
+            };
+            (quote!(#hidden::PerField), storage)
+        }
+        Shape::Enum(variants) => {
+            let (outside, items) = enums::items(input, variants, &in_lanes, &library)?;
+            let storage = quote! {
+                #outside
+                #[automatically_derived]
+                #[allow(non_snake_case)]
+                unsafe impl #hidden::Enum for #plain #bounds { #items #[inline(always)] fn in_lanes #broadcast }
+            };
+            (quote!(#hidden::PerField<#hidden::Choice>), storage)
+        }
+    };
     let assertions = assertions(input, &types, &hidden);
     let lanes = twin.implement(
         quote!(#library::batch::InLanes<__B> for),
         quote!(),
         quote! {
-            type Scalar = #hidden::PerField;
+            type Scalar = #scalar;
             type Plain = #plain;
 
             const ZERO: Self = <Self as #number::Blend>::BLANK;
 
-            fn component(&mut self, _: usize) -> &mut #number::Lanes<#hidden::PerField, __B>
+            fn component(&mut self, _: usize) -> &mut #number::Lanes<#scalar, __B>
             where
-                for<'__any> #hidden::PerField: #number::Primitive,
+                for<'__any> #scalar: #number::Primitive,
             {
                 ::core::unreachable!("the bound never holds")
             }
@@ -66,43 +88,14 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         #declaration
 
         const _: () = {
-            #assertions #common #blend #lanes
+            #assertions #common #blend #lanes #storage
 
             #[automatically_derived]
             impl #parameters #library::Element for #plain #bounds {
-                type Scalar = #hidden::PerField;
+                type Scalar = #scalar;
                 type In<__B: #number::Backend> = #in_lanes;
 
                 const ROWS: usize = <Self as #hidden::Struct>::CENSUS.count();
-            }
-
-            #[automatically_derived]
-            unsafe impl #parameters #hidden::Struct for #plain #bounds {
-                const CENSUS: #hidden::Census = #hidden::Census::of_fields(&[#(#as_fields::CENSUS),*]);
-
-                #[inline(always)]
-                fn components(
-                    mut __at: #hidden::Position,
-                    __visit: &mut impl ::core::ops::FnMut(#hidden::Component),
-                ) {
-                    #(#as_fields::components(#starts, __visit);)*
-                }
-
-                #[inline(always)]
-                fn leaves<__B: #number::Backend>(
-                    __lanes: &mut #in_lanes,
-                    __loaded: ::core::option::Option<&#in_lanes>,
-                    mut __at: #hidden::Position,
-                    __visitor: &mut impl #hidden::LeafVisitor<__B>,
-                ) {
-                    #(
-                        let __field = __loaded.map(|__all| &__all.#members);
-                        #as_fields::leaves::<__B>(&mut __lanes.#members, __field, #starts, __visitor);
-                    )*
-                }
-
-                #[inline(always)]
-                fn broadcast<__B: #number::Backend>(&self) -> #in_lanes { #broadcast }
             }
         };
     })
