@@ -61,6 +61,7 @@ impl<V: Lift, B: FormulaBackend> Slice<B> for Constant<'_, V, B> {}
     message = "a formula cannot compute with a `{Self}`",
     label = "this type has no form on lanes",
     note = "put `#[formula]` on a struct or an enum of your own, or `#[derive(Element)]` to store it too",
+    note = "a struct holds tables that are operands or parameters, not constant ones",
     note = "a value that may change must be passed in: list it between the bars of `fuse!`"
 )]
 pub trait Liftable {

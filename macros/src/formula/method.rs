@@ -39,8 +39,9 @@ impl Lowering<'_> {
         );
         let has_closure = whole.args.iter().any(is_closure);
         if !self.is_changeable(receiver) {
-            // Only an array's methods that take closures need all of its items.
-            let is_lent = self.is_constant(receiver) && !has_closure && literal(receiver).is_none();
+            // Only an array's methods that take closures, or the array itself, need all of its items.
+            let takes_all = has_closure || method == "into_iter";
+            let is_lent = self.is_constant(receiver) && !takes_all && literal(receiver).is_none();
             let code = if is_lent { self.lent(receiver) } else { self.value(receiver) };
             return self.call_on_value(&code, whole, call);
         }

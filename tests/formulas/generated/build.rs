@@ -21,9 +21,7 @@ fn case(seed: u64) -> String {
     let is_body = seed % 2 == 1;
     let (items, body) = Writer::new(seed).program(!is_body);
     let items = format!(
-        "#[derive(Clone, Copy, Default, alinea::Element)]
-        pub struct Ray {{ x: u32, v: Vec3 }}
-        {items}
+        "{items}
         FORMULA pub fn work(k: u32, table: &[u32], sums: &mut [u32], nodes: &mut [Vec3]) -> u32 {body}"
     );
     let (plain, lowered) =

@@ -1,10 +1,11 @@
 //! The pieces of a random formula. `writer.rs` explains each `$`.
 //!
 //! The types are `U` (`u32`), `I` (`i32`), `B` (`bool`), `F` (`f32`), `V` (`Vec3`), `O` (`Option<u32>`),
-//! `P` (`(u32, f32)`), `A` (`[u32; 4]`), `L` (`[u32; 9]`), `M` (`Mat3`) and `R`, a struct called `Ray`.
+//! `P` (`(u32, f32)`), `A` (`[u32; 4]`), `L` (`[u32; 9]`), `M` (`Mat3`), `R`, a struct called `Ray`, and `E`,
+//! an enum called `Plane`. An `S` is an iterator of `u32`s, which no variable holds.
 //! Floats keep to the operations whose bits Rust fixes. Integers wrap, and `$risk` makes a panic rare.
 
-pub const TYPES: [(char, &str); 11] = [
+pub const TYPES: [(char, &str); 12] = [
     ('U', "u32"),
     ('I', "i32"),
     ('B', "bool"),
@@ -16,11 +17,13 @@ pub const TYPES: [(char, &str); 11] = [
     ('L', "[u32; 9]"),
     ('M', "Mat3"),
     ('R', "Ray"),
+    ('E', "Plane"),
 ];
 
 /// A whole, how to name a part of it, and that part's type.
-pub const PARTS: [(char, &str, char); 8] = [
+pub const PARTS: [(char, &str, char); 9] = [
     ('R', ".x", 'U'),
+    ('R', ".is_lit", 'B'),
     ('R', ".v", 'V'),
     ('R', ".v.y", 'F'),
     ('V', ".z", 'F'),
@@ -38,6 +41,29 @@ pub const METHODS: &str = "extend clamp min len iter map select row sum abs exp 
                            into_iter col_mut near take fold branch dot finish rem_euclid is_some log";
 pub const FLOAT_METHODS: &str = "clamp min exp powi log";
 
+/// What every program has. The operators can fail, and the second changes only some lanes.
+pub const FIXED_ITEMS: &str = "
+    #[derive(Clone, Copy, Default, PartialEq, alinea::Element)]
+    pub struct Ray { x: u32, v: Vec3, is_lit: bool }
+    FORMULA #[derive(Clone, Copy, Default, PartialEq)]
+    enum Plane { #[default] Dot, Line(u32), Box { size: f32, inner: Option<u32> } }
+    FORMULA struct Scene<'a> { table: &'a [u32], shape: Plane }
+    FORMULA impl Scene<'_> {
+        fn row(&self, k: u32) -> u32 {
+            if let Plane::Line(n) = self.shape { self.table[((n ^ k) % 61 / 60 * 11 + k % 11) as usize] } else { self.table[1] }
+        }
+    }
+    FORMULA fn held_row(table: &[u32], shape: Plane, k: u32) -> u32 { Scene { table, shape }.row(k) }
+    FORMULA impl std::ops::Add for Ray {
+        type Output = Self;
+        fn add(self, other: Self) -> Self { Self { x: self.x + 99 / (other.x % 61 + !other.is_lit as u32), ..other } }
+    }
+    FORMULA impl std::ops::MulAssign<u32> for Ray {
+        fn mul_assign(&mut self, by: u32) { if by % 3 > 0 { self.x *= TABLE[(by % 11 + (by % 64 == 7) as u32 * 11) as usize] } }
+    }
+    FORMULA fn twice<I: alinea::number::Int>(n: I, does: bool) -> I { if does { n + n } else { n } }
+";
+
 /// Expressions with no expression within them.
 pub fn leaves(ty: char) -> &'static [&'static str] {
     match ty {
@@ -51,7 +77,20 @@ pub fn leaves(ty: char) -> &'static [&'static str] {
         'A' => &["[k, 1, k * 3, 9]", "[0_u32; 4]", "PRIMES"],
         'L' => &["[k; 9]", "[0_u32; 9]"],
         'M' => &["Mat3::IDENTITY", "Mat3::from_diagonal(Vec3::splat(k as f32))"],
-        _ => &["(Ray { x: k, v: Vec3::X })", "Ray::default()"],
+        'S' => &[
+            "(0..k % 7)",
+            "table.iter().copied()",
+            "PRIMES.into_iter()",
+            "table.windows(3).map(|three| three[0] ^ three[2])",
+            "table.chunks(1 + k as usize % 5).map(|some| some[some.len() - 1])",
+        ],
+        'E' => &[
+            "Plane::Dot",
+            "Plane::Line(k)",
+            "(Plane::Box { size: 0.5, inner: k.checked_sub(9) })",
+            "Plane::default()",
+        ],
+        _ => &["(Ray { x: k, v: Vec3::X, is_lit: k > 30 })", "Ray::default()"],
     }
 }
 
@@ -79,6 +118,12 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
             "matches!(({ $O }), Some($new:U) $in if $B)",
             "($O).is_some_and(|$new:U| $in $closure:B $B)",
             "($O).is_none_or(|$new:U| $in $closure:B { $do $B })",
+            "(({ $E }) == ({ $E }))",
+            "(({ $R }) != ({ $R }))",
+            "matches!(({ $E }), Plane::Dot | Plane::Box { inner: Some(3..), .. })",
+            "$items.any(|$new:U| $in $closure:B { $do $B })",
+            "$items.all(|$new:U| $in $closure:B $B)",
+            "table.contains(&($U % 9))",
         ],
         'F' => &[
             "($F + $F)",
@@ -111,6 +156,17 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
             "$lent:O.take()",
             "$receiver:O.replace($U)",
             "$optional($U, &mut $lent:U)",
+            "table.get($U as usize % 15).copied()",
+            "table[..$U as usize % 3].last().map(|&$new:U| $in $closure:U $U)",
+            "$items.find(|&$new:U| $in $closure:B { $do $B })",
+            "$items.find_map(|$new:U| $in $closure:O $O)",
+            "$items.position(|$new:U| $in $closure:B $B).map(|at| at as u32)",
+            "$items.reduce(|$new:U, $new:U| $in $closure:U $U)",
+            "$items.min_by(|a, b| (a % 4).cmp(&(b % 4)))",
+            "$items.max_by_key(|&$new:U| $in $closure:U $U % 3)",
+            "$items.nth($U as usize % 4)",
+            "$items.last()",
+            "$items.min()",
         ],
         'P' => &["($U, $F)"],
         'A' => &[
@@ -120,8 +176,26 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
         ],
         'L' => &["[$U; 9]"],
         'M' => &["Mat3::from_cols($V, $V, Vec3::Z)"],
+        'E' => &["Plane::Line($U)", "(Plane::Box { inner: $O, size: $F })"],
+        'S' => &[
+            "($S).filter(|&$new:U| $in $closure:B $B)",
+            "($S).map(|$new:U| $in $closure:U $U)",
+            "($S).filter_map(|$new:U| $in $closure:O $O)",
+            "($S).take_while(|&$new:U| $in $closure:B $B)",
+            "($S).skip_while(|&$new:U| $in $closure:B $B)",
+            "($S).map_while(|$new:U| $in $closure:O $O)",
+            "($S).take(k as usize % 5)",
+            "($S).skip((k as usize * 5 >> 2) % 3)",
+            "($S).step_by((k as usize * 5 >> 2) % 3 + 1)",
+            "($S).enumerate().map(|(at, n)| n + at as u32)",
+            "($S).zip(PRIMES).map(|(n, prime)| n * prime)",
+            "($S).chain(0..k % 3)",
+            "($S).flat_map(|n| n % 3..2)",
+            "($S).scan(k, |sum, n| { *sum += n; (*sum % 11 > 0).then_some(*sum) })",
+        ],
         _ => &[
-            "(Ray { x: $U, v: $V })",
+            "($R + $R)",
+            "(Ray { x: $U, v: $V, is_lit: $B })",
             "(Ray { x: $U, ..$R })",
             "(Ray { v: $V, ..Default::default() })",
         ],
@@ -167,6 +241,12 @@ const WHOLE_NUMBERS: &[&str] = &[
     "$read:A.iter().map(|&$new:U| $in $closure:U $U).sum::<u32>()",
     "table.iter().fold($U, |$new:U, &$new:U| $in $closure:U { $do $U })",
     "((0..$U % 6).filter(|&$new:U| $in $closure:B $B).count() as u32)",
+    "$items.fold($U, |$new:U, $new:U| $in $closure:U { $do $U })",
+    "(table.partition_point(|&$new:U| $in $closure:B $B) as u32)",
+    "*table.get($U as usize % 13).unwrap_or(&6)",
+    "$applier($U, |$new:U| $in $closure:U { $do $U })",
+    "twice($U, $U % 3 > 0) + twice($I, true) as u32",
+    "held_row(table, $E, $U)",
     "($B).branch(|| $frozen $U, || $U)",
     "repeat_while(5, $U % 9, |n| n.cmpgt(2), |$new:U| $frozen $in $name / 2 + $U % 2)",
 ];
@@ -181,7 +261,8 @@ pub const ANY: &[&str] = &[
     "(match ({ $U }) % 6 { 0 | 1 => $T, $new:U @ 2..=4 $in if $B => $T, $else _ => $T })",
     "(match $A { [0..=5, _rest @ .., $new:U] $in => $T, $else [.., 9] => $T, _ => $T })",
     "(match ($B, $O, $I) { (true, Some(0..=9), _) => $T, (_, None, ..=0) | (false, ..) => $T, _ => $T })",
-    "(match $R { Ray { x: 0..=20, v: $new:V } $in => $T, $else Ray { .. } => $T })",
+    "(match $R { Ray { x: 0..=20, v: $new:V, .. } $in => $T, $else Ray { .. } => $T })",
+    "(match ({ $E }) { Plane::Line($new:U) | Plane::Box { inner: Some($name), .. } $in if $B => $T, $else Plane::Box { size: $new:F, .. } $in => $T, $else _ => $T })",
     "({ let mut left = $U % 4; 'valued: loop { if left == 0 { break 'valued $simple } left -= 1; } })",
 ];
 
@@ -190,7 +271,7 @@ pub const STATEMENTS: &[&str] = &[
     "let $mut:?: $type = $T;",
     "let $new:? = $T;",
     "let ($mut:U, $new:F) = ($U, $F);",
-    "let Ray { x: $mut:U, v: $new:V } = $R;",
+    "let Ray { x: $mut:U, v: $new:V, .. } = $R;",
     "let Some($mut:U) = $O else { $exit };",
     "$place:? = $T;",
     "$place:? = $T;",
@@ -201,7 +282,9 @@ pub const STATEMENTS: &[&str] = &[
     "$receiver:V += $V;",
     "($place:U, .., $place:F) = ($U, 1, $B, $F);",
     "[$place:U, _, ..] = $A;",
-    "Ray { x: $place:U, v: $place:V } = $R;",
+    "Ray { x: $place:U, v: $place:V, .. } = $R;",
+    "$receiver:R *= $U;",
+    "let Plane::Line($mut:U) = $E else { $exit };",
     "$receiver:A[($U % 4) as usize] += $U;",
     "$receiver:L[($U % 9) as usize] = $U;",
     "$receiver:M[($U % 3) as usize] -= $V;",
@@ -233,9 +316,12 @@ pub const STATEMENTS: &[&str] = &[
     "if $B { $do $exit; }",
     "if let Some($new:U) = ({ $O }) $in && $B { $do }",
     "if let Some($ref:U) = &mut $lent:O $in { $do }",
-    "match $lent:R { Ray { x: 0..=9, v: ref mut $ref:V } $in => { $do } $else _ => {} }",
+    "match $lent:R { Ray { x: 0..=9, v: ref mut $ref:V, .. } $in => { $do } $else _ => {} }",
+    "match &mut $lent:E { Plane::Line($ref:U) $in => { $do } $else Plane::Box { inner: $ref:O, .. } $in => { $do } $else Plane::Dot => {} }",
+    "if let Some(&$new:U) = table.get($U as usize % 14) $in { $do }",
+    "$loop for $new:U in $items $in { $do }",
     "{ let $ref:? = &mut $lent:T; $in $do }",
-    "{ let Ray { x: $ref:U, v: $ref:V } = &mut $lent:R; $in $do }",
+    "{ let Ray { x: $ref:U, v: $ref:V, .. } = &mut $lent:R; $in $do }",
     "{ let [$ref:F, _, $ref:F] = $lent:V.as_mut_array(); $in $do }",
     "{ let late; if $B { late = $U; } else { $do late = 2; } $place:U += late; }",
     "{ let mut $new_routine = $captures |$new:U: u32| $in $closure:U { $do $U }; $captured $do $do }",

@@ -3,6 +3,7 @@
 //! | in a piece | gives |
 //! | --- | --- |
 //! | `$U`, `$T`, `$simple` | an expression of that type; of the piece's own type, which `?` draws; one with no loop |
+//! | `$items` | an iterator, whose closures see no variable of the rest, since it outlasts them |
 //! | `$do`, `$exit` | a few statements; a `break`, a `continue` or a `return` |
 //! | `$place:U` | something to assign. After `$lent` its variable is hidden, and after `$receiver` or `$read` it is frozen |
 //! | `$new:U`, `$mut:U`, `$ref:U` | the name of a new variable: plain, `mut`, or a `&mut` |
@@ -14,8 +15,8 @@
 use fastrand::Rng;
 
 use crate::grammar::{
-    ANY, FLOAT_METHODS, FUNCTIONS, METHODS, PARTS, STATEMENTS, TYPES, VARIABLES, expressions,
-    leaves,
+    ANY, FIXED_ITEMS, FLOAT_METHODS, FUNCTIONS, METHODS, PARTS, STATEMENTS, TYPES, VARIABLES,
+    expressions, leaves,
 };
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -84,7 +85,7 @@ impl Writer {
         self.random.shuffle(&mut methods);
         self.random.shuffle(&mut functions);
         let (this, table) = (("self", 'R', true), "let table = &TABLE;");
-        let mut items = String::from("FORMULA impl Ray {");
+        let mut items = String::from(FIXED_ITEMS) + "FORMULA impl Ray {";
         for (word, signature, output, access) in [
             ("reader", "&self, k: u32) -> u32", 'U', Access::Read),
             ("mutator", "&mut self, k: u32) -> u32", 'U', Access::Write),
@@ -108,6 +109,12 @@ impl Writer {
             "\nFORMULA fn {helper}(k: u32, ray: &mut Ray, table: &[u32]) -> u32 {{ {body} }}\n"
         );
         self.callees.push(("helper", helper));
+        let body = self.function(&[("apply", 'c', false)], Access::Write, 'U', 8);
+        items += &format!(
+            "FORMULA fn {}(k: u32, mut apply: impl FnMut(u32) -> u32) -> u32 {{ {table} {body} }}\n",
+            functions[2]
+        );
+        self.callees.push(("applier", functions[2]));
         (items, self.body(may_return))
     }
 
@@ -151,7 +158,8 @@ impl Writer {
         while self.budget > 0 {
             code += &self.statement(3);
         }
-        code + "let mut hash = u2 ^ u13 << 7 ^ i3 as u32 * 3 ^ b4 as u32 ^ o7.map_or(5, |n| n * 9) ^ p8.0 * 11 ^ r12.x * 13;
+        code + "let mut hash = u2 ^ u14 << 7 ^ i3 as u32 * 3 ^ b4 as u32 ^ o7.map_or(5, |n| n * 9) ^ p8.0 * 11 ^ r12.x * 13;
+            hash += r12.is_lit as u32 + match e13 { Plane::Dot => 1, Plane::Line(n) => n * 17, Plane::Box { size, inner } => size as u32 ^ inner.unwrap_or(4) };
             for n in a9 { hash = hash * 31 + n; }
             for at in 0..9 { hash = hash * 31 + l10[at]; }
             for x in [f5, p8.1, v6.x, v6.y, v6.z, r12.v.x, r12.v.y, m11.x_axis.y, m11.y_axis.x, m11.z_axis.z] {
@@ -182,6 +190,16 @@ impl Writer {
         }
         let place = self.place(ty, Access::Read).filter(|_| self.random.u32(..4) > 0);
         place.map_or_else(|| self.leaf(ty), |(place, _)| place)
+    }
+
+    fn chain(&mut self, depth: u32) -> String {
+        if depth == 0 || self.random.u32(..4) == 0 {
+            return self.leaf('S');
+        }
+        let (piece, outer) = (self.pick(expressions('S')), self.scope.clone());
+        let code = self.fill(piece, 'S', depth - 1);
+        self.scope = outer;
+        code.expect("it needs no variable")
     }
 
     fn statement(&mut self, depth: u32) -> String {
@@ -265,7 +283,16 @@ impl Writer {
         };
         Some(match word {
             "T" => self.expression(ty, depth + piece.slack),
-            _ if word.len() == 1 => self.expression(word.chars().next()?, depth + piece.slack),
+            _ if word.len() == 1 && word != "S" => {
+                self.expression(word.chars().next()?, depth + piece.slack)
+            }
+            "items" => {
+                let outer = std::mem::take(&mut self.scope);
+                let items = self.chain(depth + piece.slack);
+                self.scope = outer;
+                items
+            }
+            "S" => self.chain(depth),
             "simple" => self.expression(ty, 0),
             "type" => TYPES.iter().find(|(known, _)| *known == ty)?.1.into(),
             "digit" => format!("{}_u32", self.random.u32(..10)),
