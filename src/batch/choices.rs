@@ -6,8 +6,7 @@
 
 use super::component::Position;
 use super::element::{Anatomy, ComponentVisitor, LeafVisitor, Makeup, Settler};
-use super::structs::Enum;
-use super::{Element, InLanes};
+use super::{Element, InLanes, Numeric};
 use crate::number::{
     Backend, Blend, Int, Integer, Kind, LaneMask, Lanes, Mask, Number, Primitive, Real, Scalar,
     unrolled,
@@ -50,6 +49,21 @@ const fn count_from_zero(discriminants: &[i32]) -> bool {
     next == discriminants.len()
 }
 
+/// An enum that is stored as words, of which its tag and the fields of one variant take some.
+pub trait Variants: Element {
+    type Tag: Primitive;
+    type Words: Numeric<Scalar: Int>;
+
+    const DISCRIMINANTS: &[i32];
+    /// Whether a variant may leave some of the words uninitialized.
+    const HAS_UNUSED_BYTES: bool;
+
+    fn fields(visitor: &mut impl FieldsVisitor);
+    fn tag<B: Backend>(lanes: &mut Self::In<B>) -> &mut Lanes<i32, B>;
+    fn fields_in_lanes<B: Backend>(lanes: &mut Self::In<B>, visitor: &mut impl VariantVisitor<B>);
+    fn in_lanes<B: Backend>(&self) -> Self::In<B>;
+}
+
 /// Takes the fields of an enum's variants.
 pub trait FieldsVisitor {
     fn field<F: Element>(&mut self, discriminant: i32, offset: usize);
@@ -78,7 +92,7 @@ pub(super) fn truth_leaf<B: Backend>(
 
 /// Returns a number as it is if it is a discriminant of `E`, and else zero.
 #[inline(always)]
-fn discriminant_or_zero<E: Enum, T: Number>(number: T) -> T {
+fn discriminant_or_zero<E: Variants, T: Number>(number: T) -> T {
     let mut is_valid = T::Mask::FALSE;
     if const { count_from_zero(E::DISCRIMINANTS) } {
         is_valid =
@@ -92,7 +106,7 @@ fn discriminant_or_zero<E: Enum, T: Number>(number: T) -> T {
 }
 
 #[inline(always)]
-pub(super) fn settle_enum<E: Enum>(offset: usize, settler: &mut impl Settler) {
+pub(super) fn settle_enum<E: Variants>(offset: usize, settler: &mut impl Settler) {
     struct Present<'s, S>(&'s mut S, i32, usize);
 
     impl<S: Settler> FieldsVisitor for Present<'_, S> {
@@ -108,11 +122,11 @@ pub(super) fn settle_enum<E: Enum>(offset: usize, settler: &mut impl Settler) {
     E::fields(&mut Present(settler, tag.convert(), offset));
 }
 
-type Words<E, B> = <<E as Enum>::Words as Element>::In<B>;
-type Word<E> = <<E as Enum>::Words as Element>::Scalar;
+type Words<E, B> = <<E as Variants>::Words as Element>::In<B>;
+type Word<E> = <<E as Variants>::Words as Element>::Scalar;
 
 #[cfg_attr(optimized, inline(always))]
-pub(super) fn enum_leaf<E: Enum, B: Backend>(
+pub(super) fn enum_leaf<E: Variants, B: Backend>(
     lanes: &mut E::In<B>,
     loaded: Option<&E::In<B>>,
     at: Position,
@@ -129,7 +143,7 @@ pub(super) fn enum_leaf<E: Enum, B: Backend>(
 }
 
 #[cfg_attr(optimized, inline(always))]
-fn packed<E: Enum, B: Backend>(mut lanes: E::In<B>) -> Words<E, B> {
+fn packed<E: Variants, B: Backend>(mut lanes: E::In<B>) -> Words<E, B> {
     // The twin's fields are public, so its tag may be any number.
     let tag = discriminant_or_zero::<E, _>(*E::tag(&mut lanes));
     let words = <Words<E, B> as InLanes<B>>::ZERO;
@@ -152,14 +166,14 @@ const fn word_and_shift<W, P>(offset: usize, part: usize) -> (usize, u32) {
 }
 
 /// Puts the fields of each lane's variant into words that start as zero.
-struct Pack<E: Enum, B: Backend> {
+struct Pack<E: Variants, B: Backend> {
     words: Words<E, B>,
     tag: Lanes<i32, B>,
     has_field: LaneMask<B>,
     offset: usize,
 }
 
-impl<E: Enum, B: Backend> VariantVisitor<B> for Pack<E, B> {
+impl<E: Variants, B: Backend> VariantVisitor<B> for Pack<E, B> {
     #[inline(always)]
     fn field<F: Element>(&mut self, discriminant: i32, offset: usize, lanes: &mut F::In<B>) {
         (self.has_field, self.offset) = (self.tag.cmpeq(discriminant), offset);
@@ -167,7 +181,7 @@ impl<E: Enum, B: Backend> VariantVisitor<B> for Pack<E, B> {
     }
 }
 
-impl<E: Enum, B: Backend> ComponentVisitor<B> for Pack<E, B> {
+impl<E: Variants, B: Backend> ComponentVisitor<B> for Pack<E, B> {
     #[cfg_attr(optimized, inline(always))]
     fn component<P: Primitive>(&mut self, number: &mut Lanes<P, B>, at: Position) {
         unrolled!(few part in 0..size_of::<P>().div_ceil(4) => {
@@ -185,9 +199,9 @@ impl<E: Enum, B: Backend> ComponentVisitor<B> for Pack<E, B> {
 }
 
 /// Takes the fields of every variant from the same words. It also has the offset of the current one.
-struct Unpack<E: Enum, B: Backend>(Words<E, B>, usize);
+struct Unpack<E: Variants, B: Backend>(Words<E, B>, usize);
 
-impl<E: Enum, B: Backend> VariantVisitor<B> for Unpack<E, B> {
+impl<E: Variants, B: Backend> VariantVisitor<B> for Unpack<E, B> {
     #[inline(always)]
     fn field<F: Element>(&mut self, _: i32, offset: usize, lanes: &mut F::In<B>) {
         self.1 = offset;
@@ -195,7 +209,7 @@ impl<E: Enum, B: Backend> VariantVisitor<B> for Unpack<E, B> {
     }
 }
 
-impl<E: Enum, B: Backend> Unpack<E, B> {
+impl<E: Variants, B: Backend> Unpack<E, B> {
     #[inline(always)]
     fn part<P>(&mut self, at: Position, part: usize) -> Lanes<u32, B> {
         let (word, shift) = word_and_shift::<Word<E>, P>(self.1 + at.offset, part);
@@ -203,7 +217,7 @@ impl<E: Enum, B: Backend> Unpack<E, B> {
     }
 }
 
-impl<E: Enum, B: Backend> ComponentVisitor<B> for Unpack<E, B> {
+impl<E: Variants, B: Backend> ComponentVisitor<B> for Unpack<E, B> {
     #[cfg_attr(optimized, inline(always))]
     fn component<P: Primitive>(&mut self, number: &mut Lanes<P, B>, at: Position) {
         let low = self.part::<P>(at, 0);

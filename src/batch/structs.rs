@@ -1,6 +1,6 @@
 //! Elements that are made of others: derived structs, tuples and arrays. None of this is for calling by hand.
 //!
-//! Such an element is a tree whose leaves are [`Numeric`] elements. The derive only lists
+//! Such an element is a tree whose leaves are [`Numeric`](super::Numeric) elements. The derive only lists
 //! the fields, and the code that moves a leaf serves every struct.
 #![allow(missing_docs, reason = "only the derive uses what is public here")]
 #![allow(unsafe_code)]
@@ -8,8 +8,7 @@
 use core::marker::PhantomData;
 use core::mem::offset_of;
 
-use super::Numeric;
-pub use super::choices::{FieldsVisitor, IntegerOf, VariantVisitor, Width, has_zero};
+pub use super::choices::{FieldsVisitor, IntegerOf, VariantVisitor, Variants, Width, has_zero};
 pub use super::component::{Census, Component, Position};
 use super::element::AnyBits;
 pub use super::element::Makeup;
@@ -256,24 +255,12 @@ unsafe impl Struct for bool {
     }
 }
 
-/// An enum that is stored as words, of which its tag and the fields of one variant take some.
+/// An enum that is an element.
 ///
 /// # Safety
-/// It must have the size of `Words`. It must start with a `Tag` that is the discriminant of its variant,
-/// and both methods must show each field with its true offset. One discriminant must be zero.
-pub unsafe trait Enum: Element<Scalar = PerField<Choice>> {
-    type Tag: Primitive;
-    type Words: Numeric<Scalar: crate::number::Int>;
-
-    const DISCRIMINANTS: &[i32];
-    /// Whether a variant may leave some of the words uninitialized.
-    const HAS_UNUSED_BYTES: bool;
-
-    fn fields(visitor: &mut impl FieldsVisitor);
-    fn tag<B: Backend>(lanes: &mut Self::In<B>) -> &mut Lanes<i32, B>;
-    fn fields_in_lanes<B: Backend>(lanes: &mut Self::In<B>, visitor: &mut impl VariantVisitor<B>);
-    fn in_lanes<B: Backend>(&self) -> Self::In<B>;
-}
+/// It must have the size of its `Words`, and start with a `Tag` that is the discriminant of its variant. Both
+/// lists of fields must have each with its true offset. One discriminant must be zero.
+pub unsafe trait Enum: Variants + Element<Scalar = PerField<Choice>> {}
 
 // SAFETY: the words are all of its bytes. `Enum` vouches for the fields, and `choices` lets only a
 // variant's tag through, with that variant's fields.

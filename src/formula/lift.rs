@@ -30,6 +30,7 @@ pub const fn narrow_discriminant(discriminant: i128) -> i32 {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_lanes {
+    (@needed $Type:path, $code:tt) => { $code };
     ([$($Type:tt)+] $($rest:tt)+) => { $crate::__private::formula::Lent::<$($Type)+, _> $($rest)+ };
 }
 
@@ -38,6 +39,19 @@ macro_rules! __in_lanes {
 #[macro_export]
 macro_rules! __as_written {
     ([$($Type:tt)+] $($rest:tt)+) => { $($Type)+ $($rest)+ };
+}
+
+/// What stands in for that, for an enum that has no twin. It leaves out the code, with all the errors in it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __without_twin {
+    (@needed $Type:path, $code:tt) => {
+        ::core::compile_error!(::core::concat!(
+            "a formula cannot compute with the enum `",
+            ::core::stringify!($Type),
+            "`: put `#[formula]` on it, or `#[derive(Element)]` to store it too, and write it by its own name",
+        ))
+    };
 }
 
 /// A type that has a form on lanes and is no struct of the user's own.

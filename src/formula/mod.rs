@@ -40,6 +40,7 @@ pub mod overrides;
 mod own_methods;
 pub mod plain;
 mod range;
+pub mod refused;
 pub mod returned;
 pub mod scatter;
 pub mod search;
@@ -83,6 +84,7 @@ pub mod expansion {
     pub use super::lift::{In, Same, assert_lifted, narrow_discriminant};
     pub use super::maybe::Maybe;
     pub use super::operator::Operator;
+    pub use super::own_methods::{METHODS, is_own_method};
     pub use super::plain::{Choice, Exact};
     pub use super::range::Range;
     pub use super::returned::demand;
@@ -98,14 +100,16 @@ pub mod expansion {
     pub use crate::number::Lanes;
     pub use crate::number::lanes::control::Plan;
     pub use crate::number::lanes::value::Value;
-    pub use crate::{__as_written as as_written, __in_lanes as in_lanes};
+    pub use crate::{
+        __as_written as as_written, __in_lanes as in_lanes, __without_twin as without_twin,
+    };
 
     /// What stands in the signatures of the above.
     pub mod signatures {
         pub use crate::formula::{
             adaptors, argument, backend, borrow, borrowed, callee, constant, control, convert,
             cursor, divide, held_table, index, lend, lift, lookup, operator, ordering, overrides,
-            plain, returned, scatter, search, sequence, stages, witness, work,
+            plain, refused, returned, scatter, search, sequence, stages, witness, work,
         };
     }
 
@@ -138,6 +142,7 @@ pub mod expansion {
         pub use crate::formula::operator::traits::*;
         pub use crate::formula::ordering::traits::*;
         pub use crate::formula::overrides::traits::*;
+        pub use crate::formula::refused::traits::*;
         pub use crate::formula::returned::{FinishOther as _, FinishPlain as _, FinishWork as _};
         pub use crate::formula::search::Searches as _;
         pub use crate::formula::sequence::{

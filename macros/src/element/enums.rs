@@ -9,7 +9,7 @@ use syn::{Data, DeriveInput, Error, Fields, Index, Path, Result};
 
 use crate::twin::shape::{Variant, representation, tag_type};
 
-/// Returns what must stand before the `impl` of `Enum`, and its items.
+/// Returns what must stand before the `impl` of `Variants`, and its items.
 pub fn items(
     input: &DeriveInput,
     variants: &[Variant],

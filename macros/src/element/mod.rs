@@ -60,7 +60,9 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 #outside
                 #[automatically_derived]
                 #[allow(non_snake_case)]
-                unsafe impl #hidden::Enum for #plain #bounds { #items #[inline(always)] fn in_lanes #broadcast }
+                impl #hidden::Variants for #plain #bounds { #items #[inline(always)] fn in_lanes #broadcast }
+                #[automatically_derived]
+                unsafe impl #hidden::Enum for #plain #bounds {}
             };
             (quote!(#hidden::PerField<#hidden::Choice>), storage)
         }

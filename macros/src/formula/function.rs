@@ -14,7 +14,7 @@ use super::item::Formula;
 use super::region::Output;
 use super::scope::{Facts, Role};
 use super::tokens::{any_tail, is_punct, may_return, refuse_conditions};
-use super::types::{facts_of_type, rows};
+use super::types::{Chooser, facts_of_type, rows};
 use super::{Dialect, Lowering};
 
 /// A function on lanes, but for how it gets the mask.
@@ -37,6 +37,8 @@ pub struct Lowered {
     /// The variable of the cell from which the closures that it is given take their mask.
     pub closures: Option<Ident>,
     pub body: TokenStream,
+    /// The enums without whose twins it is left out.
+    pub enums: Vec<Chooser>,
 }
 
 impl Lowered {
@@ -205,6 +207,7 @@ impl Lowering<'_> {
             on: self.fresh("on"),
             closures: self.takes_closures.then(|| self.closures.clone()),
             body: quote!(#bindings #body),
+            enums: self.take_enums(),
         })
     }
 }

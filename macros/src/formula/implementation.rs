@@ -12,7 +12,8 @@ use super::function::Lowered;
 use super::generics::{Parameters, Unbounded, parameter_types};
 use super::hints::prefixed;
 use super::item::{Formula, quiet};
-use super::tokens::{is_punct, last, replace_word, rewrite};
+use super::tokens::{is_punct, last, mentions, replace_word, rewrite};
+use super::types::Chooser;
 use crate::twin::twin_name;
 
 const OPERATORS: [(&str, char); 10] = [
@@ -109,38 +110,35 @@ fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {
         .filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None })
 }
 
+/// The parts of the `impl` that holds one method on lanes.
+struct OnLanes {
+    lifetimes: TokenStream,
+    head: TokenStream,
+    items: TokenStream,
+    enums: Vec<Chooser>,
+}
+
 impl Formula {
     pub(super) fn expand_impl(&self, written: &ItemImpl) -> Result<TokenStream> {
         let (block, hidden) = (without_self(written)?, self.hidden());
         let outer = Parameters::of(&block.generics, &self.library)?;
         let Parameters { declared, bounds, .. } = &outer;
-        let (quiet, conditions) = (quiet(), conditions(&block.attrs));
-        let implement = |lifetimes: TokenStream, head: TokenStream, items: TokenStream| {
-            quote! {
-                #conditions #quiet
-                impl<#lifetimes __B: #hidden::FormulaBackend, #(#declared),*> #head where #(#bounds,)* { #items }
-            }
-        };
-        let lowered = match &block.trait_ {
-            Some((name, _)) => {
-                let [head, items] = self.lower_operator(&block, name, &outer)?;
-                implement(quote!(), head, items)
-            }
-            None => {
-                let twin = twin_type(&block.self_ty)?;
-                // The twin of a type that borrows has these lifetimes itself.
-                let [in_head, in_method] =
-                    match super::tokens::mentions(&twin, |word| word == "__e") {
-                        true => [quote!('__r, '__e: '__r,), quote!()],
-                        false => [quote!(), quote!('__r, '__e: '__r,)],
-                    };
-                let items =
-                    methods(&block).map(|method| self.lower_method(method, &outer, &in_method));
-                implement(in_head, twin, items.collect::<Result<_>>()?)
-            }
-        };
-        let plain = self.plain_impl(written);
-        Ok(quote!(#plain #lowered))
+        let mut code = self.plain_impl(written).into_token_stream();
+        for method in methods(&block) {
+            let OnLanes { lifetimes, head, items, enums } = match &block.trait_ {
+                Some((name, _)) => self.lower_operator(method, name, &block.self_ty, &outer)?,
+                None => self.lower_method(method, &block.self_ty, &outer)?,
+            };
+            let generics = quote!(#lifetimes __B: #hidden::FormulaBackend, #(#declared),*);
+            code.extend([conditions(&block.attrs), conditions(&method.attrs)]);
+            code.extend(
+                self.in_a_scope(
+                    &enums,
+                    &quote!(impl<#generics> #head where #(#bounds,)* { #items }),
+                ),
+            );
+        }
+        Ok(code)
     }
 
     fn plain_impl(&self, written: &ItemImpl) -> ItemImpl {
@@ -172,23 +170,23 @@ impl Formula {
         )
     }
 
-    fn lower_method(
-        &self,
-        method: &ImplItemFn,
-        outer: &Parameters,
-        lifetimes: &TokenStream,
-    ) -> Result<TokenStream> {
-        let ImplItemFn { attrs, vis, sig, block, .. } = method;
+    fn lower_method(&self, method: &ImplItemFn, ty: &Type, outer: &Parameters) -> Result<OnLanes> {
+        let (ImplItemFn { vis, sig, block, .. }, head) = (method, twin_type(ty)?);
         let (lowered, hidden, name) =
             (self.lower(sig, block, Some(outer))?, self.hidden(), &sig.ident);
         let Lowered { receiver, names, types, output, .. } = &lowered;
-        let (runner, conditions) = (format_ident!("__run_{name}"), conditions(attrs));
+        // The twin of a type that borrows has these lifetimes itself.
+        let [in_head, lifetimes] = match mentions(&head, |word| word == "__e") {
+            true => [quote!('__r, '__e: '__r,), quote!()],
+            false => [quote!(), quote!('__r, '__e: '__r,)],
+        };
+        let runner = format_ident!("__run_{name}");
         let run = lowered
             .run(&runner, sig.receiver().map(|this| this.self_token).map(|this| quote!(#this,)));
         let (generics, bounds) = (lowered.generics(lifetimes.clone()), lowered.bounds());
         let entry = |name| {
             quote! {
-                #conditions #[inline(always)]
+                #[inline(always)]
                 #vis fn #name<#generics>(#receiver #(#names: #types),*)
                     -> #hidden::Calling<impl ::core::ops::FnOnce(#hidden::Caller<'_, __B>) -> #output> #bounds
                 {
@@ -198,27 +196,32 @@ impl Formula {
         };
         let (entry, overriding) =
             (entry(name.clone()), self.hints.overridden.has(name).then(|| entry(prefixed(name))));
-        let runner = lowered.runner(&runner, lifetimes.clone(), &hidden);
-        Ok(quote!(#entry #overriding #conditions #runner))
+        let runner = lowered.runner(&runner, lifetimes, &hidden);
+        Ok(OnLanes {
+            lifetimes: in_head,
+            head,
+            items: quote!(#entry #overriding #runner),
+            enums: lowered.enums,
+        })
     }
 
-    /// Returns the head of the operator's `impl` on lanes, and its items.
     fn lower_operator(
         &self,
-        block: &ItemImpl,
+        method: &ImplItemFn,
         name: &Path,
+        ty: &Type,
         outer: &Parameters,
-    ) -> Result<[TokenStream; 2]> {
+    ) -> Result<OnLanes> {
         let (hidden, full_name) = (self.hidden(), last(name).to_string());
         let known =
             OPERATORS.iter().find(|(known, _)| *known == full_name.trim_end_matches("Assign"));
-        let (Some(&(_, sign)), Some(method)) = (known, methods(block).next()) else {
+        let Some(&(_, sign)) = known else {
             let message = "of traits, only operators such as `Add` can be formulas: derive `PartialEq` and `Default`, \
                            and write other methods in an `impl` of the type itself";
             return Err(Error::new_spanned(name, message));
         };
-        let ImplItemFn { mut sig, block: body, .. } = without_receiver(method, &block.self_ty)?;
-        let Lowered { names, types, output, on, body, .. } =
+        let ImplItemFn { mut sig, block: body, .. } = without_receiver(method, ty)?;
+        let Lowered { names, types, output, on, body, enums, .. } =
             self.lower(&sig, &body, Some(outer))?;
         Unbounded.visit_signature_mut(&mut sig);
         let plain = parameter_types(&sig);
@@ -234,9 +237,10 @@ impl Formula {
             }
         };
         // An `impl` cannot declare a lifetime that only projections use.
-        Ok([head, items].map(|code| {
+        let [head, items] = [head, items].map(|code| {
             ["__r", "__e"].iter().fold(code, |code, name| replace_word(code, name, &quote!(static)))
-        }))
+        });
+        Ok(OnLanes { lifetimes: quote!(), head, items, enums })
     }
 }
 

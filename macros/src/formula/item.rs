@@ -9,6 +9,7 @@ use super::declared;
 use super::function::Lowered;
 use super::hints::Hints;
 use super::plain::redirected;
+use super::types::{Chooser, with_choosers};
 
 /// Has the library call [`expand`], with its hints.
 pub fn forward(options: TokenStream, item: &TokenStream) -> TokenStream {
@@ -109,13 +110,7 @@ impl Formula {
         let (run, plain_bound) = (lowered.run(&runner, None), plain_bound.iter());
         let bounds = quote!(#bounds #(__F: #plain_bound,)*);
         let runner = lowered.runner(&runner, quote!('__r, '__e: '__r, #back_end), &hidden);
-        Ok(quote! {
-            #(#attrs)* #vis #sig #plain
-
-            #quiet #[allow(non_camel_case_types)]
-            #vis struct #name {}
-
-            #quiet
+        let functions = quote! {
             impl #name {
                 #[inline(always)]
                 #vis fn lowered<#generics __A, __N: #hidden::Unused>(__caller: #hidden::Caller<'__c, __B>, _: &__A, _: __F, _: __N)
@@ -133,6 +128,16 @@ impl Formula {
 
                 #runner
             }
-        })
+        };
+        let functions = self.in_a_scope(&lowered.enums, &functions);
+        Ok(
+            quote!(#(#attrs)* #vis #sig #plain #quiet #[allow(non_camel_case_types)] #vis struct #name {} #functions),
+        )
+    }
+
+    /// Wraps an `impl` on lanes, which needs the twins of some enums.
+    pub(super) fn in_a_scope(&self, enums: &[Chooser], code: &TokenStream) -> TokenStream {
+        let (quiet, code) = (quiet(), with_choosers(enums, &self.hidden(), code));
+        quote!(#quiet #[allow(non_local_definitions)] const _: () = #code;)
     }
 }

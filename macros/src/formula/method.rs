@@ -20,6 +20,12 @@ use super::tokens::{bare, is_closure, literal, mentions};
 
 impl Lowering<'_> {
     pub(super) fn method_call(&mut self, whole: &ExprMethodCall, is_dropped: bool) -> TokenStream {
+        let (called, on) = (self.masked_method_call(whole, is_dropped), &self.on);
+        // What a conversion runs depends on its result's type, which may be the user's own.
+        if whole.method == "into" { quote!(#on.passed(#called)) } else { called }
+    }
+
+    fn masked_method_call(&mut self, whole: &ExprMethodCall, is_dropped: bool) -> TokenStream {
         let (receiver, method) = (&*whole.receiver, &whole.method);
         // Lifted, a literal with no suffix could not take its type from the conversion.
         if method == "into"

@@ -11,7 +11,7 @@ use syn::{Expr, Member, Pat, PatIdent, RangeLimits, parse_quote};
 use super::Lowering;
 use super::borrow::Borrow;
 use super::scope::{Facts, Role};
-use super::tokens::{is_capitalized, is_standard, mentions};
+use super::tokens::{is_capitalized, is_standard, last, mentions};
 use super::types::{facts_of_type, variant};
 use super::uniformity::{Level, Uniformity};
 use crate::twin::shape::{variant_field, variant_test};
@@ -217,6 +217,13 @@ impl Lowering<'_> {
                 vec![test(self, quote!(Compare::equal), &parse_quote!(#name))]
             }
             Pat::Lit(_) | Pat::Path(_) | Pat::Const(_) => {
+                if let Pat::Path(path) = pattern
+                    && let Some((owner, name)) = variant(&path.path)
+                    && name.to_string().contains(char::is_lowercase)
+                    && last(&owner) != "Ordering"
+                {
+                    self.need_twin(&owner);
+                }
                 vec![test(self, quote!(Compare::equal), &parse_quote!(#pattern))]
             }
             Pat::Range(range) => {

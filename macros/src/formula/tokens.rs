@@ -1,6 +1,6 @@
 //! Questions about syntax that has not been lowered yet.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parser;
 use syn::{Expr, ExprLit, Ident, Lit, Path, UnOp};
@@ -55,6 +55,15 @@ pub fn rewrite(code: TokenStream, edit: &impl Fn(&[TokenTree]) -> TokenStream) -
         other => other,
     };
     edit(&code.into_iter().map(within).collect::<Vec<_>>())
+}
+
+/// Returns a path that means the same, but that messages show at `place`.
+pub fn located_at(path: &TokenStream, place: Span) -> TokenStream {
+    let moved = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(place));
+        token
+    };
+    path.clone().into_iter().map(moved).collect()
 }
 
 pub fn replace_word(code: TokenStream, word: &str, by: &TokenStream) -> TokenStream {

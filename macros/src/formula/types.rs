@@ -7,7 +7,7 @@ use syn::{ExprPath, GenericArgument, Member, Path, PathArguments, Type, parse_qu
 
 use super::borrow::Borrow;
 use super::scope::{Facts, Role};
-use super::tokens::{is_capitalized, is_primitive, is_standard, last, mentions};
+use super::tokens::{is_capitalized, is_primitive, is_standard, last, located_at, mentions};
 use super::{Dialect, Lowering};
 use crate::twin::shape::{variant_field, variant_maker};
 
@@ -16,7 +16,34 @@ use crate::twin::shape::{variant_field, variant_maker};
 pub struct Chooser {
     name: syn::Ident,
     path: Path,
-    is_plain_by_default: bool,
+    guess: Guess,
+}
+
+#[derive(PartialEq)]
+enum Guess {
+    Plain,
+    Generic,
+    /// It must have a twin, or the code that uses it is left out.
+    Enum,
+}
+
+/// `hidden` names alinea's `formula` module.
+pub fn with_choosers(
+    choosers: &[Chooser],
+    hidden: &TokenStream,
+    code: &TokenStream,
+) -> TokenStream {
+    let guesses = choosers.iter().map(|Chooser { name, guess, .. }| match guess {
+        Guess::Plain => quote!(use #hidden::in_lanes as #name;),
+        Guess::Generic => quote!(use #hidden::as_written as #name;),
+        Guess::Enum => quote!(use #hidden::without_twin as #name;),
+    });
+    let imports = choosers.iter().map(|Chooser { name, path, .. }| quote!(use #path as #name;));
+    let enums = choosers.iter().filter(|chooser| chooser.guess == Guess::Enum);
+    let code = enums.fold(code.clone(), |code, Chooser { name, path, .. }| {
+        quote_spanned!(path.span()=> #name!(@needed #path, { #code }))
+    });
+    quote!({ #(#guesses)* { #(#imports)* #code } })
 }
 
 /// Returns the type of which a path names an item: `Vec3` for `Vec3::new`.
@@ -124,6 +151,14 @@ impl Lowering<'_> {
                 let (inner, back_end) = (self.lower_type(inner, hidden), self.back_end());
                 quote!(#hidden::Maybe<#inner, #back_end>)
             }
+            Type::Path(result)
+                if is_standard(&result.path, "Result") && mentions(ty, |word| word != "Result") =>
+            {
+                self.refuse(
+                    ty,
+                    "a formula cannot hold a `Result`: use an `Option`, or an enum of your own",
+                )
+            }
             _ if is_inferred(ty) => ty.to_token_stream(),
             // From these two forms rustc can infer a generic number.
             Type::Path(path)
@@ -139,6 +174,8 @@ impl Lowering<'_> {
                     self.back_end(),
                     if self.is_in_signature { quote!('__r, '__e) } else { quote!('_, '_) },
                 );
+                // An error in this type is then reported at the type, and only once.
+                let hidden = located_at(hidden, ty.span());
                 match ty {
                     Type::Path(path) if is_primitive(last(&path.path)) => {
                         quote_spanned!(ty.span()=> #hidden::In<#ty, #back_end>)
@@ -165,8 +202,9 @@ impl Lowering<'_> {
         let Some((owner, name)) = variant(path) else {
             return self.named(path, quote!({ #(#members: #parts,)* #rest }), false);
         };
+        self.need_twin(&owner);
         let (back_end, maker) = (self.back_end(), variant_maker(name));
-        let twin = quote_spanned!(path.span()=> __f::Lent::<#owner, #back_end>);
+        let twin = quote_spanned!(owner.span()=> __f::Lent::<#owner, #back_end>);
         // In a body no plain form has proved that every field is there.
         let proof = (self.dialect == Dialect::Fuse)
             .then(|| quote!(if false { let _ = #path { #(#members: __f::unreachable()),* }; }));
@@ -204,26 +242,39 @@ impl Lowering<'_> {
         if is_inferred(path) || is_standard(path, "Default") {
             return quote!(#path #rest);
         }
-        self.fresh_names += 1;
-        let name = format_ident!("__Type{}", self.fresh_names);
-        let is_plain_by_default = is_likely_plain && !self.hints.is_open(last(path));
-        let choosers = self.choosers.last_mut().expect("the function has a list");
-        choosers.push(Chooser { name: name.clone(), path: path.clone(), is_plain_by_default });
+        let is_plain = is_likely_plain && !self.hints.is_open(last(path));
+        let name = self.chooser(path, if is_plain { Guess::Plain } else { Guess::Generic });
         quote!(#name!([#path] #rest))
+    }
+
+    fn chooser(&mut self, path: &Path, guess: Guess) -> syn::Ident {
+        self.fresh_names += 1;
+        let name = format_ident!("__Type{}", self.fresh_names, span = last(path).span());
+        let choosers = self.choosers.last_mut().expect("the function has a list");
+        choosers.push(Chooser { name: name.clone(), path: path.clone(), guess });
+        name
+    }
+
+    /// Sees to it that an enum which lacks its attribute gets one error, and not one for each use.
+    pub(super) fn need_twin(&mut self, owner: &Path) {
+        let text = |path: &Path| path.to_token_stream().to_string();
+        let is_this =
+            |known: &Chooser| known.guess == Guess::Enum && text(&known.path) == text(owner);
+        let is_simple =
+            owner.segments.iter().all(|part| part.arguments.is_none() && part.ident != "Self");
+        if is_simple && !self.choosers.iter().flatten().any(is_this) {
+            self.chooser(owner, Guess::Enum);
+        }
     }
 
     /// Puts the innermost list of choosers around the code that uses them.
     pub(super) fn with_choosers(&mut self, code: &TokenStream) -> TokenStream {
-        let choosers = self.choosers.pop().expect("a list was started");
-        let guesses = choosers.iter().map(|Chooser { name, is_plain_by_default, .. }| {
-            if *is_plain_by_default {
-                quote!(use __f::in_lanes as #name;)
-            } else {
-                quote!(use __f::as_written as #name;)
-            }
-        });
-        let imports = choosers.iter().map(|Chooser { name, path, .. }| quote!(use #path as #name;));
-        quote!({ #(#guesses)* { #(#imports)* #code } })
+        with_choosers(&self.choosers.pop().expect("a list was started"), &quote!(__f), code)
+    }
+
+    /// Takes the choosers of the enums that the function's item can see too.
+    pub(super) fn take_enums(&mut self) -> Vec<Chooser> {
+        self.choosers[0].extract_if(.., |chooser| chooser.guess == Guess::Enum).collect()
     }
 
     /// Refuses the likes of `None::<u8>`, whose type a literal elsewhere might depend on.

@@ -110,10 +110,13 @@ fn threads_share_a_gpu_and_its_kernels() {
 #[test]
 fn a_number_that_a_generic_method_reads_from_a_static_is_never_frozen() {
     static GAIN: AtomicU32 = AtomicU32::new(0);
-    /// One name is also that of a vector's method.
+    /// Two names are also those of a vector's methods. The second reads a number that no recording shows.
     trait Amplified: Real {
         fn length(self) -> Self {
             self * Self::from_f64(GAIN.load(Ordering::Relaxed).into())
+        }
+        fn normalize(self) -> Self {
+            if GAIN.load(Ordering::Relaxed) == 2 { -self } else { self }
         }
         fn raised(self) -> Self {
             self.powi(GAIN.load(Ordering::Relaxed) as i32)
@@ -127,6 +130,7 @@ fn a_number_that_a_generic_method_reads_from_a_static_is_never_frozen() {
             fuse!(|mut y, x| y = x.length())?;
             assert_eq!(y.to_vec()?, [3.0 * gain as f32]);
             assert_eq!(fuse!(sum | x | x.raised())?, 3_u32.pow(gain) as f32);
+            assert_eq!(fuse!(sum | x | x.normalize())?, if gain == 2 { -3.0 } else { 3.0 });
         }
         Ok(())
     });

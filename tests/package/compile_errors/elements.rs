@@ -4,9 +4,9 @@
 use alinea::{Element, Vec3};
 
 #[derive(Clone, Copy, Element)]
-struct Flagged {
+struct Aimed {
     position: Vec3,
-    is_alive: bool, //~ ERROR: /a field of an element cannot be a `bool`.*as an integer/
+    target: Option<u32>, //~ ERROR: /a field of an element cannot be a `Option<u32>`.*an enum of your own/
 }
 
 #[derive(Clone, Copy, Element)]
@@ -29,8 +29,22 @@ struct Borrowing<'a>(&'a f32); //~ ERROR: an element cannot borrow
 
 #[rustfmt::skip]
 #[derive(Clone, Copy, Element)]
-enum Mode { //~ ERROR: only a struct can be an element
-    On,
+enum Mode { //~ ERROR: /needs `#\[repr\(u32\)\]`.*`#\[formula\]`/
+    Off,
+    On(f32),
+}
+
+#[derive(Clone, Copy, Element)] //~ ERROR: a variant whose discriminant is 0
+enum Sign {
+    Minus = -1,
+    Plus = 1,
+}
+
+#[derive(Clone, Copy, Element)]
+#[repr(u8)]
+enum Key {
+    Escape,
+    Letter(char), //~ ERROR: cannot be a `char`
 }
 
 #[derive(Clone, Copy, Element)]
@@ -51,7 +65,7 @@ struct Wide(f32);
 struct Pair<T>(T, u32);
 
 fn wrong_parameter() {
-    let _ = size_of::<<Pair<bool> as Element>::Scalar>(); //~ ERROR: /`Pair<bool>` cannot be an element.*structs of these/
+    let _ = size_of::<<Pair<char> as Element>::Scalar>(); //~ ERROR: /`Pair<char>` cannot be an element.*structs of these/
 }
 
 /// With no `Pod`, nothing says that any bits are valid.

@@ -28,10 +28,10 @@ fn prints(x: f32) -> f32 {
 }
 
 #[formula]
-fn generic<T: Copy>(x: T) -> T { x } //~ ERROR: /concrete types.*needs no attribute/
+fn generic<T: Copy>(x: T) -> T { x } //~ ERROR: /a number or a closure.*`Float`/
 
 #[formula]
-fn scatters(i: usize, out: &mut [f32]) { out[i] = 1.0 } //~ ERROR: /can only add.*`\+=`/
+fn scales(i: usize, out: &mut [f32]) { out[i] *= 2.0 } //~ ERROR: /take only.*a later call/
 
 #[formula]
 fn reads_sums(i: usize, out: &mut [f32]) -> f32 { out[i] } //~ ERROR: /can only add.*a later call/
@@ -43,10 +43,34 @@ impl Ball {
 #[formula]
 fn calls_a_plain_method(ball: Ball) -> f32 { ball.diameter() } //~ ERROR: /no method named.*FormulaAttribute/
 
-#[formula] //~ ERROR: not an iterator
-fn takes_the_last(rows: &[f32]) -> f32 {
-    rows.iter().last().copied().unwrap_or(0.0)
+#[formula]
+fn searches(rows: &[u32]) -> bool {
+    rows.binary_search(&3).is_ok() //~ ERROR: /cannot call this method.*`partition_point`/
 }
+
+#[derive(Clone, Copy)]
+enum Unmarked { Off, On(f32) }
+
+#[formula]
+fn lacks_the_attribute(mode: Unmarked) -> f32 {
+    match mode { Unmarked::Off => 0.0, Unmarked::On(level) => level } //~ ERROR: /the enum `Unmarked`: put `#\[formula\]` on it/
+}
+
+#[derive(Clone, Copy, Element)]
+struct Named { id: u32, weight: f32 }
+
+impl PartialEq for Named {
+    fn eq(&self, other: &Self) -> bool { self.id == other.id }
+}
+
+#[formula]
+fn compares_by_hand(a: Named, b: Named) -> bool { a == b } //~ ERROR: /cannot compare.*by hand must be a method/
+
+#[formula]
+struct Sink<'a> { rows: &'a mut [f32] } //~ ERROR: pass the `&mut` as a parameter
+
+#[formula]
+fn may_fail(x: f32) -> Result<f32, u32> { Ok(x) } //~ ERROR: use an `Option`
 
 fn setting() -> f32 { 2.0 }
 
@@ -68,7 +92,7 @@ fn borrows_an_item(i: usize, mut v: Vec3) -> Vec3 {
 }
 
 #[formula]
-impl Default for Ball { //~ ERROR: a trait's methods
+impl Default for Ball { //~ ERROR: /only operators.*derive `PartialEq` and `Default`/
     fn default() -> Self {
         Ball { radius: 1.0 }
     }

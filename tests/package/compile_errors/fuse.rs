@@ -20,15 +20,12 @@ fn lost_value(p: Vec<Vec3>) {
     fuse!(|p| p.length()); //~ ERROR: /a value that nothing receives.*`sum`, `min` or `max`/
 }
 
-#[derive(Clone, Copy, Element)]
-struct Counted(f32, u32);
-
-fn sum_of_structs(p: Vec<Counted>) {
-    fuse!(sum | p | p); //~ ERROR: /not an element of one number type.*a field at a time/
+fn sum_of_conditions(p: Vec<f32>) {
+    fuse!(sum | p | p > 0.0); //~ ERROR: /cannot reduce.*`condition as u32`/
 }
 
-fn sum_of_tuples(p: Vec<f32>) {
-    fuse!(sum | p | (p, p)); //~ ERROR: /cannot reduce.*a field at a time/
+fn write_of_another_kind(p: Vec<u32>, mut last: Vec<u32>) {
+    fuse!(|p, add last| last[0] = p); //~ ERROR: list it as `set last`
 }
 
 fn not_derived(mut p: Vec<std::time::Duration>) {

@@ -3,6 +3,8 @@
 //! In the files beside this one, each error needs a `//~ ERROR:` comment with words of its message, or a
 //! `/regex/`. There are no snapshots, which would change with the library's internals.
 
+mod own_methods;
+
 use std::path::Path;
 use std::process::Command;
 
