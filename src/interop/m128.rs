@@ -2,17 +2,17 @@
 
 use core::arch::x86_64::__m128;
 
-use bytemuck::cast;
+use bytemuck::must_cast;
 
 use crate::forward::convert;
 use crate::layout::Layout;
 use crate::{Quaternion, Vector};
 
-convert!([L: Layout<f32, 4>] |vector: Vector<f32, 4, L>| -> __m128 { cast(vector.to_array()) });
-convert!([L: Layout<f32, 4>] |register: __m128| -> Vector<f32, 4, L> { Self::from_array(cast(register)) });
-convert!([L: Layout<f32, 4>] |q: Quaternion<f32, L>| -> __m128 { cast(q.to_array()) });
-convert!([L: Layout<f32, 4>] |register: __m128| -> Quaternion<f32, L> { Self::from_array(cast(register)) });
-convert!([] |mask: Vector<bool, 4>| -> __m128 { cast(<[u32; 4]>::from(mask)) });
+convert!([L: Layout<f32, 4>] |vector: Vector<f32, 4, L>| -> __m128 { must_cast(vector.to_array()) });
+convert!([L: Layout<f32, 4>] |register: __m128| -> Vector<f32, 4, L> { Self::from_array(must_cast(register)) });
+convert!([L: Layout<f32, 4>] |q: Quaternion<f32, L>| -> __m128 { must_cast(q.to_array()) });
+convert!([L: Layout<f32, 4>] |register: __m128| -> Quaternion<f32, L> { Self::from_array(must_cast(register)) });
+convert!([] |mask: Vector<bool, 4>| -> __m128 { must_cast(<[u32; 4]>::from(mask)) });
 convert!([] |mask: Vector<bool, 3>| -> __m128 { mask.extend(false).into() });
 
 #[cfg(feature = "aligned")]

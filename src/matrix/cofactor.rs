@@ -48,7 +48,7 @@ impl<T: Signed, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
             self.scaled_adjugate4(scale)
         } else if const { N == 3 } {
             let (cofactors, determinant) = self.cofactors3();
-            ((cofactors * scale(determinant)).transpose(), determinant)
+            ((cofactors * scale(determinant)).rows(), determinant)
         } else if const { N == 2 } {
             let [a, b, c, d] = [self[0][0], self[0][1], self[1][0], self[1][1]];
             let determinant = a * d - b * c;

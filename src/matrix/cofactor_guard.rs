@@ -39,12 +39,13 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
             return determinant.is_finite();
         }
         let squared = determinant * determinant;
-        if const { N != 3 } {
+        if const { N != 2 && N != 3 } {
             return self.has_few_terms(squared, wanted);
         }
         // The product of the rows' lengths bounds the terms too, and takes no transposition.
-        let rows =
-            (self[0] * self[0] + self[1] * self[1]) + (self[2] * self[2] + column_floor::<T>());
+        let last = self[N - 1] * self[N - 1] + column_floor::<T>();
+        let first = self[0] * self[0];
+        let rows = if const { N == 3 } { (first + self[1] * self[1]) + last } else { first + last };
         rows.element_product().cmplt(squared * T::from_f64(32.0 * 32.0)).keep_or_mend(
             T::Mask::TRUE,
             #[inline(always)]

@@ -67,6 +67,16 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
         )
     }
 
+    /// Returns [`inverse_fast`](Self::inverse_fast), and whether a quick test finds it sound.
+    #[inline(always)]
+    pub(crate) fn quick_inverse(&self) -> (Self, T::Mask) {
+        if const { N > 4 } {
+            return self.checked_inverse();
+        }
+        let (inverse, determinant) = self.scaled_adjugate(T::recip);
+        (inverse, self.suits_cofactors(determinant, Wanted::Inverse))
+    }
+
     /// Returns the rows of a 3x3 inverse, each in the form that `working` gives a vector.
     ///
     /// They are scaled after both paths meet, which keeps them in their registers. A normal matrix

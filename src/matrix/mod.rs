@@ -27,7 +27,7 @@ use crate::forward::value_traits;
 use crate::layout::{Layout, Packed, Takes};
 use crate::number::{Blend, Mask, Number, Real, Scalar, visit_fields};
 use crate::vector::format::write_name;
-use crate::vector::{Vector, build_vector, display_list};
+use crate::vector::{Vector, build_vector, display_list, for_each_index};
 
 /// `C` columns of `R` values of `T`, each a [`Vector`] in the layout `L`. Most code names an alias
 /// such as [`Mat4`](crate::Mat4).
@@ -132,7 +132,11 @@ impl<T: Scalar, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
             let whole: Self = build_matrix!(|c| self.columns[c].joined());
             return build_matrix!(|r| whole.row(r));
         }
-        build_matrix!(|r| self.row(r))
+        let mut rows = Matrix::<T, R, C, L>::ZERO;
+        for_each_index!(c < C => for_each_index!(r < R => {
+            rows.columns[r].as_mut_array()[c] = self.columns[c].as_array()[r]
+        }));
+        rows
     }
 }
 

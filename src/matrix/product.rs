@@ -53,6 +53,13 @@ impl<T: Number, const C: usize, const R: usize, L: Layout<T, R>> Matrix<T, C, R,
     where
         L: Layout<T, C>,
     {
+        // Packed columns too are worth a register here, since each is used three times.
+        if const { R == 3 && C == 3 && Vector::<T, 4>::FILLS_REGISTER }
+            && is_caller_optimized::<T>()
+        {
+            let padded: Matrix<T, C, 4> = build_matrix!(|c| self.columns[c].padded());
+            return build_matrix!(|k| padded.weighted_sum(&other.columns[k]).unpadded());
+        }
         build_matrix!(|k| self.weighted_sum(&other.columns[k]))
     }
 }

@@ -92,5 +92,8 @@ pub fn is_between<T: Real>(x: T, low: T, high: T) -> T::Mask {
     if const { !T::Mask::IS_SINGLE || !cfg!(optimized) } {
         return low.cmple(x) & x.cmple(high);
     }
-    x.to_bits().wrapping_sub(low.to_bits()).cmple(high.to_bits() - low.to_bits())
+    // Signed, since SSE2 has no other comparison for a loop that is vectorized.
+    let bits = |x: T| x.to_bits().cast_into::<T::Int>();
+    let to_top = T::Int::MAX - bits(high);
+    bits(x).wrapping_add(to_top).cmpge(bits(low) + to_top)
 }

@@ -31,6 +31,16 @@ pub trait FloatFormat {
 const MISREADS_CHOICES: bool =
     !cfg!(any(target_arch = "x86", target_arch = "x86_64", target_family = "wasm"));
 
+#[cfg(all(feature = "std", not(optimized)))]
+macro_rules! forward_to_std {
+    ($T:ident: $($name:ident)+) => {$(
+        #[inline(always)]
+        fn $name(self) -> Self {
+            $T::$name(self)
+        }
+    )+};
+}
+
 macro_rules! impl_float {
     ($T:ident, $Bits:ty, $Int:ty, $Quad:ty, $Precise:ty, $widen:ident, $sqrt:path, $fma:path) => {
         // With `min` in it, the comparison is no longer of the two values that are chosen from.
@@ -83,6 +93,20 @@ macro_rules! impl_float {
             fn mul_add(self, factor: Self, addend: Self) -> Self {
                 $fma(self, factor, addend)
             }
+
+            #[inline(always)]
+            fn join_sign(magnitude: Self, sign: Self) -> Self {
+                $T::copysign(magnitude, sign)
+            }
+
+            #[inline(always)]
+            fn is_surely_between(x: Self, low: f64, high: Self) -> bool {
+                low as $T <= x && x <= high
+            }
+
+            // Unoptimized, the formulas are dozens of calls. These are exact, so they have the same bits.
+            #[cfg(all(feature = "std", not(optimized)))]
+            forward_to_std!($T: round_ties_even round floor ceil trunc);
 
             #[inline(always)]
             fn to_bits(self) -> $Bits {

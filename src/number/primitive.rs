@@ -106,6 +106,11 @@ macro_rules! impl_number {
             }
 
             #[inline(always)]
+            fn from_f64(value: f64) -> Self {
+                value as $T
+            }
+
+            #[inline(always)]
             fn cmpeq(self, other: impl $crate::number::Splat<Self>) -> bool {
                 self == other.into_lanes()
             }
@@ -119,6 +124,18 @@ macro_rules! impl_number {
             #[inline(always)]
             fn cmple(self, other: impl $crate::number::Splat<Self>) -> bool {
                 let ($a, $b) = (self, other.into_lanes());
+                $at_most
+            }
+
+            #[inline(always)]
+            fn cmpgt(self, other: impl $crate::number::Splat<Self>) -> bool {
+                let ($b, $a) = (self, other.into_lanes());
+                $less
+            }
+
+            #[inline(always)]
+            fn cmpge(self, other: impl $crate::number::Splat<Self>) -> bool {
+                let ($b, $a) = (self, other.into_lanes());
                 $at_most
             }
 

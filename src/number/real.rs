@@ -3,7 +3,7 @@
 use core::f64::consts::PI;
 use core::ops::{Rem, RemAssign};
 
-use super::elementary::precision::SignBit;
+use super::elementary::precision::{SignBit, sign_bit};
 use super::elementary::{
     exponential, hyperbolic, inverse_trigonometric, logarithm, power, reciprocal_root, remainder,
     steps, trigonometric,
@@ -90,6 +90,21 @@ pub trait Real: Signed<Element: FloatFormat> + Rem<Output = Self> + RemAssign {
     #[inline(always)]
     fn copysign(self, sign: Self) -> Self {
         self.with_sign_bit(sign.is_nan().select(Self::ZERO, sign))
+    }
+
+    /// [`copysign`](Self::copysign) that takes the sign bit of a NaN too.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn join_sign(magnitude: Self, sign: Self) -> Self {
+        let sign_bit = sign_bit::<Self>();
+        Self::from_bits((magnitude.to_bits() & !sign_bit) | (sign.to_bits() & sign_bit))
+    }
+
+    /// Tests for a single value from `low` to `high`. Lanes give `false`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_surely_between(_: Self, _low: f64, _high: Self) -> bool {
+        false
     }
 
     /// Returns the smaller operand. A NaN is ignored; of two zeros, `other` is returned.

@@ -3,6 +3,7 @@
 use super::Quaternion;
 use crate::layout::SmallLayout;
 use crate::matrix::Matrix;
+use crate::number::elementary::inverse_trigonometric::moderate_atan2;
 use crate::number::exponent::{is_between, midrange_limit};
 use crate::number::precondition::require_unit;
 use crate::number::{Mask, Real, Splat};
@@ -126,7 +127,7 @@ impl<T: Real, L: SmallLayout<T>> Quaternion<T, L> {
     fn turn_to(self, other: Self) -> (Vector<T, 3, L>, T) {
         // Taking `self` off changes only w, and leaves a small difference nothing to cancel.
         let vector = (self.conjugate() * (other - self.on_side_of(other))).xyz();
-        (vector, vector.length().atan2(self.dot(other)))
+        (vector, moderate_atan2(vector.length(), self.dot(other)))
     }
 
     /// Returns the angle of the shortest turn between two rotations, from 0 to π, accurately

@@ -98,10 +98,21 @@ impl<T: Real, L: Layout<T, 4>> Quaternion<T, L> {
         // Between the ends the weights change slowly with the squared angle, so the rounding in
         // a cosine near 1 does no harm.
         let versine = T::ONE - cosine.abs();
-        let squared = versine * SQUARED_ARC.at(versine);
-        let whole = SINC.at(squared);
-        let from = rest * SINC.at(rest * rest * squared) / whole;
-        let to = cosine.cmplt(T::ZERO).select(-t, t) * SINC.at(t * t * squared) / whole;
+        let signed_t = cosine.cmplt(T::ZERO).select(-t, t);
+        // A rotation that follows a target soon arrives, and the arc is then straight to within rounding.
+        let (from, to) = versine.cmple(T::epsilon() + T::epsilon()).branch_if_single(
+            #[inline(always)]
+            || (rest, signed_t),
+            #[inline(always)]
+            || {
+                let squared = versine * SQUARED_ARC.at(versine);
+                let whole = SINC.at(squared);
+                (
+                    rest * SINC.at(rest * rest * squared) / whole,
+                    signed_t * SINC.at(t * t * squared) / whole,
+                )
+            },
+        );
         (rest * t).cmpge(T::ZERO).keep_or(
             self * from + end * to,
             #[inline(always)]

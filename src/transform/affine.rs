@@ -199,14 +199,14 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Affine<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn checked_inverse(&self) -> (Self, T::Mask) {
-        let (matrix, origin) = (self.matrix.inverse(), self.translation);
-        let translation = -(matrix * origin);
-        translation.element_sum().is_finite().keep_or(
+        let (whole, (matrix, is_sound)) = (*self, self.matrix.quick_inverse());
+        let translation = -(matrix * self.translation);
+        (is_sound & translation.is_finite()).keep_or(
             (Self { matrix, translation }, T::Mask::TRUE),
             #[inline(always)]
             move || {
                 // A matrix with no inverse gives NaN, which reaches the translation.
-                let inverse = Self::seen_from(origin, matrix);
+                let inverse = Self::seen_from(whole.translation, whole.matrix.inverse());
                 let exists = inverse.translation.is_finite();
                 (exists.select(inverse, Self::NAN), exists)
             },

@@ -279,7 +279,7 @@ impl<T: Real, L: SmallLayout<T>> Matrix<T, 4, 4, L> {
         let homogeneous = self.weighted_sum(&point);
         let matrix = *self;
         let floor = T::splat(T::Element::MIN_POSITIVE) / T::epsilon();
-        (homogeneous.element_sum().is_finite() & homogeneous.w.abs().cmpgt(floor)).keep_or(
+        (homogeneous.is_finite() & homogeneous.w.abs().cmpgt(floor)).keep_or(
             (homogeneous / homogeneous.w).unpadded(),
             #[inline(always)]
             move || {

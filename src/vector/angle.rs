@@ -2,12 +2,13 @@
 
 use core::f64::consts::PI;
 
+use super::length::is_ordinary;
 use super::{Vector, build_vector};
 use crate::layout::Layout;
 use crate::number::elementary::inverse_trigonometric::moderate_atan2;
-use crate::number::elementary::precision::exact_product;
+use crate::number::elementary::precision::{SignBit, exact_product};
 use crate::number::precondition::require_unit;
-use crate::number::{Mask, Real, Signed, Splat};
+use crate::number::{Mask, Real, Signed, Splat, plain};
 
 /// `atan2`, but 0 at the origin whatever the signs of the zeros.
 #[inline(always)]
@@ -26,6 +27,9 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     /// Returns the area of the parallelogram that two vectors span.
     #[inline(always)]
     fn spanned_area(self, other: Self) -> T {
+        if const { N == 2 } {
+            return (self[0] * other[1] - self[1] * other[0]).abs();
+        }
         if const { N == 3 } {
             let (a, b) = (self.to_array(), other.to_array());
             return Vector::<T, 3>::from_slice(&a).cross(Vector::from_slice(&b)).length();
@@ -48,8 +52,25 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("angle"))]
     pub fn angle_between(self, other: Self) -> T {
+        let (area, dot) = if const { N == 3 } {
+            let (squared, dot) = (self.cross_xyz(&other).length_squared(), self.dot(other));
+            // A `dot` that has overflowed makes this NaN.
+            is_ordinary(plain!(squared + (dot * 0.0))).keep_or_mend(
+                (squared.sqrt(), dot),
+                #[inline(always)]
+                move || self.moderate_products(other),
+            )
+        } else {
+            self.moderate_products(other)
+        };
+        moderate_atan2(area, dot)
+    }
+
+    /// Returns the sine and the cosine of the angle between two vectors of any size, times one moderate factor.
+    #[cfg_attr(optimized, inline(always))]
+    fn moderate_products(self, other: Self) -> (T, T) {
         let (a, b) = (self.moderated(), other.moderated());
-        moderate_atan2(a.spanned_area(b), a.dot(b))
+        (a.spanned_area(b), a.dot(b))
     }
 
     /// Turns `self` within the plane of two axes.
@@ -138,7 +159,8 @@ impl<T: Real, L: Layout<T, 2>> Vector<T, 2, L> {
     #[doc(alias("orientedAngle"))]
     pub fn angle_to(self, other: Self) -> T {
         let (a, b) = (self.moderated(), other.moderated());
-        moderate_atan2(a.perp_dot(b), a.dot(b))
+        let across = a.perp_dot(b);
+        moderate_atan2(across.abs(), a.dot(b)).with_sign_bit(across)
     }
 
     /// Turns `self` by `angle` radians, from x towards y.

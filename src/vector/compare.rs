@@ -71,7 +71,12 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn is_finite(self) -> T::Mask {
-        self.is_finite_mask().all()
+        if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
+            return self.is_finite_mask().all();
+        }
+        let mut all = T::Mask::TRUE;
+        for_each_index!(i < N => all = all & self.elements[i].is_finite());
+        all
     }
 
     /// Tests each element for NaN.

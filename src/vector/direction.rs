@@ -218,10 +218,11 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
             || self,
             #[inline(always)]
             || {
-                let rescaled = is_ordinary(squared).keep_or_mend(
+                // In line, the rare path would run for every element of a vectorized loop.
+                let rescaled = is_ordinary(squared).keep_or(
                     (self, squared, T::ONE),
                     #[inline(always)]
-                    || {
+                    move || {
                         let (is_endless, direction) = self.endless_direction();
                         let endless = (direction, direction.length_squared(), T::INFINITY);
                         is_endless.select(endless, self.scaled_into_range(squared))

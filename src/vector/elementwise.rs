@@ -7,7 +7,7 @@ use super::{Operand, Vector, build_vector, for_each_index, in_each_element};
 use crate::layout::Layout;
 use crate::number::operation::Extreme;
 use crate::number::quad::{Quad, is_caller_optimized};
-use crate::number::{Number, Real, Signed, Splat, interpolate};
+use crate::number::{Mask, Number, Real, Signed, Splat, interpolate};
 
 const LEAST: bool = true;
 const GREATEST: bool = false;
@@ -65,6 +65,17 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         chosen
     }
 
+    /// [`extreme`](Self::extreme) that ignores NaN.
+    #[inline(always)]
+    fn extreme_number<const IS_LEAST: bool>(&self, other: &mut Self) -> Self {
+        // Were a pair mended first, the compiler would choose its elements in integer registers.
+        if const { N == 2 && T::Mask::IS_SINGLE } && other.is_surely_ordered() {
+            return self.extreme::<IS_LEAST>(other);
+        }
+        other.replace_nan(self);
+        self.extreme::<IS_LEAST>(other)
+    }
+
     /// Returns the smaller of each pair of elements. A NaN is ignored.
     ///
     /// ```
@@ -75,9 +86,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("inf"))]
     pub fn min(self, other: impl Operand<Self>) -> Self {
-        let mut other = other.into_vector();
-        other.replace_nan(&self);
-        self.extreme::<LEAST>(&other)
+        self.extreme_number::<LEAST>(&mut other.into_vector())
     }
 
     /// Returns the larger of each pair of elements. A NaN is ignored.
@@ -90,9 +99,7 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("sup"))]
     pub fn max(self, other: impl Operand<Self>) -> Self {
-        let mut other = other.into_vector();
-        other.replace_nan(&self);
-        self.extreme::<GREATEST>(&other)
+        self.extreme_number::<GREATEST>(&mut other.into_vector())
     }
 
     /// Returns `self.max(min).min(max)`: NaN gives `min`, and `max` wins if the bounds cross.

@@ -1,6 +1,7 @@
 //! Lengths and directions, right even where the squares would overflow or underflow.
 
 use super::Vector;
+use super::product::reduce;
 use crate::layout::Layout;
 use crate::number::exponent::{is_between, two_to_the};
 use crate::number::{Float, FloatFormat, Kind, Mask, Number, Primitive, Real};
@@ -43,17 +44,31 @@ impl<T: Number, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
 /// so it has the same bits whether it is scaled or not.
 #[inline(always)]
 pub(crate) fn is_ordinary<T: Real>(squared: T) -> T::Mask {
-    is_between(squared, ordinary_floor(), T::MAX)
+    is_between(squared, T::from_f64(const { ordinary_floor::<T>() }), T::MAX)
 }
 
-#[inline(always)]
-fn ordinary_floor<T: Real>() -> T {
-    T::from_f64(
-        const { two_to_the(2 * T::Element::FRACTION_BITS as i32 + 8 - T::Element::MAX_EXPONENT) },
-    )
+const fn ordinary_floor<T: Real>() -> f64 {
+    two_to_the(2 * T::Element::FRACTION_BITS as i32 + 8 - T::Element::MAX_EXPONENT)
+}
+
+/// Returns early for an ordinary single value in an unoptimized build, where a guard copies its values many times.
+macro_rules! return_if_unoptimized {
+    ($vector:ident, |$squared:ident| $result:expr) => {
+        if const { !cfg!(optimized) && T::Mask::IS_SINGLE } {
+            let $squared = reduce!(T::plus, |i < N| T::times($vector.elements[i], $vector.elements[i]));
+            if T::is_surely_between($squared, const { ordinary_floor::<T>() }, T::MAX) {
+                return $result;
+            }
+        }
+    };
 }
 
 impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
+    /// The first and the third bit of an exponent: how far apart the scales of tiny and huge vectors are.
+    const SPAN: i32 = (T::Element::MAX_EXPONENT + 1) / 4 * 5;
+    /// The exponent that scales the tiniest vectors. A span below it, the hugest have room for their squares.
+    const MOST_UP: i32 = Self::SPAN - (T::Element::MAX_EXPONENT / 2 + 3 + N.ilog2() as i32 / 2);
+
     /// Returns `self` times a power of two, so that no square has left the range; its squared
     /// length; and the factor that undoes the scaling.
     #[inline(always)]
@@ -66,22 +81,26 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
         )
     }
 
-    /// [`rescaled`](Self::rescaled), for a `squared` length that is not ordinary. One factor serves all
-    /// tiny vectors, and one all huge ones.
-    #[cfg_attr(optimized, inline(always))]
+    /// [`rescaled`](Self::rescaled), for a `squared` length that is not ordinary.
+    #[inline(always)]
     pub(super) fn scaled_into_range(self, squared: T) -> (Self, T, T) {
-        let up = const { T::Element::MAX_EXPONENT / 2 + T::Element::FRACTION_BITS as i32 + 4 };
-        let down = const { T::Element::MAX_EXPONENT / 2 + 3 + N.ilog2() as i32 / 2 };
-        // A vectorized loop runs this for ordinary vectors too, whose squares must not become slow subnormals.
-        let power = {
-            #[inline(always)]
-            |power: i32| T::from_f64(two_to_the(power))
-        };
-        let huge = squared.cmpgt(T::MAX).select(power(-down), T::ONE);
-        let scale = squared.cmplt(ordinary_floor::<T>()).select(power(up), huge);
-        let unscale = T::from_bits(T::ONE.to_bits() + T::ONE.to_bits() - scale.to_bits());
+        let (scale, unscale) = Self::range_factors(squared);
         let scaled = self * scale;
         (scaled, scaled.length_squared(), unscale)
+    }
+
+    /// Returns the power of two that suits a vector of this `squared` length, and its reciprocal.
+    ///
+    /// A vectorized loop runs this for ordinary vectors too. So it takes no selection, only two bits
+    /// of the exponent, and their squares do not become slow subnormals.
+    #[inline(always)]
+    fn range_factors(squared: T) -> (T, T) {
+        let steps = squared.to_bits()
+            & T::from_f64(const { two_to_the(Self::SPAN - T::Element::MAX_EXPONENT) }).to_bits();
+        (
+            T::from_bits(T::from_f64(const { two_to_the(Self::MOST_UP) }).to_bits() - steps),
+            T::from_bits(T::from_f64(const { two_to_the(-Self::MOST_UP) }).to_bits() + steps),
+        )
     }
 
     /// Returns the length. It is right for tiny and huge vectors, and infinite only if the true
@@ -96,6 +115,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("norm", "magnitude"))]
     pub fn length(self) -> T {
+        return_if_unoptimized!(self, |squared| squared.sqrt());
         let (_, squared, unscale) = self.rescaled();
         squared.sqrt() * unscale
     }
@@ -135,6 +155,7 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[must_use]
     #[doc(alias("normalized", "unit"))]
     pub fn normalize(self) -> Self {
+        return_if_unoptimized!(self, |squared| self * T::over(T::ONE, squared.sqrt()));
         let (scaled, divisor, _) = self.normalizable();
         scaled * divisor.sqrt().recip()
     }
@@ -181,12 +202,19 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Vector<T, N, L> {
     #[inline(always)]
     #[must_use]
     pub fn normalize_or(self, fallback: Self) -> Self {
-        let (direction, exists) = self.checked_normalize();
-        exists.keep_or_mend(
-            direction,
+        return_if_unoptimized!(self, |squared| self * T::over(T::ONE, squared.sqrt()));
+        let squared = self.length_squared();
+        // The fallback is divided by 1, so that a vectorized loop takes only one root.
+        let (scaled, divisor) = is_ordinary(squared).keep_or_mend(
+            (self, squared),
             #[inline(always)]
-            || fallback,
-        )
+            || {
+                let (scaled, squared, _) = self.scaled_into_range(squared);
+                let exists = is_between(squared, T::splat(T::Element::MIN_POSITIVE), T::MAX);
+                exists.select((scaled, squared), (fallback, T::ONE))
+            },
+        );
+        scaled * divisor.sqrt().recip()
     }
 
     /// Returns [`normalize`](Self::normalize), or zero if `self` is zero or not finite.

@@ -24,10 +24,17 @@ pub trait Operand<V>: Copy {
 
     #[doc(hidden)]
     const IS_SCALAR: bool = false;
+
+    /// Writes the elements of that vector, which costs an unoptimized build fewer copies.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn write_elements(operand: &Self, vector: &mut V) {
+        *vector = operand.into_vector();
+    }
 }
 
 macro_rules! operands {
-    ($([$($generics:tt)*] $is_scalar:literal |$value:ident: $Type:ty| -> $T:ty $body:block)+) => {$(
+    ($([$($generics:tt)*] $is_scalar:literal |$value:ident: $Type:ty| -> $T:ty $body:block $(|$whole:ident, $index:ident| $element:expr)?;)+) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($generics)*, const N: usize, L: Layout<$T, N>> Operand<Vector<$T, N, L>> for $Type {
             const IS_SCALAR: bool = $is_scalar;
@@ -37,15 +44,20 @@ macro_rules! operands {
                 let $value = self;
                 $body
             }
+
+            $(#[inline(always)]
+            fn write_elements($whole: &Self, result: &mut Vector<$T, N, L>) {
+                for_each_index!($index < N => result.elements[$index] = $element);
+            })?
         }
     )+};
 }
 operands! {
-    [T: Scalar] false |vector: Vector<T, N, L>| -> T { vector }
-    [T: Scalar] false |vector: &Vector<T, N, L>| -> T { *vector }
-    [T: Scalar] true |scalar: T| -> T { Vector::splat(scalar) }
-    [T: Scalar] true |scalar: &T| -> T { Vector::splat(*scalar) }
-    [P: Primitive, B: Backend] true |literal: P| -> Lanes<P, B> { Vector::splat(literal.into()) }
+    [T: Scalar] false |vector: Vector<T, N, L>| -> T { vector } |vector, i| vector.elements[i];
+    [T: Scalar] false |vector: &Vector<T, N, L>| -> T { *vector } |vector, i| vector.elements[i];
+    [T: Scalar] true |scalar: T| -> T { Vector::splat(scalar) } |scalar, i| *scalar;
+    [T: Scalar] true |scalar: &T| -> T { Vector::splat(*scalar) } |scalar, i| **scalar;
+    [P: Primitive, B: Backend] true |literal: P| -> Lanes<P, B> { Vector::splat(literal.into()) };
 }
 
 macro_rules! vector_operator {
@@ -58,7 +70,6 @@ macro_rules! vector_operator {
 
             #[inline(always)]
             fn $name($a, $b: R) -> Self {
-                let $b = $b.into_vector();
                 $body
             }
         }
@@ -86,13 +97,14 @@ macro_rules! arithmetic {
         vector_operator!($Trait $name $Assign $assign [Number] |self, other| {
             if const { Self::FILLS_REGISTER } && is_caller_optimized::<T>() {
                 // A scalar in every lane is one shuffle, where zero in the padding is three.
-                let other: T::Quad = other.as_quad();
+                let other: T::Quad = other.into_vector().as_quad();
                 let other = if const { R::IS_SCALAR } { other.shuffle::<0, 0, 0, 0>() } else { other };
                 Self::from_quad(<T::Quad as Quad<T>>::$name(self.as_quad(), other))
             } else {
                 let mut result = Self::ZERO;
+                R::write_elements(&other, &mut result);
                 for_each_index!(i < N => {
-                    result.elements[i] = T::$scalar(self.elements[i], other.elements[i])
+                    result.elements[i] = T::$scalar(self.elements[i], result.elements[i])
                 });
                 result
             }
@@ -109,7 +121,7 @@ arithmetic!(
 macro_rules! wherever_the_scalar_has {
     ($($Trait:ident $name:ident $Assign:ident $assign:ident),+) => {$(
         vector_operator!($Trait $name $Assign $assign [Scalar + $Trait<Output = T>] |self, other| {
-            let mut result = Self::ZERO;
+            let (other, mut result) = (other.into_vector(), Self::ZERO);
             for_each_index!(i < N => result.elements[i] = self.elements[i].$name(other.elements[i]));
             result
         });

@@ -60,6 +60,23 @@ pub fn jobs() -> Vec<Job> {
         ),
         mapping("2D: slide", pairs(), |(v, wall)| v.reject_from(wall), |v| v.x),
         folding(
+            "2D: count the boxes hit",
+            (0, pairs()),
+            move |count, (a, b)| {
+                count + u32::from(player.cmpge(a.min(b)).all() && player.cmple(a.max(b)).all())
+            },
+            |count| count as f32,
+        ),
+        folding(
+            "2D: keep apart",
+            (Vec2::ZERO, items(spot)),
+            move |push, p| {
+                let (away, distance) = (player - p, (player - p).length());
+                if distance < 8.0 { push + away.normalize() / distance } else { push }
+            },
+            |push| push.x,
+        ),
+        folding(
             "2D: bounds",
             ((Vec2::MAX, Vec2::MIN), items(spot)),
             |(low, high), p| (low.min(p), high.max(p)),

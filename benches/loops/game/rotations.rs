@@ -14,6 +14,12 @@ pub fn jobs() -> Vec<Job> {
         mapping("rotate a mesh", items(point), move |p| parent * p + Vec3::Y, |p| p.x),
         mapping("nlerp", pairs(), move |(a, b)| a.lerp(b, share), |q| q.x),
         mapping("slerp", pairs(), move |(a, b)| a.slerp(b, share), |q| q.x),
+        mapping(
+            "turrets on target",
+            items(|i| (Quat::from_rotation_y(point(i).x.atan2(point(i).z)), point(i))),
+            move |(q, way)| q.slerp(Quat::from_rotation_y(way.x.atan2(way.z)), share),
+            |q| q.y,
+        ),
         mapping("turn towards", pairs(), move |(a, b)| a.rotate_towards(b, share), |q| q.x.abs()),
         mapping("angle between rotations", pairs(), |(a, b)| a.angle_between(b), |angle| angle),
         mapping(

@@ -34,6 +34,21 @@ pub fn jobs() -> Vec<Job> {
             move |(p, ahead)| ahead.angle_between(light - p),
             |angle| angle,
         ),
+        folding(
+            "count those in view",
+            (0, items(|i| point(i) * 20.0)),
+            move |count, p| {
+                let is_near = p.distance_squared(light) < 400.0;
+                count + u32::from(is_near && light.angle_between(p - light) < 2.0)
+            },
+            |count| count as f32,
+        ),
+        mapping(
+            "mesh tangents",
+            pairs(),
+            |(normal, along)| along.reject_from_normalized(normal.normalize()).normalize_or_zero(),
+            |tangent| tangent.x,
+        ),
         mapping(
             "slide along walls",
             pairs(),

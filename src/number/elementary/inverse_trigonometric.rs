@@ -2,7 +2,7 @@
 
 use super::polynomial::Polynomial;
 use super::precision::{SignBit, by_width, twice_root_error};
-use crate::number::{FloatFormat, Mask, Real};
+use crate::number::{FloatFormat, Mask, Real, plain};
 
 // With z = t²: atan t = t + t z ATAN(z) up to 0.55, and asin t = t + t z ASIN(z) up to 1/2.
 const ATAN: Polynomial<6, 13> = Polynomial {
@@ -21,6 +21,40 @@ const ATAN: Polynomial<6, 13> = Polynomial {
         -0.034428146140188035,
         0.02010170499756269,
         -0.006288563693854614,
+    ],
+};
+// The same as `ATAN`, up to 1.
+const WIDE_ATAN: Polynomial<8, 19> = Polynomial {
+    single: [
+        -0.33333153,
+        0.19993773,
+        -0.14211056,
+        0.106660046,
+        -0.07552215,
+        0.043211866,
+        -0.016367933,
+        0.0029206933,
+    ],
+    double: [
+        -0.3333333333333186,
+        0.1999999999975502,
+        -0.14285714271334807,
+        0.11111110678749152,
+        -0.09090901235395218,
+        0.07692212930523114,
+        -0.06665860362844113,
+        0.05877307769350104,
+        -0.05239232993993464,
+        0.046739495853120976,
+        -0.04092638163137022,
+        0.03406780971299941,
+        -0.025826795005124272,
+        0.01697803402963229,
+        -0.009184557882547429,
+        0.0038559742273198147,
+        -0.0011640715210180573,
+        0.0002230223470185565,
+        -2.0258547362062927e-05,
     ],
 };
 const ASIN: Polynomial<5, 12> = Polynomial {
@@ -47,13 +81,14 @@ fn add_eighths<T: Real>(eighths: T, head: T, tail: T) -> T {
     // The first part of π/4 ends in zero bits, so that three times it is exact.
     let eighth: T = by_width(f32::from_bits(0x3f49_0fd8), core::f64::consts::FRAC_PI_4);
     let missing: T = by_width(1.5695824e-07, 3.061616997868383e-17);
-    eighths * eighth + (head + (tail + eighths * missing))
+    plain!((eighths * eighth) + (head + (tail + (eighths * missing))))
 }
 
 #[inline(always)]
 fn turned_atan<T: Real>(eighths: T, t: T) -> T {
-    let z = t * t;
-    add_eighths(eighths, t, t * z * ATAN.at(z))
+    let z = plain!(t * t);
+    let series = ATAN.at(z);
+    add_eighths(eighths, t, plain!(t * z * series))
 }
 
 #[cfg_attr(optimized, inline(always))]
@@ -83,12 +118,21 @@ pub fn atan2<T: Real>(y: T, x: T) -> T {
     angle_in_octant(y, x, steep, (small, large))
 }
 
-/// [`atan2`] for finite numbers whose sum cannot overflow, with 0 at the origin whatever the signs of the zeros.
+/// [`atan2`] of a `y` that is not negative, for numbers far inside the range, with 0 at the origin whatever the sign of `x`.
+///
+/// It errs by a little more, and makes its choices by signs: a single value would jump for a selection.
 #[cfg_attr(optimized, inline(always))]
 pub fn moderate_atan2<T: Real>(y: T, x: T) -> T {
-    let (steep, (small, large)) = sorted_magnitudes(y, x);
-    let large = T::splat(T::Element::MIN_POSITIVE).max_fast(large);
-    angle_in_octant(y, x + T::ZERO, steep, (small, large))
+    let run = x.abs();
+    let (small, large) = (T::lesser(y, run), T::greater(run, y));
+    let ratio = T::over(small, T::greater(T::splat(T::Element::MIN_POSITIVE), large));
+    // The angle is measured from the nearest axis, forwards or backwards.
+    let side = T::ONE.with_sign_bit(plain!(x + 0.0));
+    let sign = T::times(side, T::ONE.with_sign_bit(plain!(run - y)));
+    let eighths = plain!(2.0 - (side + sign));
+    let (t, z) = (plain!(ratio * sign), plain!(ratio * ratio));
+    let series = WIDE_ATAN.at(z);
+    add_eighths(eighths, t, plain!(t * z * series))
 }
 
 /// Returns whether `y` is the larger, and the magnitudes in rising order.

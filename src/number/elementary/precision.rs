@@ -1,6 +1,6 @@
 //! Steps that depend on a float's width, and sums and products that keep their rounding error.
 
-use crate::number::{Blend, FloatFormat, Integer, Mask, Number, Real};
+use crate::number::{Blend, FloatFormat, Integer, Mask, Number, Real, plain};
 
 /// `f64` in as many lanes as `T` has.
 pub type Double<T> = <<T as Blend>::Mask as Mask>::Real<f64>;
@@ -17,15 +17,14 @@ pub fn by_width<T: Real>(single: f32, double: f64) -> T {
 
 #[inline(always)]
 pub fn sign_bit<T: Real>() -> T::Bits {
-    (-T::ZERO).to_bits()
+    T::from_f64(-0.0).to_bits()
 }
 
 /// [`Real::copysign`] at less cost, for a result that is NaN wherever `sign` is.
 pub trait SignBit: Real {
     #[inline(always)]
     fn with_sign_bit(self, sign: Self) -> Self {
-        let sign_bit = sign_bit::<Self>();
-        Self::from_bits((self.to_bits() & !sign_bit) | (sign.to_bits() & sign_bit))
+        Self::join_sign(self, sign)
     }
 }
 
@@ -35,8 +34,8 @@ impl<T: Real> SignBit for T {}
 #[inline(always)]
 pub fn nearest_whole<T: Real>(x: T) -> (T, T::Bits) {
     let shift: T = by_width(1.5 / f32::EPSILON, 1.5 / f64::EPSILON);
-    let shifted = x + shift;
-    (shifted - shift, shifted.to_bits())
+    let shifted = plain!(x + shift);
+    (plain!(shifted - shift), shifted.to_bits())
 }
 
 /// Brings `x` within `-bound` and `bound`. NaN stays.
@@ -49,8 +48,8 @@ pub fn within<T: Real>(x: T, bound: T) -> T {
 /// Returns the rounded sum and what it lacks. `large` must be zero or have the higher exponent.
 #[inline(always)]
 pub fn ordered_sum<T: Real>(large: T, small: T) -> (T, T) {
-    let sum = large + small;
-    (sum, (large - sum) + small)
+    let sum = plain!(large + small);
+    (sum, plain!((large - sum) + small))
 }
 
 /// Returns the rounded sum and what it lacks.

@@ -4,8 +4,8 @@ use core::f64::consts::FRAC_2_PI;
 
 use super::huge_angle::reduce_huge;
 use super::polynomial::Polynomial;
-use super::precision::{Double, by_width, nearest_whole, ordered_sum, sign_bit};
-use crate::number::{FloatFormat, Integer, Mask, Number, Real, Scalar, Signed};
+use super::precision::{Double, SignBit, by_width, nearest_whole, ordered_sum, sign_bit};
+use crate::number::{FloatFormat, Integer, Mask, Number, Real, Scalar, Signed, plain};
 
 // With z = r² and |r| <= π/4: sin r = r + r z SIN(z), cos r = 1 - z/2 + z² COS(z), and
 // tan r = r + r z TAN(z).
@@ -76,12 +76,13 @@ fn near_limit<T: Real>() -> T {
 
 #[inline(always)]
 fn subtract_quarter_turns<T: Real>(angle: T) -> Reduced<T> {
-    let (count, count_bits) = nearest_whole(angle * T::from_f64(FRAC_2_PI));
-    let (single, double) = (QUARTER_TURN_F32, QUARTER_TURN_F64);
-    let exact =
-        (angle - count * by_width(single[0], double[0])) - count * by_width(single[1], double[1]);
-    let (head, tail) = ordered_sum(exact, count * by_width(-single[2], -double[2]));
-    (head, tail - count * by_width(single[3], double[3]), count_bits)
+    let (count, count_bits) = nearest_whole(T::times(angle, T::from_f64(FRAC_2_PI)));
+    let (single, double) = (&QUARTER_TURN_F32, &QUARTER_TURN_F64);
+    let (first, second): (T, T) = (by_width(single[0], double[0]), by_width(single[1], double[1]));
+    let (third, last): (T, T) = (by_width(-single[2], -double[2]), by_width(single[3], double[3]));
+    let exact = plain!((angle - (count * first)) - (count * second));
+    let (head, tail) = ordered_sum(exact, plain!(count * third));
+    (head, plain!(tail - (count * last)), count_bits)
 }
 
 #[cfg_attr(optimized, inline(always))]
@@ -98,49 +99,65 @@ fn reduce_far<T: Real>(magnitude: T) -> Reduced<T> {
     (narrow, ((head - narrow.cast_into()) + tail).cast_into(), quarter_turns.cast_into())
 }
 
-#[cfg_attr(optimized, inline(always))]
-fn reduce_near<T: Real>(magnitude: T) -> Reduced<T> {
-    if !T::Mask::IS_SINGLE {
-        return subtract_quarter_turns(magnitude);
-    }
-    // A small angle would come out unchanged, so a single value need not wait for that.
-    magnitude.cmplt(T::from_f64(0.785)).branch(
-        #[inline(always)]
-        || (magnitude, T::ZERO, T::Bits::ZERO),
-        #[inline(always)]
-        || subtract_quarter_turns(magnitude),
-    )
+/// Tests for a single angle that reduction would leave unchanged, and that need not wait for it.
+#[inline(always)]
+fn is_surely_small<T: Real>(angle: T) -> bool {
+    T::Mask::IS_SINGLE && angle.abs().cmplt(T::from_f64(0.785)).is_surely_set()
 }
 
 /// Declares a function of any angle from one of a reduced angle.
 ///
 /// The far case redoes the whole function, so that nothing on the usual path outlives a call.
 macro_rules! periodic {
-    ($name:ident -> $Result:ty = $of_reduced:ident) => {
+    ($name:ident -> $Result:ty = $of_reduced:ident, or $of_small:ident) => {
         #[cfg_attr(optimized, inline(always))]
         pub fn $name<T: Real>(angle: T) -> $Result {
+            if is_surely_small(angle) {
+                return $of_small(angle);
+            }
             let near = !angle.abs().cmpge(near_limit::<T>());
             near.keep_or(
-                $of_reduced(angle, reduce_near(angle.abs())),
+                $of_reduced(angle, subtract_quarter_turns(angle.abs())),
                 #[inline(always)]
                 move || $of_reduced(angle, reduce_far(angle.abs())),
             )
         }
     };
 }
-periodic!(sin_cos -> (T, T) = reduced_sin_cos);
-periodic!(tan -> T = reduced_tan);
+periodic!(sin_cos -> (T, T) = reduced_sin_cos, or small_sin_cos);
+periodic!(tan -> T = reduced_tan, or small_tan);
 
 #[inline(always)]
 fn is_even<I: Integer>(count: I) -> I::Mask {
     (count & I::ONE).cmpeq(I::ZERO)
 }
 
+/// Returns `sin r - r`, `r² / 2` and `cos r - (1 - r² / 2)`.
+#[inline(always)]
+fn series_terms<T: Real>(r: T) -> (T, T, T) {
+    let z = plain!(r * r);
+    let (sin, cos) = (SIN.at(z), COS.at(z));
+    (plain!(r * z * sin), plain!(z * 0.5), plain!(z * z * cos))
+}
+
+/// The bits of [`reduced_sin_cos`] with no tail and no quarter turns.
+#[inline(always)]
+fn small_sin_cos<T: Real>(angle: T) -> (T, T) {
+    let (sin_rest, half_square, cos_rest) = series_terms(angle);
+    // The sum alone would lose the sign of -0.
+    (plain!(angle + sin_rest).with_sign_bit(angle), plain!(1.0 - (half_square - cos_rest)))
+}
+
+#[inline(always)]
+fn small_tan<T: Real>(angle: T) -> T {
+    reduced_tan(angle, (angle.abs(), T::ZERO, T::Bits::ZERO))
+}
+
 #[cfg_attr(optimized, inline(always))]
 fn reduced_sin_cos<T: Real>(angle: T, (r, tail, quarter_turns): Reduced<T>) -> (T, T) {
-    let z = r * r;
-    let sin = (r + (r * z * SIN.at(z) + tail)).to_bits();
-    let cos = (T::ONE - ((z * T::from_f64(0.5) + r * tail) - z * z * COS.at(z))).to_bits();
+    let (sin_rest, half_square, cos_rest) = series_terms(r);
+    let sin = plain!(r + (sin_rest + tail)).to_bits();
+    let cos = plain!(1.0 - ((half_square + (r * tail)) - cos_rest)).to_bits();
     // Chosen as integers, which a single value does with no jump to mispredict.
     let (sin, cos) = is_even(quarter_turns).select((sin, cos), (cos, sin));
     let to_sign = 8 * size_of::<T::Element>() as u32 - 2;

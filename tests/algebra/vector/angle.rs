@@ -47,6 +47,18 @@ fn length_does_not_matter<T: Float>(random: &mut Rng) {
     }
 }
 
+/// Only the dot product leaves the range, or only the square of the cross product.
+fn tiny_angles_keep_their_digits<T: Float>(_: &mut Rng) {
+    let power = |power: i32| T::from_f64(2_f64.powi(power));
+    for (long, short) in
+        [(T::MAX_EXPONENT / 2 + 2, -T::MAX_EXPONENT / 4), (0, -T::MAX_EXPONENT * 3 / 4)]
+    {
+        let (along, across) = (Vec3::<T>::X * power(long), Vec3::Y * power(short));
+        assert_eq!(along.angle_between(along + across), power(short - long));
+        assert_eq!(along.xy().angle_between((along + across).xy()), power(short - long));
+    }
+}
+
 fn slerp_turns_steadily<T: Float>(random: &mut Rng) {
     for (a, b, angle) in close_pairs::<T>(random) {
         let (t, three) = (random.f64(), T::from_f64(3.0));
@@ -78,6 +90,7 @@ fn rotate_towards_stops_at_either_end<T: Float>(random: &mut Rng) {
 in_both_widths!(
     close_angles_are_resolved,
     length_does_not_matter,
+    tiny_angles_keep_their_digits,
     slerp_turns_steadily,
     slerp_extrapolates_at_any_length,
     rotate_towards_stops_at_either_end
