@@ -13,6 +13,7 @@
 //! | vectors, matrices, rotations and transforms | [`Vec3`], [`Mat4`], [`Quat`], [`Affine3`]; or `use alinea::prelude::*` |
 //! | a camera | [`Mat4`], [`camera`] |
 //! | rays, boxes, frusta and curves | [`geometry`] |
+//! | random numbers, points and rotations | [`random`] |
 //! | GLM's and GLSL's free functions | [`glm`] |
 //! | proving that a shader or a kernel reads a struct as Rust lays it out | [`layout`] |
 //! | running the same math over many elements, on SIMD lanes | [`fuse!`], [`macro@formula`], [`batch`] |
@@ -71,6 +72,7 @@ pub mod vector;
 
 mod decompose;
 pub mod geometry;
+pub mod random;
 mod records;
 
 mod glam_names;

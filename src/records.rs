@@ -16,6 +16,7 @@ macro_rules! for_each_record {
         $then!(Segment [N] start end $(; $extra)?);
         $then!(Sphere [N] center radius $(; $extra)?);
         $then!(Triangle [] a b c $(; $extra)?);
+        $then!(Rng [] seed stream position $(; $extra)?);
         $then!(Isometry2 [] rotation translation $(; $extra)?);
         $then!(Isometry3 [] rotation translation $(; $extra)?);
         $then!(Rotation2 [] cos sin $(; $extra)?);
@@ -51,6 +52,7 @@ pub(crate) use for_each_value;
 pub(crate) use crate::geometry::{
     Aabb, Capsule, Cubic, Frustum, Obb, Plane, Ray, Segment, Sphere, Triangle,
 };
+pub(crate) use crate::random::Rng;
 pub(crate) use crate::transform::{Isometry2, Isometry3, Rotation2, ScaleRotationTranslation};
 
 macro_rules! blend_fields {

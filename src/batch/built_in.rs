@@ -91,6 +91,12 @@ elements! {
             3..7 => &mut node.rotation[i - 3],
             _ => &mut node.translation[i - 7],
         };
+    Rng [] is 1 x 3, Self { seed: Scalar::ZERO, stream: Scalar::ZERO, position: Scalar::ZERO },
+        |rng, i| match i {
+            0 => &mut rng.seed,
+            1 => &mut rng.stream,
+            _ => &mut rng.position,
+        };
     DualQuaternion [] in L<4> is 2 x 4, Self::ZERO,
         |motion, i| if i < 4 { &mut motion.real[i] } else { &mut motion.dual[i - 4] };
 }

@@ -34,6 +34,7 @@ mod maybe;
 pub mod overrides;
 mod own_methods;
 pub mod plain;
+mod random;
 mod range;
 pub mod returned;
 mod scatter;

@@ -1,7 +1,8 @@
-//! rand's generators, for the random functions of `glm`; and `rng.random()` of a vector or a rotation.
+//! rand's generators, for the random functions of `glm`; and `rng.random()` of a vector or a rotation; and our `Rng` as one of theirs.
 
 use crate::glm::{Generator, quat_rand};
 use crate::number::{Float, Scalar};
+use crate::random::Rng;
 use crate::{Layout, Quaternion, Vector};
 
 macro_rules! draw_with {
@@ -20,6 +21,20 @@ macro_rules! draw_with {
             #[track_caller]
             fn draw_between(&mut self, low: T, high: T) -> T {
                 self.random_range(low..=high)
+            }
+        }
+
+        /// A seed's bytes are `seed` and then `stream`, in little-endian order.
+        impl ::$rand::SeedableRng for Rng {
+            type Seed = [u8; 16];
+
+            fn from_seed(bytes: [u8; 16]) -> Self {
+                let both = u128::from_le_bytes(bytes);
+                Self::new(both as u64, (both >> 64) as u64)
+            }
+
+            fn seed_from_u64(seed: u64) -> Self {
+                Self::new(seed, 0)
             }
         }
 
@@ -46,3 +61,48 @@ macro_rules! draw_with {
 draw_with!(rand::Rng as Rand09);
 #[cfg(feature = "rand-010")]
 draw_with!(rand_010::RngExt as Rand010);
+
+#[cfg(feature = "rand")]
+impl rand::RngCore for Rng {
+    #[inline]
+    fn next_u32(&mut self) -> u32 {
+        self.draw_u32()
+    }
+
+    #[inline]
+    fn next_u64(&mut self) -> u64 {
+        self.draw_u64()
+    }
+
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        fill_with_blocks(self, bytes);
+    }
+}
+
+#[cfg(feature = "rand-010")]
+impl rand_010::TryRng for Rng {
+    type Error = core::convert::Infallible;
+
+    #[inline]
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        Ok(self.draw_u32())
+    }
+
+    #[inline]
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        Ok(self.draw_u64())
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        fill_with_blocks(self, bytes);
+        Ok(())
+    }
+}
+
+/// Writes the words of whole blocks in little-endian order, and drops what is left of the last.
+fn fill_with_blocks(rng: &mut Rng, bytes: &mut [u8]) {
+    for piece in bytes.chunks_mut(16) {
+        let block = rng.next_block().to_array().map(u32::to_le_bytes);
+        piece.copy_from_slice(&block.as_flattened()[..piece.len()]);
+    }
+}

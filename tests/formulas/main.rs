@@ -62,4 +62,5 @@ mod failures;
 mod loops;
 mod names;
 mod numbers;
+mod random;
 mod tables;

@@ -31,3 +31,21 @@ fn generic_code_passes_its_generator_on() {
     assert!(glm::ball_rand(rng, 3.0_f32).length() <= 3.0);
     assert!(glm::gauss_rand(rng, Vec3::ONE, 0.01).abs_diff_eq(Vec3::ONE, 0.1));
 }
+
+#[test]
+fn our_generator_is_one_of_theirs() {
+    use alinea::random::Rng as Philox;
+
+    let mut rng = Philox::seed_from_u64(5);
+    assert_eq!(rng, Philox::new(5, 0));
+    let seed = (7_u128 << 64 | 5).to_le_bytes();
+    assert_eq!(Philox::from_seed(seed), Philox::new(5, 7));
+
+    let mut plain = rng;
+    assert_eq!(Distribution::<u32>::sample(&StandardUniform, &mut rng), plain.next_u32());
+    assert_eq!(Distribution::<u64>::sample(&StandardUniform, &mut rng), plain.next_u64());
+    // Seeding another takes its bytes from a whole block.
+    let (child, words) = (Philox::from_rng(&mut rng), plain.next_block().as_u64vec4());
+    assert_eq!(child, Philox::new(words.y << 32 | words.x, words.w << 32 | words.z));
+    assert_eq!(rng, plain);
+}

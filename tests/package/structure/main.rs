@@ -18,6 +18,7 @@ const ROWS: [&[&str]; 16] = [
         "camera",
         "decompose",
         "geometry",
+        "random",
         "records",
         "alias",
         "align_to",
