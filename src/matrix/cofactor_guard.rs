@@ -43,9 +43,9 @@ impl<T: Real, const N: usize, L: Layout<T, N>> Matrix<T, N, N, L> {
             return self.has_few_terms(squared, wanted);
         }
         // The product of the rows' lengths bounds the terms too, and takes no transposition.
-        let last = self[N - 1] * self[N - 1] + column_floor::<T>();
         let first = self[0] * self[0];
-        let rows = if const { N == 3 } { (first + self[1] * self[1]) + last } else { first + last };
+        let leading = if const { N == 3 } { first + self[1] * self[1] } else { first };
+        let rows = leading + (self[N - 1] * self[N - 1] + column_floor::<T>());
         rows.element_product().cmplt(squared * T::from_f64(32.0 * 32.0)).keep_or_mend(
             T::Mask::TRUE,
             #[inline(always)]

@@ -102,7 +102,12 @@ macro_rules! arithmetic {
                 Self::from_quad(<T::Quad as Quad<T>>::$name(self.as_quad(), other))
             } else {
                 let mut result = Self::ZERO;
-                R::write_elements(&other, &mut result);
+                if const { Self::FILLS_REGISTER } {
+                    // Were `other` itself borrowed here, the arm above would load it element by element.
+                    Operand::write_elements(&other.into_vector(), &mut result);
+                } else {
+                    R::write_elements(&other, &mut result);
+                }
                 for_each_index!(i < N => {
                     result.elements[i] = T::$scalar(self.elements[i], result.elements[i])
                 });
