@@ -39,6 +39,7 @@ pub mod ordering;
 pub mod overrides;
 mod own_methods;
 pub mod plain;
+mod random;
 mod range;
 pub mod refused;
 pub mod returned;

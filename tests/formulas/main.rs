@@ -64,5 +64,6 @@ mod iterators;
 mod loops;
 mod names;
 mod numbers;
+mod random;
 mod tables;
 mod types;
