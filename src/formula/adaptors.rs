@@ -1,7 +1,7 @@
 //! The adaptors that only rearrange a sequence's positions.
 
 use super::backend::{FormulaBackend, Uniformity};
-use super::cursor::{Owned, Term};
+use super::held::{Owned, Term};
 use super::sequence::{Copied, Extent, Position, Sequence, Sequences, uniformity_of};
 use super::work::{Finished, Pending};
 use crate::batch::error::panicking;

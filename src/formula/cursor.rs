@@ -6,8 +6,8 @@ use core::ops::{Add, Mul};
 
 use super::adaptors::{Adaptors, Strided};
 use super::backend::{FormulaBackend, Uniformity};
-use super::borrowed::Borrowed;
 use super::control::Caller;
+use super::held::{Held, Owned, Term};
 use super::sequence::Sequence;
 use super::work::{Calling, Finished};
 use crate::batch::InLanes;
@@ -54,74 +54,7 @@ pub struct Iteration<B: FormulaBackend> {
     pub may_be_last: bool,
 }
 
-/// An item as a cursor makes it. The body sees it through a borrow, since a table's row is a reference.
-pub trait Held<'h> {
-    type Item;
-
-    fn item(&'h mut self) -> Self::Item;
-}
-
 pub type Item<'h, C> = <<C as Cursor>::Held as Held<'h>>::Item;
-
-#[derive(Clone, Copy)]
-pub struct Owned<V>(pub V);
-/// A copy, which is put back after the iteration.
-pub struct Mutable<V>(pub V);
-/// An item of one of `std`'s iterators, which is taken once.
-pub struct Moved<V>(pub Option<V>);
-
-macro_rules! held {
-    ($([$($generics:tt)*] $Type:ty => $Item:ty, |$this:ident| $item:expr;)+) => {$(
-        impl<'h, $($generics)*> Held<'h> for $Type {
-            type Item = $Item;
-
-            #[inline(always)]
-            fn item(&'h mut self) -> $Item {
-                let $this = self;
-                $item
-            }
-        }
-    )+};
-}
-held! {
-    [V: Copy] Owned<V> => V, |held| held.0;
-    [V: 'static] Borrowed<V> => &'h V, |held| &held.0;
-    [V: 'static] Mutable<V> => &'h mut V, |held| &mut held.0;
-    [V] Moved<V> => V, |held| held.0.take().expect("a loop takes each item once");
-    [F: Held<'h>, S: Held<'h>] (F, S) => (F::Item, S::Item), |pair| (pair.0.item(), pair.1.item());
-}
-
-/// An item that can outlast its iteration, as a value.
-pub trait Keep {
-    type Kept: Copy;
-
-    fn kept(&self) -> Self::Kept;
-    fn held(kept: Self::Kept) -> Self;
-}
-
-macro_rules! keeps {
-    ($([$($generics:tt)*] $Type:ty => $Kept:ty, |$this:ident| $kept:expr, |$from:ident| $held:expr;)+) => {$(
-        impl<$($generics)*> Keep for $Type {
-            type Kept = $Kept;
-
-            #[inline(always)]
-            fn kept(&self) -> $Kept {
-                let $this = self;
-                $kept
-            }
-
-            #[inline(always)]
-            fn held($from: $Kept) -> Self {
-                $held
-            }
-        }
-    )+};
-}
-keeps! {
-    [V: Copy] Owned<V> => V, |held| held.0, |kept| Self(kept);
-    [V: Copy] Borrowed<V> => Self, |held| *held, |kept| kept;
-    [F: Keep, S: Keep] (F, S) => (F::Kept, S::Kept), |pair| (pair.0.kept(), pair.1.kept()), |kept| (F::held(kept.0), S::held(kept.1));
-}
 
 /// Ranges, arrays, tables, groups and a grid's neighbours, and what adaptors make of them.
 pub trait Cursor: Sized {
@@ -246,27 +179,6 @@ pub trait Cursor: Sized {
 pub type Truth<C> = LaneMask<<C as Cursor>::BackEnd>;
 pub type Count<C> = Lanes<usize, <C as Cursor>::BackEnd>;
 type Total<C> = <<C as Cursor>::Held as Term>::Value;
-
-/// An item that is a value, or a reference to one.
-pub trait Term {
-    type Value: Copy;
-
-    fn value(&self) -> Self::Value;
-}
-
-macro_rules! terms {
-    ($($Held:ident)+) => {$(
-        impl<V: Copy> Term for $Held<V> {
-            type Value = V;
-
-            #[inline(always)]
-            fn value(&self) -> V {
-                self.0
-            }
-        }
-    )+};
-}
-terms!(Owned Borrowed);
 
 struct Terms<C>(C);
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use super::backend::{FormulaBackend, Uniformity};
 use super::borrowed::Borrowed;
 use super::compare::Compare;
 use super::control::Caller;
-use super::cursor::Owned;
+use super::held::Owned;
 use super::index::{Access, Indexed, Part, Slice};
 use super::maybe::Maybe;
 use super::search::Searches;

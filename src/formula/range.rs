@@ -1,7 +1,7 @@
 //! `start..end` and its kin, on lanes.
 
 use super::backend::{FormulaBackend, Uniformity};
-use super::cursor::Owned;
+use super::held::Owned;
 use super::sequence::{Extent, Position, Sequence};
 use crate::fuse::On;
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar};

@@ -1,7 +1,8 @@
 //! The methods that pick one item of a cursor, or stop at one.
 
 use super::control::Caller;
-use super::cursor::{Count, Cursor, Held, Item, Iteration, Keep, LoopBody, Owned, Truth};
+use super::cursor::{Count, Cursor, Item, Iteration, LoopBody, Truth};
+use super::held::{Held, Keep, Owned};
 use super::maybe::Maybe;
 use super::ordering::{OrderingInLanes, TotallyOrdered};
 use super::work::Calling;

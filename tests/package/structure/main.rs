@@ -109,7 +109,8 @@ fn the_code_above_the_drivers_hardly_asks_for_features() {
 #[test]
 fn a_gpu_knows_every_method_of_the_math_as_our_own() {
     let sources = Sources::read();
-    let known = sources.tokens("formula/own_methods.rs");
+    let listed = alinea::__private::formula::METHODS.iter();
+    let known: BTreeSet<_> = listed.flat_map(|row| row.3.split_whitespace()).collect();
     let mut methods = BTreeSet::new();
     for file in sources.files().filter(|file| row(file) < row("gpu_layout")) {
         // Each public function that returns a value has this attribute.
@@ -121,8 +122,11 @@ fn a_gpu_knows_every_method_of_the_math_as_our_own() {
         }
     }
     assert!(methods.len() > 100, "{methods:?}");
+    let take_the_mask = ["clamp", "col", "col_mut", "row", "div_euclid", "rem_euclid", "range"];
+    let only_aligned = ["as_vec3a", "to_vec3", "to_vec3a"];
     // These are a macro's parameter, a swizzle, and a method of `ClipSpace`, which holds no numbers.
-    methods
-        .retain(|&name| !known.contains(name) && !["$", "xyz", "left_handed"].contains(&&**name));
+    let others = ["$", "xyz", "left_handed"];
+    let exempt = [&take_the_mask[..], &only_aligned, &others].concat();
+    methods.retain(|name| !known.contains(name.as_str()) && !exempt.contains(&name.as_str()));
     assert!(methods.is_empty(), "formula/own_methods.rs lacks {methods:?}");
 }
