@@ -1,6 +1,7 @@
 //! The adaptors that only rearrange a sequence's positions.
 
 use super::backend::{FormulaBackend, Uniformity};
+use super::cursor::{Filter, Map};
 use super::held::{Owned, Term};
 use super::sequence::{Copied, Extent, Position, Sequence, Sequences, uniformity_of};
 use super::work::{Finished, Pending};
@@ -212,3 +213,15 @@ impl<F: Sequence, S: Sequence<BackEnd = F::BackEnd>> Sequence for Zip<F, S> {
         self.1.put_back(on, position, held.1);
     }
 }
+
+macro_rules! reversible {
+    ($($Adaptor:ident)+) => {$(
+        impl<S: Sequence, F> $Adaptor<S, F> {
+            #[inline(always)]
+            pub fn rev(self) -> Finished<$Adaptor<Strided<S>, F>> {
+                Finished($Adaptor(self.0.rev().0, self.1))
+            }
+        }
+    )+};
+}
+reversible!(Map Filter);

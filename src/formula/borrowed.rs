@@ -6,7 +6,6 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use super::backend::FormulaBackend;
-use super::maybe::Maybe;
 use crate::fuse::On;
 use crate::number::{Backend, Blend, LaneMask, Value, Visitor};
 
@@ -59,18 +58,6 @@ values! {
     (U, Borrowed<V>) as (U, V), |pair| (pair.0, pair.1.0), |(u, v)| (u, Borrowed(v)), [U V];
     (Borrowed<U>, V) as (U, V), |pair| (pair.0.0, pair.1), |(u, v)| (Borrowed(u), v), [U V];
     (Borrowed<U>, Borrowed<V>) as (U, V), |pair| (pair.0.0, pair.1.0), |(u, v)| (Borrowed(u), Borrowed(v)), [U V];
-}
-
-impl<V, B: Backend> Maybe<Borrowed<V>, B> {
-    #[inline(always)]
-    pub fn copied(self) -> Maybe<V, B> {
-        Maybe { value: self.value.0, exists: self.exists }
-    }
-
-    #[inline(always)]
-    pub fn cloned(self) -> Maybe<V, B> {
-        self.copied()
-    }
 }
 
 /// What an `A` can stand in for, as in `table.get(i).unwrap_or(&0.0)`.

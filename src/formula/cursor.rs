@@ -4,11 +4,9 @@ use core::cell::Cell;
 use core::iter::{Product, Sum, empty};
 use core::ops::{Add, Mul};
 
-use super::adaptors::{Adaptors, Strided};
 use super::backend::{FormulaBackend, Uniformity};
 use super::control::Caller;
 use super::held::{Held, Owned, Term};
-use super::sequence::Sequence;
 use super::work::{Calling, Finished};
 use crate::batch::InLanes;
 use crate::fuse::On;
@@ -182,21 +180,9 @@ type Total<C> = <<C as Cursor>::Held as Term>::Value;
 
 struct Terms<C>(C);
 #[derive(Clone)]
-pub struct Map<C, F>(C, F);
+pub struct Map<C, F>(pub(super) C, pub(super) F);
 #[derive(Clone)]
-pub struct Filter<C, F>(C, F);
-
-macro_rules! reversible {
-    ($($Adaptor:ident)+) => {$(
-        impl<S: Sequence, F> $Adaptor<S, F> {
-            #[inline(always)]
-            pub fn rev(self) -> Finished<$Adaptor<Strided<S>, F>> {
-                Finished($Adaptor(self.0.rev().0, self.1))
-            }
-        }
-    )+};
-}
-reversible!(Map Filter);
+pub struct Filter<C, F>(pub(super) C, pub(super) F);
 
 impl<C: Cursor<Held: Term>> Cursor for Terms<C> {
     type BackEnd = C::BackEnd;

@@ -1,7 +1,7 @@
 //! `Option` on lanes.
 
 use super::backend::FormulaBackend;
-use super::borrowed::Accepts;
+use super::borrowed::{Accepts, Borrowed};
 use super::compare::Compare;
 use super::control::Caller;
 use super::shown::Text;
@@ -118,6 +118,18 @@ impl<V: Value<B>, B: Backend> Maybe<V, B> {
     #[inline(always)]
     pub fn xor(self, other: Self) -> Self {
         Self { exists: self.exists ^ other.exists, ..self.or(other) }
+    }
+}
+
+impl<V, B: Backend> Maybe<Borrowed<V>, B> {
+    #[inline(always)]
+    pub fn copied(self) -> Maybe<V, B> {
+        Maybe { value: self.value.0, exists: self.exists }
+    }
+
+    #[inline(always)]
+    pub fn cloned(self) -> Maybe<V, B> {
+        self.copied()
     }
 }
 
