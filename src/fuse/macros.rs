@@ -66,8 +66,8 @@
 ///
 /// - Where plain code would panic, as for an index out of range, the call gives an error.
 /// - It cannot capture variables, which a GPU kernel would freeze: list them between the bars.
-/// - It may also use [masks](crate::number::Mask), and call code that is generic over `T: Real`.
-///   **Mark such code `#[inline(always)]`**, or it may run 50 times slower.
+/// - Write helpers as formulas, which may be generic over `T: Float`. It can also call code that is generic over `T: Real`
+///   and uses [masks](crate::number::Mask), but that runs 50 times slower unless it is `#[inline(always)]`.
 #[macro_export]
 macro_rules! fuse {
     (par $($rest:tt)+) => { $crate::__fuse!(@mode Parallel $($rest)+) };
