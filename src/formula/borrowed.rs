@@ -3,11 +3,13 @@
 //! It is a copy of each lane's item. A variable that is bound to one gets a true reference to that copy.
 
 use core::marker::PhantomData;
-use core::ops::Deref;
+use core::ops::{Add, Deref, Div, Mul, Sub};
 
 use super::backend::FormulaBackend;
+use crate::Vector;
 use crate::fuse::On;
-use crate::number::{Backend, Blend, LaneMask, Value, Visitor};
+use crate::number::{Backend, Blend, LaneMask, Lanes, Primitive, Scalar, Value, Visitor};
+use crate::vector::Operand;
 
 pub mod traits {
     pub use super::{OpenBorrowed as _, OpenOther as _};
@@ -23,6 +25,36 @@ impl<V> Deref for Borrowed<V> {
     #[inline(always)]
     fn deref(&self) -> &V {
         &self.0
+    }
+}
+
+macro_rules! operators {
+    ($($Trait:ident $method:ident)+) => {$(
+        operators!(@one $Trait $method [V: $Trait<R>, R] Borrowed<V>, R, V::Output, |a, b| (a.0, b));
+        operators!(@one $Trait $method [P: Primitive, B: Backend] Lanes<P, B>, Borrowed<Self>, Self, |a, b| (a, b.0));
+    )+};
+    (@one $Trait:ident $method:ident [$($generics:tt)*] $Left:ty, $Right:ty, $Output:ty, |$a:ident, $b:ident| ($left:expr, $right:expr)) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> $Trait<$Right> for $Left {
+            type Output = $Output;
+
+            #[inline(always)]
+            fn $method(self, $b: $Right) -> $Output {
+                let $a = self;
+                $Trait::$method($left, $right)
+            }
+        }
+    };
+}
+operators!(Add add Sub sub Mul mul Div div);
+
+#[diagnostic::do_not_recommend]
+impl<V: Operand<Vector<T, N>>, T: Scalar, const N: usize> Operand<Vector<T, N>> for Borrowed<V> {
+    const IS_SCALAR: bool = V::IS_SCALAR;
+
+    #[inline(always)]
+    fn into_vector(self) -> Vector<T, N> {
+        self.0.into_vector()
     }
 }
 

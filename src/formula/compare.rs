@@ -17,11 +17,21 @@ pub trait Compare<B: Backend> {
 
 #[diagnostic::on_unimplemented(
     message = "a formula cannot order two `{Self}`",
-    note = "only numbers have `<`; vectors have `cmplt` and its kin"
+    note = "numbers, tuples and types that derive `PartialOrd` have `<`; vectors have `cmplt` and its kin"
 )]
 pub trait Order<B: Backend> {
-    fn less(&self, other: &Self) -> LaneMask<B>;
-    fn at_most(&self, other: &Self) -> LaneMask<B>;
+    /// Tests for `<`, and gives `if_equal` in the lanes where the two are equal.
+    fn precedes(&self, other: &Self, if_equal: LaneMask<B>) -> LaneMask<B>;
+
+    #[inline(always)]
+    fn less(&self, other: &Self) -> LaneMask<B> {
+        self.precedes(other, LaneMask::FALSE)
+    }
+
+    #[inline(always)]
+    fn at_most(&self, other: &Self) -> LaneMask<B> {
+        self.precedes(other, LaneMask::TRUE)
+    }
 
     #[inline(always)]
     fn greater(&self, other: &Self) -> LaneMask<B> {
@@ -36,6 +46,11 @@ pub trait Order<B: Backend> {
 
 impl<P: Primitive, B: Backend> Order<B> for Lanes<P, B> {
     #[inline(always)]
+    fn precedes(&self, other: &Self, if_equal: LaneMask<B>) -> LaneMask<B> {
+        self.cmplt(*other) | self.cmpeq(*other) & if_equal
+    }
+
+    #[inline(always)]
     fn less(&self, other: &Self) -> LaneMask<B> {
         self.cmplt(*other)
     }
@@ -48,6 +63,11 @@ impl<P: Primitive, B: Backend> Order<B> for Lanes<P, B> {
 
 impl<V: Order<B>, B: Backend> Order<B> for &V {
     #[inline(always)]
+    fn precedes(&self, other: &Self, if_equal: LaneMask<B>) -> LaneMask<B> {
+        V::precedes(self, other, if_equal)
+    }
+
+    #[inline(always)]
     fn less(&self, other: &Self) -> LaneMask<B> {
         V::less(self, other)
     }
@@ -55,6 +75,13 @@ impl<V: Order<B>, B: Backend> Order<B> for &V {
     #[inline(always)]
     fn at_most(&self, other: &Self) -> LaneMask<B> {
         V::at_most(self, other)
+    }
+}
+
+impl<B: Backend> Order<B> for LaneMask<B> {
+    #[inline(always)]
+    fn precedes(&self, other: &Self, if_equal: Self) -> Self {
+        !*self & *other | self.equal(other) & if_equal
     }
 }
 
@@ -93,9 +120,23 @@ macro_rules! record {
 }
 for_each_record!(record);
 
+macro_rules! in_turn {
+    ($a:ident $b:ident $if_equal:ident) => { $if_equal };
+    ($a:ident $b:ident $if_equal:ident $first:tt $($rest:tt)*) => {
+        $a.$first.precedes(&$b.$first, in_turn!($a $b $if_equal $($rest)*))
+    };
+}
+
 macro_rules! tuple {
     ($($T:ident $index:tt)*) => {
         equalities!([$($T: Compare<B>),*] ($($T,)*), |_a, _b| LaneMask::TRUE $(& _a.$index.equal(&_b.$index))*;);
+
+        impl<B: Backend, $($T: Order<B>),*> Order<B> for ($($T,)*) {
+            #[inline(always)]
+            fn precedes(&self, _other: &Self, if_equal: LaneMask<B>) -> LaneMask<B> {
+                in_turn!(self _other if_equal $($index)*)
+            }
+        }
     };
 }
 for_each_tuple!(tuple);

@@ -13,8 +13,10 @@
 /// 6. The methods of an array that lives in a GPU's local memory.
 /// 7. `std`'s functions that build an array, and may keep their closure out of line.
 /// 8. The methods that find an item of a table, and so give a reference that differs between lanes.
-/// 9. Types and traits that leave their number to inference. A size may follow the name.
-/// 10. What the names of concrete types, such as `U8Vec4`, contain.
+/// 9. The methods whose last argument is a function of one parameter.
+/// 10. The same with two.
+/// 11. Types and traits that leave their number to inference. A size may follow the name.
+/// 12. What the names of concrete types, such as `U8Vec4`, contain.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __lower {
@@ -43,6 +45,11 @@ macro_rules! __lower {
             [len swap]
             [map from_fn]
             [get first last next nth find min max min_by max_by min_by_key max_by_key]
+            [
+                map map_or filter filter_map flat_map map_while take_while skip_while for_each any all find find_map
+                position min_by_key max_by_key and_then is_some_and is_none_or partition_point
+            ]
+            [fold reduce min_by max_by]
             [
                 Vector Matrix Quaternion DualQuaternion Affine Aabb Cubic Frustum Plane Ray Segment Sphere
                 Capsule Obb Isometry Rotation ScaleRotationTranslation

@@ -2,7 +2,7 @@
 
 use super::backend::FormulaBackend;
 use super::borrowed::{Accepts, Borrowed};
-use super::compare::Compare;
+use super::compare::{Compare, Order};
 use super::control::Caller;
 use super::shown::Text;
 use super::work::{Calling, Pending};
@@ -245,3 +245,11 @@ pub trait Then<B: FormulaBackend>: Splat<LaneMask<B>> {
 }
 
 impl<B: FormulaBackend> Then<B> for LaneMask<B> {}
+
+impl<V: Order<B>, B: Backend> Order<B> for Maybe<V, B> {
+    #[inline(always)]
+    fn precedes(&self, other: &Self, if_equal: LaneMask<B>) -> LaneMask<B> {
+        let by_value = self.value.precedes(&other.value, if_equal);
+        self.exists.precedes(&other.exists, self.exists & by_value | !self.exists & if_equal)
+    }
+}

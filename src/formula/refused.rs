@@ -11,7 +11,7 @@ pub mod traits {
 #[diagnostic::on_unimplemented(
     message = "a formula cannot call this method of an iterator or a slice",
     label = "it has no form on lanes",
-    note = "write a `for` loop, with a local array if it needs memory; to search, use `partition_point`"
+    note = "write a `for` loop, with a local array if it needs memory; to search, use `partition_point`; to split, `[a..b]`"
 )]
 pub trait Supported {}
 
@@ -35,6 +35,7 @@ pub trait OfCursors: Cursor {
 impl<C: Cursor> OfCursors for C {}
 
 pub trait OfSlices<B: FormulaBackend, const IS_ARRAY: bool>: Lookups<B, IS_ARRAY> {
+    refused!(split_at(middle) split_first() split_last() to_vec());
     refused!(sort() sort_unstable() binary_search(item) binary_search_by(order));
     refused!(sort_by(order) sort_unstable_by(order) sort_by_key(key) sort_unstable_by_key(key));
 }

@@ -251,7 +251,30 @@ fn a_generic_struct(Input { v, .. }: Input, _: &[Vec4]) -> Vec4 {
     vec4(cube.value, cube.slope, square.value as f32, square.slope as f32)
 }
 
+#[formula]
+fn euler<const N: usize>(y: [f32; N], rate: &impl Fn(&[f32; N]) -> [f32; N]) -> [f32; N] {
+    let slope = rate(&y);
+    std::array::from_fn(|i| y[i] + 0.25 * slope[i])
+}
+
+#[formula]
+fn at_both_ends(f: &impl Fn(f32) -> f32, x: f32) -> f32 {
+    f(x) + f(-x)
+}
+
+#[formula]
+fn ramp(x: f32) -> f32 {
+    if x > 0.0 { x } else { 0.5 }
+}
+
+#[formula]
+fn closures_take_and_are_references(Input { v, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let [x, y] = euler([v.x, v.y], &|y: &[f32; 2]| [y[1], -v.z * y[0]]);
+    vec4(x, y, at_both_ends(&ramp, v.w), 0.0)
+}
+
 agree!(
+    closures_take_and_are_references
     constants_are_inferred_or_named numbers_are_inferred closures_keep_to_the_mask operators_of_a_struct
     a_guarded_operator_never_fails a_generic_struct
 );

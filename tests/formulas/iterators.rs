@@ -187,7 +187,17 @@ fn formulas_are_passed_by_name(Input { v, k, .. }: Input, rows: &[Vec4]) -> Vec4
     rows.iter().take(k as usize).map(doubled).fold(Vec4::from(squares.map(f32::sqrt)), |a, b| a + b)
 }
 
+#[formula]
+fn unwrapped_rows_are_references(Input { v, k, .. }: Input, rows: &[Vec4]) -> Vec4 {
+    let (row, ratios) = (k as usize % 20, [v.x, v.y]);
+    let own = rows.get(row).unwrap();
+    let &next = rows.get(row + 1).expect("there is one more");
+    let scale = v.z * ratios.get(row % 2).unwrap() + ratios.last().unwrap() / 3.0;
+    (own + next - rows.last().unwrap()) * scale
+}
+
 agree!(
+    unwrapped_rows_are_references
     searches_stop_at_the_first finds extremes_take_the_first_least_and_the_last_greatest nearest_row orderings
     stages streams_count_their_items nested_and_chained windows_and_chunks lookups_never_fail
     partition_points_agree_on_any_order formulas_are_passed_by_name

@@ -183,7 +183,68 @@ fn an_enum_that_holds_a_table(Input { v, k, .. }: Input, rows: &[Vec4]) -> Vec4 
     sample(&Source::Rows(rows), k as usize % 23) + sample(&Source::Everywhere(v), 99)
 }
 
-agree!(enums_with_data enums_without_data structs_that_hold_tables an_enum_that_holds_a_table);
+#[derive(Clone, Copy, PartialEq, PartialOrd, alinea::Element)]
+struct Rank(bool, f32, u32);
+
+#[formula]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Level {
+    Low,
+    Middle(f32),
+    High(f32, u32),
+}
+
+#[formula]
+fn level(kind: u32, x: f32, k: u32) -> Level {
+    [Level::Low, Level::Middle(x), Level::High(x, k % 2)][kind as usize % 3]
+}
+
+#[formula]
+impl Default for Rank {
+    fn default() -> Self {
+        Self(true, 0.5, 7)
+    }
+}
+
+#[formula]
+impl Rank {
+    fn better(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+
+    fn score(&self) -> f32 {
+        self.1 + self.2 as f32
+    }
+}
+
+#[formula]
+fn derived_orders(Input { v, k, .. }: Input, _: &[Vec4]) -> Vec4 {
+    let maybe_nan = if k % 7 == 0 { f32::NAN } else { v.x.round() };
+    let (a, b) = (Rank(v.z > 0.0, maybe_nan, k % 3), Rank(v.w > 0.0, v.y.round(), 1));
+    let (one, other) = (Some(maybe_nan).filter(|_| k % 4 > 0), (k % 5 > 1).then_some(0.0));
+    let (first, second) = (level(k, maybe_nan, k), level(k / 3, v.y.round(), 1));
+    let bits =
+        |tests: [bool; 4]| tests.iter().fold(0.0, |sum, &test| 2.0 * sum + test as u8 as f32);
+    vec4(
+        bits([a < b, a <= b, a > b, a >= b]),
+        bits([first < second, first <= second, first > second, second >= Level::Middle(1.0)]),
+        bits([(a.1, a.2) < (b.1, b.2), (a.1, a.2) >= (b.1, b.2), a < Rank::default(), false]),
+        bits([one < other, one <= other, one > other, one >= other]),
+    )
+}
+
+#[formula]
+fn methods_and_variants_are_passed_by_name(Input { v, k, .. }: Input, rows: &[Vec4]) -> Vec4 {
+    let ranks = rows.iter().map(|row| Rank(row.x > v.x, row.y, k));
+    let scores = [Rank(true, v.x, k), Rank::default()].iter().map(Rank::score).sum::<f32>();
+    let is_unit = [v.y.round(), 2.0].map(Shape::Circle)[0] == Shape::Circle(1.0);
+    vec4(ranks.fold(Rank::default(), Rank::better).score(), scores, is_unit as u8 as f32, 0.0)
+}
+
+agree!(
+    enums_with_data enums_without_data structs_that_hold_tables an_enum_that_holds_a_table derived_orders
+    methods_and_variants_are_passed_by_name
+);
 
 #[formula]
 struct Crowd<'a> {

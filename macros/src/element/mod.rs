@@ -33,7 +33,7 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
             ty: quote!(<#ty as #library::Element>::In<__B>),
             blank: quote!(<<#ty as #library::Element>::In<__B> as #library::batch::InLanes<__B>>::ZERO),
         },
-        derives_equality: derived::is_among(&input.attrs) || derived::is_beside_this_derive(),
+        derived: derived::Derived::new(&input.attrs, derived::beside_this_derive()),
     };
     let (plain, in_lanes, declaration, common) =
         (twin.plain_type(), twin.ty(), twin.declaration(), twin.common());

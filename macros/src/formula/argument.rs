@@ -91,6 +91,11 @@ impl Lowering<'_> {
         }
     }
 
+    fn is_function(&self, argument: &Expr) -> bool {
+        self.variable(argument).is_none()
+            && matches!(bare(argument), Expr::Path(path) if !is_capitalized(last(&path.path)))
+    }
+
     pub(super) fn argument(&mut self, argument: &Expr, call: &mut Call) -> Argument {
         let (uniformity, span, on) = (self.uniformity(argument), argument.span(), self.on.clone());
         let inferred = |code| Argument { code, is_inferred: true };
@@ -101,9 +106,11 @@ impl Lowering<'_> {
                     Caller::Callee { lent: call.lent, may_stay_apart: call.may_stay_apart },
                 ));
             }
-            (Expr::Path(path), Level::Constant)
-                if self.variable(argument).is_none() && !is_capitalized(last(&path.path)) =>
-            {
+            (Expr::Reference(borrow), Level::Constant) if self.is_function(&borrow.expr) => {
+                let function = self.argument(&borrow.expr, call).code;
+                return inferred(quote!(&#function));
+            }
+            (Expr::Path(path), Level::Constant) if self.is_function(argument) => {
                 if call.lent != Borrow::None {
                     self.refuse(path, "a function that knows no mask could change a variable here: write a closure");
                 }

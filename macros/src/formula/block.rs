@@ -167,6 +167,10 @@ impl Lowering<'_> {
             is_mutable: false,
         };
         let code = self.value(value);
+        if ty.is_none() && is_unwrapped(value) && !mentions(pattern, |word| word == "mut") {
+            let [bound, unpacking] = self.bind_and_unpack(pattern, &facts, false);
+            return quote!(let #bound = #code; #unpacking);
+        }
         let bound = self.bind(&local.pat, &facts);
         quote!(let #bound = #code;)
     }
@@ -269,5 +273,15 @@ fn gives_unit(expression: &Expr) -> bool {
         Expr::Block(block) => ends_in_unit(&block.block),
         Expr::If(choice) => choice.else_branch.is_none() || ends_in_unit(&choice.then_branch),
         other => matches!(other, Expr::While(_) | Expr::ForLoop(_)),
+    }
+}
+
+/// Whether a value may come out of an `Option`, such as the reference that `table.get(i)` gives.
+fn is_unwrapped(value: &Expr) -> bool {
+    match bare(value) {
+        Expr::MethodCall(call) => {
+            call.method == "expect" || call.method.to_string().starts_with("unwrap")
+        }
+        other => matches!(other, Expr::Try(_)),
     }
 }

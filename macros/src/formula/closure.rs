@@ -10,6 +10,7 @@ use super::pattern::names_in;
 use super::region::{EXPENSIVE, Output, REPEATED};
 use super::scope::{Facts, Role};
 use super::tokens::{any_tail, is_punct};
+use super::types::borrowed_array;
 use super::uniformity::Uniformity;
 
 /// Who gives a closure its arguments.
@@ -91,6 +92,11 @@ impl Lowering<'_> {
                     quote!(#name: #ty),
                     quote!(let (#name, #flag) = #on.lifting(&#name).parameter(#name); let #bound = #name;),
                 )
+            }
+            (_, Some(ty)) if let Some(array) = borrowed_array(ty) => {
+                let (bound, array) =
+                    (self.bind(inner, &Facts::default()), self.lower_type(array, &quote!(__f)));
+                (quote!(#bound: &#array), quote!())
             }
             (_, Some(_)) => (self.bind(pattern, &Facts::default()), quote!()),
             (Caller::Unknown, None) => {

@@ -49,7 +49,7 @@ pub fn expand(input: &DeriveInput, library: &TokenStream) -> Result<TokenStream>
         library: library.clone(),
         generics: with_back_end(&twin_generics, &back_end),
         form: &|ty| form(ty, library),
-        derives_equality: derived::is_among(&input.attrs),
+        derived: derived::Derived::new(&input.attrs, None),
     };
     let (declaration, common, plain, ty) =
         (twin.declaration(), twin.common(), twin.plain_type(), twin.ty());

@@ -14,7 +14,7 @@ use super::item::Formula;
 use super::region::Output;
 use super::scope::{Facts, Role};
 use super::tokens::{any_tail, is_punct, may_return, refuse_conditions};
-use super::types::{Chooser, facts_of_type, rows};
+use super::types::{Chooser, borrowed_array, facts_of_type, rows};
 use super::{Dialect, Lowering};
 
 /// A function on lanes, but for how it gets the mask.
@@ -137,13 +137,18 @@ impl Lowering<'_> {
     fn closure_bound(&mut self, closure: &ClosureType, hidden: &TokenStream) -> syn::TypeParam {
         let ClosureType { name, kind, signature } = closure;
         let inputs: Vec<_> = signature.inputs.iter().map(|input| &input.ty).collect();
-        if let Some(table) = inputs.iter().find(|input| rows(input).is_some()) {
-            self.refuse(
-                table,
+        let lower = |&input: &&Type| match borrowed_array(input) {
+            Some(array) => {
+                let array = self.lower_type(array, hidden);
+                quote!(&#array)
+            }
+            None if rows(input).is_some() => self.refuse(
+                input,
                 "a closure cannot take a table in a formula: let it capture the table",
-            );
-        }
-        let inputs: Vec<_> = inputs.iter().map(|input| self.lower_type(input, hidden)).collect();
+            ),
+            None => self.lower_type(input, hidden),
+        };
+        let inputs: Vec<_> = inputs.iter().map(lower).collect();
         let output = self.output_type(&signature.output, hidden);
         parse_quote!(#name: ::core::ops::#kind(#(#inputs),*) -> #output)
     }

@@ -34,6 +34,8 @@ pub struct Hints {
     pub local_array_methods: Names,
     pub array_builders: Names,
     pub lookups: Names,
+    unary_callers: Names,
+    binary_callers: Names,
     open_types: Names,
     concrete_families: Names,
 }
@@ -49,6 +51,8 @@ impl Parse for Hints {
             local_array_methods: input.parse()?,
             array_builders: input.parse()?,
             lookups: input.parse()?,
+            unary_callers: input.parse()?,
+            binary_callers: input.parse()?,
             open_types: input.parse()?,
             concrete_families: input.parse()?,
         })
@@ -65,6 +69,12 @@ fn without_size(name: &str) -> (&str, &str) {
 }
 
 impl Hints {
+    /// Returns how many parameters the function has that a method of this name probably takes last.
+    pub fn callback_arity(&self, method: &Ident) -> Option<usize> {
+        let lists = [&self.unary_callers, &self.binary_callers];
+        lists.iter().position(|list| list.has(method)).map(|position| position + 1)
+    }
+
     /// Whether a type of this name probably leaves its number to inference.
     pub fn is_open(&self, name: &Ident) -> bool {
         self.open_types.0.contains(without_size(&name.to_string()).0) && !self.is_concrete(name)

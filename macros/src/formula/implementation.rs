@@ -124,7 +124,9 @@ impl Formula {
         let outer = Parameters::of(&block.generics, &self.library)?;
         let Parameters { declared, bounds, .. } = &outer;
         let mut code = self.plain_impl(written).into_token_stream();
-        for method in methods(&block) {
+        // A twin's default is the plain one in every lane.
+        let is_default = block.trait_.as_ref().is_some_and(|(name, _)| last(name) == "Default");
+        for method in methods(&block).filter(|_| !is_default) {
             let OnLanes { lifetimes, head, items, enums } = match &block.trait_ {
                 Some((name, _)) => self.lower_operator(method, name, &block.self_ty, &outer)?,
                 None => self.lower_method(method, &block.self_ty, &outer)?,
@@ -216,7 +218,7 @@ impl Formula {
         let known =
             OPERATORS.iter().find(|(known, _)| *known == full_name.trim_end_matches("Assign"));
         let Some(&(_, sign)) = known else {
-            let message = "of traits, only operators such as `Add` can be formulas: derive `PartialEq` and `Default`, \
+            let message = "of traits, only operators such as `Add` can be formulas: derive `PartialEq` and `PartialOrd`, \
                            and write other methods in an `impl` of the type itself";
             return Err(Error::new_spanned(name, message));
         };

@@ -7,22 +7,43 @@
 //! | a `&mut` that is no place | a guard, as for an argument |
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::{Expr, ExprMethodCall, ExprUnary, Ident, Lit, UnOp};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, ExprMethodCall, ExprUnary, Ident, Lit, UnOp, parse_quote_spanned};
 
-use super::Lowering;
 use super::argument::{Call, Callee};
 use super::borrow::is_named_as_lending;
 use super::hints::prefixed;
 use super::place::Place;
 use super::scope::{Masking, Role};
-use super::tokens::{bare, is_closure, literal, mentions};
+use super::tokens::{bare, is_capitalized, is_closure, last, literal, mentions};
+use super::types::owner;
+use super::{Dialect, Lowering};
 
 impl Lowering<'_> {
     pub(super) fn method_call(&mut self, whole: &ExprMethodCall, is_dropped: bool) -> TokenStream {
+        let whole = &self.with_closure_for_path(whole);
         let (called, on) = (self.masked_method_call(whole, is_dropped), &self.on);
         // What a conversion runs depends on its result's type, which may be the user's own.
         if whole.method == "into" { quote!(#on.passed(#called)) } else { called }
+    }
+
+    /// Writes `.map(Ball::mass)` as `.map(|x| Ball::mass(x))`, since only a call can give a method the mask.
+    fn with_closure_for_path(&self, whole: &ExprMethodCall) -> ExprMethodCall {
+        let mut whole = whole.clone();
+        if let Some(arity) = self.hints.callback_arity(&whole.method)
+            && let Some(argument) = whole.args.last_mut()
+            && let Expr::Path(path) = bare(argument)
+            && self.variable(argument).is_none()
+            && (owner(path).is_some()
+                || is_capitalized(last(&path.path))
+                || self.dialect == Dialect::Fuse)
+        {
+            let names: Vec<_> =
+                (0..arity).map(|number| format_ident!("__argument{number}")).collect();
+            *argument = parse_quote_spanned!(path.span()=> |#(#names),*| #path(#(#names),*));
+        }
+        whole
     }
 
     fn masked_method_call(&mut self, whole: &ExprMethodCall, is_dropped: bool) -> TokenStream {

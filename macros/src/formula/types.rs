@@ -81,6 +81,13 @@ pub fn rows(ty: &Type) -> Option<&Type> {
     }
 }
 
+/// Returns the `[E; N]` of `&[E; N]`. To a closure that is no table.
+pub fn borrowed_array(ty: &Type) -> Option<&Type> {
+    let Type::Reference(borrow) = ty else { return None };
+    Some(&*borrow.elem)
+        .filter(|inner| borrow.mutability.is_none() && matches!(inner, Type::Array(_)))
+}
+
 /// Returns the `E` of `&mut [E]`.
 fn terms(ty: &Type) -> Option<&Type> {
     match ty {

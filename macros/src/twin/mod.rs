@@ -2,6 +2,7 @@
 //!
 //! An enum's twin is a struct of each lane's discriminant and the fields of all variants.
 
+mod comparison;
 pub mod derived;
 pub mod shape;
 
@@ -31,7 +32,7 @@ pub struct Twin<'a> {
     /// The twin's own, with `__B` and a `where` clause.
     pub generics: Generics,
     pub form: &'a dyn Fn(&Type) -> Form,
-    pub derives_equality: bool,
+    pub derived: derived::Derived,
 }
 
 impl Twin<'_> {
@@ -145,7 +146,8 @@ impl Twin<'_> {
             self.implement(quote!(::core::clone::Clone for), quote!(), clone),
             self.implement(quote!(::core::marker::Copy for), quote!(), quote!()),
             self.implement(quote!(#hidden::Twin for), quote!(), quote!()),
-            if self.derives_equality { self.equality() } else { quote!() },
+            if self.derived.has("PartialEq") { self.equality() } else { quote!() },
+            if self.derived.has("PartialOrd") { self.order() } else { quote!() },
             if let Shape::Enum(variants) = self.shape { self.variants(variants) } else { quote!() },
         ]
         .into_iter()
@@ -187,34 +189,6 @@ impl Twin<'_> {
         quote!(#blend #default)
     }
 
-    fn equality(&self) -> TokenStream {
-        let (library, hidden) = (&self.library, self.hidden());
-        let mask = quote!(#library::number::LaneMask<__B>);
-        let all_equal = |slots: &[Slot]| {
-            let members = slots.iter().map(|slot| &slot.in_twin);
-            quote!((<#mask as #library::number::Mask>::TRUE #(& #hidden::Compare::equal(&self.#members, &other.#members))*))
-        };
-        let equal = match self.shape {
-            Shape::Struct(slots) => all_equal(slots),
-            Shape::Enum(variants) => {
-                let with_data = variants.iter().filter(|variant| !variant.slots.is_empty());
-                let (tests, equal): (Vec<_>, Vec<_>) = with_data
-                    .map(|variant| (variant_test(variant.name), all_equal(&variant.slots)))
-                    .unzip();
-                // The other side is often a constant, for which these tests fold.
-                quote!(#hidden::Compare::equal(&self.__tag, &other.__tag) #(& (!other.#tests() | #equal))*)
-            }
-        };
-        let types = self.shape.slots().into_iter().map(|slot| (self.form)(&slot.field.ty).ty);
-        let compare = self.implement(
-            quote!(#hidden::Compare<__B> for),
-            quote!(#(#types: #hidden::Compare<__B>),*),
-            quote!(#[inline(always)] fn equal(&self, other: &Self) -> #mask { #equal }),
-        );
-        let peel = self.peel(quote!(Self), quote!(self));
-        quote!(#compare #peel)
-    }
-
     /// Says what is compared with a constant in a pattern.
     fn peel(&self, ty: TokenStream, part: TokenStream) -> TokenStream {
         let hidden = self.hidden();
@@ -243,7 +217,7 @@ impl Twin<'_> {
             quote!(),
             quote!(const __BLANK: Self = #blank; #(#functions)*),
         );
-        if !self.derives_equality {
+        if !self.derived.has("PartialEq") {
             // Rust then allows no constant in a pattern but a variant without fields.
             code.extend(self.peel(tag.clone(), quote!(&self.__tag)));
         }

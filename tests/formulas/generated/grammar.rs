@@ -45,7 +45,7 @@ pub const FLOAT_METHODS: &str = "clamp min exp powi log";
 pub const FIXED_ITEMS: &str = "
     #[derive(Clone, Copy, Default, PartialEq, alinea::Element)]
     pub struct Ray { x: u32, v: Vec3, is_lit: bool }
-    FORMULA #[derive(Clone, Copy, Default, PartialEq)]
+    FORMULA #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
     enum Plane { #[default] Dot, Line(u32), Box { size: f32, inner: Option<u32> } }
     FORMULA struct Scene<'a> { table: &'a [u32], shape: Plane }
     FORMULA impl Scene<'_> {
@@ -107,6 +107,8 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
         ],
         'B' => &[
             "($U < $U)",
+            "($E <= $E)",
+            "($P > $P)",
             "($U % 3 == $U % 2)",
             "($F >= $F)",
             "($B && $B)",
