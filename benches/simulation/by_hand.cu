@@ -1,4 +1,4 @@
-// The same GPU work by hand, with CUB's sort and no fused multiply-add. It prints each one's best milliseconds.
+// The same GPU work by hand, with CUB's sort or with atomics, and no fused multiply-add. It prints each one's best milliseconds.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -87,6 +87,49 @@ __global__ void add_runs(const unsigned* __restrict__ starts, const unsigned* __
     nodes[thread()] = sum;
 }
 
+__global__ void deposit_atomically(const float4* points, float* nodes) {
+    float4 p = points[thread()];
+    float at[3] = {p.x * 127, p.y * 127, p.z * 127}, parts[4] = {p.x, p.y, p.z, p.w};
+    for (unsigned corner = 0; corner < 8; corner++) {
+        float weight = 1;
+        unsigned node = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            unsigned cell = at[axis], is_upper = corner >> axis & 1;
+            weight *= is_upper ? at[axis] - cell : 1 - (at[axis] - cell);
+            node += (cell + is_upper) << 7 * axis;
+        }
+        for (int part = 0; part < 4; part++) atomicAdd(nodes + 4 * node + part, parts[part] * weight);
+    }
+}
+
+__global__ void histogram(const float* samples, unsigned* counts) { atomicAdd(counts + unsigned(samples[thread()] * 256), 1); }
+
+__global__ void pull(const uint2* __restrict__ edges, unsigned len, const float3* __restrict__ x, float* forces) {
+    if (thread() >= len) return;
+    uint2 ends = edges[thread()];
+    float3 from = x[ends.x], to = x[ends.y];
+    float along[3] = {to.x - from.x, to.y - from.y, to.z - from.z};
+    float share = 1 - 1 / sqrtf(along[0] * along[0] + along[1] * along[1] + along[2] * along[2]);
+    for (int axis = 0; axis < 3; axis++) {
+        atomicAdd(forces + 3 * ends.x + axis, along[axis] * share);
+        atomicAdd(forces + 3 * ends.y + axis, -along[axis] * share);
+    }
+}
+
+void cloth(const char* name, unsigned side) {
+    std::vector<float3> points;
+    std::vector<uint2> all;
+    for (unsigned i = 0; i < side * side; i++) points.push_back(make_float3(i % side, i / side, i % 7 * 0.1f));
+    for (unsigned i = 0; i < (side - 1) * side - 1; i++)
+        for (unsigned step : {1u, side, side + 1}) all.push_back(make_uint2(i, i + step));
+    float3* x = allocate(points.size(), points.data());
+    uint2* edges = allocate(all.size(), all.data());
+    float* forces = allocate<float>(3 * points.size());
+    best(name, [&] {
+        for (int call = 0; call < 10; call++) pull<<<all.size() / 256 + 1, 256>>>(edges, all.size(), x, forces);
+    });
+}
+
 int main() {
     std::mt19937 random(1);
     std::uniform_real_distribution<float> unit(0, 0.999f);
@@ -121,4 +164,8 @@ int main() {
         sort(keys, NOTES, 21, NODES);
         add_runs<<<NODES / 256, 256>>>(starts, order, terms, nodes);
     });
+    best("deposit_atomic", [&] { deposit_atomically<<<MANY / 256, 256>>>(points, &nodes->x); });
+    best("histogram", [&] { histogram<<<4 * MANY / 256, 256>>>(&points->x, starts); });
+    cloth("small_cloth", 256);
+    cloth("cloth", 1024);
 }

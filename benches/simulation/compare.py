@@ -1,6 +1,6 @@
-"""Times alinea's simulation kernels and examples beside Taichi, Warp, glam and CUDA, and prints a table.
+"""Times alinea's simulation kernels and examples beside Taichi, Warp, JAX, glam and CUDA, and prints a table.
 
-    pip install taichi warp-lang
+    pip install taichi warp-lang jax
     python benches/simulation/compare.py [avx2 | gpu | threads]
 
 It runs on one CPU thread unless told otherwise. A peer that is not installed is left out.
@@ -29,6 +29,11 @@ ROWS = [
     ("deposit on a grid", "deposit", "deposit"),
     ("a step of `dam_break`", "dam_break", "dam_break"),
     ("a step of `snow`", "snow", "snow"),
+    ("deposit on a grid, beside `atomicAdd`", "deposit", "deposit_atomic"),
+    ("20 iterations of conjugate gradients", "gradients", "gradients"),
+    ("a histogram", "histogram", "histogram"),
+    ("ten times the springs of a small cloth", "small_cloth", "small_cloth"),
+    ("ten times the springs of a large cloth", "cloth", "cloth"),
     ("sort by 21 bits", "sort", "sort"),
     ("cull and compact", "cull", "cull"),
     ("vertex normals", "normals", "normals"),
@@ -64,14 +69,14 @@ def alinea(programs, mode, threads, scratch):
 
 def peers(mode, ours, scratch):
     found = {}
-    for name in ("Taichi", "Warp"):
-        if importlib.util.find_spec(name.lower()):
+    for name in ("Taichi", "Warp", "JAX"):
+        if importlib.util.find_spec(name.lower()) and (name != "JAX" or mode == "gpu"):
             found[name] = figures([sys.executable, HERE / f"with_{name.lower()}.py", mode])
     if mode != "gpu":
         found["plain loop"] = {"deposit": ours["deposit_plain"], "cull": ours["cull_glam"], "normals": ours["normals_glam"]}
     elif shutil.which("nvcc"):
         output(["nvcc", "-O3", "-arch=native", "-fmad=false", HERE / "by_hand.cu", "-o", scratch / "by_hand"])
-        found["CUDA with CUB"] = figures([scratch / "by_hand"])
+        found["CUDA"] = figures([scratch / "by_hand"])
     return found
 
 

@@ -2,6 +2,8 @@
 //! beside their peers'. With the argument `gpu` it runs on one, at larger sizes.
 
 mod meshes;
+mod scatters;
+mod solver;
 
 use std::time::Instant;
 
@@ -96,8 +98,9 @@ fn main() -> Result<(), Error> {
     time("density_unsorted", &device, || search(&grid, &p))?;
 
     let mut expected = vec![Vec4::ZERO; 1 << 21];
-    let (p, mut nodes) = (device.upload(&all)?, device.upload(&expected)?);
-    time("deposit", &device, || fuse!(|p, add nodes| deposit(p, nodes)))?;
+    let (mut p, mut nodes) = (device.upload(&all)?, device.upload(&expected)?);
+    // Borrowed so, the points count as moved, and no sort can serve again.
+    time("deposit", &device, || fuse!(|p = p.view_mut().view(), add nodes| deposit(p, nodes)))?;
     time("deposit_plain", &device, || {
         all.iter().for_each(|&p| deposit(p, &mut expected));
         Ok(())
@@ -107,6 +110,15 @@ fn main() -> Result<(), Error> {
     let keys = device.upload(&(0..many).map(|_| random.u32(..1 << 21)).collect::<Vec<_>>())?;
     let mut groups = Groups::new(&keys, 1 << 21)?;
     time("sort", &device, || groups.rebuild(&keys, 1 << 21))?;
+
+    let numbers: &[f32] = bytemuck::cast_slice(&all);
+    solver::conjugate_gradients(&device, numbers)?;
+    scatters::histogram(&device, numbers)?;
+    scatters::cloth(&device, "small_cloth", 256)?;
+    if has("gpu") {
+        scatters::cloth(&device, "cloth", 1024)?;
+    }
+    scatters::neighbour_list(&device, if has("gpu") { 100 } else { 32 })?;
 
     meshes::cull(&device, &all[..1 << 20])?;
     meshes::normals(&device)

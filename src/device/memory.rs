@@ -143,23 +143,23 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
     /// Borrows the elements.
     #[must_use]
     pub fn view(&self) -> DeviceView<'_, E, S> {
+        let gpu = match (&self.memory, &self.device.runtime) {
+            (Memory::Gpu(memory), Some(runtime)) => Some(memory.place(runtime)),
+            _ => None,
+        };
         // SAFETY: the span lies in the allocation, which is borrowed.
-        unsafe { View::from_span(self.span, self.place()) }
+        unsafe { View::from_span(self.span, OnDevice { device: &self.device, gpu }) }
     }
 
     /// Borrows the elements mutably.
     #[must_use]
     pub fn view_mut(&mut self) -> DeviceViewMut<'_, E, S> {
-        // SAFETY: as in `view`; the borrow is exclusive, and planned strides never overlap.
-        unsafe { ViewMut::from_span(self.span, self.place()) }
-    }
-
-    fn place(&self) -> OnDevice<'_> {
-        let gpu = match (&self.memory, &self.device.runtime) {
-            (Memory::Gpu(memory), Some(runtime)) => Some(memory.place(runtime)),
+        let gpu = match (&mut self.memory, &self.device.runtime) {
+            (Memory::Gpu(memory), Some(runtime)) => Some(memory.place_mut(runtime)),
             _ => None,
         };
-        OnDevice { device: &self.device, gpu }
+        // SAFETY: as in `view`; the borrow is exclusive, and planned strides never overlap.
+        unsafe { ViewMut::from_span(self.span, OnDevice { device: &self.device, gpu }) }
     }
 }
 

@@ -50,6 +50,10 @@ impl GpuMemory {
         match *runtime {}
     }
 
+    pub fn place_mut<'a>(&'a mut self, _: &'a Runtime) -> OnGpu<'a> {
+        match *self {}
+    }
+
     pub fn place<'a>(&'a self, _: &'a Runtime) -> OnGpu<'a> {
         match *self {}
     }

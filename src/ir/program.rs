@@ -208,6 +208,8 @@ pub struct Program {
     /// One for each result of `main`.
     pub outputs: Vec<Output>,
     pub reduction: Option<Reduction>,
+    /// Whether an element's puts into a table may lie apart, whatever a driver would prefer.
+    pub spreads_puts: bool,
     pub main: Function,
     /// Each calls only those before it.
     pub functions: Vec<Function>,

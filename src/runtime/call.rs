@@ -11,10 +11,10 @@ use smallvec::SmallVec;
 
 use super::driver::{Bound, lock};
 use super::gpu::Runtime;
-use super::kernel::CallSite;
+use super::kernel::{CallSite, Origin};
 use super::place::{GpuPlace, OnGpu, bind, binding, gpu_of};
 use super::queue::{Access, Prepared, Role};
-use super::scratch::GpuSlice;
+use super::sums::{Sums, TERMS, TOTALS};
 use crate::batch::{self, Aos, Element, Storage, View};
 use crate::fuse::error::Error;
 use crate::ir::{
@@ -75,6 +75,8 @@ pub(super) struct Log<'a> {
     /// The first of the bindings, and of the uniforms, that its log has.
     pub bindings: u32,
     pub uniforms: usize,
+    /// The uniform that holds the target's length.
+    pub len: usize,
     pub target: Box<dyn Receiver + 'a>,
 }
 
@@ -85,10 +87,18 @@ pub(super) trait Receiver {
     fn allocate_terms(&mut self, count: usize) -> Result<(), Error>;
     fn free_terms(&mut self);
     fn terms(&self) -> Bound<'_>;
-    /// Adds each element's terms, whose positions are in `order` from its start to the next.
-    fn receive(&mut self, order: GpuSlice<'_, u32>, starts: GpuSlice<'_, u32>)
-    -> Result<(), Error>;
+    /// Adds each element's terms. The tables and the uniforms are those of `sums`, less the terms.
+    fn receive(
+        &mut self,
+        sums: Sums,
+        tables: &[Numbers<'_>],
+        uniforms: [u64; 3],
+    ) -> Result<(), Error>;
+    /// Does the same for [`Sums::Segments`], if the driver has a way of its own.
+    fn receive_by_driver(&mut self, tables: [Numbers<'_>; 2]) -> Option<Result<(), Error>>;
 }
+
+pub(super) type Numbers<'a> = View<'a, u32, Aos, OnGpu<'a>>;
 
 impl<'a> Call<'a> {
     /// Returns its position.
@@ -149,23 +159,44 @@ impl<'a> Call<'a> {
 
     /// Finds the body's kernel, or else records and compiles it.
     pub(super) fn prepare(self, mut body: Body<'_>) -> Result<Prepared<'a>, Error> {
+        // A watchdog may split the launch.
+        let is_watched =
+            self.accesses.first().is_some_and(|access| access.runtime.watchdog.is_some());
+        body.reduction.iter_mut().for_each(|reduction| reduction.merges &= !is_watched);
+        self.prepare_with(Origin::Body(body.address, body.reduction), &|addressing| {
+            record(body, addressing)
+        })
+    }
+
+    /// Finds the kernel that adds up a log, whose totals and terms `element` describes.
+    pub(super) fn prepare_sums(
+        self,
+        sums: Sums,
+        element: fn(Addressing, bool) -> Binding,
+    ) -> Result<Prepared<'a>, Error> {
+        self.prepare_with(Origin::Sums(element as usize, sums), &|addressing| {
+            let describe = |(number, &addressing)| match number {
+                TOTALS | TERMS => element(addressing, number == TERMS),
+                _ => binding::<u32>(addressing, true),
+            };
+            Ok((sums.program((0..).zip(addressing).map(describe).collect()), false))
+        })
+    }
+
+    fn prepare_with(self, origin: Origin, write: &WriteProgram<'_>) -> Result<Prepared<'a>, Error> {
         let Self { addressing, bound, uniforms, mut accesses, .. } = self;
         let runtime = accesses.first().ok_or(batch::Error::NoLength)?.runtime;
         if !accesses.iter().all(|access| runtime.is_same_gpu(access.runtime)) {
             return Err(Error::TwoDevices);
         }
-        // A watchdog may split the launch.
-        body.reduction
-            .iter_mut()
-            .for_each(|reduction| reduction.merges &= runtime.watchdog.is_none());
-        let site = CallSite { body: body.address, addressing, reduction: body.reduction };
+        let site = CallSite { origin, addressing };
         // The body may call `fuse!` itself, so it runs with nothing locked.
         let known = lock(&runtime.kernels).find(&site);
         let kernel = match known {
             Some(kernel) => kernel,
             None => {
-                let (program, is_volatile) = record(body, &site.addressing)?;
-                let compiler = (runtime.driver(), runtime.watchdog);
+                let (program, is_volatile) = write(&site.addressing)?;
+                let compiler = runtime.compiler();
                 lock(&runtime.kernels).add((!is_volatile).then_some(site), program, compiler)?
             }
         };
@@ -177,6 +208,9 @@ impl<'a> Call<'a> {
         Ok(Prepared::new(runtime, kernel, bound, uniforms, accesses))
     }
 }
+
+/// Gives a program, and whether it may be another next time.
+type WriteProgram<'w> = dyn Fn(&[Addressing]) -> Result<(Program, bool), Error> + 'w;
 
 fn record(body: Body<'_>, addressing: &[Addressing]) -> Result<(Program, bool), Error> {
     let (session, mut declared) = (Session::start(), Declarations { addressing, ..<_>::default() });

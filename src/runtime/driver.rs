@@ -112,6 +112,8 @@ pub struct Resources {
 pub struct Bound<'a> {
     pub buffer: Option<&'a dyn Buffer>,
     pub extent: Extent,
+    /// Equal only while the buffer is the same, and has not been written. `None` if that cannot be told.
+    pub version: Option<u64>,
 }
 
 impl Bound<'_> {

@@ -9,8 +9,9 @@ use std::vec::Vec;
 
 use super::driver::{Buffer, Driver, lock};
 use super::journal::Journal;
-use super::kernel::{Cache, Kernel};
+use super::kernel::{Cache, Compiler, Kernel};
 use super::pool::Pool;
+use super::sorted::KnownSorts;
 use super::watchdog::Watchdog;
 use crate::fuse::error::Error;
 
@@ -20,6 +21,7 @@ pub struct Runtime {
     pub journal: Arc<Journal>,
     pub(super) kernels: Mutex<Cache>,
     pub(super) pool: Pool,
+    pub(super) sorts: KnownSorts,
     /// The scratch memory that a scatter-add keeps to, since more could not be had.
     pub(super) scatter_limit: AtomicUsize,
     pub(super) watchdog: Option<Watchdog>,
@@ -34,6 +36,7 @@ impl Runtime {
             this: Weak::new(),
             kernels: Mutex::default(),
             pool: Pool::default(),
+            sorts: KnownSorts::default(),
             scatter_limit: usize::MAX.into(),
         }
     }
@@ -58,6 +61,10 @@ impl Runtime {
         self.journal.driver()
     }
 
+    pub(super) fn compiler(&self) -> Compiler<'_> {
+        (self.driver(), self.watchdog)
+    }
+
     pub fn name(&self) -> Result<String, Error> {
         self.driver().name()
     }
@@ -70,6 +77,7 @@ impl Runtime {
     pub(super) fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>, Error> {
         self.driver().allocate(bytes).or_else(|_| {
             self.pool.clear();
+            self.sorts.clear();
             self.driver().allocate(bytes)
         })
     }

@@ -2,13 +2,14 @@
 
 use core::fmt::{self, Debug, Display, Formatter};
 use core::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::vec::Vec;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::driver::{Compiled, Driver};
+use super::driver::{Compiled, Driver, lock};
+use super::sums::Sums;
 use super::watchdog::{Splitter, Watchdog};
 use crate::fuse::error::Error;
 use crate::ir::analysis::Puts;
@@ -25,12 +26,41 @@ pub(super) struct Shared {
     /// For each binding, whether the kernel replaces it unread.
     pub overwrites: Vec<bool>,
     pub puts: Vec<Puts>,
+    /// For each binding, once it has been asked for.
+    indices: Vec<OnceLock<Option<Indices>>>,
     /// `None` if a call is always one launch.
     pub splitter: Option<Mutex<Splitter>>,
     pub launches: AtomicUsize,
 }
 
+/// The part of a kernel that finds the indices of one log.
+pub(super) struct Indices {
+    pub program: Program,
+    pub is_stencil: bool,
+    kernel: OnceLock<Kernel>,
+}
+
+impl Indices {
+    pub fn kernel(&self, cache: &Mutex<Cache>, compiler: Compiler<'_>) -> Result<Kernel, Error> {
+        if let Some(known) = self.kernel.get() {
+            return Ok(known.clone());
+        }
+        let new = lock(cache).compiled(self.program.clone(), compiler)?;
+        Ok(self.kernel.get_or_init(|| new).clone())
+    }
+}
+
 impl Kernel {
+    /// Gives `None` if they cannot be found on their own. `len` is the uniform with the target's length.
+    pub(super) fn indices(&self, binding: u32, len: u32) -> Option<&Indices> {
+        let find = || {
+            let program = self.0.program.only_putting(binding)?;
+            let is_stencil = program.logs_a_stencil(binding, len);
+            Some(Indices { program, is_stencil, kernel: OnceLock::new() })
+        };
+        self.0.indices[binding as usize].get_or_init(find).as_ref()
+    }
+
     fn compile(
         program: Program,
         driver: &dyn Driver,
@@ -42,6 +72,7 @@ impl Kernel {
         Ok(Self(Arc::new(Shared {
             can_fail: program.can_fail(),
             overwrites: bindings.clone().map(|binding| program.overwrites(binding)).collect(),
+            indices: bindings.clone().map(|_| OnceLock::new()).collect(),
             puts: bindings.map(|binding| program.puts(binding)).collect(),
             splitter: splitter.transpose()?.map(Mutex::new),
             launches: 0.into(),
@@ -108,10 +139,15 @@ impl Debug for Kernel {
 /// All that decides which kernel a call runs.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct CallSite {
-    /// The address of code that is the same only for bodies and operands that record the same.
-    pub body: usize,
+    pub origin: Origin,
     pub addressing: SmallVec<[Addressing; 8]>,
-    pub reduction: Option<Reduction>,
+}
+
+/// Where a program comes from. Each has the address of code that is the same only for programs that are.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Origin {
+    Body(usize, Option<Reduction>),
+    Sums(usize, Sums),
 }
 
 #[derive(Default)]

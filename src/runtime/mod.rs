@@ -20,7 +20,9 @@ pub(crate) mod scan;
 mod scatter;
 mod scratch;
 pub(crate) mod sort;
+mod sorted;
 mod status;
+mod sums;
 mod watchdog;
 
 pub(crate) use call::{Call, Declarations};

@@ -1,6 +1,8 @@
 //! Memory on a GPU, as its owner and a view know it.
 
+use core::ops::{Deref, DerefMut};
 use core::ptr::with_exposed_provenance_mut;
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::boxed::Box;
 use std::sync::Arc;
 use std::vec::Vec;
@@ -21,8 +23,31 @@ use crate::ir::{Addressing, Binding, Extent, StoredComponent, Type, WIDEST_ACCES
 
 /// A buffer of elements, with what may have spoiled them.
 pub struct GpuMemory {
-    pub buffer: Box<dyn Buffer>,
+    pub buffer: Versioned,
     status: Status,
+}
+
+/// A buffer whose version changes whenever it is borrowed to be written.
+pub struct Versioned(Box<dyn Buffer>, AtomicU64);
+
+fn new_version() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Relaxed)
+}
+
+impl Deref for Versioned {
+    type Target = dyn Buffer;
+
+    fn deref(&self) -> &Self::Target {
+        &*self.0
+    }
+}
+
+impl DerefMut for Versioned {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.1 = new_version().into();
+        &mut *self.0
+    }
 }
 
 impl GpuMemory {
@@ -42,11 +67,25 @@ impl GpuMemory {
         strides: Strides,
     ) -> (Self, Span<E, S>) {
         let span = Span::new(with_exposed_provenance_mut(buffer.address()), len, strides);
-        (Self { buffer, status: Status::new(span) }, span)
+        (Self { buffer: Versioned(buffer, new_version().into()), status: Status::new(span) }, span)
+    }
+
+    pub(super) fn into_buffer(self) -> Box<dyn Buffer> {
+        self.buffer.0
+    }
+
+    /// Its views have no version, since they may be written at any time.
+    pub(super) fn scratch_place<'a>(&'a self, runtime: &'a Runtime) -> OnGpu<'a> {
+        OnGpu { runtime, buffer: &*self.buffer, status: Some(&self.status), version: None }
     }
 
     pub fn place<'a>(&'a self, runtime: &'a Runtime) -> OnGpu<'a> {
-        OnGpu { runtime, buffer: &*self.buffer, status: Some(&self.status) }
+        OnGpu { version: Some(&self.buffer.1), ..self.scratch_place(runtime) }
+    }
+
+    pub fn place_mut<'a>(&'a mut self, runtime: &'a Runtime) -> OnGpu<'a> {
+        self.buffer.1 = new_version().into();
+        self.scratch_place(runtime)
     }
 }
 
@@ -57,6 +96,8 @@ pub struct OnGpu<'a> {
     pub buffer: &'a dyn Buffer,
     /// `None` for memory that other code owns.
     status: Option<&'a Status>,
+    /// Only a view of a batch that is borrowed to be read has one.
+    version: Option<&'a AtomicU64>,
 }
 
 impl Place for OnGpu<'_> {
@@ -65,7 +106,7 @@ impl Place for OnGpu<'_> {
 
 impl<'a> OnGpu<'a> {
     pub fn foreign(runtime: &'a Runtime, buffer: &'a dyn Buffer) -> Self {
-        Self { runtime, buffer, status: None }
+        Self { runtime, buffer, status: None, version: None }
     }
 
     /// Waits for the kernels so far, and copies the bytes from an address on.
@@ -92,6 +133,8 @@ impl<'a> OnGpu<'a> {
         span: Span<E, S>,
         outcome: Option<&Arc<Outcome>>,
     ) -> Result<(), Error> {
+        // A stream uploads through such a view.
+        self.version.into_iter().for_each(|version| version.store(new_version(), Relaxed));
         self.part(span).map_or(Ok(()), |part| part.set(outcome, &self.runtime.journal))
     }
 
@@ -130,7 +173,8 @@ pub(super) fn bind<'a, E: Element, S: Storage>(
     view: View<'_, E, S, impl GpuPlace<'a>>,
     is_swept: bool,
 ) -> (Addressing, Bound<'a>) {
-    let (buffer, span, size) = (gpu_of(view.place()).buffer, view.span(), size_of::<E>());
+    let (OnGpu { buffer, version, .. }, span, size) =
+        (gpu_of(view.place()), view.span(), size_of::<E>());
     let (offset, strides) = (span.base().addr() - buffer.address(), span.strides());
     let addressing = match S::ARRANGED {
         Arranged::Soa => Addressing::Soa { has_first: E::MIXES_WIDTHS },
@@ -143,7 +187,14 @@ pub(super) fn bind<'a, E: Element, S: Storage>(
         }
     };
     let extent = Extent { offset, len: span.len(), pitch: strides.row, first: span.positions().0 };
-    (addressing, Bound { buffer: Some(buffer), extent })
+    (
+        addressing,
+        Bound {
+            buffer: Some(buffer),
+            extent,
+            version: version.map(|version| version.load(Relaxed)),
+        },
+    )
 }
 
 pub(super) fn binding<E: Element>(addressing: Addressing, is_table: bool) -> Binding {

@@ -66,7 +66,7 @@ impl<'a> Prepared<'a> {
 
     /// Returns the same call with a kernel that writes only these tables.
     pub fn rehearsal(&self, tables: &[u32]) -> Result<Self, Error> {
-        let compiler = (self.runtime.driver(), self.runtime.watchdog);
+        let compiler = self.runtime.compiler();
         let kernel = lock(&self.runtime.kernels).rehearsal(&self.kernel, tables, compiler)?;
         Ok(Self { kernel, ..self.clone() })
     }

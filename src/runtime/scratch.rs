@@ -2,9 +2,10 @@
 #![allow(unsafe_code)]
 
 use core::ops::Deref;
+use std::boxed::Box;
 use std::vec::Vec;
 
-use super::driver::Bound;
+use super::driver::{Bound, Buffer};
 use super::gpu::Runtime;
 use super::place::{GpuMemory, OnGpu, bind};
 use crate::batch::span::Span;
@@ -19,7 +20,7 @@ pub type GpuSlice<'a, E> = ViewMut<'a, E, Aos, OnGpu<'a>>;
 /// Memory from a GPU's pool, which starts with elements of no particular value. `R` points to the runtime.
 pub struct Pooled<R: Deref<Target = Runtime>, E> {
     runtime: R,
-    /// Only dropping takes it.
+    /// Only its end takes it.
     memory: Option<GpuMemory>,
     span: Span<E, Aos>,
 }
@@ -30,9 +31,20 @@ pub type Temporary<'a, E> = Pooled<&'a Runtime, E>;
 impl<R: Deref<Target = Runtime>, E: Element> Pooled<R, E> {
     pub fn new(runtime: R, len: usize) -> Result<Self, Error> {
         let buffer = runtime.pool.lend((len, size_of::<E>()), |bytes| runtime.allocate(bytes))?;
+        Ok(Self::holding(runtime, buffer, len))
+    }
+
+    /// Panics unless the buffer has room for so many.
+    pub fn holding(runtime: R, buffer: Box<dyn Buffer>, len: usize) -> Self {
+        assert!(len <= buffer.bytes() / size_of::<E>());
         let (memory, span) =
             GpuMemory::holding(buffer, len, Strides::of_whole::<E>(size_of::<E>()));
-        Ok(Self { runtime, memory: Some(memory), span })
+        Self { runtime, memory: Some(memory), span }
+    }
+
+    /// Keeps the memory from the pool.
+    pub fn into_buffer(mut self) -> Box<dyn Buffer> {
+        self.memory.take().expect("it has not been dropped").into_buffer()
     }
 
     pub const fn runtime(&self) -> &R {
@@ -44,7 +56,7 @@ impl<R: Deref<Target = Runtime>, E: Element> Pooled<R, E> {
     }
 
     fn place(&self) -> OnGpu<'_> {
-        self.memory.as_ref().expect("it has not been dropped").place(&self.runtime)
+        self.memory.as_ref().expect("it has not been dropped").scratch_place(&self.runtime)
     }
 
     pub fn view(&self) -> View<'_, E, Aos, OnGpu<'_>> {
@@ -82,6 +94,6 @@ impl<R: Deref<Target = Runtime>, E> Drop for Pooled<R, E> {
         self.memory
             .take()
             .into_iter()
-            .for_each(|memory| self.runtime.pool.take_back(memory.buffer));
+            .for_each(|memory| self.runtime.pool.take_back(memory.into_buffer()));
     }
 }

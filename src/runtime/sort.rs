@@ -3,8 +3,9 @@
 use super::driver::{Bound, SortJob};
 use super::gpu::Runtime;
 use super::operand::GpuTable;
-use super::place::bind;
+use super::place::{OnGpu, bind};
 use super::scratch::{GpuSlice, Temporary};
+use crate::batch::{Aos, View};
 use crate::fuse::error::Error;
 use crate::fuse::table::Entries;
 use crate::number::{Mask, Number, repeat_while};
@@ -36,10 +37,7 @@ impl<'a> Sorter<'a> {
         self.keys[0].bound()
     }
 
-    /// Puts the positions of as many keys as `order` holds there, by key, and in `starts` how many
-    /// keys are below each number. No key may be above `highest`.
-    ///
-    /// The keys lie in `rows` of equal length. Equal ones keep their order column by column.
+    /// Like [`sort_keys`](Self::sort_keys), and puts in `starts` how many keys are below each number.
     pub fn sort(
         &mut self,
         highest: u32,
@@ -47,6 +45,20 @@ impl<'a> Sorter<'a> {
         order: GpuSlice<'_, u32>,
         mut starts: GpuSlice<'_, u32>,
     ) -> Result<(), Error> {
+        let sorted = self.sort_keys(highest, rows, order)?;
+        fuse!(|mut starts, index key, table sorted| starts = count_below(sorted, key))
+    }
+
+    /// Puts the positions of as many keys as `order` holds there, by key, and returns the sorted keys.
+    /// None may be above `highest`.
+    ///
+    /// The keys lie in `rows` of equal length. Equal ones keep their order column by column.
+    pub fn sort_keys(
+        &mut self,
+        highest: u32,
+        rows: usize,
+        order: GpuSlice<'_, u32>,
+    ) -> Result<View<'_, u32, Aos, OnGpu<'_>>, Error> {
         let keys = self.keys.each_mut().map(|keys| keys.first(order.len()).into_view());
         let job = SortJob {
             keys: keys.map(|keys| bind(keys, false).1),
@@ -60,7 +72,7 @@ impl<'a> Sorter<'a> {
         for output in [sorted, order.view()] {
             output.place().set_outcome(output.span(), outcome.as_ref())?;
         }
-        fuse!(|mut starts, index key, table sorted| starts = count_below(sorted, key))
+        Ok(sorted)
     }
 }
 

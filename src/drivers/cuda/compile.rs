@@ -19,6 +19,7 @@ pub fn lower(program: &Program) -> Result<(Program, Compiled), Error> {
     let mut lowered = program.clone();
     lowered.stop_after_failure();
     lowered.outline_rare_paths();
+    lowered.flatten_short_arms();
     lowered.hoist_invariants();
     lowered.unroll(Some(WARP));
     lowered.simplify();

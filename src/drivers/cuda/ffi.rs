@@ -153,7 +153,7 @@ pub fn write(
 /// Queues clearing the first bytes of some elements.
 pub fn zero(
     stream: &CudaStream,
-    Bound { buffer, extent }: Bound<'_>,
+    Bound { buffer, extent, .. }: Bound<'_>,
     bytes: usize,
 ) -> Result<(), Error> {
     let target = address_in(buffer.expect("there are elements"), extent.offset, bytes);

@@ -2,6 +2,7 @@
 
 mod cost;
 mod counted;
+mod indices;
 mod overwritten;
 mod puts;
 

@@ -2,20 +2,18 @@
 
 use std::boxed::Box;
 
-use crate::batch::{Element, InLanes, Storage, ViewMut};
-use crate::fuse;
+use crate::batch::{Element, Storage, ViewMut};
 use crate::fuse::error::Error;
-use crate::ir::{Arithmetic, Input, Op, Type};
-use crate::number::operation::Binary;
-use crate::number::{LaneMask, Lanes, Mask, Number, repeat_while};
-use crate::runtime::call::{Call, Declarations, Log, Receiver};
+use crate::ir::{Input, Type};
+use crate::number::{LaneMask, Lanes, Mask};
+use crate::runtime::call::{Call, Declarations, Log, Numbers, Receiver};
 use crate::runtime::driver::{Bound, SegmentSums};
-use crate::runtime::operand::GpuTable;
 use crate::runtime::place::{self, OnGpu, binding};
 use crate::runtime::queue::Role;
-use crate::runtime::scratch::{GpuSlice, Temporary};
+use crate::runtime::scratch::Temporary;
+use crate::runtime::sums::Sums;
 use crate::trace::scatter::{open_log, position_in_log};
-use crate::trace::{Symbol, Traced, Tracer, element, input, record};
+use crate::trace::{Symbol, Traced, element, input};
 
 // The bindings of a log, from that of its indices on.
 pub const TERMS: u32 = 1;
@@ -27,7 +25,12 @@ pub const COUNTS: u32 = 3;
 /// `its start + its index * each - base`, and each further one a step on. These count them.
 const COUNTING: [u64; 3] = [0, 0, 1];
 
-pub fn bind<'a, E: Element, S: Storage>(call: &mut Call<'a>, view: ViewMut<'a, E, S, OnGpu<'a>>) {
+/// `len` is the uniform that holds the view's length.
+pub fn bind<'a, E: Element, S: Storage>(
+    call: &mut Call<'a>,
+    view: ViewMut<'a, E, S, OnGpu<'a>>,
+    len: usize,
+) {
     let [bindings, ..] = [
         Call::unbound_table::<u32>,
         Call::unbound_table::<E>,
@@ -38,7 +41,7 @@ pub fn bind<'a, E: Element, S: Storage>(call: &mut Call<'a>, view: ViewMut<'a, E
     let [uniforms, ..] = COUNTING.map(|word| call.uniform(word));
     call.access(view.view(), Role::Updated);
     let target = Box::new(Target { view, terms: None });
-    call.scatters.logs.push(Log { bindings, uniforms, target });
+    call.scatters.logs.push(Log { bindings, uniforms, len, target });
 }
 
 /// Declares what `bind` adds, and returns the number of the log.
@@ -91,45 +94,35 @@ impl<E: Element, S: Storage> Receiver for Target<'_, E, S> {
 
     fn receive(
         &mut self,
-        order: GpuSlice<'_, u32>,
-        starts: GpuSlice<'_, u32>,
+        sums: Sums,
+        tables: &[Numbers<'_>],
+        uniforms: [u64; 3],
     ) -> Result<(), Error> {
-        let (mut totals, terms) =
-            (self.view.view_mut(), self.terms.as_ref().expect("they are allocated").view());
+        let (mut call, (first, rest)) = (Call::default(), tables.split_at(2));
+        call.view(self.view.view(), Role::Stored, true);
+        first.iter().for_each(|&table| call.view(table, Role::Read, false));
+        call.view(self.terms.as_ref().expect("they are allocated").view(), Role::Read, false);
+        rest.iter().for_each(|&table| call.view(table, Role::Read, false));
+        uniforms.into_iter().for_each(|word| _ = call.uniform(word));
+        let mut prepared = call.prepare_sums(sums, binding::<E>)?;
+        prepared.queue(0..self.view.len())
+    }
+
+    fn receive_by_driver(
+        &mut self,
+        [starts, order]: [Numbers<'_>; 2],
+    ) -> Option<Result<(), Error>> {
+        let terms = self.terms.as_ref().expect("they are allocated").view();
         let all @ [own, numbers, _, whole] = [
-            place::bind(totals.view(), false),
-            place::bind(starts.view(), false),
-            place::bind(order.view(), false),
+            place::bind(self.view.view(), false),
+            place::bind(starts, false),
+            place::bind(order, false),
             place::bind(terms, false),
         ];
         let numbers = || binding::<u32>(numbers.0, true);
         let bindings =
             [binding::<E>(own.0, true), numbers(), numbers(), binding::<E>(whole.0, true)];
         let sums = SegmentSums { bound: all.map(|(_, bound)| bound), bindings };
-        totals.place().runtime.driver().add_segments(&sums).unwrap_or_else(|| {
-            fuse!(|mut totals, index i, table starts, table order, table terms| {
-                totals = with_segment::<E>(totals, i, starts, order, terms);
-            })
-        })
+        self.view.place().runtime.driver().add_segments(&sums)
     }
-}
-
-fn with_segment<E: Element>(
-    total: E::In<Tracer>,
-    element: Traced<u32>,
-    starts: GpuTable<u32>,
-    order: GpuTable<u32>,
-    terms: GpuTable<E>,
-) -> E::In<Tracer> {
-    let add = |(at, total): (Traced<u32>, E::In<Tracer>)| {
-        let term = terms.gather(order.gather(at, 0), <E::In<Tracer> as InLanes<Tracer>>::ZERO);
-        let (total, term) = (element::components::<E>(total), element::components::<E>(term));
-        let add = Op::Arithmetic(Arithmetic::Binary(Binary::Add));
-        (
-            at + 1,
-            element::assemble::<E>(|c, ty| record(add, ty, &[total[c as usize], term[c as usize]])),
-        )
-    };
-    let (start, end) = (starts.gather(element, 0), starts.gather(element + 1, 0));
-    repeat_while(u32::MAX, (start, total), |(at, _)| at.cmplt(end), add).1
 }

@@ -29,10 +29,10 @@ impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a> + 'a, U: Updates<E>> Gp
     fn bind(self, call: &mut Call<'a>) {
         let mut view = P::gpu_view_mut(self.view);
         let len = view.len();
-        call.uniform(len as u64);
+        let uniform = call.uniform(len as u64);
         match Route::of::<E>(U::UPDATE) {
             Route::Atomic(_) => call.view(view.view(), Role::Updated, false),
-            Route::Logged => logged::bind(call, view),
+            Route::Logged => logged::bind(call, view, uniform),
             Route::Claimed => {
                 call.view(view.view(), Role::Updated, false);
                 let [binding, _] = [(); 2].map(|()| call.unbound_table::<u32>());

@@ -3,6 +3,7 @@
 use std::vec::Vec;
 
 use super::logged::{STARTS, TERMS};
+use super::order::{Order, Part};
 use super::plan::{Positions, SortSpace, plan};
 use crate::fuse::error::Error;
 use crate::number::Primitive;
@@ -52,40 +53,39 @@ fn queue_with_logs(call: &mut Prepared<'_>, len: usize, logs: &mut [Log<'_>]) ->
     let positions = logs.iter().map(|log| Positions::find(call, len, log));
     let positions = positions.collect::<Result<Vec<_>, _>>()?;
     let (chunks, mut spaces) = plan(call.runtime, len, logs, &positions)?;
-    for chunk in chunks {
-        for (operand, space) in spaces.iter_mut().enumerate() {
-            if let Positions::Even { is_exact: false, .. } = positions[operand] {
-                // An index that no element has adds nothing.
-                fill(space.sorter.keys(chunk.count(operand)), logs[operand].target.len() as u32)?;
+    let mut orders = Vec::new();
+    for chunk in &chunks {
+        let all = logs.iter_mut().zip(&positions).zip(&mut spaces).enumerate();
+        let mut parts: Vec<_> = all
+            .map(|(operand, ((log, positions), space))| Part {
+                log,
+                positions,
+                space,
+                chunk,
+                operand,
+            })
+            .collect();
+        orders = parts.iter_mut().map(|part| part.prepare(call, len)).collect::<Result<_, _>>()?;
+        let mut logging: Prepared<'_> = call.clone();
+        for (part, order) in parts.iter().zip(&orders) {
+            let (&Log { bindings, uniforms, ref target, .. }, placement) =
+                (&*part.log, part.placement());
+            if let Order::Unknown = order {
+                logging.bound[bindings as usize] = part.space.sorter.bound_keys();
             }
-        }
-        let mut logging = call.clone();
-        for (operand, &Log { bindings, uniforms, ref target }) in logs.iter().enumerate() {
-            let (elements, base) = (&chunk.elements, chunk.additions[operand].start);
-            logging.bound[bindings as usize] = spaces[operand].sorter.bound_keys();
+            if let Positions::Counted(starts) = part.positions {
+                logging.bound[(bindings + STARTS) as usize] = starts.bound();
+            }
             logging.bound[(bindings + TERMS) as usize] = target.terms();
-            let words = match &positions[operand] {
-                Positions::Even { in_rows: true, .. } => {
-                    [1, elements.start as u64, elements.len() as u64]
-                }
-                Positions::Even { each, .. } => [*each, base, 1],
-                Positions::Counted(starts) => {
-                    logging.bound[(bindings + STARTS) as usize] = starts.bound();
-                    [0, base, 1]
-                }
-            };
-            logging.uniforms[uniforms..][..words.len()].copy_from_slice(&words);
+            logging.uniforms[uniforms..][..placement.len()].copy_from_slice(&placement);
         }
         logging.queue(chunk.elements.clone())?;
         call.outcome = logging.outcome;
-        for (operand, SortSpace { sorter, order, starts }) in spaces.iter_mut().enumerate() {
-            let (target, count) = (&mut logs[operand].target, chunk.count(operand));
-            let rows = match positions[operand] {
-                Positions::Even { each, in_rows: true, .. } => each as usize,
-                _ => 1,
-            };
-            sorter.sort(target.len() as u32, rows, order.first(count), starts.all())?;
-            target.receive(order.first(count), starts.all())?;
+        parts.iter_mut().zip(&orders).try_for_each(|(part, order)| part.finish(order))?;
+    }
+    for (SortSpace { order: sorted, starts, .. }, order) in spaces.into_iter().zip(orders) {
+        if let Order::Known(signature) = order {
+            call.runtime.sorts.keep(signature, Some([sorted, starts].map(Temporary::into_buffer)));
         }
     }
     Ok(())

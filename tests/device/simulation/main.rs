@@ -6,6 +6,8 @@ mod groups;
 mod large;
 mod scatter;
 mod select;
+#[cfg(feature = "cuda")]
+mod shortcuts;
 mod steady;
 mod updates;
 

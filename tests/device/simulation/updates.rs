@@ -89,7 +89,7 @@ fn visit(i: u32, key: &mut u32, last: &mut [Visit], tallies: &mut [Tally], sums:
     while *key > 0 {
         last[*key as usize / 4] = Visit { by: i, weight: f64::from(*key), step };
         tallies[*key as usize].count += 1;
-        tallies[*key as usize].total -= i64::from(i) << 31;
+        tallies[*key as usize].total -= i64::from(i) << 17;
         sums[*key as usize] += 1.0 / (i + 1) as f32;
         (*key, step) = (*key * 2 / 3, step + 1);
     }

@@ -33,7 +33,10 @@ impl Listing {
             Arithmetic::Logic(logic) => self.logic(logic, out, a, b),
             Arithmetic::Select => self.select(out, [a, b, c]),
             Arithmetic::Convert => self.convert(out, a),
-            Arithmetic::Reinterpret => self.copy(out, a),
+            Arithmetic::Reinterpret => {
+                self.copy(out, a);
+                self.wrap(out);
+            }
         }
     }
 

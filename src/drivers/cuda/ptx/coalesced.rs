@@ -50,7 +50,7 @@ impl Coalesced {
             .iter()
             .filter_map(|binding| staging::shared_bytes(binding, usize::MAX / 2, WARP));
         let fits = all.bytes <= MOST_BYTES && all.bytes + staged.max().unwrap_or(0) <= SHARED_LIMIT;
-        if fits { all } else { Self::default() }
+        if fits && !program.spreads_puts { all } else { Self::default() }
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = u32> {

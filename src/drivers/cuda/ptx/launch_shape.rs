@@ -56,18 +56,21 @@ impl LaunchShape {
         // A body with a loop waits for arithmetic, not memory, and wants a thread for each element.
         let has_loop =
             program.main.body.usual_path().any(|inner| matches!(inner.op, Op::Loop { .. }));
-        // So does a reduction that is short enough to merge its own rows.
-        let wants_threads = has_loop || program.merges();
-        let affordable = if wants_threads || reserved > 0 { 0 } else { LIGHT_SIZE / size.max(1) };
-        let per_thread = 1 << wanted.min(affordable).clamp(1, 8).ilog2();
+        let affordable = if has_loop || reserved > 0 { 0 } else { LIGHT_SIZE / size.max(1) };
+        // A reduction that merges its own rows is short. Each block takes one tile, all at once if it can.
+        let per_thread = match program.merges() {
+            true => (affordable + 1).min(TILE / WARP / MOST_WARPS),
+            false => 1 << wanted.min(affordable).clamp(1, 8).ilog2(),
+        };
         let for_staging = accessors().flat_map(|(binding, traffic)| {
             Direction::BOTH
                 .map(|way| staging::shared_bytes(binding, traffic.count(way), WARP * per_thread))
         });
         let is_reduction = program.reduction.is_some();
         let staged = for_staging.flatten().fold(window::shared_bytes(program), usize::max);
-        let shares_tile = is_reduction && wants_threads && 2 * staged <= SHARED_LIMIT;
-        let handed_over = if shares_tile { WARP } else { usize::from(is_reduction) };
+        let shares_tile =
+            is_reduction && (has_loop || program.merges()) && 2 * staged <= SHARED_LIMIT;
+        let handed_over = if shares_tile { WARP * per_thread } else { usize::from(is_reduction) };
         let shared_per_warp = staged.max(handed_over * TOTAL_BYTES) + reserved;
 
         let most_warps = if shares_tile {

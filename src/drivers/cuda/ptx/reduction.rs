@@ -9,10 +9,13 @@ use super::access::{Address, Direction};
 use super::launch_shape::{LaunchShape, TOTAL_BYTES};
 use super::listing::{Guard, Listing, Register, WARP, compute, emit};
 use super::staging::Stage;
-use super::statements::Context;
+use super::statements::{Context, Task};
 use super::warp::Warp;
 use crate::fuse::reduce::{ACCUMULATORS, Fold, TILE};
 use crate::ir::{Reduction, Type};
+
+/// The rows that a thread loads at once, to merge them.
+const ROWS: usize = 8;
 
 // A thread keeps two accumulators, which take its elements in turn.
 static_assertions::const_assert_eq!(ACCUMULATORS, 2 * WARP);
@@ -34,35 +37,37 @@ pub fn emit_block(
     let elements = warp.emit_elements(listing, context);
 
     let LaunchShape { warps, shares_tile, .. } = warp.launch_shape;
-    listing.comment("Add to the accumulator whose turn it is, and swap the two");
-    for element in &elements {
-        for (term, &[due, other]) in program.terms().zip(&accumulators) {
-            let term = element.registers.get(listing, term);
-            if shares_tile {
-                let (nothing, own) =
-                    (listing.constant(term.ty, term.ty.identity(fold)), listing.register(term.ty));
-                listing.select(own, [element.exists, term, nothing]);
-                let terms = of_every_warp(listing, warp, own);
-                for (term, accumulator) in terms.into_iter().zip([due, other].into_iter().cycle()) {
-                    let combined = listing.combine(fold, accumulator, term);
-                    listing.copy(accumulator, combined);
-                }
-            } else {
-                let combined = listing.combine(fold, due, term);
-                listing.select(combined, [element.exists, combined, due]);
-                listing.copy(due, other);
-                listing.copy(other, combined);
-            }
+    let thread = compute!(listing, Type::U32, "mov.u32", "%tid.x");
+    let is_helper = compute!(listing, Type::Truth, "setp.ge.u32", "{thread}, {WARP}");
+    listing.comment("Add to the accumulator whose turn it is");
+    for (term, &[due, other]) in program.terms().zip(&accumulators) {
+        let own = |element: &Task| {
+            let (term, own) = (element.registers.get(listing, term), listing.register(term.ty()));
+            let nothing = listing.literal(term.ty, term.ty.identity(fold));
+            listing.select(own, [element.exists, term, nothing]);
+            own
+        };
+        let terms: Vec<_> = elements.iter().map(own).collect();
+        let take = |listing: &mut Listing, term| {
+            let combined = listing.combine(fold, due, term);
+            listing.copy(due, other);
+            listing.copy(other, combined);
+        };
+        match shares_tile {
+            true => in_first_warp(listing, warp, is_helper, &terms, take),
+            false => terms.into_iter().for_each(|term| take(listing, term)),
         }
     }
-    let step = WARP * if shares_tile { warps } else { elements.len() };
+    let step = WARP * elements.len() * if shares_tile { warps } else { 1 };
     emit!(listing, "add.u64 {start}, {start}, {step}");
     let has_more = compute!(listing, Type::Truth, "setp.ne.u64", "{start}, {end}");
     emit!(listing, "@{has_more} bra tile_{label}");
 
     let totals = listing.argument(Type::U64, context.arguments.totals);
     let block = compute!(listing, Type::U32, "mov.u32", "%ctaid.x");
-    let thread = compute!(listing, Type::U32, "mov.u32", "%tid.x");
+    if shares_tile {
+        emit!(listing, "@{is_helper} ret");
+    }
     let is_first = compute!(listing, Type::Truth, "setp.eq.u32", "{thread}, 0");
     for (component, &[low, high]) in accumulators.iter().enumerate() {
         listing
@@ -85,10 +90,11 @@ pub fn emit_block(
         listing.transfer(Direction::Store, Guard(Some(is_first)), at, &[kept]);
     }
     if merges {
+        emit!(listing, "@{is_helper} ret");
         let rows = compute!(listing, Type::U32, "mov.u32", "%nctaid.x");
         leave_unless_last(listing, context, is_first, rows);
         let types: Vec<_> = program.terms().map(|term| term.ty().total(fold)).collect();
-        merge_rows(listing, fold, warp, &types, [totals, rows, thread]);
+        merge_rows(listing, fold, &types, [totals, rows, thread], is_first);
     }
 }
 
@@ -103,65 +109,66 @@ fn leave_unless_last(
     let count = listing.argument(Type::U64, context.arguments.totals + 1);
     let (last, before) =
         (compute!(listing, Type::U32, "sub.u32", "{blocks}, 1"), listing.constant(Type::U32, 0));
-    emit!(listing, "@{is_first} fence.acq_rel.gpu");
-    emit!(listing, "@{is_first} atom.global.inc.u32 {before}, [{count}], {last}");
-    let has_last =
-        compute!(listing, Type::Truth, "setp.eq.and.u32", "{before}, {last}, {is_first}");
-    emit!(listing, "@{has_last} fence.acq_rel.gpu");
-    let is_last = compute!(listing, Type::Truth, "barrier.red.or.pred", "0, {has_last}");
-    emit!(listing, "@!{is_last} ret");
+    emit!(listing, "@{is_first} atom.acq_rel.gpu.global.inc.u32 {before}, [{count}], {last}");
+    let before = listing.shuffle("idx", before, format_args!("0, 31, -1"));
+    let is_earlier = compute!(listing, Type::Truth, "setp.ne.u32", "{before}, {last}");
+    emit!(listing, "@{is_earlier} ret");
 }
 
-/// Merges the rows into the first. On each level, a warp merges 32 rows at a time into the first of those.
+/// Has one warp merge the rows into the first. On each level, it merges a run of them at a time into the run's first.
 fn merge_rows(
     listing: &mut Listing,
     fold: Fold,
-    warp: &Warp<'_>,
     types: &[Type],
-    [totals, rows, thread]: [Register; 3],
+    [totals, rows, lane]: [Register; 3],
+    is_first: Register,
 ) {
-    let (lane, label, stride) =
-        (warp.stage.lane, listing.new_label(), listing.constant(Type::U32, 1));
-    let leads = Guard(Some(compute!(listing, Type::Truth, "setp.eq.u32", "{lane}, 0")));
+    let (label, stride) = (listing.new_label(), listing.constant(Type::U32, 1));
     listing.loop_head("level", label);
     let is_done = compute!(listing, Type::Truth, "setp.ge.u32", "{stride}, {rows}");
     emit!(listing, "@{is_done} ret");
-    let first = compute!(listing, Type::U32, "sub.u32", "{thread}, {lane}");
-    emit!(listing, "mul.lo.u32 {first}, {first}, {stride}");
-    listing.loop_head("rows", label);
-    emit!(listing, "setp.ge.u32 {is_done}, {first}, {rows}");
-    emit!(listing, "@{is_done} bra end_rows_{label}");
-    let row = compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {stride}, {first}");
-    let exists = Guard(Some(compute!(listing, Type::Truth, "setp.lt.u32", "{row}, {rows}")));
-    let base = compute!(
-        listing,
-        Type::U64,
-        "mad.wide.u32",
-        "{row}, {}, {totals}",
-        TOTAL_BYTES * types.len()
-    );
-    let at =
-        |column: usize| Address { space: "volatile.global", base, offset: column * TOTAL_BYTES };
-    let load = |(column, &ty): (usize, &Type)| {
-        let total = listing.constant(ty, ty.identity(fold));
-        listing.transfer(Direction::Load, exists, at(column), &[total]);
-        total
+    emit!(listing, "bar.warp.sync -1");
+    let run = listing.constant(Type::U32, 0);
+    listing.loop_head("run", label);
+    let own: [_; ROWS] = core::array::from_fn(|number| {
+        let row = compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {ROWS}, {number}");
+        emit!(listing, "mad.lo.u32 {row}, {row}, {stride}, {run}");
+        let exists = compute!(listing, Type::Truth, "setp.lt.u32", "{row}, {rows}");
+        (
+            compute!(
+                listing,
+                Type::U64,
+                "mad.wide.u32",
+                "{row}, {}, {totals}",
+                TOTAL_BYTES * types.len()
+            ),
+            exists,
+        )
+    });
+    let at = |base, column: usize| Address {
+        space: "relaxed.gpu.global",
+        base,
+        offset: column * TOTAL_BYTES,
     };
-    for (column, total) in
-        types.iter().enumerate().map(load).collect::<Vec<_>>().into_iter().enumerate()
-    {
-        let total = fold_lanes(listing, fold, total, 0..WARP.ilog2());
-        listing.transfer(Direction::Store, leads, at(column), &[total]);
+    let merge = |(column, &ty): (usize, &Type)| {
+        let mut level = Vec::from(own.map(|(base, exists)| {
+            let total = listing.constant(ty, ty.identity(fold));
+            listing.transfer(Direction::Load, Guard(Some(exists)), at(base, column), &[total]);
+            total
+        }));
+        while level.len() > 1 {
+            level = level.chunks(2).map(|pair| listing.combine(fold, pair[0], pair[1])).collect();
+        }
+        fold_lanes(listing, fold, level[0], 0..WARP.ilog2())
+    };
+    let merged: Vec<_> = types.iter().enumerate().map(merge).collect();
+    for (column, total) in merged.into_iter().enumerate() {
+        listing.transfer(Direction::Store, Guard(Some(is_first)), at(own[0].0, column), &[total]);
     }
-    emit!(
-        listing,
-        "mad.lo.u32 {first}, {stride}, {}, {first}",
-        warp.launch_shape.threads_per_block()
-    );
-    emit!(listing, "bra rows_{label}");
-    listing.label("end_rows", label);
-    emit!(listing, "barrier.sync 0");
-    emit!(listing, "mul.lo.u32 {stride}, {stride}, {WARP}");
+    emit!(listing, "mad.lo.u32 {run}, {stride}, {}, {run}", WARP * ROWS);
+    let has_more = compute!(listing, Type::Truth, "setp.lt.u32", "{run}, {rows}");
+    emit!(listing, "@{has_more} bra run_{label}");
+    emit!(listing, "mul.lo.u32 {stride}, {stride}, {}", WARP * ROWS);
     emit!(listing, "bra level_{label}");
 }
 
@@ -178,26 +185,42 @@ fn fold_lanes(
     })
 }
 
-/// Gives each thread the values of the same lane in every warp, through shared memory.
-fn of_every_warp(listing: &mut Listing, warp: &Warp<'_>, value: Register) -> Vec<Register> {
+/// Has each thread of the first warp `take` the values of its lane in every warp, through shared memory.
+fn in_first_warp(
+    listing: &mut Listing,
+    warp: &Warp<'_>,
+    is_helper: Register,
+    values: &[Register],
+    take: impl Fn(&mut Listing, Register),
+) {
     let (Stage { lane, shared, .. }, LaunchShape { warps, shared_per_warp, .. }) =
         (&warp.stage, warp.launch_shape);
-    let base = compute!(listing, Type::U32, "mov.u32", "shared");
-    let [own, first] = [*shared, base].map(|part| {
-        Address::shared(compute!(listing, Type::U32, "mad.lo.u32", "{lane}, {TOTAL_BYTES}, {part}"))
-    });
-    listing.transfer(Direction::Store, Guard(None), own, &[value]);
+    let own = Address::shared(compute!(
+        listing,
+        Type::U32,
+        "mad.lo.u32",
+        "{lane}, {TOTAL_BYTES}, {shared}"
+    ));
+    let at = |warp: usize, number: usize| Address {
+        offset: warp * shared_per_warp + number * WARP * TOTAL_BYTES,
+        ..own
+    };
+    for (number, &value) in values.iter().enumerate() {
+        listing.transfer(Direction::Store, Guard(None), at(0, number), &[value]);
+    }
     // Threads may have left a loop apart, which `bar.sync` does not allow.
     emit!(listing, "barrier.sync 0");
-    let load = |number: usize| {
-        let (found, at) =
-            (listing.register(value.ty), Address { offset: number * shared_per_warp, ..first });
-        listing.transfer(Direction::Load, Guard(None), at, &[found]);
-        found
-    };
-    let values = (0..warps).map(load).collect();
+    let label = listing.new_label();
+    emit!(listing, "@{is_helper} bra taken_{label}");
+    for warp in 0..warps {
+        for (number, value) in values.iter().enumerate() {
+            let found = listing.register(value.ty);
+            listing.transfer(Direction::Load, Guard(None), at(warp, number), &[found]);
+            take(listing, found);
+        }
+    }
+    listing.label("taken", label);
     emit!(listing, "barrier.sync 0");
-    values
 }
 
 /// Gives lane `i` the value of the first lane of warp `i`, through shared memory.
