@@ -31,12 +31,12 @@ impl<'a> Columns<'a> {
         &mut bytemuck::cast_slice_mut(own)[..ACCUMULATORS]
     }
 
-    #[inline]
+    #[cfg_attr(optimized, inline(always))]
     fn start_next(&mut self, fold: Fold, number: (Kind, usize)) {
         with_primitive!(number, T => self.next::<T>().fill(fold.identity()));
     }
 
-    #[inline]
+    #[cfg_attr(optimized, inline(always))]
     fn total_of_next(&mut self, fold: Fold, number: (Kind, usize)) -> u64 {
         with_primitive!(number, T => to_bits(fold.accumulators(self.next::<T>().as_chunks().0[0])))
     }
