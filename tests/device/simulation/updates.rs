@@ -120,6 +120,32 @@ fn the_last_write_wins_beside_additions() {
 }
 
 #[formula]
+fn list(i: u32, key: u32, room: u32, entries: &mut [Vec3]) -> u32 {
+    for k in 0..key {
+        entries[(i * room + k) as usize] = Vec3::splat(i as f32) + k as f32 * 0.125;
+    }
+    key * 2
+}
+
+#[test]
+fn lists_are_right_whether_or_not_they_overlap() {
+    on_every_device(|device| {
+        for (len, room) in
+            lengths(device).into_iter().flat_map(|len| [(len, 7), (len, 5), (len, 0)])
+        {
+            let (all, mut expected) = (keys(len, 7), vec![-Vec3::ONE; len * room as usize + 7]);
+            let (key, mut entries) = (device.upload(&all)?, device.upload(&expected)?);
+            let mut twice = device.zeros::<u32, Aos>(len)?;
+            fuse!(|mut twice, index i, key, room, set entries| twice = list(i, key, room, entries))?;
+            let plain = (0..).zip(all).map(|(i, key)| list(i, key, room, &mut expected));
+            assert_eq!(twice.to_vec()?, plain.collect::<Vec<_>>());
+            assert_same_bits(&entries.to_vec()?, &expected);
+        }
+        Ok(())
+    });
+}
+
+#[formula]
 fn span(key: u32, n: i32, low: &mut [IVec2], high: &mut [u64], short: &mut [i8], wide: &mut [f64]) {
     let at = key as usize;
     low[at] = low[at].min(ivec2(n, n >> 9));
