@@ -69,7 +69,7 @@ impl<'a, E: Element, S: Storage> DeviceView<'a, E, S> {
     /// Returns the error that a download would, with no copy. It waits if a kernel that can fail
     /// went into the elements.
     ///
-    /// On a GPU, a body that fails spoils its `mut` and `add` operands, and all that is computed from
+    /// On a GPU, a body that fails spoils the operands that it writes, and all that is computed from
     /// them, until they are overwritten. On the CPU the call itself returns the error.
     pub fn check(&self) -> Result<(), Error> {
         self.place().gpu.map_or(Ok(()), |gpu| gpu.wait_and_check(self.span()))

@@ -54,7 +54,7 @@ pub enum Error {
     StrayValue,
     /// The operands and broadcast values of one `fuse!` do not fit a kernel's arguments.
     TooManyArguments {
-        /// The 64-bit words needed: up to 5, up to 4 for each batch, and 1 for each broadcast number.
+        /// The 64-bit words needed: up to 6, up to 4 for each batch or 13 for a scatter, and 1 for each broadcast number.
         needed: usize,
         /// The words that there are.
         limit: usize,

@@ -105,6 +105,11 @@ fn what_a_formula_cannot_hold_gets_one_error() {
 }
 
 #[test]
+fn a_write_that_does_not_fit_its_operand_gets_one_error() {
+    check("operands.rs", USUAL, ignore_output_conflict);
+}
+
+#[test]
 fn a_wrong_type_in_a_formula_is_reported_first_in_plain_terms() {
     check("mistyped_formula.rs", USUAL, |path, output, _, _| {
         if path.extension().is_some_and(|stream| stream == "stderr") {
