@@ -68,14 +68,14 @@ impl<P: Target, O: Operand<Place = P>> Call<O> {
 /// Returns the length that the operands share.
 #[inline(always)]
 fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result<usize, Error> {
-    let (mut position, mut indexed, mut counted) = (0, false, false);
+    let (mut position, mut indexed) = (0, false);
     let (mut first, mut odd_one, mut most_added) = (None, None, 0);
     operands.lengths(&mut |suits| {
         match (suits, first) {
             (Suits::Indexed, _) => indexed = true,
             (Suits::Updated(len, ranks_writers), _) => {
                 most_added = len.max(most_added);
-                counted |= ranks_writers;
+                indexed |= ranks_writers;
             }
             (Suits::Exactly(len), None) => first = Some((position, len)),
             (Suits::Exactly(len), Some((_, expected))) if len != expected => {
@@ -90,9 +90,7 @@ fn common_len(operands: &impl Operand, names: &'static [&'static str]) -> Result
             Err(Error::UnequalLengths { names: [names[a], names[b]], lengths: [a_len, b_len] })
         }
         ((_, usize::MAX), None) => Err(Error::Overflow),
-        ((_, len), None) if indexed && len as u64 > 1 << 32 || counted && len as u64 >= 1 << 32 => {
-            Err(Error::TooManyToIndex { len })
-        }
+        ((_, len), None) if indexed && len as u64 > 1 << 32 => Err(Error::TooManyToIndex { len }),
         ((_, len), None) => indexable(most_added).map(|()| len),
     }
 }

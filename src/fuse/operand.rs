@@ -11,7 +11,7 @@ pub enum Suits {
     Any,
     /// It suits any number that a `u32` can index.
     Indexed,
-    /// It has so many elements to write. It suits any number, or with `true`, those that a `u32` can count.
+    /// It has so many elements to write. It suits any number, or with `true`, those that `Indexed` does.
     Updated(usize, bool),
     Exactly(usize),
 }

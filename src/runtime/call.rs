@@ -55,7 +55,7 @@ impl Scatters<'_> {
     }
 }
 
-/// A `set` operand, with the binding and the number of its elements.
+/// The owners of a `set` operand's elements, which are claimed in this binding and read from the next.
 pub(super) struct Claims {
     pub binding: u32,
     pub len: usize,

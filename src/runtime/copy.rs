@@ -1,23 +1,15 @@
 //! The runtime's simplest kernels. On these views a body is compiled for no CPU.
 
-use super::gpu::Runtime;
 use super::place::OnGpu;
-use super::scratch::Temporary;
 use crate::batch::{Element, Storage, View, ViewMut};
 use crate::fuse;
 use crate::fuse::error::Error;
-use crate::number::Primitive;
 
 pub fn fill<E: Element, S: Storage>(
     mut target: ViewMut<'_, E, S, OnGpu<'_>>,
     value: E,
 ) -> Result<(), Error> {
     fuse!(|mut target, value| target = value)
-}
-
-pub fn zeros<P: Primitive>(runtime: &Runtime, len: usize) -> Result<Temporary<'_, P>, Error> {
-    let mut numbers = Temporary::new(runtime, len)?;
-    fill(numbers.all(), P::ZERO).map(|()| numbers)
 }
 
 pub fn copy<E: Element, S: Storage, T: Storage>(

@@ -158,13 +158,11 @@ pub(super) struct Cache {
     by_recording: FxHashMap<Program, Kernel>,
     /// Sites whose bodies come to the same share a kernel.
     by_program: FxHashMap<Program, Kernel>,
-    rehearsals: FxHashMap<Rehearsal, Kernel>,
+    /// By the address of a kernel, which is never freed before them, and the tables that they write.
+    rehearsals: FxHashMap<(usize, SmallVec<[u32; 4]>), Kernel>,
     pub all: Vec<Kernel>,
     pub last: Option<Kernel>,
 }
-
-/// The address of a kernel, which its cache never frees; the tables to write; and the switch.
-type Rehearsal = (usize, SmallVec<[u32; 4]>, Option<u32>);
 
 /// What compiles a kernel, and how its calls are split.
 pub(super) type Compiler<'a> = (&'a dyn Driver, Option<Watchdog>);
@@ -198,17 +196,16 @@ impl Cache {
     pub fn rehearsal(
         &mut self,
         kernel: &Kernel,
-        (tables, switch): (&[u32], Option<u32>),
+        tables: &[u32],
         compiler: Compiler<'_>,
     ) -> Result<Kernel, Error> {
-        let key = (Arc::as_ptr(&kernel.0).addr(), tables.into(), switch);
+        let key = (Arc::as_ptr(&kernel.0).addr(), tables.into());
         if let Some(known) = self.rehearsals.get(&key) {
             return Ok(known.clone());
         }
         let mut program = kernel.0.program.clone();
         program.retain_outputs(|_, _| false);
         program.retain_puts(&|binding| tables.contains(&binding));
-        switch.into_iter().for_each(|switch| program.run_only_if_set(switch));
         let new = self.compiled(program, compiler)?;
         self.rehearsals.insert(key, new.clone());
         Ok(new)

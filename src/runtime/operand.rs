@@ -8,7 +8,7 @@ use super::queue::Role;
 use crate::batch::{Element, Storage, ViewMut};
 use crate::fuse::bundle::{Bundle, Joined};
 use crate::fuse::operand::{Broadcast, Flag, Index};
-use crate::fuse::place::{Unplaced, meets};
+use crate::fuse::place::meets;
 use crate::fuse::range::Counting;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
 use crate::ir::{Input, Type, to_bits};
@@ -17,10 +17,6 @@ use crate::trace::element::{assemble, components, rewrite};
 use crate::trace::{Symbol, Traced, TracedEntries, Tracer, input};
 
 meets!(OnGpu<'_>: Anywhere, OnGpu<'_>);
-
-impl<'a> Meets<OnGpu<'a>> for Unplaced {
-    type Place = OnGpu<'a>;
-}
 
 impl Target for OnGpu<'_> {
     type BackEnds = (Tracer,);

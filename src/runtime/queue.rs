@@ -64,12 +64,10 @@ impl<'a> Prepared<'a> {
         Self { totals, ..self }
     }
 
-    /// Returns the same call with a kernel that writes only these tables. With a `switch`, it does
-    /// nothing if that table starts with zero.
-    pub fn rehearsal(&self, tables: &[u32], switch: Option<u32>) -> Result<Self, Error> {
+    /// Returns the same call with a kernel that writes only these tables.
+    pub fn rehearsal(&self, tables: &[u32]) -> Result<Self, Error> {
         let compiler = self.runtime.compiler();
-        let kernel =
-            lock(&self.runtime.kernels).rehearsal(&self.kernel, (tables, switch), compiler)?;
+        let kernel = lock(&self.runtime.kernels).rehearsal(&self.kernel, tables, compiler)?;
         Ok(Self { kernel, ..self.clone() })
     }
 

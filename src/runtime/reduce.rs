@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use super::call::{Body, Call, Declarations};
-use super::driver::Bound;
 use super::gpu::Runtime;
 use super::operand::GpuTable;
 use super::queue::Role;
@@ -72,10 +71,6 @@ pub fn now<R: Reducible>(
 pub struct GpuValue(Words);
 
 impl GpuValue {
-    pub(super) fn bound(&self) -> Bound<'_> {
-        self.0.bound()
-    }
-
     pub fn bind<'a>(&'a self, call: &mut Call<'a>) {
         call.view(self.0.view(), Role::Read, false);
     }

@@ -9,7 +9,7 @@ use crate::batch::float_mode::in_default_mode;
 use crate::fuse::columns::{Reducible, visit_columns};
 use crate::fuse::error::Error;
 use crate::fuse::reduce::Reduction;
-use crate::fuse::{BackEnds, Bodies, Defers, Executes, Threads};
+use crate::fuse::{BackEnds, Bodies, Executes, Threads};
 use crate::ir::{self, Output};
 use crate::trace::Tracer;
 use crate::trace::element::EachNumber;
@@ -29,18 +29,6 @@ impl<'a, O: GpuOperand<'a>> Executes<O> for OnGpu<'_> {
         bodies: impl Bodies<O, (Tracer,), R>,
     ) -> Result<R::Plain, Error> {
         reduce::<M, R, _, _>(operands, len, bodies)
-    }
-}
-
-impl<'a, O: GpuOperand<'a>> Defers<O> for OnGpu<'_> {
-    type Later<T> = GpuValue;
-
-    fn reduce_later<T: Threads, M: Reduction, R: Reducible>(
-        operands: O,
-        len: usize,
-        bodies: impl Bodies<O, (Tracer,), R>,
-    ) -> Result<GpuValue, Error> {
-        reduce_later::<M, R, _, _>(operands, len, bodies)
     }
 }
 

@@ -98,8 +98,6 @@ impl Frame {
 pub(super) struct Log {
     /// The first of those that its route has.
     pub binding: u32,
-    /// The element's own index.
-    pub writer: Source,
     /// A variable: the position of the element's next write.
     pub cursor: Source,
     pub step: Source,

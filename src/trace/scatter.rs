@@ -22,21 +22,12 @@ pub enum Route {
     Atomic(Fold),
     /// Additions are logged, to be sorted: their indices, and their terms.
     Logged,
-    /// Only the last writer counts: the elements, and then the bindings from [`CLAIMS`] to [`SURPLUS`].
+    /// Only the last writer counts: the elements, and then twice their owners. A rehearsal claims each
+    /// element in the first of those, and the kernel writes those that the second says it owns.
     Claimed,
     /// Order decides only between zeros: [`RANKS`] for each component, which start at zero.
     Ranked(Fold),
 }
-
-/// Where a writer raises each element's owner to its own index plus one.
-pub const CLAIMS: u32 = 1;
-/// An element is written only by its owner here, if it has one.
-pub const OWNERS: u32 = 2;
-/// Where a writer adds its number of writes, to one of [`TALLY_LEN`].
-pub const TALLIES: u32 = 3;
-/// One word, which the runtime may test before a body runs again.
-pub const SURPLUS: u32 = 4;
-pub const TALLY_LEN: u32 = 4096;
 
 /// The most extreme term so far, as a number that only grows; and the position and the sign of the last zero.
 pub const RANKS: usize = 2;
@@ -56,9 +47,8 @@ impl Route {
 
 /// Starts a scatter whose route has the bindings from `binding` on, and returns its number. An element's
 /// writes have the positions from `first` on, a `step` apart.
-pub fn open_log(binding: u32, writer: Traced<u64>, first: Traced<u64>, step: Traced<u64>) -> u32 {
-    let [writer, cursor, step] = [writer, first, step].map(|number| number.0.source());
-    let log = Log { binding, writer, cursor, step };
+pub fn open_log(binding: u32, first: Traced<u64>, step: Traced<u64>) -> u32 {
+    let log = Log { binding, cursor: first.0.source(), step: step.0.source() };
     let open = |Recording { logs, .. }: &mut Recording| {
         logs.push(log);
         Some(logs.len() as u32 - 1)
@@ -66,16 +56,14 @@ pub fn open_log(binding: u32, writer: Traced<u64>, first: Traced<u64>, step: Tra
     edit(open).unwrap_or(0)
 }
 
-/// Returns a scatter's first binding; and the element, the position of its next write and the step.
-pub fn state_of(log: u32) -> (u32, [Traced<u64>; 3]) {
+/// Returns a scatter's first binding, the position of the element's next write, and the step.
+pub fn position_in_log(log: u32) -> (u32, Traced<u64>, Traced<u64>) {
     let found = edit(|recording| {
-        recording
-            .logs
-            .get(log as usize)
-            .map(|log| (log.binding, [log.writer, log.cursor, log.step]))
+        recording.logs.get(log as usize).map(|log| (log.binding, [log.cursor, log.step]))
     });
-    let (binding, numbers) = found.unwrap_or((0, [Source::refused(Type::U64); 3]));
-    (binding, numbers.map(|number| Lanes(Symbol::new(number))))
+    let (binding, numbers) = found.unwrap_or((0, [Source::refused(Type::U64); 2]));
+    let [cursor, step] = numbers.map(|number| Lanes(Symbol::new(number)));
+    (binding, cursor, step)
 }
 
 pub(super) fn record<E: Element>(
@@ -85,13 +73,14 @@ pub(super) fn record<E: Element>(
     index: Traced<u64>,
     term: E::In<Tracer>,
 ) {
-    let (binding, [writer, position, step]) = state_of(log);
+    let (binding, position, step) = position_in_log(log);
     match Route::of::<E>(update) {
         Route::Atomic(fold) => return put::<E>(binding, Some(fold), mask, index, term),
         Route::Claimed => {
-            let (claim, owner) = (writer.cast::<u32>() + 1, gather::<u32>(binding + OWNERS, index));
-            put::<u32>(binding + CLAIMS, Some(Fold::Max), mask, index, claim);
-            put::<E>(binding, None, mask & owner.cmple(claim), index, term);
+            let writer: Traced<u32> = position.cast_into();
+            put::<u32>(binding + 1, Some(Fold::Max), mask, index, writer);
+            let is_owner = gather::<u32>(binding + 2, index).cmpeq(writer);
+            return put::<E>(binding, None, mask & is_owner, index, term);
         }
         Route::Logged => {
             put::<u32>(binding, None, mask, position, index.cast_into());

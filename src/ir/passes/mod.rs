@@ -1,4 +1,4 @@
-//! Rewriting programs. No pass but `switch` changes a bit of any result, or which failure is reported.
+//! Rewriting programs. No pass changes a bit of any result, or which failure is reported.
 //!
 //! The runtime simplifies every program. A driver then runs those of the others that suit it, in the
 //! order `stop_after_failure`, `outline_rare_paths`, `flatten_short_arms`, `hoist_invariants`, `unroll`.
@@ -10,7 +10,6 @@ mod items;
 mod outline;
 mod simplify;
 mod stop;
-mod switch;
 mod unroll;
 
 pub use outline::intern;

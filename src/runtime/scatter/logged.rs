@@ -4,16 +4,16 @@ use std::boxed::Box;
 
 use crate::batch::{Element, Storage, ViewMut};
 use crate::fuse::error::Error;
-use crate::ir::Type;
-use crate::number::Lanes;
+use crate::ir::{Input, Type};
+use crate::number::{LaneMask, Lanes, Mask};
 use crate::runtime::call::{Call, Declarations, Log, Numbers, Receiver};
 use crate::runtime::driver::{Bound, SegmentSums};
 use crate::runtime::place::{self, OnGpu, binding};
 use crate::runtime::queue::Role;
 use crate::runtime::scratch::Temporary;
 use crate::runtime::sums::Sums;
-use crate::trace::scatter::open_log;
-use crate::trace::{Symbol, Traced, element};
+use crate::trace::scatter::{open_log, position_in_log};
+use crate::trace::{Symbol, Traced, element, input};
 
 // The bindings of a log, from that of its indices on.
 pub const TERMS: u32 = 1;
@@ -55,7 +55,14 @@ pub fn declare<E: Element>(program: &mut Declarations<'_>, writer: Traced<u64>) 
     let [each, base, step]: [Traced<u64>; 3] =
         COUNTING.map(|_| Lanes(Symbol::new(program.uniform(Type::U64))));
     let first = element::gather::<u64>(indices + STARTS, writer) + writer * each - base;
-    open_log(indices, writer, first, step)
+    open_log(indices, first, step)
+}
+
+/// Records how many additions the element has made.
+pub fn count(log: u32) {
+    let (indices, count, _) = position_in_log(log);
+    let writer = Lanes(Symbol::new(input(Input::Index, Type::U64)));
+    element::put::<u64>(indices + COUNTS, None, LaneMask::TRUE, writer, count);
 }
 
 struct Target<'a, E, S> {

@@ -4,7 +4,6 @@
 //! The log is sorted by index, and then each element's segment is added up; `order` has two shortcuts. If a loop
 //! adds, a first run of the kernel, without its stores, counts each element's additions.
 
-mod claims;
 mod known;
 mod logged;
 mod operand;

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use std::boxed::Box;
 
-use super::logged::{self, COUNTS};
+use super::logged;
 use crate::batch::element::Anatomy;
 use crate::batch::{Aos, Element, Storage, View, ViewMut};
 use crate::fuse;
@@ -11,15 +11,12 @@ use crate::fuse::error::Error;
 use crate::fuse::reduce::Fold;
 use crate::fuse::scatter::{Adder, Updated, Updates};
 use crate::ir::{Input, Type};
-use crate::number::{LaneMask, Lanes, Mask, Number};
+use crate::number::{Lanes, Number};
 use crate::runtime::call::{Call, Claims, Declarations, Ranks};
 use crate::runtime::operand::{GpuOperand, GpuTable};
 use crate::runtime::place::{GpuPlace, OnGpu};
 use crate::runtime::queue::Role;
-use crate::trace::element::put;
-use crate::trace::scatter::{
-    CLAIMS, RANKS, Route, TALLIES, TALLY_LEN, open_log, state_of, with_ranked,
-};
+use crate::trace::scatter::{RANKS, Route, open_log, with_ranked};
 use crate::trace::{Symbol, Traced, Tracer, input};
 
 impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a> + 'a, U: Updates<E>> GpuOperand<'a>
@@ -38,13 +35,7 @@ impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a> + 'a, U: Updates<E>> Gp
             Route::Logged => logged::bind(call, view, uniform),
             Route::Claimed => {
                 call.view(view.view(), Role::Updated, false);
-                let tables = [
-                    Call::unbound_table::<u32>,
-                    Call::unbound_table::<u32>,
-                    Call::unbound_table::<i64>,
-                    Call::unbound_table::<u64>,
-                ];
-                let binding = tables.map(|add| add(call))[0] - CLAIMS;
+                let [binding, _] = [(); 2].map(|()| call.unbound_table::<u32>());
                 call.scatters.claims.push(Claims { binding, len });
             }
             Route::Ranked(fold) => {
@@ -62,38 +53,20 @@ impl<'a, 'b: 'a, E: Element, S: Storage, P: GpuPlace<'a> + 'a, U: Updates<E>> Gp
         let len = Lanes(Symbol::new(program.uniform(Type::U32)));
         let writer: Traced<u64> = Lanes(Symbol::new(input(Input::Index, Type::U64)));
         let log = match Route::of::<E>(U::UPDATE) {
-            Route::Atomic(_) => open_log(program.table::<E>(), writer, 0.into(), 0.into()),
+            Route::Atomic(_) => open_log(program.table::<E>(), writer, 0.into()),
             Route::Logged => logged::declare::<E>(program, writer),
             Route::Claimed => {
-                let own = program.table::<E>();
-                _ = [
-                    program.table::<u32>(),
-                    program.table::<u32>(),
-                    program.table::<i64>(),
-                    program.table::<u64>(),
-                ];
-                open_log(own, writer, 0.into(), 1.into())
+                let own = [program.table::<E>(), program.table::<u32>(), program.table::<u32>()];
+                open_log(own[0], writer, 0.into())
             }
-            Route::Ranked(_) => open_log(program.table::<u64>(), writer, writer << 32, 2.into()),
+            Route::Ranked(_) => open_log(program.table::<u64>(), writer << 32, 2.into()),
         };
         Adder { log, len, update: U::UPDATE, site: None, element: PhantomData }
     }
 
-    fn store(_: &mut Declarations<'_>, Adder { log, .. }: Adder<E, Tracer>) {
-        let (binding, [writer, count, _]) = state_of(log);
-        match Route::of::<E>(U::UPDATE) {
-            Route::Logged => put::<u64>(binding + COUNTS, None, LaneMask::TRUE, writer, count),
-            Route::Claimed => {
-                let tally = writer % u64::from(TALLY_LEN);
-                put::<i64>(
-                    binding + TALLIES,
-                    Some(Fold::Sum),
-                    LaneMask::TRUE,
-                    tally,
-                    count.cast::<i64>(),
-                );
-            }
-            _ => {}
+    fn store(_: &mut Declarations<'_>, adder: Adder<E, Tracer>) {
+        if Route::of::<E>(U::UPDATE) == Route::Logged {
+            logged::count(adder.log);
         }
     }
 }

@@ -52,7 +52,7 @@ impl<'a> Positions<'a> {
         }
         let (counts, mut starts) =
             (Temporary::<u64>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
-        let mut counting = call.rehearsal(&[bindings + COUNTS], None)?;
+        let mut counting = call.rehearsal(&[bindings + COUNTS])?;
         counting.bound[(bindings + COUNTS) as usize] = counts.bound();
         counting.queue_dry_run(0..len)?;
         // The counts of a body that failed mean nothing.

@@ -2,33 +2,51 @@
 
 use std::vec::Vec;
 
-use super::claims::claim;
 use super::logged::{STARTS, TERMS};
 use super::order::{Order, Part};
 use super::plan::{Positions, SortSpace, plan};
 use crate::fuse::error::Error;
-use crate::runtime::call::{Body, Call, Log, Ranks, Scatters};
-use crate::runtime::copy::zeros;
+use crate::number::Primitive;
+use crate::runtime::call::{Body, Call, Claims, Log, Ranks, Scatters};
+use crate::runtime::copy::fill;
+use crate::runtime::gpu::Runtime;
 use crate::runtime::queue::Prepared;
 use crate::runtime::scratch::Temporary;
 
 /// Queues a body whose scatters need scratch memory. It has all of that before it changes anything.
 pub fn run(mut call: Call<'_>, len: usize, body: Body<'_>) -> Result<(), Error> {
     let Scatters { mut logs, claims, mut ranks } = core::mem::take(&mut call.scatters);
-    let mut call = call.prepare(body)?;
-    let ranked = ranks.iter().map(|ranks| zeros::<u64>(call.runtime, ranks.len));
-    let (ranked, mut owners) =
-        (ranked.collect::<Result<Vec<_>, _>>()?, claim(&mut call, len, &claims)?);
-    let mut writing: Prepared<'_> = call.clone();
-    owners.iter().for_each(|owners| owners.bind(&mut writing));
-    for (&Ranks { binding, .. }, ranked) in ranks.iter().zip(&ranked) {
-        writing.bound[binding as usize] = ranked.bound();
+    let call = call.prepare(body)?;
+    let owners = zeros::<u32>(call.runtime, claims.iter().map(|claims| claims.len))?;
+    let ranked = zeros::<u64>(call.runtime, ranks.iter().map(|ranks| ranks.len))?;
+    let mut call: Prepared<'_> = call;
+    if !claims.is_empty() {
+        let tables: Vec<_> = claims.iter().map(|claims| claims.binding).collect();
+        let mut claiming = call.rehearsal(&tables)?;
+        for (&Claims { binding, .. }, owners) in claims.iter().zip(&owners) {
+            claiming.bound[binding as usize] = owners.bound();
+            call.bound[binding as usize + 1] = owners.bound();
+        }
+        claiming.queue_dry_run(0..len)?;
+        call.outcome = claiming.outcome;
     }
-    queue_with_logs(&mut writing, len, &mut logs)?;
-    call.outcome = writing.outcome;
-    owners.iter_mut().try_for_each(|owners| owners.settle(&call, len))?;
+    for (&Ranks { binding, .. }, ranked) in ranks.iter().zip(&ranked) {
+        call.bound[binding as usize] = ranked.bound();
+    }
+    queue_with_logs(&mut call, len, &mut logs)?;
     ranks.iter_mut().zip(&ranked).try_for_each(|(ranks, ranked)| (ranks.receive)(ranked.view()))?;
     call.finish()
+}
+
+fn zeros<P: Primitive>(
+    runtime: &Runtime,
+    lens: impl Iterator<Item = usize>,
+) -> Result<Vec<Temporary<'_, P>>, Error> {
+    let zeros = |len| {
+        let mut numbers = Temporary::new(runtime, len)?;
+        fill(numbers.all(), P::ZERO).map(|()| numbers)
+    };
+    lens.map(zeros).collect()
 }
 
 fn queue_with_logs(call: &mut Prepared<'_>, len: usize, logs: &mut [Log<'_>]) -> Result<(), Error> {
