@@ -3,14 +3,15 @@
 mod element;
 mod formula;
 mod gpu_layout;
+mod twin;
 
 use proc_macro::TokenStream;
 use syn::{Error, parse_macro_input};
 
-/// Makes a struct an element: of batches, of tables, and of `fuse!` as a single value.
+/// Makes a struct or an enum an element: of batches, of tables, and of `fuse!` as a single value.
 ///
-/// The struct is `Copy`, and each field is an element or an array of them. The trait `Element` has
-/// an example. `#[element(crate = path)]` on the struct names alinea, where it has been renamed.
+/// The type is `Copy`, and each field is an element. An enum with fields needs `#[repr(u32)]` or its like.
+/// The trait `Element` has an example. `#[element(crate = path)]` on the struct names alinea, where it has been renamed.
 #[proc_macro_derive(Element, attributes(element))]
 pub fn derive_element(input: TokenStream) -> TokenStream {
     element::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
@@ -28,8 +29,8 @@ pub fn derive_gpu_layout(input: TokenStream) -> TokenStream {
     gpu_layout::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
 }
 
-/// Makes a function, or the methods of an `impl` block, callable in `fuse!` as well as on plain
-/// values, with the same bits.
+/// Makes a function, the methods of an `impl` block or an operator callable in `fuse!` as well as on
+/// plain values, with the same bits. On a struct or an enum, it lets formulas hold that type.
 ///
 /// The manual's chapter on formulas lists what they may hold. `#[formula(crate = path)]` names
 /// alinea, where it has been renamed.

@@ -6,6 +6,7 @@ use core::ops::{Add, Mul};
 
 use super::backend::{FormulaBackend, Uniformity};
 use super::control::Caller;
+use super::held::{Held, Owned, Term};
 use super::work::{Calling, Finished};
 use crate::batch::InLanes;
 use crate::fuse::On;
@@ -51,42 +52,7 @@ pub struct Iteration<B: FormulaBackend> {
     pub may_be_last: bool,
 }
 
-/// An item as a cursor makes it. The body sees it through a borrow, since a table's row is a reference.
-pub trait Held<'h> {
-    type Item;
-
-    fn item(&'h mut self) -> Self::Item;
-}
-
 pub type Item<'h, C> = <<C as Cursor>::Held as Held<'h>>::Item;
-
-pub struct Owned<V>(pub V);
-pub struct Borrowed<V>(pub V);
-/// A copy, which is put back after the iteration.
-pub struct Mutable<V>(pub V);
-/// An item of one of `std`'s iterators, which is taken once.
-pub struct Moved<V>(pub Option<V>);
-
-macro_rules! held {
-    ($([$($generics:tt)*] $Type:ty => $Item:ty, |$this:ident| $item:expr;)+) => {$(
-        impl<'h, $($generics)*> Held<'h> for $Type {
-            type Item = $Item;
-
-            #[inline(always)]
-            fn item(&'h mut self) -> $Item {
-                let $this = self;
-                $item
-            }
-        }
-    )+};
-}
-held! {
-    [V: Copy] Owned<V> => V, |held| held.0;
-    [V: 'static] Borrowed<V> => &'h V, |held| &held.0;
-    [V: 'static] Mutable<V> => &'h mut V, |held| &mut held.0;
-    [V] Moved<V> => V, |held| held.0.take().expect("a loop takes each item once");
-    [F: Held<'h>, S: Held<'h>] (F, S) => (F::Item, S::Item), |pair| (pair.0.item(), pair.1.item());
-}
 
 /// Ranges, arrays, tables, groups and a grid's neighbours, and what adaptors make of them.
 pub trait Cursor: Sized {
@@ -209,35 +175,14 @@ pub trait Cursor: Sized {
 }
 
 pub type Truth<C> = LaneMask<<C as Cursor>::BackEnd>;
-type Count<C> = Lanes<usize, <C as Cursor>::BackEnd>;
+pub type Count<C> = Lanes<usize, <C as Cursor>::BackEnd>;
 type Total<C> = <<C as Cursor>::Held as Term>::Value;
-
-/// An item that is a value, or a reference to one.
-pub trait Term {
-    type Value: Copy;
-
-    fn value(&self) -> Self::Value;
-}
-
-macro_rules! terms {
-    ($($Held:ident)+) => {$(
-        impl<V: Copy> Term for $Held<V> {
-            type Value = V;
-
-            #[inline(always)]
-            fn value(&self) -> V {
-                self.0
-            }
-        }
-    )+};
-}
-terms!(Owned Borrowed);
 
 struct Terms<C>(C);
 #[derive(Clone)]
-pub struct Map<C, F>(C, F);
+pub struct Map<C, F>(pub(super) C, pub(super) F);
 #[derive(Clone)]
-pub struct Filter<C, F>(C, F);
+pub struct Filter<C, F>(pub(super) C, pub(super) F);
 
 impl<C: Cursor<Held: Term>> Cursor for Terms<C> {
     type BackEnd = C::BackEnd;

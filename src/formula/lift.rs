@@ -1,4 +1,4 @@
-//! The forms on lanes of the types that are no elements: truth values, options and tuples.
+//! The forms on lanes of the types that may be no elements: vectors of truth values, options and tuples.
 
 use super::maybe::Maybe;
 use crate::batch::Numeric;
@@ -14,11 +14,24 @@ pub type In<T, B> = <T as Lift>::In<B>;
 /// Makes a path of any type.
 pub type Same<T> = T;
 
+pub const fn assert_lifted<V: Lift>() {}
+
+/// Returns a variant's discriminant as the twin of its enum holds it.
+#[must_use]
+pub const fn narrow_discriminant(discriminant: i128) -> i32 {
+    assert!(
+        discriminant as i32 as i128 == discriminant,
+        "in a formula, a discriminant must fit in an `i32`"
+    );
+    discriminant as i32
+}
+
 /// Writes a struct's name on lanes. `#[derive(Element)]` exports this under the name of the struct.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __in_lanes {
-    ([$($Type:tt)+] $($rest:tt)+) => { $crate::__private::formula::In::<$($Type)+, _> $($rest)+ };
+    (@needed $Type:path, $code:tt) => { $code };
+    ([$($Type:tt)+] $($rest:tt)+) => { $crate::__private::formula::Lent::<$($Type)+, _> $($rest)+ };
 }
 
 /// What stands in for that, for a struct that is generic over its numbers.
@@ -28,10 +41,24 @@ macro_rules! __as_written {
     ([$($Type:tt)+] $($rest:tt)+) => { $($Type)+ $($rest)+ };
 }
 
+/// What stands in for that, for an enum that has no twin. It leaves out the code, with all the errors in it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __without_twin {
+    (@needed $Type:path, $code:tt) => {
+        ::core::compile_error!(::core::concat!(
+            "a formula cannot compute with the enum `",
+            ::core::stringify!($Type),
+            "`: put `#[formula]` on it, or `#[derive(Element)]` to store it too, and write it by its own name",
+        ))
+    };
+}
+
 /// A type that has a form on lanes and is no struct of the user's own.
 pub trait Builtin: Lift + Copy {}
 
 impl<E: Numeric> Builtin for E {}
+impl Builtin for bool {}
 impl<V: Lift + Copy, const N: usize> Builtin for [V; N] {}
 
 macro_rules! lifts {
@@ -51,7 +78,6 @@ macro_rules! lifts {
     )+};
 }
 lifts! {
-    [] bool => LaneMask<B>, |x| (*x).into();
     [const N: usize, L: Layout<bool, N>] Vector<bool, N, L> => Vector<LaneMask<B>, N>,
         |v| build_vector!(|i| v[i].into());
     [V: Lift] Option<V> => Maybe<V::In<B>, B>, |option| match option {

@@ -30,10 +30,10 @@
 ///
 /// | between the bars | takes | in the body |
 /// | --- | --- | --- |
-/// | `x` | a batch, view, slice, `Vec` or `BitMask` | one element |
+/// | `x` | a batch, view, slice, array, `Vec` or `BitMask` | one element |
 /// | `x` | a range of integers, as in `i = 0..n` | one of them |
 /// | `x` | a [`Later`](crate::device::Later) | its value |
-/// | `x` | a number, vector, matrix, quaternion or `bool` | that value |
+/// | `x` | any other [`Element`](crate::Element), such as a number or a `bool` | that value |
 /// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
 /// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
 /// | `table x` | a [`Grid`](crate::spatial::Grid) or [`Groups`](crate::batch::Groups) | a reference to it |
@@ -66,8 +66,8 @@
 ///
 /// - Where plain code would panic, as for an index out of range, the call gives an error.
 /// - It cannot capture variables, which a GPU kernel would freeze: list them between the bars.
-/// - It may also use [masks](crate::number::Mask), and call code that is generic over `T: Real`.
-///   **Mark such code `#[inline(always)]`**, or it may run 50 times slower.
+/// - Write helpers as formulas, which may be generic over `T: Float`. It can also call code that is generic over `T: Real`
+///   and uses [masks](crate::number::Mask), but that runs 50 times slower unless it is `#[inline(always)]`.
 #[macro_export]
 macro_rules! fuse {
     (par $($rest:tt)+) => { $crate::__fuse!(@mode Parallel $($rest)+) };
@@ -148,6 +148,7 @@ macro_rules! __fuse {
     (@operand fuse_table $table:tt) => {
         $crate::__private::MayCopy::with_scratch($table.fuse_table(), &<$crate::__private::ScratchBuffer as ::core::default::Default>::default())
     };
+    (@operand fuse_read $source:tt) => { $source.fuse_read().fuse_settle() };
     (@operand fuse_set $source:tt) => { $source.fuse_add().by::<$crate::__private::Set>() };
     (@operand fuse_min $source:tt) => { $source.fuse_add().by::<$crate::__private::Min>() };
     (@operand fuse_max $source:tt) => { $source.fuse_add().by::<$crate::__private::Max>() };
@@ -165,7 +166,7 @@ macro_rules! __fuse {
                 .and_then(|__best| {
                     let first = $crate::__fuse!(
                         @run [$threads Min reduce]
-                        [$(($name [] $access ($name)))+ (__best [] fuse_read (__best.fuse_read())) (__index [] fuse_read ($crate::__private::Index))]
+                        [$(($name [] $access ($name)))+ (__best [] fuse_read (__best.fuse_read().fuse_settle())) (__index [] fuse_read ($crate::__private::Index))]
                         $crate::__private::index_if_equal::<_, _>($body, __best, __index)
                     );
                     first.map(|index| $crate::__private::located(index, __best))

@@ -20,6 +20,12 @@ use super::tokens::{bare, is_closure, literal, mentions};
 
 impl Lowering<'_> {
     pub(super) fn method_call(&mut self, whole: &ExprMethodCall, is_dropped: bool) -> TokenStream {
+        let (called, on) = (self.masked_method_call(whole, is_dropped), &self.on);
+        // What a conversion runs depends on its result's type, which may be the user's own.
+        if whole.method == "into" { quote!(#on.passed(#called)) } else { called }
+    }
+
+    fn masked_method_call(&mut self, whole: &ExprMethodCall, is_dropped: bool) -> TokenStream {
         let (receiver, method) = (&*whole.receiver, &whole.method);
         // Lifted, a literal with no suffix could not take its type from the conversion.
         if method == "into"
@@ -27,6 +33,9 @@ impl Lowering<'_> {
         {
             return quote!(#whole);
         }
+        // With one argument that is no closure, `min` and `max` are those of numbers.
+        self.has_lookups |= self.hints.lookups.has(method)
+            && (whole.args.is_empty() || method != "min" && method != "max");
         let inputs: Vec<_> = std::iter::once(receiver).chain(&whole.args).collect();
         let mut call = self.start_call(
             &Expr::MethodCall(whole.clone()),
@@ -36,8 +45,9 @@ impl Lowering<'_> {
         );
         let has_closure = whole.args.iter().any(is_closure);
         if !self.is_changeable(receiver) {
-            // Only an array's methods that take closures need all of its items.
-            let is_lent = self.is_constant(receiver) && !has_closure && literal(receiver).is_none();
+            // Only an array's methods that take closures, or the array itself, need all of its items.
+            let takes_all = has_closure || method == "into_iter";
+            let is_lent = self.is_constant(receiver) && !takes_all && literal(receiver).is_none();
             let code = if is_lent { self.lent(receiver) } else { self.value(receiver) };
             return self.call_on_value(&code, whole, call);
         }
