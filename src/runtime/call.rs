@@ -65,10 +65,10 @@ pub(super) struct Claims {
 pub(super) struct Ranks<'a> {
     pub binding: u32,
     pub len: usize,
-    pub receive: Box<dyn FnMut(RankView<'_>) -> Result<(), Error> + 'a>,
+    pub receive: Box<ReceiveRanks<'a>>,
 }
 
-type RankView<'a> = View<'a, u64, Aos, OnGpu<'a>>;
+type ReceiveRanks<'a> = dyn FnMut(View<'_, u64, Aos, OnGpu<'_>>) -> Result<(), Error> + 'a;
 
 /// An `add` operand whose additions are logged.
 pub(super) struct Log<'a> {

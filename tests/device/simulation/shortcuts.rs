@@ -149,9 +149,15 @@ fn a_sort_serves_again_until_what_its_indices_come_from_changes() {
         |_| Ok(()),
         |mesh| fuse!(|mut ends = mesh.edges| ends = uvec2(ends.y, ends.x)),
         |mesh| mesh.names.slice_mut(3..9)?.upload_from([4; 6][..].into()),
-        |mesh| Ok(mesh.shift += 1),
-        |mesh| Ok(mesh.first += 4),
-        |mesh| Ok(mesh.names = mesh.names.device().upload(&[9; 50])?),
+        |mesh| {
+            mesh.shift += 1;
+            Ok(())
+        },
+        |mesh| {
+            mesh.first += 4;
+            Ok(())
+        },
+        |mesh| mesh.names.device().upload(&[9; 50]).map(|new| mesh.names = new),
     ];
     on_every_driver(|gpu| {
         let edges: Vec<_> =
