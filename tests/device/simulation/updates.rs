@@ -89,7 +89,7 @@ fn visit(i: u32, key: &mut u32, last: &mut [Visit], tallies: &mut [Tally], sums:
     while *key > 0 {
         last[*key as usize / 4] = Visit { by: i, weight: f64::from(*key), step };
         tallies[*key as usize].count += 1;
-        tallies[*key as usize].total -= i64::from(i) << 31;
+        tallies[*key as usize].total -= i64::from(i) << 17;
         sums[*key as usize] += 1.0 / (i + 1) as f32;
         (*key, step) = (*key * 2 / 3, step + 1);
     }
@@ -116,6 +116,32 @@ fn the_last_write_wins_beside_additions() {
     on_every_device(|device| {
         lengths(device).into_iter().try_for_each(|len| visit_in::<Soa>(device, len))?;
         visit_in::<Aos>(device, 700).and(visit_in::<Blocked>(device, 100))
+    });
+}
+
+#[formula]
+fn list(i: u32, key: u32, room: u32, entries: &mut [Vec3]) -> u32 {
+    for k in 0..key {
+        entries[(i * room + k) as usize] = Vec3::splat(i as f32) + k as f32 * 0.125;
+    }
+    key * 2
+}
+
+#[test]
+fn lists_are_right_whether_or_not_they_overlap() {
+    on_every_device(|device| {
+        for (len, room) in
+            lengths(device).into_iter().flat_map(|len| [(len, 7), (len, 5), (len, 0)])
+        {
+            let (all, mut expected) = (keys(len, 7), vec![-Vec3::ONE; len * room as usize + 7]);
+            let (key, mut entries) = (device.upload(&all)?, device.upload(&expected)?);
+            let mut twice = device.zeros::<u32, Aos>(len)?;
+            fuse!(|mut twice, index i, key, room, set entries| twice = list(i, key, room, entries))?;
+            let plain = (0..).zip(all).map(|(i, key)| list(i, key, room, &mut expected));
+            assert_eq!(twice.to_vec()?, plain.collect::<Vec<_>>());
+            assert_same_bits(&entries.to_vec()?, &expected);
+        }
+        Ok(())
     });
 }
 
