@@ -92,6 +92,7 @@ pub mod expansion {
     pub use super::plain::{Choice, Exact};
     pub use super::range::Range;
     pub use super::returned::demand;
+    pub use super::scatter::{Kind, Passed, Takes};
     pub use super::shown::{Shown, Text};
     pub use super::witness::{Masked, Witness, unreachable};
     pub use super::work::{Calling, Finished, Pending};
@@ -100,7 +101,8 @@ pub mod expansion {
     pub use crate::batch::lift::Lift;
     pub use crate::batch::message::Template;
     pub use crate::fuse::On;
-    pub use crate::fuse::scatter::Adder;
+    pub use crate::fuse::reduce::{Max, Min, Sum};
+    pub use crate::fuse::scatter::{Adder, Set, Unknown};
     pub use crate::number::Lanes;
     pub use crate::number::lanes::control::Plan;
     pub use crate::number::lanes::value::Value;

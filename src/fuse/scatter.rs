@@ -30,6 +30,7 @@ pub trait Updates<E: Element>: Send {
     fn apply<S: Arrangement>(elements: &mut ViewMut<'_, E, S>, index: usize, term: E);
 }
 
+#[derive(Clone, Copy)]
 pub struct Set;
 
 impl<E: Element> Updates<E> for Set {
@@ -101,9 +102,9 @@ operand!(
     in P, as Adder<E, B>, |updated| Suits::Updated(updated.view.len(), U::UPDATE != Update::Fold(Fold::Sum))
 );
 
-/// What such an operand, or a `&mut [E]` of a formula, is on the lanes of `B`.
+/// What such an operand, or a `&mut [E]` of a formula, is on the lanes of `B`. `K` is its kind.
 #[derive(Clone, Copy)]
-pub struct Adder<E, B: Backend> {
+pub struct Adder<E, B: Backend, K = Unknown> {
     /// The number of the log in which the back end records writes.
     pub(crate) log: u32,
     pub(crate) len: Lanes<u32, B>,
@@ -111,8 +112,12 @@ pub struct Adder<E, B: Backend> {
     pub(crate) update: Update,
     /// What an index out of range gives.
     pub(crate) site: Option<&'static Error>,
-    pub(crate) element: PhantomData<E>,
+    pub(crate) element: PhantomData<(E, K)>,
 }
+
+/// The kind of an operand that only its value tells.
+#[derive(Clone, Copy)]
+pub struct Unknown;
 
 /// Returns the term that changes no bit when it is folded in: for floats, -0 or a NaN.
 #[inline(always)]

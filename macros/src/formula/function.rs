@@ -185,7 +185,10 @@ impl Lowering<'_> {
                         self.parameter_type(&parameter.ty, held, hidden, &mut inferred);
                     let (name, pattern) =
                         (self.fresh("argument"), self.bind(&parameter.pat, &facts));
-                    bindings.extend(quote!(let #pattern = #name;));
+                    let scattered =
+                        self.scattered_parameter(parameter, block, hidden, &mut inferred);
+                    let (ty, conversion) = scattered.unwrap_or((ty, TokenStream::new()));
+                    bindings.extend(quote!(let #pattern = #name #conversion;));
                     types.push(ty);
                     names.push(name);
                 }

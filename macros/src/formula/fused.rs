@@ -8,7 +8,7 @@ use syn::{Expr, Ident, Result, bracketed};
 use super::componentwise::is_componentwise;
 use super::hints::Hints;
 use super::region::Output;
-use super::scatter::check_writes;
+use super::scatter::{check_writes, kind_type};
 use super::scope::{Facts, Role};
 use super::tokens::refuse_conditions;
 use super::uniformity::Level;
@@ -67,7 +67,10 @@ pub fn expand(
             };
             if facts.role != Role::Value {
                 let table = name.to_string();
-                tables.extend(quote!(let #name = __f::Nameable::named(&#name, const { &__f::Error::indexing(#table) });));
+                let kind = scatter_kind(access)
+                    .map(kind_type)
+                    .map(|kind| quote!(.of_kind::<__f::#kind>()));
+                tables.extend(quote!(let #name = __f::Nameable::named(&#name, const { &__f::Error::indexing(#table) }) #kind;));
             }
             lowering.declare(name, facts);
         }

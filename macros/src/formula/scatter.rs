@@ -4,13 +4,17 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Error, Expr, ExprMethodCall, Ident, Item, PatIdent, Result};
+use syn::{
+    BinOp, Block, Error, Expr, ExprMethodCall, Ident, Item, Pat, PatIdent, PatType, Result,
+    TypeParam, parse_quote,
+};
 
 use super::Lowering;
 use super::borrow::Borrow;
 use super::place::Place;
 use super::scope::Role;
 use super::tokens::{any_tail, bare, group, mentions};
+use super::types::terms;
 
 const FORMS: &str = "these elements take only `x[i] += v`, `x[i] -= v`, `x[i] = v`, \
                      `x[i] = x[i].min(v)` and `x[i] = x[i].max(v)`: to read them, use a later call";
@@ -31,6 +35,12 @@ fn owner(place: &Expr) -> Option<&Ident> {
         Expr::Path(path) => path.path.get_ident(),
         _ => None,
     }
+}
+
+/// Returns the type that stands for `add`, `set`, `min` or `max`.
+pub fn kind_type(kind: &str) -> Ident {
+    let name = if kind == "add" { "Sum".into() } else { kind[..1].to_uppercase() + &kind[1..] };
+    format_ident!("{name}")
 }
 
 /// Refuses the first write in `code` that the operand `name` of this `kind` does not take.
@@ -89,6 +99,28 @@ const fn adds(operator: BinOp) -> bool {
 }
 
 impl Lowering<'_> {
+    /// Gives a `&mut [E]` a kind that is inferred, and must take the writes of the function's own `block`.
+    /// Returns its type, and the call that makes the argument what the body holds.
+    pub(super) fn scattered_parameter(
+        &self,
+        PatType { pat, ty, .. }: &PatType,
+        block: &Block,
+        hidden: &TokenStream,
+        inferred: &mut Vec<TypeParam>,
+    ) -> Option<(TokenStream, TokenStream)> {
+        let (term, kind) = (terms(ty)?, format_ident!("__Kind{}", inferred.len()));
+        let own = match &**pat {
+            Pat::Ident(name) => writes(&Expr::Block(parse_quote!(#block)), &name.ident),
+            _ => Vec::new(),
+        };
+        let made = own.iter().map(|(made, _)| kind_type(made));
+        inferred.push(parse_quote!(#kind: #hidden::Kind #(+ #hidden::Takes<#hidden::#made>)*));
+        // A closure may be called with operands of several kinds, and is not generic.
+        let held =
+            if self.has_closures { quote!(__f::Unknown) } else { quote!(__f::Passed<#kind>) };
+        Some((quote!(#hidden::Adder<#term, __B, #kind>), quote!(.of_kind::<#held>())))
+    }
+
     /// Returns the operand that `target` is an element of, or a part of one.
     fn scattered<'a>(&self, target: &'a Expr) -> Option<&'a Ident> {
         let is_scattered =

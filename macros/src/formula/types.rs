@@ -89,7 +89,7 @@ pub fn borrowed_array(ty: &Type) -> Option<&Type> {
 }
 
 /// Returns the `E` of `&mut [E]`.
-fn terms(ty: &Type) -> Option<&Type> {
+pub fn terms(ty: &Type) -> Option<&Type> {
     match ty {
         Type::Group(inner) => terms(&inner.elem),
         Type::Reference(borrow) if borrow.mutability.is_some() => match &*borrow.elem {
@@ -123,8 +123,8 @@ impl Lowering<'_> {
     /// `hidden` names alinea's `formula` module.
     pub(super) fn lower_type(&mut self, ty: &Type, hidden: &TokenStream) -> TokenStream {
         if let Some(term) = terms(ty) {
-            let back_end = self.back_end();
-            return quote_spanned!(ty.span()=> #hidden::Adder<#term, #back_end>);
+            let (back_end, kind) = (self.back_end(), (!self.is_in_signature).then(|| quote!(_)));
+            return quote_spanned!(ty.span()=> #hidden::Adder<#term, #back_end, #kind>);
         }
         match ty {
             _ if rows(ty).is_some() => quote!(_),

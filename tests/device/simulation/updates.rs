@@ -194,11 +194,17 @@ fn an_index_out_of_range_fails_before_the_value_does() {
     });
 }
 
+/// Any other formula would not compile.
 #[test]
-fn a_formula_cannot_write_an_operand_of_another_kind() {
+fn a_formula_that_takes_a_closure_cannot_write_an_operand_of_another_kind() {
+    #[formula]
+    fn with(out: &mut [u32], write: impl Fn(&mut [u32])) {
+        write(out);
+    }
+
     #[formula]
     fn mark(at: u32, out: &mut [u32]) {
-        out[at as usize] = 1;
+        with(out, |out: &mut [u32]| out[at as usize] = 1);
     }
 
     on_every_device(|device| {

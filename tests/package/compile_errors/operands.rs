@@ -17,10 +17,14 @@ fn moves_on(mut i: usize, out: &mut [f32]) { out[i] = out[i].min({ i += 1; 0.0 }
 #[formula]
 fn sets_a_part(i: usize, out: &mut [Vec3]) { out[i].x = 1.0 } //~ ERROR: replace these elements whole
 
+#[formula]
+fn marks(i: usize, out: &mut [f32]) { out[i] = 1.0 }
+
 fn main() {
     let mut x = [1.0f32];
     let _ = fuse!(|i = 0..1_usize, set x| x[i] += 1.0); //~ ERROR: /`set x` takes only.*list it as `add x`/
     let _ = fuse!(|i = 0..1_usize, min x| x[i] = x[i].max(1.0)); //~ ERROR: /`min x` takes only.*list it as `max x`/
+    let _ = fuse!(|i = 0..1_usize, add x| marks(i, x)); //~ ERROR: /does not allow.*needs `.*Set`/
     let _ = fuse!(sum |max x| 1.0); //~ ERROR: a call of its own
     let _ = fuse!(later argmin |x| x); //~ ERROR: `later` goes just before
 }
