@@ -218,7 +218,10 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
                 }
                 match self.place().gpu {
                     Some(gpu) => gpu.read(device, slice::from_raw_parts_mut(host, bytes)),
-                    None => Ok(host.copy_from(with_exposed_provenance(device), bytes)),
+                    None => {
+                        host.copy_from(with_exposed_provenance(device), bytes);
+                        Ok(())
+                    }
                 }
             }
         });

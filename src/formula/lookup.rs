@@ -36,6 +36,7 @@ fn item_where<T: Indexed<B>, P: Primitive, B: FormulaBackend>(
 macro_rules! pending {
     (|$this:ident, $on:ident| $(fn $name:ident($($argument:ident)?) -> $Output:ty = $work:expr;)+) => {$(
         #[inline(always)]
+        #[allow(clippy::needless_lifetimes)]
         fn $name<'a>(&'a self $(, $argument: Lanes<usize, B>)?) -> Pending<impl FnOnce(On<B>) -> $Output> {
             let $this = self;
             Pending::new(#[inline(always)] move |$on: On<B>| $work)

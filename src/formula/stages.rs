@@ -247,6 +247,7 @@ impl<C: Cursor> Stages for C {}
 
 /// Returns a stage that also gets the number of earlier items. A loop has fewer than 2^32.
 #[inline(always)]
+#[allow(clippy::type_complexity)]
 fn counting<const STOPS: bool, C: Cursor, H>(
     cursor: C,
     mut stage: impl FnMut(On<C::BackEnd>, Lanes<u32, C::BackEnd>, &mut C::Held) -> Step<H, C::BackEnd>,
