@@ -99,7 +99,8 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
     const HAS_TRIPLES: bool = matches!(S::ARRANGED, Arranged::Aos)
         && size_of::<E>() == 12
         && E::COMPONENTS == 3
-        && E::SCALAR == 4;
+        && E::SCALAR == 4
+        && !E::HAS_CHOICES;
 
     /// Reads one element for all lanes, or zero if there is none.
     #[inline(always)]

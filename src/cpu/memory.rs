@@ -1,6 +1,7 @@
 //! The operands that lie in memory. A brand makes their loads and stores safe: see [`super::index`].
 #![allow(unsafe_code)]
 
+use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use super::index::{At, Branded, InBlock, Indices, Len, Ragged};
@@ -13,6 +14,7 @@ use crate::batch::element::{Anatomy, LeafVisitor};
 use crate::batch::encoded::{decode, with_stored_type};
 use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
+use crate::batch::view::settle;
 use crate::batch::{
     Aos, Arrangement, BLOCK, Element, EncodedView, InLanes, Numeric, Strided, Strides,
 };
@@ -135,6 +137,27 @@ impl<E: Element, S: Arrangement> Span<E, S> {
     /// The elements `at` must be in range and readable. Consecutive ones must not straddle a block.
     #[inline(always)]
     pub unsafe fn load<I: Shuffles, X: Indices>(&self, at: X) -> E::In<I> {
+        if const { !E::HAS_UNIONS || !S::ARRANGED.keeps_elements_whole() } {
+            // SAFETY: the caller vouches for the elements, and only a union leaves a component unset.
+            return unsafe { self.load_initialized::<I, X>(at) };
+        }
+        // In a user's slice, a variant may leave bytes uninitialized that another variant has.
+        let mut copies = MaybeUninit::<[E; BLOCK]>::zeroed();
+        let strides = Strides::of_whole::<E>(size_of::<E>());
+        let copies = Span::<E, Aos>::new(copies.as_mut_ptr().cast(), BLOCK, strides);
+        // SAFETY: the caller vouches for the elements, and a block has a zeroed copy for each lane.
+        unsafe {
+            for lane in 0..I::WIDTH {
+                settle::<E>(self.address(at.index(lane)), copies.address(lane));
+            }
+            copies.load_initialized::<I, _>(InBlock { block: 0, first: 0 })
+        }
+    }
+
+    /// # Safety
+    /// As for `load`, and every component must be initialized.
+    #[inline(always)]
+    unsafe fn load_initialized<I: Shuffles, X: Indices>(&self, at: X) -> E::In<I> {
         let mut value = E::In::<I>::ZERO;
         if const { Self::moves_as_words::<I>() } {
             // SAFETY: the words are the bytes of the elements.
