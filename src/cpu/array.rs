@@ -1,8 +1,10 @@
 //! Indexing an array of lanes, such as a formula's stack, at places that differ between the lanes.
 
+use core::sync::atomic::{Ordering, compiler_fence};
+
 use super::shuffle::Shuffles;
 use crate::formula::Subscript;
-use crate::number::lanes::isa::any;
+use crate::number::lanes::isa::{all, any};
 use crate::number::{LaneMask, Lanes, Mask, Number, Value, unrolled};
 
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
@@ -14,8 +16,8 @@ const GROUP: usize = 8;
 /// Whether to choose among all items of each group that a lane wants. Those choices do not wait for
 /// each other, and their number is easy to predict.
 #[inline(always)]
-fn is_searched<I: Shuffles, V>(at: Subscript<I>, len: usize) -> bool {
-    !at.is_uniform && len > FEW && len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH
+fn is_searched<I: Shuffles, V>(len: usize) -> bool {
+    len > FEW && len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH
 }
 
 #[cfg_attr(optimized, inline(always))]
@@ -25,11 +27,13 @@ pub fn read<I: Shuffles, V: Value<I>>(
     item: impl Fn(usize) -> V,
 ) -> V {
     let mut value = V::BLANK;
-    if !is_searched::<I, V>(at, len) {
+    if let Some(index) = only_index(at, len) {
+        return if index < len { item(index) } else { value };
+    }
+    if !is_searched::<I, V>(len) {
         for_each_index::<I, V>(
             at,
             len,
-            LaneMask::TRUE,
             #[inline(always)]
             |index, mask| value = V::choose(mask, item(index), value),
         );
@@ -37,7 +41,7 @@ pub fn read<I: Shuffles, V: Value<I>>(
     }
     for group in 0..len.div_ceil(GROUP) {
         let wanted = (at.index >> GROUP.ilog2()).cmpeq(group as u32);
-        if group == 0 || any(wanted) {
+        if group == 0 || any(wanted & at.mask) {
             let mut items = [V::BLANK; GROUP];
             for (place, copy) in items.iter_mut().enumerate() {
                 *copy = item((GROUP * group + place).min(len - 1));
@@ -50,19 +54,49 @@ pub fn read<I: Shuffles, V: Value<I>>(
 }
 
 #[cfg_attr(optimized, inline(always))]
-pub fn write<I: Shuffles, V: Value<I>>(
-    at: Subscript<I>,
-    items: &mut [V],
-    mask: LaneMask<I>,
-    value: V,
-) {
-    for_each_index::<I, V>(
-        at,
-        items.len(),
-        mask,
-        #[inline(always)]
-        |index, mask| items[index] = V::choose(mask, value, items[index]),
-    );
+pub fn write<I: Shuffles, V: Value<I>>(at: Subscript<I>, items: &mut [V], value: V) {
+    let (len, only) = (items.len(), only_index(at, items.len()));
+    match only {
+        Some(index) if index < len => replace(&mut items[index], at.mask, value),
+        Some(_) => {}
+        None if len <= FEW => for_each_index::<I, V>(
+            at,
+            len,
+            #[inline(always)]
+            |index, mask| items[index] = V::choose(mask, value, items[index]),
+        ),
+        None => for_each_index::<I, V>(
+            at,
+            len,
+            #[inline(always)]
+            |index, mask| replace(&mut items[index], mask, value),
+        ),
+    }
+}
+
+/// Stores a whole item. A load must wait for a masked store to end, and on AVX2 that is slow in itself.
+#[inline(always)]
+fn replace<I: Shuffles, V: Value<I>>(item: &mut V, mask: LaneMask<I>, value: V) {
+    let old = *item;
+    // The compiler can then no longer tell that the item still holds those lanes.
+    compiler_fence(Ordering::Acquire);
+    *item = V::choose(mask, value, old);
+}
+
+/// Returns the index that the active lanes share, if they do and that is worth knowing.
+#[inline(always)]
+fn only_index<I: Shuffles>(at: Subscript<I>, len: usize) -> Option<usize> {
+    if at.is_uniform {
+        return Some(at.index.first() as usize);
+    }
+    let index = first_among(at.index, I::flags_to_bits(at.mask.0));
+    if len > FEW && all(at.index.cmpeq(index) | !at.mask) { Some(index as usize) } else { None }
+}
+
+/// Returns the index in the lane of the lowest bit of `lanes`.
+#[inline(always)]
+fn first_among<I: Shuffles>(index: Lanes<u32, I>, lanes: u16) -> u32 {
+    index.into_register().0[lanes.trailing_zeros() as usize % I::WIDTH]
 }
 
 /// Chooses by the low bits of `index`, as a tree: in a chain each choice would wait for the last.
@@ -77,23 +111,18 @@ fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V;
     items[0]
 }
 
-/// Visits each index below `len` that a lane of `mask` may have, with the lanes that have it.
+/// Visits each index below `len` that an active lane may have, with the lanes that have it.
 #[cfg_attr(optimized, inline(always))]
 fn for_each_index<I: Shuffles, V>(
-    at: Subscript<I>,
+    at @ Subscript { mask, .. }: Subscript<I>,
     len: usize,
-    mask: LaneMask<I>,
     mut visit: impl FnMut(usize, LaneMask<I>),
 ) {
-    if at.is_uniform {
-        if (at.index.first() as usize) < len {
-            visit(at.index.first() as usize, mask);
-        }
-    } else if len <= FEW {
+    if len <= FEW {
         for index in 0..len {
             visit(index, mask & at.index.cmpeq(index as u32));
         }
-    } else if is_searched::<I, V>(at, len) {
+    } else if is_searched::<I, V>(len) {
         let indices = mask.select(at.index, u32::MAX);
         for group in 0..len.div_ceil(GROUP) {
             if any((indices >> GROUP.ilog2()).cmpeq(group as u32)) {
@@ -106,7 +135,7 @@ fn for_each_index<I: Shuffles, V>(
     } else {
         let mut waiting = I::flags_to_bits((mask & at.index.cmplt(len as u32)).0);
         while waiting != 0 {
-            let index = at.index.into_register().0[waiting.trailing_zeros() as usize % I::WIDTH];
+            let index = first_among(at.index, waiting);
             let alike = mask & at.index.cmpeq(index);
             visit(index as usize, alike);
             waiting &= !I::flags_to_bits(alike.0);

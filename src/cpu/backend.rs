@@ -1,7 +1,7 @@
 //! What a formula needs of the CPU beside arithmetic and control flow.
 
-use super::shuffle::Shuffles;
-use super::{array, log};
+use super::shuffle::{Shuffles, shared};
+use super::{array, division, log};
 use crate::batch::Element;
 use crate::batch::message::{DetailType, Details, to_bits};
 use crate::formula::{FormulaBackend, On, Packet, Site, Subscript};
@@ -33,12 +33,27 @@ impl<I: Shuffles> FormulaBackend for I {
 
     #[cfg_attr(optimized, inline(always))]
     fn shared<P: Primitive>(number: Lanes<P, I>) -> Option<P> {
-        if all(number.cmpeq(number.0[0])) { Some(number.0[0]) } else { None }
+        shared(number)
     }
 
     #[inline(always)]
-    fn quotient<P: Primitive>(a: Lanes<P, I>, b: Lanes<P, I>) -> Lanes<P, I> {
-        super::division::quotient(a, b)
+    fn everywhere(mask: LaneMask<I>) -> bool {
+        all(mask)
+    }
+
+    #[inline(always)]
+    fn divide<P: Primitive>(a: Lanes<P, I>, b: Lanes<P, I>) -> [Lanes<P, I>; 2] {
+        division::divide(a, b)
+    }
+
+    #[inline(always)]
+    fn div_euclid<P: Primitive>(a: Lanes<P, I>, b: Lanes<P, I>) -> Lanes<P, I> {
+        division::divide_euclid(a, b)[0]
+    }
+
+    #[inline(always)]
+    fn rem_euclid<P: Primitive>(a: Lanes<P, I>, b: Lanes<P, I>) -> Lanes<P, I> {
+        division::rem_euclid(a, b)
     }
 
     #[inline(always)]
@@ -54,6 +69,7 @@ impl<I: Shuffles> FormulaBackend for I {
     #[cfg_attr(optimized, inline(always))]
     fn fail(on: On<I>, site: Site, details: impl FnOnce(&mut LaneReport)) {
         if any(on.mask) {
+            core::hint::cold_path();
             let lane = I::flags_to_bits(on.mask.0).trailing_zeros() as usize % I::WIDTH;
             fault::report_at(
                 on.first + lane,
@@ -90,7 +106,7 @@ impl<I: Shuffles> FormulaBackend for I {
 
     #[inline(always)]
     fn write<V: Value<I>>(at: Subscript<I>, items: &mut [V], mask: LaneMask<I>, value: V) {
-        array::write(at, items, mask, value);
+        array::write(Subscript { mask, ..at }, items, value);
     }
 
     #[inline(always)]

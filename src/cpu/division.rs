@@ -1,31 +1,170 @@
 //! Dividing lanes of integers, for which no instruction set has an instruction.
 
+use super::shuffle::Shuffles;
 use crate::number::lanes::isa::{Isa, all};
-use crate::number::{Lanes, Mask, Number, Primitive, Real};
+use crate::number::{Integer, Kind, Lanes, Mask, Number, Primitive, Real};
 
-/// Returns `a / b`, about ten times as fast as a division for each lane. For a constant `b` the
-/// compiler does better.
+type Divided<T, I> = [Lanes<T, I>; 2];
+
+/// Returns `a / b` and `a % b`, at least ten times as fast as a division for each lane. For a constant
+/// `b` the compiler does better.
 #[inline(always)]
-pub fn quotient<T: Primitive, I: Isa>(a: Lanes<T, I>, b: Lanes<T, I>) -> Lanes<T, I> {
-    if const { size_of::<T>() > 4 } {
-        let fits = all((a.cast::<u64>() | b.cast::<u64>()).cmple(u64::from(u32::MAX)));
-        return if fits {
-            by_reciprocal::<I>(a.cast_into(), b.cast_into()).cast_into()
-        } else {
-            a / b
-        };
+pub fn divide<T: Primitive, I: Shuffles>(a: Lanes<T, I>, b: Lanes<T, I>) -> Divided<T, I> {
+    if const { !matches!(T::KIND, Kind::Signed) } {
+        return of_magnitudes(a, b, Reciprocal::if_shared(b));
     }
-    let magnitude = by_reciprocal(magnitude(a), magnitude(b));
-    (a.cmplt(T::ZERO) ^ b.cmplt(T::ZERO)).select(0 - magnitude, magnitude).cast_into()
+    let (a, shared, b) = (Magnitude::of(a), Reciprocal::if_shared(b), Magnitude::of(b));
+    let [quotient, remainder] = of_magnitudes(a.value, b.value, shared);
+    [
+        Magnitude { value: quotient, sign: a.sign.xor_bits(b.sign) }.signed(),
+        Magnitude { value: remainder, ..a }.signed(),
+    ]
 }
 
+/// Returns `a.div_euclid(b)` and `a.rem_euclid(b)`.
 #[inline(always)]
-fn magnitude<T: Primitive, I: Isa>(x: Lanes<T, I>) -> Lanes<u32, I> {
-    x.cmplt(T::ZERO).select(0 - x.cast::<u32>(), x.cast::<u32>())
+pub fn divide_euclid<T: Primitive, I: Shuffles>(a: Lanes<T, I>, b: Lanes<T, I>) -> Divided<T, I> {
+    if const { !matches!(T::KIND, Kind::Signed) } {
+        return divide(a, b);
+    }
+    // Flipping the bits of a negative number before and after rounds its quotient down.
+    let (flips, shared, b) = (Magnitude::of(a).sign, Reciprocal::if_shared(b), Magnitude::of(b));
+    let down = of_magnitudes(a.xor_bits(flips), b.value, shared)[0].xor_bits(flips);
+    [Magnitude { value: down, ..b }.signed(), a - down * b.value]
+}
+
+/// At the edge of a grid, each `a` is at most one `b` from its remainder, and needs no division.
+#[inline(always)]
+pub fn rem_euclid<T: Primitive, I: Shuffles>(a: Lanes<T, I>, b: Lanes<T, I>) -> Lanes<T, I> {
+    if const { matches!(T::KIND, Kind::Signed) && size_of::<T>() <= 4 } {
+        let (a, b) = (a.cast::<u32>(), b.cast::<u32>());
+        let least = a.min_fast(a - b).min_fast(a + b);
+        // With a divisor this small, no overflow can give a number below it.
+        if all(least.cmplt(b.cmplt(1 << 30).select(b, 0))) {
+            return least.cast_into();
+        }
+    }
+    divide_euclid(a, b)[1]
+}
+
+/// A signed number as unsigned bits, and a sign that is all ones or all zeros.
+struct Magnitude<T: Primitive, I: Isa> {
+    value: Lanes<T, I>,
+    sign: Lanes<T, I>,
+}
+
+impl<T: Primitive, I: Isa> Magnitude<T, I> {
+    #[inline(always)]
+    fn of(x: Lanes<T, I>) -> Self {
+        let sign = if const { size_of::<T>() > 4 } {
+            (0 - x.cast::<u64>().shr_by(63)).cast_into()
+        } else {
+            x.cast::<i32>().shr_by(31).cast_into()
+        };
+        Self { value: Self { value: x, sign }.signed(), sign }
+    }
+
+    #[inline(always)]
+    fn signed(self) -> Lanes<T, I> {
+        self.value.xor_bits(self.sign) - self.sign
+    }
+}
+
+/// Divides the bits of two numbers as if they were unsigned.
+#[inline(always)]
+fn of_magnitudes<T: Primitive, I: Shuffles>(
+    a: Lanes<T, I>,
+    b: Lanes<T, I>,
+    shared: Option<Reciprocal>,
+) -> Divided<T, I> {
+    if const { size_of::<T>() > 4 } {
+        let [quotient, remainder] = of_long::<I>(a.cast_into(), b.cast_into(), shared);
+        return [quotient.cast_into(), remainder.cast_into()];
+    }
+    let bits = const { u64::MAX >> (64 - 8 * size_of::<T>()) } as u32;
+    let (a, b) = (a.cast::<u32>() & bits, b.cast::<u32>() & bits);
+    let quotient = match shared {
+        Some(reciprocal) => reciprocal.times(a),
+        None => by_reciprocal(a, b),
+    };
+    [quotient.cast_into(), (a - quotient * b).cast_into()]
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn of_long<I: Shuffles>(
+    a: Lanes<u64, I>,
+    b: Lanes<u64, I>,
+    shared: Option<Reciprocal>,
+) -> Divided<u64, I> {
+    if !all((a | b).shr_by(32).cmpeq(0)) {
+        core::hint::cold_path();
+        let quotient = a / b;
+        return [quotient, a - quotient * b];
+    }
+    let quotient = match shared {
+        Some(reciprocal) => reciprocal.times_long(a),
+        None => by_reciprocal::<I>(a.cast_into(), b.cast_into()).cast_into(),
+    };
+    [quotient, a - Lanes(I::long_products(quotient.0, b.0))]
+}
+
+/// For every `a` of 32 bits, `a / divisor` is `(a * factor + addend) >> 32 >> shift`.
+///
+/// The factor is `2^(32 + shift) / divisor`, rounded whichever way misses `2^(32 + shift)` by at most `2^shift`.
+/// If that is down, the addend makes `a` one greater.
+#[derive(Clone, Copy)]
+struct Reciprocal {
+    factor: u32,
+    addend: u32,
+    shift: u32,
+}
+
+impl Reciprocal {
+    /// Returns that of the low 32 bits of a divisor's magnitude, if every lane has that divisor. Four
+    /// lanes do not repay it where it is found anew for each set.
+    #[inline(always)]
+    fn if_shared<T: Primitive, I: Isa>(divisor: Lanes<T, I>) -> Option<Self> {
+        if const { I::WIDTH <= 4 } {
+            return None;
+        }
+        // Ahead of the test, it is found once for all divisions by one number.
+        let reciprocal = Self::of(divisor.first().convert::<i64>().unsigned_abs() as u32);
+        if all(divisor.cmpeq(divisor.first())) { Some(reciprocal) } else { None }
+    }
+
+    /// Nothing here can trap, as a division of integers might, so the compiler does it ahead of the loop.
+    #[inline(always)]
+    fn of(divisor: u32) -> Self {
+        /// From here on a float's low bits count whole numbers.
+        const WHOLE: f64 = (1_u64 << 52) as f64;
+        let shift = (divisor | 1).ilog2();
+        let power = f64::from_bits(u64::from(1023 + 32 + shift) << 52);
+        // This is rounded down, but for a hair either way. For a power of two it saturates.
+        let whole = (power / f64::from(divisor) + (WHOLE - 0.5)).to_bits() - WHOLE.to_bits();
+        let factor = whole.min(u32::MAX.into()) as u32;
+        let shortfall =
+            (1_u64 << 32 << shift).wrapping_sub(u64::from(factor) * u64::from(divisor)) as i64;
+        let rounds_up = shortfall > 1 << shift;
+        // A divisor of zero wraps the factor to zero.
+        let factor = factor.wrapping_add(rounds_up.into());
+        let is_low = shortfall > if rounds_up { divisor.into() } else { 0 };
+        Self { factor, addend: if is_low { factor } else { 0 }, shift }
+    }
+
+    #[inline(always)]
+    fn times<I: Shuffles>(self, a: Lanes<u32, I>) -> Lanes<u32, I> {
+        Lanes::<u32, I>(I::high_words(a.0, self.factor, self.addend)).shr_by(self.shift)
+    }
+
+    #[inline(always)]
+    fn times_long<I: Shuffles>(self, a: Lanes<u64, I>) -> Lanes<u64, I> {
+        let product =
+            Lanes::<u64, I>(I::long_products(a.0, Lanes::<u64, I>::splat(self.factor.into()).0));
+        (product + u64::from(self.addend)).shr_by(32 + self.shift)
+    }
 }
 
 /// `(a + 1/2) / b` is at least `1/2b` from a whole number, and rounding moves it by less than `2^-19/b`.
-/// The reciprocal of a divisor that does not change is taken once, ahead of the loop.
 #[inline(always)]
 fn by_reciprocal<I: Isa>(a: Lanes<u32, I>, b: Lanes<u32, I>) -> Lanes<u32, I> {
     /// Adding this leaves the nearest whole number in the low bits.
@@ -63,7 +202,7 @@ mod tests {
             });
             let a = if most < bits { a.map(|a| a.convert::<u32>().convert()) } else { a };
             let right = core::array::from_fn(|lane| T::binary(Binary::Div, a[lane], b[lane]));
-            assert_eq!(quotient::<T, _>(Lanes::<T>(a), Lanes(b)).0, right, "{a:?} / {b:?}");
+            assert_eq!(divide::<T, _>(Lanes::<T>(a), Lanes(b))[0].0, right, "{a:?} / {b:?}");
         }
     }
 

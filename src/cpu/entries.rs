@@ -5,9 +5,11 @@ use super::register_table::RegisterTable;
 use super::shuffle::Shuffles;
 use crate::batch::strides::Arranged;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
-use crate::fuse::table::{Entries, IndexKind, Length, TableBackend};
+use crate::fuse::table::{
+    Addend, Check, Entries, IndexKind, ItemOfRow, Length, Rows, TableBackend,
+};
 use crate::number::lanes::isa::all;
-use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive};
+use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive, Value};
 use crate::vector::{Vector, build_vector};
 
 #[derive(Clone, Copy)]
@@ -65,6 +67,19 @@ macro_rules! with_fastest {
     };
 }
 
+impl<E: Element, S: Arrangement> CpuEntries<'_, E, S> {
+    #[cfg_attr(optimized, inline(always))]
+    fn read_varying<T: Int, I: Shuffles>(self, index: Lanes<T, I>) -> E::In<I> {
+        if const { I::LOOKS_UP && RegisterTable::<E>::FITS }
+            && let Some(registers) = self.registers
+        {
+            registers.read(index.cast::<u32>())
+        } else {
+            with_fastest!(self, |table| table.read_lanes(index))
+        }
+    }
+}
+
 impl<I: Shuffles> TableBackend for I {
     type Entries<'a, E: Element, S: Arrangement> = CpuEntries<'a, E, S>;
 }
@@ -80,15 +95,29 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
 
     #[cfg_attr(optimized, inline(always))]
     fn read<T: Int>(self, index: Lanes<T, I>, kind: IndexKind) -> E::In<I> {
-        if !matches!(kind, IndexKind::Varying) {
-            self.view.read_uniform(index.first().convert(), kind)
-        } else if const { I::LOOKS_UP && RegisterTable::<E>::FITS }
-            && let Some(registers) = self.registers
-        {
-            registers.read(index.cast::<u32>())
-        } else {
-            with_fastest!(self, |table| table.read_lanes(index))
+        match kind {
+            IndexKind::Varying => self.read_varying(index),
+            _ => self.view.read_uniform(index.first().convert(), kind),
         }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn read_checked<T: Int>(self, rows: Rows<T, I, impl Addend<I>, impl Check>) -> E::In<I> {
+        self.view.read_together(
+            rows,
+            #[inline(always)]
+            || self.read_varying(rows.index),
+        )
+    }
+
+    #[inline(always)]
+    fn read_item<T: Int, V: Value<I>>(
+        self,
+        rows: Rows<T, I, impl Addend<I>, impl Check>,
+        blank: &mut E::In<I>,
+        item: ItemOfRow<V>,
+    ) -> Option<V> {
+        self.view.read_item(rows, blank, item)
     }
 
     #[inline(always)]
@@ -126,7 +155,7 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
 
     #[cfg_attr(optimized, inline(always))]
     fn gather<T: Int>(self, index: Lanes<T, I>, otherwise: E::In<I>) -> E::In<I> {
-        let (entry, exists) = (self.read(index, IndexKind::Varying), self.view.has(index));
+        let (entry, exists) = (self.read_varying(index), self.view.has(index));
         if all(exists) { entry } else { exists.select(entry, otherwise) }
     }
 

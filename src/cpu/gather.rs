@@ -7,7 +7,7 @@ use core::slice;
 use bytemuck::cast;
 
 use super::gather_indices::{GatherIndices, IndexSet, limit};
-use super::index::{InBlock, Indices};
+use super::index::{InBlock, Indices, Run};
 use super::memory::prefetch;
 use super::register_table::{Column, MOST_ROWS, RegisterTable};
 use super::shuffle::Shuffles;
@@ -110,6 +110,29 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
             (None, IndexKind::UniformInRange) => unreachable!("a loop stays within its table"),
             (None, _) => E::In::<I>::ZERO,
         }
+    }
+
+    /// Returns one number of each element. Panics unless a `P` fits there.
+    ///
+    /// `at` must be the position of a component that is a `P`: padding may be uninitialized.
+    #[inline(always)]
+    pub(super) fn column<P: Primitive>(self, at: Position) -> View<'a, P, S::Field> {
+        assert!(
+            at.offset <= size_of::<E>() - size_of::<P>()
+                && at.before <= E::CENSUS.bytes - size_of::<P>()
+        );
+        // SAFETY: the numbers lie within the elements, and take any bits.
+        unsafe { View::from_span(self.span().field::<P>(at), Host) }
+    }
+
+    /// Loads the elements from `first` on. Panics unless they are there and, in `Blocked`, in one block.
+    #[inline(always)]
+    pub(super) fn load_run<I: Shuffles>(self, first: usize) -> E::In<I> {
+        let place = self.span().positions().0.wrapping_add(first) % BLOCK;
+        assert!(first < self.len().saturating_sub(I::WIDTH - 1));
+        assert!(S::ARRANGED != Arranged::Blocked || place + I::WIDTH <= BLOCK);
+        // SAFETY: the elements are in range and straddle no block, and the view may read.
+        unsafe { self.span().load::<I, _>(Run(first)) }
     }
 
     #[inline(always)]

@@ -159,7 +159,7 @@ impl<'n, I> At<'n, I, InBlock> {
 
 /// The elements that one set of lanes stands for.
 pub trait Indices: Copy {
-    /// Whether lane `i` holds element `index(0) + i`, and `index(0)` is a multiple of the width.
+    /// Whether lane `i` holds element `index(0) + i`. In the loop, `index(0)` is a multiple of the width.
     const CONSECUTIVE: bool;
     /// See [`Unsorted`].
     const UNSORTED: bool = false;
@@ -191,6 +191,19 @@ impl Indices for InBlock {
     #[inline(always)]
     fn first_in_block(self) -> (usize, usize) {
         (self.block, self.first)
+    }
+}
+
+/// As many elements as there are lanes, from any one on. Only a table is read so.
+#[derive(Clone, Copy)]
+pub struct Run(pub usize);
+
+impl Indices for Run {
+    const CONSECUTIVE: bool = true;
+
+    #[inline(always)]
+    fn index(self, lane: usize) -> usize {
+        self.0.wrapping_add(lane)
     }
 }
 

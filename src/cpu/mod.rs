@@ -26,7 +26,9 @@ mod pace;
 #[cfg(feature = "rayon")]
 mod pool;
 mod register_table;
+mod row_item;
 mod run;
+mod runs;
 pub(crate) mod scan;
 mod scatter;
 #[cfg(feature = "rayon")]

@@ -318,7 +318,12 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         first: usize,
     ) -> Floats<I> {
         // SAFETY: the caller vouches for the slots.
-        unsafe { load_fours::<I>(|q| self.locate(at, 4 * q + row).add(4 * first)) }
+        unsafe {
+            load_fours::<I>(
+                #[inline(always)]
+                |q| self.locate(at, 4 * q + row).add(4 * first),
+            )
+        }
     }
 
     /// # Safety

@@ -1,5 +1,6 @@
 //! What a back end supplies so that a formula can run on it.
 
+use crate::Vector;
 use crate::batch::Element;
 use crate::fuse::fault::Site;
 use crate::fuse::scatter::Adder;
@@ -22,10 +23,31 @@ pub trait FormulaBackend: TableBackend {
     /// Returns a number's value if it is seen to be the same in every lane. That is free for a constant.
     fn shared<P: Primitive>(number: Lanes<P, Self>) -> Option<P>;
 
-    /// Divides integers by a number that is no constant.
+    /// Tests whether a mask is seen to hold in every lane, inactive ones too.
+    #[inline(always)]
+    fn everywhere(_: LaneMask<Self>) -> bool {
+        false
+    }
+
+    /// Returns `a / b` and `a % b`, for integers and a `b` that is no constant.
+    #[inline(always)]
+    fn divide<P: Primitive>(a: Lanes<P, Self>, b: Lanes<P, Self>) -> [Lanes<P, Self>; 2] {
+        [a / b, a % b]
+    }
+
     #[inline(always)]
     fn quotient<P: Primitive>(a: Lanes<P, Self>, b: Lanes<P, Self>) -> Lanes<P, Self> {
-        a / b
+        if const { Self::RECORDS } { a / b } else { Self::divide(a, b)[0] }
+    }
+
+    #[inline(always)]
+    fn div_euclid<P: Primitive>(a: Lanes<P, Self>, b: Lanes<P, Self>) -> Lanes<P, Self> {
+        Vector::<_, 1>::splat(a).div_euclid(b)[0]
+    }
+
+    #[inline(always)]
+    fn rem_euclid<P: Primitive>(a: Lanes<P, Self>, b: Lanes<P, Self>) -> Lanes<P, Self> {
+        Vector::<_, 1>::splat(a).rem_euclid(b)[0]
     }
 
     /// Sets every lane of the mask if one is set, so that a call on uniform values gives one.
@@ -118,6 +140,8 @@ pub struct Packet<B: FormulaBackend> {
 pub struct Subscript<B: FormulaBackend> {
     /// It may be out of range in a lane that is inactive or has failed.
     pub index: Lanes<u32, B>,
+    /// The lanes that use it.
+    pub mask: LaneMask<B>,
     /// Whether the index is the same in every lane.
     pub is_uniform: bool,
     pub memory: Option<B::Memory>,

@@ -1,10 +1,12 @@
 //! Indexing at a place that may differ between lanes.
 
+use core::convert::identity;
+
 use super::backend::{FormulaBackend, Subscript, Uniformity};
 use super::work::Pending;
 use crate::batch::{Element, Error, InLanes};
 use crate::fuse::fault::Site;
-use crate::fuse::table::{Entries, IndexKind, Length, weighted_sum};
+use crate::fuse::table::{Addend, Entries, IndexKind, ItemOfRow, Length, Rows, weighted_sum};
 use crate::fuse::{On, Table};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Value};
 use crate::vector::build_vector;
@@ -62,6 +64,18 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
         Self { on, index, uniformity: Uniformity::Varying, site: Some(UNNAMED) }
     }
 
+    /// Returns the index `as usize`. No instruction set casts floats to that, but each has `i32`.
+    #[inline(always)]
+    fn wide(self) -> Lanes<usize, B> {
+        if const { matches!(P::KIND, Kind::Float) && size_of::<P>() == 4 }
+            && let narrow = self.index.cast::<i32>()
+            && B::everywhere(narrow.cmplt(i32::MAX) | !self.on.mask)
+        {
+            return narrow.max(0).cast::<u32>().cast_into();
+        }
+        self.index.cast_into()
+    }
+
     /// Tests for being in range, and fails an active lane that is not.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn exists(self, len: Length<B>, site: Option<Site>) -> LaneMask<B> {
@@ -73,7 +87,7 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
                 in_range
             }
         } else {
-            self.index.cast::<usize>().cmplt(len.whole)
+            self.wide().cmplt(len.whole)
         };
         if let Some(site) = site {
             self.on.fail_with(
@@ -92,6 +106,16 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
             );
         }
         exists
+    }
+
+    /// Fails an active lane that is out of range, of a length that is the same in each.
+    #[inline(always)]
+    fn check(self, len: Length<B>) {
+        let is_in_range = self.uniformity.is_uniform()
+            && matches!((B::known(self.index), B::known(len.whole)), (Some(index), Some(len)) if index.convert::<usize>() < len);
+        if !is_in_range {
+            self.exists(len, self.site);
+        }
     }
 
     #[inline(always)]
@@ -126,9 +150,10 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
 
     #[inline(always)]
     pub(super) fn subscript(self, len: usize) -> Subscript<B> {
-        self.exists(len.into(), self.site);
+        self.check(len.into());
         Subscript {
             index: self.index.cast_into(),
+            mask: self.on.mask,
             is_uniform: self.uniformity.is_uniform(),
             memory: None,
         }
@@ -140,6 +165,23 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
         self.known(array.fixed_len())
     }
 }
+
+/// A term of an index, whatever its type.
+pub struct Summand<'v, V>(pub &'v V);
+
+impl<P: Primitive, B: FormulaBackend> Summand<'_, Lanes<P, B>> {
+    #[inline(always)]
+    pub fn addend(self) -> Lanes<P, B> {
+        *self.0
+    }
+}
+
+pub trait NoAddend {
+    #[inline(always)]
+    fn addend(&self) {}
+}
+
+impl<V> NoAddend for Summand<'_, V> {}
 
 /// What Rust's own brackets can index.
 #[diagnostic::on_unimplemented(message = "a formula cannot borrow or assign an item of a `{Self}`")]
@@ -180,6 +222,36 @@ pub trait Indexed<B: FormulaBackend> {
 
     fn length(&self) -> (Length<B>, Uniformity);
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
+
+    /// Like `item_at`, with one of the terms that the index is a sum of.
+    #[inline(always)]
+    fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, _: impl Addend<B>) -> Self::Item {
+        self.item_at(access)
+    }
+
+    /// Fails the active lanes as `item_at` would.
+    #[inline(always)]
+    fn check_index<P: Primitive>(&self, access: Access<P, B>) {
+        access.exists(self.length().0, access.site);
+    }
+
+    /// Borrows an item, if that is a variable of its own.
+    #[inline(always)]
+    fn place_of(&self, _index: usize) -> Option<&Self::Item> {
+        None
+    }
+
+    /// Returns `array(self[row])[index]`. A table need not read the other items of that array.
+    #[inline(always)]
+    fn item_in_row<P: Primitive, Q: Primitive, A: Indexed<B, Item: Value<B>> + ?Sized>(
+        &self,
+        row: Access<P, B>,
+        term: impl Addend<B>,
+        array: impl Fn(&Self::Item) -> &A,
+        index: Access<Q, B>,
+    ) -> A::Item {
+        array(&self.item_at_sum(row, term)).item_at(index)
+    }
 
     #[inline(always)]
     fn len(&self) -> Lanes<usize, B> {
@@ -232,6 +304,30 @@ pub trait IndexedMut<B: FormulaBackend>: Indexed<B> {
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: Self::Item);
 }
 
+impl<R: Entries<B>, B: FormulaBackend> Table<R, B> {
+    /// The operand's name says more than that of a parameter.
+    #[inline(always)]
+    fn named<P: Primitive>(&self, access: Access<P, B>) -> Access<P, B> {
+        Access { site: access.site.map(|site| self.site.unwrap_or(site)), ..access }
+    }
+}
+
+/// Evaluates `$read` with `$index` as the narrowest integers that hold the index of `$access`.
+macro_rules! with_integers {
+    ($access:ident: $P:ident, |$index:ident| $read:expr) => {
+        if const { !Access::<$P, B>::IS_NARROW } {
+            let $index = $access.wide();
+            $read
+        } else if const { matches!($P::KIND, Kind::Signed) } {
+            let $index = $access.index.cast::<i32>();
+            $read
+        } else {
+            let $index = $access.index.cast::<u32>();
+            $read
+        }
+    };
+}
+
 impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
     type Item = <R::Element as Element>::In<B>;
 
@@ -242,19 +338,53 @@ impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
 
     #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
-        // The operand's name says more than that of a parameter.
-        let (len, site) = (self.entries.count(), access.site.map(|site| self.site.unwrap_or(site)));
-        let kind = match (access.uniformity.is_uniform(), site) {
-            (false, _) => IndexKind::Varying,
-            (true, Some(_)) => IndexKind::Uniform,
-            (true, None) => IndexKind::UniformInRange,
-        };
-        access.exists(len, site);
-        if const { Access::<P, B>::IS_NARROW } {
-            self.entries.read(access.index.cast_into::<Lanes<u32, B>>(), kind)
+        self.item_at_sum(access, ())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, term: impl Addend<B>) -> Self::Item {
+        let (access, len) = (self.named(access), self.entries.count());
+        with_integers!(access: P, |index| if access.uniformity.is_uniform() {
+            access.check(len);
+            let kind = if access.site.is_some() { IndexKind::Uniform } else { IndexKind::UniformInRange };
+            self.entries.read(index, kind)
         } else {
-            self.entries.read(access.index.cast_into::<Lanes<usize, B>>(), kind)
+            let check = identity(#[inline(always)] || _ = access.exists(len, access.site));
+            self.entries.read_checked(Rows { on: access.on, index, term, check })
+        })
+    }
+
+    #[inline(always)]
+    fn check_index<P: Primitive>(&self, access: Access<P, B>) {
+        self.named(access).check(self.entries.count());
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn item_in_row<P: Primitive, Q: Primitive, A: Indexed<B, Item: Value<B>> + ?Sized>(
+        &self,
+        row: Access<P, B>,
+        term: impl Addend<B>,
+        array: impl Fn(&Self::Item) -> &A,
+        index: Access<Q, B>,
+    ) -> A::Item {
+        let (row, len, mut blank) = (self.named(row), self.entries.count(), InLanes::ZERO);
+        // A GPU's compiler finds out for itself what is used.
+        if const { !B::RECORDS }
+            && let Some(place) = B::shared(index.index).map(Q::convert::<usize>)
+            && let items = array(&blank)
+            && let (Some(first), Some(_)) = (items.place_of(0), items.place_of(place))
+            && let part = ItemOfRow::new(&blank, first, place)
+            && let check = identity(
+                #[inline(always)]
+                || _ = row.exists(len, row.site),
+            )
+            && let Some(item) = with_integers!(row: P, |index| {
+                self.entries.read_item(Rows { on: row.on, index, term, check }, &mut blank, part)
+            })
+        {
+            return item;
         }
+        array(&self.item_at_sum(row, term)).item_at(index)
     }
 
     #[inline(always)]
@@ -339,7 +469,7 @@ impl<T: Indexed<B>, B: FormulaBackend> Indexed<B> for Part<T, B> {
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         // The whole table clamps an index that is out of range. Clamping here could make a uniform one vary.
         access.exists(self.len, access.site);
-        let index = self.start + access.index.cast::<usize>();
+        let index = self.start + access.wide();
         let uniformity = access.uniformity.and(self.uniformities[0]);
         self.whole.item_at(Access { on: access.on, index, uniformity, site: access.site })
     }
@@ -362,6 +492,27 @@ macro_rules! references {
             #[cfg_attr(optimized, inline(always))]
             fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
                 T::item_at(self, access)
+            }
+
+            #[inline(always)]
+            fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, term: impl Addend<B>) -> T::Item {
+                T::item_at_sum(self, access, term)
+            }
+
+            #[inline(always)]
+            fn check_index<P: Primitive>(&self, access: Access<P, B>) {
+                T::check_index(self, access);
+            }
+
+            #[inline(always)]
+            fn item_in_row<P: Primitive, Q: Primitive, A: Indexed<B, Item: Value<B>> + ?Sized>(
+                &self,
+                row: Access<P, B>,
+                term: impl Addend<B>,
+                array: impl Fn(&T::Item) -> &A,
+                index: Access<Q, B>,
+            ) -> A::Item {
+                T::item_in_row(self, row, term, array, index)
             }
 
             #[inline(always)]
@@ -400,6 +551,11 @@ macro_rules! arrays {
                     return self[access.known(len)];
                 }
                 B::read(access.subscript(len), len, #[inline(always)] |i| self[i])
+            }
+
+            #[inline(always)]
+            fn place_of(&self, index: usize) -> Option<&$Item> {
+                if index < self.fixed_len() { Some(&self[index]) } else { None }
             }
         }
 

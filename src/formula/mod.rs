@@ -68,7 +68,7 @@ pub mod expansion {
     pub use super::convert::{Numeric, position};
     pub use super::cursor::{Held, LoopBody};
     pub use super::divide::Operands;
-    pub use super::index::{Access, Indexed, Part, Slice};
+    pub use super::index::{Access, Indexed, Part, Slice, Summand};
     pub use super::lend::{Lent, Nameable};
     pub use super::lift::{In, Same};
     pub use super::maybe::Maybe;
@@ -113,7 +113,7 @@ pub mod expansion {
         pub use crate::formula::divide::Unchecked as _;
         pub use crate::formula::floats::FloatMethods as _;
         pub use crate::formula::foreign::SeeOther as _;
-        pub use crate::formula::index::{Indexed as _, IndexedMut as _};
+        pub use crate::formula::index::{Indexed as _, IndexedMut as _, NoAddend as _};
         pub use crate::formula::integers::{
             FallibleMethods as _, IntegerMethods as _, IntegerVectorMethods as _,
         };

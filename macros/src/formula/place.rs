@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprIndex, ExprRange, Ident, RangeLimits, UnOp};
+use syn::{BinOp, Expr, ExprBinary, ExprField, ExprIndex, ExprRange, Ident, RangeLimits, UnOp};
 
 use super::Lowering;
 use super::borrow::Borrow;
@@ -93,13 +93,9 @@ impl Lowering<'_> {
 
     fn index(&mut self, index: &Expr) -> TokenStream {
         // Lanes of `usize` take twice the registers, and most indices are cast from a `u32`.
-        let (index, convert) = match bare(index) {
-            Expr::Cast(cast)
-                if cast.ty.to_token_stream().to_string() == "usize" && !self.is_constant(index) =>
-            {
-                (&*cast.expr, quote!(Numeric::number))
-            }
-            other => (other, quote!(position)),
+        let (index, convert) = match before_usize(index) {
+            Some(narrow) if !self.is_constant(index) => (narrow, quote!(Numeric::number)),
+            _ => (bare(index), quote!(position)),
         };
         let (index, on) = (self.value(index), &self.on);
         quote!(__f::#convert(#index, #on.mask))
@@ -125,6 +121,9 @@ impl Lowering<'_> {
         if self.role(&item.expr) == Role::ScatterAdd {
             return self.refuse(item, ONLY_ADDS);
         }
+        if let Some((row, path)) = self.row_of(&item.expr).filter(|_| !self.is_part(item)) {
+            return self.item_in_row(row, &path, item);
+        }
         let base = self.indexed(&item.expr);
         if let Expr::Range(range) = bare(&item.index) {
             return self.part(&base, &item.expr, range);
@@ -137,7 +136,71 @@ impl Lowering<'_> {
             let at = self.fresh("access");
             return quote_spanned!(item.span()=> (*&match #access { #at => __f::Indexed::item_at(&#base, #at) }));
         }
+        if let Some(term) = self.addend(item) {
+            return quote_spanned!(item.span()=> (*&__f::Indexed::item_at_sum(&#base, #access, #term)));
+        }
         quote_spanned!(item.span()=> (*&__f::Indexed::item_at(&#base, #access)))
+    }
+
+    /// Returns the `cells[j]` of `cells[j].f`, and the fields that follow it, if `cells` is a table.
+    fn row_of<'a>(&self, part: &'a Expr) -> Option<(&'a ExprIndex, TokenStream)> {
+        match bare(part) {
+            Expr::Field(ExprField { base, member, .. }) => {
+                self.row_of(base).map(|(row, path)| (row, quote!(#path.#member)))
+            }
+            Expr::Index(row) if self.role(&row.expr) == Role::Table && !self.is_part(row) => {
+                Some((row, quote!()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Lowers `row.path[index]`, for an `item` whose index is no constant.
+    fn item_in_row(
+        &mut self,
+        row: &ExprIndex,
+        path: &TokenStream,
+        item: &ExprIndex,
+    ) -> TokenStream {
+        let [table, at, whole] = ["table", "access", "row"].map(|purpose| self.fresh(purpose));
+        let (base, index) = (self.indexed(&row.expr), self.index(&row.index));
+        let (access, term) = (self.access(row, &index), self.addend(row).unwrap_or(quote!(())));
+        // Rust checks the row first, and what finds the item may fail too.
+        let is_variable = self.variable(before_usize(&item.index).unwrap_or(&item.index)).is_some();
+        let check = (!is_variable).then(|| quote!(__f::Indexed::check_index(#table, #at);));
+        let index = self.index(&item.index);
+        let place = self.access(item, &index);
+        quote_spanned!(item.span()=> (*&match (&#base, #access) { (#table, #at) => {
+            #check
+            __f::Indexed::item_in_row(#table, #at, #term, #[inline(always)] |#whole| &(*#whole) #path, #place)
+        }}))
+    }
+
+    /// Guesses the `i` of a table's `u[i - n]`, which other indices may well share.
+    fn addend(&mut self, item: &ExprIndex) -> Option<TokenStream> {
+        let sum = before_usize(&item.index).unwrap_or(&item.index);
+        let may_be_table =
+            self.role(&item.expr) == Role::Table || matches!(bare(&item.expr), Expr::Field(_));
+        let term = self.added_variable(sum).filter(|_| may_be_table)?;
+        let term = self.value(term);
+        Some(quote!(__f::Summand(&#term).addend()))
+    }
+
+    /// Returns the first variable that a sum adds, if that varies. It may be cast.
+    fn added_variable<'a>(&self, sum: &'a Expr) -> Option<&'a Expr> {
+        let varies = |term| {
+            self.variable(term).is_some_and(|facts| {
+                facts.role == Role::Value && facts.uniformity.level == Level::Varying
+            })
+        };
+        match bare(sum) {
+            Expr::Binary(ExprBinary { left, op: BinOp::Add(_), right, .. }) => {
+                self.added_variable(left).or_else(|| self.added_variable(right))
+            }
+            Expr::Binary(ExprBinary { left, op: BinOp::Sub(_), .. }) => self.added_variable(left),
+            Expr::Cast(cast) => varies(&cast.expr).then_some(sum),
+            other => varies(other).then_some(sum),
+        }
     }
 
     fn part(&mut self, code: &TokenStream, base: &Expr, range: &ExprRange) -> TokenStream {
@@ -234,6 +297,14 @@ impl Lowering<'_> {
         };
         let before = quote!(#before let #at = #access; let mut #copy = #fetch;);
         Place { indices, before, after, code: quote!(#copy), masking: Masking::None }
+    }
+}
+
+/// Returns the `i` of `i as usize`.
+fn before_usize(index: &Expr) -> Option<&Expr> {
+    match bare(index) {
+        Expr::Cast(cast) if cast.ty.to_token_stream().to_string() == "usize" => Some(&cast.expr),
+        _ => None,
     }
 }
 

@@ -5,10 +5,10 @@ use core::arch::x86_64::*;
 use super::forward::*;
 use super::intrinsics::*;
 use crate::cpu::InstructionSet;
-use crate::cpu::shuffle::Shuffles;
+use crate::cpu::shuffle::{Shuffles, lane_numbers};
 use crate::number::lanes::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Backend, Kind, Primitive, Sealed};
+use crate::number::{Backend, Kind, Number, Primitive, Sealed};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2;
@@ -61,6 +61,7 @@ impl Isa for Avx2 {
 
     #[inline(always)]
     fn try_resize<A: Primitive, B: Primitive>(a: [A; 8]) -> Option<[B; 8]> {
+        const LOW_BYTES: [[u8; 4]; 8] = [[0, 4, 8, 12]; 8];
         const LOW_HALVES: [[u8; 8]; 4] = [[0, 1, 4, 5, 8, 9, 12, 13]; 4];
         // Each word picks the two bytes of one number. An index of 0x80 gives a zero byte.
         const SPREAD: [u32; 8] = [
@@ -74,6 +75,12 @@ impl Isa for Avx2 {
             0x8080_0f0e,
         ];
         Some(match const { (size_of::<A>(), size_of::<B>(), A::KIND) } {
+            (1, 4, Kind::Signed) => apply!(1 _mm256_cvtepi8_epi32; padded(a)),
+            (1, 4, _) => apply!(1 _mm256_cvtepu8_epi32; padded(a)),
+            (4, 1, _) => {
+                let fours = apply!(@register 0, _mm256_shuffle_epi8; a, LOW_BYTES);
+                apply!(1 _mm256_permutevar8x32_epi32; fours, [[0, 4]; 4])
+            }
             (2, 4, Kind::Signed) => apply!(1 _mm256_cvtepi16_epi32; a),
             // Unlike an extension, a shuffle merges with the one that narrowed the numbers.
             (2, 4, _) => {
@@ -84,6 +91,9 @@ impl Isa for Avx2 {
                 let fours = apply!(@register 0, _mm256_shuffle_epi8; a, LOW_HALVES);
                 apply!(1 _mm256_permute4x64_epi64::<0b10_00>; fours)
             }
+            (4, 8, Kind::Signed) => apply!(2 _mm256_cvtepi32_epi64; a),
+            (4, 8, _) => apply!(2 _mm256_cvtepu32_epi64; a),
+            (8, 4, _) => lanes(narrow(lanes(a))),
             _ => return None,
         })
     }
@@ -112,6 +122,15 @@ impl Shuffles for Avx2 {
     }
 
     spills_indices!();
+    long_products!(8, _mm256_mul_epu32 _mm256_add_epi64 _mm256_shuffle_epi32);
+
+    #[inline(always)]
+    fn slide(low: [f32; 8], high: [f32; 8], by: usize) -> [f32; 8] {
+        let numbers = lane_numbers::<Self>();
+        let (mixed, sources) = (numbers.cmplt(by as u32).0, (numbers + by as u32).0);
+        let mixed = Self::select::<f32>(mixed, &high, &low);
+        apply!(1 _mm256_permutevar8x32_ps; mixed, sources)
+    }
 
     const PERMUTES: bool = true;
 

@@ -5,10 +5,10 @@ use core::arch::x86_64::*;
 use super::forward::*;
 use super::intrinsics::*;
 use crate::cpu::InstructionSet;
-use crate::cpu::shuffle::Shuffles;
+use crate::cpu::shuffle::{Shuffles, lane_numbers};
 use crate::number::lanes::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Kind, Lanes, Primitive, Sealed, unrolled};
+use crate::number::{Backend, Kind, Lanes, Primitive, Sealed, unrolled};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512;
@@ -116,6 +116,9 @@ impl Isa for Avx512 {
             (2, 4, _) => apply!(1 _mm512_cvtepu16_epi32; a),
             (4, 1, _) => apply!(1 _mm512_cvtepi32_epi8; a),
             (4, 2, _) => apply!(1 _mm512_cvtepi32_epi16; a),
+            (4, 8, Kind::Signed) => apply!(2 _mm512_cvtepi32_epi64; a),
+            (4, 8, _) => apply!(2 _mm512_cvtepu32_epi64; a),
+            (8, 4, _) => apply!(2 _mm512_cvtepi64_epi32; a),
             _ => return None,
         })
     }
@@ -176,6 +179,13 @@ impl Shuffles for Avx512 {
     }
 
     spills_indices!();
+    long_products!(16, _mm512_mul_epu32 _mm512_add_epi64 _mm512_shuffle_epi32);
+
+    #[inline(always)]
+    fn slide(low: [f32; 16], high: [f32; 16], by: usize) -> [f32; 16] {
+        let sources = (lane_numbers::<Self>() + by as u32).0;
+        apply!(1 _mm512_permutex2var_ps; low, sources, high)
+    }
 
     const PERMUTES: bool = true;
 

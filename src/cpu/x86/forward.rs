@@ -15,6 +15,12 @@ pub fn shift_counts<T: Primitive, const WIDTH: usize>(mut counts: [T; WIDTH]) ->
     counts
 }
 
+/// Repeats narrow lanes until they fill at least 16 bytes.
+#[inline(always)]
+pub fn padded<A: Copy>(lanes: A) -> [A; 4] {
+    [lanes; 4]
+}
+
 /// The items of `Isa` that differ between the sets only in the names of their intrinsics.
 macro_rules! forward_to_intrinsics {
     (
@@ -98,7 +104,15 @@ macro_rules! forward_to_intrinsics {
                     )?
                     _ => lanewise::binary::<Self, T>(operation, a, b),
                 },
-                Class::Narrow => lanewise::binary::<Self, T>(operation, a, b),
+                // Lane by lane, the compiler takes eight bytes for one number, and masks off its carries.
+                Class::Narrow => {
+                    let (x, y) = (padded(*a), padded(*b));
+                    match (operation, const { size_of::<T>() }) {
+                        (Binary::Add, 1) => apply!(1 _mm_add_epi8; x, y),
+                        (Binary::Sub, 1) => apply!(1 _mm_sub_epi8; x, y),
+                        _ => lanewise::binary::<Self, T>(operation, a, b),
+                    }
+                }
             }
         }
 
@@ -244,6 +258,29 @@ macro_rules! spills_indices {
     };
 }
 pub(super) use spills_indices;
+
+/// The items of `Shuffles` that multiply 32 bits by 32, which an instruction does for every other lane.
+macro_rules! long_products {
+    ($width:literal, $mul:ident $add:ident $shuffle:ident) => {
+        #[inline(always)]
+        fn high_words(a: [u32; $width], factor: u32, addend: u32) -> [u32; $width] {
+            let factor: [f32; $width] = lanes(Self::splat(factor));
+            let addend = Self::splat(u64::from(addend));
+            let odd = apply!(@register 0, $shuffle::<0b11_11_01_01>; a);
+            let (even, odd) =
+                (apply!(@register 0, $mul; a, factor), apply!(@register 0, $mul; odd, factor));
+            let (even, odd) = (apply!(1 $add; even, addend), apply!(1 $add; odd, addend));
+            let high = Self::shuffle::<0b11_01_11_01>(even, odd);
+            apply!(1 $shuffle::<0b11_01_10_00>; high)
+        }
+
+        #[inline(always)]
+        fn long_products(a: [u64; $width], b: [u64; $width]) -> [u64; $width] {
+            apply!(2 $mul; a, b)
+        }
+    };
+}
+pub(super) use long_products;
 
 /// Flips the top bit of unsigned lanes, so that a signed comparison orders them.
 #[inline(always)]

@@ -38,6 +38,21 @@ fn select(if_false: __m128, if_true: __m128, flags: __m128) -> __m128 {
     _mm_or_ps(_mm_and_ps(flags, if_true), _mm_andnot_ps(flags, if_false))
 }
 
+#[inline]
+#[target_feature(enable = "sse2")]
+fn equal_long(a: __m128i, b: __m128i) -> __m128i {
+    let words = _mm_cmpeq_epi32(a, b);
+    _mm_and_si128(words, _mm_shuffle_epi32::<0b10_11_00_01>(words))
+}
+
+/// Where the high words are equal, the borrow from the low ones decides.
+#[inline]
+#[target_feature(enable = "sse2")]
+fn greater_long(a: __m128i, b: __m128i) -> __m128i {
+    let borrows = _mm_and_si128(_mm_cmpeq_epi32(a, b), _mm_sub_epi64(b, a));
+    _mm_shuffle_epi32::<0b11_11_01_01>(_mm_or_si128(_mm_cmpgt_epi32(a, b), borrows))
+}
+
 #[inline(always)]
 fn narrow(flags: [i64; 4]) -> [i32; 4] {
     let [low, high] = lanes(flags);
@@ -65,6 +80,7 @@ impl Isa for Sse2 {
     flags_in_a_register! {
         4, _mm_movemask_ps, _mm_cvttps_epi32,
         floats [compare_ps compare_pd] integers [_mm_cmpeq_epi32 _mm_cmpgt_epi32]
+        long [equal_long greater_long]
         flags [select narrow widen]
     }
 
@@ -76,6 +92,10 @@ impl Isa for Sse2 {
 
 impl Shuffles for Sse2 {
     const IS_FAST: bool = true;
+    /// The test costs as much as a gather of four, and nearly every CPU leaves this set only its last elements.
+    const READS_RUNS: bool = false;
+
+    long_products!(4, _mm_mul_epu32 _mm_add_epi64 _mm_shuffle_epi32);
 
     #[inline(always)]
     fn shuffle<const CONTROL: i32>(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
