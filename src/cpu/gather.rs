@@ -112,16 +112,23 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         }
     }
 
-    /// Returns one number of each element. Panics unless a `P` fits there.
-    ///
-    /// `at` must be the position of a component that is a `P`: padding may be uninitialized.
+    /// Returns one number of each element. Panics unless a component of its size stands `at`.
     #[inline(always)]
     pub(super) fn column<P: Primitive>(self, at: Position) -> View<'a, P, S::Field> {
-        assert!(
-            at.offset <= size_of::<E>() - size_of::<P>()
-                && at.before <= E::CENSUS.bytes - size_of::<P>()
-        );
-        // SAFETY: the numbers lie within the elements, and take any bits.
+        let mut exists = false;
+        if const { E::HAS_GAPS || E::MIXES_WIDTHS } {
+            E::for_each_component(
+                #[inline(always)]
+                |c| exists |= c.at == at && c.size == size_of::<P>(),
+            );
+        } else {
+            // Any bytes within such an element will do.
+            exists = size_of::<P>() == E::SCALAR
+                && at.offset <= size_of::<E>() - E::SCALAR
+                && at.before < E::CENSUS.bytes;
+        }
+        assert!(exists, "the items of an array lie evenly apart");
+        // SAFETY: the numbers are initialized bytes of the elements, and take any bits.
         unsafe { View::from_span(self.span().field::<P>(at), Host) }
     }
 

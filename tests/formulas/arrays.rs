@@ -4,7 +4,33 @@ use alinea::{Mat4, Vec3, Vec4, formula, vec4};
 
 use crate::Input;
 
-agree!(stack scattered_places insertion_sort constants parts_of_values an_index_is_a_usize overwritten);
+agree!(stack scattered_places insertion_sort constants parts_of_values an_index_is_a_usize overwritten in_a_tuple float_indices);
+
+/// The second value still sees the outer `items`, and the first array is too long for the stack.
+#[formula]
+fn in_a_tuple(Input { v, k, n }: Input, _: &[Vec4]) -> Vec4 {
+    let items = v.x;
+    let (mut items, first, mut long) = ([v.y; 12], items, [0.5_f32; 300]);
+    let (mut top, mut pairs): (usize, [(u8, f32); 6]) = (0, [(1, first); 6]);
+    for round in 0..k {
+        (items[top], top) = (items[top] * 0.5 + round as f32, (top + k as usize) % 12);
+        long[(n as u32 % 290 + round % 10) as usize] += items[top];
+        pairs[top / 2] = (round as u8, items[top]);
+    }
+    let (small, float) = pairs[k as usize % 6];
+    vec4(items[top], long[n as u32 as usize % 290 + 1], small as f32, float)
+}
+
+/// A negative number and NaN give 0. Lanes that stay out have an index that no `i32` holds.
+#[formula]
+fn float_indices(Input { v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
+    let (place, mut bins) = (if k < 30 { v.x * 4.0 / v.y.abs().ceil() } else { 1e12 }, [0.0; 9]);
+    if place > 9.0 {
+        return v;
+    }
+    bins[place as usize] += v.z;
+    table[place as usize] + table[3..][place as usize] + bins[k as usize % 9]
+}
 
 /// Each read follows a write that may or may not have changed its item.
 #[formula]

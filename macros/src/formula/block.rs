@@ -18,6 +18,13 @@ const FEW_ITEMS: i128 = 4;
 /// Up to this many, an array is sure to stay on the stack.
 const MANY_ITEMS: i128 = 256;
 
+/// An array with a place of its own, whose name is yet to be declared.
+struct ArrayVariable<'a> {
+    name: &'a Ident,
+    role: Role,
+    code: TokenStream,
+}
+
 impl Lowering<'_> {
     /// Returns statements that run an expression, and give its value to `result` if there is one.
     pub(super) fn flow(&mut self, expression: &Expr, result: Option<&Ident>) -> TokenStream {
@@ -147,11 +154,13 @@ impl Lowering<'_> {
         if let Some((_, otherwise)) = diverge {
             return self.let_else(pattern, ty, value, otherwise);
         }
-        if let Pat::Ident(name @ PatIdent { by_ref: None, mutability: Some(_), subpat: None, .. }) =
-            pattern
-            && let Some(array) = self.array_variable(&name.ident, ty, value, &quote!(#(#rest)*))
-        {
-            return array;
+        if let Some(array) = self.array_variable(pattern, ty, value, rest) {
+            let name = self.declare_array(&array);
+            let code = array.code;
+            return quote!(let #name = #code;);
+        }
+        if let Some(statement) = self.tuple_with_arrays(pattern, ty, value, rest) {
+            return statement;
         }
         if self.is_constant(value)
             && !ty.is_some_and(is_inferred)
@@ -171,24 +180,74 @@ impl Lowering<'_> {
         quote!(let #bound = #code;)
     }
 
-    /// Lowers `let mut name = array;` if that array needs a place of its own.
-    fn array_variable(
+    /// Lowers `let (mut name, ..) = (array, ..);` if some such array needs a place of its own.
+    fn tuple_with_arrays(
         &mut self,
-        name: &Ident,
+        pattern: &Pat,
         ty: Option<&Type>,
         value: &Expr,
-        rest: &TokenStream,
+        rest: &[Stmt],
     ) -> Option<TokenStream> {
+        let (Pat::Tuple(names), Expr::Tuple(values)) = (pattern, bare(value)) else { return None };
+        let types: Vec<_> = match ty {
+            Some(Type::Tuple(types)) => types.elems.iter().map(Some).collect(),
+            Some(_) => return None,
+            None => vec![None; values.elems.len()],
+        };
+        let parts: Vec<_> = names.elems.iter().zip(types).zip(&values.elems).collect();
+        let is_paired = [names.elems.len(), values.elems.len()] == [parts.len(); 2]
+            && !names.elems.iter().any(|name| matches!(name, Pat::Rest(_)));
+        let has_array = parts
+            .iter()
+            .any(|&((name, ty), value)| self.array_role(name, ty, value, rest).is_some());
+        (is_paired && has_array).then_some(())?;
+        // No value may see a name of the pattern.
+        let facts = Facts { borrow: self.borrow(value), ..Facts::default() };
+        let lower = |&((name, ty), value)| {
+            self.array_variable(name, ty, value, rest).ok_or_else(|| self.value(value))
+        };
+        let lowered: Vec<_> = parts.iter().map(lower).collect();
+        let (mut patterns, mut types, mut codes) = (Vec::new(), Vec::new(), Vec::new());
+        for (((name, ty), _), lowered) in parts.into_iter().zip(lowered) {
+            let (pattern, ty, code) = match lowered {
+                Ok(array) => (self.declare_array(&array), None, array.code),
+                Err(code) => (self.bind(name, &facts), ty, code),
+            };
+            patterns.push(pattern);
+            types.push(ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))));
+            codes.push(code);
+        }
+        Some(quote!(let (#(#patterns,)*): (#(#types,)*) = (#(#codes,)*);))
+    }
+
+    /// Says whether `let mut name = array;` needs a place of its own, and whether that may be on the heap.
+    fn array_role<'a>(
+        &self,
+        pattern: &'a Pat,
+        ty: Option<&Type>,
+        value: &Expr,
+        rest: &[Stmt],
+    ) -> Option<(&'a Ident, Role, bool)> {
+        let Pat::Ident(PatIdent {
+            ident: name,
+            by_ref: None,
+            mutability: Some(_),
+            subpat: None,
+            ..
+        }) = pattern
+        else {
+            return None;
+        };
         let len = match (bare(value), ty) {
             (Expr::Repeat(ExprRepeat { len, .. }), _) if !is_inferred(len) => integer(len),
             (Expr::Array(array), _) => Some(array.elems.len() as i128),
             (_, Some(Type::Array(array))) => integer(&array.len),
             _ => return None,
         };
+        let rest = &quote!(#(#rest)*);
         let is_local = len.is_none_or(|len| len > FEW_ITEMS) && self.is_only_indexed(name, rest);
         // In a body, a length that is no literal may be generic, and then cannot be computed with.
         let may_be_long = len.map_or(self.dialect == Dialect::Formula, |len| len > MANY_ITEMS);
-        let repeat = if let Expr::Repeat(repeat) = bare(value) { Some(repeat) } else { None };
         // Neither kind is `Copy`, so a `move` closure would take it for good.
         let may_be_moved = any_tail(rest, &|tail| {
             matches!(&tail[0], TokenTree::Ident(word) if word == "move")
@@ -196,8 +255,20 @@ impl Lowering<'_> {
         });
         (self.borrow(value) == Borrow::None
             && !may_be_moved
-            && (is_local || may_be_long && repeat.is_some()))
-        .then_some(())?;
+            && (is_local || may_be_long && matches!(bare(value), Expr::Repeat(_))))
+        .then_some((name, if is_local { Role::Local } else { Role::Long }, may_be_long))
+    }
+
+    /// Lowers the value of such an array.
+    fn array_variable<'a>(
+        &mut self,
+        pattern: &'a Pat,
+        ty: Option<&Type>,
+        value: &Expr,
+        rest: &[Stmt],
+    ) -> Option<ArrayVariable<'a>> {
+        let (name, role, may_be_long) = self.array_role(pattern, ty, value, rest)?;
+        let repeat = if let Expr::Repeat(repeat) = bare(value) { Some(repeat) } else { None };
         let (ty, on) =
             (ty.map_or(quote!(_), |ty| self.lower_type(ty, &quote!(__f))), self.on.clone());
         let array = match repeat.filter(|repeat| !is_inferred(&repeat.len)) {
@@ -213,10 +284,14 @@ impl Lowering<'_> {
                 quote!(__f::Array::new(::core::convert::identity::<#ty>(#items)))
             }
         };
-        let code = if is_local { quote!(__f::Local::new(#on, #array)) } else { array };
-        let role = if is_local { Role::Local } else { Role::Long };
+        let code = if role == Role::Local { quote!(__f::Local::new(#on, #array)) } else { array };
+        Some(ArrayVariable { name, role, code })
+    }
+
+    /// Returns its pattern.
+    fn declare_array(&mut self, &ArrayVariable { name, role, .. }: &ArrayVariable) -> TokenStream {
         let name = self.declare(name, Facts { role, is_mutable: true, ..Facts::default() });
-        Some(quote!(let mut #name = #code;))
+        quote!(mut #name)
     }
 
     /// Whether an array is only ever indexed, and not only by literals.
