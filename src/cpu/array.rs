@@ -2,13 +2,18 @@
 
 use core::sync::atomic::{Ordering, compiler_fence};
 
-use super::shuffle::Shuffles;
+use super::gather_indices::GatherIndices;
+use super::index::Indices;
+use super::shuffle::{Shuffles, lane_numbers};
 use crate::formula::Subscript;
 use crate::number::lanes::isa::{all, any};
 use crate::number::{LaneMask, Lanes, Mask, Number, Value, unrolled};
 
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
 const FEW: usize = 4;
+
+/// Up to this many bytes, moving an item for each lane costs less than finding the lanes that share one.
+const SMALL: usize = 16;
 
 /// A short array is searched in groups of this many items. Both 4 and 16 are slower.
 const GROUP: usize = 8;
@@ -96,7 +101,7 @@ fn only_index<I: Shuffles>(at: Subscript<I>, len: usize) -> Option<usize> {
 /// Returns the index in the lane of the lowest bit of `lanes`.
 #[inline(always)]
 fn first_among<I: Shuffles>(index: Lanes<u32, I>, lanes: u16) -> u32 {
-    index.into_register().0[lanes.trailing_zeros() as usize % I::WIDTH]
+    GatherIndices::one_of(index, lanes.trailing_zeros() as usize % I::WIDTH)
 }
 
 /// Chooses by the low bits of `index`, as a tree: in a chain each choice would wait for the last.
@@ -131,6 +136,13 @@ fn for_each_index<I: Shuffles, V>(
                     visit(GROUP * group + place, places.cmpeq(place as u32));
                 }
             }
+        }
+    } else if size_of::<V>() <= SMALL * I::WIDTH {
+        // These steps do not wait for each other, and their number is known.
+        let mut memory = GatherIndices::new();
+        let (indices, lanes) = (memory.up_to(len - 1, [at.index])(0), (mask & at.index.cmplt(len as u32)).select(lane_numbers::<I>(), u32::MAX));
+        for lane in 0..I::WIDTH {
+            visit(indices.index(lane).min(len - 1), lanes.cmpeq(lane as u32));
         }
     } else {
         let mut waiting = I::flags_to_bits((mask & at.index.cmplt(len as u32)).0);

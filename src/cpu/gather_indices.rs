@@ -43,6 +43,16 @@ impl<U: Int, I: Shuffles, const K: usize> GatherIndices<U, I, K> {
     }
 }
 
+impl<U: Int, I: Shuffles> GatherIndices<U, I, 1> {
+    /// Returns a lane that only a variable names.
+    #[inline(always)]
+    pub fn one_of(indices: Lanes<U, I>, lane: usize) -> U {
+        let mut memory = Self::new();
+        I::spill(indices.0, &mut memory.0[0].0);
+        memory.0[0].0[lane]
+    }
+}
+
 /// One set of [`GatherIndices`], and the last row. Lanes that do not spill clamp each index as they extract it.
 #[derive(Clone, Copy)]
 pub struct IndexSet<'p, U: Int, I: Shuffles>(&'p Lanes<U, I>, usize);
