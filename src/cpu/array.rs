@@ -60,10 +60,11 @@ pub fn read<I: Shuffles, V: Value<I>>(
 
 #[cfg_attr(optimized, inline(always))]
 pub fn write<I: Shuffles, V: Value<I>>(at: Subscript<I>, items: &mut [V], value: V) {
-    let (len, only) = (items.len(), only_index(at, items.len()));
-    match only {
+    let len = items.len();
+    match only_index(at, len) {
         Some(index) if index < len => replace(&mut items[index], at.mask, value),
         Some(_) => {}
+        // These may well lie in registers.
         None if len <= FEW => for_each_index::<I, V>(
             at,
             len,
@@ -116,7 +117,7 @@ fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V;
     items[0]
 }
 
-/// Visits each index below `len` that an active lane may have, with the lanes that have it.
+/// Visits each index below `len` that an active lane may have, with some or all of those that have it.
 #[cfg_attr(optimized, inline(always))]
 fn for_each_index<I: Shuffles, V>(
     at @ Subscript { mask, .. }: Subscript<I>,
@@ -140,7 +141,8 @@ fn for_each_index<I: Shuffles, V>(
     } else if size_of::<V>() <= SMALL * I::WIDTH {
         // These steps do not wait for each other, and their number is known.
         let mut memory = GatherIndices::new();
-        let (indices, lanes) = (memory.up_to(len - 1, [at.index])(0), (mask & at.index.cmplt(len as u32)).select(lane_numbers::<I>(), u32::MAX));
+        let indices = memory.up_to(len - 1, [at.index])(0);
+        let lanes = (mask & at.index.cmplt(len as u32)).select(lane_numbers::<I>(), u32::MAX);
         for lane in 0..I::WIDTH {
             visit(indices.index(lane).min(len - 1), lanes.cmpeq(lane as u32));
         }

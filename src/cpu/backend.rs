@@ -1,6 +1,6 @@
 //! What a formula needs of the CPU beside arithmetic and control flow.
 
-use super::shuffle::{Shuffles, shared};
+use super::shuffle::Shuffles;
 use super::{array, division, log};
 use crate::batch::Element;
 use crate::batch::message::{DetailType, Details, to_bits};
@@ -33,7 +33,7 @@ impl<I: Shuffles> FormulaBackend for I {
 
     #[cfg_attr(optimized, inline(always))]
     fn shared<P: Primitive>(number: Lanes<P, I>) -> Option<P> {
-        shared(number)
+        if all(number.cmpeq(number.0[0])) { Some(number.0[0]) } else { None }
     }
 
     #[inline(always)]

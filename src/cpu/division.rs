@@ -2,7 +2,7 @@
 
 use super::shuffle::Shuffles;
 use crate::number::lanes::isa::{Isa, all};
-use crate::number::{Integer, Kind, Lanes, Mask, Number, Primitive, Real};
+use crate::number::{Backend, Integer, Kind, Lanes, Mask, Number, Primitive, Real};
 
 type Divided<T, I> = [Lanes<T, I>; 2];
 
@@ -85,7 +85,10 @@ fn of_magnitudes<T: Primitive, I: Shuffles>(
     let (a, b) = (a.cast::<u32>() & bits, b.cast::<u32>() & bits);
     let quotient = match shared {
         Some(reciprocal) => reciprocal.times(a),
-        None => by_reciprocal(a, b),
+        None => I::simplified(
+            #[inline(always)]
+            move || by_reciprocal(a, b),
+        ),
     };
     [quotient.cast_into(), (a - quotient * b).cast_into()]
 }
@@ -102,8 +105,14 @@ fn of_long<I: Shuffles>(
         return [quotient, a - quotient * b];
     }
     let quotient = match shared {
-        Some(reciprocal) => reciprocal.times_long(a),
-        None => by_reciprocal::<I>(a.cast_into(), b.cast_into()).cast_into(),
+        Some(reciprocal) => I::simplified(
+            #[inline(always)]
+            move || reciprocal.times_long(a),
+        ),
+        None => I::simplified(
+            #[inline(always)]
+            move || by_reciprocal::<I>(a.cast_into(), b.cast_into()).cast_into(),
+        ),
     };
     [quotient, a - Lanes(I::long_products(quotient.0, b.0))]
 }
@@ -133,7 +142,7 @@ impl Reciprocal {
     }
 
     /// Nothing here can trap, as a division of integers might, so the compiler does it ahead of the loop.
-    #[inline(always)]
+    #[inline]
     fn of(divisor: u32) -> Self {
         /// From here on a float's low bits count whole numbers.
         const WHOLE: f64 = (1_u64 << 52) as f64;
@@ -153,7 +162,12 @@ impl Reciprocal {
 
     #[inline(always)]
     fn times<I: Shuffles>(self, a: Lanes<u32, I>) -> Lanes<u32, I> {
-        Lanes::<u32, I>(I::high_words(a.0, self.factor, self.addend)).shr_by(self.shift)
+        I::simplified(
+            #[inline(always)]
+            move || {
+                Lanes::<u32, I>(I::high_words(a.0, self.factor, self.addend)).shr_by(self.shift)
+            },
+        )
     }
 
     #[inline(always)]
@@ -178,11 +192,12 @@ fn by_reciprocal<I: Isa>(a: Lanes<u32, I>, b: Lanes<u32, I>) -> Lanes<u32, I> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Vector;
     use crate::number::operation::Binary;
 
     fn check<T: Primitive>(random: &mut fastrand::Rng) {
         let bits = 8 * size_of::<T>() as u32;
-        for _ in 0..20_000 {
+        for _ in 0..8_000 {
             let (is_shared, most) = (random.bool(), [bits, bits.min(32)][random.usize(..2)]);
             let mut number = || match random.u8(..8) {
                 0 => [T::MIN, T::MAX, T::ZERO, T::from_i64(-1)][random.usize(..4)],
@@ -201,8 +216,37 @@ mod tests {
                 _ => number(),
             });
             let a = if most < bits { a.map(|a| a.convert::<u32>().convert()) } else { a };
-            let right = core::array::from_fn(|lane| T::binary(Binary::Div, a[lane], b[lane]));
-            assert_eq!(divide::<T, _>(Lanes::<T>(a), Lanes(b))[0].0, right, "{a:?} / {b:?}");
+            let right = [Binary::Div, Binary::Rem]
+                .map(|way| core::array::from_fn(|lane| T::binary(way, a[lane], b[lane])));
+            let (a, b) = (Lanes::<T>(a), Lanes(b));
+            assert_eq!(divide(a, b).map(|lanes| lanes.0), right, "{a:?} / {b:?}");
+            let (vector, divisor) =
+                (Vector::<_, 1>::splat(a), b.cmpeq(T::ZERO).select(Lanes::ONE, b));
+            let right = [vector.div_euclid(divisor)[0].0, vector.rem_euclid(divisor)[0].0];
+            assert_eq!(
+                [divide_euclid(a, divisor)[0].0, rem_euclid(a, divisor).0],
+                right,
+                "{a:?} / {b:?}"
+            );
+        }
+    }
+
+    /// The error grows with the dividend, so the last multiple and the number before it are the first to go wrong.
+    #[test]
+    fn a_reciprocal_holds_for_the_greatest_dividends() {
+        let near_powers = (1..=32).flat_map(|bits| {
+            (0..2200).flat_map(move |k| [(1_u64 << bits) + k, (1_u64 << bits).saturating_sub(k)])
+        });
+        for divisor in near_powers
+            .filter_map(|divisor| u32::try_from(divisor).ok())
+            .filter(|&divisor| divisor > 0)
+        {
+            let (Reciprocal { factor, addend, shift }, last) =
+                (Reciprocal::of(divisor), u32::MAX / divisor * divisor);
+            for a in [last - 1, last, u32::MAX] {
+                let product = u64::from(a) * u64::from(factor) + u64::from(addend);
+                assert_eq!(product >> 32 >> shift, u64::from(a / divisor), "{a} / {divisor}");
+            }
         }
     }
 

@@ -5,9 +5,8 @@ use super::register_table::RegisterTable;
 use super::shuffle::Shuffles;
 use crate::batch::strides::Arranged;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
-use crate::fuse::table::{
-    Addend, Check, Entries, IndexKind, ItemOfRow, Length, Rows, TableBackend,
-};
+use crate::fuse::rows::{Addend, Check, ItemOfRow, Rows};
+use crate::fuse::table::{Entries, IndexKind, Length, TableBackend};
 use crate::number::lanes::isa::all;
 use crate::number::{Int, LaneMask, Lanes, Mask, Number, Primitive, Value};
 use crate::vector::{Vector, build_vector};

@@ -132,14 +132,32 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
         unsafe { View::from_span(self.span().field::<P>(at), Host) }
     }
 
-    /// Loads the elements from `first` on. Panics unless they are there and, in `Blocked`, in one block.
+    /// Loads the elements from `first` on. Panics unless they are there, or if they may straddle a block.
     #[inline(always)]
     pub(super) fn load_run<I: Shuffles>(self, first: usize) -> E::In<I> {
-        let place = self.span().positions().0.wrapping_add(first) % BLOCK;
-        assert!(first < self.len().saturating_sub(I::WIDTH - 1));
-        assert!(S::ARRANGED != Arranged::Blocked || place + I::WIDTH <= BLOCK);
-        // SAFETY: the elements are in range and straddle no block, and the view may read.
+        assert!(
+            first < self.len().saturating_sub(I::WIDTH - 1) && S::ARRANGED != Arranged::Blocked
+        );
+        // SAFETY: the elements are in range and in no block, and the view may read.
         unsafe { self.span().load::<I, _>(Run(first)) }
+    }
+
+    /// Loads the set of lanes in `Blocked` that has a row, and the next set. Panics unless both are there.
+    #[inline(always)]
+    pub(super) fn load_sets<I: Shuffles>(self, row: usize) -> [E::In<I>; 2] {
+        let shift = self.span().positions().0;
+        let low = shift.wrapping_add(row) / I::WIDTH * I::WIDTH;
+        assert!(
+            low.wrapping_sub(shift) < self.len().saturating_sub(2 * I::WIDTH - 1)
+                && S::ARRANGED == Arranged::Blocked
+        );
+        let (span, high) = (self.span().starting_at(0), low + I::WIDTH);
+        let [low, high] = [
+            InBlock { block: low / BLOCK, first: low % BLOCK },
+            InBlock { block: high / BLOCK, first: high % BLOCK },
+        ];
+        // SAFETY: those positions are elements of the view, which may read, and each set lies in one block.
+        unsafe { [span.load::<I, _>(low), span.load::<I, _>(high)] }
     }
 
     #[inline(always)]

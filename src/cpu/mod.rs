@@ -3,7 +3,7 @@
 //! From the bottom up: the instruction sets (`x86`, `simd128`, `shuffle`, `dispatch`), loads and stores
 //! (`transfer`), the indices that make those safe (`index`), what each operand does with them
 //! (`operand`, `memory`), and the loop (`sweep`, `pace`, `pool`, `run`). A `table` operand goes through `table`,
-//! `entries` and `gather`, and an `add` operand through `log` and `scatter`.
+//! `entries`, `runs` and `gather`, and an `add` operand through `log` and `scatter`.
 #![cfg_attr(
     not(all(target_arch = "x86_64", feature = "simd")),
     allow(dead_code, reason = "only x86-64 has wider sets to choose, and streams")

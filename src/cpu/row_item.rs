@@ -7,7 +7,7 @@ use super::shuffle::Shuffles;
 use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, ComponentVisitor};
 use crate::batch::{Arrangement, Element, View};
-use crate::fuse::table::{Addend, Check, ItemOfRow, Rows, offset_in};
+use crate::fuse::rows::{Addend, Check, ItemOfRow, Rows, offset_in};
 use crate::number::{Blend, Int, LaneMask, Lanes, Primitive, Value, Visitor};
 
 impl<E: Element, S: Arrangement> View<'_, E, S> {

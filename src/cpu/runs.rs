@@ -2,16 +2,16 @@
 
 use bytemuck::cast;
 
-use super::shuffle::{Shuffles, lane_numbers, slide_in_memory};
+use super::shuffle::{Shuffles, lane_numbers, rotate_in_memory};
 use crate::batch::component::Position;
-use crate::batch::element::{Anatomy, LeafVisitor};
+use crate::batch::element::{Anatomy, ComponentVisitor};
 use crate::batch::strides::Arranged;
-use crate::batch::{Arrangement, Element, InLanes, Numeric, View};
+use crate::batch::{Arrangement, Element, View};
 use crate::fuse::On;
-use crate::fuse::table::{Addend, Check, Rows};
+use crate::fuse::rows::{Addend, Check, Rows};
 use crate::number::lanes::isa::all;
 use crate::number::operation::Binary;
-use crate::number::{Int, LaneMask, Lanes, Number, Primitive, unrolled};
+use crate::number::{Backend, Int, LaneMask, Lanes, Mask, Number, Primitive};
 
 /// A larger whole element takes as long to transpose from a run as from anywhere.
 const LARGEST_WHOLE: usize = 32;
@@ -36,7 +36,7 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
             return self.read_run(start);
         }
         if const { I::READS_RUNS }
-            && let Some(index) = shared_by(on.mask, index)
+            && let (index, true) = first_of(on.mask, index)
             && let Some(entry) = self.get(row(index))
         {
             return entry.in_every_lane();
@@ -54,44 +54,33 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
         term: A,
     ) -> Option<usize> {
         // For `i - 1`, `i + 1` and `i + n`, the compiler tests `i` once, and `n` ahead of the loop.
-        // If `i` is the `index` operand, it needs no test at all.
         if const { A::IS_GIVEN } {
-            let (term, first) = (term.or(index), on.first as u32);
-            let shifts = term - (lane_numbers::<I>() + first).cast_into::<Lanes<T, I>>();
-            let (rests, is_whole) = (index - term, first <= u32::MAX - (I::WIDTH as u32 - 1));
-            let (shift, rest) = (shifts.first(), rests.first());
-            let start =
-                row(T::binary(Binary::Add, T::binary(Binary::Add, shift, rest), first.convert()));
-            if is_whole
-                && all(shifts.cmpeq(shift))
-                && self.has_run::<T, I>(start, all(rests.cmpeq(rest)))
-            {
-                return Some(start);
+            let term = term.or(index);
+            let (first, counts_up) = start_of(on.within(LaneMask::TRUE), term);
+            let (rest, is_shared) = first_of(LaneMask::TRUE, index - term);
+            let start = row(T::binary(Binary::Add, first, rest));
+            if counts_up {
+                if is_shared && self.has_run::<T, I>(start) {
+                    return Some(start);
+                }
+                // A term that does not count up is no stencil's, and its gather must stay hot.
+                core::hint::cold_path();
             }
-            core::hint::cold_path();
         }
-        let start =
-            row(shared_by(on.mask, index - lane_numbers::<I>().cast_into::<Lanes<T, I>>())?);
-        if self.has_run::<T, I>(start, true) { Some(start) } else { None }
-    }
-
-    /// Returns how far a row lies past the last place of `Blocked` where a set of lanes starts.
-    #[inline(always)]
-    fn misalignment<I: Shuffles>(self, row: usize) -> usize {
-        self.span().positions().0.wrapping_add(row) % I::WIDTH
+        let (start, counts_up) = start_of(on, index);
+        if counts_up && self.has_run::<T, I>(row(start)) { Some(row(start)) } else { None }
     }
 
     /// Tests whether the table has all that `read_run` loads, and a `T` can count to the run's end.
     #[inline(always)]
-    fn has_run<T: Int, I: Shuffles>(self, start: usize, may: bool) -> bool {
+    fn has_run<T: Int, I: Shuffles>(self, start: usize) -> bool {
         let rows = (self.len() as u64).min(T::MAX.convert()) as usize;
-        if const { matches!(S::ARRANGED, Arranged::Blocked) } {
-            may && start
-                .checked_sub(self.misalignment::<I>(start))
-                .is_some_and(|low| low < rows.saturating_sub(2 * I::WIDTH - 1))
-        } else {
-            start < (rows.saturating_sub(I::WIDTH - 1) & usize::from(may).wrapping_neg())
+        if const { !matches!(S::ARRANGED, Arranged::Blocked) } {
+            return start < rows.saturating_sub(I::WIDTH - 1);
         }
+        let shift = self.span().positions().0;
+        let low = shift.wrapping_add(start) / I::WIDTH * I::WIDTH;
+        low.wrapping_sub(shift) < rows.saturating_sub(2 * I::WIDTH - 1)
     }
 
     #[inline(always)]
@@ -99,18 +88,35 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
         if const { !matches!(S::ARRANGED, Arranged::Blocked) } {
             return self.load_run(start);
         }
-        let by = self.misalignment::<I>(start);
-        let (mut low, high) = (self.load_run(start - by), self.load_run(start - by + I::WIDTH));
-        E::visit_changed_leaves::<I>(&mut low, &high, &mut Slide(by));
-        low
+        let by = self.span().positions().0.wrapping_add(start) % I::WIDTH;
+        let [low, high] = self.load_sets::<I>(start);
+        let mut rows = lane_numbers::<I>().cmplt(by as u32).select(high, low);
+        E::visit_components::<I>(&mut rows, &mut Rotate(by));
+        rows
     }
 }
 
-/// Returns lane 0's number, if each active lane has it.
+/// Returns lane 0's number, and whether each lane of the mask has it.
 #[inline(always)]
-fn shared_by<T: Int, I: Shuffles>(mask: LaneMask<I>, number: Lanes<T, I>) -> Option<T> {
-    let first = number.first();
-    if all(number.cmpeq(first) | !mask) { Some(first) } else { None }
+fn first_of<T: Int, I: Shuffles>(mask: LaneMask<I>, number: Lanes<T, I>) -> (T, bool) {
+    I::simplified(
+        #[inline(always)]
+        move || (number.first(), all(number.cmpeq(number.first()) | !mask)),
+    )
+}
+
+/// Returns lane 0's number, and whether the active lanes count up from it.
+#[inline(always)]
+fn start_of<T: Int, I: Shuffles>(on: On<I>, number: Lanes<T, I>) -> (T, bool) {
+    // For a number that comes from the `index` operand, the compiler then needs no test.
+    let first = on.first as u32;
+    let elements: Lanes<T, I> = I::simplified(
+        #[inline(always)]
+        move || (lane_numbers::<I>() + first).cast_into(),
+    );
+    let (shift, is_shared) = first_of(on.mask, number - elements);
+    let wraps = first > u32::MAX - (I::WIDTH as u32 - 1);
+    (T::binary(Binary::Add, shift, first.convert()), is_shared && !wraps)
 }
 
 /// A negative index becomes too large for any table.
@@ -119,20 +125,16 @@ fn row<T: Int>(index: T) -> usize {
     usize::try_from(index.convert::<u64>()).unwrap_or(usize::MAX)
 }
 
-/// Moves each leaf down by some lanes, and fills it up from the same leaf of the next elements.
-struct Slide(usize);
+/// Moves each component down by some lanes, and the lowest to the top.
+struct Rotate(usize);
 
-impl<I: Shuffles> LeafVisitor<I> for Slide {
+impl<I: Shuffles> ComponentVisitor<I> for Rotate {
     #[cfg_attr(optimized, inline(always))]
-    fn leaf<N: Numeric>(&mut self, lanes: &mut N::In<I>, next: Option<&N::In<I>>, _: Position) {
-        let mut next = *next.expect("there are two sets of elements");
-        unrolled!(for c in 0..N::COMPONENTS => {
-            let (low, high) = (lanes.component(c).0, next.component(c).0);
-            *lanes.component(c) = Lanes(if const { N::SCALAR == 4 } {
-                cast(I::slide(cast(low), cast(high), self.0))
-            } else {
-                slide_in_memory::<I, N::Scalar>(low, high, self.0)
-            });
+    fn component<P: Primitive>(&mut self, lanes: &mut Lanes<P, I>, _: Position) {
+        *lanes = Lanes(if const { size_of::<P>() == 4 } {
+            cast(I::rotate(cast(lanes.0), self.0))
+        } else {
+            rotate_in_memory::<I, P>(lanes.0, self.0)
         });
     }
 }

@@ -1,8 +1,8 @@
 //! Turning registers of whole elements into registers of one component each, and back.
 
 use crate::batch::view::from_bytes;
-use crate::number::lanes::isa::{Isa, all, each_lane, zeros};
-use crate::number::{Backend, Lanes, Number, Portable, Primitive, unrolled};
+use crate::number::lanes::isa::{Isa, each_lane, zeros};
+use crate::number::{Backend, Lanes, Portable, Primitive, unrolled};
 
 /// One register of any 32-bit numbers.
 pub type Floats<I> = <I as Isa>::Array<f32>;
@@ -103,10 +103,10 @@ pub trait Shuffles: Isa {
     /// Whether a table's indices are worth testing for a run, which needs no gather.
     const READS_RUNS: bool = true;
 
-    /// Puts lane `by + i` of `low` and then `high` in lane `i`. `by` is below the width.
+    /// Puts lane `(i + by) % WIDTH` in lane `i`.
     #[inline(always)]
-    fn slide(low: Self::Array<f32>, high: Self::Array<f32>, by: usize) -> Self::Array<f32> {
-        slide_in_memory::<Self, f32>(low, high, by)
+    fn rotate(a: Self::Array<f32>, by: usize) -> Self::Array<f32> {
+        rotate_in_memory::<Self, f32>(a, by)
     }
 
     /// Returns `(a * factor + addend) >> 32`, from all 64 bits of that.
@@ -123,28 +123,17 @@ pub trait Shuffles: Isa {
     }
 }
 
-/// [`Shuffles::slide`] for numbers of any width.
+/// [`Shuffles::rotate`] for numbers of any width.
 #[inline(always)]
-pub fn slide_in_memory<I: Isa, T: Primitive>(
-    low: I::Array<T>,
-    high: I::Array<T>,
-    by: usize,
-) -> I::Array<T> {
-    let (both, start) = ([low, high], by % I::WIDTH * size_of::<T>());
-    from_bytes(&bytemuck::bytes_of(&both)[start..][..size_of::<I::Array<T>>()])
+pub fn rotate_in_memory<I: Isa, T: Primitive>(a: I::Array<T>, by: usize) -> I::Array<T> {
+    let (twice, start) = ([a; 2], by % I::WIDTH * size_of::<T>());
+    from_bytes(&bytemuck::bytes_of(&twice)[start..][..size_of::<I::Array<T>>()])
 }
 
 /// Returns each lane's own number, from 0 on.
 #[inline(always)]
 pub fn lane_numbers<I: Isa>() -> Lanes<u32, I> {
     Lanes(each_lane!(I, u32, |lane| lane as u32))
-}
-
-/// Returns the number that is in every lane, if one is. For a broadcast the compiler sees that.
-#[inline(always)]
-pub fn shared<P: Primitive, I: Isa>(number: Lanes<P, I>) -> Option<P> {
-    let first = number.first();
-    if all(number.cmpeq(first)) { Some(first) } else { None }
 }
 
 impl Shuffles for Portable {}

@@ -164,7 +164,7 @@ fn euclid<P: Primitive, B: FormulaBackend, const N: usize, const IS_REMAINDER: b
     })
 }
 
-/// Declares a formula's `div_euclid` and `rem_euclid`.
+/// Declares a formula's `div_euclid` and `rem_euclid`, by the names that `hints.rs` gives them.
 macro_rules! euclid_methods {
     ($($name:ident $is_remainder:literal),+) => {
         #[doc(hidden)]

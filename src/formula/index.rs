@@ -1,18 +1,16 @@
 //! Indexing at a place that may differ between lanes.
 
-use core::convert::identity;
-
 use super::backend::{FormulaBackend, Subscript, Uniformity};
 use super::work::Pending;
-use crate::batch::{Element, Error, InLanes};
+use crate::batch::{Error, InLanes};
+use crate::fuse::On;
 use crate::fuse::fault::Site;
-use crate::fuse::table::{Addend, Entries, IndexKind, ItemOfRow, Length, Rows, weighted_sum};
-use crate::fuse::{On, Table};
+use crate::fuse::rows::Addend;
+use crate::fuse::table::{Length, weighted_sum};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Value};
-use crate::vector::build_vector;
 use crate::{Matrix, Quaternion, Vector};
 
-const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
+pub(super) const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
 
 /// One use of an index. `P` is its type before any `as usize`.
 #[derive(Clone, Copy)]
@@ -26,7 +24,7 @@ pub struct Access<P: Primitive, B: FormulaBackend> {
 
 impl<B: FormulaBackend> On<B> {
     #[inline(always)]
-    fn out_of_range(
+    pub(super) fn out_of_range(
         self,
         broken: LaneMask<B>,
         site: Site,
@@ -57,16 +55,16 @@ impl<B: FormulaBackend> Access<usize, B> {
 
 impl<P: Primitive, B: FormulaBackend> Access<P, B> {
     /// Whether a `u32` holds every index that is not negative.
-    const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
+    pub(super) const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
 
     #[inline(always)]
-    fn weighted(on: On<B>, index: Lanes<P, B>) -> Self {
+    pub(super) fn weighted(on: On<B>, index: Lanes<P, B>) -> Self {
         Self { on, index, uniformity: Uniformity::Varying, site: Some(UNNAMED) }
     }
 
     /// Returns the index `as usize`. No instruction set casts floats to that, but each has `i32`.
     #[inline(always)]
-    fn wide(self) -> Lanes<usize, B> {
+    pub(super) fn wide(self) -> Lanes<usize, B> {
         if const { matches!(P::KIND, Kind::Float) && size_of::<P>() == 4 }
             && let narrow = self.index.cast::<i32>()
             && B::everywhere(narrow.cmplt(i32::MAX) | !self.on.mask)
@@ -110,7 +108,7 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
 
     /// Fails an active lane that is out of range, of a length that is the same in each.
     #[inline(always)]
-    fn check(self, len: Length<B>) {
+    pub(super) fn check(self, len: Length<B>) {
         let is_in_range = self.uniformity.is_uniform()
             && matches!((B::known(self.index), B::known(len.whole)), (Some(index), Some(len)) if index.convert::<usize>() < len);
         if !is_in_range {
@@ -166,23 +164,6 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
     }
 }
 
-/// A term of an index, whatever its type.
-pub struct Summand<'v, V>(pub &'v V);
-
-impl<P: Primitive, B: FormulaBackend> Summand<'_, Lanes<P, B>> {
-    #[inline(always)]
-    pub fn addend(self) -> Lanes<P, B> {
-        *self.0
-    }
-}
-
-pub trait NoAddend {
-    #[inline(always)]
-    fn addend(&self) {}
-}
-
-impl<V> NoAddend for Summand<'_, V> {}
-
 /// What Rust's own brackets can index.
 #[diagnostic::on_unimplemented(message = "a formula cannot borrow or assign an item of a `{Self}`")]
 pub trait Fixed {
@@ -222,6 +203,12 @@ pub trait Indexed<B: FormulaBackend> {
 
     fn length(&self) -> (Length<B>, Uniformity);
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
+
+    /// Returns whether the lanes have the same items.
+    #[inline(always)]
+    fn sharing(&self) -> Uniformity {
+        Uniformity::Varying
+    }
 
     /// Like `item_at`, with one of the terms that the index is a sum of.
     #[inline(always)]
@@ -304,120 +291,6 @@ pub trait IndexedMut<B: FormulaBackend>: Indexed<B> {
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: Self::Item);
 }
 
-impl<R: Entries<B>, B: FormulaBackend> Table<R, B> {
-    /// The operand's name says more than that of a parameter.
-    #[inline(always)]
-    fn named<P: Primitive>(&self, access: Access<P, B>) -> Access<P, B> {
-        Access { site: access.site.map(|site| self.site.unwrap_or(site)), ..access }
-    }
-}
-
-/// Evaluates `$read` with `$index` as the narrowest integers that hold the index of `$access`.
-macro_rules! with_integers {
-    ($access:ident: $P:ident, |$index:ident| $read:expr) => {
-        if const { !Access::<$P, B>::IS_NARROW } {
-            let $index = $access.wide();
-            $read
-        } else if const { matches!($P::KIND, Kind::Signed) } {
-            let $index = $access.index.cast::<i32>();
-            $read
-        } else {
-            let $index = $access.index.cast::<u32>();
-            $read
-        }
-    };
-}
-
-impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
-    type Item = <R::Element as Element>::In<B>;
-
-    #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
-        (self.entries.count(), Uniformity::Uniform)
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
-        self.item_at_sum(access, ())
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, term: impl Addend<B>) -> Self::Item {
-        let (access, len) = (self.named(access), self.entries.count());
-        with_integers!(access: P, |index| if access.uniformity.is_uniform() {
-            access.check(len);
-            let kind = if access.site.is_some() { IndexKind::Uniform } else { IndexKind::UniformInRange };
-            self.entries.read(index, kind)
-        } else {
-            let check = identity(#[inline(always)] || _ = access.exists(len, access.site));
-            self.entries.read_checked(Rows { on: access.on, index, term, check })
-        })
-    }
-
-    #[inline(always)]
-    fn check_index<P: Primitive>(&self, access: Access<P, B>) {
-        self.named(access).check(self.entries.count());
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn item_in_row<P: Primitive, Q: Primitive, A: Indexed<B, Item: Value<B>> + ?Sized>(
-        &self,
-        row: Access<P, B>,
-        term: impl Addend<B>,
-        array: impl Fn(&Self::Item) -> &A,
-        index: Access<Q, B>,
-    ) -> A::Item {
-        let (row, len, mut blank) = (self.named(row), self.entries.count(), InLanes::ZERO);
-        // A GPU's compiler finds out for itself what is used.
-        if const { !B::RECORDS }
-            && let Some(place) = B::shared(index.index).map(Q::convert::<usize>)
-            && let items = array(&blank)
-            && let (Some(first), Some(_)) = (items.place_of(0), items.place_of(place))
-            && let part = ItemOfRow::new(&blank, first, place)
-            && let check = identity(
-                #[inline(always)]
-                || _ = row.exists(len, row.site),
-            )
-            && let Some(item) = with_integers!(row: P, |index| {
-                self.entries.read_item(Rows { on: row.on, index, term, check }, &mut blank, part)
-            })
-        {
-            return item;
-        }
-        array(&self.item_at_sum(row, term)).item_at(index)
-    }
-
-    #[inline(always)]
-    fn weighted_items<P: Int, W: Primitive, const K: usize>(
-        &self,
-        on: On<B>,
-        indices: Vector<Lanes<P, B>, K>,
-        weights: [Lanes<W, B>; K],
-    ) -> Self::Item
-    where
-        Self::Item: InLanes<B, Scalar = W>,
-    {
-        let len = self.entries.count();
-        let exist: Vector<LaneMask<B>, K> =
-            build_vector!(|k| Access::weighted(on, indices[k]).exists(len, None));
-        on.out_of_range(
-            !exist.all(),
-            self.site.unwrap_or(UNNAMED),
-            #[inline(always)]
-            || {
-                let mut first_outside: Lanes<P, B> = Scalar::ZERO;
-                for k in (0..K).rev() {
-                    first_outside = exist[k].select(first_outside, indices[k]);
-                }
-                [first_outside.cast_into(), len.whole]
-            },
-        );
-        self.entries.read_weighted(indices, weights)
-    }
-}
-
-impl<R: Entries<B>, B: FormulaBackend> Slice<B> for Table<R, B> {}
-
 /// `table[start..end]`.
 #[derive(Clone, Copy)]
 pub struct Part<T, B: FormulaBackend> {
@@ -465,6 +338,11 @@ impl<T: Indexed<B>, B: FormulaBackend> Indexed<B> for Part<T, B> {
         (self.len, self.uniformities[0].and(self.uniformities[1]).and(Uniformity::Uniform))
     }
 
+    #[inline(always)]
+    fn sharing(&self) -> Uniformity {
+        self.whole.sharing().and(self.length().1)
+    }
+
     #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         // The whole table clamps an index that is out of range. Clamping here could make a uniform one vary.
@@ -502,6 +380,11 @@ macro_rules! references {
             #[inline(always)]
             fn check_index<P: Primitive>(&self, access: Access<P, B>) {
                 T::check_index(self, access);
+            }
+
+            #[inline(always)]
+            fn sharing(&self) -> Uniformity {
+                T::sharing(self)
             }
 
             #[inline(always)]

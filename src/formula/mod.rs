@@ -39,6 +39,7 @@ pub mod returned;
 mod scatter;
 pub mod sequence;
 mod shown;
+mod table;
 mod tries;
 mod weighted;
 pub mod witness;
@@ -68,7 +69,7 @@ pub mod expansion {
     pub use super::convert::{Numeric, position};
     pub use super::cursor::{Held, LoopBody};
     pub use super::divide::Operands;
-    pub use super::index::{Access, Indexed, Part, Slice, Summand};
+    pub use super::index::{Access, Indexed, Part, Slice};
     pub use super::lend::{Lent, Nameable};
     pub use super::lift::{In, Same};
     pub use super::maybe::Maybe;
@@ -76,6 +77,7 @@ pub mod expansion {
     pub use super::range::Range;
     pub use super::returned::demand;
     pub use super::shown::{Shown, Text};
+    pub use super::table::Summand;
     pub use super::witness::{Witness, unreachable};
     pub use super::work::{Finished, Pending};
     pub use crate::batch::Error;
@@ -113,7 +115,7 @@ pub mod expansion {
         pub use crate::formula::divide::Unchecked as _;
         pub use crate::formula::floats::FloatMethods as _;
         pub use crate::formula::foreign::SeeOther as _;
-        pub use crate::formula::index::{Indexed as _, IndexedMut as _, NoAddend as _};
+        pub use crate::formula::index::{Indexed as _, IndexedMut as _};
         pub use crate::formula::integers::{
             FallibleMethods as _, IntegerMethods as _, IntegerVectorMethods as _,
         };
@@ -124,6 +126,7 @@ pub mod expansion {
             Iter as _, Iterate as _, IterateStd as _, Sequences as _,
         };
         pub use crate::formula::shown::{ShowNothing as _, ShowReferent as _};
+        pub use crate::formula::table::NoAddend as _;
         pub use crate::formula::tries::traits::*;
         pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
     }

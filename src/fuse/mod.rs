@@ -16,6 +16,7 @@ mod macros;
 pub(crate) mod operand;
 mod place;
 pub(crate) mod reduce;
+pub(crate) mod rows;
 pub(crate) mod scatter;
 pub(crate) mod scratch;
 pub(crate) mod table;

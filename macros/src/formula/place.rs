@@ -181,7 +181,9 @@ impl Lowering<'_> {
         let sum = before_usize(&item.index).unwrap_or(&item.index);
         let may_be_table =
             self.role(&item.expr) == Role::Table || matches!(bare(&item.expr), Expr::Field(_));
-        let term = self.added_variable(sum).filter(|_| may_be_table)?;
+        let term = self
+            .added_variable(sum)
+            .filter(|_| may_be_table && matches!(bare(sum), Expr::Binary(_)))?;
         let term = self.value(term);
         Some(quote!(__f::Summand(&#term).addend()))
     }

@@ -8,7 +8,7 @@ use crate::cpu::InstructionSet;
 use crate::cpu::shuffle::{Shuffles, lane_numbers};
 use crate::number::lanes::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
-use crate::number::{Backend, Kind, Number, Primitive, Sealed};
+use crate::number::{Backend, Kind, Primitive, Sealed};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx2;
@@ -62,6 +62,7 @@ impl Isa for Avx2 {
     #[inline(always)]
     fn try_resize<A: Primitive, B: Primitive>(a: [A; 8]) -> Option<[B; 8]> {
         const LOW_BYTES: [[u8; 4]; 8] = [[0, 4, 8, 12]; 8];
+        const TWICE: [u32; 16] = [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7];
         const LOW_HALVES: [[u8; 8]; 4] = [[0, 1, 4, 5, 8, 9, 12, 13]; 4];
         // Each word picks the two bytes of one number. An index of 0x80 gives a zero byte.
         const SPREAD: [u32; 8] = [
@@ -92,7 +93,11 @@ impl Isa for Avx2 {
                 apply!(1 _mm256_permute4x64_epi64::<0b10_00>; fours)
             }
             (4, 8, Kind::Signed) => apply!(2 _mm256_cvtepi32_epi64; a),
-            (4, 8, _) => apply!(2 _mm256_cvtepu32_epi64; a),
+            // Taken from halves, equal lanes might not look equal to the compiler.
+            (4, 8, _) => {
+                let doubled: [u64; 8] = apply!(2 _mm256_permutevar8x32_epi32; [a; 2], TWICE);
+                apply!(2 _mm256_and_si256; doubled, [0xffff_ffff_u64; 8])
+            }
             (8, 4, _) => lanes(narrow(lanes(a))),
             _ => return None,
         })
@@ -125,11 +130,9 @@ impl Shuffles for Avx2 {
     long_products!(8, _mm256_mul_epu32 _mm256_add_epi64 _mm256_shuffle_epi32);
 
     #[inline(always)]
-    fn slide(low: [f32; 8], high: [f32; 8], by: usize) -> [f32; 8] {
-        let numbers = lane_numbers::<Self>();
-        let (mixed, sources) = (numbers.cmplt(by as u32).0, (numbers + by as u32).0);
-        let mixed = Self::select::<f32>(mixed, &high, &low);
-        apply!(1 _mm256_permutevar8x32_ps; mixed, sources)
+    fn rotate(a: [f32; 8], by: usize) -> [f32; 8] {
+        let sources = (lane_numbers::<Self>() + by as u32).0;
+        apply!(1 _mm256_permutevar8x32_ps; a, sources)
     }
 
     const PERMUTES: bool = true;

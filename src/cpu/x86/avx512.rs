@@ -182,9 +182,9 @@ impl Shuffles for Avx512 {
     long_products!(16, _mm512_mul_epu32 _mm512_add_epi64 _mm512_shuffle_epi32);
 
     #[inline(always)]
-    fn slide(low: [f32; 16], high: [f32; 16], by: usize) -> [f32; 16] {
+    fn rotate(a: [f32; 16], by: usize) -> [f32; 16] {
         let sources = (lane_numbers::<Self>() + by as u32).0;
-        apply!(1 _mm512_permutex2var_ps; low, sources, high)
+        apply!(1 _mm512_permutexvar_ps; sources, a)
     }
 
     const PERMUTES: bool = true;
