@@ -27,16 +27,16 @@ impl<E: Element, S: Arrangement> View<'_, E, S> {
     #[inline(always)]
     pub(super) fn read_together<T: Int, I: Shuffles>(
         self,
-        Rows { on, index, term, check }: Rows<T, I, impl Addend<I>, impl Check>,
+        Rows { mask, first, index, term, check }: Rows<T, I, impl Addend<I>, impl Check>,
         gather: impl FnOnce() -> E::In<I>,
     ) -> E::In<I> {
         if const { I::READS_RUNS && Self::HAS_RUNS }
-            && let Some(start) = self.run_of(on, index, term)
+            && let Some(start) = self.run_of(On { mask, first }, index, term)
         {
             return self.read_run(start);
         }
         if const { I::READS_RUNS }
-            && let (index, true) = first_of(on.mask, index)
+            && let (index, true) = first_of(mask, index)
             && let Some(entry) = self.get(row(index))
         {
             return entry.in_every_lane();

@@ -29,6 +29,13 @@ pub trait NoAddend {
 
 impl<V> NoAddend for Summand<'_, V> {}
 
+impl<P: Primitive, B: FormulaBackend> Access<P, B> {
+    #[inline(always)]
+    fn rows<I: Int, A, C>(self, index: Lanes<I, B>, term: A, check: C) -> Rows<I, B, A, C> {
+        Rows { mask: self.on.mask, first: self.on.first, index, term, check }
+    }
+}
+
 impl<R: Entries<B>, B: FormulaBackend> Table<R, B> {
     /// The operand's name says more than that of a parameter.
     #[inline(always)]
@@ -80,7 +87,7 @@ impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
             self.entries.read(index, kind)
         } else {
             let check = identity(#[inline(always)] || _ = access.exists(len, access.site));
-            self.entries.read_checked(Rows { on: access.on, index, term, check })
+            self.entries.read_checked(access.rows(index, term, check))
         })
     }
 
@@ -109,7 +116,7 @@ impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
                 || _ = row.exists(len, row.site),
             )
             && let Some(item) = with_integers!(row: P, |index| {
-                self.entries.read_item(Rows { on: row.on, index, term, check }, &mut blank, part)
+                self.entries.read_item(row.rows(index, term, check), &mut blank, part)
             })
         {
             return item;

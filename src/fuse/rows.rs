@@ -2,13 +2,14 @@
 
 use core::marker::PhantomData;
 
-use super::On;
-use crate::number::{Backend, Int, Kind, Lanes, Number, Primitive};
+use crate::number::{Backend, Int, Kind, LaneMask, Lanes, Number, Primitive};
 
 /// The rows that the active lanes want.
 #[derive(Clone, Copy)]
 pub struct Rows<I: Int, B: Backend, A, C> {
-    pub on: On<B>,
+    pub mask: LaneMask<B>,
+    /// The element in lane 0.
+    pub first: usize,
     pub index: Lanes<I, B>,
     pub term: A,
     pub check: C,
