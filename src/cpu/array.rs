@@ -1,5 +1,6 @@
 //! Indexing an array of lanes, such as a formula's stack, at places that differ between the lanes.
 
+use core::convert::identity;
 use core::sync::atomic::{Ordering, compiler_fence};
 
 use super::gather_indices::GatherIndices;
@@ -7,7 +8,7 @@ use super::index::Indices;
 use super::shuffle::{Shuffles, lane_numbers};
 use crate::formula::Subscript;
 use crate::number::lanes::isa::{all, any};
-use crate::number::{LaneMask, Lanes, Mask, Number, Value, unrolled};
+use crate::number::{Backend, LaneMask, Lanes, Mask, Number, Value, unrolled};
 
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
 const FEW: usize = 4;
@@ -60,33 +61,24 @@ pub fn read<I: Shuffles, V: Value<I>>(
 
 #[cfg_attr(optimized, inline(always))]
 pub fn write<I: Shuffles, V: Value<I>>(at: Subscript<I>, items: &mut [V], value: V) {
-    let len = items.len();
-    match only_index(at, len) {
-        Some(index) if index < len => replace(&mut items[index], at.mask, value),
+    let (len, only) = (items.len(), only_index(at, items.len()));
+    let mut replace = identity(
+        #[inline(always)]
+        |index: usize, mask| {
+            let old = items[index];
+            // Past this the compiler cannot make a masked store of it. A load must wait for one of those
+            // to end, and on AVX2 it is slow in itself. A few items may well lie in registers.
+            if len > FEW {
+                compiler_fence(Ordering::Acquire);
+            }
+            items[index] = V::choose(mask, value, old);
+        },
+    );
+    match only {
+        Some(index) if index < len => replace(index, at.mask),
         Some(_) => {}
-        // These may well lie in registers.
-        None if len <= FEW => for_each_index::<I, V>(
-            at,
-            len,
-            #[inline(always)]
-            |index, mask| items[index] = V::choose(mask, value, items[index]),
-        ),
-        None => for_each_index::<I, V>(
-            at,
-            len,
-            #[inline(always)]
-            |index, mask| replace(&mut items[index], mask, value),
-        ),
+        None => for_each_index::<I, V>(at, len, replace),
     }
-}
-
-/// Stores a whole item. A load must wait for a masked store to end, and on AVX2 that is slow in itself.
-#[inline(always)]
-fn replace<I: Shuffles, V: Value<I>>(item: &mut V, mask: LaneMask<I>, value: V) {
-    let old = *item;
-    // The compiler can then no longer tell that the item still holds those lanes.
-    compiler_fence(Ordering::Acquire);
-    *item = V::choose(mask, value, old);
 }
 
 /// Returns the index that the active lanes share, if they do and that is worth knowing.
@@ -95,8 +87,18 @@ fn only_index<I: Shuffles>(at: Subscript<I>, len: usize) -> Option<usize> {
     if at.is_uniform {
         return Some(at.index.first() as usize);
     }
-    let index = first_among(at.index, I::flags_to_bits(at.mask.0));
-    if len > FEW && all(at.index.cmpeq(index) | !at.mask) { Some(index as usize) } else { None }
+    if len <= FEW {
+        return None;
+    }
+    let Subscript { index, mask, .. } = at;
+    let (first, is_shared) = I::simplified(
+        #[inline(always)]
+        move || {
+            let first = first_among(index, I::flags_to_bits(mask.0));
+            (first, all(index.cmpeq(first) | !mask))
+        },
+    );
+    if is_shared { Some(first as usize) } else { None }
 }
 
 /// Returns the index in the lane of the lowest bit of `lanes`.

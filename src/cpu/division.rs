@@ -40,7 +40,10 @@ pub fn rem_euclid<T: Primitive, I: Shuffles>(a: Lanes<T, I>, b: Lanes<T, I>) -> 
         let (a, b) = (a.cast::<u32>(), b.cast::<u32>());
         let least = a.min_fast(a - b).min_fast(a + b);
         // With a divisor this small, no overflow can give a number below it.
-        if all(least.cmplt(b.cmplt(1 << 30).select(b, 0))) {
+        if I::simplified(
+            #[inline(always)]
+            move || all(least.cmplt(b.cmplt(1 << 30).select(b, 0))),
+        ) {
             return least.cast_into();
         }
     }
@@ -56,11 +59,16 @@ struct Magnitude<T: Primitive, I: Isa> {
 impl<T: Primitive, I: Isa> Magnitude<T, I> {
     #[inline(always)]
     fn of(x: Lanes<T, I>) -> Self {
-        let sign = if const { size_of::<T>() > 4 } {
-            (0 - x.cast::<u64>().shr_by(63)).cast_into()
-        } else {
-            x.cast::<i32>().shr_by(31).cast_into()
-        };
+        let sign = I::simplified(
+            #[inline(always)]
+            move || {
+                if const { size_of::<T>() > 4 } {
+                    (0 - x.cast::<u64>().shr_by(63)).cast_into()
+                } else {
+                    x.cast::<i32>().shr_by(31).cast_into()
+                }
+            },
+        );
         Self { value: Self { value: x, sign }.signed(), sign }
     }
 
@@ -81,8 +89,11 @@ fn of_magnitudes<T: Primitive, I: Shuffles>(
         let [quotient, remainder] = of_long::<I>(a.cast_into(), b.cast_into(), shared);
         return [quotient.cast_into(), remainder.cast_into()];
     }
-    let bits = const { u64::MAX >> (64 - 8 * size_of::<T>()) } as u32;
-    let (a, b) = (a.cast::<u32>() & bits, b.cast::<u32>() & bits);
+    let (mut a, mut b) = (a.cast::<u32>(), b.cast::<u32>());
+    if const { size_of::<T>() < 4 } {
+        let bits = const { u64::MAX >> (64 - 8 * size_of::<T>()) } as u32;
+        (a, b) = (a & bits, b & bits);
+    }
     let quotient = match shared {
         Some(reciprocal) => reciprocal.times(a),
         None => I::simplified(
@@ -99,7 +110,10 @@ fn of_long<I: Shuffles>(
     b: Lanes<u64, I>,
     shared: Option<Reciprocal>,
 ) -> Divided<u64, I> {
-    if !all((a | b).shr_by(32).cmpeq(0)) {
+    if !I::simplified(
+        #[inline(always)]
+        move || all((a | b).shr_by(32).cmpeq(0)),
+    ) {
         core::hint::cold_path();
         let quotient = a / b;
         return [quotient, a - quotient * b];
@@ -138,7 +152,14 @@ impl Reciprocal {
         }
         // Ahead of the test, it is found once for all divisions by one number.
         let reciprocal = Self::of(divisor.first().convert::<i64>().unsigned_abs() as u32);
-        if all(divisor.cmpeq(divisor.first())) { Some(reciprocal) } else { None }
+        if I::simplified(
+            #[inline(always)]
+            move || all(divisor.cmpeq(divisor.first())),
+        ) {
+            Some(reciprocal)
+        } else {
+            None
+        }
     }
 
     /// Nothing here can trap, as a division of integers might, so the compiler does it ahead of the loop.

@@ -232,20 +232,21 @@ impl<L: Numbers<B>, R: Numbers<B>, B: FormulaBackend> Operands<L, R, B> {
 
     /// A test for a power of two is free for a constant, but keeps the compiler from merging a `/` with a `%`.
     #[inline(always)]
-    fn divided<V: Quotients<L::Number, B>>(
+    fn divided<V: Quotients<L::Number, B>, const MAY_BE_CONSTANT: bool>(
         &self,
         is_remainder: bool,
-        may_be_constant: bool,
     ) -> Option<V> {
         V::from_numbers(
             #[inline(always)]
             |i| {
                 let (a, b) = (self.0.number(i % L::LEN), self.1.number(i % R::LEN).cast_into());
-                let [quotient, remainder] = match if may_be_constant { B::shared(b) } else { None }
-                    .map(Primitive::convert::<i64>)
+                let [quotient, remainder] = if const { MAY_BE_CONSTANT }
+                    && let Some(b @ 1..) = B::shared(b).map(Primitive::convert::<i64>)
+                    && b.count_ones() == 1
                 {
-                    Some(b @ 1..) if b.count_ones() == 1 => by_power_of_two(a, b.trailing_zeros()),
-                    _ => B::divide(a, b),
+                    by_power_of_two(a, b.trailing_zeros())
+                } else {
+                    B::divide(a, b)
                 };
                 if is_remainder { remainder } else { quotient }
             },
@@ -259,7 +260,7 @@ impl<L: Numbers<B>, R: Numbers<B>, B: FormulaBackend> Operands<L, R, B> {
     {
         Division::QUOTIENT.check(self.2, &self.0, &self.1);
         if const { VARIES && Self::HAS_FASTER_WAY }
-            && let Some(quotient) = self.divided(false, false)
+            && let Some(quotient) = self.divided::<_, false>(false)
         {
             return quotient;
         }
@@ -273,7 +274,7 @@ impl<L: Numbers<B>, R: Numbers<B>, B: FormulaBackend> Operands<L, R, B> {
     {
         Division::REMAINDER.check(self.2, &self.0, &self.1);
         if const { VARIES && Self::HAS_FASTER_WAY }
-            && let Some(remainder) = self.divided(true, false)
+            && let Some(remainder) = self.divided::<_, false>(true)
         {
             return remainder;
         }
@@ -323,7 +324,7 @@ macro_rules! updated {
             #[inline(always)]
             fn right(operands: Operands<Self, R, B>, is_remainder: bool) -> Divided<Self> {
                 if const { has_faster_way::<P, B>() }
-                    && let Some(result) = operands.divided(is_remainder, true)
+                    && let Some(result) = operands.divided::<_, true>(is_remainder)
                 {
                     return Divided(result);
                 }

@@ -137,6 +137,7 @@ fn a_run_does_not_count_past_the_end_of_its_type() {
 const OPPOSITE: [usize; 4] = [2, 1, 0, 3];
 
 #[formula]
+#[allow(clippy::needless_range_loop, reason = "the index is what is tested")]
 fn items(j: u32, first: u32, count: u32, rows: &[Mixed]) -> Vec4 {
     let (mut sum, j) = (Vec4::ZERO, j as usize);
     for k in first as usize..count as usize {
