@@ -146,23 +146,29 @@ fn main() {
     let (columns, taps) = (Batch::<Site>::from_slice(&sites), black_box(&u[..16]));
     let parents: Vec<u32> = (0..24).map(|joint| joint / 2).collect();
 
+    /// The formula takes an index, some values and some tables. The plain loop takes `$plain` for those.
     macro_rules! row {
-        ($job:literal, $formula:ident($($value:ident,)* $(table $rows:ident = $fused:ident),+)) => {
+        ($job:literal, $formula:ident [$($value:ident),*] [$($rows:ident = $plain:expr),+]) => {
             race(
                 (&mut bench, &mut table),
                 $job,
-                |out| fuse!(|mut out, index i, $($value,)* $(table $fused),+| out = $formula(i, $($value,)* $($fused),+)).unwrap(),
-                |i| $formula(i, $($value,)* $(&$rows),+),
+                |out| {
+                    fuse!(|mut out, index i, $($value,)* $(table $rows),+| {
+                        out = $formula(i, $($value,)* $($rows),+);
+                    })
+                    .unwrap()
+                },
+                |i| $formula(i, $($value,)* $($plain),+),
             )
         };
     }
-    row!("a 7-point stencil", laplacian(cube, table u = u));
-    row!("a clamped 5x5 blur", blur(signed, table u = u));
-    row!("a filter of 16 taps", filter(table taps = taps, table u = u));
-    row!("the game of life", life(side, table cells = cells));
-    row!("streaming a lattice", streamed(signed, table sites = columns));
-    row!("a median by insertion", median(table u = u));
-    row!("a tree of joints", last_joint(table parents = parents));
-    row!("a stack that diverges", stack(table u = u));
+    row!("a 7-point stencil", laplacian[cube][u = &u]);
+    row!("a clamped 5x5 blur", blur[signed][u = &u]);
+    row!("a filter of 16 taps", filter [] [taps = taps, u = &u]);
+    row!("the game of life", life[side][cells = &cells]);
+    row!("streaming a lattice", streamed[signed][columns = &sites]);
+    row!("a median by insertion", median [] [u = &u]);
+    row!("a tree of joints", last_joint [] [parents = &parents]);
+    row!("a stack that diverges", stack [] [u = &u]);
     table.print("stencils", &format!("On {}.", instruction_set()));
 }
