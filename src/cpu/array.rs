@@ -1,12 +1,20 @@
 //! Indexing an array of lanes, such as a formula's stack, at places that differ between the lanes.
 
-use super::shuffle::Shuffles;
+use core::convert::identity;
+use core::sync::atomic::{Ordering, compiler_fence};
+
+use super::gather_indices::GatherIndices;
+use super::index::Indices;
+use super::shuffle::{Shuffles, lane_numbers};
 use crate::formula::Subscript;
-use crate::number::lanes::isa::any;
-use crate::number::{LaneMask, Lanes, Mask, Number, Value, unrolled};
+use crate::number::lanes::isa::{all, any};
+use crate::number::{Backend, LaneMask, Lanes, Mask, Number, Value, unrolled};
 
 /// Up to this many items, choosing among all costs less than finding those that are wanted.
 const FEW: usize = 4;
+
+/// Up to this many bytes, moving an item for each lane costs less than finding the lanes that share one.
+const SMALL: usize = 16;
 
 /// A short array is searched in groups of this many items. Both 4 and 16 are slower.
 const GROUP: usize = 8;
@@ -14,8 +22,8 @@ const GROUP: usize = 8;
 /// Whether to choose among all items of each group that a lane wants. Those choices do not wait for
 /// each other, and their number is easy to predict.
 #[inline(always)]
-fn is_searched<I: Shuffles, V>(at: Subscript<I>, len: usize) -> bool {
-    !at.is_uniform && len > FEW && len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH
+fn is_searched<I: Shuffles, V>(len: usize) -> bool {
+    len > FEW && len <= 8 * GROUP && size_of::<V>() <= 8 * I::WIDTH
 }
 
 #[cfg_attr(optimized, inline(always))]
@@ -25,11 +33,13 @@ pub fn read<I: Shuffles, V: Value<I>>(
     item: impl Fn(usize) -> V,
 ) -> V {
     let mut value = V::BLANK;
-    if !is_searched::<I, V>(at, len) {
+    if let Some(index) = only_index(at, len) {
+        return if index < len { item(index) } else { value };
+    }
+    if !is_searched::<I, V>(len) {
         for_each_index::<I, V>(
             at,
             len,
-            LaneMask::TRUE,
             #[inline(always)]
             |index, mask| value = V::choose(mask, item(index), value),
         );
@@ -37,7 +47,7 @@ pub fn read<I: Shuffles, V: Value<I>>(
     }
     for group in 0..len.div_ceil(GROUP) {
         let wanted = (at.index >> GROUP.ilog2()).cmpeq(group as u32);
-        if group == 0 || any(wanted) {
+        if group == 0 || any(wanted & at.mask) {
             let mut items = [V::BLANK; GROUP];
             for (place, copy) in items.iter_mut().enumerate() {
                 *copy = item((GROUP * group + place).min(len - 1));
@@ -50,19 +60,51 @@ pub fn read<I: Shuffles, V: Value<I>>(
 }
 
 #[cfg_attr(optimized, inline(always))]
-pub fn write<I: Shuffles, V: Value<I>>(
-    at: Subscript<I>,
-    items: &mut [V],
-    mask: LaneMask<I>,
-    value: V,
-) {
-    for_each_index::<I, V>(
-        at,
-        items.len(),
-        mask,
+pub fn write<I: Shuffles, V: Value<I>>(at: Subscript<I>, items: &mut [V], value: V) {
+    let (len, only) = (items.len(), only_index(at, items.len()));
+    let mut replace = identity(
         #[inline(always)]
-        |index, mask| items[index] = V::choose(mask, value, items[index]),
+        |index: usize, mask| {
+            let old = items[index];
+            // Past this the compiler cannot make a masked store of it. A load must wait for one of those
+            // to end, and on AVX2 it is slow in itself. A few items may well lie in registers.
+            if len > FEW {
+                compiler_fence(Ordering::Acquire);
+            }
+            items[index] = V::choose(mask, value, old);
+        },
     );
+    match only {
+        Some(index) if index < len => replace(index, at.mask),
+        Some(_) => {}
+        None => for_each_index::<I, V>(at, len, replace),
+    }
+}
+
+/// Returns the index that the active lanes share, if they do and that is worth knowing.
+#[inline(always)]
+fn only_index<I: Shuffles>(at: Subscript<I>, len: usize) -> Option<usize> {
+    if at.is_uniform {
+        return Some(at.index.first() as usize);
+    }
+    if len <= FEW {
+        return None;
+    }
+    let Subscript { index, mask, .. } = at;
+    let (first, is_shared) = I::simplified(
+        #[inline(always)]
+        move || {
+            let first = first_among(index, I::flags_to_bits(mask.0));
+            (first, all(index.cmpeq(first) | !mask))
+        },
+    );
+    if is_shared { Some(first as usize) } else { None }
+}
+
+/// Returns the index in the lane of the lowest bit of `lanes`.
+#[inline(always)]
+fn first_among<I: Shuffles>(index: Lanes<u32, I>, lanes: u16) -> u32 {
+    GatherIndices::one_of(index, lanes.trailing_zeros() as usize % I::WIDTH)
 }
 
 /// Chooses by the low bits of `index`, as a tree: in a chain each choice would wait for the last.
@@ -77,23 +119,18 @@ fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V;
     items[0]
 }
 
-/// Visits each index below `len` that a lane of `mask` may have, with the lanes that have it.
+/// Visits each index below `len` that an active lane may have, with some or all of those that have it.
 #[cfg_attr(optimized, inline(always))]
 fn for_each_index<I: Shuffles, V>(
-    at: Subscript<I>,
+    at @ Subscript { mask, .. }: Subscript<I>,
     len: usize,
-    mask: LaneMask<I>,
     mut visit: impl FnMut(usize, LaneMask<I>),
 ) {
-    if at.is_uniform {
-        if (at.index.first() as usize) < len {
-            visit(at.index.first() as usize, mask);
-        }
-    } else if len <= FEW {
+    if len <= FEW {
         for index in 0..len {
             visit(index, mask & at.index.cmpeq(index as u32));
         }
-    } else if is_searched::<I, V>(at, len) {
+    } else if is_searched::<I, V>(len) {
         let indices = mask.select(at.index, u32::MAX);
         for group in 0..len.div_ceil(GROUP) {
             if any((indices >> GROUP.ilog2()).cmpeq(group as u32)) {
@@ -103,10 +140,18 @@ fn for_each_index<I: Shuffles, V>(
                 }
             }
         }
+    } else if size_of::<V>() <= SMALL * I::WIDTH {
+        // These steps do not wait for each other, and their number is known.
+        let mut memory = GatherIndices::new();
+        let indices = memory.up_to(len - 1, [at.index])(0);
+        let lanes = (mask & at.index.cmplt(len as u32)).select(lane_numbers::<I>(), u32::MAX);
+        for lane in 0..I::WIDTH {
+            visit(indices.index(lane).min(len - 1), lanes.cmpeq(lane as u32));
+        }
     } else {
         let mut waiting = I::flags_to_bits((mask & at.index.cmplt(len as u32)).0);
         while waiting != 0 {
-            let index = at.index.into_register().0[waiting.trailing_zeros() as usize % I::WIDTH];
+            let index = first_among(at.index, waiting);
             let alike = mask & at.index.cmpeq(index);
             visit(index as usize, alike);
             waiting &= !I::flags_to_bits(alike.0);

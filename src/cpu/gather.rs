@@ -7,7 +7,7 @@ use core::slice;
 use bytemuck::cast;
 
 use super::gather_indices::{GatherIndices, IndexSet, limit};
-use super::index::{InBlock, Indices};
+use super::index::{InBlock, Indices, Run};
 use super::memory::prefetch;
 use super::register_table::{Column, MOST_ROWS, RegisterTable};
 use super::shuffle::Shuffles;
@@ -111,6 +111,54 @@ impl<'a, E: Element, S: Arrangement> View<'a, E, S> {
             (None, IndexKind::UniformInRange) => unreachable!("a loop stays within its table"),
             (None, _) => E::In::<I>::ZERO,
         }
+    }
+
+    /// Returns one number of each element. Panics unless a component of its size stands `at`.
+    #[inline(always)]
+    pub(super) fn column<P: Primitive>(self, at: Position) -> View<'a, P, S::Field> {
+        let mut exists = false;
+        if const { E::HAS_GAPS || E::MIXES_WIDTHS } {
+            E::for_each_component(
+                #[inline(always)]
+                |c| exists |= c.at == at && c.size == size_of::<P>(),
+            );
+        } else {
+            // Any bytes within such an element will do.
+            exists = size_of::<P>() == E::SCALAR
+                && at.offset <= size_of::<E>() - E::SCALAR
+                && at.before < E::CENSUS.bytes;
+        }
+        assert!(exists, "the items of an array lie evenly apart");
+        // SAFETY: the numbers are initialized bytes of the elements, and take any bits.
+        unsafe { View::from_span(self.span().field::<P>(at), Host) }
+    }
+
+    /// Loads the elements from `first` on. Panics unless they are there, or if they may straddle a block.
+    #[inline(always)]
+    pub(super) fn load_run<I: Shuffles>(self, first: usize) -> E::In<I> {
+        assert!(
+            first < self.len().saturating_sub(I::WIDTH - 1) && S::ARRANGED != Arranged::Blocked
+        );
+        // SAFETY: the elements are in range and in no block, and the view may read.
+        unsafe { self.span().load::<I, _>(Run(first)) }
+    }
+
+    /// Loads the set of lanes in `Blocked` that has a row, and the next set. Panics unless both are there.
+    #[inline(always)]
+    pub(super) fn load_sets<I: Shuffles>(self, row: usize) -> [E::In<I>; 2] {
+        let shift = self.span().positions().0;
+        let low = shift.wrapping_add(row) / I::WIDTH * I::WIDTH;
+        assert!(
+            low.wrapping_sub(shift) < self.len().saturating_sub(2 * I::WIDTH - 1)
+                && S::ARRANGED == Arranged::Blocked
+        );
+        let (span, high) = (self.span().starting_at(0), low + I::WIDTH);
+        let [low, high] = [
+            InBlock { block: low / BLOCK, first: low % BLOCK },
+            InBlock { block: high / BLOCK, first: high % BLOCK },
+        ];
+        // SAFETY: those positions are elements of the view, which may read, and each set lies in one block.
+        unsafe { [span.load::<I, _>(low), span.load::<I, _>(high)] }
     }
 
     #[inline(always)]

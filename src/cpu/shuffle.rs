@@ -2,7 +2,7 @@
 
 use crate::batch::view::from_bytes;
 use crate::number::lanes::isa::{Isa, each_lane, zeros};
-use crate::number::{Backend, Portable, Primitive, unrolled};
+use crate::number::{Backend, Lanes, Portable, Primitive, unrolled};
 
 /// One register of any 32-bit numbers.
 pub type Floats<I> = <I as Isa>::Array<f32>;
@@ -99,6 +99,41 @@ pub trait Shuffles: Isa {
     fn look_up(numbers: &[f32; 32], indices: Self::Array<u32>) -> Self::Array<f32> {
         each_lane!(Self, f32, |lane| numbers[indices[lane] as usize % 32])
     }
+
+    /// Whether a table's indices are worth testing for a run, which needs no gather.
+    const READS_RUNS: bool = true;
+
+    /// Puts lane `(i + by) % WIDTH` in lane `i`.
+    #[inline(always)]
+    fn rotate(a: Self::Array<f32>, by: usize) -> Self::Array<f32> {
+        rotate_in_memory::<Self, f32>(a, by)
+    }
+
+    /// Returns `(a * factor + addend) >> 32`, from all 64 bits of that.
+    #[inline(always)]
+    fn high_words(a: Self::Array<u32>, factor: u32, addend: u32) -> Self::Array<u32> {
+        let (factor, addend) = (u64::from(factor), u64::from(addend));
+        each_lane!(Self, u32, |lane| ((u64::from(a[lane]) * factor + addend) >> 32) as u32)
+    }
+
+    /// Multiplies the low 32 bits of each lane.
+    #[inline(always)]
+    fn long_products(a: Self::Array<u64>, b: Self::Array<u64>) -> Self::Array<u64> {
+        each_lane!(Self, u64, |lane| u64::from(a[lane] as u32) * u64::from(b[lane] as u32))
+    }
+}
+
+/// [`Shuffles::rotate`] for numbers of any width.
+#[inline(always)]
+pub fn rotate_in_memory<I: Isa, T: Primitive>(a: I::Array<T>, by: usize) -> I::Array<T> {
+    let (twice, start) = ([a; 2], by % I::WIDTH * size_of::<T>());
+    from_bytes(&bytemuck::bytes_of(&twice)[start..][..size_of::<I::Array<T>>()])
+}
+
+/// Returns each lane's own number, from 0 on.
+#[inline(always)]
+pub fn lane_numbers<I: Isa>() -> Lanes<u32, I> {
+    Lanes(each_lane!(I, u32, |lane| lane as u32))
 }
 
 impl Shuffles for Portable {}

@@ -2,15 +2,15 @@
 
 use super::backend::{FormulaBackend, Subscript, Uniformity};
 use super::work::Pending;
-use crate::batch::{Element, Error, InLanes};
+use crate::batch::{Error, InLanes};
+use crate::fuse::On;
 use crate::fuse::fault::Site;
-use crate::fuse::table::{Entries, IndexKind, Length, weighted_sum};
-use crate::fuse::{On, Table};
+use crate::fuse::rows::Addend;
+use crate::fuse::table::{Length, weighted_sum};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Value};
-use crate::vector::build_vector;
 use crate::{Matrix, Quaternion, Vector};
 
-const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
+pub(super) const UNNAMED: Site = &Error::indexing("the table of `weighted_sum`");
 
 /// One use of an index. `P` is its type before any `as usize`.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub struct Access<P: Primitive, B: FormulaBackend> {
 
 impl<B: FormulaBackend> On<B> {
     #[inline(always)]
-    fn out_of_range(
+    pub(super) fn out_of_range(
         self,
         broken: LaneMask<B>,
         site: Site,
@@ -55,11 +55,23 @@ impl<B: FormulaBackend> Access<usize, B> {
 
 impl<P: Primitive, B: FormulaBackend> Access<P, B> {
     /// Whether a `u32` holds every index that is not negative.
-    const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
+    pub(super) const IS_NARROW: bool = size_of::<P>() <= 4 && !matches!(P::KIND, Kind::Float);
 
     #[inline(always)]
-    fn weighted(on: On<B>, index: Lanes<P, B>) -> Self {
+    pub(super) fn weighted(on: On<B>, index: Lanes<P, B>) -> Self {
         Self { on, index, uniformity: Uniformity::Varying, site: Some(UNNAMED) }
+    }
+
+    /// Returns the index `as usize`. No instruction set casts floats to that, but each has `i32`.
+    #[inline(always)]
+    pub(super) fn wide(self) -> Lanes<usize, B> {
+        if const { matches!(P::KIND, Kind::Float) && size_of::<P>() == 4 }
+            && let narrow = self.index.cast::<i32>()
+            && B::everywhere(narrow.cmplt(i32::MAX) | !self.on.mask)
+        {
+            return narrow.max(0).cast::<u32>().cast_into();
+        }
+        self.index.cast_into()
     }
 
     /// Tests for being in range, and fails an active lane that is not.
@@ -73,7 +85,7 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
                 in_range
             }
         } else {
-            self.index.cast::<usize>().cmplt(len.whole)
+            self.wide().cmplt(len.whole)
         };
         if let Some(site) = site {
             self.on.fail_with(
@@ -92,6 +104,16 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
             );
         }
         exists
+    }
+
+    /// Fails an active lane that is out of range, of a length that is the same in each.
+    #[inline(always)]
+    pub(super) fn check(self, len: Length<B>) {
+        let is_in_range = self.uniformity.is_uniform()
+            && matches!((B::known(self.index), B::known(len.whole)), (Some(index), Some(len)) if index.convert::<usize>() < len);
+        if !is_in_range {
+            self.exists(len, self.site);
+        }
     }
 
     #[inline(always)]
@@ -126,9 +148,10 @@ impl<P: Primitive, B: FormulaBackend> Access<P, B> {
 
     #[inline(always)]
     pub(super) fn subscript(self, len: usize) -> Subscript<B> {
-        self.exists(len.into(), self.site);
+        self.check(len.into());
         Subscript {
             index: self.index.cast_into(),
+            mask: self.on.mask,
             is_uniform: self.uniformity.is_uniform(),
             memory: None,
         }
@@ -181,6 +204,42 @@ pub trait Indexed<B: FormulaBackend> {
     fn length(&self) -> (Length<B>, Uniformity);
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
 
+    /// Returns whether the lanes have the same items.
+    #[inline(always)]
+    fn sharing(&self) -> Uniformity {
+        Uniformity::Varying
+    }
+
+    /// Like `item_at`, with one of the terms that the index is a sum of.
+    #[inline(always)]
+    fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, _: impl Addend<B>) -> Self::Item {
+        self.item_at(access)
+    }
+
+    /// Fails the active lanes as `item_at` would.
+    #[inline(always)]
+    fn check_index<P: Primitive>(&self, access: Access<P, B>) {
+        access.exists(self.length().0, access.site);
+    }
+
+    /// Borrows an item, if that is a variable of its own.
+    #[inline(always)]
+    fn place_of(&self, _index: usize) -> Option<&Self::Item> {
+        None
+    }
+
+    /// Returns `array(self[row])[index]`. A table need not read the other items of that array.
+    #[inline(always)]
+    fn item_in_row<P: Primitive, Q: Primitive, A: Indexed<B, Item: Value<B>> + ?Sized>(
+        &self,
+        row: Access<P, B>,
+        term: impl Addend<B>,
+        array: impl Fn(&Self::Item) -> &A,
+        index: Access<Q, B>,
+    ) -> A::Item {
+        array(&self.item_at_sum(row, term)).item_at(index)
+    }
+
     #[inline(always)]
     fn len(&self) -> Lanes<usize, B> {
         self.length().0.whole
@@ -232,62 +291,6 @@ pub trait IndexedMut<B: FormulaBackend>: Indexed<B> {
     fn replace_item<P: Primitive>(&mut self, access: Access<P, B>, item: Self::Item);
 }
 
-impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
-    type Item = <R::Element as Element>::In<B>;
-
-    #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
-        (self.entries.count(), Uniformity::Uniform)
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
-        // The operand's name says more than that of a parameter.
-        let (len, site) = (self.entries.count(), access.site.map(|site| self.site.unwrap_or(site)));
-        let kind = match (access.uniformity.is_uniform(), site) {
-            (false, _) => IndexKind::Varying,
-            (true, Some(_)) => IndexKind::Uniform,
-            (true, None) => IndexKind::UniformInRange,
-        };
-        access.exists(len, site);
-        if const { Access::<P, B>::IS_NARROW } {
-            self.entries.read(access.index.cast_into::<Lanes<u32, B>>(), kind)
-        } else {
-            self.entries.read(access.index.cast_into::<Lanes<usize, B>>(), kind)
-        }
-    }
-
-    #[inline(always)]
-    fn weighted_items<P: Int, W: Primitive, const K: usize>(
-        &self,
-        on: On<B>,
-        indices: Vector<Lanes<P, B>, K>,
-        weights: [Lanes<W, B>; K],
-    ) -> Self::Item
-    where
-        Self::Item: InLanes<B, Scalar = W>,
-    {
-        let len = self.entries.count();
-        let exist: Vector<LaneMask<B>, K> =
-            build_vector!(|k| Access::weighted(on, indices[k]).exists(len, None));
-        on.out_of_range(
-            !exist.all(),
-            self.site.unwrap_or(UNNAMED),
-            #[inline(always)]
-            || {
-                let mut first_outside: Lanes<P, B> = Scalar::ZERO;
-                for k in (0..K).rev() {
-                    first_outside = exist[k].select(first_outside, indices[k]);
-                }
-                [first_outside.cast_into(), len.whole]
-            },
-        );
-        self.entries.read_weighted(indices, weights)
-    }
-}
-
-impl<R: Entries<B>, B: FormulaBackend> Slice<B> for Table<R, B> {}
-
 /// `table[start..end]`.
 #[derive(Clone, Copy)]
 pub struct Part<T, B: FormulaBackend> {
@@ -335,11 +338,16 @@ impl<T: Indexed<B>, B: FormulaBackend> Indexed<B> for Part<T, B> {
         (self.len, self.uniformities[0].and(self.uniformities[1]).and(Uniformity::Uniform))
     }
 
+    #[inline(always)]
+    fn sharing(&self) -> Uniformity {
+        self.whole.sharing().and(self.length().1)
+    }
+
     #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
         // The whole table clamps an index that is out of range. Clamping here could make a uniform one vary.
         access.exists(self.len, access.site);
-        let index = self.start + access.index.cast::<usize>();
+        let index = self.start + access.wide();
         let uniformity = access.uniformity.and(self.uniformities[0]);
         self.whole.item_at(Access { on: access.on, index, uniformity, site: access.site })
     }
@@ -362,6 +370,32 @@ macro_rules! references {
             #[cfg_attr(optimized, inline(always))]
             fn item_at<P: Primitive>(&self, access: Access<P, B>) -> T::Item {
                 T::item_at(self, access)
+            }
+
+            #[inline(always)]
+            fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, term: impl Addend<B>) -> T::Item {
+                T::item_at_sum(self, access, term)
+            }
+
+            #[inline(always)]
+            fn check_index<P: Primitive>(&self, access: Access<P, B>) {
+                T::check_index(self, access);
+            }
+
+            #[inline(always)]
+            fn sharing(&self) -> Uniformity {
+                T::sharing(self)
+            }
+
+            #[inline(always)]
+            fn item_in_row<P: Primitive, Q: Primitive, A: Indexed<B, Item: Value<B>> + ?Sized>(
+                &self,
+                row: Access<P, B>,
+                term: impl Addend<B>,
+                array: impl Fn(&T::Item) -> &A,
+                index: Access<Q, B>,
+            ) -> A::Item {
+                T::item_in_row(self, row, term, array, index)
             }
 
             #[inline(always)]
@@ -400,6 +434,11 @@ macro_rules! arrays {
                     return self[access.known(len)];
                 }
                 B::read(access.subscript(len), len, #[inline(always)] |i| self[i])
+            }
+
+            #[inline(always)]
+            fn place_of(&self, index: usize) -> Option<&$Item> {
+                if index < self.fixed_len() { Some(&self[index]) } else { None }
             }
         }
 

@@ -49,6 +49,7 @@ pub mod search;
 pub mod sequence;
 mod shown;
 pub mod stages;
+mod table;
 mod tries;
 mod weighted;
 pub mod witness;
@@ -94,6 +95,7 @@ pub mod expansion {
     pub use super::returned::demand;
     pub use super::scatter::{Kind, Passed, Takes};
     pub use super::shown::{Shown, Text};
+    pub use super::table::Summand;
     pub use super::witness::{Masked, Witness, unreachable};
     pub use super::work::{Calling, Finished, Pending};
     pub use crate::batch::Element;
@@ -156,6 +158,7 @@ pub mod expansion {
         };
         pub use crate::formula::shown::{ShowNothing as _, ShowReferent as _};
         pub use crate::formula::stages::traits::*;
+        pub use crate::formula::table::NoAddend as _;
         pub use crate::formula::tries::traits::*;
         pub use crate::number::{Integer as _, Mask as _, Number as _, Real as _, Signed as _};
     }

@@ -18,6 +18,7 @@ pub(crate) mod operand;
 pub(crate) mod place;
 pub(crate) mod range;
 pub(crate) mod reduce;
+pub(crate) mod rows;
 pub(crate) mod scatter;
 pub(crate) mod scratch;
 pub(crate) mod table;

@@ -2,8 +2,9 @@
 
 use core::marker::PhantomData;
 
+use super::rows::{Addend, Check, ItemOfRow, Rows};
 use crate::batch::{Arrangement, Element, Error, InLanes, Numeric};
-use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat, unrolled};
+use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat, Value, unrolled};
 use crate::vector::Vector;
 
 /// What a `table` operand of [`fuse!`](crate::fuse!) is in the body: the [`Entries`] `R`, on the back end `B`.
@@ -50,6 +51,26 @@ pub trait Entries<B: Backend>: Copy {
     /// Gives a meaningless value where `index` is out of range.
     #[doc(hidden)]
     fn read<I: Int>(self, index: Lanes<I, B>, kind: IndexKind) -> Entry<Self, B>;
+
+    /// Like `read`, for an index that may vary and is yet to be checked.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn read_checked<I: Int>(self, rows: Rows<I, B, impl Addend<B>, impl Check>) -> Entry<Self, B> {
+        (rows.check)();
+        self.read(rows.index, IndexKind::Varying)
+    }
+
+    /// The same for one item of each row, if that is faster. `blank` is the row that `item` was found in.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn read_item<I: Int, V: Value<B>>(
+        self,
+        _: Rows<I, B, impl Addend<B>, impl Check>,
+        _blank: &mut Entry<Self, B>,
+        _item: ItemOfRow<V>,
+    ) -> Option<V> {
+        None
+    }
 
     /// Like `read`, for a table of a bundle. A CPU then looks for no copy of it, and computes a uniform
     /// index in scalar registers.

@@ -5,7 +5,7 @@ use core::arch::x86_64::*;
 use super::forward::*;
 use super::intrinsics::*;
 use crate::cpu::InstructionSet;
-use crate::cpu::shuffle::Shuffles;
+use crate::cpu::shuffle::{Shuffles, lane_numbers};
 use crate::number::lanes::isa::{Class, Isa, lanewise};
 use crate::number::operation::{Binary, Comparison, Extreme, Logic, Unary};
 use crate::number::{Backend, Kind, Primitive, Sealed};
@@ -61,6 +61,8 @@ impl Isa for Avx2 {
 
     #[inline(always)]
     fn try_resize<A: Primitive, B: Primitive>(a: [A; 8]) -> Option<[B; 8]> {
+        const LOW_BYTES: [[u8; 4]; 8] = [[0, 4, 8, 12]; 8];
+        const TWICE: [u32; 16] = [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7];
         const LOW_HALVES: [[u8; 8]; 4] = [[0, 1, 4, 5, 8, 9, 12, 13]; 4];
         // Each word picks the two bytes of one number. An index of 0x80 gives a zero byte.
         const SPREAD: [u32; 8] = [
@@ -74,6 +76,12 @@ impl Isa for Avx2 {
             0x8080_0f0e,
         ];
         Some(match const { (size_of::<A>(), size_of::<B>(), A::KIND) } {
+            (1, 4, Kind::Signed) => apply!(1 _mm256_cvtepi8_epi32; padded(a)),
+            (1, 4, _) => apply!(1 _mm256_cvtepu8_epi32; padded(a)),
+            (4, 1, _) => {
+                let fours = apply!(@register 0, _mm256_shuffle_epi8; a, LOW_BYTES);
+                apply!(1 _mm256_permutevar8x32_epi32; fours, [[0, 4]; 4])
+            }
             (2, 4, Kind::Signed) => apply!(1 _mm256_cvtepi16_epi32; a),
             // Unlike an extension, a shuffle merges with the one that narrowed the numbers.
             (2, 4, _) => {
@@ -84,6 +92,13 @@ impl Isa for Avx2 {
                 let fours = apply!(@register 0, _mm256_shuffle_epi8; a, LOW_HALVES);
                 apply!(1 _mm256_permute4x64_epi64::<0b10_00>; fours)
             }
+            (4, 8, Kind::Signed) => apply!(2 _mm256_cvtepi32_epi64; a),
+            // Taken from halves, equal lanes might not look equal to the compiler.
+            (4, 8, _) => {
+                let doubled: [u64; 8] = apply!(2 _mm256_permutevar8x32_epi32; [a; 2], TWICE);
+                apply!(2 _mm256_and_si256; doubled, [0xffff_ffff_u64; 8])
+            }
+            (8, 4, _) => lanes(narrow(lanes(a))),
             _ => return None,
         })
     }
@@ -112,6 +127,13 @@ impl Shuffles for Avx2 {
     }
 
     spills_indices!();
+    long_products!(8, _mm256_mul_epu32 _mm256_add_epi64 _mm256_shuffle_epi32);
+
+    #[inline(always)]
+    fn rotate(a: [f32; 8], by: usize) -> [f32; 8] {
+        let sources = (lane_numbers::<Self>() + by as u32).0;
+        apply!(1 _mm256_permutevar8x32_ps; a, sources)
+    }
 
     const PERMUTES: bool = true;
 
