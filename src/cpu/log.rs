@@ -140,6 +140,13 @@ impl ScatterLog {
                 (start..end.min(start + distinct)).for_each(&mut visit);
                 continue;
             }
+            if end - start == 2 * width {
+                for slot in start..(end - width).min(start + distinct) {
+                    visit(slot);
+                    visit(slot + width);
+                }
+                continue;
+            }
             for mut slot in start..start + distinct {
                 while slot < end {
                     visit(slot);
