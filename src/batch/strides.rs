@@ -19,6 +19,7 @@ pub enum Arranged {
 
 impl Arranged {
     /// Whether each element lies in one piece, as a value of its type.
+    #[inline(always)]
     pub const fn keeps_elements_whole(self) -> bool {
         matches!(self, Self::Aos | Self::Strided)
     }

@@ -101,7 +101,7 @@ pub trait Shuffles: Isa {
     }
 
     /// Whether a table's indices are worth testing for a run, which needs no gather.
-    const READS_RUNS: bool = true;
+    const READS_RUNS: bool = cfg!(optimized);
 
     /// Puts lane `(i + by) % WIDTH` in lane `i`.
     #[inline(always)]

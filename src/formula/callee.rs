@@ -21,6 +21,15 @@ impl<F> LoweredFn<F> {
     }
 }
 
+/// Returns a value whose type only one body has. The formulas that it calls are generic over that, so it gets copies of
+/// its own: the compiler inlines a long function only if that has one caller.
+#[inline(always)]
+#[allow(unused_variables)]
+pub fn site(closure: impl Copy) -> impl Copy {
+    #[cfg(optimized)]
+    closure
+}
+
 /// A formula's lowered function belongs to a type of its own name. A call imports that name as `__callee`, and all
 /// of this module too, which supplies the type if there is none.
 pub mod fallback {
@@ -37,13 +46,14 @@ pub mod fallback {
             _arguments: &A,
             function: F,
             _namesake: N,
+            _site: impl Sized,
         ) -> Direct<F, N, A, B> {
             Direct(function, Witness::NEW)
         }
 
         /// Returns a function that is passed on as a closure.
         #[inline(always)]
-        pub fn passed<B: FormulaBackend, F>(caller: Caller<'_, B>, function: F) -> F {
+        pub fn passed<B: FormulaBackend, F>(caller: Caller<'_, B>, function: F, _site: ()) -> F {
             caller.on.passed(function)
         }
     }

@@ -190,42 +190,6 @@ euclid_methods!(__div_euclid false, __rem_euclid true);
 
 pub struct Operands<L, R, B: FormulaBackend>(pub L, pub R, pub On<B>);
 
-/// The operands of a type of the user's own.
-pub trait Unchecked<L, R>: Sized {
-    fn operands(self) -> (L, R);
-
-    #[inline(always)]
-    fn quotient<const VARIES: bool>(self) -> L::Output
-    where
-        L: Div<R>,
-    {
-        let (left, right) = self.operands();
-        left / right
-    }
-
-    #[inline(always)]
-    fn remainder<const VARIES: bool>(self) -> L::Output
-    where
-        L: Rem<R>,
-    {
-        let (left, right) = self.operands();
-        left % right
-    }
-
-    /// Returns the divisor of a `/=` or a `%=`.
-    #[inline(always)]
-    fn divisor(self, _is_remainder: bool) -> R {
-        self.operands().1
-    }
-}
-
-impl<L, R, B: FormulaBackend> Unchecked<L, R> for Operands<L, R, B> {
-    #[inline(always)]
-    fn operands(self) -> (L, R) {
-        (self.0, self.1)
-    }
-}
-
 /// `VARIES` says that the divisor is no constant.
 impl<L: Numbers<B>, R: Numbers<B>, B: FormulaBackend> Operands<L, R, B> {
     const HAS_FASTER_WAY: bool = has_faster_way::<L::Number, B>();

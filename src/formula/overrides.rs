@@ -19,9 +19,7 @@ use crate::vector::{Operand, build_vector};
 use crate::{Matrix, Vector};
 
 pub mod traits {
-    pub use super::{
-        Arms as _, Clamp as _, Columns as _, Euclid as _, Powers as _, Quotients as _,
-    };
+    pub use super::{Arms as _, Clamp as _, Columns as _, Powers as _, Quotients as _};
 }
 
 /// A number or a vector, as a vector.
@@ -79,7 +77,6 @@ macro_rules! divisions {
     )+};
 }
 divisions! {
-    Euclid Primitive: __div_euclid div_euclid Division::QUOTIENT, __rem_euclid rem_euclid Division::REMAINDER;
     Quotients Int: __wrapping_div wrapping_div Division::QUOTIENT.wrapping(),
         __saturating_div saturating_div Division::QUOTIENT.wrapping();
 }

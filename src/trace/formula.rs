@@ -3,7 +3,7 @@
 use std::vec::Vec;
 
 use super::recording::{edit, mark_volatile};
-use super::{Source, Traced, Tracer, array, scatter};
+use super::{Source, Traced, Tracer, array, scatter, value_array};
 use crate::batch::Element;
 use crate::formula::{FormulaBackend, On, Packet, Site, Subscript};
 use crate::fuse::scatter::Adder;
@@ -62,6 +62,7 @@ impl FormulaBackend for Tracer {
     fn read<V: Value<Self>>(at: Subscript<Self>, len: usize, item: impl Fn(usize) -> V) -> V {
         match at.memory.filter(|_| len > 0) {
             Some(array) => array::read(array, at.index, V::BLANK),
+            None if is_worth_memory(at, len) => value_array::read(at.index, (0..len).map(item)),
             None => (0..len)
                 .fold(V::BLANK, |value, i| V::choose(at.index.cmpeq(i as u32), item(i), value)),
         }
@@ -72,6 +73,9 @@ impl FormulaBackend for Tracer {
             Some(array) => {
                 let kept = array::read(array, at.index, value);
                 array::write(array, at.index, V::choose(mask, value, kept));
+            }
+            None if is_worth_memory(at, items.len()) => {
+                value_array::write(at.index, items, mask, value)
             }
             None => {
                 for (i, item) in (0_u32..).zip(items) {
@@ -93,6 +97,13 @@ impl FormulaBackend for Tracer {
     fn packet(_: Truth, keys: Traced<u32>, _: u32) -> Packet<Self> {
         Packet { members: Truth::TRUE, keys: [keys; 2] }
     }
+}
+
+/// Whether an array that is a value may do better in memory than with a choice among all its items.
+fn is_worth_memory(at: Subscript<Tracer>, len: usize) -> bool {
+    /// Up to this many, that choice costs less than an access to memory.
+    const FEW_ITEMS: usize = 8;
+    len > FEW_ITEMS && at.index.0.literal().is_none()
 }
 
 fn record_failure(mask: Truth, site: Site, report: &[(u8, Source)]) {

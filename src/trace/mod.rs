@@ -4,13 +4,17 @@ mod array;
 mod branch;
 mod call;
 pub(crate) mod element;
+mod fill;
 mod formula;
 mod looping;
+mod pending;
 mod recording;
 pub(crate) mod scatter;
+mod spill;
 mod symbol;
 mod table;
 mod tracer;
+mod value_array;
 mod variables;
 pub(crate) mod word;
 

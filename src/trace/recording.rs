@@ -10,6 +10,7 @@ use std::vec::Vec;
 
 use rustc_hash::FxHashMap;
 
+use super::spill::spill;
 use crate::ir::{Builder, Input, Op, Output, Program, Statement, Type, Value, Values};
 
 /// A value, with the scope that made it. A literal needs none.
@@ -229,8 +230,9 @@ impl Session {
             CURRENT.take().filter(|all| !all.is_invalid && all.frame.scopes.len() == 1)?;
         let results =
             outputs.iter().map(|&(_, source)| recording.current(source)).collect::<Option<_>>()?;
-        let Recording { program, frame, is_volatile, .. } = *recording;
-        let main = frame.builder.finish(program.main.body.parameters, results);
+        let Recording { mut program, frame, is_volatile, .. } = *recording;
+        let mut main = frame.builder.finish(program.main.body.parameters, results);
+        spill(&mut main, &mut program.arrays);
         let outputs = outputs.iter().map(|&(output, _)| output).collect();
         Some((Program { main, outputs, ..program }, is_volatile))
     }

@@ -60,6 +60,7 @@ mod calls;
 mod closures;
 mod division;
 mod failures;
+mod field_arrays;
 mod generics;
 mod iterators;
 mod loops;

@@ -124,7 +124,7 @@ impl Lowering<'_> {
                         self.has_closures = true;
                         let (twin, closures) = (twin_of(path), &self.closures);
                         return inferred(
-                            quote_spanned!(span=> ({ #twin __callee::passed })(#on.caller(#closures), #path)),
+                            quote_spanned!(span=> ({ #twin __callee::passed })(#on.caller(#closures), #path, ())),
                         );
                     }
                 };

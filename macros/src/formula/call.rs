@@ -5,12 +5,12 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Expr, ExprCall, ExprPath, Ident, Member};
 
-use super::Lowering;
 use super::argument::{Argument, Call, Callee};
 use super::hints::prefixed;
 use super::scope::Role;
 use super::tokens::{bare, is_capitalized, is_standard, last};
 use super::types::owner;
+use super::{Dialect, Lowering};
 
 /// Returns the imports under which `__callee` is the type that has a function's lowered form, or the fallback.
 pub fn twin_of(function: &ExprPath) -> TokenStream {
@@ -120,9 +120,10 @@ impl Lowering<'_> {
             if argument.is_inferred { argument.code.clone() } else { quote!((#held.#i).0) }
         });
         let (twin, closures) = (twin_of(path), &self.closures);
+        let site = if self.dialect == Dialect::Fuse { quote!(__site) } else { quote!(()) };
         // Called through a trait, a generic function would not be inlined.
         quote_spanned!(path.span()=> (match (#(#early,)*) { #held =>
-            ({ #twin __callee::lowered })(#on.caller(#closures), &#held, #path, #namesake).callee()(#(#passed),*)
+            ({ #twin __callee::lowered })(#on.caller(#closures), &#held, #path, #namesake, #site).callee()(#(#passed),*)
         }))
     }
 

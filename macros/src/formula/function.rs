@@ -15,6 +15,7 @@ use super::region::Output;
 use super::scope::{Facts, Role};
 use super::tokens::{any_tail, is_punct, may_return, refuse_conditions};
 use super::types::{Chooser, borrowed_array, facts_of_type, rows};
+use super::uniformity::{Level, Uniformity};
 use super::{Dialect, Lowering};
 
 /// A function on lanes, but for how it gets the mask.
@@ -69,7 +70,7 @@ impl Lowered {
     pub fn run(&self, name: &Ident, this: Option<TokenStream>) -> TokenStream {
         let (names, own) = (&self.names, self.parameters.names());
         let inferred = self.inferred.iter().map(|parameter| &parameter.ident);
-        let back_end = (*name == "run").then(|| quote!(__B,));
+        let back_end = (*name == "run").then(|| quote!(__B, __Site,));
         let run = quote!(Self::#name::<#back_end #(#own,)* #(#inferred),*>);
         match self.closures {
             None => quote!(#run(#this __caller.on, #(#names),*)),
@@ -181,10 +182,15 @@ impl Lowering<'_> {
             match input {
                 FnArg::Receiver(this) => receiver = Some(self.receiver(this, held)?),
                 FnArg::Typed(parameter) => {
-                    let (ty, facts) =
+                    let (ty, mut facts) =
                         self.parameter_type(&parameter.ty, held, hidden, &mut inferred);
-                    let (name, pattern) =
-                        (self.fresh("argument"), self.bind(&parameter.pat, &facts));
+                    let name = self.fresh("argument");
+                    if facts.role == Role::Table {
+                        let flag = self.fresh("uniformity");
+                        bindings.extend(quote!(let #flag = __f::Indexed::sharing(&#name);));
+                        facts.uniformity = Uniformity::flagged(&flag).and(Level::Uniform);
+                    }
+                    let pattern = self.bind(&parameter.pat, &facts);
                     let scattered =
                         self.scattered_parameter(parameter, block, hidden, &mut inferred);
                     let (ty, conversion) = scattered.unwrap_or((ty, TokenStream::new()));

@@ -75,7 +75,7 @@ pub fn expand(
             lowering.declare(name, facts);
         }
         let body = lowering.function_body(code, Output::Inferred);
-        quote!(#tables #body)
+        quote!(let __site = __f::site(|| ()); #tables #body)
     });
     let names: Vec<&Ident> = operands.iter().map(|(name, _)| name).collect();
     let mark = (!is_reduction && is_componentwise(code, &names, hints))

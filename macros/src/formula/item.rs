@@ -104,23 +104,23 @@ impl Formula {
         let Lowered { names, types, output, parameters, inferred, plain_bound, .. } = &lowered;
         let (name, quiet, plain) = (&sig.ident, quiet(), self.plain_body(sig, block));
         let (back_end, bounds) = (quote!(__B: #hidden::FormulaBackend,), lowered.bounds());
-        let generics = lowered.generics(quote!('__r, '__e: '__r, '__c, #back_end __F,));
+        let generics = lowered.generics(quote!('__r, '__e: '__r, '__c, #back_end __F, __Site,));
         let others = parameters.names().chain(inferred.iter().map(|parameter| &parameter.ident));
-        let captured = quote!('__r, '__e, '__c, __B, __F, #(#others,)*);
+        let captured = quote!('__r, '__e, '__c, __B, __F, __Site, #(#others,)*);
         let (run, plain_bound) = (lowered.run(&runner, None), plain_bound.iter());
         let bounds = quote!(#bounds #(__F: #plain_bound,)*);
-        let runner = lowered.runner(&runner, quote!('__r, '__e: '__r, #back_end), &hidden);
+        let runner = lowered.runner(&runner, quote!('__r, '__e: '__r, #back_end __Site,), &hidden);
         let functions = quote! {
             impl #name {
                 #[inline(always)]
-                #vis fn lowered<#generics __A, __N: #hidden::Unused>(__caller: #hidden::Caller<'__c, __B>, _: &__A, _: __F, _: __N)
+                #vis fn lowered<#generics __A, __N: #hidden::Unused>(__caller: #hidden::Caller<'__c, __B>, _: &__A, _: __F, _: __N, _: __Site)
                     -> #hidden::LoweredFn<impl ::core::ops::FnOnce(#(#types),*) -> #hidden::Finished<#output> + use<#captured __A, __N>> #bounds
                 {
                     #hidden::LoweredFn(#[inline(always)] move |#(#names: #types),*| #hidden::Finished(#run))
                 }
 
                 #[inline(always)]
-                #vis fn passed<#generics>(__caller: #hidden::Caller<'__c, __B>, _: __F)
+                #vis fn passed<#generics>(__caller: #hidden::Caller<'__c, __B>, _: __F, _: __Site)
                     -> impl ::core::ops::Fn(#(#types),*) -> #output + ::core::marker::Copy + use<#captured> #bounds
                 {
                     #[inline(always)] move |#(#names: #types),*| { let __caller = __caller.at_this_call(); #run }
