@@ -26,7 +26,7 @@ fn assert_runs_only_if<B: Backend>(is_present: bool, _: PhantomData<B>) {
 #[test]
 fn inferred_lanes_panic_on_a_cpu_that_lacks_them() {
     let (avx2, avx512) = (PhantomData, PhantomData);
-    let call = Call::new(([0.0_f32].fuse_read(), ()), &[]);
+    let call = Call::new(([0.0_f32][..].fuse_read(), ()), &[]);
     _ = call.signature().rest().body(|_, values| (values, infer(avx2, values.0)));
     _ = call.signature().rest().rest().body(|_, values| (values, infer(avx512, values.0)));
 

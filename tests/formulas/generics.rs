@@ -79,7 +79,7 @@ where
 
 #[formula]
 fn visit_twice(end: u32, visit: &mut impl FnMut(u32)) {
-    visit_odd(end, |i| visit(i));
+    visit_odd(end, &mut *visit);
     if end > 20 {
         visit(0);
     }
