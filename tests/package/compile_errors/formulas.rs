@@ -92,7 +92,7 @@ fn borrows_an_item(i: usize, mut v: Vec3) -> Vec3 {
 }
 
 #[formula]
-impl Default for Ball { //~ ERROR: /only operators.*derive `PartialEq` and `Default`/
+impl Default for Ball { //~ ERROR: /only operators.*derive `PartialEq` and `PartialOrd`/
     fn default() -> Self {
         Ball { radius: 1.0 }
     }
