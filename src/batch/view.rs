@@ -294,6 +294,37 @@ impl<E: Element, S: Arrangement> ViewMut<'_, E, S> {
     }
 }
 
+/// A view of whole elements on the host, whose type only its value tells.
+#[derive(Clone, Copy)]
+#[cfg(feature = "batch")]
+pub struct AnyView<'a> {
+    element: core::any::TypeId,
+    base: *mut u8,
+    len: usize,
+    borrow: core::marker::PhantomData<&'a ()>,
+}
+
+#[cfg(feature = "batch")]
+impl<'a> AnyView<'a> {
+    /// Gives `None` for any arrangement but `Aos`.
+    #[inline(always)]
+    pub(crate) fn new<E: Element, S: Arrangement>(view: View<'a, E, S>) -> Option<Self> {
+        let (element, borrow) = (core::any::TypeId::of::<E>(), core::marker::PhantomData);
+        let any = Self { element, base: view.span().base(), len: view.len(), borrow };
+        matches!(S::ARRANGED, super::strides::Arranged::Aos).then_some(any)
+    }
+
+    #[inline(always)]
+    pub(crate) fn downcast<E: Element>(self) -> Option<View<'a, E, Aos>> {
+        if self.element != core::any::TypeId::of::<E>() {
+            return None;
+        }
+        let span = Span::new(self.base, self.len, Strides::of_whole::<E>(size_of::<E>()));
+        // SAFETY: this is the view that it was made of.
+        Some(unsafe { View::from_span(span, Host) })
+    }
+}
+
 // `ALIGNED` matters to a kernel, which would otherwise move single bytes.
 impl<E: Element, S: Arrangement> Span<E, S> {
     /// # Safety

@@ -4,6 +4,7 @@ use super::memory::LINE;
 use super::register_table::RegisterTable;
 use super::shuffle::Shuffles;
 use crate::batch::strides::Arranged;
+use crate::batch::view::AnyView;
 use crate::batch::{Aos, Arrangement, Element, InLanes, Numeric, Strided, View};
 use crate::fuse::rows::{Addend, Check, ItemOfRow, Rows};
 use crate::fuse::table::{Entries, IndexKind, Length, TableBackend};
@@ -81,6 +82,11 @@ impl<E: Element, S: Arrangement> CpuEntries<'_, E, S> {
 
 impl<I: Shuffles> TableBackend for I {
     type Entries<'a, E: Element, S: Arrangement> = CpuEntries<'a, E, S>;
+
+    #[inline(always)]
+    fn entries_of<E: Element>(view: AnyView<'_>) -> Option<CpuEntries<'_, E, Aos>> {
+        Some(CpuEntries::new(view.downcast()?))
+    }
 }
 
 #[doc(hidden)]
@@ -90,6 +96,14 @@ impl<E: Element, S: Arrangement, I: Shuffles> Entries<I> for CpuEntries<'_, E, S
     #[inline(always)]
     fn count(self) -> Length<I> {
         self.view.len().into()
+    }
+
+    #[inline(always)]
+    fn as_any(&self) -> Option<AnyView<'_>> {
+        match AnyView::new(self.view) {
+            None => AnyView::new(self.packed?),
+            own => own,
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -21,6 +21,9 @@ impl<F> LoweredFn<F> {
     }
 }
 
+/// A closure that spends this is only `FnOnce`. An `Fn` would be called through a function that is not inlined.
+pub struct Once;
+
 /// Returns a value whose type only one body has. The formulas that it calls are generic over that, so it gets copies of
 /// its own: the compiler inlines a long function only if that has one caller.
 #[inline(always)]

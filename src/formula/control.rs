@@ -41,6 +41,12 @@ impl<B: FormulaBackend> On<B> {
         B::inside(code)
     }
 
+    /// Runs a short formula, such as one that reads a row. A table's read is too long for the compiler to inline by choice.
+    #[inline(always)]
+    pub fn inlined<V>(self, code: impl FnOnce() -> V) -> V {
+        if const { cfg!(optimized) && !B::RECORDS } { code() } else { B::inside(code) }
+    }
+
     #[inline(always)]
     pub fn blank<V: Value<B>>(self) -> V {
         V::BLANK

@@ -1,16 +1,20 @@
 //! A table as the field of a struct, whose type cannot say how the table is stored.
 //!
-//! The field is a `&dyn`. Formulas are inlined, so the compiler sees which table it is, and calls nothing.
+//! The field is a `&dyn`. A call of it for each row would cost more than the read, so rows that lie whole are read in place.
 
+use core::any::Any;
 use core::marker::PhantomData;
 use core::ops::Index;
 
 use super::backend::{FormulaBackend, Uniformity};
 use super::index::{Access, Indexed, Part};
-use crate::fuse::On;
+use crate::batch::InLanes;
+use crate::batch::view::AnyView;
 use crate::fuse::fault::Site;
+use crate::fuse::rows::Addend;
 use crate::fuse::table::Length;
-use crate::number::{Kind, Lanes, Number, Primitive, Scalar, Value};
+use crate::fuse::{On, Table};
+use crate::number::{Kind, Lanes, Number, Primitive, Value};
 
 pub mod traits {
     pub use super::OwnBrackets as _;
@@ -19,6 +23,7 @@ pub mod traits {
 /// `'e` is only there so that each struct with a table uses it. See [`Lend`](super::Lend).
 pub trait Rows<'e, V, B: FormulaBackend> {
     fn row_count(&self) -> (Length<B>, Uniformity);
+    fn whole_rows(&self) -> Option<(AnyView<'_>, Option<Site>)>;
     fn narrow_row(&self, access: Access<u32, B>) -> V;
     fn wide_row(&self, access: Access<usize, B>) -> V;
 }
@@ -27,6 +32,11 @@ impl<T: Indexed<B>, B: FormulaBackend> Rows<'_, T::Item, B> for T {
     #[inline(always)]
     fn row_count(&self) -> (Length<B>, Uniformity) {
         self.length()
+    }
+
+    #[inline(always)]
+    fn whole_rows(&self) -> Option<(AnyView<'_>, Option<Site>)> {
+        self.as_any()
     }
 
     #[inline(always)]
@@ -49,7 +59,7 @@ fn row<T: Indexed<B>, P: Primitive, B: FormulaBackend>(table: &T, access: Access
     )
 }
 
-impl<V: Copy + 'static, B: FormulaBackend> Indexed<B> for dyn Rows<'_, V, B> + '_ {
+impl<V: InLanes<B>, B: FormulaBackend> Indexed<B> for dyn Rows<'_, V, B> + '_ {
     type Item = V;
 
     #[inline(always)]
@@ -58,7 +68,26 @@ impl<V: Copy + 'static, B: FormulaBackend> Indexed<B> for dyn Rows<'_, V, B> + '
     }
 
     #[inline(always)]
-    fn item_at<P: Primitive>(&self, Access { on, index, uniformity, site }: Access<P, B>) -> V {
+    fn as_any(&self) -> Option<(AnyView<'_>, Option<Site>)> {
+        self.whole_rows()
+    }
+
+    #[inline(always)]
+    fn item_at<P: Primitive>(&self, access: Access<P, B>) -> V {
+        self.item_at_sum(access, ())
+    }
+
+    #[inline(always)]
+    fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, term: impl Addend<B>) -> V {
+        if const { cfg!(optimized) && !B::RECORDS }
+            && let Some((view, site)) = self.whole_rows()
+            && let Some(entries) = B::entries_of::<V::Plain>(view)
+            && let row = (Table { entries, site, back_end: PhantomData }).item_at_sum(access, term)
+            && let Some(&row) = (&row as &dyn Any).downcast_ref()
+        {
+            return row;
+        }
+        let Access { on, index, uniformity, site } = access;
         if const { matches!(P::KIND, Kind::Unsigned) && size_of::<P>() <= 4 } {
             self.narrow_row(Access { on, index: index.cast_into(), uniformity, site })
         } else {
@@ -75,7 +104,7 @@ impl<V: Value<B> + 'static, B: FormulaBackend> Indexed<B> for NoRows<V> {
 
     #[inline(always)]
     fn length(&self) -> (Length<B>, Uniformity) {
-        (Lanes::<u32, B>::ZERO.into(), Uniformity::Uniform)
+        (0_usize.into(), Uniformity::Uniform)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use super::backend::{FormulaBackend, Subscript, Uniformity};
 use super::work::Pending;
+use crate::batch::view::AnyView;
 use crate::batch::{Error, InLanes};
 use crate::fuse::On;
 use crate::fuse::fault::Site;
@@ -210,6 +211,12 @@ pub trait Indexed<B: FormulaBackend> {
         Uniformity::Varying
     }
 
+    /// Returns a table's rows and its name, if those lie whole on the host.
+    #[inline(always)]
+    fn as_any(&self) -> Option<(AnyView<'_>, Option<Site>)> {
+        None
+    }
+
     /// Like `item_at`, with one of the terms that the index is a sum of.
     #[inline(always)]
     fn item_at_sum<P: Primitive>(&self, access: Access<P, B>, _: impl Addend<B>) -> Self::Item {
@@ -380,6 +387,11 @@ macro_rules! references {
             #[inline(always)]
             fn check_index<P: Primitive>(&self, access: Access<P, B>) {
                 T::check_index(self, access);
+            }
+
+            #[inline(always)]
+            fn as_any(&self) -> Option<(AnyView<'_>, Option<Site>)> {
+                T::as_any(self)
             }
 
             #[inline(always)]

@@ -75,7 +75,7 @@ pub mod expansion {
     pub use super::array::{Array, Local, inline_len};
     pub use super::backend::{FormulaBackend, Uniformity};
     pub use super::borrow::{Guard, Probe, owned};
-    pub use super::callee::{LoweredFn, Unused, fallback, functions, site};
+    pub use super::callee::{LoweredFn, Once, Unused, fallback, functions, site};
     pub use super::compare::{Compare, Order, Peel, Shift};
     pub use super::control::{Caller, ClosureMask, truth};
     pub use super::convert::{Numeric, position};

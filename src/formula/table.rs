@@ -4,9 +4,11 @@ use core::convert::identity;
 
 use super::backend::{FormulaBackend, Uniformity};
 use super::index::{Access, Indexed, Slice, UNNAMED};
+use crate::batch::view::AnyView;
 use crate::batch::{Element, InLanes};
 use crate::fuse::On;
 use crate::fuse::Table;
+use crate::fuse::fault::Site;
 use crate::fuse::rows::{Addend, ItemOfRow, Rows};
 use crate::fuse::table::{Entries, IndexKind, Length};
 use crate::number::{Int, Kind, LaneMask, Lanes, Mask, Number, Primitive, Scalar, Value};
@@ -71,6 +73,11 @@ impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
     #[cfg_attr(optimized, inline(always))]
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item {
         self.item_at_sum(access, ())
+    }
+
+    #[inline(always)]
+    fn as_any(&self) -> Option<(AnyView<'_>, Option<Site>)> {
+        Some((self.entries.as_any()?, self.site))
     }
 
     #[inline(always)]

@@ -3,7 +3,8 @@
 use core::marker::PhantomData;
 
 use super::rows::{Addend, Check, ItemOfRow, Rows};
-use crate::batch::{Arrangement, Element, Error, InLanes, Numeric};
+use crate::batch::view::AnyView;
+use crate::batch::{Aos, Arrangement, Element, Error, InLanes, Numeric};
 use crate::number::{Backend, Int, Lanes, Number, Primitive, Splat, Value, unrolled};
 use crate::vector::Vector;
 
@@ -38,6 +39,13 @@ pub struct Table<R, B> {
 pub trait TableBackend: Backend {
     /// What it gathers from, for a view that is borrowed for `'a`.
     type Entries<'a, E: Element, S: Arrangement>: Entries<Self, Element = E>;
+
+    /// Returns the entries of a view, if it has `E`s and this back end can read the host's memory.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn entries_of<E: Element>(_: AnyView<'_>) -> Option<Self::Entries<'_, E, Aos>> {
+        None
+    }
 }
 
 /// The elements of a [`Table`], as the back end `B` gathers from them. It serves users only as a bound.
@@ -47,6 +55,12 @@ pub trait Entries<B: Backend>: Copy {
 
     #[doc(hidden)]
     fn count(self) -> Length<B>;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn as_any(&self) -> Option<AnyView<'_>> {
+        None
+    }
 
     /// Gives a meaningless value where `index` is out of range.
     #[doc(hidden)]

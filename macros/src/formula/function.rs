@@ -11,7 +11,7 @@ use syn::{
 use super::borrow::Borrow;
 use super::generics::{ClosureType, Parameters, Unbounded, name_anonymous_types, parameter_types};
 use super::item::Formula;
-use super::region::Output;
+use super::region::{EXPENSIVE, Output};
 use super::scope::{Facts, Role};
 use super::tokens::{any_tail, is_punct, may_return, refuse_conditions};
 use super::types::{Chooser, borrowed_array, facts_of_type, rows};
@@ -278,12 +278,14 @@ impl Formula {
         });
         let lowered = lowered?;
         let Lowered { on, output, body, .. } = &lowered;
+        let is_short = lowering.guarded_calls == 0 && lowering.cost < 3 * EXPENSIVE;
+        let inside = if is_short { quote!(inlined) } else { quote!(inside) };
         // With its signature intact, the function's callers report nothing more.
         let body = refuse_conditions(quote!(#signature #block))
             .and_then(|()| lowering.finish(library, on, body));
         let body = body.map_or_else(
             Error::into_compile_error,
-            |body| quote!(#on.inside(#[inline(always)] move || -> #output #body)),
+            |body| quote!(#on.#inside(#[inline(always)] move || -> #output #body)),
         );
         Ok(Lowered { body: quote!({ #body }), ..lowered })
     }

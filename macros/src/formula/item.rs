@@ -116,14 +116,21 @@ impl Formula {
                 #vis fn lowered<#generics __A, __N: #hidden::Unused>(__caller: #hidden::Caller<'__c, __B>, _: &__A, _: __F, _: __N, _: __Site)
                     -> #hidden::LoweredFn<impl ::core::ops::FnOnce(#(#types),*) -> #hidden::Finished<#output> + use<#captured __A, __N>> #bounds
                 {
-                    #hidden::LoweredFn(#[inline(always)] move |#(#names: #types),*| #hidden::Finished(#run))
+                    let __once = #hidden::Once;
+                    #hidden::LoweredFn(#[inline(always)] move |#(#names: #types),*| {
+                        let _spent = __once;
+                        #hidden::Finished(#run)
+                    })
                 }
 
                 #[inline(always)]
                 #vis fn passed<#generics>(__caller: #hidden::Caller<'__c, __B>, _: __F, _: __Site)
                     -> impl ::core::ops::Fn(#(#types),*) -> #output + ::core::marker::Copy + use<#captured> #bounds
                 {
-                    #[inline(always)] move |#(#names: #types),*| { let __caller = __caller.at_this_call(); #run }
+                    #[inline(always)] move |#(#names: #types),*| {
+                        let __caller = __caller.at_this_call();
+                        __caller.on.inside(#[inline(always)] move || #run)
+                    }
                 }
 
                 #runner
