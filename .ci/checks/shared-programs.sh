@@ -10,7 +10,7 @@ mkdir -p "$out"
 built=$(cargo build --quiet --lib --features aligned,cuda,rayon --message-format json)
 rayon=$(grep -o '[^"]*/librayon-[^"]*\.rlib' <<<"$built")
 
-for source in "$ALINEA_SHARED"/{cases/{wrong-results,geometry,formulas/*},programs/formulas}.rs; do
+for source in "$ALINEA_SHARED"/{cases/{wrong-results,geometry,formulas/*},programs/{formulas,language}}.rs; do
     echo "${source#"$ALINEA_SHARED"/}"
     if rustc --edition 2024 --extern alinea=target/debug/libalinea.rlib --extern rayon="$rayon" \
         -L target/debug/deps "$source" -o "$out/program" 2>"$out/errors"; then

@@ -8,7 +8,9 @@ use super::borrow::Borrow;
 use super::failure::panics;
 use super::region::{Exit, NARROWED};
 use super::scope::{Facts, Role};
-use super::tokens::{all_uses, any_tail, bare, group, integer, is_punct, may_exit, mentions};
+use super::tokens::{
+    all_uses, any_tail, bare, group, integer, is_closure, is_punct, may_exit, mentions,
+};
 use super::types::is_inferred;
 use super::uniformity::Level;
 use super::{Dialect, Lowering};
@@ -175,6 +177,7 @@ impl Lowering<'_> {
             borrow: self.borrow(value),
             is_mutable: false,
         };
+        self.is_borrowed_closure = is_closure(value) && is_borrowed(pattern, rest);
         let code = self.value(value);
         if ty.is_none() && is_unwrapped(value) && !mentions(pattern, |word| word == "mut") {
             let [bound, unpacking] = self.bind_and_unpack(pattern, &facts, false);
@@ -359,4 +362,15 @@ fn is_unwrapped(value: &Expr) -> bool {
         }
         other => matches!(other, Expr::Try(_)),
     }
+}
+
+/// Whether a variable's name follows a `&` or a `&mut` in the statements.
+fn is_borrowed(pattern: &Pat, statements: &[Stmt]) -> bool {
+    let Pat::Ident(PatIdent { ident: name, .. }) = pattern else { return false };
+    any_tail(quote!(#(#statements)*), &|tail| match tail {
+        [before, TokenTree::Ident(word), ..] if word == name => {
+            is_punct(before, '&') || before.to_string() == "mut"
+        }
+        _ => false,
+    })
 }

@@ -28,6 +28,8 @@ impl Lowering<'_> {
         if closure.asyncness.is_some() || closure.lifetimes.is_some() {
             return self.refuse(closure, "a formula's closure is plain: no `async` and no `for`");
         }
+        let may_stay_apart = std::mem::take(&mut self.is_borrowed_closure)
+            || matches!(caller, Caller::Callee { may_stay_apart: true, .. });
         self.has_closures = true;
         self.cost += EXPENSIVE;
         let (targets, exits) = (std::mem::take(&mut self.targets), self.exits.len());
@@ -50,12 +52,8 @@ impl Lowering<'_> {
         };
         let (capture, entry) = (closure.capture, self.fresh("entry"));
         let Self { on, start: outer, closures, .. } = self;
-        let body = match caller {
-            Caller::Callee { may_stay_apart: true, .. } => {
-                quote!(#outer.inside(#[inline(always)] || #body))
-            }
-            _ => body,
-        };
+        let body =
+            if may_stay_apart { quote!(#outer.inside(#[inline(always)] || #body)) } else { body };
         quote!(#[inline(always)] #capture |#(#parameters),*| #output {
             let #entry = #closures.get();
             let mut #on = #outer.within(#entry);

@@ -9,7 +9,7 @@ use super::Lowering;
 use super::borrow::Borrow;
 use super::closure::Caller;
 use super::scope::Role;
-use super::tokens::{bare, is_standard, may_exit};
+use super::tokens::{bare, is_closure, is_standard, may_exit};
 
 /// Returns the `+` of `+=`, and so on.
 pub fn assigned_operator(operator: BinOp) -> Option<BinOp> {
@@ -54,9 +54,11 @@ impl Lowering<'_> {
             Expr::Index(index) if self.may_be_in_table(index) => self.bracketed(index),
             Expr::Index(index) => self.item(index),
             Expr::Reference(borrow) if borrow.mutability.is_some() => {
+                self.is_borrowed_closure = is_closure(&borrow.expr);
                 self.borrow_mutably(&borrow.expr)
             }
             Expr::Reference(borrow) => {
+                self.is_borrowed_closure = is_closure(&borrow.expr);
                 let inner = self.value(&borrow.expr);
                 quote_spanned!(span=> (&#inner))
             }

@@ -79,6 +79,8 @@ struct Lowering<'h> {
     has_closures: bool,
     /// Whether the cell is the caller's, whose closures are among the parameters.
     takes_closures: bool,
+    /// Whether the next closure gets borrowed. `std` then calls it through a function that lacks the instruction set.
+    is_borrowed_closure: bool,
     /// Whether a reference that differs between lanes may turn up. See `Borrowed` in the library.
     has_lookups: bool,
     /// While a pattern that may meet one is bound, the statements that must follow it.
@@ -140,6 +142,7 @@ impl<'h> Lowering<'h> {
             closures,
             has_closures: false,
             takes_closures: false,
+            is_borrowed_closure: false,
             has_lookups: false,
             unpacking: None,
             parameters: Parameters::default(),

@@ -92,9 +92,9 @@ fn borrows_an_item(i: usize, mut v: Vec3) -> Vec3 {
 }
 
 #[formula]
-impl Default for Ball { //~ ERROR: /only operators.*derive `PartialEq` and `PartialOrd`/
-    fn default() -> Self {
-        Ball { radius: 1.0 }
+impl From<f32> for Ball { //~ ERROR: /only operators.*derive `PartialEq` and `PartialOrd`/
+    fn from(radius: f32) -> Self {
+        Ball { radius }
     }
 }
 
