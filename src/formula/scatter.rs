@@ -23,7 +23,7 @@ impl Kind for Unknown {
     const UPDATE: Option<Update> = None;
 }
 
-/// The kind of a formula's parameter. No bound can check what that is passed on to, so [`Check`] does.
+/// The kind of a formula's parameter. No bound can check what that is passed on to, so `Check` does.
 #[derive(Clone, Copy)]
 pub struct Passed<K>(PhantomData<K>);
 
