@@ -20,6 +20,8 @@ fn main() {
 fn case(seed: u64) -> String {
     let is_body = seed % 2 == 1;
     let (items, body) = Writer::new(seed).program(!is_body);
+    let kind = ["add", "set", "add", "min", "add", "max"][(seed / 2 % 6) as usize];
+    let [items, body] = [items, body].map(|code| writing_nodes_by(kind, code));
     let items = format!(
         "{items}
         FORMULA pub fn work(k: u32, table: &[u32], sums: &mut [u32], nodes: &mut [Vec3]) -> u32 {body}"
@@ -35,9 +37,23 @@ fn case(seed: u64) -> String {
             #[test]
             fn agrees() {{
                 crate::compare(plain::work, work, |out, k, table, sums, nodes| {{
-                    alinea::fuse!(|mut out, k, table table, add sums, add nodes| out = {call})
+                    alinea::fuse!(|mut out, k, table table, add sums, {kind} nodes| out = {call})
                 }});
             }}
         }}\n"
     )
+}
+
+/// Turns the grammar's two additions to `nodes` into what an operand of this kind takes.
+fn writing_nodes_by(kind: &str, code: String) -> String {
+    let (simple, ordered) = ("nodes[node] += term", "nodes[(bump(&mut t) % 5) as usize] +=");
+    match kind {
+        "add" => code,
+        "set" => [simple, ordered]
+            .iter()
+            .fold(code, |code, write| code.replace(write, &write.replace("+=", "="))),
+        _ => code
+            .replace(simple, &format!("nodes[node] = nodes[node].{kind}(term)"))
+            .replace(ordered, "let _ ="),
+    }
 }

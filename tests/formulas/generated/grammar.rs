@@ -206,6 +206,7 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
 
 const WHOLE_NUMBERS: &[&str] = &[
     "($U + $U)",
+    "({ let mut draws = alinea::random::Rng::new(7, $U as u64); if $B { draws.next_u32(); } draws.range(0..=k) })",
     "($U ^ $U >> 3)",
     "($U).wrapping_mul(31).wrapping_add($U)",
     "($U).min($U)",
@@ -247,7 +248,7 @@ const WHOLE_NUMBERS: &[&str] = &[
     "(table.partition_point(|&$new:U| $in $closure:B $B) as u32)",
     "*table.get($U as usize % 13).unwrap_or(&6)",
     "$applier($U, |$new:U| $in $closure:U { $do $U })",
-    "twice($U, $U % 3 > 0) + twice($I, true) as u32",
+    "(twice($U, $U % 3 > 0) + twice($I, true) as u32)",
     "held_row(table, $E, $U)",
     "($B).branch(|| $frozen $U, || $U)",
     "repeat_while(5, $U % 9, |n| n.cmpgt(2), |$new:U| $frozen $in $name / 2 + $U % 2)",
@@ -291,7 +292,7 @@ pub const STATEMENTS: &[&str] = &[
     "$receiver:L[($U % 9) as usize] = $U;",
     "$receiver:M[($U % 3) as usize] -= $V;",
     "$sums[($U % 8) as usize] += $U;",
-    "$nodes[($U % 5) as usize] += Vec3::X * ($U % 64) as f32;",
+    "{ let (node, term) = (($U % 5) as usize, Vec3::X * ($U % 64) as f32 - 20.0); $nodes[node] += term; }",
     // Two operands seldom change the same variable by chance, and only then does their order show.
     "{ let mut t = $U; $receiver:A[(bump(&mut t) % 4) as usize] += bump(&mut t); }",
     "{ let mut t = $U; $receiver:L[(bump(&mut t) % 9) as usize] = t ^ bump(&mut t) * t; }",
