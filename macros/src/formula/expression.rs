@@ -8,6 +8,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprIndex, ExprPath, ExprStruct, UnOp};
 use super::Lowering;
 use super::borrow::Borrow;
 use super::closure::Caller;
+use super::place::out_of_range;
 use super::scope::Role;
 use super::tokens::{bare, is_closure, is_standard, may_exit};
 
@@ -210,8 +211,8 @@ impl Lowering<'_> {
 
     fn bracketed(&mut self, item: &ExprIndex) -> TokenStream {
         let (base, index, on) = (self.value(&item.expr), self.plain(&item.index), &self.on);
-        let name = bare(&item.expr).to_token_stream().to_string().replace(' ', "");
-        quote_spanned!(item.span()=> __f::Brackets(&#base).before(#index, #on, const { &__f::Error::indexing(#name) })[#index])
+        let site = out_of_range(&item.expr);
+        quote_spanned!(item.span()=> __f::Brackets(&#base).before(#index, #on, #site)[#index])
     }
 
     /// Lowers what goes into a field, where a table stands by reference.

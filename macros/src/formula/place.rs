@@ -310,7 +310,7 @@ fn before_usize(index: &Expr) -> Option<&Expr> {
     }
 }
 
-fn out_of_range(base: &Expr) -> TokenStream {
+pub(super) fn out_of_range(base: &Expr) -> TokenStream {
     let table = bare(base).to_token_stream().to_string().replace(' ', "");
     quote!(const { &__f::Error::indexing(#table) })
 }
