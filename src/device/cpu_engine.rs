@@ -2,10 +2,14 @@
 //!
 //! `inline` leaves a loop to the programs that use it, and out of every build of alinea.
 
+use std::vec::Vec;
+
 use super::engine::{Engine, Words, padded, resized_groups};
+use super::ranking::{Ranking, rank};
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
+use crate::batch::view::zeroed_vec;
 use crate::batch::{self, Aos, Element, Storage, View};
-use crate::cpu::sort::CountingSort;
+use crate::cpu::sort::{CountingSort, order_by_rank};
 use crate::cpu::{scan, select};
 use crate::number::{Float, Primitive};
 use crate::{Layout, Vector};
@@ -116,6 +120,23 @@ impl Engine for CpuEngine {
         keys.iter().for_each(|key| sort.count(key));
         let mut place = sort.place(order.into_host().into_slice());
         keys.iter().zip(0..).for_each(|(key, position)| place(key, position));
+        Ok(())
+    }
+
+    fn order<K: Primitive, S: Storage>(
+        keys: DeviceView<'_, K, S>,
+        ranking: Ranking,
+        order: &mut DeviceBatch<u32, Aos>,
+        scratch: &mut Vec<u64>,
+    ) -> Result<(), Error> {
+        let (keys, [flipped, kept]) = (keys.into_host(), ranking.masks());
+        if scratch.len() < 2 * keys.len() {
+            // A number of keys that creeps up then allocates only now and then.
+            *scratch = zeroed_vec((2 * keys.len()).max(scratch.len() + scratch.len() / 2))?;
+        }
+        order_by_rank(order.resized(keys.len())?.into_host().into_slice(), scratch, |position| {
+            (rank(keys.get(position).expect("the order is as long")) ^ flipped) & kept
+        });
         Ok(())
     }
 }

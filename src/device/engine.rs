@@ -1,5 +1,8 @@
 //! The algorithms that the CPU and a GPU each do in their own way.
 
+use std::vec::Vec;
+
+use super::ranking::Ranking;
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::{Aos, Element, Storage};
 use crate::number::{Float, Primitive, Scalar};
@@ -64,6 +67,14 @@ pub trait Engine {
         keys: DeviceView<'_, u32, S>,
         count: usize,
         groups: [&mut DeviceBatch<u32, Aos>; 2],
+    ) -> Result<(), Error>;
+
+    /// Gives `order` the positions of the keys, by rank. Only the CPU uses `scratch`.
+    fn order<K: Primitive, S: Storage>(
+        keys: DeviceView<'_, K, S>,
+        ranking: Ranking,
+        order: &mut DeviceBatch<u32, Aos>,
+        scratch: &mut Vec<u64>,
     ) -> Result<(), Error>;
 }
 

@@ -31,7 +31,9 @@ mod later;
 mod mask;
 pub(crate) mod memory;
 mod operand;
+pub(crate) mod order;
 mod range;
+mod ranking;
 mod resize;
 mod select;
 mod transfer;
@@ -64,6 +66,7 @@ pub use input::{Home, Input};
 pub use later::Later;
 pub use mask::DeviceMask;
 pub use memory::{DeviceBatch, DeviceView, DeviceViewMut, OnDevice};
+pub use order::{DeviceOrder, Order};
 pub use range::DeviceRange;
 pub use transfer::Upload;
 

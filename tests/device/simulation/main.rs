@@ -4,6 +4,7 @@
 mod grids;
 mod groups;
 mod large;
+mod order;
 mod scatter;
 mod select;
 #[cfg(feature = "cuda")]
