@@ -45,7 +45,7 @@ pub enum Error {
         /// The lowest element that failed.
         element: usize,
     },
-    /// A grid's point has a coordinate that is infinite or NaN.
+    /// A point of a grid or a tree has a coordinate that is infinite or NaN.
     NotFinite {
         /// The lowest index of such a point.
         index: usize,
@@ -64,6 +64,30 @@ pub enum Error {
     TooManyToSort {
         /// Their number.
         len: usize,
+    },
+    /// More triangles, points or boxes were given than a tree can hold.
+    TooManyForTree {
+        /// Their number.
+        len: usize,
+    },
+    /// A mesh's vertex has a coordinate that is infinite or NaN.
+    VertexNotFinite {
+        /// The lowest index of such a vertex.
+        index: usize,
+    },
+    /// A corner of a mesh's triangle is past the last vertex.
+    NoSuchVertex {
+        /// The lowest index of such a triangle.
+        triangle: usize,
+        /// Its first such corner.
+        index: usize,
+        /// The number of vertices.
+        len: usize,
+    },
+    /// A box for a tree has a coordinate that is NaN.
+    BoxWithNan {
+        /// The lowest index of such a box.
+        index: usize,
     },
     /// A few elements made more additions than could be logged. On the CPU, the body's `mut` and `add`
     /// operands then hold meaningless numbers.
@@ -136,6 +160,20 @@ impl Display for Error {
             Self::TooManyToSort { len } => {
                 write!(f, "cannot sort {len} keys, groups or points: there must be fewer than 2^30")
             }
+            Self::TooManyForTree { len } => {
+                write!(
+                    f,
+                    "a tree cannot hold {len} triangles, points or boxes: there must be fewer than 2^28"
+                )
+            }
+            Self::VertexNotFinite { index } => write!(f, "vertex {index} is not finite"),
+            Self::NoSuchVertex { triangle, index, len } => {
+                write!(
+                    f,
+                    "triangle {triangle} has the vertex {index}, but there are only {len} vertices"
+                )
+            }
+            Self::BoxWithNan { index } => write!(f, "box {index} has a NaN"),
             Self::TooManyAdditions => {
                 f.write_str("a few elements make more additions than can be logged")
             }
@@ -189,6 +227,13 @@ impl Error {
                 element,
             },
             Self::NotFinite { .. } => Self::NotFinite { index: element },
+            Self::VertexNotFinite { .. } => Self::VertexNotFinite { index: element },
+            Self::NoSuchVertex { .. } => Self::NoSuchVertex {
+                triangle: element,
+                index: details.index(0),
+                len: details.index(1),
+            },
+            Self::BoxWithNan { .. } => Self::BoxWithNan { index: element },
             Self::KeyOutOfRange { .. } => Self::KeyOutOfRange { index: element },
             other => other,
         }

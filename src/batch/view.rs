@@ -100,8 +100,8 @@ impl<'a, E: Element> View<'a, E, Aos> {
 }
 
 #[cfg(feature = "batch")]
-impl<'a> ViewMut<'a, u32, Aos> {
-    pub(crate) fn into_slice(self) -> &'a mut [u32] {
+impl<'a, E: super::Numeric> ViewMut<'a, E, Aos> {
+    pub(crate) fn into_slice(self) -> &'a mut [E] {
         if self.is_empty() {
             return &mut [];
         }

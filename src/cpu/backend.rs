@@ -7,7 +7,7 @@ use crate::batch::message::{DetailType, Details, to_bits};
 use crate::formula::{FormulaBackend, On, Packet, Site, Subscript};
 use crate::fuse::fault;
 use crate::fuse::scatter::Adder;
-use crate::number::lanes::isa::{all, any};
+use crate::number::lanes::isa::{all, any, each_lane};
 use crate::number::lanes::masked_loop::least;
 use crate::number::{LaneMask, Lanes, Mask, Number, Primitive, Value};
 
@@ -20,6 +20,18 @@ pub struct LaneReport {
 impl<I: Shuffles> FormulaBackend for I {
     type Memory = ();
     type Report = LaneReport;
+
+    const LANES: usize = I::WIDTH;
+
+    #[inline(always)]
+    fn lane<P: Primitive>(number: &Lanes<P, I>, lane: usize) -> P {
+        number.0[lane % I::WIDTH]
+    }
+
+    #[inline(always)]
+    fn from_lanes<P: Primitive>(number: impl Fn(usize) -> P) -> Lanes<P, I> {
+        Lanes(each_lane!(I, P, |lane| number(lane)))
+    }
 
     #[inline(always)]
     fn inside<V>(code: impl FnOnce() -> V) -> V {
@@ -98,6 +110,9 @@ impl<I: Shuffles> FormulaBackend for I {
 
     #[inline(always)]
     fn allocate<V: Value<I>>(_: usize, _: bool, _: impl Fn(usize) -> V) {}
+
+    #[inline(always)]
+    fn reserve<V: Value<I>>(_: usize) {}
 
     #[inline(always)]
     fn read<V: Value<I>>(at: Subscript<I>, len: usize, item: impl Fn(usize) -> V) -> V {

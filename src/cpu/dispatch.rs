@@ -3,6 +3,7 @@
 use core::sync::atomic::{AtomicU8, Ordering};
 
 use super::InstructionSet;
+use crate::number::lanes::isa::Isa;
 use crate::number::quad::is_caller_optimized;
 
 // The CPU's back ends. Every CPU of the target has the first.
@@ -50,6 +51,30 @@ pub fn instruction_set() -> InstructionSet {
         set if set == InstructionSet::Avx2 as u8 => InstructionSet::Avx2,
         0 => detect(),
         _ => BASELINE,
+    }
+}
+
+/// Work that fills lanes in its own way, and is compiled for each instruction set.
+pub trait OnLanes {
+    fn run<I: Isa>(self);
+}
+
+/// Runs `work` on the [`instruction_set`].
+#[inline(always)]
+pub fn on_best_lanes(work: impl OnLanes) {
+    #[inline(always)]
+    fn on<I: Isa>(work: impl OnLanes) {
+        I::enter(
+            #[inline(always)]
+            move || work.run::<I>(),
+        );
+    }
+    match instruction_set() {
+        #[cfg(all(target_arch = "x86_64", feature = "simd"))]
+        InstructionSet::Avx512 => on::<Avx512>(work),
+        #[cfg(all(target_arch = "x86_64", feature = "simd"))]
+        InstructionSet::Avx2 => on::<Avx2>(work),
+        _ => on::<Baseline>(work),
     }
 }
 

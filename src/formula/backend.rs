@@ -14,6 +14,15 @@ pub trait FormulaBackend: TableBackend {
     /// The details of a failure so far.
     type Report;
 
+    /// The number of elements that a CPU computes together.
+    const LANES: usize;
+
+    /// Returns one lane. A back end that records has none.
+    fn lane<P: Primitive>(number: &Lanes<P, Self>, lane: usize) -> P;
+
+    /// The reverse of [`lane`](Self::lane).
+    fn from_lanes<P: Primitive>(number: impl Fn(usize) -> P) -> Lanes<P, Self>;
+
     /// Runs `code` with the back end's instructions, whether or not it is inlined.
     fn inside<V>(code: impl FnOnce() -> V) -> V;
 
@@ -70,6 +79,9 @@ pub trait FormulaBackend: TableBackend {
         is_constant: bool,
         item: impl Fn(usize) -> V,
     ) -> Self::Memory;
+
+    /// Makes an array of `len` items, none of which is read before it is written.
+    fn reserve<V: Value<Self>>(len: usize) -> Self::Memory;
 
     /// Returns `item(index)` in each lane, or what `memory` holds there.
     fn read<V: Value<Self>>(at: Subscript<Self>, len: usize, item: impl Fn(usize) -> V) -> V;

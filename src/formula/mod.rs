@@ -65,6 +65,7 @@ pub(crate) use foreign::involves;
 pub(crate) use held::Owned;
 pub(crate) use index::{Access, Indexed, Slice};
 pub(crate) use lend::Lend;
+pub(crate) use maybe::Maybe;
 pub(crate) use stages::Stream;
 pub use weighted::WeightedSum;
 pub(crate) use work::{Finished, Pending};

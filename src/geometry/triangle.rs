@@ -1,5 +1,6 @@
 //! Triangles in space.
 
+use super::Aabb;
 use super::segment::{Segment, nearest_point};
 use crate::number::cycle::Cycle;
 use crate::number::exponent::midrange_limit;
@@ -103,7 +104,7 @@ impl<T: Real> Triangle<T> {
     }
 
     /// Returns the point of the triangle that is nearest to `point`. The corners may lie on one
-    /// line, or coincide.
+    /// line, or coincide. Rounding never puts it outside the box around them.
     #[cfg_attr(optimized, inline(always))]
     #[must_use]
     pub fn closest_point(&self, point: Vector<T, 3>) -> Vector<T, 3> {
@@ -114,11 +115,41 @@ impl<T: Real> Triangle<T> {
         // Beside another corner of a large triangle, the way round by `a` would cost digits.
         let direct = from_a.cmple((from_b.min(from_c) + point.extent()) * T::from_f64(8.0));
         let in_range = (from_a + from_b + from_c).cmplt(midrange_limit::<T>());
-        (Corner::of(turned).is_plain() & direct & in_range).keep_or(
+        let nearest = (Corner::of(turned).is_plain() & direct & in_range).keep_or(
             turned.nearest(point),
             #[inline(always)]
             move || triangle.precise().widest_first().0.nearest(point.precise()).converted(),
-        )
+        );
+        // As the last operand, a NaN stays.
+        let Aabb { min, max } = turned.bounds();
+        max.min_fast(min.max_fast(nearest))
+    }
+
+    /// Returns the weights of a point that lies on the triangle, but for rounding. None is negative, and
+    /// they give the point back even on a sliver, or with no area.
+    #[cfg(feature = "batch")]
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn weights_within(self, point: Vector<T, 3>) -> Vector<T, 3> {
+        use super::segment::steps_along;
+        use crate::number::exponent::power_below;
+
+        let half = T::from_f64(0.5);
+        let from_b = [
+            self.a * half - self.b * half,
+            self.c * half - self.b * half,
+            point * half - self.b * half,
+        ];
+        let unit = power_below(from_b[0].extent().max_fast(from_b[1].extent()));
+        let (Self { a, b, c }, cycle) =
+            Self::new(from_b[0] / unit, Vector::ZERO, from_b[1] / unit).widest_first();
+        let (apex, base, offset) = (a - b, c - b, from_b[2] / unit - b);
+        // A second step takes out what rounding has left along the base, which is the longest edge.
+        let rough = apex - base * steps_along(apex, base);
+        let height = rough - base * steps_along(rough, base);
+        let at_a = (offset.dot(height) / apex.dot(height)).max_fast(T::ZERO).min_fast(T::ONE);
+        let at_c =
+            steps_along(offset - apex * at_a, base).max_fast(T::ZERO).min_fast(T::ONE - at_a);
+        cycle.undo([at_a, T::ONE - at_a - at_c, at_c]).into()
     }
 
     #[inline(always)]
@@ -128,6 +159,12 @@ impl<T: Real> Triangle<T> {
 }
 
 impl<T: Fractional> Triangle<T> {
+    #[inline(always)]
+    pub(super) fn bounds(self) -> Aabb<T> {
+        let Self { a, b, c } = self;
+        Aabb { min: a.min_fast(b).min_fast(c), max: a.max_fast(b).max_fast(c) }
+    }
+
     /// Returns the same triangle, starting from its widest angle. The two edges there are the
     /// shortest, and are nearly parallel only if all three are.
     #[cfg_attr(optimized, inline(always))]

@@ -19,6 +19,16 @@ pub fn allocate<V: Value<Tracer>>(len: usize, is_constant: bool, item: impl Fn(u
     edit(add).unwrap_or(0)
 }
 
+/// Like `allocate`, with no first items.
+pub fn reserve<V: Value<Tracer>>(len: usize) -> u32 {
+    let types = numbers_of(V::BLANK).iter().map(|number| number.value.ty()).collect();
+    let add = |Recording { program, .. }: &mut Recording| {
+        program.arrays.push(Array { len: len as u32, types, contents: None });
+        Some(program.arrays.len() as u32 - 1)
+    };
+    edit(add).unwrap_or(0)
+}
+
 fn add_array(
     Recording { program, frame, .. }: &mut Recording,
     items: &[Values],

@@ -18,6 +18,16 @@ impl FormulaBackend for Tracer {
     /// Each detail, with the argument of the message that it belongs to.
     type Report = Vec<(u8, Source)>;
 
+    const LANES: usize = 1;
+
+    fn lane<P: Primitive>(_: &Traced<P>, _: usize) -> P {
+        unreachable!("a recording has no values")
+    }
+
+    fn from_lanes<P: Primitive>(number: impl Fn(usize) -> P) -> Traced<P> {
+        number(0).into()
+    }
+
     #[inline(never)]
     fn inside<V>(code: impl FnOnce() -> V) -> V {
         code()
@@ -57,6 +67,10 @@ impl FormulaBackend for Tracer {
 
     fn allocate<V: Value<Self>>(len: usize, is_constant: bool, item: impl Fn(usize) -> V) -> u32 {
         array::allocate(len, is_constant, item)
+    }
+
+    fn reserve<V: Value<Self>>(len: usize) -> u32 {
+        array::reserve::<V>(len)
     }
 
     fn read<V: Value<Self>>(at: Subscript<Self>, len: usize, item: impl Fn(usize) -> V) -> V {

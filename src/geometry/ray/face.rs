@@ -11,7 +11,7 @@ use crate::geometry::triangle::{Corner, Triangle, cross_terms};
 use crate::number::elementary::precision::by_width;
 use crate::number::exponent::midrange_limit;
 use crate::number::precise::Fractional;
-use crate::number::{FloatFormat, Mask, Real, Scalar};
+use crate::number::{FloatFormat, Mask, Number, Real, Scalar};
 use crate::vector::Vector;
 
 /// Where the ray crosses, the weights of the corners there, and whether it does.
@@ -153,7 +153,10 @@ impl<T: Real> Ray<T, 3> {
     fn touch_precisely(self, given: Triangle<T>) -> Hit<T> {
         let (triangle, cycle) = given.precise().widest_first();
         let ((t, weights), met) = Volumes::new(self.precise(), triangle).touch();
-        let ((t, _), hit) = reported(((t, t), met));
+        // At a grazing angle `t` may be mostly noise. A tree relies on its lying in the triangle's box.
+        let bounds = triangle.bounds();
+        let ((enter, _), in_bounds) = self.precise().between(bounds.min, bounds.max);
+        let ((t, _), hit) = reported(((enter.max_fast(t), t), met & in_bounds));
         let weights: Vector<T, 3> = weights.converted();
         // Lanes do not start with this test, and must agree with a single ray.
         ((t, cycle.undo(weights.to_array()).into()), hit & !self.passes_far_from(given))

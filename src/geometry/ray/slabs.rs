@@ -24,7 +24,7 @@ impl<T: Real, const N: usize> Ray<T, N> {
 
     /// So small an origin cannot make the way to any face overflow.
     #[inline(always)]
-    pub(super) fn starts_near_zero(self) -> T::Mask {
+    pub(crate) fn starts_near_zero(self) -> T::Mask {
         self.origin.extent().cmplt(T::MAX / midrange_limit::<T>() * T::epsilon())
     }
 
@@ -55,7 +55,7 @@ impl<T: Real, const N: usize> Ray<T, N> {
 
 impl<T: Fractional, const N: usize> Ray<T, N> {
     #[cfg_attr(optimized, inline(always))]
-    fn between(self, min: Vector<T, N>, max: Vector<T, N>) -> Span<T> {
+    pub(super) fn between(self, min: Vector<T, N>, max: Vector<T, N>) -> Span<T> {
         let (to_min, to_max) = (min - self.origin, max - self.origin);
         let backwards = self.direction.is_negative_mask();
         // Within a face this divides zero by zero, and the NaN then limits nothing.

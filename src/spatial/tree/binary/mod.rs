@@ -1,0 +1,13 @@
+//! A GPU's tree. It is binary, and each thread walks it alone.
+
+pub mod walk;
+
+cfg_select! {
+    feature = "cuda" => {
+        mod build;
+        mod ranges;
+    }
+    _ => {
+        mod no_build;
+    }
+}

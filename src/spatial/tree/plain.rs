@@ -1,0 +1,67 @@
+//! A tree in plain code, on the CPU.
+
+use super::probe::{Along, Around, Found};
+use super::storage::Storage;
+use super::wide::layout::Wide;
+use super::wide::rays::Cast;
+use super::wide::search::{Crossings, Measures, Nearest, SeveralNearest};
+use crate::cpu::dispatch::on_best_lanes;
+use crate::number::Float;
+
+impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
+    /// Panics unless the device is the CPU.
+    #[inline(always)]
+    pub fn wide(&self) -> Wide<'_, T, K> {
+        Wide::new(
+            self.nodes.view().into_host().into_slice(),
+            self.leaves.view().into_host().into_slice(),
+        )
+    }
+}
+
+/// Runs a search of several probes on one.
+#[inline(always)]
+pub fn alone<T: Float, P>(
+    (probe, limit): (P, T),
+    search: impl FnOnce(&[P], &mut [Found<T>]),
+) -> Found<T> {
+    let mut found = [Found::nothing_within(limit)];
+    search(&[probe], &mut found);
+    found[0]
+}
+
+impl<T: Float, const K: usize> Wide<'_, T, K> {
+    #[inline(always)]
+    pub fn nearest(self, points: &[Around<T>], found: &mut [Found<T>])
+    where
+        Around<T>: Measures<T, K>,
+    {
+        on_best_lanes(Nearest { tree: self, points, found });
+    }
+}
+
+impl<T: Float> Wide<'_, T, 1> {
+    #[inline(always)]
+    pub fn several_nearest<const COUNT: usize>(
+        self,
+        (point, limit): (Around<T>, T),
+    ) -> [Found<T>; COUNT] {
+        let mut found = [Found::nothing_within(limit); COUNT];
+        on_best_lanes(SeveralNearest { tree: self, point, found: &mut found });
+        found
+    }
+}
+
+impl<T: Float> Wide<'_, T, 3> {
+    #[inline(always)]
+    pub fn cast(self, rays: &[Along<T>], is_any_enough: bool, found: &mut [Found<T>]) {
+        on_best_lanes(Cast { tree: self, rays, is_any_enough, found });
+    }
+
+    #[inline(always)]
+    pub fn crossings(self, ray: (Along<T>, T)) -> (i32, bool) {
+        let mut total = (0, false);
+        on_best_lanes(Crossings { tree: self, ray, total: &mut total });
+        total
+    }
+}

@@ -1,0 +1,212 @@
+//! The searches of the CPU's tree. Each takes several probes, so that one call chooses the instruction set for all.
+
+use super::layout::{WIDTH, Wide, least_lane, parts};
+use super::walk::{Crossing, Path, walk};
+use crate::cpu::dispatch::OnLanes;
+use crate::number::lanes::isa::{Isa, any};
+use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number};
+use crate::spatial::tree::probe::{Along, Around, Found, NOTHING, Point, Search, Spread};
+use crate::vector::build_vector;
+
+/// A probe of single numbers that measures shapes of `K` corners in the lanes.
+pub trait Measures<T: Float, const K: usize>: Spread<T> {
+    fn costs<B: Backend>(
+        lanes: &Self::In<B>,
+        corners: [Point<Lanes<T, B>>; K],
+    ) -> (Lanes<T, B>, Point<Lanes<T, B>>);
+}
+
+macro_rules! measures {
+    ($($Probe:ident $K:literal),+) => {$(
+        impl<T: Float> Measures<T, $K> for crate::spatial::tree::probe::$Probe<T> {
+            #[inline(always)]
+            fn costs<B: Backend>(
+                lanes: &Self::In<B>,
+                corners: [Point<Lanes<T, B>>; $K],
+            ) -> (Lanes<T, B>, Point<Lanes<T, B>>) {
+                lanes.cost(corners)
+            }
+        }
+    )+};
+}
+measures!(Along 3, Along 2, Around 3, Around 1, Within 2);
+
+/// The lanes of a mask, from the lowest up.
+pub struct SetLanes(pub u32);
+
+impl SetLanes {
+    #[inline(always)]
+    pub fn of<I: Isa>(mask: LaneMask<I>) -> Self {
+        Self(I::flags_to_bits(mask.0).into())
+    }
+}
+
+impl Iterator for SetLanes {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = core::num::NonZero::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lane as usize)
+    }
+}
+
+/// Replaces `best` if a shape of the leaf beats it.
+#[inline(always)]
+pub fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
+    tree: Wide<'_, T, K>,
+    number: u32,
+    probe: &P::In<I>,
+    best: &mut Found<T>,
+) {
+    let leaf = tree.leaf(number);
+    for part in 0..parts::<I>() {
+        if part > 0 && leaf.index(part * I::WIDTH) == NOTHING {
+            break;
+        }
+        let (costs, details) = P::costs::<I>(probe, leaf.corners(part));
+        let is_within = costs.cmple(best.cost);
+        if any(is_within) {
+            let least = least_lane(is_within.select(costs, T::INFINITY));
+            // A leaf's shapes are in the order of their indices, so the first of equals wins.
+            let lane = SetLanes::of(costs.cmpeq(least)).0.trailing_zeros() as usize % I::WIDTH;
+            let (cost, index) = (least.first(), leaf.index(part * I::WIDTH + lane));
+            if best.loses_to(cost, index) {
+                let slot = number * WIDTH as u32 + (part * I::WIDTH + lane) as u32;
+                let detail = build_vector!(|axis| details[axis].0[lane]);
+                *best = Found { cost, index, slot, detail };
+            }
+        }
+    }
+}
+
+/// Returns the limit to go on with. A search for any shape ends at the first.
+#[inline(always)]
+pub fn limit_after<T: Float>(best: &Found<T>, is_any_enough: bool) -> T {
+    if is_any_enough && best.exists() { T::NEG_ONE } else { best.cost }
+}
+
+#[inline(always)]
+pub fn find_least<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
+    tree: Wide<'_, T, K>,
+    probe: &P,
+    is_any_enough: bool,
+    path: &mut Path,
+    best: &mut Found<T>,
+) {
+    let probe = Crossing::<T, P, I>::new(probe);
+    walk(
+        tree.nodes,
+        &probe,
+        limit_after(best, is_any_enough),
+        path,
+        #[inline(always)]
+        |visit| {
+            improve::<T, K, P, I>(tree, visit.leaf, &probe.lanes, best);
+            limit_after(best, is_any_enough)
+        },
+    );
+}
+
+/// Finds the nearest shape to each point. `found` starts with the limits.
+pub struct Nearest<'a, T: Float, const K: usize> {
+    pub tree: Wide<'a, T, K>,
+    pub points: &'a [Around<T>],
+    pub found: &'a mut [Found<T>],
+}
+
+impl<T: Float, const K: usize> OnLanes for Nearest<'_, T, K>
+where
+    Around<T>: Measures<T, K>,
+{
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let mut path = Path::NEW;
+        for (point, best) in self.points.iter().zip(self.found) {
+            find_least::<T, K, _, I>(self.tree, point, false, &mut path, best);
+        }
+    }
+}
+
+/// Finds as many of the nearest points as `found` has, in order. Those start with the limit.
+pub struct SeveralNearest<'a, T: Float> {
+    pub tree: Wide<'a, T, 1>,
+    pub point: Around<T>,
+    pub found: &'a mut [Found<T>],
+}
+
+impl<T: Float> OnLanes for SeveralNearest<'_, T> {
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { tree, point, found } = self;
+        let Some(last) = found.len().checked_sub(1) else { return };
+        let probe = Crossing::<T, _, I>::new(&point);
+        walk(
+            tree.nodes,
+            &probe,
+            found[last].cost,
+            &mut { Path::NEW },
+            #[inline(always)]
+            |visit| {
+                let leaf = tree.leaf(visit.leaf);
+                for part in 0..parts::<I>() {
+                    let (costs, _) = probe.lanes.cost(leaf.corners(part));
+                    let is_real = leaf.indices::<I>(part).cmpne(NOTHING);
+                    for lane in SetLanes::of(costs.cmple(found[last].cost) & is_real) {
+                        let place = part * I::WIDTH + lane;
+                        let (cost, index) = (costs.0[lane], leaf.index(place));
+                        let mut rank = found.len();
+                        while rank > 0 && found[rank - 1].loses_to(cost, index) {
+                            if rank <= last {
+                                found[rank] = found[rank - 1];
+                            }
+                            rank -= 1;
+                        }
+                        if rank <= last {
+                            let slot = visit.leaf * WIDTH as u32 + place as u32;
+                            found[rank] =
+                                Found { cost, index, slot, detail: tree.corners(slot)[0] };
+                        }
+                    }
+                }
+                found[last].cost
+            },
+        );
+    }
+}
+
+/// Adds up the [crossings](Along::crossing) of a ray, and notes whether it starts on a triangle.
+pub struct Crossings<'a, T: Float> {
+    pub tree: Wide<'a, T, 3>,
+    pub ray: (Along<T>, T),
+    pub total: &'a mut (i32, bool),
+}
+
+impl<T: Float> OnLanes for Crossings<'_, T> {
+    #[inline(always)]
+    fn run<I: Isa>(self) {
+        let Self { tree, ray: (ray, limit), total } = self;
+        let probe = Crossing::<T, _, I>::new(&ray);
+        walk(
+            tree.nodes,
+            &probe,
+            limit,
+            &mut { Path::NEW },
+            #[inline(always)]
+            |visit| {
+                let leaf = tree.leaf(visit.leaf);
+                for part in 0..parts::<I>() {
+                    let corners = leaf.corners(part);
+                    let (t, _) = probe.lanes.cost(corners);
+                    let is_hit = t.cmple(limit) & leaf.indices::<I>(part).cmpne(NOTHING);
+                    for lane in SetLanes::of(is_hit) {
+                        total.0 += probe.lanes.crossing(corners).0[lane];
+                        total.1 |= t.0[lane] == T::ZERO;
+                    }
+                }
+                limit
+            },
+        );
+    }
+}

@@ -1,0 +1,148 @@
+//! One probe's way through the CPU's tree, with a node's children in the lanes.
+
+use super::layout::{
+    LEAF, LINKS, MOST_LEVELS, Node, Row, WIDTH, as_index, least_lane, load, load_point, parts,
+    store,
+};
+use crate::cpu::shuffle::lane_numbers;
+use crate::number::lanes::isa::{Isa, any};
+use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Real, unrolled};
+use crate::spatial::tree::probe::{Probe, Spread};
+
+/// The low bits of a rank, which name the child.
+const CHILD: u32 = WIDTH as u32 - 1;
+
+/// A probe, ready for nodes.
+#[derive(Clone, Copy)]
+pub struct Crossing<T: Float, P: Spread<T>, I: Isa> {
+    pub lanes: P::In<I>,
+    backwards: [bool; 3],
+}
+
+impl<T: Float, P: Spread<T>, I: Isa> Crossing<T, P, I> {
+    #[inline(always)]
+    pub fn new(probe: &P) -> Self {
+        Self { lanes: probe.spread(), backwards: probe.backwards().to_array() }
+    }
+
+    #[inline(always)]
+    pub fn entries(&self, node: &Node<T>, part: usize, limit: T) -> (Lanes<T, I>, LaneMask<I>) {
+        let [x, y, z] = self.backwards;
+        let [x, y, z] = [3 * usize::from(x), 3 * usize::from(y), 3 * usize::from(z)];
+        let first = load_point(node, [x, 1 + y, 2 + z], part);
+        self.lanes.entry(first, load_point(node, [3 - x, 4 - y, 5 - z], part), limit.into())
+    }
+}
+
+/// The nodes above the present one that still have children to visit, and the ranks of those.
+#[repr(align(64))]
+pub struct Path {
+    ranks: [Row<u32>; MOST_LEVELS],
+    nodes: [u32; MOST_LEVELS],
+}
+
+impl Path {
+    pub const NEW: Self = Self { ranks: [[0; WIDTH]; MOST_LEVELS], nodes: [0; MOST_LEVELS] };
+}
+
+/// A leaf that a walk has come to, and where its box is.
+pub struct Visit<'a, T> {
+    pub leaf: u32,
+    pub parent: &'a Node<T>,
+    pub child: usize,
+}
+
+/// Returns the upper bits of a cost, which are in the same order.
+#[inline(always)]
+fn rank<R: Real, U: Integer<Mask = R::Mask>>(cost: R) -> U {
+    cost.to_bits().shr_by(8 * size_of::<R::Element>() as u32 - u32::BITS).cast_into()
+}
+
+/// The children of one node by their cost, with the child in the low bits. One that is done with has all ones.
+#[derive(Clone, Copy)]
+struct Ranks<I: Isa>([Lanes<u32, I>; 4]);
+
+impl<I: Isa> Ranks<I> {
+    #[inline(always)]
+    fn new(part: impl Fn(usize) -> Lanes<u32, I>) -> Self {
+        let mut ranks = [Lanes::MAX; 4];
+        unrolled!(few p in 0..parts::<I>() => { ranks[p] = part(p) });
+        Self(ranks)
+    }
+
+    #[inline(always)]
+    fn least_of_parts(&self) -> Lanes<u32, I> {
+        let mut least = self.0[0];
+        unrolled!(few p in 0..parts::<I>() - 1 => { least = least.min_fast(self.0[p + 1]) });
+        least
+    }
+
+    #[inline(always)]
+    fn any_within(&self, bound: u32) -> bool {
+        any(self.least_of_parts().cmple(bound))
+    }
+
+    #[inline(always)]
+    fn take_least(&mut self) -> usize {
+        let least = least_lane(self.least_of_parts());
+        unrolled!(few p in 0..parts::<I>() => {
+            self.0[p] = self.0[p].cmpeq(least).select(Lanes::MAX, self.0[p]);
+        });
+        (least.first() & CHILD) as usize
+    }
+}
+
+/// Visits the leaves that may hold something within the limit, the cheapest child of each node first.
+/// `visit` returns the new limit, and a negative one ends the walk.
+#[inline(always)]
+pub fn walk<T: Float, P: Spread<T>, I: Isa>(
+    nodes: &[Node<T>],
+    probe: &Crossing<T, P, I>,
+    mut limit: T,
+    path: &mut Path,
+    mut visit: impl FnMut(Visit<'_, T>) -> T,
+) {
+    if limit < T::ZERO {
+        return;
+    }
+    let (mut number, mut depth) = (0_u32, 0_usize);
+    let mut bound = rank::<T, u32>(limit) | CHILD;
+    loop {
+        let mut node = &nodes[number as usize];
+        let mut ranks = Ranks::<I>::new(
+            #[inline(always)]
+            |part| {
+                let (cost, is_met) = probe.entries(node, part, limit);
+                let child = lane_numbers::<I>() + (part * I::WIDTH) as u32;
+                is_met.select(rank::<_, Lanes<u32, I>>(cost) & !CHILD | child, u32::MAX)
+            },
+        );
+        loop {
+            while !ranks.any_within(bound) {
+                let Some(above) = depth.checked_sub(1) else { return };
+                (depth, number) = (above, path.nodes[above % MOST_LEVELS]);
+                node = &nodes[number as usize];
+                ranks = Ranks::new(
+                    #[inline(always)]
+                    |part| load(&path.ranks[above % MOST_LEVELS], part),
+                );
+            }
+            let child = ranks.take_least();
+            let link = as_index(node[LINKS][child]);
+            if link < LEAF {
+                unrolled!(few part in 0..parts::<I>() => {
+                    store(&mut path.ranks[depth % MOST_LEVELS], part, ranks.0[part]);
+                });
+                path.nodes[depth % MOST_LEVELS] = number;
+                depth += usize::from(ranks.any_within(bound));
+                number = link;
+                break;
+            }
+            limit = visit(Visit { leaf: link - LEAF, parent: node, child });
+            if limit < T::ZERO {
+                return;
+            }
+            bound = rank::<T, u32>(limit) | CHILD;
+        }
+    }
+}
