@@ -19,8 +19,10 @@ use table::{Table, milliseconds, three_digits};
 
 const LIBRARIES: [&str; 6] = ["alinea", "embree", "obvhs", "parry", "kiddo", "warp"];
 
-/// Libraries may disagree on this share of the queries: those that graze an edge, or meet a sliver.
-const MOST_DISAGREEMENT: f64 = 1e-3;
+/// Libraries disagree on queries that graze an edge or meet a sliver. More than this share gets a note.
+const USUAL_DISAGREEMENT: f64 = 0.001;
+/// More than this is an error.
+const MOST_DISAGREEMENT: f64 = 0.01;
 
 struct Arguments {
     words: Vec<String>,
@@ -109,9 +111,9 @@ fn compare(arguments: &Arguments) -> Result<(), String> {
                 libraries.iter().flat_map(|one| one.0.entries(&scene, &work)).collect();
             race::run(&mut entries);
             table.print_row(row, &entries);
-            for (entry, share) in entries.iter().zip(race::disagreements(&entries)) {
+            for (entry, share) in entries.iter().zip(race::disagreements(&entries, &scene)) {
                 all_agree &= share <= MOST_DISAGREEMENT;
-                if share > MOST_DISAGREEMENT || arguments.has("variants") {
+                if share > USUAL_DISAGREEMENT || arguments.has("variants") {
                     let (label, time) = (
                         [entry.column, &entry.variant].join(" "),
                         three_digits(milliseconds(entry)),

@@ -129,9 +129,12 @@ pub fn run(entries: &mut [Entry]) {
 }
 
 /// The share of each entry's answers that differ from the first entry's by more than rounding.
-pub fn disagreements(entries: &[Entry]) -> Vec<f64> {
+pub fn disagreements(entries: &[Entry], scene: &Scene) -> Vec<f64> {
+    // A distance to a huge floor is only as exact as the floor's corners.
+    let largest = scene.vertices.iter().map(|v| v.abs().max_element()).fold(0.0, f32::max);
+    let slack = 1e-5 + 16.0 * f32::EPSILON * largest;
     let expected = entries.first().map_or(Vec::new(), |first| first.runner.answers());
-    let agree = |a: f32, b: f32| a == b || (a - b).abs() <= 1e-4 * (1.0 + a.min(b));
+    let agree = |a: f32, b: f32| a == b || (a - b).abs() <= slack + 1e-4 * a.min(b);
     let share = |entry: &Entry| {
         let answers = entry.runner.answers();
         assert_eq!(answers.len(), expected.len(), "{} lacks answers", entry.column);

@@ -90,7 +90,8 @@ impl Scene {
 }
 
 fn bumpy_ring(u: f32, v: f32) -> Vec3 {
-    let (around, through) = (TAU * u, TAU * v);
+    // The turn keeps edges out of the camera's planes, where peers that are not watertight leak.
+    let (around, through) = (TAU * u + 0.05, TAU * v);
     let tube = 0.13 + 0.03 * (5.0 * around).sin() * (3.0 * through).cos();
     let radius = 0.34 + tube * through.cos();
     let depth = tube * through.sin() + 0.2 * (2.0 * around).sin();
