@@ -75,10 +75,7 @@ impl<T: Real, const N: usize> Segment<T, N> {
 
 /// Returns how many times `direction` reaches furthest along `offset`; 0 for a zero `direction`.
 #[cfg_attr(optimized, inline(always))]
-pub fn steps_along<T: Fractional, const N: usize>(
-    offset: Vector<T, N>,
-    direction: Vector<T, N>,
-) -> T {
+fn steps_along<T: Fractional, const N: usize>(offset: Vector<T, N>, direction: Vector<T, N>) -> T {
     let squared = direction.length_squared();
     squared.cmpeq(T::ZERO).select(T::ZERO, offset.dot(direction) / squared)
 }

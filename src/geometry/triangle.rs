@@ -125,33 +125,6 @@ impl<T: Real> Triangle<T> {
         max.min_fast(min.max_fast(nearest))
     }
 
-    /// Returns the weights of a point that lies on the triangle, but for rounding. None is negative, and
-    /// they give the point back even on a sliver, or with no area.
-    #[cfg(feature = "batch")]
-    #[cfg_attr(optimized, inline(always))]
-    pub(crate) fn weights_within(self, point: Vector<T, 3>) -> Vector<T, 3> {
-        use super::segment::steps_along;
-        use crate::number::exponent::power_below;
-
-        let half = T::from_f64(0.5);
-        let from_b = [
-            self.a * half - self.b * half,
-            self.c * half - self.b * half,
-            point * half - self.b * half,
-        ];
-        let unit = power_below(from_b[0].extent().max_fast(from_b[1].extent()));
-        let (Self { a, b, c }, cycle) =
-            Self::new(from_b[0] / unit, Vector::ZERO, from_b[1] / unit).widest_first();
-        let (apex, base, offset) = (a - b, c - b, from_b[2] / unit - b);
-        // A second step takes out what rounding has left along the base, which is the longest edge.
-        let rough = apex - base * steps_along(apex, base);
-        let height = rough - base * steps_along(rough, base);
-        let at_a = (offset.dot(height) / apex.dot(height)).max_fast(T::ZERO).min_fast(T::ONE);
-        let at_c =
-            steps_along(offset - apex * at_a, base).max_fast(T::ZERO).min_fast(T::ONE - at_a);
-        cycle.undo([at_a, T::ONE - at_a - at_c, at_c]).into()
-    }
-
     #[inline(always)]
     pub(super) fn precise(self) -> Triangle<Precise<T>> {
         Triangle { a: self.a.precise(), b: self.b.precise(), c: self.c.precise() }
@@ -168,7 +141,7 @@ impl<T: Fractional> Triangle<T> {
     /// Returns the same triangle, starting from its widest angle. The two edges there are the
     /// shortest, and are nearly parallel only if all three are.
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn widest_first(self) -> (Self, Cycle<T::Mask>) {
+    pub(crate) fn widest_first(self) -> (Self, Cycle<T::Mask>) {
         let (ab, bc, ca) = (self.b - self.a, self.c - self.b, self.a - self.c);
         // Unlike the lengths of a needle's two long edges, these do not round alike.
         let [at_a, at_b, at_c] = [ca.dot(ab), ab.dot(bc), bc.dot(ca)];

@@ -3,6 +3,7 @@
 use super::tree::probe::{Beside, Found, Point};
 use crate::batch::lift::Lift;
 use crate::geometry::Triangle;
+use crate::number::exponent::power_below;
 use crate::number::{Backend, Blend, Float, Lanes, Mask, Real, visit_fields};
 use crate::{Element, Vector};
 
@@ -40,9 +41,36 @@ impl<T: Real> Hit<T> {
 impl<T: Real> Closest<T> {
     #[inline(always)]
     pub(super) fn of(found: Found<T>, [a, b, c]: [Point<T>; 3]) -> Self {
-        let weights = Triangle { a, b, c }.weights_within(found.detail);
+        let weights = weights_within(Triangle { a, b, c }, found.detail);
         Self { point: found.detail, distance: found.cost.sqrt(), triangle: found.index, weights }
     }
+}
+
+/// Returns the weights of a point that lies on the triangle, but for rounding. Unlike `barycentric`'s, none is
+/// negative, and they give the point back even on a sliver, or with no area.
+#[cfg_attr(optimized, inline(always))]
+fn weights_within<T: Real>(Triangle { a, b, c }: Triangle<T>, point: Point<T>) -> Vector<T, 3> {
+    let half = T::from_f64(0.5);
+    let (to_a, to_c, to_point) =
+        (a * half - b * half, c * half - b * half, point * half - b * half);
+    let unit = power_below(to_a.extent().max_fast(to_c.extent()));
+    let (Triangle { a, b, c }, cycle) =
+        Triangle::new(to_a / unit, Vector::ZERO, to_c / unit).widest_first();
+    let (apex, base, offset) = (a - b, c - b, to_point / unit - b);
+    // The base is the longest edge, which is longer than a half unless it is nothing.
+    let step = base / base.length_squared().max_fast(T::from_f64(0.25));
+    let (foot, along) = (apex.dot(step), offset.dot(step));
+    // A second step takes out what rounding has left along the base.
+    let rough = apex - base * foot;
+    let height = rough - base * rough.dot(step);
+    // A sliver's height is mostly noise, and the apex must not draw the point from its place along the base.
+    let slack = (point.extent() / unit + T::from_f64(4.0)) * T::epsilon();
+    let most = ((along + slack) / foot.abs())
+        .min_fast(((T::ONE - along + slack) / (T::ONE - foot).abs()).min_fast(T::ONE));
+    let at_a =
+        (offset.dot(height) / apex.dot(height)).max_fast(T::ZERO).min_fast(most.max_fast(T::ZERO));
+    let at_c = (along - foot * at_a).max_fast(T::ZERO).min_fast(T::ONE - at_a);
+    cycle.undo([at_a, T::ONE - at_a - at_c, at_c]).into()
 }
 
 /// Returns the distance to what was found, which is negative inside.

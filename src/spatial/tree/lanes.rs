@@ -179,9 +179,11 @@ where
             self.0.shape::<T, K, B>(found.slot).corners
         } else {
             let (tree, mut corners) = (self.wide(), [Point::ZERO; K]);
-            unrolled!(few k in 0..K => {
-                corners[k] = point_of_lanes(#[inline(always)] |lane| tree.corners(B::lane(&found.slot, lane))[k]);
-            });
+            if !tree.is_empty() {
+                unrolled!(few k in 0..K => {
+                    corners[k] = point_of_lanes(#[inline(always)] |lane| tree.corners(B::lane(&found.slot, lane))[k]);
+                });
+            }
             corners
         }
     }

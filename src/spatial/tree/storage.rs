@@ -56,6 +56,3 @@ pub const fn invalid<const K: usize>(index: usize) -> batch::Error {
         _ => batch::Error::VertexNotFinite { index },
     }
 }
-
-pub const NO_SUCH_VERTEX: batch::Error =
-    batch::Error::NoSuchVertex { triangle: 0, index: 0, len: 0 };

@@ -2,7 +2,7 @@
 
 use super::ranges::{Pyramid, furthest, radix_range, range_bounds};
 use super::walk::{COUNT_BITS, LEAF, LINKS};
-use crate::batch::{Aos, InLanes, Numeric, Storage as Arrangement, View};
+use crate::batch::{self, Aos, InLanes, Numeric, Storage as Arrangement, View};
 use crate::device::{DeviceView, Error};
 use crate::formula::{Access, On, Uniformity};
 use crate::fuse::table::{Entries, IndexKind};
@@ -13,7 +13,7 @@ use crate::runtime::{OnGpu, Runtime, Temporary, copy};
 use crate::spatial::tree::shapes::{
     Bounds, Corner, KEY_BITS, bounds, curve_key, half_centre, is_valid, point,
 };
-use crate::spatial::tree::storage::{NO_SUCH_VERTEX, Storage, invalid};
+use crate::spatial::tree::storage::{Storage, invalid};
 use crate::trace::{Traced, Tracer};
 use crate::vector::{Vector, build_vector};
 use crate::{Layout, Matrix, UVec4, fuse};
@@ -142,7 +142,7 @@ fn checked_triangle<T: Float, const V: usize>(
     vertices: GpuTable<Matrix<T, V, 4>>,
 ) -> Source {
     for index in corners.to_array() {
-        let site = Some(&NO_SUCH_VERTEX);
+        let site = Some(&batch::Error::NoSuchVertex { triangle: 0, index: 0, len: 0 });
         Access { on: ALL, index, uniformity: Uniformity::Varying, site }.exists(vertices.entries.count(), site);
     }
     corners.extend(index)

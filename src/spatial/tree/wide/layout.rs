@@ -41,6 +41,11 @@ impl<'a, T: Float, const K: usize> Wide<'a, T, K> {
     }
 
     #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.leaves.is_empty()
+    }
+
+    #[inline(always)]
     pub fn leaf(self, number: u32) -> Leaf<'a, T, K> {
         Leaf(&self.leaves[number as usize * leaf_rows(K)..][..leaf_rows(K)])
     }

@@ -2,7 +2,7 @@
 
 use super::layout::WIDTH;
 use crate::geometry::Aabb;
-use crate::number::{Float, Primitive, unrolled};
+use crate::number::{Float, Primitive};
 use crate::spatial::tree::shapes::{Bounds, Corner, curve_key, half_centre, joined, point};
 use crate::vector::Vector;
 
@@ -118,7 +118,9 @@ pub fn by_area<T: Float>(items: &mut [Item<T>]) -> Split {
     let mut bins = [[Bin::EMPTY; BINS]; 3];
     for item in &*items {
         let own = bins_of(item);
-        unrolled!(few axis in 0..3 => { bins[axis][number(own[axis])].add(item.bounds, 1) });
+        for (axis, bins) in bins.iter_mut().enumerate() {
+            bins[number(own[axis])].add(item.bounds, 1);
+        }
     }
     let whole = bins[0].iter().fold(Aabb::EMPTY, |whole, bin| joined(whole, bin.bounds));
     let scale = (whole.max - whole.min).max_element_fast().recip();

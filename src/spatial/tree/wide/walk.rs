@@ -73,7 +73,7 @@ impl<I: Isa> Ranks<I> {
     #[inline(always)]
     fn least_of_parts(&self) -> Lanes<u32, I> {
         let mut least = self.0[0];
-        unrolled!(few p in 0..parts::<I>() - 1 => { least = least.min_fast(self.0[p + 1]) });
+        unrolled!(few p in 0..parts::<I>() => { least = least.min_fast(self.0[p]) });
         least
     }
 
