@@ -6,7 +6,7 @@ use alinea::{Mat4, Quat, Vec3, Vec4, vec4};
 use gltf::json::accessor::{FLOAT, UNSIGNED_SHORT};
 use serde_json::json;
 
-use crate::builder::Builder;
+use crate::files::builder::Builder;
 
 const ARMS: u16 = 5;
 const JOINTS_IN_ARM: u16 = 13;

@@ -4,20 +4,13 @@
 //! cargo run --release --features aligned --example skin -- Fox.glb --time 0.4 --svg fox.svg
 //! ```
 
-mod accessor;
-mod animation;
 mod arguments;
-mod asset;
-mod buffers;
-mod builder;
 mod built_in;
-mod influences;
-mod model;
+#[path = "../files/mod.rs"]
+mod files;
 #[cfg(feature = "cuda")]
 mod on_gpu;
-mod output;
 mod picture;
-mod skeleton;
 mod skinning;
 #[cfg(test)]
 mod tests;
@@ -28,11 +21,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use arguments::Arguments;
-use asset::Asset;
-use model::Model;
-
-/// An error is the line that the user reads.
-type Result<T> = std::result::Result<T, String>;
+use files::asset::Asset;
+use files::model::Model;
+use files::{Result, output, printable};
 
 /// How long each way of skinning is repeated to find its best time.
 const TIMING: Duration = Duration::from_millis(50);
@@ -71,6 +62,9 @@ fn run(
     };
     let asset = asset.map_err(in_model)?;
     let model = Model::load(&asset, arguments.animation, arguments.time).map_err(in_model)?;
+    if !model.has_skinned_part() {
+        return Err(in_model("there is no skinned mesh with positions".into()));
+    }
     let skinned = skinning::skin(&model, timing, gpu).map_err(in_model)?;
     let pose = match &model.clip {
         Some(clip) => {
@@ -99,9 +93,4 @@ fn run(
     print(&(report + "the bits agree"))?;
     written.keep();
     Ok(())
-}
-
-/// Replaces what would break a line, steer a terminal or be illegal in XML.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }

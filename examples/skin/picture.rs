@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use alinea::camera::ClipSpace;
 use alinea::{Mat4, Vec2, Vec3, vec2, vec3};
 
-use crate::model::{Model, Part};
+use crate::files::model::{Model, Part};
 
 const SIZE: Vec2 = vec2(960.0, 720.0);
 const MARGIN: f32 = 56.0;

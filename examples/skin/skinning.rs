@@ -8,9 +8,9 @@ use alinea::number::single_value_instructions;
 use alinea::{Aligned, Mat4, Matrix, Packed, Real, SmallLayout, UVec4, Vec3, Vec4, Vector};
 
 use crate::Result;
-use crate::accessor::Accessor;
-use crate::influences::Influences;
-use crate::model::Model;
+use crate::files::accessor::Accessor;
+use crate::files::influences::Influences;
+use crate::files::model::Model;
 
 /// Moves `position` by the weighted sum of four joints' matrices.
 #[inline(always)]

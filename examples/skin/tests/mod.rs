@@ -18,7 +18,7 @@ use gltf::json::accessor::{FLOAT, UNSIGNED_BYTE};
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::builder::Builder;
+use crate::files::builder::Builder;
 
 /// A folder that is removed afterwards.
 struct Scratch(tempfile::TempDir);

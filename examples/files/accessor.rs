@@ -9,8 +9,8 @@ use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{self, Index, Root, buffer};
 
-use crate::Result;
-use crate::asset::Asset;
+use super::Result;
+use super::asset::Asset;
 
 /// The most numbers that a model may read. A small file can name the same data many times.
 const MOST_NUMBERS: usize = 100_000_000;

@@ -6,9 +6,9 @@ use gltf::json::accessor::Type;
 use gltf::json::animation::{self, Interpolation, Property};
 use gltf::json::validation::Checked;
 
-use crate::Result;
-use crate::accessor::{Source, item, known};
-use crate::skeleton::Local;
+use super::Result;
+use super::accessor::{Source, item, known};
+use super::skeleton::Local;
 
 /// One animation.
 pub struct Clip {

@@ -6,12 +6,12 @@ use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 
-use crate::Result;
-use crate::accessor::{Accessor, Source, item, known};
-use crate::animation::Clip;
-use crate::asset::Asset;
-use crate::influences::Influences;
-use crate::skeleton::{Skeleton, Skin};
+use super::Result;
+use super::accessor::{Accessor, Source, item, known};
+use super::animation::Clip;
+use super::asset::Asset;
+use super::influences::Influences;
+use super::skeleton::{Skeleton, Skin};
 
 /// Nodes can share a mesh, so a small file can have very many primitives.
 const MOST_PARTS: usize = 100_000;
@@ -65,10 +65,11 @@ impl<'a> Model<'a> {
                 parts.push(part.map_err(|problem| format!("mesh {index}: {problem}"))?);
             }
         }
-        if parts.iter().all(|part| part.skin == rigid_skin) {
-            return Err("there is no skinned mesh with positions".into());
-        }
         Ok(Self { parts, skins, clip })
+    }
+
+    pub fn has_skinned_part(&self) -> bool {
+        self.parts.iter().any(|part| part.skin + 1 < self.skins.len())
     }
 
     /// Returns the number of joints in the file's own skins.
@@ -98,6 +99,8 @@ pub struct Part<'a> {
     pub influences: Vec<Influences<'a>>,
     /// Empty for points and lines.
     pub triangles: Vec<[u32; 3]>,
+    /// Not checked against the file's list.
+    pub material: Option<usize>,
 }
 
 impl<'a> Part<'a> {
@@ -137,7 +140,8 @@ impl<'a> Part<'a> {
             }
         };
         let triangles = triangles(source, primitive, positions.count as u32)?;
-        Ok(Self { skin, positions, influences, triangles })
+        let material = primitive.material.map(|index| index.value());
+        Ok(Self { skin, positions, influences, triangles, material })
     }
 }
 

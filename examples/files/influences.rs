@@ -3,8 +3,8 @@
 use alinea::batch::Encoding;
 use alinea::{UVec4, Vec4};
 
-use crate::Result;
-use crate::accessor::Accessor;
+use super::Result;
+use super::accessor::Accessor;
 
 /// Weights whose sum is this near to 1 are off only by rounding, and are read in place.
 const ROUNDING: f64 = 2.0 * f32::EPSILON as f64;

@@ -3,8 +3,8 @@
 use alinea::{Affine3, Mat4, Quat, Vec3};
 use gltf::json::{self, accessor::Type};
 
-use crate::Result;
-use crate::accessor::{Source, item};
+use super::Result;
+use super::accessor::{Source, item};
 
 /// A node's transform within its parent, and the shape of its mesh.
 #[derive(Clone)]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::Result;
+use super::Result;
 
 /// What has been done to the outputs. Dropping it undoes that, unless it is kept.
 #[derive(Default)]

@@ -8,13 +8,15 @@ use gltf::binary::Glb;
 use gltf::json::Root;
 use serde_json::Value;
 
-use crate::Result;
-use crate::buffers::{self, MOST_BYTES};
+use super::Result;
+use super::buffers::{self, MOST_BYTES};
 
 pub struct Asset {
     /// Not validated, because the `gltf` crate would refuse quantized meshes: whoever follows an
     /// index in it must check that index.
     pub root: Root,
+    /// The document's list as it stands, which `root` lacks.
+    pub materials: Value,
     /// One for each of the document's buffers.
     pub buffers: Vec<Vec<u8>>,
     /// The model's own file, and the buffers and images that it names.
@@ -57,15 +59,15 @@ impl Asset {
             .filter_map(|item| buffers::local_path(item["uri"].as_str()?, folder).ok())
             .collect();
 
-        let root =
-            to_root(&for_skinning(document)).map_err(|cause| format!("{INVALID}: {cause}"))?;
+        let materials = document["materials"].clone();
+        let root = to_root(&for_posing(document)).map_err(|cause| format!("{INVALID}: {cause}"))?;
         let harmless = ["KHR_mesh_quantization", "material", "texture", "light"];
         let unknown = |name: &&String| !harmless.iter().any(|word| name.contains(word));
         if let Some(name) = root.extensions_required.iter().find(unknown) {
             return Err(format!("the extension {name} is not supported; export without it"));
         }
         let buffers = buffers::load(&root.buffers, chunk.as_deref(), folder)?;
-        Ok(Self { root, buffers, files })
+        Ok(Self { root, materials, buffers, files })
     }
 }
 
@@ -112,8 +114,8 @@ fn read_model(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Drops what skinning does not read, where the `gltf` crate is stricter than the format.
-fn for_skinning(mut document: Value) -> Value {
+/// Drops what posing does not read, where the `gltf` crate is stricter than the format.
+fn for_posing(mut document: Value) -> Value {
     if let Value::Object(lists) = &mut document {
         for unused in ["cameras", "images", "materials", "samplers", "scenes", "textures"] {
             lists.remove(unused);

@@ -8,7 +8,7 @@ use data_url::DataUrl;
 use gltf::json::Buffer;
 use percent_encoding::percent_decode_str;
 
-use crate::Result;
+use super::Result;
 
 /// The most that a `.glb` can hold, and so the limit for a `.gltf` and for all its buffers.
 pub const MOST_BYTES: u64 = 1 << 32;
