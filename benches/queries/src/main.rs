@@ -1,6 +1,5 @@
 //! Times queries of meshes and points beside other libraries. `compare.py` says how to run it.
 
-#[cfg(feature = "mesh")]
 mod ours;
 #[cfg(feature = "peers")]
 mod peers;
@@ -62,9 +61,7 @@ type Opened = (Box<dyn Library>, &'static [&'static str]);
 
 fn open(name: &str, on_gpu: bool) -> Result<Opened, String> {
     Ok(match (name, on_gpu) {
-        #[cfg(feature = "mesh")]
         ("alinea", false) => (Box::new(ours::Alinea::open(on_gpu)?), &["alinea", "plain"]),
-        #[cfg(feature = "mesh")]
         ("alinea", true) => (Box::new(ours::Alinea::open(on_gpu)?), &["alinea"]),
         ("warp", false) => (Box::new(warp::Warp::open(on_gpu)?), &["Warp"]),
         ("warp", true) => {
@@ -85,10 +82,7 @@ fn open(name: &str, on_gpu: bool) -> Result<Opened, String> {
 fn compare(arguments: &Arguments) -> Result<(), String> {
     let &Arguments { on_gpu, side, .. } = arguments;
     // The others' answers are checked against the first library's.
-    #[cfg(feature = "mesh")]
     let mut libraries = vec![open("alinea", on_gpu)?];
-    #[cfg(not(feature = "mesh"))]
-    let mut libraries = vec![];
     let is_peer = |name: &&str| *name != "alinea" && (!on_gpu || *name == "warp");
     for name in arguments.chosen(&LIBRARIES).into_iter().filter(is_peer) {
         libraries.extend(open(name, on_gpu).map_err(|why| println!("Skipped {name}: {why}")));
