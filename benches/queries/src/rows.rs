@@ -82,7 +82,6 @@ pub fn target(row: &str, on_gpu: bool) -> Option<Target> {
         ("random" | "any", false) => (&["Embree", "packets"], 1.0 / 1.1),
         ("closest" | "far", false) => (&["Embree", "Warp"], 3.0),
         ("nearest" | "nearest8", false) => (&["kiddo"], 2.0),
-        ("points", false) => (&["kiddo"], 1.0),
         ("build" | "refit", true) => (&["Warp"], 0.5),
         ("camera" | "tiles" | "random" | "any", true) => (&["Warp", "Warp SAH"], 1.0),
         ("closest" | "far", true) => (&["Warp", "Warp SAH"], 1.5),
@@ -91,4 +90,6 @@ pub fn target(row: &str, on_gpu: bool) -> Option<Target> {
 }
 
 /// For one query at a time, from plain code.
-pub const PLAIN_TARGET: Target = (&["obvhs", "parry", "kiddo"], 1.0);
+pub fn plain_target(row: &str) -> Option<Target> {
+    (!["build", "refit", "points"].contains(&row)).then_some((&["obvhs", "parry", "kiddo"], 1.0))
+}

@@ -1,7 +1,7 @@
 //! Prints the times as a Markdown table.
 
 use crate::race::Entry;
-use crate::rows::{PLAIN_TARGET, Target, target};
+use crate::rows::{Target, plain_target, target};
 
 pub struct Table {
     pub columns: Vec<&'static str>,
@@ -29,7 +29,7 @@ impl Table {
         let mut cells: Vec<_> =
             self.columns.iter().map(|&c| best(&[c]).map(three_digits)).collect();
         cells.push(ratio("alinea", target(row, self.on_gpu)));
-        cells.extend((!self.on_gpu).then(|| ratio("plain", Some(PLAIN_TARGET))));
+        cells.extend((!self.on_gpu).then(|| ratio("plain", plain_target(row))));
         let cells: Vec<_> = cells.into_iter().map(Option::unwrap_or_default).collect();
         println!("| {row} | {} |", cells.join(" | "));
     }
