@@ -14,6 +14,10 @@ $ALINEA_SHARED/meshes holds bunny.vertices.f32 and bunny.triangles.u32. Words ch
     side=N   N * N queries: 512 on a CPU and 2048 on a GPU unless given
     variants also lists each packet width, tree and leaf size, of which a column shows the best
 
+`tiles` is the camera's rays in squares of 4 by 4, `any` asks the random rays for any hit, `far` is closest points
+from all around the mesh, and `points` builds a tree of its vertices. The column `plain` is alinea with one query
+at a time, and `packets` is Embree's. On a CPU the times are CPU time. A ratio in bold misses its aim.
+
 For a machine with no cargo, build the program elsewhere and pass it as --program:
 
     cargo build --release --no-default-features --features cuda --manifest-path benches/queries/Cargo.toml
