@@ -1,5 +1,6 @@
 //! What `dam_break` and `snow` share: the command line, the loop of steps, and the report.
 
+mod checksum;
 mod picture;
 
 use std::io::{IsTerminal, stderr};
@@ -121,10 +122,7 @@ fn run<S: Scene>() -> Result<(), Error> {
         picture.display()
     );
 
-    let mix = |hash: u64, x: &f32| {
-        (hash ^ u64::from(x.to_bits())).wrapping_mul(0x100_0000_01b3).rotate_left(23)
-    };
-    println!("checksum {:016x}", scene.state()?.iter().fold(0, mix));
+    println!("checksum {:016x}", checksum::extend(0, &scene.state()?));
     scene.check()
 }
 
