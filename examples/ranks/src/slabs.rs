@@ -5,12 +5,10 @@
 
 use std::ops::Range;
 
-use crate::physics::Particle;
-
 /// A particle's nodes lie in its own layer and so many after it.
 pub const REACH: usize = 2;
 
-/// Particles' depths count half layers, so no rounding decides who holds one.
+/// A particle's *depth* is its place along z, in half layers.
 #[derive(Clone, Default)]
 pub struct Slabs {
     /// The first ranks' slabs, in order. Any other ranks hold nothing.
@@ -20,8 +18,8 @@ pub struct Slabs {
 }
 
 impl Slabs {
-    /// Cuts the layers that have snow, so that the fullest rank holds the fewest bytes.
-    /// `counts` has the number of particles at each depth.
+    /// Cuts the layers that have snow, so that the largest share that any rank holds, of the
+    /// particles or of the nodes, is least. `counts` has the number of particles at each depth.
     pub fn balanced(counts: &[usize], ranks: usize, halo: usize) -> Self {
         let mut this = Self { slabs: Vec::new(), side: counts.len() / 2, halo };
         let occupied = || (0..counts.len()).filter(|&depth| counts[depth] > 0);
@@ -29,27 +27,29 @@ impl Slabs {
         let last = (occupied().max().unwrap_or(0) + this.slack()) / 2 + REACH;
         let end = this.side.min(last + 1);
 
-        let bytes = |slab: Range<usize>| {
-            counts[this.depths(&slab)].iter().sum::<usize>() * size_of::<Particle>()
-                + this.nodes(&slab, halo).len() * size_of::<alinea::Vec4>()
+        let all: usize = counts.iter().sum();
+        // Both shares, over the denominator `all * side`.
+        let load = |slab: Range<usize>| {
+            let particles: usize = counts[this.depths(&slab)].iter().sum();
+            let layers = this.nodes(&slab, halo).len() / this.side.pow(2);
+            (particles * this.side).max(layers * all)
         };
-        let cut = |most_bytes: usize| {
+        let cut = |limit: usize| {
             let (mut slabs, mut start) = (Vec::new(), first);
             while start < end {
-                let fitting =
-                    (start + 1..=end).take_while(|&next| bytes(start..next) <= most_bytes);
-                let next = fitting.last()?;
+                let next =
+                    (start + 1..=end).take_while(|&next| load(start..next) <= limit).last()?;
                 slabs.push(start..next);
                 start = next;
             }
             (slabs.len() <= ranks).then_some(slabs)
         };
-        let (mut too_few, mut enough) = (0, bytes(first..end));
-        while too_few + 1 < enough {
-            let middle = usize::midpoint(too_few, enough);
-            if cut(middle).is_some() { enough = middle } else { too_few = middle }
+        let (mut too_low, mut enough) = (0, load(first..end));
+        while too_low + 1 < enough {
+            let middle = usize::midpoint(too_low, enough);
+            if cut(middle).is_some() { enough = middle } else { too_low = middle }
         }
-        this.slabs = cut(enough).expect("these bytes are enough");
+        this.slabs = cut(enough).expect("this limit is enough");
         this
     }
 
