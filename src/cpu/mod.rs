@@ -21,7 +21,7 @@ mod gather_indices;
 pub(crate) mod index;
 mod instruction_set;
 mod log;
-mod memory;
+pub(crate) mod memory;
 pub(crate) mod operand;
 mod pace;
 #[cfg(feature = "rayon")]

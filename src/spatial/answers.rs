@@ -14,7 +14,9 @@ pub struct Hit<T: Real = f32> {
     pub t: T,
     /// The triangle's index, a `u32`.
     pub triangle: Beside<T, u32>,
-    /// The weights of the triangle's three corners at that point.
+    /// The triangle itself, which gives a `normal`.
+    pub face: Triangle<T>,
+    /// The weights of its three corners at that point.
     pub weights: Vector<T, 3>,
 }
 
@@ -27,22 +29,25 @@ pub struct Closest<T: Real = f32> {
     pub distance: T,
     /// The triangle's index, a `u32`.
     pub triangle: Beside<T, u32>,
-    /// The weights of the triangle's three corners at that point. None is negative, even with no area.
+    /// The triangle itself, which gives a `normal`.
+    pub face: Triangle<T>,
+    /// The weights of its three corners at that point. None is negative, even with no area.
     pub weights: Vector<T, 3>,
 }
 
 impl<T: Real> Hit<T> {
     #[inline(always)]
-    pub(super) fn of(found: Found<T>) -> Self {
-        Self { t: found.cost, triangle: found.index, weights: found.detail }
+    pub(super) fn of(found: Found<T>, [a, b, c]: [Point<T>; 3]) -> Self {
+        Self { t: found.cost, triangle: found.index, face: Triangle { a, b, c }, weights: found.detail }
     }
 }
 
 impl<T: Real> Closest<T> {
     #[inline(always)]
     pub(super) fn of(found: Found<T>, [a, b, c]: [Point<T>; 3]) -> Self {
-        let weights = weights_within(Triangle { a, b, c }, found.detail);
-        Self { point: found.detail, distance: found.cost.sqrt(), triangle: found.index, weights }
+        let (point, face) = (found.detail, Triangle { a, b, c });
+        let weights = weights_within(face, point);
+        Self { point, distance: found.cost.sqrt(), triangle: found.index, face, weights }
     }
 }
 
@@ -113,6 +118,6 @@ macro_rules! answers {
     )+};
 }
 answers! {
-    Hit: t triangle weights;
-    Closest: point distance triangle weights;
+    Hit: t triangle face weights;
+    Closest: point distance triangle face weights;
 }

@@ -5,7 +5,6 @@ use core::marker::PhantomData;
 
 use super::answers::{Closest, Hit, signed_distance};
 use super::inside::is_inside;
-use super::tree::plain::alone;
 use super::tree::probe::{Along, Around, Found};
 use super::tree::storage::Storage;
 use crate::batch::Input;
@@ -102,17 +101,8 @@ impl<T: Float, H: Home> Mesh<T, H> {
 
 impl<T: Float> Mesh<T> {
     #[inline(always)]
-    fn along(&self, ray: Ray<T>, max_t: T, is_any_enough: bool) -> Found<T> {
-        alone(Along::new(ray, max_t, true), |rays, found| {
-            self.tree.wide().cast(rays, is_any_enough, found)
-        })
-    }
-
-    #[inline(always)]
     fn around(&self, point: Vector<T, 3>, max_distance: T) -> Found<T> {
-        alone(Around::new(point, max_distance, true), |points, found| {
-            self.tree.wide().nearest(points, found)
-        })
+        self.tree.wide().least(Around::new(point, max_distance, true), false)
     }
 
     /// Returns the ray's first hit with `t <= max_t`, on either side of a triangle.
@@ -122,8 +112,8 @@ impl<T: Float> Mesh<T> {
     #[inline]
     #[must_use]
     pub fn cast(&self, ray: Ray<T>, max_t: T) -> Option<Hit<T>> {
-        let found = self.along(ray, max_t, false);
-        found.exists().then(|| Hit::of(found))
+        let found = self.tree.wide().least(Along::new(ray, max_t, true), false);
+        found.exists().then(|| Hit::of(found, self.tree.wide().corners(found.slot)))
     }
 
     /// Tests whether [`cast`](Self::cast) would give a hit. It stops at any, as a shadow needs.
@@ -131,7 +121,7 @@ impl<T: Float> Mesh<T> {
     #[must_use]
     #[doc(alias("any_hit", "occluded"))]
     pub fn is_hit(&self, ray: Ray<T>, max_t: T) -> bool {
-        self.along(ray, max_t, true).exists()
+        self.tree.wide().least(Along::new(ray, max_t, true), true).exists()
     }
 
     /// Returns the point of the mesh that is nearest to `point`, if that is within `max_distance`.

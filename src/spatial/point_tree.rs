@@ -4,7 +4,6 @@ use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
 use super::tree::lanes::in_space;
-use super::tree::plain::alone;
 use super::tree::probe::{Around, Found};
 use super::tree::storage::Storage;
 use super::tree::update::NO_TRIANGLES;
@@ -99,7 +98,7 @@ impl<T: Float, const N: usize> PointTree<T, N> {
     #[must_use]
     pub fn nearest(&self, point: Vector<T, N>, max_distance: T) -> Option<(u32, Vector<T, N>)> {
         let probe = Around::new(in_space(point), max_distance, true);
-        neighbour(alone(probe, |points, found| self.tree.wide().nearest(points, found)))
+        neighbour(self.tree.wide().least(probe, false))
     }
 
     /// Returns the `K` [`nearest`](Self::nearest) points, from the nearest on, and then `None` if there are fewer.

@@ -42,6 +42,9 @@ trees! {
     Bvh [N] has 2 as AsBvh;
 }
 
+type MaybeHit<T, B> = Maybe<Hit<Lanes<T, B>>, B>;
+type MaybeClosest<T, B> = Maybe<Closest<Lanes<T, B>>, B>;
+
 #[inline(always)]
 fn if_found<T: Float, B: FormulaBackend, V>(found: Found<Lanes<T, B>>, value: V) -> Maybe<V, B> {
     Maybe { value, exists: found.exists() }
@@ -60,9 +63,7 @@ where
         max_t: Lanes<T, B>,
         is_any_enough: bool,
     ) -> Found<Lanes<T, B>> {
-        self.least(on, Along::new(ray, max_t, on.mask), is_any_enough, |tree, rays, found| {
-            tree.cast(rays, is_any_enough, found);
-        })
+        self.least(on, Along::new(ray, max_t, on.mask), is_any_enough)
     }
 
     #[inline(always)]
@@ -73,7 +74,7 @@ where
         max_distance: Lanes<T, B>,
     ) -> Found<Lanes<T, B>> {
         let probe = Around::new(point, max_distance, on.mask);
-        self.least(on, probe, false, |tree, points, found| tree.nearest(points, found))
+        self.least(on, probe, false)
     }
 
     #[inline(always)]
@@ -99,13 +100,13 @@ where
         &self,
         ray: Ray<Lanes<T, B>>,
         max_t: Lanes<T, B>,
-    ) -> Pending<impl FnOnce(On<B>) -> Maybe<Hit<Lanes<T, B>>, B>> {
+    ) -> Pending<impl FnOnce(On<B>) -> MaybeHit<T, B>> {
         let tree = InLanes::of(self);
         Pending::new(
             #[inline(always)]
             move |on| {
                 let found = tree.along(on, ray, max_t, false);
-                if_found(found, Hit::of(found))
+                if_found(found, Hit::of(found, tree.corners(&found)))
             },
         )
     }
@@ -128,7 +129,7 @@ where
         &self,
         point: Point<Lanes<T, B>>,
         max_distance: Lanes<T, B>,
-    ) -> Pending<impl FnOnce(On<B>) -> Maybe<Closest<Lanes<T, B>>, B>> {
+    ) -> Pending<impl FnOnce(On<B>) -> MaybeClosest<T, B>> {
         let tree = InLanes::of(self);
         Pending::new(
             #[inline(always)]
@@ -196,7 +197,7 @@ where
             move |on: On<B>| {
                 let probe = Around::new(in_space(point), max_distance, on.mask);
                 neighbour(
-                    tree.least(on, probe, false, |tree, points, found| tree.nearest(points, found)),
+                    tree.least(on, probe, false),
                 )
             },
         )

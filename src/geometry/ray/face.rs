@@ -113,28 +113,34 @@ impl<T: Real> Ray<T, 3> {
             || self.surely_misses_triangle(triangle),
             no_hit(),
             #[inline(always)]
-            || self.hit_on_triangle(triangle),
+            || self.hit_where(T::Mask::TRUE, triangle),
         )
     }
 
+    /// Lanes that are not wanted give anything, and never take the long way.
     #[cfg_attr(optimized, inline(always))]
-    fn hit_on_triangle(&self, triangle: Triangle<T>) -> Hit<T> {
+    pub(crate) fn hit_where(&self, is_wanted: T::Mask, triangle: Triangle<T>) -> Hit<T> {
         let (ray, Triangle { a, b, c }, miss) = (*self, triangle, no_hit());
         if const { T::Mask::IS_SINGLE } && ray.passes_far_from(triangle).is_surely_set() {
             return miss;
         }
         let Volumes { edges, approach, height } = Volumes::new(ray, triangle);
         let errors = edges.terms * error_share::<T>() + underflow::<T>();
-        let (left, right) = (edges.value.cmpgt(errors), edges.value.cmplt(-errors));
+        // A vector of three masks of 16 lanes would go through memory.
+        let side = {
+            #[inline(always)]
+            |edge: usize| (edges.value[edge].cmpgt(errors[edge]), edges.value[edge].cmplt(-errors[edge]))
+        };
+        let (first, second, third) = (side(0), side(1), side(2));
         let size = ((b - a).abs() + (c - a).abs()) + ((a - ray.origin).abs() + ray.direction.abs());
         let in_range = size.element_sum().cmplt(midrange_limit::<T>());
-        let missed = in_range & left.any() & right.any();
+        let missed = in_range & (first.0 | second.0 | third.0) & (first.1 | second.1 | third.1) | !is_wanted;
         missed.branch(
             #[inline(always)]
             || miss,
             #[inline(always)]
             || {
-                let inside = in_range & (left.all() | right.all());
+                let inside = in_range & (first.0 & second.0 & third.0 | first.1 & second.1 & third.1);
                 let t = height.value / approach.value;
                 let usual = ((t, edges.value / approach.value), t.cmpgt(T::ZERO) & t.is_finite());
                 // Lanes that have missed must not send the others the long way.

@@ -8,7 +8,9 @@ use super::probe::{Along, Around, Found, NOTHING, Point, Search, Within, ranked}
 use super::storage::{Line, Record, Storage};
 use super::wide::layout::{WIDTH, Wide};
 use super::wide::listing::Listing;
-use super::wide::search::Measures;
+use super::wide::rays::Cast;
+use super::wide::search::{Least, Measures};
+use crate::cpu::dispatch::on_best_lanes;
 use crate::batch::{Aos, Element};
 use crate::device::input::Home;
 use crate::formula::{Caller, Cursor, FormulaBackend, Iteration, LoopBody, On, Owned, Stream};
@@ -115,6 +117,54 @@ fn found_of_lanes<T: Float, B: FormulaBackend>(
     }
 }
 
+/// How a CPU finds the least cost for each lane's probe.
+pub trait LeastOnCpu<T: Float, const K: usize, B: FormulaBackend> {
+    fn least_on_cpu(self, tree: Wide<'_, T, K>, limit: Lanes<T, B>, is_any_enough: bool) -> Found<Lanes<T, B>>;
+}
+
+impl<T: Float, const K: usize, B: FormulaBackend> LeastOnCpu<T, K, B> for Around<Lanes<T, B>>
+where
+    Around<T>: Measures<T, K>,
+{
+    #[inline(always)]
+    fn least_on_cpu(self, tree: Wide<'_, T, K>, limit: Lanes<T, B>, is_any_enough: bool) -> Found<Lanes<T, B>> {
+        let (mut probes, mut found) = ([Around(Point::ZERO); WIDTH], [Found::nothing_within(T::ZERO); WIDTH]);
+        for lane in 0..B::LANES {
+            (probes[lane], found[lane].cost) = (self.in_lane(lane), B::lane(&limit, lane));
+        }
+        on_best_lanes(Least { tree, probes: &probes[..B::LANES], is_any_enough, found: &mut found });
+        found_of_lanes(#[inline(always)] |lane| found[lane])
+    }
+}
+
+impl<T: Float, B: FormulaBackend> LeastOnCpu<T, 3, B> for Along<Lanes<T, B>> {
+    #[inline(always)]
+    fn least_on_cpu(self, tree: Wide<'_, T, 3>, limit: Lanes<T, B>, is_any_enough: bool) -> Found<Lanes<T, B>> {
+        // A spare lane has a negative limit.
+        let row = {
+            #[inline(always)]
+            |numbers: Lanes<T, B>| {
+                let mut row = [T::NEG_ONE; WIDTH];
+                (0..B::LANES).for_each(|lane| row[lane] = B::lane(&numbers, lane));
+                Lanes::from_array(row)
+            }
+        };
+        let Ray { origin, direction } = self.ray;
+        let rays = Ray::new(build_vector!(|axis| row(origin[axis])), build_vector!(|axis| row(direction[axis])));
+        let mut found = Found::nothing_within(row(limit));
+        on_best_lanes(Cast { tree, rays: &rays, is_any_enough, found: &mut found });
+        found_of_lanes(
+            #[inline(always)]
+            |lane| Found {
+                cost: found.cost.0[lane],
+                index: found.index.0[lane],
+                slot: found.slot.0[lane],
+                detail: build_vector!(|axis| found.detail[axis].0[lane]),
+            },
+        )
+    }
+}
+
 #[inline(always)]
 fn on_host<E: Element, B: FormulaBackend>(entries: &impl Entries<B, Element = E>) -> &[E] {
     let view = entries.as_any().and_then(|view| view.downcast::<E>());
@@ -140,14 +190,13 @@ where
         Wide::new(on_host(&self.0.nodes), on_host(&self.0.leaves))
     }
 
-    /// Finds the shape with the least cost, or any. `on_cpu` does that for several probes.
+    /// Finds the shape with the least cost, or any.
     #[inline(always)]
-    pub fn least<P: Search<Lanes<T, B>, K> + Separable<T, B>>(
+    pub fn least<P: Search<Lanes<T, B>, K> + LeastOnCpu<T, K, B>>(
         self,
         on: On<B>,
         (probe, limit): (P, Lanes<T, B>),
         is_any_enough: bool,
-        on_cpu: impl FnOnce(Wide<'_, T, K>, &[P::Single], &mut [Found<T>]),
     ) -> Found<Lanes<T, B>> {
         if const { B::RECORDS } {
             let mut best = Found::nothing_within(limit);
@@ -159,16 +208,7 @@ where
             });
             best
         } else {
-            let mut probes = [probe.in_lane(0); WIDTH];
-            let mut found = [Found::nothing_within(T::ZERO); WIDTH];
-            for lane in 0..B::LANES {
-                (probes[lane], found[lane].cost) = (probe.in_lane(lane), B::lane(&limit, lane));
-            }
-            on_cpu(self.wide(), &probes[..B::LANES], &mut found[..B::LANES]);
-            found_of_lanes(
-                #[inline(always)]
-                |lane| found[lane],
-            )
+            probe.least_on_cpu(self.wide(), limit, is_any_enough)
         }
     }
 
@@ -179,11 +219,9 @@ where
             self.0.shape::<T, K, B>(found.slot).corners
         } else {
             let (tree, mut corners) = (self.wide(), [Point::ZERO; K]);
-            if !tree.is_empty() {
-                unrolled!(few k in 0..K => {
-                    corners[k] = point_of_lanes(#[inline(always)] |lane| tree.corners(B::lane(&found.slot, lane))[k]);
-                });
-            }
+            unrolled!(few k in 0..K => {
+                corners[k] = point_of_lanes(#[inline(always)] |lane| tree.corners(B::lane(&found.slot, lane))[k]);
+            });
             corners
         }
     }

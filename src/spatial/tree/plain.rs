@@ -3,8 +3,7 @@
 use super::probe::{Along, Around, Found};
 use super::storage::Storage;
 use super::wide::layout::Wide;
-use super::wide::rays::Cast;
-use super::wide::search::{Crossings, Measures, Nearest, SeveralNearest};
+use super::wide::search::{Crossings, Least, Measures, SeveralNearest};
 use crate::cpu::dispatch::on_best_lanes;
 use crate::number::Float;
 
@@ -19,24 +18,13 @@ impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
     }
 }
 
-/// Runs a search of several probes on one.
-#[inline(always)]
-pub fn alone<T: Float, P>(
-    (probe, limit): (P, T),
-    search: impl FnOnce(&[P], &mut [Found<T>]),
-) -> Found<T> {
-    let mut found = [Found::nothing_within(limit)];
-    search(&[probe], &mut found);
-    found[0]
-}
-
 impl<T: Float, const K: usize> Wide<'_, T, K> {
+    /// Finds the shape with the least cost, or any.
     #[inline(always)]
-    pub fn nearest(self, points: &[Around<T>], found: &mut [Found<T>])
-    where
-        Around<T>: Measures<T, K>,
-    {
-        on_best_lanes(Nearest { tree: self, points, found });
+    pub fn least(self, (probe, limit): (impl Measures<T, K>, T), is_any_enough: bool) -> Found<T> {
+        let mut found = [Found::nothing_within(limit)];
+        on_best_lanes(Least { tree: self, probes: &[probe], is_any_enough, found: &mut found });
+        found[0]
     }
 }
 
@@ -53,11 +41,6 @@ impl<T: Float> Wide<'_, T, 1> {
 }
 
 impl<T: Float> Wide<'_, T, 3> {
-    #[inline(always)]
-    pub fn cast(self, rays: &[Along<T>], is_any_enough: bool, found: &mut [Found<T>]) {
-        on_best_lanes(Cast { tree: self, rays, is_any_enough, found });
-    }
-
     #[inline(always)]
     pub fn crossings(self, ray: (Along<T>, T)) -> (i32, bool) {
         let mut total = (0, false);

@@ -89,6 +89,12 @@ impl<R: Real> Found<R> {
         self.index.cmpne(<Beside<R, u32> as Number>::MAX)
     }
 
+    /// Returns the limit to go on with. A search for any shape ends at the first.
+    #[inline(always)]
+    pub fn next_limit(&self, is_any_enough: bool) -> R {
+        if is_any_enough { self.exists().select(R::NEG_ONE, self.cost) } else { self.cost }
+    }
+
     /// Tests for a lower cost than this one's, or the same with a lower index.
     #[inline(always)]
     pub fn loses_to(&self, cost: R, index: Beside<R, u32>) -> R::Mask {

@@ -14,7 +14,8 @@ const PROBES: usize = 70;
 fn first_hit<T: Float>(scene: &Scene<T>, ray: Ray<T>, max_t: T) -> Option<Hit<T>> {
     let hit = |&one: &Triangle<T>| ray.checked_intersect_triangle(one).0;
     let &(t, triangle) = ranking(scene.triangles.iter().map(|one| hit(one).0), max_t).first()?;
-    Some(Hit { t, triangle, weights: hit(&scene.triangles[triangle as usize]).1 })
+    let face = scene.triangles[triangle as usize];
+    Some(Hit { t, triangle, face, weights: hit(&face).1 })
 }
 
 fn nearest<T: Float>(scene: &Scene<T>, p: Point<T>, reach: T) -> Option<(u32, Point<T>)> {
@@ -25,6 +26,7 @@ fn nearest<T: Float>(scene: &Scene<T>, p: Point<T>, reach: T) -> Option<(u32, Po
 
 fn assert_weights<T: Float>(scene: &Scene<T>, found: Closest<T>) {
     let (Triangle { a, b, c }, weights) = (scene.triangles[found.triangle as usize], found.weights);
+    assert_eq!(found.face, Triangle { a, b, c });
     let margin = T::epsilon() * T::from_f64(16.0);
     let size = a.abs().max(b.abs()).max(c.abs()).max_element().max(T::MIN_POSITIVE);
     let rebuilt = a * weights.x + b * weights.y + c * weights.z;
@@ -35,7 +37,7 @@ fn assert_weights<T: Float>(scene: &Scene<T>, found: Closest<T>) {
 #[formula]
 fn looked<T: Float>(mesh: &Mesh<T>, ray: Ray<T>, max_t: T) -> (u32, T, Vector<T, 3>, bool) {
     match mesh.cast(ray, max_t) {
-        Some(hit) => (hit.triangle, hit.t, hit.weights, mesh.is_hit(ray, max_t)),
+        Some(hit) => (hit.triangle, hit.t, hit.weights + hit.face.b, mesh.is_hit(ray, max_t)),
         None => (u32::MAX, T::ZERO, ray.origin * T::ZERO, mesh.is_hit(ray, max_t)),
     }
 }

@@ -3,6 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use crate::batch::view::from_bytes;
+use crate::cpu::memory::{LINE, prefetch};
 use crate::number::lanes::isa::{Isa, each_lane};
 use crate::number::{Float, Lanes, Number, Primitive, Real, unrolled};
 use crate::spatial::tree::probe::Point;
@@ -41,23 +42,31 @@ impl<'a, T: Float, const K: usize> Wide<'a, T, K> {
     }
 
     #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.leaves.is_empty()
-    }
-
-    #[inline(always)]
     pub fn leaf(self, number: u32) -> Leaf<'a, T, K> {
         Leaf(&self.leaves[number as usize * leaf_rows(K)..][..leaf_rows(K)])
     }
 
+    /// Gives zeros if there is no such slot. With no panic, the compiler drops what goes unused.
     #[inline(always)]
     pub fn corners(self, slot: u32) -> [Point<T>; K] {
-        let rows = self.leaf(slot / WIDTH as u32).0;
-        let mut corners = [Point::ZERO; K];
-        unrolled!(few k in 0..K => {
-            corners[k] = build_vector!(|axis| rows[3 * k + axis][slot as usize % WIDTH]);
-        });
+        let (first, mut corners) = (slot as usize / WIDTH * leaf_rows(K), [Point::ZERO; K]);
+        if let Some(rows) = self.leaves.get(first..first + leaf_rows(K)) {
+            unrolled!(few k in 0..K => {
+                corners[k] = build_vector!(|axis| rows[3 * k + axis][slot as usize % WIDTH]);
+            });
+        }
         corners
+    }
+
+    /// Asks for the memory of a node or a leaf, which need not exist.
+    #[inline(always)]
+    pub fn prefetch(self, link: u32) {
+        let node = self.nodes.as_ptr().wrapping_add(link as usize).cast::<u8>();
+        let leaf = self.leaves.as_ptr().wrapping_add((link & !LEAF) as usize * leaf_rows(K)).cast();
+        let first = core::hint::select_unpredictable(link < LEAF, node, leaf);
+        for line in 0..leaf_rows(K) * size_of::<Row<T>>() / LINE {
+            prefetch(first.wrapping_add(line * LINE));
+        }
     }
 }
 
@@ -67,13 +76,20 @@ pub fn rows_mut<T: Float, E: bytemuck::Pod>(memory: &mut [E]) -> &mut [Row<T>] {
 }
 
 #[derive(Clone, Copy)]
-pub struct Leaf<'a, T, const K: usize>(&'a [Row<T>]);
+pub struct Leaf<'a, T, const K: usize>(pub &'a [Row<T>]);
 
 impl<T: Float, const K: usize> Leaf<'_, T, K> {
     #[inline(always)]
     pub fn corners<I: Isa>(self, part: usize) -> [Point<Lanes<T, I>>; K] {
-        let mut corners = [Point::ZERO; K];
-        unrolled!(few k in 0..K => { corners[k] = load_point(self.0, [3 * k, 3 * k + 1, 3 * k + 2], part) });
+        self.corners_along([0, 1, 2], part)
+    }
+
+    /// Returns the corners with their coordinates in this order.
+    #[inline(always)]
+    pub fn corners_along<I: Isa>(self, [x, y, z]: [u32; 3], part: usize) -> [Point<Lanes<T, I>>; K] {
+        // The compiler then sees that each row exists.
+        let ([x, y, z], mut corners) = ([x as usize % 4, y as usize % 4, z as usize % 4], [Point::ZERO; K]);
+        unrolled!(few k in 0..K => { corners[k] = load_point(self.0, [3 * k + x, 3 * k + y, 3 * k + z], part) });
         corners
     }
 

@@ -5,5 +5,6 @@ pub mod layout;
 pub mod listing;
 pub mod rays;
 pub mod search;
+mod shadow;
 mod split;
 mod walk;

@@ -54,7 +54,7 @@ impl Iterator for SetLanes {
 
 /// Replaces `best` if a shape of the leaf beats it.
 #[inline(always)]
-pub fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
+fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
     tree: Wide<'_, T, K>,
     number: u32,
     probe: &P::In<I>,
@@ -81,50 +81,31 @@ pub fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
     }
 }
 
-/// Returns the limit to go on with. A search for any shape ends at the first.
-#[inline(always)]
-pub fn limit_after<T: Float>(best: &Found<T>, is_any_enough: bool) -> T {
-    if is_any_enough && best.exists() { T::NEG_ONE } else { best.cost }
-}
-
-#[inline(always)]
-pub fn find_least<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
-    tree: Wide<'_, T, K>,
-    probe: &P,
-    is_any_enough: bool,
-    path: &mut Path,
-    best: &mut Found<T>,
-) {
-    let probe = Crossing::<T, P, I>::new(probe);
-    walk(
-        tree.nodes,
-        &probe,
-        limit_after(best, is_any_enough),
-        path,
-        #[inline(always)]
-        |visit| {
-            improve::<T, K, P, I>(tree, visit.leaf, &probe.lanes, best);
-            limit_after(best, is_any_enough)
-        },
-    );
-}
-
-/// Finds the nearest shape to each point. `found` starts with the limits.
-pub struct Nearest<'a, T: Float, const K: usize> {
+/// Finds the shape with the least cost for each probe in turn, or any. `found` starts with the limits.
+pub struct Least<'a, T: Float, const K: usize, P> {
     pub tree: Wide<'a, T, K>,
-    pub points: &'a [Around<T>],
+    pub probes: &'a [P],
+    pub is_any_enough: bool,
     pub found: &'a mut [Found<T>],
 }
 
-impl<T: Float, const K: usize> OnLanes for Nearest<'_, T, K>
-where
-    Around<T>: Measures<T, K>,
-{
+impl<T: Float, const K: usize, P: Measures<T, K>> OnLanes for Least<'_, T, K, P> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let mut path = Path::NEW;
-        for (point, best) in self.points.iter().zip(self.found) {
-            find_least::<T, K, _, I>(self.tree, point, false, &mut path, best);
+        let (Self { tree, probes, is_any_enough, found }, mut path) = (self, Path::NEW);
+        for (probe, best) in probes.iter().zip(found) {
+            let probe = Crossing::<T, P, I>::new(probe);
+            walk(
+                tree.nodes,
+                &probe,
+                best.cost,
+                &mut path,
+                #[inline(always)]
+                |visit| {
+                    improve::<T, K, P, I>(tree, visit.leaf, &probe.lanes, best);
+                    best.next_limit(is_any_enough)
+                },
+            );
         }
     }
 }

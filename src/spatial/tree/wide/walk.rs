@@ -4,6 +4,7 @@ use super::layout::{
     LEAF, LINKS, MOST_LEVELS, Node, Row, WIDTH, as_index, least_lane, load, load_point, parts,
     store,
 };
+use crate::{UVec3, Vector};
 use crate::cpu::shuffle::lane_numbers;
 use crate::number::lanes::isa::{Isa, any};
 use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Real, unrolled};
@@ -11,26 +12,50 @@ use crate::spatial::tree::probe::{Probe, Spread};
 
 /// The low bits of a rank, which name the child.
 const CHILD: u32 = WIDTH as u32 - 1;
+pub const ALL_CHILDREN: u32 = (1 << WIDTH) - 1;
 
 /// A probe, ready for nodes.
 #[derive(Clone, Copy)]
 pub struct Crossing<T: Float, P: Spread<T>, I: Isa> {
     pub lanes: P::In<I>,
-    backwards: [bool; 3],
+    /// For each axis, how far the row that it comes to first is from the `min`.
+    pub swaps: [u32; 3],
 }
 
 impl<T: Float, P: Spread<T>, I: Isa> Crossing<T, P, I> {
     #[inline(always)]
     pub fn new(probe: &P) -> Self {
-        Self { lanes: probe.spread(), backwards: probe.backwards().to_array() }
+        Self { lanes: probe.spread(), swaps: Vector::select(probe.backwards(), UVec3::splat(3), UVec3::ZERO).to_array() }
     }
 
     #[inline(always)]
     pub fn entries(&self, node: &Node<T>, part: usize, limit: T) -> (Lanes<T, I>, LaneMask<I>) {
-        let [x, y, z] = self.backwards;
-        let [x, y, z] = [3 * usize::from(x), 3 * usize::from(y), 3 * usize::from(z)];
+        let [x, y, z] = self.swaps;
+        // The compiler then sees that each row exists.
+        let [x, y, z] = [x as usize % 4, y as usize % 4, z as usize % 4];
         let first = load_point(node, [x, 1 + y, 2 + z], part);
         self.lanes.entry(first, load_point(node, [3 - x, 4 - y, 5 - z], part), limit.into())
+    }
+
+    /// Returns the ranks of those `children` that it meets, and their bits.
+    #[inline(always)]
+    fn ranks(&self, node: &Node<T>, children: u32, limit: T) -> (Ranks<I>, u32) {
+        let (mut ranks, mut met) = (Ranks([Lanes::MAX; 4]), 0);
+        unrolled!(few part in 0..parts::<I>() => {
+            let (first, (cost, is_met)) = (part * I::WIDTH, self.entries(node, part, limit));
+            let is_met = is_met & LaneMask(I::flags_from_bits((children >> first) as u16));
+            let child = lane_numbers::<I>() + first as u32;
+            ranks.0[part] = is_met.select(rank::<_, Lanes<u32, I>>(cost) & !CHILD | child, u32::MAX);
+            met |= u32::from(I::flags_to_bits(is_met.0)) << first;
+        });
+        (ranks, met)
+    }
+
+    /// Returns the bits of those `children` that it meets, and the cheapest of them.
+    #[inline(always)]
+    pub fn cheapest(&self, node: &Node<T>, children: u32, limit: T) -> (u32, usize) {
+        let (mut ranks, met) = self.ranks(node, children, limit);
+        (met, ranks.take_least())
     }
 }
 
@@ -63,13 +88,6 @@ fn rank<R: Real, U: Integer<Mask = R::Mask>>(cost: R) -> U {
 struct Ranks<I: Isa>([Lanes<u32, I>; 4]);
 
 impl<I: Isa> Ranks<I> {
-    #[inline(always)]
-    fn new(part: impl Fn(usize) -> Lanes<u32, I>) -> Self {
-        let mut ranks = [Lanes::MAX; 4];
-        unrolled!(few p in 0..parts::<I>() => { ranks[p] = part(p) });
-        Self(ranks)
-    }
-
     #[inline(always)]
     fn least_of_parts(&self) -> Lanes<u32, I> {
         let mut least = self.0[0];
@@ -109,23 +127,15 @@ pub fn walk<T: Float, P: Spread<T>, I: Isa>(
     let mut bound = rank::<T, u32>(limit) | CHILD;
     loop {
         let mut node = &nodes[number as usize];
-        let mut ranks = Ranks::<I>::new(
-            #[inline(always)]
-            |part| {
-                let (cost, is_met) = probe.entries(node, part, limit);
-                let child = lane_numbers::<I>() + (part * I::WIDTH) as u32;
-                is_met.select(rank::<_, Lanes<u32, I>>(cost) & !CHILD | child, u32::MAX)
-            },
-        );
+        let (mut ranks, _) = probe.ranks(node, ALL_CHILDREN, limit);
         loop {
             while !ranks.any_within(bound) {
                 let Some(above) = depth.checked_sub(1) else { return };
                 (depth, number) = (above, path.nodes[above % MOST_LEVELS]);
                 node = &nodes[number as usize];
-                ranks = Ranks::new(
-                    #[inline(always)]
-                    |part| load(&path.ranks[above % MOST_LEVELS], part),
-                );
+                unrolled!(few part in 0..parts::<I>() => {
+                    ranks.0[part] = load(&path.ranks[above % MOST_LEVELS], part);
+                });
             }
             let child = ranks.take_least();
             let link = as_index(node[LINKS][child]);
