@@ -11,6 +11,7 @@ $ALINEA_SHARED/meshes holds bunny.vertices.f32 and bunny.triangles.u32. Words ch
     rows     build refit camera tiles random any closest far points nearest nearest8
     peers    embree obvhs parry kiddo warp, or alinea for none
     gpu      on a GPU, beside Warp
+    avx2     keeps alinea and Embree to AVX2
     side=N   N * N queries: 512 on a CPU and 2048 on a GPU unless given
     variants also lists each packet width, tree and leaf size, of which a column shows the best
 

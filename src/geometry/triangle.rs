@@ -133,7 +133,7 @@ impl<T: Real> Triangle<T> {
 
 impl<T: Fractional> Triangle<T> {
     #[inline(always)]
-    pub(super) fn bounds(self) -> Aabb<T> {
+    pub(crate) fn bounds(self) -> Aabb<T> {
         let Self { a, b, c } = self;
         Aabb { min: a.min_fast(b).min_fast(c), max: a.max_fast(b).max_fast(c) }
     }

@@ -11,6 +11,7 @@ mod warp;
 
 use std::process::ExitCode;
 
+use alinea::batch::{InstructionSet, cap_instruction_set};
 use race::Library;
 use rows::Work;
 use scenes::Scene;
@@ -32,7 +33,7 @@ struct Arguments {
 impl Arguments {
     fn parse() -> Result<Self, String> {
         let words: Vec<String> = std::env::args().skip(1).map(|word| word.to_lowercase()).collect();
-        let known = [&scenes::NAMES[..], &rows::NAMES, &LIBRARIES, &["gpu", "variants"]].concat();
+        let known = [&scenes::NAMES[..], &rows::NAMES, &LIBRARIES, &["gpu", "avx2", "variants"]].concat();
         let on_gpu = words.iter().any(|word| word == "gpu");
         let mut side = if on_gpu { 2048 } else { 512 };
         for word in words.iter().filter(|word| !known.contains(&word.as_str())) {
@@ -81,6 +82,9 @@ fn open(name: &str, on_gpu: bool) -> Result<Opened, String> {
 
 fn compare(arguments: &Arguments) -> Result<(), String> {
     let &Arguments { on_gpu, side, .. } = arguments;
+    if arguments.has("avx2") {
+        cap_instruction_set(InstructionSet::Avx2);
+    }
     // The others' answers are checked against the first library's.
     let mut libraries = vec![open("alinea", on_gpu)?];
     let is_peer = |name: &&str| *name != "alinea" && (!on_gpu || *name == "warp");

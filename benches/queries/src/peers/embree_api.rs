@@ -152,9 +152,12 @@ impl Device {
         };
         let functions =
             functions.map_err(|_| format!("cannot load {}; set EMBREE_DIR", path.display()))?;
+        let settings = match alinea::batch::instruction_set() {
+            alinea::batch::InstructionSet::Avx2 => c"threads=1,max_isa=avx2",
+            _ => c"threads=1,frequency_level=simd512",
+        };
         // SAFETY: the settings are a C string.
-        let handle =
-            unsafe { (functions.rtcNewDevice)(c"threads=1,frequency_level=simd512".as_ptr()) };
+        let handle = unsafe { (functions.rtcNewDevice)(settings.as_ptr()) };
         if handle.is_null() {
             Err("it gave no device".into())
         } else {

@@ -4,12 +4,14 @@
 //! nodes as one bundle, and others take turns, in steps that have no branch and overlap in the CPU. Either way
 //! a leaf only picks candidates, and the rays then test theirs together, each in its lane.
 
+use core::hint::select_unpredictable;
+
 use super::layout::{
     LEAF, LINKS, Leaf, MOST_LEVELS, Row, WIDTH, Wide, as_index, leaf_rows, least_lane, load, parts, store,
 };
 use super::search::SetLanes;
 use super::shadow::Shadow;
-use super::walk::{ALL_CHILDREN, Crossing, Path, walk};
+use super::walk::{ALL_CHILDREN, Crossing, Path, Ranks, walk};
 use crate::cpu::dispatch::OnLanes;
 use crate::geometry::{Ray, Triangle};
 use crate::number::lanes::isa::{Isa, all, any};
@@ -19,6 +21,8 @@ use crate::vector::{Vector, build_vector};
 
 /// A bundle that has come to so many more leaves in vain than not is too wide, and its rays go on alone.
 const MOST_IN_VAIN: i32 = 12;
+/// So many rays pick their candidates in the time that it takes to look for the triangles which a bundle meets.
+const FEW_RAYS: u32 = 4;
 
 /// Finds the first hit of each of 16 rays, or any. `found` starts with the limits.
 pub struct Cast<'a, T: Float> {
@@ -54,9 +58,8 @@ impl<T: Float> OnLanes for Cast<'_, T> {
     }
 }
 
+#[repr(C, align(64))]
 struct Casting<'a, T: Float, I: Isa> {
-    tree: Wide<'a, T, 3>,
-    is_any_enough: bool,
     rays: Along<Lanes<T, I>>,
     shadows: Shadow<Lanes<T, I>>,
     /// The axes of each ray's shadow.
@@ -69,6 +72,8 @@ struct Casting<'a, T: Float, I: Isa> {
     candidates: Row<u32>,
     /// A leaf of the triangle that each ray has tested last, with its index.
     triangles: [Row<T>; leaf_rows(3)],
+    tree: Wide<'a, T, 3>,
+    is_any_enough: bool,
 }
 
 /// A node, and those of its children that a ray has yet to visit.
@@ -131,22 +136,58 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
  }
             }
             let gathered = Leaf::<T, 3>(&self.triangles);
-            let [a, b, c] = gathered.corners(0);
-            let ((cost, detail), _) = self.rays.ray.hit_where(is_tested, Triangle { a, b, c });
-            let found = Found { cost, index: gathered.indices(0), slot: load(&slots, 0), detail };
-            self.best = (is_tested & self.best.loses_to(cost, found.index)).select(found, self.best);
+            self.test(is_tested, gathered.corners(0), gathered.indices(0), load(&slots, 0));
         }
+    }
+
+    #[inline(always)]
+    fn test(
+        &mut self,
+        is_tested: LaneMask<I>,
+        [a, b, c]: [Point<Lanes<T, I>>; 3],
+        index: Lanes<u32, I>,
+        slot: Lanes<u32, I>,
+    ) {
+        let ((cost, detail), _) = self.rays.ray.hit_where(is_tested, Triangle { a, b, c });
+        let is_better = is_tested & self.best.loses_to(cost, index);
+        self.best = is_better.select(Found { cost, index, slot, detail }, self.best);
         self.limits = self.best.next_limit(self.is_any_enough);
+    }
+
+    /// Tests some rays of a bundle against a leaf: ray by ray, or triangle by triangle if the bundle meets few.
+    #[inline(always)]
+    fn test_leaf(&mut self, is_met: LaneMask<I>, number: u32, hull: &Slabs<Lanes<T, I>>) {
+        let (leaf, rays, mut met) = (self.tree.leaf(number), SetLanes::of(is_met), 0);
+        if rays.0.count_ones() > FEW_RAYS {
+            unrolled!(few part in 0..parts::<I>() => {
+                let [a, b, c] = leaf.corners::<I>(part);
+                let (_, is_met) = hull.entry_of(Triangle { a, b, c }.bounds(), T::INFINITY.into());
+                met |= SetLanes::of(is_met & leaf.indices::<I>(part).cmpne(NOTHING)).0 << (part * I::WIDTH);
+            });
+            if 2 * met.count_ones() <= rays.0.count_ones() + FEW_RAYS {
+                for lane in SetLanes(met) {
+                    let slot = number * WIDTH as u32 + lane as u32;
+                    let [a, b, c] = self.tree.corners(slot);
+                    self.test(is_met, [spread(a), spread(b), spread(c)], leaf.index(lane).into(), slot.into());
+                }
+                return;
+            }
+        }
+        let mut waiting = 0;
+        for ray in rays {
+            waiting |= u32::from(self.pick_candidates(ray % I::WIDTH, number)) << ray;
+        }
+        self.test_candidates(waiting);
     }
 
     /// Returns whether it has finished. If not, what it has found still holds.
     #[inline(always)]
     fn as_bundle(&mut self) -> bool {
         let Some(hull) = bundle(&self.rays, self.limits.cmpge(T::ZERO)) else { return false };
-        let (backwards, mut in_vain) = (hull.backwards(), 0);
+        let (probe, backwards, mut in_vain) = (Crossing::<T, _, I>::new(&hull), hull.backwards(), 0);
         walk(
             self.tree.nodes,
-            &Crossing::<T, Slabs<T>, I>::new(&hull),
+            &probe,
             -least_lane(-self.limits).first(),
             &mut { Path::NEW },
             #[inline(always)]
@@ -156,64 +197,71 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
                 let (first, last) = (Vector::select(backwards, max, min), Vector::select(backwards, min, max));
                 let (_, is_met) = self.rays.entry(spread(first), spread(last), self.limits);
                 in_vain += if any(is_met) { -1 } else { 1 };
-                let mut waiting = 0;
-                for ray in SetLanes::of(is_met) {
-                    waiting |= u32::from(self.pick_candidates(ray % I::WIDTH, visit.leaf)) << ray;
-                }
-                self.test_candidates(waiting);
+                self.test_leaf(is_met, visit.leaf, &probe.lanes);
                 if in_vain > MOST_IN_VAIN { T::NEG_ONE } else { -least_lane(-self.limits).first() }
             },
         );
         in_vain <= MOST_IN_VAIN
     }
 
+    /// Ranks those of a node's children that a ray has yet to visit.
+    #[inline(always)]
+    fn rank_children(&self, ray: usize, swaps: [u32; 3], Pending { node, children }: Pending) -> Ranks<I> {
+        let Slabs { origins: [origin, _], inverses: [entering, leaving] } = &self.rays.slabs;
+        let inverses = [repeated(entering, ray), repeated(leaving, ray)];
+        let lanes = Slabs { origins: [repeated(origin, ray); 2], inverses };
+        let probe = Crossing::<T, Slabs<T>, I> { lanes, swaps };
+        probe.ranks(&self.tree.nodes[node as usize], children, self.limits.0[ray])
+    }
+
+    /// In each round a ray ranks a node's children, chooses the next of them, or picks from a leaf.
     #[inline(always)]
     fn in_turns(&mut self) {
         // The lowest level of a path has no children, and ends the walk.
         let mut paths = [[Pending { node: 0, children: 0 }; WIDTH]; MOST_LEVELS + 1];
-        let (mut depths, mut next) = ([0_usize; WIDTH], [Pending { node: 0, children: ALL_CHILDREN }; WIDTH]);
-        let backwards = self.rays.backwards();
+        let (mut depths, mut places) = ([0_usize; WIDTH], [Pending { node: 0, children: ALL_CHILDREN }; WIDTH]);
+        let (mut ranks, backwards) = (Aligned([[0; WIDTH]; WIDTH]), self.rays.backwards());
         let swaps: Vector<Lanes<u32, I>, 3> = build_vector!(|axis| backwards[axis].select(3.into(), 0));
-        let (mut at_node, mut at_leaf, mut waiting) = (SetLanes::of(self.limits.cmpge(T::ZERO)).0, 0, 0);
-        let mut has_more = 0;
-        while at_node | at_leaf | waiting != 0 {
-            let (mut to_node, mut to_leaf) = (0, 0);
-            for ray in SetLanes(at_node).map(|ray| ray % I::WIDTH) {
-                let (Pending { node: number, children }, mut depth) = (next[ray], depths[ray]);
-                let Slabs { origins: [origin, _], inverses: [entering, leaving] } = &self.rays.slabs;
-                let probe = Crossing::<T, Slabs<T>, I> {
-                    lanes: Slabs { origins: [repeated(origin, ray); 2], inverses: [repeated(entering, ray), repeated(leaving, ray)] },
-                    swaps: [swaps[0].0[ray], swaps[1].0[ray], swaps[2].0[ray]],
-                };
-                let node = &self.tree.nodes[number as usize];
-                let (met, child) = probe.cheapest(node, children, self.limits.0[ray]);
-                let (link, others) = (as_index(node[LINKS][child]), met & !(1 << child));
-                let goes_down = (met != 0) & (link < LEAF);
-                let rest = Pending { node: number, children: others };
-                let above = core::hint::select_unpredictable(others != 0, rest, paths[depth][ray]);
-                // What comes after the child waits on the path only while the ray is below a node.
-                paths[depth + 1][ray] = rest;
-                depth = (depth + usize::from(others != 0)).saturating_sub(usize::from(!goes_down));
-                let below = Pending { node: link, children: ALL_CHILDREN };
-                next[ray] = core::hint::select_unpredictable(goes_down, below, above);
-                (depths[ray], self.leaves[ray]) = (depth, link & !LEAF);
-                self.tree.prefetch(link);
-                to_leaf |= u32::from((met != 0) & !goes_down) << ray;
-                to_node |= u32::from(next[ray].children != 0) << ray;
+        // Sets of rays. Those that are `unranked` have come to another node.
+        let mut walking = SetLanes::of(self.limits.cmpge(T::ZERO)).0;
+        let (mut unranked, mut at_leaf, mut waiting) = (walking, 0, 0);
+        while walking | at_leaf | waiting != 0 {
+            let choosing = walking & !at_leaf & !waiting;
+            for ray in SetLanes(choosing & unranked).map(|ray| ray % I::WIDTH) {
+                let swaps = [swaps[0].0[ray], swaps[1].0[ray], swaps[2].0[ray]];
+                self.rank_children(ray, swaps, places[ray]).store(&mut ranks.0[ray]);
             }
-            has_more = has_more & !at_node | to_node;
-            for ray in SetLanes(at_leaf).map(|ray| ray % I::WIDTH) {
+            for ray in SetLanes(core::mem::take(&mut at_leaf)).map(|ray| ray % I::WIDTH) {
                 waiting |= u32::from(self.pick_candidates(ray, self.leaves[ray])) << ray;
             }
-            (at_node, at_leaf) = (has_more & !to_leaf & !waiting, to_leaf);
-            if at_node | at_leaf == 0 {
+            unranked &= !choosing;
+            for ray in SetLanes(choosing).map(|ray| ray % I::WIDTH) {
+                let (node, depth, mut own) = (places[ray].node, depths[ray], Ranks::<I>::load(&ranks.0[ray]));
+                let (met, child) = (own.within(self.limits.0[ray]), own.take_least());
+                own.store(&mut ranks.0[ray]);
+                let link = as_index(self.tree.nodes[node as usize][LINKS][child]);
+                self.tree.prefetch(link);
+                let rest = Pending { node, children: met & !(1 << child) };
+                let (goes_down, has_rest) = ((met != 0) & (link < LEAF), rest.children != 0);
+                let after = select_unpredictable(has_rest, rest, paths[depth][ray]);
+                places[ray] = select_unpredictable(goes_down, Pending { node: link, children: ALL_CHILDREN }, after);
+                paths[depth + 1][ray] = rest;
+                depths[ray] = (depth + usize::from(has_rest)).saturating_sub(usize::from(!goes_down));
+                self.leaves[ray] = link & !LEAF;
+                at_leaf |= u32::from((met != 0) & !goes_down) << ray;
+                unranked |= u32::from(goes_down | !has_rest) << ray;
+                walking ^= u32::from(places[ray].children == 0) << ray;
+            }
+            if walking & !waiting | at_leaf == 0 {
                 self.test_candidates(core::mem::take(&mut waiting));
-                has_more &= SetLanes::of(self.limits.cmpge(T::ZERO)).0;
-                at_node = has_more;
+                walking &= SetLanes::of(self.limits.cmpge(T::ZERO)).0;
             }
         }
     }
 }
+
+#[repr(align(64))]
+struct Aligned<V>(V);
 
 /// Returns one lane's point in every lane.
 #[inline(always)]

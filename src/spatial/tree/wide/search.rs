@@ -1,10 +1,12 @@
 //! The searches of the CPU's tree. Each takes several probes, so that one call chooses the instruction set for all.
 
+use core::hint::select_unpredictable;
+
 use super::layout::{WIDTH, Wide, least_lane, parts};
 use super::walk::{Crossing, Path, walk};
 use crate::cpu::dispatch::OnLanes;
 use crate::number::lanes::isa::{Isa, any};
-use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number};
+use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number, Primitive};
 use crate::spatial::tree::probe::{Along, Around, Found, NOTHING, Point, Search, Spread};
 use crate::vector::build_vector;
 
@@ -110,23 +112,30 @@ impl<T: Float, const K: usize, P: Measures<T, K>> OnLanes for Least<'_, T, K, P>
     }
 }
 
-/// Finds as many of the nearest points as `found` has, in order. Those start with the limit.
-pub struct SeveralNearest<'a, T: Float> {
+/// Finds the `COUNT` nearest points, in order. `found` starts with the limit.
+pub struct SeveralNearest<'a, T: Float, const COUNT: usize> {
     pub tree: Wide<'a, T, 1>,
     pub point: Around<T>,
-    pub found: &'a mut [Found<T>],
+    pub found: &'a mut [Found<T>; COUNT],
 }
 
-impl<T: Float> OnLanes for SeveralNearest<'_, T> {
+/// Returns a cost, an index and a slot as one number, in whose order they rank.
+#[inline(always)]
+fn packed<T: Float>(cost: T, index: u32, slot: u32) -> u128 {
+    u128::from(cost.to_bits().convert::<u64>()) << 64 | u128::from(index) << 32 | u128::from(slot)
+}
+
+impl<T: Float, const COUNT: usize> OnLanes for SeveralNearest<'_, T, COUNT> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Self { tree, point, found } = self;
-        let Some(last) = found.len().checked_sub(1) else { return };
-        let probe = Crossing::<T, _, I>::new(&point);
+        let Some(&Found { cost: limit, .. }) = found.first() else { return };
+        let cost_of = |packed: u128| T::from_bits(((packed >> 64) as u64).convert());
+        let (probe, mut least) = (Crossing::<T, _, I>::new(&point), [packed(limit, NOTHING, 0); COUNT]);
         walk(
             tree.nodes,
             &probe,
-            found[last].cost,
+            limit,
             &mut { Path::NEW },
             #[inline(always)]
             |visit| {
@@ -134,26 +143,22 @@ impl<T: Float> OnLanes for SeveralNearest<'_, T> {
                 for part in 0..parts::<I>() {
                     let (costs, _) = probe.lanes.cost(leaf.corners(part));
                     let is_real = leaf.indices::<I>(part).cmpne(NOTHING);
-                    for lane in SetLanes::of(costs.cmple(found[last].cost) & is_real) {
+                    for lane in SetLanes::of(costs.cmple(cost_of(least[COUNT - 1])) & is_real) {
                         let place = part * I::WIDTH + lane;
-                        let (cost, index) = (costs.0[lane], leaf.index(place));
-                        let mut rank = found.len();
-                        while rank > 0 && found[rank - 1].loses_to(cost, index) {
-                            if rank <= last {
-                                found[rank] = found[rank - 1];
-                            }
-                            rank -= 1;
-                        }
-                        if rank <= last {
-                            let slot = visit.leaf * WIDTH as u32 + place as u32;
-                            found[rank] =
-                                Found { cost, index, slot, detail: tree.corners(slot)[0] };
+                        let slot = visit.leaf * WIDTH as u32 + place as u32;
+                        let mut new = packed(costs.0[lane % I::WIDTH], leaf.index(place), slot);
+                        for kept in &mut least {
+                            (*kept, new) = select_unpredictable(new < *kept, (new, *kept), (*kept, new));
                         }
                     }
                 }
-                found[last].cost
+                cost_of(least[COUNT - 1])
             },
         );
+        for (found, least) in found.iter_mut().zip(least) {
+            let (index, slot) = ((least >> 32) as u32, least as u32);
+            *found = Found { cost: cost_of(least), index, slot, detail: tree.corners(slot)[0] };
+        }
     }
 }
 

@@ -37,25 +37,17 @@ impl<T: Float, P: Spread<T>, I: Isa> Crossing<T, P, I> {
         self.lanes.entry(first, load_point(node, [3 - x, 4 - y, 5 - z], part), limit.into())
     }
 
-    /// Returns the ranks of those `children` that it meets, and their bits.
+    /// Ranks those `children` that it meets.
     #[inline(always)]
-    fn ranks(&self, node: &Node<T>, children: u32, limit: T) -> (Ranks<I>, u32) {
-        let (mut ranks, mut met) = (Ranks([Lanes::MAX; 4]), 0);
+    pub fn ranks(&self, node: &Node<T>, children: u32, limit: T) -> Ranks<I> {
+        let mut ranks = Ranks([Lanes::MAX; 4]);
         unrolled!(few part in 0..parts::<I>() => {
             let (first, (cost, is_met)) = (part * I::WIDTH, self.entries(node, part, limit));
             let is_met = is_met & LaneMask(I::flags_from_bits((children >> first) as u16));
             let child = lane_numbers::<I>() + first as u32;
             ranks.0[part] = is_met.select(rank::<_, Lanes<u32, I>>(cost) & !CHILD | child, u32::MAX);
-            met |= u32::from(I::flags_to_bits(is_met.0)) << first;
         });
-        (ranks, met)
-    }
-
-    /// Returns the bits of those `children` that it meets, and the cheapest of them.
-    #[inline(always)]
-    pub fn cheapest(&self, node: &Node<T>, children: u32, limit: T) -> (u32, usize) {
-        let (mut ranks, met) = self.ranks(node, children, limit);
-        (met, ranks.take_least())
+        ranks
     }
 }
 
@@ -85,9 +77,31 @@ fn rank<R: Real, U: Integer<Mask = R::Mask>>(cost: R) -> U {
 
 /// The children of one node by their cost, with the child in the low bits. One that is done with has all ones.
 #[derive(Clone, Copy)]
-struct Ranks<I: Isa>([Lanes<u32, I>; 4]);
+pub struct Ranks<I: Isa>([Lanes<u32, I>; 4]);
 
 impl<I: Isa> Ranks<I> {
+    #[inline(always)]
+    pub fn load(row: &Row<u32>) -> Self {
+        let mut ranks = Self([Lanes::MAX; 4]);
+        unrolled!(few part in 0..parts::<I>() => { ranks.0[part] = load(row, part) });
+        ranks
+    }
+
+    #[inline(always)]
+    pub fn store(&self, row: &mut Row<u32>) {
+        unrolled!(few part in 0..parts::<I>() => { store(row, part, self.0[part]) });
+    }
+
+    /// Returns a bit for each child that may hold something within `limit`.
+    #[inline(always)]
+    pub fn within<T: Float>(&self, limit: T) -> u32 {
+        let (bound, mut children) = (rank::<_, Lanes<u32, I>>(Lanes::<T, I>::from(limit)) | CHILD, 0);
+        unrolled!(few part in 0..parts::<I>() => {
+            children |= u32::from(I::flags_to_bits(self.0[part].cmple(bound).0)) << (part * I::WIDTH);
+        });
+        children
+    }
+
     #[inline(always)]
     fn least_of_parts(&self) -> Lanes<u32, I> {
         let mut least = self.0[0];
@@ -101,7 +115,7 @@ impl<I: Isa> Ranks<I> {
     }
 
     #[inline(always)]
-    fn take_least(&mut self) -> usize {
+    pub fn take_least(&mut self) -> usize {
         let least = least_lane(self.least_of_parts());
         unrolled!(few p in 0..parts::<I>() => {
             self.0[p] = self.0[p].cmpeq(least).select(Lanes::MAX, self.0[p]);
@@ -127,22 +141,18 @@ pub fn walk<T: Float, P: Spread<T>, I: Isa>(
     let mut bound = rank::<T, u32>(limit) | CHILD;
     loop {
         let mut node = &nodes[number as usize];
-        let (mut ranks, _) = probe.ranks(node, ALL_CHILDREN, limit);
+        let mut ranks = probe.ranks(node, ALL_CHILDREN, limit);
         loop {
             while !ranks.any_within(bound) {
                 let Some(above) = depth.checked_sub(1) else { return };
                 (depth, number) = (above, path.nodes[above % MOST_LEVELS]);
                 node = &nodes[number as usize];
-                unrolled!(few part in 0..parts::<I>() => {
-                    ranks.0[part] = load(&path.ranks[above % MOST_LEVELS], part);
-                });
+                ranks = Ranks::load(&path.ranks[above % MOST_LEVELS]);
             }
             let child = ranks.take_least();
             let link = as_index(node[LINKS][child]);
             if link < LEAF {
-                unrolled!(few part in 0..parts::<I>() => {
-                    store(&mut path.ranks[depth % MOST_LEVELS], part, ranks.0[part]);
-                });
+                ranks.store(&mut path.ranks[depth % MOST_LEVELS]);
                 path.nodes[depth % MOST_LEVELS] = number;
                 depth += usize::from(ranks.any_within(bound));
                 number = link;
