@@ -5,7 +5,7 @@
 
 use crate::geometry::{Aabb, Ray, Triangle};
 use crate::number::exponent::two_to_the;
-use crate::number::{Backend, Blend, Float, Lanes, Mask, Number, Real, visit_fields};
+use crate::number::{Backend, Blend, Float, FloatFormat, Lanes, Mask, Number, Real, visit_fields};
 use crate::vector::{Vector, build_vector};
 
 pub type Point<R> = Vector<R, 3>;
@@ -39,6 +39,12 @@ pub trait Probe<R: Real>: Copy {
 pub trait Search<R: Real, const K: usize>: Probe<R> {
     /// Returns a shape's cost, which is infinite for a miss, and what else the test has found.
     fn cost(&self, corners: [Point<R>; K]) -> (R, Point<R>);
+
+    /// A quick test for a cost that is above `limit`. It is false in any doubt.
+    #[inline(always)]
+    fn surely_exceeds(&self, _corners: [Point<R>; K], _limit: R) -> R::Mask {
+        R::Mask::FALSE
+    }
 }
 
 /// A probe of single numbers, which a CPU repeats in every lane.
@@ -252,6 +258,19 @@ impl<R: Real> Search<R, 3> for Around<R> {
     #[inline(always)]
     fn cost(&self, [a, b, c]: [Point<R>; 3]) -> (R, Point<R>) {
         self.cost([Triangle { a, b, c }.closest_point(self.0)])
+    }
+
+    /// Tests whether all corners lie beyond the limit, in the direction of the triangle's centre.
+    #[inline(always)]
+    fn surely_exceeds(&self, [a, b, c]: [Point<R>; 3], limit: R) -> R::Mask {
+        let (a, b, c) = (a - self.0, b - self.0, c - self.0);
+        let towards = a + b + c;
+        let nearest = a.dot(towards).min_fast(b.dot(towards)).min_fast(c.dot(towards));
+        // Rounding takes `closest_point` off the triangle by a small part of this.
+        let sizes = (a.abs() + b.abs() + c.abs()).element_sum() * R::from_f64(32.0) + self.0.extent();
+        let radius = limit.sqrt() + sizes * (R::epsilon() * R::from_f64(8.0));
+        let least = radius * radius * towards.length_squared() + R::splat(R::Element::MIN_POSITIVE);
+        (nearest * nearest.abs()).cmpgt(least)
     }
 }
 

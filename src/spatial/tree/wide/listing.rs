@@ -6,7 +6,7 @@ use super::walk::Crossing;
 use crate::cpu::dispatch::{OnLanes, on_best_lanes};
 use crate::number::lanes::isa::Isa;
 use crate::number::{Float, Number};
-use crate::spatial::tree::probe::NOTHING;
+use crate::spatial::tree::probe::{NOTHING, Search};
 
 /// A node or a leaf, and the lanes of it that are still to come.
 #[derive(Clone, Copy)]
@@ -70,7 +70,7 @@ impl<T: Float, P: Measures<T, 2>> OnLanes for &mut Listing<'_, T, P> {
                     probe.entries(&self.tree.nodes[link as usize], part, self.limit).1
                 } else {
                     let leaf = self.tree.leaf(pending.number);
-                    let (cost, _) = P::costs::<I>(&probe.lanes, leaf.corners(part));
+                    let (cost, _) = P::search::<I>(&probe.lanes).cost(leaf.corners(part));
                     cost.cmple(self.limit) & leaf.indices::<I>(part).cmpne(NOTHING)
                 };
                 pending.lanes |= SetLanes::of(is_met).0 << (part * I::WIDTH);

@@ -5,28 +5,23 @@ use core::hint::select_unpredictable;
 use super::layout::{WIDTH, Wide, least_lane, parts};
 use super::walk::{Crossing, Path, walk};
 use crate::cpu::dispatch::OnLanes;
-use crate::number::lanes::isa::{Isa, any};
+use crate::number::lanes::isa::{Isa, all, any};
 use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number, Primitive};
-use crate::spatial::tree::probe::{Along, Around, Found, NOTHING, Point, Search, Spread};
+use crate::spatial::tree::probe::{Along, Around, Found, NOTHING, Search, Spread, Within};
 use crate::vector::build_vector;
 
 /// A probe of single numbers that measures shapes of `K` corners in the lanes.
 pub trait Measures<T: Float, const K: usize>: Spread<T> {
-    fn costs<B: Backend>(
-        lanes: &Self::In<B>,
-        corners: [Point<Lanes<T, B>>; K],
-    ) -> (Lanes<T, B>, Point<Lanes<T, B>>);
+    /// Returns the same lanes, as a search.
+    fn search<B: Backend>(lanes: &Self::In<B>) -> &impl Search<Lanes<T, B>, K>;
 }
 
 macro_rules! measures {
     ($($Probe:ident $K:literal),+) => {$(
-        impl<T: Float> Measures<T, $K> for crate::spatial::tree::probe::$Probe<T> {
+        impl<T: Float> Measures<T, $K> for $Probe<T> {
             #[inline(always)]
-            fn costs<B: Backend>(
-                lanes: &Self::In<B>,
-                corners: [Point<Lanes<T, B>>; $K],
-            ) -> (Lanes<T, B>, Point<Lanes<T, B>>) {
-                lanes.cost(corners)
+            fn search<B: Backend>(lanes: &Self::In<B>) -> &impl Search<Lanes<T, B>, $K> {
+                lanes
             }
         }
     )+};
@@ -56,10 +51,10 @@ impl Iterator for SetLanes {
 
 /// Replaces `best` if a shape of the leaf beats it.
 #[inline(always)]
-fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
+fn improve<T: Float, const K: usize, I: Isa>(
     tree: Wide<'_, T, K>,
     number: u32,
-    probe: &P::In<I>,
+    probe: &impl Search<Lanes<T, I>, K>,
     best: &mut Found<T>,
 ) {
     let leaf = tree.leaf(number);
@@ -67,7 +62,10 @@ fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
         if part > 0 && leaf.index(part * I::WIDTH) == NOTHING {
             break;
         }
-        let (costs, details) = P::costs::<I>(probe, leaf.corners(part));
+        if all(probe.surely_exceeds(leaf.corners(part), best.cost.into())) {
+            continue;
+        }
+        let (costs, details) = probe.cost(leaf.corners(part));
         let is_within = costs.cmple(best.cost);
         if any(is_within) {
             let least = least_lane(is_within.select(costs, T::INFINITY));
@@ -104,7 +102,7 @@ impl<T: Float, const K: usize, P: Measures<T, K>> OnLanes for Least<'_, T, K, P>
                 &mut path,
                 #[inline(always)]
                 |visit| {
-                    improve::<T, K, P, I>(tree, visit.leaf, &probe.lanes, best);
+                    improve::<T, K, I>(tree, visit.leaf, P::search(&probe.lanes), best);
                     best.next_limit(is_any_enough)
                 },
             );
