@@ -38,7 +38,12 @@ pub struct Closest<T: Real = f32> {
 impl<T: Real> Hit<T> {
     #[inline(always)]
     pub(super) fn of(found: Found<T>, [a, b, c]: [Point<T>; 3]) -> Self {
-        Self { t: found.cost, triangle: found.index, face: Triangle { a, b, c }, weights: found.detail }
+        Self {
+            t: found.cost,
+            triangle: found.index,
+            face: Triangle { a, b, c },
+            weights: found.detail,
+        }
     }
 }
 

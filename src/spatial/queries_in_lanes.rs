@@ -196,9 +196,7 @@ where
             #[inline(always)]
             move |on: On<B>| {
                 let probe = Around::new(in_space(point), max_distance, on.mask);
-                neighbour(
-                    tree.least(on, probe, false),
-                )
+                neighbour(tree.least(on, probe, false))
             },
         )
     }

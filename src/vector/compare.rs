@@ -17,6 +17,9 @@ macro_rules! comparisons {
                 let quads: (T::Quad, T::Quad) = (self.as_quad(), other.as_quad());
                 let bits = $($not)? quads.$a.compare(Comparison::$comparison, quads.$b);
                 for_each_index!(i < N => holds.elements[i] = if bits >> i & 1 != 0 { T::Mask::TRUE } else { T::Mask::FALSE });
+            } else if const { cfg!(optimized) && N <= 4 } {
+                // From a loop, masks of 16 bits would go through memory and stall the load that joins them.
+                for_each_index!(@at 0 1 2 3: i < N => holds.elements[i] = self.elements[i].$name(other.elements[i]));
             } else {
                 for_each_index!(i < N => holds.elements[i] = self.elements[i].$name(other.elements[i]));
             }

@@ -126,21 +126,16 @@ impl<T: Real> Ray<T, 3> {
         }
         let Volumes { edges, approach, height } = Volumes::new(ray, triangle);
         let errors = edges.terms * error_share::<T>() + underflow::<T>();
-        // A vector of three masks of 16 lanes would go through memory.
-        let side = {
-            #[inline(always)]
-            |edge: usize| (edges.value[edge].cmpgt(errors[edge]), edges.value[edge].cmplt(-errors[edge]))
-        };
-        let (first, second, third) = (side(0), side(1), side(2));
+        let (left, right) = (edges.value.cmpgt(errors), edges.value.cmplt(-errors));
         let size = ((b - a).abs() + (c - a).abs()) + ((a - ray.origin).abs() + ray.direction.abs());
         let in_range = size.element_sum().cmplt(midrange_limit::<T>());
-        let missed = in_range & (first.0 | second.0 | third.0) & (first.1 | second.1 | third.1) | !is_wanted;
+        let missed = in_range & left.any() & right.any() | !is_wanted;
         missed.branch(
             #[inline(always)]
             || miss,
             #[inline(always)]
             || {
-                let inside = in_range & (first.0 & second.0 & third.0 | first.1 & second.1 & third.1);
+                let inside = in_range & (left.all() | right.all());
                 let t = height.value / approach.value;
                 let usual = ((t, edges.value / approach.value), t.cmpgt(T::ZERO) & t.is_finite());
                 // Lanes that have missed must not send the others the long way.

@@ -10,8 +10,8 @@ use super::wide::layout::{WIDTH, Wide};
 use super::wide::listing::Listing;
 use super::wide::rays::Cast;
 use super::wide::search::{Least, Measures};
-use crate::cpu::dispatch::on_best_lanes;
 use crate::batch::{Aos, Element};
+use crate::cpu::dispatch::on_best_lanes;
 use crate::device::input::Home;
 use crate::formula::{Caller, Cursor, FormulaBackend, Iteration, LoopBody, On, Owned, Stream};
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
@@ -119,7 +119,12 @@ fn found_of_lanes<T: Float, B: FormulaBackend>(
 
 /// How a CPU finds the least cost for each lane's probe.
 pub trait LeastOnCpu<T: Float, const K: usize, B: FormulaBackend> {
-    fn least_on_cpu(self, tree: Wide<'_, T, K>, limit: Lanes<T, B>, is_any_enough: bool) -> Found<Lanes<T, B>>;
+    fn least_on_cpu(
+        self,
+        tree: Wide<'_, T, K>,
+        limit: Lanes<T, B>,
+        is_any_enough: bool,
+    ) -> Found<Lanes<T, B>>;
 }
 
 impl<T: Float, const K: usize, B: FormulaBackend> LeastOnCpu<T, K, B> for Around<Lanes<T, B>>
@@ -127,19 +132,38 @@ where
     Around<T>: Measures<T, K>,
 {
     #[inline(always)]
-    fn least_on_cpu(self, tree: Wide<'_, T, K>, limit: Lanes<T, B>, is_any_enough: bool) -> Found<Lanes<T, B>> {
-        let (mut probes, mut found) = ([Around(Point::ZERO); WIDTH], [Found::nothing_within(T::ZERO); WIDTH]);
+    fn least_on_cpu(
+        self,
+        tree: Wide<'_, T, K>,
+        limit: Lanes<T, B>,
+        is_any_enough: bool,
+    ) -> Found<Lanes<T, B>> {
+        let (mut probes, mut found) =
+            ([Around(Point::ZERO); WIDTH], [Found::nothing_within(T::ZERO); WIDTH]);
         for lane in 0..B::LANES {
             (probes[lane], found[lane].cost) = (self.in_lane(lane), B::lane(&limit, lane));
         }
-        on_best_lanes(Least { tree, probes: &probes[..B::LANES], is_any_enough, found: &mut found });
-        found_of_lanes(#[inline(always)] |lane| found[lane])
+        on_best_lanes(Least {
+            tree,
+            probes: &probes[..B::LANES],
+            is_any_enough,
+            found: &mut found,
+        });
+        found_of_lanes(
+            #[inline(always)]
+            |lane| found[lane],
+        )
     }
 }
 
 impl<T: Float, B: FormulaBackend> LeastOnCpu<T, 3, B> for Along<Lanes<T, B>> {
     #[inline(always)]
-    fn least_on_cpu(self, tree: Wide<'_, T, 3>, limit: Lanes<T, B>, is_any_enough: bool) -> Found<Lanes<T, B>> {
+    fn least_on_cpu(
+        self,
+        tree: Wide<'_, T, 3>,
+        limit: Lanes<T, B>,
+        is_any_enough: bool,
+    ) -> Found<Lanes<T, B>> {
         // A spare lane has a negative limit.
         let row = {
             #[inline(always)]
@@ -150,7 +174,10 @@ impl<T: Float, B: FormulaBackend> LeastOnCpu<T, 3, B> for Along<Lanes<T, B>> {
             }
         };
         let Ray { origin, direction } = self.ray;
-        let rays = Ray::new(build_vector!(|axis| row(origin[axis])), build_vector!(|axis| row(direction[axis])));
+        let rays = Ray::new(
+            build_vector!(|axis| row(origin[axis])),
+            build_vector!(|axis| row(direction[axis])),
+        );
         let mut found = Found::nothing_within(row(limit));
         on_best_lanes(Cast { tree, rays: &rays, is_any_enough, found: &mut found });
         found_of_lanes(

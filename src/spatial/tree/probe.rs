@@ -267,7 +267,8 @@ impl<R: Real> Search<R, 3> for Around<R> {
         let towards = a + b + c;
         let nearest = a.dot(towards).min_fast(b.dot(towards)).min_fast(c.dot(towards));
         // Rounding takes `closest_point` off the triangle by a small part of this.
-        let sizes = (a.abs() + b.abs() + c.abs()).element_sum() * R::from_f64(32.0) + self.0.extent();
+        let sizes =
+            (a.abs() + b.abs() + c.abs()).element_sum() * R::from_f64(32.0) + self.0.extent();
         let radius = limit.sqrt() + sizes * (R::epsilon() * R::from_f64(8.0));
         let least = radius * radius * towards.length_squared() + R::splat(R::Element::MIN_POSITIVE);
         (nearest * nearest.abs()).cmpgt(least)

@@ -86,9 +86,14 @@ impl<T: Float, const K: usize> Leaf<'_, T, K> {
 
     /// Returns the corners with their coordinates in this order.
     #[inline(always)]
-    pub fn corners_along<I: Isa>(self, [x, y, z]: [u32; 3], part: usize) -> [Point<Lanes<T, I>>; K] {
+    pub fn corners_along<I: Isa>(
+        self,
+        [x, y, z]: [u32; 3],
+        part: usize,
+    ) -> [Point<Lanes<T, I>>; K] {
         // The compiler then sees that each row exists.
-        let ([x, y, z], mut corners) = ([x as usize % 4, y as usize % 4, z as usize % 4], [Point::ZERO; K]);
+        let ([x, y, z], mut corners) =
+            ([x as usize % 4, y as usize % 4, z as usize % 4], [Point::ZERO; K]);
         unrolled!(few k in 0..K => { corners[k] = load_point(self.0, [3 * k + x, 3 * k + y, 3 * k + z], part) });
         corners
     }

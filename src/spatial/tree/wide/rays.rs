@@ -7,7 +7,8 @@
 use core::hint::select_unpredictable;
 
 use super::layout::{
-    LEAF, LINKS, Leaf, MOST_LEVELS, Row, WIDTH, Wide, as_index, leaf_rows, least_lane, load, parts, store,
+    LEAF, LINKS, Leaf, MOST_LEVELS, Row, WIDTH, Wide, as_index, leaf_rows, least_lane, load, parts,
+    store,
 };
 use super::search::SetLanes;
 use super::shadow::Shadow;
@@ -85,7 +86,12 @@ struct Pending {
 
 impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
     #[inline(always)]
-    fn new(tree: Wide<'a, T, 3>, ray: Ray<Lanes<T, I>>, limits: Lanes<T, I>, is_any_enough: bool) -> Self {
+    fn new(
+        tree: Wide<'a, T, 3>,
+        ray: Ray<Lanes<T, I>>,
+        limits: Lanes<T, I>,
+        is_any_enough: bool,
+    ) -> Self {
         let (shadows, cycle) = Shadow::new(ray);
         Self {
             tree,
@@ -124,7 +130,8 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
     #[inline(always)]
     fn test_candidates(&mut self, mut rays: u32) {
         while rays != 0 {
-            let (is_tested, mut slots) = (LaneMask::<I>(I::flags_from_bits(rays as u16)), [0; WIDTH]);
+            let (is_tested, mut slots) =
+                (LaneMask::<I>(I::flags_from_bits(rays as u16)), [0; WIDTH]);
             for ray in SetLanes(rays).map(|ray| ray % I::WIDTH) {
                 let lane = self.candidates[ray].trailing_zeros() as usize % WIDTH;
                 self.candidates[ray] &= self.candidates[ray] - 1;
@@ -132,8 +139,8 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
                 slots[ray] = self.leaves[ray] * WIDTH as u32 + lane as u32;
                 let rows = self.tree.leaf(self.leaves[ray]).0;
                 for (own, row) in self.triangles.iter_mut().zip(rows) {
- own[ray] = row[lane];
- }
+                    own[ray] = row[lane];
+                }
             }
             let gathered = Leaf::<T, 3>(&self.triangles);
             self.test(is_tested, gathered.corners(0), gathered.indices(0), load(&slots, 0));
@@ -168,7 +175,12 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
                 for lane in SetLanes(met) {
                     let slot = number * WIDTH as u32 + lane as u32;
                     let [a, b, c] = self.tree.corners(slot);
-                    self.test(is_met, [spread(a), spread(b), spread(c)], leaf.index(lane).into(), slot.into());
+                    self.test(
+                        is_met,
+                        [spread(a), spread(b), spread(c)],
+                        leaf.index(lane).into(),
+                        slot.into(),
+                    );
                 }
                 return;
             }
@@ -184,7 +196,8 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
     #[inline(always)]
     fn as_bundle(&mut self) -> bool {
         let Some(hull) = bundle(&self.rays, self.limits.cmpge(T::ZERO)) else { return false };
-        let (probe, backwards, mut in_vain) = (Crossing::<T, _, I>::new(&hull), hull.backwards(), 0);
+        let (probe, backwards, mut in_vain) =
+            (Crossing::<T, _, I>::new(&hull), hull.backwards(), 0);
         walk(
             self.tree.nodes,
             &probe,
@@ -194,7 +207,8 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
             |visit| {
                 let min: Point<T> = build_vector!(|axis| visit.parent[axis][visit.child]);
                 let max: Point<T> = build_vector!(|axis| visit.parent[3 + axis][visit.child]);
-                let (first, last) = (Vector::select(backwards, max, min), Vector::select(backwards, min, max));
+                let (first, last) =
+                    (Vector::select(backwards, max, min), Vector::select(backwards, min, max));
                 let (_, is_met) = self.rays.entry(spread(first), spread(last), self.limits);
                 in_vain += if any(is_met) { -1 } else { 1 };
                 self.test_leaf(is_met, visit.leaf, &probe.lanes);
@@ -206,7 +220,12 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
 
     /// Ranks those of a node's children that a ray has yet to visit.
     #[inline(always)]
-    fn rank_children(&self, ray: usize, swaps: [u32; 3], Pending { node, children }: Pending) -> Ranks<I> {
+    fn rank_children(
+        &self,
+        ray: usize,
+        swaps: [u32; 3],
+        Pending { node, children }: Pending,
+    ) -> Ranks<I> {
         let Slabs { origins: [origin, _], inverses: [entering, leaving] } = &self.rays.slabs;
         let inverses = [repeated(entering, ray), repeated(leaving, ray)];
         let lanes = Slabs { origins: [repeated(origin, ray); 2], inverses };
@@ -219,9 +238,11 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
     fn in_turns(&mut self) {
         // The lowest level of a path has no children, and ends the walk.
         let mut paths = [[Pending { node: 0, children: 0 }; WIDTH]; MOST_LEVELS + 1];
-        let (mut depths, mut places) = ([0_usize; WIDTH], [Pending { node: 0, children: ALL_CHILDREN }; WIDTH]);
+        let (mut depths, mut places) =
+            ([0_usize; WIDTH], [Pending { node: 0, children: ALL_CHILDREN }; WIDTH]);
         let (mut ranks, backwards) = (Aligned([[0; WIDTH]; WIDTH]), self.rays.backwards());
-        let swaps: Vector<Lanes<u32, I>, 3> = build_vector!(|axis| backwards[axis].select(3.into(), 0));
+        let swaps: Vector<Lanes<u32, I>, 3> =
+            build_vector!(|axis| backwards[axis].select(3.into(), 0));
         // Sets of rays. Those that are `unranked` have come to another node.
         let mut walking = SetLanes::of(self.limits.cmpge(T::ZERO)).0;
         let (mut unranked, mut at_leaf, mut waiting) = (walking, 0, 0);
@@ -236,7 +257,8 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
             }
             unranked &= !choosing;
             for ray in SetLanes(choosing).map(|ray| ray % I::WIDTH) {
-                let (node, depth, mut own) = (places[ray].node, depths[ray], Ranks::<I>::load(&ranks.0[ray]));
+                let (node, depth, mut own) =
+                    (places[ray].node, depths[ray], Ranks::<I>::load(&ranks.0[ray]));
                 let (met, child) = (own.within(self.limits.0[ray]), own.take_least());
                 own.store(&mut ranks.0[ray]);
                 let link = as_index(self.tree.nodes[node as usize][LINKS][child]);
@@ -244,9 +266,14 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
                 let rest = Pending { node, children: met & !(1 << child) };
                 let (goes_down, has_rest) = ((met != 0) & (link < LEAF), rest.children != 0);
                 let after = select_unpredictable(has_rest, rest, paths[depth][ray]);
-                places[ray] = select_unpredictable(goes_down, Pending { node: link, children: ALL_CHILDREN }, after);
+                places[ray] = select_unpredictable(
+                    goes_down,
+                    Pending { node: link, children: ALL_CHILDREN },
+                    after,
+                );
                 paths[depth + 1][ray] = rest;
-                depths[ray] = (depth + usize::from(has_rest)).saturating_sub(usize::from(!goes_down));
+                depths[ray] =
+                    (depth + usize::from(has_rest)).saturating_sub(usize::from(!goes_down));
                 self.leaves[ray] = link & !LEAF;
                 at_leaf |= u32::from((met != 0) & !goes_down) << ray;
                 unranked |= u32::from(goes_down | !has_rest) << ray;
@@ -275,13 +302,15 @@ fn repeated<T: Float, I: Isa>(points: &Point<Lanes<T, I>>, lane: usize) -> Point
 fn bundle<T: Float, I: Isa>(rays: &Along<Lanes<T, I>>, is_wanted: LaneMask<I>) -> Option<Slabs<T>> {
     let (first, direction) = (SetLanes::of(is_wanted).next()? % I::WIDTH, rays.ray.direction);
     let leader: Point<T> = build_vector!(|axis| direction[axis].0[first]);
-    let mut is_alike = (direction - spread(leader)).extent().cmplt(leader.extent() * T::from_f64(0.25));
+    let mut is_alike =
+        (direction - spread(leader)).extent().cmplt(leader.extent() * T::from_f64(0.25));
     for axis in 0..3 {
         is_alike &= !(rays.backwards()[axis] ^ leader.is_negative_mask()[axis].into());
     }
     all(is_alike | !is_wanted).then_some(())?;
 
-    let (each, mut hull) = (&rays.slabs, Slabs { origins: [Vector::ZERO; 2], inverses: [Vector::ZERO; 2] });
+    let (each, mut hull) =
+        (&rays.slabs, Slabs { origins: [Vector::ZERO; 2], inverses: [Vector::ZERO; 2] });
     let hindmost = {
         #[inline(always)]
         |numbers: Lanes<T, I>, sign: T| {

@@ -129,7 +129,8 @@ impl<T: Float, const COUNT: usize> OnLanes for SeveralNearest<'_, T, COUNT> {
         let Self { tree, point, found } = self;
         let Some(&Found { cost: limit, .. }) = found.first() else { return };
         let cost_of = |packed: u128| T::from_bits(((packed >> 64) as u64).convert());
-        let (probe, mut least) = (Crossing::<T, _, I>::new(&point), [packed(limit, NOTHING, 0); COUNT]);
+        let (probe, mut least) =
+            (Crossing::<T, _, I>::new(&point), [packed(limit, NOTHING, 0); COUNT]);
         walk(
             tree.nodes,
             &probe,
@@ -146,7 +147,8 @@ impl<T: Float, const COUNT: usize> OnLanes for SeveralNearest<'_, T, COUNT> {
                         let slot = visit.leaf * WIDTH as u32 + place as u32;
                         let mut new = packed(costs.0[lane % I::WIDTH], leaf.index(place), slot);
                         for kept in &mut least {
-                            (*kept, new) = select_unpredictable(new < *kept, (new, *kept), (*kept, new));
+                            (*kept, new) =
+                                select_unpredictable(new < *kept, (new, *kept), (*kept, new));
                         }
                     }
                 }

@@ -4,11 +4,11 @@ use super::layout::{
     LEAF, LINKS, MOST_LEVELS, Node, Row, WIDTH, as_index, least_lane, load, load_point, parts,
     store,
 };
-use crate::{UVec3, Vector};
 use crate::cpu::shuffle::lane_numbers;
 use crate::number::lanes::isa::{Isa, any};
 use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Real, unrolled};
 use crate::spatial::tree::probe::{Probe, Spread};
+use crate::{UVec3, Vector};
 
 /// The low bits of a rank, which name the child.
 const CHILD: u32 = WIDTH as u32 - 1;
@@ -25,7 +25,10 @@ pub struct Crossing<T: Float, P: Spread<T>, I: Isa> {
 impl<T: Float, P: Spread<T>, I: Isa> Crossing<T, P, I> {
     #[inline(always)]
     pub fn new(probe: &P) -> Self {
-        Self { lanes: probe.spread(), swaps: Vector::select(probe.backwards(), UVec3::splat(3), UVec3::ZERO).to_array() }
+        Self {
+            lanes: probe.spread(),
+            swaps: Vector::select(probe.backwards(), UVec3::splat(3), UVec3::ZERO).to_array(),
+        }
     }
 
     #[inline(always)]
@@ -95,7 +98,8 @@ impl<I: Isa> Ranks<I> {
     /// Returns a bit for each child that may hold something within `limit`.
     #[inline(always)]
     pub fn within<T: Float>(&self, limit: T) -> u32 {
-        let (bound, mut children) = (rank::<_, Lanes<u32, I>>(Lanes::<T, I>::from(limit)) | CHILD, 0);
+        let (bound, mut children) =
+            (rank::<_, Lanes<u32, I>>(Lanes::<T, I>::from(limit)) | CHILD, 0);
         unrolled!(few part in 0..parts::<I>() => {
             children |= u32::from(I::flags_to_bits(self.0[part].cmple(bound).0)) << (part * I::WIDTH);
         });
