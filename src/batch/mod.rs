@@ -90,6 +90,7 @@ pub use crate::{
     cpu::{InstructionSet, cap_instruction_set, instruction_set},
     device::groups::Groups,
     device::input::Input,
+    device::keyed_groups::KeyedGroups,
     device::order::Order,
     formula::WeightedSum,
     fuse::{Entries, Table},

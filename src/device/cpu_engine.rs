@@ -139,4 +139,26 @@ impl Engine for CpuEngine {
         });
         Ok(())
     }
+
+    fn find_runs<K: Primitive, S: Storage>(
+        keys: DeviceView<'_, K, S>,
+        order: DeviceView<'_, u32, Aos>,
+        starts: &mut DeviceBatch<u32, Aos>,
+        distinct: &mut DeviceBatch<K, Aos>,
+    ) -> Result<(), Error> {
+        let (keys, len, mut count) = (keys.into_host(), keys.len(), 0);
+        let own_starts = starts.resized(len + 1)?.into_host().into_slice();
+        let (mut own_keys, mut last) = (distinct.resized(len)?.into_host(), None);
+        for (position, index) in (0..).zip(order.into_host()) {
+            // Each key is written and only a new one is kept, so that no branch waits for the key.
+            let key = keys.get(index as usize).expect("the order is that of these keys");
+            own_starts[count] = position;
+            own_keys.set(count, key);
+            count += usize::from(last.replace(rank(key)) != last);
+        }
+        own_starts[count] = len as u32;
+        starts.truncate(count + 1);
+        distinct.truncate(count);
+        Ok(())
+    }
 }

@@ -76,6 +76,15 @@ pub trait Engine {
         order: &mut DeviceBatch<u32, Aos>,
         scratch: &mut Vec<u64>,
     ) -> Result<(), Error>;
+
+    /// Gives `starts` the start in `order` of each run of equal keys and the end of the last, and
+    /// `distinct` each run's key. Both have room for a run for each key.
+    fn find_runs<K: Primitive, S: Storage>(
+        keys: DeviceView<'_, K, S>,
+        order: DeviceView<'_, u32, Aos>,
+        starts: &mut DeviceBatch<u32, Aos>,
+        distinct: &mut DeviceBatch<K, Aos>,
+    ) -> Result<(), Error>;
 }
 
 #[inline(always)]

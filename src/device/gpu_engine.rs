@@ -6,14 +6,14 @@ use super::engine::{Engine, Words, padded, resized_groups};
 use super::ranking::{Ranking, rank};
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::error::indexable;
-use crate::batch::{self, Aos, Element, Storage};
+use crate::batch::{self, Aos, Element, Storage, Table};
 use crate::cpu::scan::overflow;
 use crate::formula::On;
 use crate::number::{Float, Kind, LaneMask, Number, Primitive, Scalar};
 use crate::runtime::scan::{self, Ranked};
-use crate::runtime::sort::Sorter;
+use crate::runtime::sort::{Sorter, count_below};
 use crate::runtime::{Temporary, copy};
-use crate::trace::{Traced, Tracer};
+use crate::trace::{Traced, TracedEntries, Tracer};
 use crate::{Layout, Vector, fuse};
 
 pub struct GpuEngine;
@@ -116,6 +116,34 @@ impl Engine for GpuEngine {
         sorter.sort_keys((kept >> 32) as u32, 1, by_high.all())?;
         fuse!(|mut order, at = by_high.view(), table by_low = by_low.view()| order = by_low.gather(at, 0))
     }
+
+    fn find_runs<K: Primitive, S: Storage>(
+        keys: DeviceView<'_, K, S>,
+        order: DeviceView<'_, u32, Aos>,
+        starts: &mut DeviceBatch<u32, Aos>,
+        distinct: &mut DeviceBatch<K, Aos>,
+    ) -> Result<(), Error> {
+        let (keys, order) = (keys.into_gpu(), order.into_gpu());
+        let (runtime, len) = (keys.place().runtime, keys.len());
+        let (mut is_first, mut before) = (Temporary::<u32>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
+        fuse!(|mut is_first = is_first.all(), index at, table keys, table order| {
+            let is_new = rank(key_at(keys, order, at)) != rank(key_at(keys, order, at.max(1) - 1));
+            is_first = ((at == 0) | is_new) as u32;
+        })?;
+        scan::prefix_sums(before.all(), is_first.view())?;
+        let count = scan::entry(before.view(), len)? as usize;
+        let (mut starts, mut key) = (starts.resized(count + 1)?.into_gpu(), distinct.resized(count)?.into_gpu());
+        fuse!(|mut starts, index run, table before = before.view()| starts = count_below(before, run + 1) - 1)?;
+        fuse!(|mut key, at = starts.view().slice(..count)?, table keys, table order| key = key_at(keys, order, at))
+    }
+}
+
+fn key_at<K: Primitive>(
+    keys: Table<TracedEntries<K>, Tracer>,
+    order: Table<TracedEntries<u32>, Tracer>,
+    position: Traced<u32>,
+) -> Traced<K> {
+    keys.gather(order.gather(position, 0), K::ZERO)
 }
 
 fn fail_where(broken: LaneMask<Tracer>, site: &'static batch::Error) {

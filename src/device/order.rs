@@ -87,8 +87,7 @@ impl<H: Home> Order<H> {
     ) -> Result<(), Error> {
         self.indices.device().check_same_device(keys.device())?;
         sortable(keys.len())?;
-        let bits = bits.clamp(1, 8 * size_of::<K>() as u32);
-        let ranking = Ranking { bits, descends: self.descends };
+        let ranking = Ranking::of::<K>(bits, self.descends);
         on!(keys.device(), order(keys, ranking, &mut self.indices, &mut self.scratch))
     }
 

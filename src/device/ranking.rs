@@ -27,10 +27,15 @@ fn float_rank<T: Real>(key: T) -> T::Bits {
 pub struct Ranking {
     /// The lowest so many, from 1 to 64.
     pub bits: u32,
-    pub descends: bool,
+    descends: bool,
 }
 
 impl Ranking {
+    /// Heeds no more bits than a `K` has.
+    pub fn of<K>(bits: u32, descends: bool) -> Self {
+        Self { bits: bits.clamp(1, 8 * size_of::<K>() as u32), descends }
+    }
+
     /// Returns the bits of a rank to flip, and those to keep.
     pub const fn masks(self) -> [u64; 2] {
         [if self.descends { u64::MAX } else { 0 }, u64::MAX >> (u64::BITS - self.bits)]

@@ -3,6 +3,7 @@
 
 mod grids;
 mod groups;
+mod keyed_groups;
 mod large;
 mod order;
 mod scatter;
