@@ -55,6 +55,15 @@ pub enum Error {
         /// The radius, as from `f64::to_bits`.
         bits: u64,
     },
+    /// A grid's period is not above twice its radius, or is NaN.
+    Period {
+        /// The first such axis: 0 is x.
+        axis: usize,
+        /// The period along it, as from `f64::to_bits`.
+        bits: u64,
+        /// The radius, in the same form.
+        radius: u64,
+    },
     /// A key is not below the number of groups.
     KeyOutOfRange {
         /// The lowest position of such a key.
@@ -130,6 +139,12 @@ impl Display for Error {
                 }
                 radius => write!(f, "the radius {radius} is not positive"),
             },
+            Self::Period { axis, bits, radius } => write!(
+                f,
+                "the period {} along axis {axis} is not above twice the radius {}",
+                shortest(bits),
+                shortest(radius)
+            ),
             Self::KeyOutOfRange { index } => {
                 write!(f, "the key at position {index} is not below the number of groups")
             }
@@ -156,6 +171,14 @@ impl Display for Error {
             Self::OutOfMemory { bytes } => write!(f, "cannot allocate {bytes} bytes"),
         }
     }
+}
+
+/// Shows the bits of an `f64`. If it is an `f32` too, it gets no more digits than that has.
+fn shortest(bits: u64) -> impl Display {
+    fmt::from_fn(move |f| match f64::from_bits(bits) {
+        wide if f64::from(wide as f32) == wide => write!(f, "{:?}", wide as f32),
+        wide => write!(f, "{wide:?}"),
+    })
 }
 
 impl core::error::Error for Error {}

@@ -3,12 +3,15 @@
 //! A search is three nested loops: over packets of lanes whose points are close, over the rows of
 //! cells around a packet, and over the points of a row. A packet scans its merged cell ranges with
 //! uniform loads, so no lane gathers, and each lane keeps the points within its own radius.
+//! A periodic grid repeats all that for each [`Crossing`]. A grid's type does not tell whether it is one, and the
+//! loop's body is to be compiled once, so the innermost loop asks.
 #![allow(missing_docs, reason = "only the macros use what is public here")]
 
 use core::marker::PhantomData;
 
 use super::cells::{self, Buckets, Reach, SPAN};
 use super::grid::Grid;
+use super::periodic::Crossing;
 use crate::Vector;
 use crate::batch::Aos;
 use crate::batch::view::Host;
@@ -27,34 +30,42 @@ use crate::number::{Float, LaneMask, Lanes, Mask, Number, Plan, Scalar};
 #[derive(Clone, Copy)]
 pub struct AsGrid<const N: usize>;
 
-/// The reach, the buckets, their starts, the order and the points.
-type Parts<R, U, I, V> = (R, (U, (I, (I, (V, ())))));
+/// Whether it is periodic, the period, the reach, the buckets, their starts, the order and the points.
+type Parts<W, P, R, U, I, V> = (W, (P, (R, (U, (I, (I, (V, ())))))));
 
-type Operands<'a, T, P> = Parts<
+type Operands<'a, T, const N: usize, P> = Parts<
+    Broadcast<u32>,
+    Broadcast<Vector<T, N>>,
     Broadcast<Reach<T>>,
     Broadcast<Buckets<u32>>,
     Lookup<'a, u32, Aos, P>,
     Lookup<'a, Vector<T, 4>, Aos, P>,
 >;
 
-type GridInLanes<T, const N: usize, B, U, V> =
-    Joined<Parts<Reach<Lanes<T, B>>, Buckets<Lanes<u32, B>>, U, V>, AsGrid<N>>;
+type GridInLanes<T, const N: usize, B, U, V> = Joined<
+    Parts<Lanes<u32, B>, Vector<Lanes<T, B>, N>, Reach<Lanes<T, B>>, Buckets<Lanes<u32, B>>, U, V>,
+    AsGrid<N>,
+>;
 
 impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
     #[inline(always)]
-    fn operands(&self) -> Bundle<Operands<'_, T, H::Place<'_>>, AsGrid<N>> {
+    fn operands(&self) -> Bundle<Operands<'_, T, N, H::Place<'_>>, AsGrid<N>> {
         let tables = (
             member(self.groups.starts()),
             (member(self.order()), (member(H::view(&self.points)), ())),
         );
-        Bundle((Broadcast(self.reach), (Broadcast(self.buckets), tables)), PhantomData)
+        let cells = (Broadcast(self.reach), (Broadcast(self.buckets), tables));
+        Bundle(
+            (Broadcast(self.is_periodic().into()), (Broadcast(self.period()), cells)),
+            PhantomData,
+        )
     }
 }
 
-becomes_operand!([T: Float, const N: usize] ReadTable |grid: Grid<T, N>| -> Bundle<Operands<'a, T, Host>, AsGrid<N>> {
+becomes_operand!([T: Float, const N: usize] ReadTable |grid: Grid<T, N>| -> Bundle<Operands<'a, T, N, Host>, AsGrid<N>> {
     grid.operands()
 });
-becomes_operand!([T: Float, const N: usize] ReadTable |grid: Grid<T, N, Device>| -> Bundle<Operands<'a, T, OnDevice<'a>>, AsGrid<N>> {
+becomes_operand!([T: Float, const N: usize] ReadTable |grid: Grid<T, N, Device>| -> Bundle<Operands<'a, T, N, OnDevice<'a>>, AsGrid<N>> {
     grid.operands()
 });
 
@@ -66,6 +77,8 @@ impl<T: Float, const N: usize, H> Lend for Grid<T, N, H> {
 /// A search around each lane's point. `U` and `V` are the entries of the grid's tables.
 #[derive(Clone)]
 pub struct Near<T: Float, const N: usize, B: FormulaBackend, U, V> {
+    /// `None` if the grid is known not to be periodic.
+    period: Option<Vector<Lanes<T, B>, N>>,
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,
     starts: U,
@@ -73,7 +86,6 @@ pub struct Near<T: Float, const N: usize, B: FormulaBackend, U, V> {
     points: V,
     len: Lanes<u32, B>,
     centre: Vector<Lanes<T, B>, N>,
-    bucket: Lanes<u32, B>,
 }
 
 impl<T: Float, const N: usize, B: FormulaBackend, U: Copy, V: Entries<B>>
@@ -81,8 +93,9 @@ impl<T: Float, const N: usize, B: FormulaBackend, U: Copy, V: Entries<B>>
 {
     #[inline(always)]
     pub fn near(&self, centre: Vector<Lanes<T, B>, N>) -> Finished<Near<T, N, B, U, V>> {
-        let (reach, (buckets, (starts, (order, (points, ()))))) = self.0;
+        let (is_periodic, (period, (reach, (buckets, (starts, (order, (points, ()))))))) = self.0;
         Finished(Near {
+            period: (B::known(is_periodic) != Some(0)).then_some(period),
             reach,
             buckets,
             starts: starts.entries,
@@ -90,7 +103,6 @@ impl<T: Float, const N: usize, B: FormulaBackend, U: Copy, V: Entries<B>>
             points: points.entries,
             len: points.entries.count().narrow,
             centre,
-            bucket: cells::bucket(centre, reach, buckets),
         })
     }
 }
@@ -100,15 +112,50 @@ where
     U: Entries<B, Element = u32>,
     V: Entries<B, Element = Vector<T, 4>>,
 {
-    /// Searches for the lanes of a packet.
+    /// Returns a periodic grid's search with this number.
+    #[inline(always)]
+    fn crossing(&self, number: Lanes<u32, B>) -> Option<Crossing<Lanes<T, B>, N>> {
+        let (period, centre, square) = (self.period?, self.centre, self.reach[1]);
+        core::hint::cold_path();
+        Some(outlined_crossing(centre, period, square, number))
+    }
+
+    /// Searches packet by packet, and returns the lanes that have not left the loop.
+    #[inline(always)]
+    fn search_in_packets(
+        &self,
+        mut on: On<B>,
+        crossing: Option<&Crossing<Lanes<T, B>, N>>,
+        body: LoopBody,
+        run: &mut impl FnMut(Iteration<B>, &mut Owned<Candidate<T, N, B>>) -> LaneMask<B>,
+    ) -> LaneMask<B> {
+        let around = if let Some(crossing) = crossing { crossing.around } else { self.centre };
+        let bucket = cells::bucket(around, self.reach, self.buckets);
+        if const { B::RECORDS } {
+            return self.search(on, B::packet(on.mask, bucket, SPAN), crossing, body, run);
+        }
+        let (mut waiting, mut goes_on) = (on.open_loop(Plan::uncounted(true)), on.mask);
+        while on.open_iteration(&mut waiting, LaneMask::TRUE) {
+            let packet = B::packet(on.mask, bucket, SPAN);
+            let stayed = self.search(on.within(packet.members), packet, crossing, body, run);
+            if body.has_exit {
+                goes_on &= stayed | !packet.members;
+            }
+            on.within(on.mask & !packet.members).close_iteration(&mut waiting);
+        }
+        goes_on
+    }
+
+    /// Searches for the lanes of a packet, and returns those that have not left the loop.
     #[inline(always)]
     fn search(
         &self,
         on: On<B>,
         packet: Packet<B>,
+        crossing: Option<&Crossing<Lanes<T, B>, N>>,
         body: LoopBody,
         run: &mut impl FnMut(Iteration<B>, &mut Owned<Candidate<T, N, B>>) -> LaneMask<B>,
-    ) {
+    ) -> LaneMask<B> {
         on.count_up(
             cells::rows(N).into(),
             body,
@@ -120,7 +167,7 @@ where
                     body,
                     #[inline(always)]
                     |on, step| {
-                        let (found, is_near) = self.candidate(start + step);
+                        let (found, is_near) = self.candidate(start + step, crossing);
                         body.only(
                             on,
                             is_near,
@@ -130,7 +177,7 @@ where
                     },
                 )
             },
-        );
+        )
     }
 
     /// Returns the first position of a row, and the number of points.
@@ -149,12 +196,34 @@ where
 
     /// Returns the index and the point at a position, and whether that is within the radius.
     #[inline(always)]
-    fn candidate(&self, position: Lanes<u32, B>) -> (Candidate<T, N, B>, LaneMask<B>) {
+    fn candidate(
+        &self,
+        position: Lanes<u32, B>,
+        crossing: Option<&Crossing<Lanes<T, B>, N>>,
+    ) -> (Candidate<T, N, B>, LaneMask<B>) {
         let at = cells::wrapped(position, self.len);
         let point = self.points.read_direct(at, IndexKind::UniformInRange).resize(Scalar::ZERO);
-        let is_near = self.centre.distance_squared(point).cmple(self.reach[1]);
+        let (point, square) = match crossing {
+            None => (point, self.centre.distance_squared(point)),
+            Some(crossing) => crossing.image(point),
+        };
+        let is_near = square.cmple(self.reach[1]);
         ((self.order.read_direct(at, IndexKind::Uniform), point), is_near)
     }
+}
+
+/// All the searches of a program share this code.
+#[inline(always)]
+fn outlined_crossing<T: Float, const N: usize, B: FormulaBackend>(
+    centre: Vector<Lanes<T, B>, N>,
+    period: Vector<Lanes<T, B>, N>,
+    radius_squared: Lanes<T, B>,
+    number: Lanes<u32, B>,
+) -> Crossing<Lanes<T, B>, N> {
+    B::outlined(
+        #[inline(always)]
+        move || Crossing::new(centre, period, radius_squared, number),
+    )
 }
 
 impl<B: FormulaBackend> On<B> {
@@ -192,7 +261,8 @@ where
 
     #[inline(always)]
     fn uniformities(&self) -> [Uniformity; 2] {
-        [Uniformity::Uniform; 2]
+        // Lanes may meet different images of one point.
+        [Uniformity::Varying, Uniformity::Uniform]
     }
 
     #[inline(always)]
@@ -202,14 +272,20 @@ where
         body: LoopBody,
         mut run: impl FnMut(Iteration<B>, &mut Self::Held) -> LaneMask<B>,
     ) {
-        if const { B::RECORDS } {
-            return self.search(on, B::packet(on.mask, self.bucket, SPAN), body, &mut run);
-        }
-        let mut waiting = on.open_loop(Plan::uncounted(true));
-        while on.open_iteration(&mut waiting, LaneMask::TRUE) {
-            let packet = B::packet(on.mask, self.bucket, SPAN);
-            self.search(on.within(packet.members), packet, body, &mut run);
-            on.within(on.mask & !packet.members).close_iteration(&mut waiting);
+        // The recording of a single search needs no loop.
+        let unrolled = (B::RECORDS && self.period.is_none()).then_some(1);
+        let mut crossings = on.open_loop(Plan { unrolled, ..Plan::uncounted(true) });
+        while on.open_iteration(&mut crossings, LaneMask::TRUE) {
+            let crossing = self.crossing(crossings.iteration());
+            let stayed = self.search_in_packets(on, crossing.as_ref(), body, &mut run);
+            let goes_on = if let Some(crossing) = &crossing {
+                stayed & !crossing.is_last
+            } else {
+                LaneMask::FALSE
+            };
+            if !on.within(goes_on).close_iteration(&mut crossings) {
+                break;
+            }
         }
     }
 }

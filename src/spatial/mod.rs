@@ -3,5 +3,7 @@
 mod cells;
 mod grid;
 mod lanes;
+mod neighbours;
+mod periodic;
 
 pub use grid::{DeviceGrid, Grid};

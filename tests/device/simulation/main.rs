@@ -6,6 +6,7 @@ mod groups;
 mod keyed_groups;
 mod large;
 mod order;
+mod periodic;
 mod scatter;
 mod select;
 #[cfg(feature = "cuda")]
