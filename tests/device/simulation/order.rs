@@ -22,6 +22,9 @@ pub fn families<K: Primitive>(len: usize, special: &[K]) -> Vec<Vec<K>> {
         family(&|_, x| of_bits(x >> (x % 64))),
         // Few upper halves, each with many lower ones.
         family(&|_, x| of_bits(x & 0x8000_0001_c000_0fff)),
+        // Two fields, with bits between them that never change.
+        family(&|_, x| of_bits(x & 0x7f00_0000_3fff_ffff | 0x0055_0000_0000_0000)),
+        family(&|_, x| of_bits(x & 0xc000_0000_0000_000f | 0x1234_5678_0000)),
         family(&|i, x| if i == 5 { K::MAX } else { of_bits(x % 1000) }),
         family(&|_, x| K::from_f64((x % 2001) as f64 / 8.0 - 100.0)),
         family(&|i, _| K::from_f64((len - i) as f64)),
