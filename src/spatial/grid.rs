@@ -160,15 +160,15 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
         let len = sortable(points.len())?;
         let (reach, buckets) = (self.reach, cells::buckets(len));
         self.points.reserve_for(len)?;
-        let mut key = self.keys.resized(len)?;
+        let (mut key, wraps) = (self.keys.resized(len)?, u32::from(period != Vector::INFINITY));
         // The operands' place decides whether the call may use threads.
         if const { H::MAY_SHARE } {
-            fuse!(|mut key, points, period, reach, buckets| {
-                key = checked_bucket::<T, _, N>(points, period, reach, buckets);
+            fuse!(|mut key, points, wraps, period, reach, buckets| {
+                key = checked_bucket::<T, _, N>(points, wraps, period, reach, buckets);
             })?;
         } else {
-            fuse!(|mut key = key.into_host(), points = points.into_host(), period, reach, buckets| {
-                key = checked_bucket::<T, _, N>(points, period, reach, buckets);
+            fuse!(|mut key = key.into_host(), points = points.into_host(), wraps, period, reach, buckets| {
+                key = checked_bucket::<T, _, N>(points, wraps, period, reach, buckets);
             })?;
         }
         self.groups.sort(self.keys.view(), buckets[2] as usize + 1)?;
@@ -236,6 +236,7 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
 #[inline(always)]
 fn checked_bucket<T: Float, B: FormulaBackend, const N: usize>(
     point: Vector<Lanes<T, B>, N>,
+    wraps: Lanes<u32, B>,
     period: Vector<Lanes<T, B>, N>,
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,
@@ -244,7 +245,8 @@ fn checked_bucket<T: Float, B: FormulaBackend, const N: usize>(
         #[inline(always)]
         move |on: On<B>| {
             on.fail(!point.is_finite(), &batch::Error::NotFinite { index: 0 });
-            cells::bucket(centred(point, period), reach, buckets)
+            let point = if B::known(wraps) == Some(0) { point } else { centred(point, period) };
+            cells::bucket(point, reach, buckets)
         },
     )
 }

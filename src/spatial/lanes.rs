@@ -25,7 +25,7 @@ use crate::fuse::bundle::{Bundle, Joined, Member, member};
 use crate::fuse::operand::{Broadcast, becomes_operand};
 use crate::fuse::table::{Entries, IndexKind};
 use crate::fuse::{Lookup, Table};
-use crate::number::{Float, LaneMask, Lanes, Mask, Number, Plan, Scalar};
+use crate::number::{Float, LaneMask, Lanes, Mask, Number, Plan, Real, Scalar};
 
 #[derive(Clone, Copy)]
 pub struct AsGrid<const N: usize>;
@@ -167,7 +167,8 @@ where
                     body,
                     #[inline(always)]
                     |on, step| {
-                        let (found, is_near) = self.candidate(start + step, crossing);
+                        let candidate = self.candidate(on, start + step, crossing, body);
+                        let Some((found, is_near)) = candidate else { return on.mask };
                         body.only(
                             on,
                             is_near,
@@ -194,21 +195,33 @@ where
         (start, end - start)
     }
 
-    /// Returns the index and the point at a position, and whether that is within the radius.
+    /// Returns the index and the point at a position, and whether that is within the radius. It may give
+    /// `None` if no lane needs them.
     #[inline(always)]
     fn candidate(
         &self,
+        on: On<B>,
         position: Lanes<u32, B>,
         crossing: Option<&Crossing<Lanes<T, B>, N>>,
-    ) -> (Candidate<T, N, B>, LaneMask<B>) {
-        let at = cells::wrapped(position, self.len);
-        let point = self.points.read_direct(at, IndexKind::UniformInRange).resize(Scalar::ZERO);
-        let (point, square) = match crossing {
-            None => (point, self.centre.distance_squared(point)),
-            Some(crossing) => crossing.image(point),
-        };
-        let is_near = square.cmple(self.reach[1]);
-        ((self.order.read_direct(at, IndexKind::Uniform), point), is_near)
+        body: LoopBody,
+    ) -> Option<(Candidate<T, N, B>, LaneMask<B>)> {
+        let (at, mut limit) = (cells::wrapped(position, self.len), self.reach[1]);
+        let mut point = self.points.read_direct(at, IndexKind::UniformInRange).resize(Scalar::ZERO);
+        let index = self.order.read_direct(at, IndexKind::Uniform);
+        if let Some(crossing) = crossing {
+            let is_near = crossing.gap(point).length_squared().cmple(limit);
+            if B::RECORDS || !body.is_expensive {
+                return Some(((index, crossing.image(point)), is_near));
+            }
+            if B::everywhere(!(on.mask & is_near)) {
+                return None;
+            }
+            // Most long bodies compute the distance again, for free if both kinds of grid end in one test
+            // of it. Here the limit alone decides that test.
+            (point, limit) =
+                (crossing.image(point), is_near.select(Lanes::INFINITY, Lanes::NEG_INFINITY));
+        }
+        Some(((index, point), self.centre.distance_squared(point).cmple(limit)))
     }
 }
 

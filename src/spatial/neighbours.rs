@@ -17,25 +17,43 @@ impl<T: Float, const N: usize> Grid<T, N> {
     ///
     /// They come cell by cell, from low to high with x changing fastest, and in a cell by index.
     /// In a formula, a `for` loop or `count()` takes them.
-    #[inline]
+    #[cfg_attr(optimized, inline(always))]
     pub fn near<L: Layout<T, N>>(
         &self,
         p: Vector<T, N, L>,
     ) -> impl Iterator<Item = (u32, Vector<T, N, L>)> {
-        let crossing = self.is_periodic().then(|| self.crossing(p.to_layout(), 0));
-        let around = crossing.map_or(p.to_layout(), |crossing| crossing.around);
-        let bucket = cells::bucket(around, self.reach, self.buckets);
-        Neighbours { grid: self, p, crossing, number: 0, bucket, row: 0, positions: 0..0 }
+        let (crossing, bucket) = match self.is_periodic() {
+            true => self.crossing(p.to_layout(), 0),
+            false => (None, cells::bucket(p.to_layout(), self.reach, self.buckets)),
+        };
+        Neighbours {
+            grid: self,
+            order: self.order().into_slice(),
+            points: Host::view(&self.points).into_slice(),
+            radius_squared: self.reach[1],
+            p,
+            crossing,
+            number: 0,
+            bucket,
+            row: 0,
+            positions: 0..0,
+        }
     }
 
+    /// Returns a periodic grid's search with this number, and its bucket.
     #[inline(never)]
-    fn crossing(&self, p: Vector<T, N>, number: u32) -> Crossing<T, N> {
-        Crossing::new(p, self.period(), self.reach[1], number)
+    fn crossing(&self, p: Vector<T, N>, number: u32) -> (Option<Crossing<T, N>>, u32) {
+        let crossing = Crossing::new(p, self.period(), self.reach[1], number);
+        (Some(crossing), cells::bucket(crossing.around, self.reach, self.buckets))
     }
 }
 
 struct Neighbours<'a, T: Float, const N: usize, L: Layout<T, N>> {
     grid: &'a Grid<T, N>,
+    // What each candidate needs of the grid is at hand here, and so stays in registers.
+    order: &'a [u32],
+    points: &'a [Vector<T, 4>],
+    radius_squared: T,
     p: Vector<T, N, L>,
     /// A periodic grid's present search, and its number.
     crossing: Option<Crossing<T, N>>,
@@ -50,11 +68,10 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Neighbours<'_, T, N, L> {
     #[inline(always)]
     fn next_row(&mut self) -> Option<Range<u32>> {
         let grid = self.grid;
-        if self.row == cells::rows(N) {
+        if self.row == const { cells::rows(N) } {
             self.crossing.as_ref().filter(|crossing| !crossing.is_last)?;
             (self.number, self.row) = (self.number + 1, 0);
-            let next = self.crossing.insert(grid.crossing(self.p.to_layout(), self.number));
-            self.bucket = cells::bucket(next.around, grid.reach, grid.buckets);
+            (self.crossing, self.bucket) = grid.crossing(self.p.to_layout(), self.number);
         }
         let (starts, len) = (grid.groups.starts().into_slice(), grid.len() as u32);
         let start_of = |bucket| starts[bucket as usize];
@@ -67,14 +84,15 @@ impl<T: Float, const N: usize, L: Layout<T, N>> Neighbours<'_, T, N, L> {
     /// Returns the neighbour at a position, if it is one.
     #[inline(always)]
     fn candidate(&self, position: u32) -> Option<(u32, Vector<T, N, L>)> {
-        let (order, points) = (self.grid.order(), Host::view(&self.grid.points));
-        let at = cells::wrapped(position, points.len() as u32) as usize;
-        let point = points.into_slice()[at].resize::<N>(T::ZERO);
-        let (q, square) = match &self.crossing {
-            None => (point, self.p.distance_squared(point.to_layout())),
-            Some(crossing) => crossing.image(point),
+        let at = cells::wrapped(position, self.points.len() as u32) as usize;
+        let (point, square) = (self.points[at].resize::<N>(T::ZERO), self.radius_squared);
+        let q = match &self.crossing {
+            None => (self.p.distance_squared(point.to_layout()) <= square).then_some(point),
+            Some(crossing) => {
+                (crossing.gap(point).length_squared() <= square).then(|| crossing.image(point))
+            }
         };
-        (square <= self.grid.reach[1]).then(|| (order.into_slice()[at], q.to_layout()))
+        q.map(|q| (self.order[at], q.to_layout()))
     }
 }
 

@@ -77,10 +77,14 @@ impl<T: Real, const N: usize> Crossing<T, N> {
         Self { around, is_last, shift, shifted_query: inside + shift, is_close, offset }
     }
 
-    /// Returns the image of one of the grid's points, and the square of its distance from the query.
+    /// Returns the way from the query to the image of one of the grid's points.
     #[inline(always)]
-    pub fn image(&self, point: Vector<T, N>) -> (Vector<T, N>, T) {
-        let gap = (point - self.shift) - self.shifted_query;
-        (Vector::select(self.is_close, point, gap) - self.offset, gap.length_squared())
+    pub fn gap(&self, point: Vector<T, N>) -> Vector<T, N> {
+        (point - self.shift) - self.shifted_query
+    }
+
+    #[inline(always)]
+    pub fn image(&self, point: Vector<T, N>) -> Vector<T, N> {
+        Vector::select(self.is_close, point, self.gap(point)) - self.offset
     }
 }
