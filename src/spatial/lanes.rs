@@ -209,6 +209,7 @@ where
         let mut point = self.points.read_direct(at, IndexKind::UniformInRange).resize(Scalar::ZERO);
         let index = self.order.read_direct(at, IndexKind::Uniform);
         if let Some(crossing) = crossing {
+            core::hint::cold_path();
             let is_near = crossing.gap(point).length_squared().cmple(limit);
             if B::RECORDS || !body.is_expensive {
                 return Some(((index, crossing.image(point)), is_near));

@@ -16,7 +16,7 @@ pub fn families<K: Primitive>(len: usize, special: &[K]) -> Vec<Vec<K>> {
     let mut family = |key: &dyn Fn(usize, u64) -> K| -> Vec<K> {
         (0..len).map(|i| key(i, random.u64(..))).collect()
     };
-    vec![
+    let mut all = vec![
         family(&|_, x| of_bits(x)),
         family(&|_, x| special[x as usize % special.len()]),
         family(&|_, x| of_bits(x >> (x % 64))),
@@ -30,7 +30,10 @@ pub fn families<K: Primitive>(len: usize, special: &[K]) -> Vec<Vec<K>> {
         family(&|i, _| K::from_f64((len - i) as f64)),
         family(&|i, _| K::from_f64((i / 3) as f64)),
         family(&|_, _| K::MAX),
-    ]
+    ];
+    // The plain sorts of a real GPU's longest lists take seconds.
+    all.truncate(if len > 100_000 { 4 } else { usize::MAX });
+    all
 }
 
 pub fn plain_order<K>(keys: &[K], compare: impl Fn(&K, &K) -> Ordering) -> Vec<u32> {

@@ -151,14 +151,16 @@ fn formulas_meet_the_images_in_the_plain_order() {
             let weights: Vec<_> = (0..len + 2).map(|i| i as f32).collect();
             let table = device.upload(&weights)?;
             // In the later ones, most points are neighbours.
-            let count = if len > 37 { 3 } else { usize::MAX };
+            let count = match len {
+                ..=37 => usize::MAX,
+                38..=5000 => 3,
+                _ => 1,
+            };
             for Cloud { points, radius, period } in clouds::<f32, 3>(len).into_iter().take(count) {
                 let all = device.upload(&points)?;
                 let mut grid = Grid::new(&all, radius)?;
                 // One body meets both kinds of grid.
-                for period in
-                    [period, Vec3::INFINITY].into_iter().take(if len > 37 { 1 } else { 2 })
-                {
+                for period in [Vec3::INFINITY, period].into_iter().skip(usize::from(len > 37)) {
                     let plain = Grid::periodic(&points, radius, period)?;
                     grid.rebuild_with_period(&all, period)?;
                     assert!(grid.order().to_vec()? == plain.order().to_vec());

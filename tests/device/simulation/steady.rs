@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use alinea::batch::{Batch, BitMask, Error, Groups};
+use alinea::batch::{Batch, BitMask, Error, Groups, Order};
 use alinea::spatial::Grid;
 use alinea::{Vec3, fuse};
 
@@ -75,6 +75,24 @@ fn steps() -> Result<(), Error> {
     }
     assert!(allocations[0] > 0 && allocations[1..] == [0, 0], "{allocations:?}");
     assert_eq!(groups.group(2).len(), 2);
+    Ok(())
+}
+
+#[test]
+fn settled_sorts_and_periodic_grids_allocate_nothing() -> Result<(), Error> {
+    let mut keys = vec![0.0_f64; 3000];
+    let p: Vec<Vec3> = (0..16).map(|i| Vec3::splat(i as f32)).collect();
+    let (mut order, mut groups) = (Order::descending(&keys)?, Groups::by_key(&keys)?);
+    let mut grid = Grid::periodic(&p, 2.0, Vec3::splat(9.0))?;
+    let before = ALLOCATIONS.get();
+    for step in [1, 7, 500, 2000] {
+        keys.iter_mut().zip(0..).for_each(|(key, i)| *key = f64::from(i % step) / 3.0);
+        order.rebuild(&keys)?;
+        groups.rebuild(&keys)?;
+        grid.rebuild_with_period(&p, Vec3::splat(step as f32 + 4.0))?;
+        assert_eq!((order.as_slice()[0], groups.len()), (step - 1, step as usize));
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
     Ok(())
 }
 
