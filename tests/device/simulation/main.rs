@@ -3,8 +3,10 @@
 
 mod grids;
 mod groups;
+mod keyed_groups;
 mod large;
 mod order;
+mod periodic;
 mod scatter;
 mod select;
 #[cfg(feature = "cuda")]
