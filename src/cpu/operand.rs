@@ -11,7 +11,7 @@ use crate::batch::element::Anatomy;
 use crate::batch::view::Host;
 use crate::batch::{Arrangement, Element, View, ViewMut};
 use crate::fuse::bundle::{Bundle, Joined};
-use crate::fuse::operand::{Broadcast, Index};
+use crate::fuse::operand::{Broadcast, Index, Switch};
 use crate::fuse::place::Unplaced;
 use crate::fuse::range::Counting;
 use crate::fuse::{Meets, Operand, Target};
@@ -240,6 +240,13 @@ impl<E: Element> Unbranded for Broadcast<E> {
     #[inline(always)]
     fn value<I: Shuffles, X: Indices>(&self, _: X) -> E::In<I> {
         self.0.in_every_lane()
+    }
+}
+
+impl Unbranded for Switch {
+    #[inline(always)]
+    fn value<I: Shuffles, X: Indices>(&self, _: X) -> bool {
+        self.0
     }
 }
 

@@ -133,11 +133,16 @@ pub struct Broadcast<E>(pub(crate) E);
 /// An element between the bars: a [`Broadcast`], unless it is an array, over which the call runs.
 pub struct Single<'a, E>(pub(super) &'a E);
 
+/// A plain truth value that all elements share. A GPU has a kernel for each of the two.
+#[derive(Clone, Copy)]
+pub struct Switch(pub(crate) bool);
+
 /// Each element's own index.
 #[derive(Clone, Copy)]
 pub struct Index;
 
 operand!([E: Element] Broadcast<E>, in Anywhere, as E::In<B>, |_| Suits::Any);
+operand!([] Switch, in Anywhere, as bool, |_| Suits::Any);
 operand!([] Index, in Anywhere, as Lanes<u32, B>, |_| Suits::Indexed);
 
 becomes_operand!([E: Element] Read |value: E| -> Single<'a, E> { Single(value) });

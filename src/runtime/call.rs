@@ -35,6 +35,7 @@ pub struct Body<'r> {
 #[derive(Default)]
 pub struct Call<'a> {
     addressing: SmallVec<[Addressing; 8]>,
+    pub(super) switches: SmallVec<[bool; 8]>,
     bound: Vec<Bound<'a>>,
     uniforms: Vec<u64>,
     accesses: Vec<Access<'a>>,
@@ -163,9 +164,7 @@ impl<'a> Call<'a> {
         let is_watched =
             self.accesses.first().is_some_and(|access| access.runtime.watchdog.is_some());
         body.reduction.iter_mut().for_each(|reduction| reduction.merges &= !is_watched);
-        self.prepare_with(Origin::Body(body.address, body.reduction), &|addressing| {
-            record(body, addressing)
-        })
+        self.prepare_with(Origin::Body(body.address, body.reduction), &|site| record(body, site))
     }
 
     /// Finds the kernel that adds up a log, whose totals and terms `element` describes.
@@ -174,28 +173,28 @@ impl<'a> Call<'a> {
         sums: Sums,
         element: fn(Addressing, bool) -> Binding,
     ) -> Result<Prepared<'a>, Error> {
-        self.prepare_with(Origin::Sums(element as usize, sums), &|addressing| {
+        self.prepare_with(Origin::Sums(element as usize, sums), &|site| {
             let describe = |(number, &addressing)| match number {
                 TOTALS | TERMS => element(addressing, number == TERMS),
                 _ => binding::<u32>(addressing, true),
             };
-            Ok((sums.program((0..).zip(addressing).map(describe).collect()), false))
+            Ok((sums.program((0..).zip(&site.addressing).map(describe).collect()), false))
         })
     }
 
     fn prepare_with(self, origin: Origin, write: &WriteProgram<'_>) -> Result<Prepared<'a>, Error> {
-        let Self { addressing, bound, uniforms, mut accesses, .. } = self;
+        let Self { addressing, switches, bound, uniforms, mut accesses, .. } = self;
         let runtime = accesses.first().ok_or(batch::Error::NoLength)?.runtime;
         if !accesses.iter().all(|access| runtime.is_same_gpu(access.runtime)) {
             return Err(Error::TwoDevices);
         }
-        let site = CallSite { origin, addressing };
+        let site = CallSite { origin, addressing, switches };
         // The body may call `fuse!` itself, so it runs with nothing locked.
         let known = lock(&runtime.kernels).find(&site);
         let kernel = match known {
             Some(kernel) => kernel,
             None => {
-                let (program, is_volatile) = write(&site.addressing)?;
+                let (program, is_volatile) = write(&site)?;
                 let compiler = runtime.compiler();
                 lock(&runtime.kernels).add((!is_volatile).then_some(site), program, compiler)?
             }
@@ -210,10 +209,12 @@ impl<'a> Call<'a> {
 }
 
 /// Gives a program, and whether it may be another next time.
-type WriteProgram<'w> = dyn Fn(&[Addressing]) -> Result<(Program, bool), Error> + 'w;
+type WriteProgram<'w> = dyn Fn(&CallSite) -> Result<(Program, bool), Error> + 'w;
 
-fn record(body: Body<'_>, addressing: &[Addressing]) -> Result<(Program, bool), Error> {
-    let (session, mut declared) = (Session::start(), Declarations { addressing, ..<_>::default() });
+fn record(body: Body<'_>, site: &CallSite) -> Result<(Program, bool), Error> {
+    let CallSite { addressing, switches, .. } = site;
+    let (session, mut declared) =
+        (Session::start(), Declarations { addressing, switches, ..<_>::default() });
     (body.record)(&mut declared);
     let Declarations { bindings, uniforms, outputs, .. } = declared;
     let (program, is_volatile) = session.finish(&outputs).ok_or(Error::StrayValue)?;
@@ -224,6 +225,8 @@ fn record(body: Body<'_>, addressing: &[Addressing]) -> Result<(Program, bool), 
 #[derive(Default)]
 pub struct Declarations<'c> {
     addressing: &'c [Addressing],
+    /// Those that have not been declared yet.
+    pub(super) switches: &'c [bool],
     bindings: Vec<Binding>,
     uniforms: u32,
     /// The bindings of the `mut` operands that have not been stored yet.

@@ -141,6 +141,7 @@ impl Debug for Kernel {
 pub(super) struct CallSite {
     pub origin: Origin,
     pub addressing: SmallVec<[Addressing; 8]>,
+    pub switches: SmallVec<[bool; 8]>,
 }
 
 /// Where a program comes from. Each has the address of code that is the same only for programs that are.

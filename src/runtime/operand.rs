@@ -7,7 +7,7 @@ use super::place::{GpuPlace, OnGpu};
 use super::queue::Role;
 use crate::batch::{Element, Storage, ViewMut};
 use crate::fuse::bundle::{Bundle, Joined};
-use crate::fuse::operand::{Broadcast, Index};
+use crate::fuse::operand::{Broadcast, Index, Switch};
 use crate::fuse::place::meets;
 use crate::fuse::range::Counting;
 use crate::fuse::{Anywhere, Bits, Elements, Lookup, Meets, Operand, Table, Target};
@@ -91,6 +91,16 @@ impl<E: Element> GpuOperand<'_> for Broadcast<E> {
 
     fn declare(program: &mut Declarations<'_>) -> E::In<Tracer> {
         assemble::<E>(|_, ty| program.uniform(ty))
+    }
+}
+
+impl GpuOperand<'_> for Switch {
+    fn bind(self, call: &mut Call<'_>) {
+        call.switches.push(self.0);
+    }
+
+    fn declare(program: &mut Declarations<'_>) -> bool {
+        *program.switches.split_off_first().expect("each switch has been bound")
     }
 }
 

@@ -4,7 +4,7 @@
 //! cells around a packet, and over the points of a row. A packet scans its merged cell ranges with
 //! uniform loads, so no lane gathers, and each lane keeps the points within its own radius.
 //! A periodic grid repeats all that for each [`Crossing`]. A grid's type does not tell whether it is one, and the
-//! loop's body is to be compiled once, so the innermost loop asks.
+//! loop's body is to be compiled once, so the CPU's innermost loop asks.
 #![allow(missing_docs, reason = "only the macros use what is public here")]
 
 use core::marker::PhantomData;
@@ -22,7 +22,7 @@ use crate::formula::{
     Uniformity,
 };
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
-use crate::fuse::operand::{Broadcast, becomes_operand};
+use crate::fuse::operand::{Broadcast, Switch, becomes_operand};
 use crate::fuse::table::{Entries, IndexKind};
 use crate::fuse::{Lookup, Table};
 use crate::number::{Float, LaneMask, Lanes, Mask, Number, Plan, Real, Scalar};
@@ -34,7 +34,7 @@ pub struct AsGrid<const N: usize>;
 type Parts<W, P, R, U, I, V> = (W, (P, (R, (U, (I, (I, (V, ())))))));
 
 type Operands<'a, T, const N: usize, P> = Parts<
-    Broadcast<u32>,
+    Switch,
     Broadcast<Vector<T, N>>,
     Broadcast<Reach<T>>,
     Broadcast<Buckets<u32>>,
@@ -43,7 +43,7 @@ type Operands<'a, T, const N: usize, P> = Parts<
 >;
 
 type GridInLanes<T, const N: usize, B, U, V> = Joined<
-    Parts<Lanes<u32, B>, Vector<Lanes<T, B>, N>, Reach<Lanes<T, B>>, Buckets<Lanes<u32, B>>, U, V>,
+    Parts<bool, Vector<Lanes<T, B>, N>, Reach<Lanes<T, B>>, Buckets<Lanes<u32, B>>, U, V>,
     AsGrid<N>,
 >;
 
@@ -55,10 +55,7 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
             (member(self.order()), (member(H::view(&self.points)), ())),
         );
         let cells = (Broadcast(self.reach), (Broadcast(self.buckets), tables));
-        Bundle(
-            (Broadcast(self.is_periodic().into()), (Broadcast(self.period()), cells)),
-            PhantomData,
-        )
+        Bundle((Switch(self.is_periodic()), (Broadcast(self.period()), cells)), PhantomData)
     }
 }
 
@@ -77,7 +74,7 @@ impl<T: Float, const N: usize, H> Lend for Grid<T, N, H> {
 /// A search around each lane's point. `U` and `V` are the entries of the grid's tables.
 #[derive(Clone)]
 pub struct Near<T: Float, const N: usize, B: FormulaBackend, U, V> {
-    /// `None` if the grid is known not to be periodic.
+    /// `None` if the grid is not periodic.
     period: Option<Vector<Lanes<T, B>, N>>,
     reach: Reach<Lanes<T, B>>,
     buckets: Buckets<Lanes<u32, B>>,
@@ -95,7 +92,7 @@ impl<T: Float, const N: usize, B: FormulaBackend, U: Copy, V: Entries<B>>
     pub fn near(&self, centre: Vector<Lanes<T, B>, N>) -> Finished<Near<T, N, B, U, V>> {
         let (is_periodic, (period, (reach, (buckets, (starts, (order, (points, ()))))))) = self.0;
         Finished(Near {
-            period: (B::known(is_periodic) != Some(0)).then_some(period),
+            period: is_periodic.then_some(period),
             reach,
             buckets,
             starts: starts.entries,
