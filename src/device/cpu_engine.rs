@@ -5,7 +5,7 @@
 use std::vec::Vec;
 
 use super::engine::{Engine, Words, padded, resized_groups};
-use super::ranking::{Ranking, rank};
+use super::ranking::{flipped_bits, rank};
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::view::zeroed_vec;
 use crate::batch::{self, Aos, Element, Storage, View};
@@ -125,17 +125,17 @@ impl Engine for CpuEngine {
 
     fn order<K: Primitive, S: Storage>(
         keys: DeviceView<'_, K, S>,
-        ranking: Ranking,
+        descends: bool,
         order: &mut DeviceBatch<u32, Aos>,
         scratch: &mut Vec<u64>,
     ) -> Result<(), Error> {
-        let (keys, [flipped, kept]) = (keys.into_host(), ranking.masks());
+        let (keys, flipped) = (keys.into_host(), flipped_bits::<K>(descends));
         if scratch.len() < 2 * keys.len() {
             // A number of keys that creeps up then allocates only now and then.
             *scratch = zeroed_vec((2 * keys.len()).max(scratch.len() + scratch.len() / 2))?;
         }
         order_by_rank(order.resized(keys.len())?.into_host().into_slice(), scratch, |position| {
-            (rank(keys.get(position).expect("the order is as long")) ^ flipped) & kept
+            rank(keys.get(position).expect("the order is as long")) ^ flipped
         });
         Ok(())
     }

@@ -2,7 +2,6 @@
 
 use std::vec::Vec;
 
-use super::ranking::Ranking;
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::{Aos, Element, Storage};
 use crate::number::{Float, Primitive, Scalar};
@@ -72,7 +71,7 @@ pub trait Engine {
     /// Gives `order` the positions of the keys, by rank. Only the CPU uses `scratch`.
     fn order<K: Primitive, S: Storage>(
         keys: DeviceView<'_, K, S>,
-        ranking: Ranking,
+        descends: bool,
         order: &mut DeviceBatch<u32, Aos>,
         scratch: &mut Vec<u64>,
     ) -> Result<(), Error>;

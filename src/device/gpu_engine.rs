@@ -3,7 +3,7 @@
 use std::vec::Vec;
 
 use super::engine::{Engine, Words, padded, resized_groups};
-use super::ranking::{Ranking, rank};
+use super::ranking::{flipped_bits, rank};
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::error::indexable;
 use crate::batch::{self, Aos, Element, Storage, Table};
@@ -95,25 +95,25 @@ impl Engine for GpuEngine {
 
     fn order<K: Primitive, S: Storage>(
         keys: DeviceView<'_, K, S>,
-        ranking: Ranking,
+        descends: bool,
         order: &mut DeviceBatch<u32, Aos>,
         _: &mut Vec<u64>,
     ) -> Result<(), Error> {
-        let (keys, [flipped, kept]) = (keys.into_gpu(), ranking.masks());
+        let (keys, flipped) = (keys.into_gpu(), flipped_bits::<K>(descends));
         let (runtime, len) = (keys.place().runtime, keys.len());
         let mut sorter = Sorter::new(runtime, len)?;
-        fuse!(|mut low = sorter.keys(len), keys, flipped, kept| low = ((rank(keys) ^ flipped) & kept) as u32)?;
-        if ranking.bits <= u32::BITS {
-            return sorter.sort_keys(kept as u32, 1, order.resized(len)?.into_gpu()).map(drop);
+        fuse!(|mut low = sorter.keys(len), keys, flipped| low = (rank(keys) ^ flipped) as u32)?;
+        if let Ok(highest) = u32::try_from(flipped_bits::<K>(true)) {
+            return sorter.sort_keys(highest, 1, order.resized(len)?.into_gpu()).map(drop);
         }
         // The driver sorts 32 bits. It is stable, so a sort of the upper halves can follow that of the lower.
         let (mut by_low, mut by_high) = (Temporary::<u32>::new(runtime, len)?, Temporary::<u32>::new(runtime, len)?);
         let mut order = order.resized(len)?.into_gpu();
         sorter.sort_keys(u32::MAX, 1, by_low.all())?;
-        fuse!(|mut high = sorter.keys(len), at = by_low.view(), table keys, flipped, kept| {
-            high = (((rank(keys.gather(at, Traced::<K>::ZERO)) ^ flipped) & kept) >> 32) as u32;
+        fuse!(|mut high = sorter.keys(len), at = by_low.view(), table keys, flipped| {
+            high = ((rank(keys.gather(at, Traced::<K>::ZERO)) ^ flipped) >> 32) as u32;
         })?;
-        sorter.sort_keys((kept >> 32) as u32, 1, by_high.all())?;
+        sorter.sort_keys(u32::MAX, 1, by_high.all())?;
         fuse!(|mut order, at = by_high.view(), table by_low = by_low.view()| order = by_low.gather(at, 0))
     }
 

@@ -7,7 +7,7 @@ use std::vec::Vec;
 use super::dispatch::on;
 use super::groups::Groups;
 use super::input::{Home, Input};
-use super::ranking::{Ranking, rank};
+use super::ranking::rank;
 use super::{Device, DeviceBatch, DeviceView, Error};
 use crate::batch::error::sortable;
 use crate::batch::view::Host;
@@ -31,8 +31,8 @@ impl<H: Home> Groups<H> {
     /// Makes a group for each distinct key, numbered from the least key on. A GPU is waited for, since
     /// it knows how many they are.
     ///
-    /// The keys are any integers or floats, and are ordered as in an [`Order`](super::Order). Floats are
-    /// one key if they have the same bits, so -0 and 0 are two. It is an error from 2^30 keys on.
+    /// The keys are any integers or floats, and are ordered as in an [`Order`](super::Order). So -0 and
+    /// 0 are two keys, and all NaNs are one. It is an error from 2^30 keys on.
     ///
     /// ```
     /// use alinea::batch::Groups;
@@ -78,8 +78,7 @@ impl<K: Primitive, H: Home> KeyedGroups<K, H> {
         self.keys.reserve_for(keys.len())?;
         keys.check()?;
 
-        let ranking = Ranking::of::<K>(u64::BITS, false);
-        on!(device, order(keys, ranking, order, &mut self.scratch))?;
+        on!(device, order(keys, false, order, &mut self.scratch))?;
         on!(device, find_runs(keys, order.view(), starts, &mut self.keys)).inspect_err(|_| {
             // A GPU that runs out of memory here leaves no groups, rather than halves of two.
             order.clear();

@@ -6,7 +6,6 @@ use std::vec::Vec;
 
 use super::dispatch::on;
 use super::input::{Home, Input};
-use super::ranking::Ranking;
 use super::{Device, DeviceBatch, DeviceView, Error};
 use crate::batch::error::sortable;
 use crate::batch::view::Host;
@@ -15,8 +14,7 @@ use crate::number::Primitive;
 
 /// The positions of some keys, sorted by key. Equal keys keep their order, in either direction.
 ///
-/// The keys are any integers or floats. Floats are ordered as by `total_cmp`: -0 is below 0, and a NaN
-/// lies beyond the infinity of its sign. The sign of a computed NaN depends on the processor.
+/// The keys are any integers or floats. -0 is below 0, and all NaNs are equal and above infinity.
 ///
 /// ```
 /// use alinea::batch::{Batch, Order};
@@ -33,7 +31,7 @@ use crate::number::Primitive;
 /// Made of keys on a device, it is a [`DeviceOrder`].
 #[doc(alias("sort", "argsort", "sort_by_key"))]
 pub struct Order<H = Host> {
-    pub(crate) indices: DeviceBatch<u32, Aos>,
+    indices: DeviceBatch<u32, Aos>,
     /// Only the CPU's sort fills this.
     scratch: Vec<u64>,
     descends: bool,
@@ -60,15 +58,9 @@ impl<H: Home> Order<H> {
         keys: impl Input<Element: Primitive, Home = H>,
         descends: bool,
     ) -> Result<Self, H::Error> {
-        let empty = Self::empty(keys.device_view().device()).map_err(H::error)?;
-        let mut order = Self { descends, ..empty };
+        let indices = keys.device_view().device().zeros(0).map_err(H::error)?;
+        let mut order = Self { indices, scratch: Vec::new(), descends, home: PhantomData };
         order.rebuild(keys).map(|()| order)
-    }
-
-    /// Returns an ascending order of no keys.
-    pub(crate) fn empty(device: &Device) -> Result<Self, Error> {
-        let (indices, scratch) = (device.zeros(0)?, Vec::new());
-        Ok(Self { indices, scratch, descends: false, home: PhantomData })
     }
 
     /// Sorts other keys, of any type and number, in the same direction and the same memory.
@@ -76,19 +68,13 @@ impl<H: Home> Order<H> {
         &mut self,
         keys: impl Input<Element: Primitive, Home = H>,
     ) -> Result<(), H::Error> {
-        self.sort(keys.device_view(), u64::BITS).map_err(H::error)
+        self.sort(keys.device_view()).map_err(H::error)
     }
 
-    /// Sorts by the lowest `bits` of each key's rank, which for an unsigned key is the key.
-    pub(crate) fn sort<K: Primitive, S: Storage>(
-        &mut self,
-        keys: DeviceView<'_, K, S>,
-        bits: u32,
-    ) -> Result<(), Error> {
+    fn sort<K: Primitive, S: Storage>(&mut self, keys: DeviceView<'_, K, S>) -> Result<(), Error> {
         self.indices.device().check_same_device(keys.device())?;
         sortable(keys.len())?;
-        let ranking = Ranking::of::<K>(bits, self.descends);
-        on!(keys.device(), order(keys, ranking, &mut self.indices, &mut self.scratch))
+        on!(keys.device(), order(keys, self.descends, &mut self.indices, &mut self.scratch))
     }
 
     /// Returns the number of keys.

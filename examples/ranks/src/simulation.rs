@@ -70,11 +70,9 @@ impl<'a> Simulation<'a> {
         physics::move_particles(&mut self.share.particles, &self.nodes, self.space)?;
 
         let side = self.space.side;
-        let drift = fuse!(
-            max | p = self.share.particles,
-            then = self.dealt_at,
-            side | depth(p.position, side).abs_diff(then)
-        )?;
+        let drift = fuse! {
+            max |p = self.share.particles, then = self.dealt_at, side| depth(p.position, side).abs_diff(then)
+        }?;
         if self.job.max(drift as usize) > self.slabs.slack() {
             self.rebalance()?;
         }

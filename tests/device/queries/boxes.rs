@@ -49,7 +49,7 @@ fn digest<T: Float, const N: usize>(
 
 fn assert_exact<T: Float, const N: usize>(device: &Device) -> Outcome {
     let everything = Aabb::new(Vector::NEG_INFINITY, Vector::INFINITY);
-    for len in lengths(device) {
+    for len in lengths::<T>(device) {
         let all = scenes::<T>(len);
         for (number, scene) in all.iter().enumerate().filter(|&(number, _)| len > 17 || number < 2)
         {

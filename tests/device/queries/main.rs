@@ -14,12 +14,14 @@ use alinea::device::Device;
 use support::devices::is_real_gpu;
 
 /// Returns numbers of shapes around those of leaves and nodes.
-fn lengths(device: &Device) -> Vec<usize> {
+fn lengths<T>(device: &Device) -> Vec<usize> {
     let scale = std::env::var("ALINEA_SCALE").map_or(1, |scale| scale.parse().unwrap());
-    let largest = match (is_real_gpu(device), device.is_cpu()) {
-        (true, _) => 3000,
-        (_, true) => 300,
-        _ => 70,
+    // Hard scenes take the precise paths, which for `f64` are slow in an unoptimized build.
+    let largest = match (is_real_gpu(device), device.is_cpu(), size_of::<T>()) {
+        (true, _, 4) => 3000,
+        (true, _, _) | (_, true, 4) => 300,
+        (_, _, 4) => 70,
+        _ => 24,
     };
     vec![0, 1, 2, 17, largest * scale]
 }

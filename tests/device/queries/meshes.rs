@@ -56,7 +56,7 @@ fn text(value: impl std::fmt::Debug) -> String {
 }
 
 fn assert_exact_on_host<T: Float>() {
-    for scene in lengths(&Device::cpu()).into_iter().flat_map(scenes::<T>) {
+    for scene in lengths::<T>(&Device::cpu()).into_iter().flat_map(scenes::<T>) {
         let mesh = Mesh::new(scene.vertices(), scene.corners()).unwrap();
         for (turn, ray) in scene.rays(2 * PROBES).into_iter().enumerate() {
             let max_t = limit(turn, first_hit(&scene, ray, T::INFINITY).map(|hit| hit.t));
@@ -87,7 +87,7 @@ fn queries_give_what_the_plain_loop_gives_in_f64() {
 fn assert_formulas_agree<T: Float>(device: &Device) -> Outcome {
     let mut mesh =
         Mesh::new(device.upload(&[Point::<T>::ZERO; 0])?, device.upload(&[uvec3(0, 0, 0); 0])?)?;
-    for len in lengths(device) {
+    for len in lengths::<T>(device) {
         let all = scenes::<T>(len);
         for (number, scene) in all.iter().enumerate().filter(|&(number, _)| len > 17 || number < 2)
         {

@@ -28,7 +28,7 @@ fn assert_exact<T: Float, const N: usize>(device: &Device) -> Outcome {
     let flat = |points: Vec<Vector<T, 3>>| -> Vec<Vector<T, N>> {
         points.iter().map(|p| p.resize(T::ZERO)).collect()
     };
-    for len in lengths(device) {
+    for len in lengths::<T>(device) {
         let all = scenes::<T>(len);
         for (number, scene) in all.iter().enumerate().filter(|&(number, _)| len > 17 || number < 2)
         {

@@ -48,13 +48,16 @@ macro_rules! for_every_key {
         $crate::order::for_every_key!($check($device), [f32 f64], [u8 i16 u32 i32 u64 i64])
     };
     ($check:ident($device:expr), [$($F:ident)+], [$($I:ident)+]) => {{
-        $(
+        $({
             // The last is a signalling NaN.
             let special = [
                 0.0, 1.0, $F::from_bits(1), $F::MAX, $F::INFINITY, $F::NAN, $F::from_bits($F::INFINITY.to_bits() + 1),
             ];
-            $check($device, &[special, special.map(|key| -key)].concat(), $F::total_cmp)?;
-        )+
+            fn plain(key: &$F) -> $F {
+                if key.is_nan() { $F::NAN.abs() } else { *key }
+            }
+            $check($device, &[special, special.map(|key| -key)].concat(), |a, b| plain(a).total_cmp(&plain(b)))?;
+        })+
         $($check($device, &[0, 1, !0, $I::MIN, $I::MAX, $I::MAX / 2, $I::MAX / 2 + 1], $I::cmp)?;)+
         Ok(())
     }};

@@ -96,6 +96,27 @@ fn settled_sorts_and_periodic_grids_allocate_nothing() -> Result<(), Error> {
     Ok(())
 }
 
+#[test]
+fn refits_and_queries_allocate_nothing() -> Result<(), Error> {
+    use alinea::geometry::{Aabb, Ray};
+    use alinea::spatial::{Bvh, Mesh, PointTree};
+
+    let mut p: Vec<Vec3> =
+        (0..99).map(|i| alinea::vec3(i as f32, (i % 3) as f32, (i % 5) as f32)).collect();
+    let boxes: Vec<_> = p.iter().map(|&p| Aabb::new(p, p + 2.0)).collect();
+    let corners: Vec<_> = (0..97).map(|i| alinea::uvec3(0, 1, 2) + i).collect();
+    let (mut mesh, mut tree, mut bvh) =
+        (Mesh::new(&p, &corners)?, PointTree::new(&p)?, Bvh::new(&boxes)?);
+    let before = ALLOCATIONS.get();
+    mesh.refit(&p).and(tree.refit(&p)).and(bvh.refit(&boxes))?;
+    fuse!(|mut p, own = boxes, table mesh, table tree, table bvh| {
+        p.x += mesh.cast(Ray::new(p + 0.1, Vec3::X), 9.0).map_or(0.0, |hit| hit.t) + mesh.signed_distance(p);
+        p.y += tree.k_nearest::<2>(p, 9.0)[1].map_or(0.0, |(_, q)| q.y) + bvh.overlapping(own).count() as f32;
+    })?;
+    assert_eq!(ALLOCATIONS.get(), before);
+    Ok(())
+}
+
 #[cfg(feature = "cuda")]
 #[test]
 fn a_body_of_formulas_and_our_own_functions_is_recorded_once() -> crate::Outcome {
