@@ -18,7 +18,7 @@
 //! | proving that a shader or a kernel reads a struct as Rust lays it out | [`layout`] |
 //! | running the same math over many elements, on SIMD lanes | [`fuse!`], [`macro@formula`], [`batch`] |
 //! | **running it on a GPU** | [`device`] |
-//! | finding neighbours | [`spatial`] |
+//! | finding neighbours, the nearest points, and where a ray meets a mesh | [`spatial`] |
 //! | code that is generic over the number | [`number`] |
 //!
 //! Vectors are columns, matrices are column-major, angles are radians, and quaternions are
@@ -154,6 +154,8 @@ mod manual {
     struct Formulas;
     #[doc = include_str!("../docs/simulation.md")]
     struct Simulation;
+    #[doc = include_str!("../docs/queries.md")]
+    struct Queries;
     #[doc = include_str!("../docs/math.md")]
     struct Math;
     #[doc = include_str!("../docs/elementary.md")]

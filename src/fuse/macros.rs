@@ -36,7 +36,7 @@
 /// | `x` | any other [`Element`](crate::Element), such as a number or a `bool` | that value |
 /// | `mut x` | a batch, mutable view, slice, `Vec` or `BitMask` | one element, stored afterwards |
 /// | `table x` | a batch, view, slice or `Vec` of any length | a [`Table`](crate::batch::Table) |
-/// | `table x` | a [`Grid`](crate::spatial::Grid) or [`Groups`](crate::batch::Groups) | a reference to it |
+/// | `table x` | [`Groups`](crate::batch::Groups), or a grid or a tree from [`spatial`](crate::spatial) | a reference to it |
 /// | `add x` | a batch, mutable view, slice or `Vec` of any length | a `&mut [E]` that takes only `x[i] += v` and `-=` |
 /// | `set x` | the same | one that takes only `x[i] = v` |
 /// | `min x`, `max x` | the same, of numbers or vectors | one that takes only `x[i] = x[i].min(v)`, or `max` |

@@ -33,7 +33,8 @@ struct Arguments {
 impl Arguments {
     fn parse() -> Result<Self, String> {
         let words: Vec<String> = std::env::args().skip(1).map(|word| word.to_lowercase()).collect();
-        let known = [&scenes::NAMES[..], &rows::NAMES, &LIBRARIES, &["gpu", "avx2", "variants"]].concat();
+        let known =
+            [&scenes::NAMES[..], &rows::NAMES, &LIBRARIES, &["gpu", "avx2", "variants"]].concat();
         let on_gpu = words.iter().any(|word| word == "gpu");
         let mut side = if on_gpu { 2048 } else { 512 };
         for word in words.iter().filter(|word| !known.contains(&word.as_str())) {

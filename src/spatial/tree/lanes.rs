@@ -8,7 +8,7 @@ use super::probe::{Along, Around, Found, NOTHING, Point, Search, Within, ranked}
 use super::storage::{Line, Record, Storage};
 use super::wide::layout::{WIDTH, Wide};
 use super::wide::listing::Listing;
-use super::wide::rays::Cast;
+use super::wide::rays::{Cast, Wanted};
 use super::wide::search::{Least, Measures};
 use crate::batch::{Aos, Element};
 use crate::cpu::dispatch::on_best_lanes;
@@ -164,32 +164,52 @@ impl<T: Float, B: FormulaBackend> LeastOnCpu<T, 3, B> for Along<Lanes<T, B>> {
         limit: Lanes<T, B>,
         is_any_enough: bool,
     ) -> Found<Lanes<T, B>> {
-        // A spare lane has a negative limit.
-        let row = {
-            #[inline(always)]
-            |numbers: Lanes<T, B>| {
-                let mut row = [T::NEG_ONE; WIDTH];
-                (0..B::LANES).for_each(|lane| row[lane] = B::lane(&numbers, lane));
-                Lanes::from_array(row)
-            }
-        };
-        let Ray { origin, direction } = self.ray;
-        let rays = Ray::new(
-            build_vector!(|axis| row(origin[axis])),
-            build_vector!(|axis| row(direction[axis])),
-        );
-        let mut found = Found::nothing_within(row(limit));
-        on_best_lanes(Cast { tree, rays: &rays, is_any_enough, found: &mut found });
-        found_of_lanes(
-            #[inline(always)]
-            |lane| Found {
-                cost: found.cost.0[lane],
-                index: found.index.0[lane],
-                slot: found.slot.0[lane],
-                detail: build_vector!(|axis| found.detail[axis].0[lane]),
-            },
-        )
+        cast_on_cpu(tree, self.ray, limit, if is_any_enough { Wanted::Any } else { Wanted::First })
+            .0
     }
+}
+
+/// Also returns the sum of the crossings, if all hits are wanted.
+#[inline(always)]
+fn cast_on_cpu<T: Float, B: FormulaBackend>(
+    tree: Wide<'_, T, 3>,
+    Ray { origin, direction }: Ray<Lanes<T, B>>,
+    limit: Lanes<T, B>,
+    wanted: Wanted,
+) -> (Found<Lanes<T, B>>, Lanes<i32, B>) {
+    // A spare lane has a negative limit.
+    let row = {
+        #[inline(always)]
+        |numbers: Lanes<T, B>| {
+            let mut row = [T::NEG_ONE; WIDTH];
+            for (lane, number) in row[..B::LANES].iter_mut().enumerate() {
+                *number = B::lane(&numbers, lane);
+            }
+            Lanes::from_array(row)
+        }
+    };
+    let rays = Ray::new(
+        build_vector!(|axis| row(origin[axis])),
+        build_vector!(|axis| row(direction[axis])),
+    );
+    let (mut found, mut crossings) = (Found::nothing_within(row(limit)), [0; WIDTH]);
+    on_best_lanes(Cast { tree, rays: &rays, wanted, found: &mut found, crossings: &mut crossings });
+    let found = found_of_lanes(
+        #[inline(always)]
+        |lane| Found {
+            cost: found.cost.0[lane],
+            index: found.index.0[lane],
+            slot: found.slot.0[lane],
+            detail: build_vector!(|axis| found.detail[axis].0[lane]),
+        },
+    );
+    (
+        found,
+        B::from_lanes(
+            #[inline(always)]
+            |lane| crossings[lane],
+        ),
+    )
 }
 
 #[inline(always)]
@@ -320,21 +340,8 @@ where
             });
             total
         } else {
-            let mut each = [(0, false); WIDTH];
-            for (lane, own) in each[..B::LANES].iter_mut().enumerate() {
-                *own = self.wide().crossings((ray.in_lane(lane), B::lane(&limit, lane)));
-            }
-            let touches = B::from_lanes(
-                #[inline(always)]
-                |lane| u32::from(each[lane].1),
-            );
-            (
-                B::from_lanes(
-                    #[inline(always)]
-                    |lane| each[lane].0,
-                ),
-                touches.cmpne(0),
-            )
+            let (first, total) = cast_on_cpu(self.wide(), ray.ray, limit, Wanted::All);
+            (total, first.exists() & first.cost.cmpeq(T::ZERO))
         }
     }
 }

@@ -25,18 +25,28 @@ const MOST_IN_VAIN: i32 = 12;
 /// So many rays pick their candidates in the time that it takes to look for the triangles which a bundle meets.
 const FEW_RAYS: u32 = 4;
 
-/// Finds the first hit of each of 16 rays, or any. `found` starts with the limits.
+/// The hits that a ray must find.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    First,
+    Any,
+    All,
+}
+
+/// Casts 16 rays. `found` starts with their limits.
 pub struct Cast<'a, T: Float> {
     pub tree: Wide<'a, T, 3>,
     pub rays: &'a Ray<Lanes<T>>,
-    pub is_any_enough: bool,
+    pub wanted: Wanted,
     pub found: &'a mut Found<Lanes<T>>,
+    /// If all hits are wanted, the sum of their [crossings](Along::crossing).
+    pub crossings: &'a mut Row<i32>,
 }
 
 impl<T: Float> OnLanes for Cast<'_, T> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let Self { tree, rays, is_any_enough, found } = self;
+        let Self { tree, rays, wanted, found, crossings } = self;
         for part in 0..parts::<I>() {
             let limits: Lanes<T, I> = load(&found.cost.0, part);
             if !any(limits.cmpge(T::ZERO)) {
@@ -44,10 +54,12 @@ impl<T: Float> OnLanes for Cast<'_, T> {
             }
             let origin = build_vector!(|axis| load(&rays.origin[axis].0, part));
             let ray = Ray::new(origin, build_vector!(|axis| load(&rays.direction[axis].0, part)));
-            let mut casting = Casting::new(tree, ray, limits, is_any_enough);
+            let mut casting = Casting::new(tree, ray, limits, wanted);
             if !casting.as_bundle() {
+                casting.crossings = 0.into();
                 casting.in_turns();
             }
+            store(crossings, part, casting.crossings);
             let Found { cost, index, slot, detail } = casting.best;
             store(&mut found.cost.0, part, cost);
             store(&mut found.index.0, part, index);
@@ -66,6 +78,7 @@ struct Casting<'a, T: Float, I: Isa> {
     /// The axes of each ray's shadow.
     axes: [Lanes<u32, I>; 3],
     best: Found<Lanes<T, I>>,
+    crossings: Lanes<i32, I>,
     /// Negative for a ray that is done.
     limits: Lanes<T, I>,
     /// Each ray's leaf, and the lanes of that which it has yet to test.
@@ -74,7 +87,7 @@ struct Casting<'a, T: Float, I: Isa> {
     /// A leaf of the triangle that each ray has tested last, with its index.
     triangles: [Row<T>; leaf_rows(3)],
     tree: Wide<'a, T, 3>,
-    is_any_enough: bool,
+    wanted: Wanted,
 }
 
 /// A node, and those of its children that a ray has yet to visit.
@@ -90,12 +103,13 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
         tree: Wide<'a, T, 3>,
         ray: Ray<Lanes<T, I>>,
         limits: Lanes<T, I>,
-        is_any_enough: bool,
+        wanted: Wanted,
     ) -> Self {
         let (shadows, cycle) = Shadow::new(ray);
         Self {
             tree,
-            is_any_enough,
+            wanted,
+            crossings: 0.into(),
             rays: Along { ray, slabs: Slabs::new(ray) },
             shadows,
             axes: cycle.apply([0.into(), 1.into(), 2.into()]),
@@ -158,7 +172,12 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
         let ((cost, detail), _) = self.rays.ray.hit_where(is_tested, Triangle { a, b, c });
         let is_better = is_tested & self.best.loses_to(cost, index);
         self.best = is_better.select(Found { cost, index, slot, detail }, self.best);
-        self.limits = self.best.next_limit(self.is_any_enough);
+        if self.wanted == Wanted::All {
+            let is_hit = is_tested & cost.cmple(self.limits);
+            self.crossings += is_hit.select(self.rays.crossing([a, b, c]), 0);
+        } else {
+            self.limits = self.best.next_limit(self.wanted == Wanted::Any);
+        }
     }
 
     /// Tests some rays of a bundle against a leaf: ray by ray, or triangle by triangle if the bundle meets few.
@@ -192,7 +211,7 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
         self.test_candidates(waiting);
     }
 
-    /// Returns whether it has finished. If not, what it has found still holds.
+    /// Returns whether it has finished. If not, the best so far still hold.
     #[inline(always)]
     fn as_bundle(&mut self) -> bool {
         let Some(hull) = bundle(&self.rays, self.limits.cmpge(T::ZERO)) else { return false };
