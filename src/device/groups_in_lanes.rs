@@ -73,7 +73,7 @@ impl<R: Entries<B, Element = u32>, B: FormulaBackend> Indexed<B> for Group<R, B>
     type Item = Lanes<u32, B>;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
         (self.len.into(), Uniformity::Varying)
     }
 

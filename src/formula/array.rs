@@ -94,7 +94,7 @@ impl<V: Value<B> + 'static, const N: usize, const INLINE: usize, B: FormulaBacke
     type Item = V;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
         (N.into(), Uniformity::Known)
     }
 

@@ -34,7 +34,7 @@ impl<V: Lift, B: FormulaBackend> Indexed<B> for Constant<'_, V, B> {
     const CONTENTS: Uniformity = Uniformity::Known;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
         (self.0.len().into(), Uniformity::Known)
     }
 

@@ -31,7 +31,7 @@ pub trait Rows<'e, V, B: FormulaBackend> {
 impl<T: Indexed<B>, B: FormulaBackend> Rows<'_, T::Item, B> for T {
     #[inline(always)]
     fn row_count(&self) -> (Length<B>, Uniformity) {
-        self.length()
+        self.length_in_lanes()
     }
 
     #[inline(always)]
@@ -63,7 +63,7 @@ impl<V: InLanes<B>, B: FormulaBackend> Indexed<B> for dyn Rows<'_, V, B> + '_ {
     type Item = V;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
         self.row_count()
     }
 
@@ -103,7 +103,7 @@ impl<V: Value<B> + 'static, B: FormulaBackend> Indexed<B> for NoRows<V> {
     type Item = V;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
         (0_usize.into(), Uniformity::Uniform)
     }
 

@@ -202,7 +202,7 @@ pub trait Indexed<B: FormulaBackend> {
     /// The uniformity of an item at a known place.
     const CONTENTS: Uniformity = Uniformity::Varying;
 
-    fn length(&self) -> (Length<B>, Uniformity);
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity);
     fn item_at<P: Primitive>(&self, access: Access<P, B>) -> Self::Item;
 
     /// Returns whether the lanes have the same items.
@@ -226,7 +226,7 @@ pub trait Indexed<B: FormulaBackend> {
     /// Fails the active lanes as `item_at` would.
     #[inline(always)]
     fn check_index<P: Primitive>(&self, access: Access<P, B>) {
-        access.exists(self.length().0, access.site);
+        access.exists(self.length_in_lanes().0, access.site);
     }
 
     /// Borrows an item, if that is a variable of its own.
@@ -249,7 +249,7 @@ pub trait Indexed<B: FormulaBackend> {
 
     #[inline(always)]
     fn len(&self) -> Lanes<usize, B> {
-        self.length().0.whole
+        self.length_in_lanes().0.whole
     }
 
     #[inline(always)]
@@ -318,7 +318,7 @@ impl<T: Indexed<B>, B: FormulaBackend> Part<T, B> {
         on: On<B>,
         site: Site,
     ) -> Self {
-        let (Length { whole: len, .. }, len_uniformity) = whole.length();
+        let (Length { whole: len, .. }, len_uniformity) = whole.length_in_lanes();
         let (start, start_uniformity) = start.unwrap_or((Scalar::ZERO, Uniformity::Known));
         let (mut end, end_uniformity) = end.unwrap_or((len, len_uniformity));
         if is_inclusive {
@@ -340,14 +340,14 @@ impl<T: Indexed<B>, B: FormulaBackend> Indexed<B> for Part<T, B> {
     type Item = T::Item;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
         // A part of a table is a loop, however short.
         (self.len, self.uniformities[0].and(self.uniformities[1]).and(Uniformity::Uniform))
     }
 
     #[inline(always)]
     fn sharing(&self) -> Uniformity {
-        self.whole.sharing().and(self.length().1)
+        self.whole.sharing().and(self.length_in_lanes().1)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -370,8 +370,8 @@ macro_rules! references {
             const CONTENTS: Uniformity = T::CONTENTS;
 
             #[inline(always)]
-            fn length(&self) -> (Length<B>, Uniformity) {
-                T::length(self)
+            fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
+                T::length_in_lanes(self)
             }
 
             #[cfg_attr(optimized, inline(always))]
@@ -435,7 +435,7 @@ macro_rules! arrays {
             type Item = $Item;
 
             #[inline(always)]
-            fn length(&self) -> (Length<B>, Uniformity) {
+            fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
                 (self.fixed_len().into(), Uniformity::Known)
             }
 

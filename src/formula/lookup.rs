@@ -50,7 +50,7 @@ pub trait Lookups<B: FormulaBackend, const IS_ARRAY: bool>: Indexed<B> + Sized {
         |items, on|
         fn get(index) -> Row<Self, B> = item_where(items, on, index.cmplt(items.len()), (index, uniformity_of(index)));
         fn first() -> Row<Self, B> = item_where(items, on, !items.is_empty(), (Lanes::<u32, B>::ZERO, Uniformity::Known));
-        fn last() -> Row<Self, B> = item_where(items, on, !items.is_empty(), (items.len().max(1) - 1, items.length().1));
+        fn last() -> Row<Self, B> = item_where(items, on, !items.is_empty(), (items.len().max(1) - 1, items.length_in_lanes().1));
         fn windows(size) -> Pieces<&'a Self, B> = Pieces::new(items, on, size, Lanes::ONE, size);
         fn chunks(size) -> Pieces<&'a Self, B> = Pieces::new(items, on, size, size, Lanes::ONE);
         fn chunks_exact(size) -> Pieces<&'a Self, B> = Pieces::new(items, on, size, size, size);
@@ -76,7 +76,7 @@ pub trait Lookups<B: FormulaBackend, const IS_ARRAY: bool>: Indexed<B> + Sized {
         Calling::new(
             #[inline(always)]
             move |Caller { mut on, closures }: Caller<'_, B>| {
-                let (mut base, mut size) = (Lanes::<u32, B>::ZERO, self.length().0.narrow);
+                let (mut base, mut size) = (Lanes::<u32, B>::ZERO, self.length_in_lanes().0.narrow);
                 on.fail(size.cmpeq(u32::MAX), super::sequence::TOO_LONG);
                 let mut looped = on.open_loop(Plan::uncounted(false));
                 while on.open_iteration(&mut looped, size.cmpne(0)) {
@@ -121,7 +121,7 @@ impl<T: Indexed<B>, B: FormulaBackend> Pieces<T, B> {
         least: Lanes<usize, B>,
     ) -> Self {
         on.fail(size.cmpeq(0), panicking!("the size of a window or a chunk is 0"));
-        let (len, uniformity) = whole.length();
+        let (len, uniformity) = whole.length_in_lanes();
         let last = B::quotient(len.whole - least, step).cast_into();
         let extent = Extent::counted(len.narrow, uniformity.and(uniformity_of(size)));
         let extent = Extent { is_wide: true, ..extent }.ending(least.cmple(len.whole), last);

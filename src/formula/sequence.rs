@@ -166,7 +166,7 @@ impl<T: Indexed<B>, B: FormulaBackend> Sequence for Items<T, B> {
 
     #[inline(always)]
     fn extent(&self) -> Extent<B> {
-        let (len, uniformity) = self.0.length();
+        let (len, uniformity) = self.0.length_in_lanes();
         Extent::counted(len.narrow, uniformity)
     }
 

@@ -66,7 +66,7 @@ impl<R: Entries<B>, B: FormulaBackend> Indexed<B> for Table<R, B> {
     type Item = <R::Element as Element>::In<B>;
 
     #[inline(always)]
-    fn length(&self) -> (Length<B>, Uniformity) {
+    fn length_in_lanes(&self) -> (Length<B>, Uniformity) {
         (self.entries.count(), Uniformity::Uniform)
     }
 

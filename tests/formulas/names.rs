@@ -12,7 +12,7 @@ use support::devices::Outcome;
 
 use crate::{Input, on_every_device};
 
-agree!(own_names aliases constants hygienic);
+agree!(own_names through_references aliases constants hygienic);
 
 #[derive(Clone, Copy, Element)]
 struct Sphere {
@@ -52,6 +52,13 @@ fn vec2(x: f32, y: f32) -> Vec4 {
 #[formula]
 fn min(a: u32, b: u32) -> u32 {
     a + b
+}
+
+/// The lowering's own traits take `&self`, and so would hide a method of the same name that takes `self`.
+#[formula]
+fn through_references(Input { v, .. }: Input, table: &[Vec4]) -> Vec4 {
+    let (vector, rotation) = (&v, &alinea::Quat::from_vec4(v));
+    vec4(vector.length(), rotation.length(), table.iter().map(|row| row.length()).sum::<f32>(), 0.0)
 }
 
 #[formula]

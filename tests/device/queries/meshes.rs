@@ -85,8 +85,10 @@ fn queries_give_what_the_plain_loop_gives_in_f64() {
 }
 
 fn assert_formulas_agree<T: Float>(device: &Device) -> Outcome {
-    let mut mesh =
-        Mesh::new(device.upload(&[Point::<T>::ZERO; 0])?, device.upload(&[alinea::UVec3::ZERO; 0])?)?;
+    let mut mesh = Mesh::new(
+        device.upload(&[Point::<T>::ZERO; 0])?,
+        device.upload(&[alinea::UVec3::ZERO; 0])?,
+    )?;
     for len in lengths::<T>(device) {
         let all = scenes::<T>(len);
         for (number, scene) in all.iter().enumerate().filter(|&(number, _)| len > 17 || number < 2)

@@ -107,6 +107,19 @@ fn the_code_above_the_drivers_hardly_asks_for_features() {
 }
 
 #[test]
+fn no_trait_of_the_lowering_hides_a_method_of_a_borrowed_vector() {
+    let sources = Sources::read();
+    let rows = alinea::__private::formula::METHODS.iter();
+    let by_value = rows.filter(|row| ["Vector", "Quaternion"].contains(&row.0));
+    let names: BTreeSet<_> = by_value.flat_map(|row| row.3.split_whitespace()).collect();
+    let tokens = sources.tokens("formula/index.rs");
+    let methods: Vec<_> =
+        tokens.windows(2).filter(|pair| pair[0] == "fn").map(|pair| &*pair[1]).collect();
+    assert!(methods.contains(&"item_at"), "vectors implement the traits of this file");
+    assert_eq!(methods.into_iter().find(|method| names.contains(method)), None);
+}
+
+#[test]
 fn a_gpu_knows_every_method_of_the_math_as_our_own() {
     let sources = Sources::read();
     let listed = alinea::__private::formula::METHODS.iter();
