@@ -62,7 +62,7 @@ fn improve<T: Float, const K: usize, I: Isa>(
         if part > 0 && leaf.index(part * I::WIDTH) == NOTHING {
             break;
         }
-        if all(probe.surely_exceeds(leaf.corners(part), best.cost.into())) {
+        if best.cost < T::MAX && all(probe.surely_exceeds(leaf.corners(part), best.cost.into())) {
             continue;
         }
         let (costs, details) = probe.cost(leaf.corners(part));
