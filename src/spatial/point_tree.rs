@@ -87,8 +87,10 @@ impl<T: Float, const N: usize, H: Home> PointTree<T, N, H> {
 }
 
 #[inline(always)]
-fn neighbour<T: Float, const N: usize>(found: Found<T>) -> Option<(u32, Vector<T, N>)> {
-    found.exists().then(|| (found.index, found.detail.resize(T::ZERO)))
+fn neighbour<T: Float, const N: usize, L: Layout<T, N>>(
+    found: Found<T>,
+) -> Option<(u32, Vector<T, N, L>)> {
+    found.exists().then(|| (found.index, found.detail.resize::<N>(T::ZERO).to_layout()))
 }
 
 impl<T: Float, const N: usize> PointTree<T, N> {
@@ -96,8 +98,12 @@ impl<T: Float, const N: usize> PointTree<T, N> {
     /// finite, and at most `max_distance * max_distance`.
     #[inline]
     #[must_use]
-    pub fn nearest(&self, point: Vector<T, N>, max_distance: T) -> Option<(u32, Vector<T, N>)> {
-        let probe = Around::new(in_space(point), max_distance, true);
+    pub fn nearest<L: Layout<T, N>>(
+        &self,
+        point: Vector<T, N, L>,
+        max_distance: T,
+    ) -> Option<(u32, Vector<T, N, L>)> {
+        let probe = Around::new(in_space(point.to_layout()), max_distance, true);
         neighbour(self.tree.wide().least(probe, false))
     }
 
@@ -106,12 +112,12 @@ impl<T: Float, const N: usize> PointTree<T, N> {
     #[must_use]
     pub fn k_nearest<const K: usize>(
         &self,
-        point: Vector<T, N>,
+        point: Vector<T, N, impl Layout<T, N>>,
         max_distance: T,
     ) -> [Option<(u32, Vector<T, N>)>; K] {
         self.tree
             .wide()
-            .several_nearest(Around::new(in_space(point), max_distance, true))
+            .several_nearest(Around::new(in_space(point.to_layout()), max_distance, true))
             .map(neighbour)
     }
 }

@@ -54,6 +54,7 @@ pub fn scenes<T: Float>(len: usize) -> Vec<Scene<T>> {
             [a, [a, b, b][i % 3], [a, a * 2.0 - b, a + c * epsilon][i % 3]]
         }),
         scene("one spot", 1.0, &|_, _, _| [DVec3::X, DVec3::Y, DVec3::Z]),
+        scene("two spots", 1.0, &|i, _, _| [DVec3::X, DVec3::Y, DVec3::Z * (i % 2) as f64]),
         scene("floor", 1e-3, &|i, own, centre| match i {
             0 | 1 => own.map(|corner| corner.with_y(0.0) * 1e6),
             _ => soup(own, centre).map(|corner| corner * 1e-3),

@@ -4,8 +4,8 @@ use core::ops::Range;
 use std::vec::Vec;
 
 use super::layout::{
-    ABSENT, LEAF, LINKS, MOST_LEVELS, NODE_ROWS, Node, Row, WIDTH, as_index, from_index, leaf_rows,
-    rows_mut,
+    ABSENT, LEAF, LINKS, MOST_LEVELS, NODE_ROWS, Node, REPEATED, Row, WIDTH, as_index, from_index,
+    leaf_rows, link, rows_mut,
 };
 use super::split::{self, Item, Split};
 use crate::batch::owned::reserve_for;
@@ -185,21 +185,34 @@ struct Fitting<'a, T: Float, const K: usize, const V: usize> {
 }
 
 impl<T: Float, const K: usize, const V: usize> Fitting<'_, T, K, V> {
-    fn node(&mut self, number: usize) -> Bounds<T> {
-        let mut whole = Aabb::EMPTY;
+    /// Returns the node's bounds, and whether all its shapes are [`REPEATED`].
+    fn node(&mut self, number: usize) -> (Bounds<T>, bool) {
+        let (mut whole, mut are_all_repeated) = (Aabb::EMPTY, true);
         for child in 0..WIDTH {
-            let own = match as_index(self.nodes[number][LINKS][child]) {
-                ABSENT => Aabb::EMPTY,
-                link @ LEAF.. => self.leaf((link - LEAF) as usize),
-                link => self.node(link as usize),
+            let link = link(&self.nodes[number], child);
+            let (own, is_repeated) = match link {
+                ABSENT => (Aabb::EMPTY, true),
+                LEAF.. => (self.leaf((link - LEAF) as usize), self.repeats((link - LEAF) as usize)),
+                _ => self.node(link as usize),
             };
             let node = &mut self.nodes[number];
+            node[LINKS][child] = from_index(if is_repeated { link | REPEATED } else { link });
+            are_all_repeated &= is_repeated;
             unrolled!(few axis in 0..3 => {
                 (node[axis][child], node[3 + axis][child]) = (own.min[axis], own.max[axis]);
             });
             whole = joined(whole, own);
         }
-        whole
+        (whole, are_all_repeated)
+    }
+
+    /// Tests whether a leaf has the corners of the one before, with higher indices.
+    #[inline(always)]
+    fn repeats(&self, number: usize) -> bool {
+        let Some(before) = number.checked_sub(1) else { return false };
+        let (earlier, own) = self.leaves[before * leaf_rows(K)..].split_at(leaf_rows(K));
+        own[..3 * K] == earlier[..3 * K]
+            && own[3 * K].iter().zip(earlier[3 * K]).all(|(&a, b)| as_index(a) >= as_index(b))
     }
 
     #[inline(always)]

@@ -15,8 +15,10 @@ pub const WIDTH: usize = 16;
 pub const MOST_LEVELS: usize = 16;
 /// Set in the link to a leaf.
 pub const LEAF: u32 = 1 << 31;
+/// Set in a link if each shape below it repeats one with a lower index, and so can be no search's best.
+pub const REPEATED: u32 = 1 << 30;
 /// The link of a child that is not there. Its box is empty.
-pub const ABSENT: u32 = u32::MAX;
+pub const ABSENT: u32 = !REPEATED;
 
 pub type Row<T> = [T; WIDTH];
 /// The children's `min`, their `max`, and their links.
@@ -112,6 +114,12 @@ impl<T: Float, const K: usize> Leaf<'_, T, K> {
 #[inline(always)]
 pub fn as_index<T: Float>(bits: T) -> u32 {
     bits.to_bits().convert()
+}
+
+/// Returns a child's link, without [`REPEATED`].
+#[inline(always)]
+pub fn link<T: Float>(node: &Node<T>, child: usize) -> u32 {
+    as_index(node[LINKS][child]) & !REPEATED
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! The boxes of the CPU's tree that a probe meets, in the order of the leaves.
 
-use super::layout::{LEAF, LINKS, MOST_LEVELS, Wide, as_index, parts};
+use super::layout::{LEAF, MOST_LEVELS, Wide, link, parts};
 use super::search::{Measures, SetLanes};
 use super::walk::Crossing;
 use crate::cpu::dispatch::{OnLanes, on_best_lanes};
@@ -42,7 +42,7 @@ impl<'a, T: Float, P: Measures<T, 2>> Listing<'a, T, P> {
         let node = &mut self.path[self.depth.checked_sub(1)?];
         let child = node.take()?;
         self.depth -= usize::from(node.lanes == 0);
-        Some(as_index(self.tree.nodes[node.number as usize][LINKS][child]))
+        Some(link(&self.tree.nodes[node.number as usize], child))
     }
 }
 
@@ -60,7 +60,7 @@ impl Pending {
 impl<T: Float, P: Measures<T, 2>> OnLanes for &mut Listing<'_, T, P> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let probe = Crossing::<T, P, I>::new(&self.probe);
+        let probe = Crossing::<T, P, I>::new(&self.probe, false);
         while self.leaf.lanes == 0
             && let Some(link) = self.next_link()
         {

@@ -7,8 +7,7 @@
 use core::hint::select_unpredictable;
 
 use super::layout::{
-    LEAF, LINKS, Leaf, MOST_LEVELS, Row, WIDTH, Wide, as_index, leaf_rows, least_lane, load, parts,
-    store,
+    LEAF, Leaf, MOST_LEVELS, Row, WIDTH, Wide, leaf_rows, least_lane, link, load, parts, store,
 };
 use super::search::SetLanes;
 use super::shadow::Shadow;
@@ -216,7 +215,7 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
     fn as_bundle(&mut self) -> bool {
         let Some(hull) = bundle(&self.rays, self.limits.cmpge(T::ZERO)) else { return false };
         let (probe, backwards, mut in_vain) =
-            (Crossing::<T, _, I>::new(&hull), hull.backwards(), 0);
+            (Crossing::<T, _, I>::new(&hull, self.wanted != Wanted::All), hull.backwards(), 0);
         walk(
             self.tree.nodes,
             &probe,
@@ -248,7 +247,8 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
         let Slabs { origins: [origin, _], inverses: [entering, leaving] } = &self.rays.slabs;
         let inverses = [repeated(entering, ray), repeated(leaving, ray)];
         let lanes = Slabs { origins: [repeated(origin, ray); 2], inverses };
-        let probe = Crossing::<T, Slabs<T>, I> { lanes, swaps };
+        let probe =
+            Crossing::<T, Slabs<T>, I> { lanes, swaps, wants_best: self.wanted != Wanted::All };
         probe.ranks(&self.tree.nodes[node as usize], children, self.limits.0[ray])
     }
 
@@ -280,7 +280,7 @@ impl<'a, T: Float, I: Isa> Casting<'a, T, I> {
                     (places[ray].node, depths[ray], Ranks::<I>::load(&ranks.0[ray]));
                 let (met, child) = (own.within(self.limits.0[ray]), own.take_least());
                 own.store(&mut ranks.0[ray]);
-                let link = as_index(self.tree.nodes[node as usize][LINKS][child]);
+                let link = link(&self.tree.nodes[node as usize], child);
                 self.tree.prefetch(link);
                 let rest = Pending { node, children: met & !(1 << child) };
                 let (goes_down, has_rest) = ((met != 0) & (link < LEAF), rest.children != 0);

@@ -94,7 +94,7 @@ impl<T: Float, const K: usize, P: Measures<T, K>> OnLanes for Least<'_, T, K, P>
     fn run<I: Isa>(self) {
         let (Self { tree, probes, is_any_enough, found }, mut path) = (self, Path::NEW);
         for (probe, best) in probes.iter().zip(found) {
-            let probe = Crossing::<T, P, I>::new(probe);
+            let probe = Crossing::<T, P, I>::new(probe, true);
             walk(
                 tree.nodes,
                 &probe,
@@ -130,7 +130,7 @@ impl<T: Float, const COUNT: usize> OnLanes for SeveralNearest<'_, T, COUNT> {
         let Some(&Found { cost: limit, .. }) = found.first() else { return };
         let cost_of = |packed: u128| T::from_bits(((packed >> 64) as u64).convert());
         let (probe, mut least) =
-            (Crossing::<T, _, I>::new(&point), [packed(limit, NOTHING, 0); COUNT]);
+            (Crossing::<T, _, I>::new(&point, false), [packed(limit, NOTHING, 0); COUNT]);
         walk(
             tree.nodes,
             &probe,
@@ -173,7 +173,7 @@ impl<T: Float> OnLanes for Crossings<'_, T> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Self { tree, ray: (ray, limit), total } = self;
-        let probe = Crossing::<T, _, I>::new(&ray);
+        let probe = Crossing::<T, _, I>::new(&ray, false);
         walk(
             tree.nodes,
             &probe,

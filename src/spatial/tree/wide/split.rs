@@ -67,7 +67,9 @@ pub fn at_median<T: Float>(items: &mut [Item<T>]) -> Split {
     let axis =
         (0..3).fold(0, |longest, axis| if size[axis] > size[longest] { axis } else { longest });
     let place = |item: &Item<T>| half_centre(item.bounds)[axis].convert::<f64>();
-    items.select_nth_unstable_by(split.middle, |a, b| place(a).total_cmp(&place(b)));
+    items.select_nth_unstable_by(split.middle, |a, b| {
+        place(a).total_cmp(&place(b)).then(a.index.cmp(&b.index))
+    });
     split
 }
 

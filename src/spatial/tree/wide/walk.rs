@@ -1,8 +1,8 @@
 //! One probe's way through the CPU's tree, with a node's children in the lanes.
 
 use super::layout::{
-    LEAF, LINKS, MOST_LEVELS, Node, Row, WIDTH, as_index, least_lane, load, load_point, parts,
-    store,
+    LEAF, LINKS, MOST_LEVELS, Node, REPEATED, Row, WIDTH, least_lane, link, load, load_point,
+    parts, store,
 };
 use crate::cpu::shuffle::lane_numbers;
 use crate::number::lanes::isa::{Isa, any};
@@ -20,12 +20,15 @@ pub struct Crossing<T: Float, P: Spread<T>, I: Isa> {
     pub lanes: P::In<I>,
     /// For each axis, how far the row that it comes to first is from the `min`.
     pub swaps: [u32; 3],
+    /// Whether it wants only the best shape, and so none that is [`REPEATED`].
+    pub wants_best: bool,
 }
 
 impl<T: Float, P: Spread<T>, I: Isa> Crossing<T, P, I> {
     #[inline(always)]
-    pub fn new(probe: &P) -> Self {
+    pub fn new(probe: &P, wants_best: bool) -> Self {
         Self {
+            wants_best,
             lanes: probe.spread(),
             swaps: Vector::select(probe.backwards(), UVec3::splat(3), UVec3::ZERO).to_array(),
         }
@@ -46,7 +49,9 @@ impl<T: Float, P: Spread<T>, I: Isa> Crossing<T, P, I> {
         let mut ranks = Ranks([Lanes::MAX; 4]);
         unrolled!(few part in 0..parts::<I>() => {
             let (first, (cost, is_met)) = (part * I::WIDTH, self.entries(node, part, limit));
-            let is_met = is_met & LaneMask(I::flags_from_bits((children >> first) as u16));
+            let links: Lanes<u32, I> = load::<T, I>(&node[LINKS], part).to_bits().cast_into();
+            let is_wanted = (links & (u32::from(self.wants_best) * REPEATED)).cmpeq(0);
+            let is_met = is_met & is_wanted & LaneMask(I::flags_from_bits((children >> first) as u16));
             let child = lane_numbers::<I>() + first as u32;
             ranks.0[part] = is_met.select(rank::<_, Lanes<u32, I>>(cost) & !CHILD | child, u32::MAX);
         });
@@ -154,7 +159,7 @@ pub fn walk<T: Float, P: Spread<T>, I: Isa>(
                 ranks = Ranks::load(&path.ranks[above % MOST_LEVELS]);
             }
             let child = ranks.take_least();
-            let link = as_index(node[LINKS][child]);
+            let link = link(node, child);
             if link < LEAF {
                 ranks.store(&mut path.ranks[depth % MOST_LEVELS]);
                 path.nodes[depth % MOST_LEVELS] = number;
