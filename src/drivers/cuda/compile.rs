@@ -45,6 +45,7 @@ pub fn lower(program: &Program) -> Result<(Program, Compiled), Error> {
 
 /// A kernel gets the registers of its hungriest function, unless it is held to those of its usual path.
 fn most_registers(program: &Program) -> Option<usize> {
-    let wanted = program.register_pressure() + 32;
+    // A walk gains more from many threads than from spare registers, and leaves all of its own to a call.
+    let wanted = program.register_pressure() + if program.walks() { 0 } else { 32 };
     (!program.functions.is_empty()).then(|| wanted.next_multiple_of(8).clamp(64, 255))
 }

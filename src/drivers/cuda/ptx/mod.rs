@@ -16,6 +16,7 @@ mod launch_shape;
 mod listing;
 pub(super) mod radix;
 mod reduction;
+mod saved;
 pub(super) mod segment_sums;
 mod staging;
 mod statements;
@@ -32,6 +33,7 @@ use coalesced::Coalesced;
 pub(super) use launch_shape::{ENTRY, LaunchShape};
 pub(super) use listing::WARP;
 use listing::{Listing, compute, emit};
+use saved::Saved;
 use staging::Stage;
 use statements::Context;
 use warp::Warp;
@@ -79,7 +81,8 @@ pub(super) fn print(
     let accessors = (0_u32..).zip(&program.bindings).map(accessor).collect();
     fault::declare(listing, program);
     let arrays = Array::declare_all(listing, program);
-    let context = Context { program, arguments, accessors, arrays, coalesced: &coalesced };
+    let saved = Saved::declare(listing, program);
+    let context = Context { program, arguments, accessors, arrays, coalesced: &coalesced, saved };
     let warp = Warp::new(listing, shape, coalesced.bytes, &traffic);
     match program.reduction {
         Some(reduction) => reduction::emit_block(listing, reduction, &warp, &context),

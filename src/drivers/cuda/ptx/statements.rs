@@ -11,6 +11,7 @@ use super::call;
 use super::coalesced::Coalesced;
 use super::fault::Fault;
 use super::listing::{Guard, Listing, Register, compute, emit};
+use super::saved::Saved;
 use super::staging::Stage;
 use super::window;
 use crate::ir::{
@@ -27,6 +28,7 @@ pub struct Context<'a> {
     pub accessors: Vec<Accessor<'a>>,
     pub arrays: Vec<Array>,
     pub coalesced: &'a Coalesced,
+    pub saved: Saved<'a>,
 }
 
 /// The register of each local.
@@ -160,7 +162,9 @@ impl Printer<'_, '_> {
                 let label = self.listing.new_label();
                 self.listing.copy_all(Guard(None), &results, &inputs[1..]);
                 emit!(self.listing, "@!{} bra end_if_{label}", inputs[0]);
+                self.transfer_saved(Direction::Store, statement);
                 self.region(arm, None);
+                self.transfer_saved(Direction::Load, statement);
                 let taken = self.registers.all(self.listing, &arm.results);
                 self.listing.copy_all(Guard(None), &results, &taken);
                 self.listing.label("end_if", label);
@@ -188,6 +192,12 @@ impl Printer<'_, '_> {
                     self.effects.as_deref_mut().expect("only a main function has effects");
                 effects.emit(self.listing, statement, (&inputs, &results), looped);
             }
+        }
+    }
+
+    fn transfer_saved(&mut self, direction: Direction, guard: &Statement) {
+        if let Some(effects) = &self.effects {
+            effects.context.saved.transfer(self.listing, direction, guard, self.registers);
         }
     }
 
