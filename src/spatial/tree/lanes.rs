@@ -3,8 +3,8 @@
 use core::array::from_fn;
 use core::marker::PhantomData;
 
-use super::binary::walk::Binary;
-use super::probe::{Along, Around, Found, NOTHING, Point, Search, Within, ranked};
+use super::binary::walk::{Binary, Order};
+use super::probe::{Along, Around, Found, NOTHING, Point, Search, Within};
 use super::storage::{Line, Record, Storage};
 use super::wide::layout::{WIDTH, Wide};
 use super::wide::listing::Listing;
@@ -150,14 +150,7 @@ where
         on_cpu: impl FnOnce(Wide<'_, T, K>, &[P::Single], &mut [Found<T>]),
     ) -> Found<Lanes<T, B>> {
         if const { B::RECORDS } {
-            let mut best = Found::nothing_within(limit);
-            self.0.walk::<T, K, B>(on, (probe, limit), false, |on, shape| {
-                let (cost, detail) = probe.cost(shape.corners);
-                let found = Found { cost, index: shape.index, slot: shape.slot, detail };
-                on.within(on.mask & best.loses_to(cost, shape.index)).assign(&mut best, found);
-                (best.exists() & is_any_enough.into()).select(T::NEG_ONE.into(), best.cost)
-            });
-            best
+            self.0.least::<T, K, B>(on, (probe, limit), is_any_enough)
         } else {
             let mut probes = [probe.in_lane(0); WIDTH];
             let mut found = [Found::nothing_within(T::ZERO); WIDTH];
@@ -201,19 +194,7 @@ where
         (probe, limit): (Around<Lanes<T, B>>, Lanes<T, B>),
     ) -> [Found<Lanes<T, B>>; COUNT] {
         if const { B::RECORDS } {
-            let mut least = [Found::nothing_within(limit); COUNT];
-            self.0.walk::<T, 1, B>(on, (probe, limit), false, |on, shape| {
-                let (cost, _) = probe.cost(shape.corners);
-                let found =
-                    Found { cost, index: shape.index, slot: shape.slot, detail: Point::ZERO };
-                on.when(least[COUNT - 1].loses_to(cost, shape.index), |on| {
-                    let better = ranked(least, found);
-                    on.assign(&mut least, better);
-                });
-                least[COUNT - 1].cost
-            });
-            // Fetched again, the points take no registers during the walk.
-            least.map(|found| Found { detail: self.corners(&found)[0], ..found })
+            self.0.several_nearest::<T, B, COUNT>(on, (probe, limit))
         } else {
             let mut each = [[Found::nothing_within(T::ZERO); COUNT]; WIDTH];
             for (lane, own) in each[..B::LANES].iter_mut().enumerate() {
@@ -244,16 +225,7 @@ where
         (ray, limit): (Along<Lanes<T, B>>, Lanes<T, B>),
     ) -> (Lanes<i32, B>, LaneMask<B>) {
         if const { B::RECORDS } {
-            let mut total = (Lanes::ZERO, LaneMask::FALSE);
-            self.0.walk::<T, 3, B>(on, (ray, limit), true, |on, shape| {
-                let (t, _) = ray.cost(shape.corners);
-                on.when(t.cmple(limit), |on| {
-                    let more = (total.0 + ray.crossing(shape.corners), total.1 | t.cmpeq(T::ZERO));
-                    on.assign(&mut total, more);
-                });
-                limit
-            });
-            total
+            self.0.crossings::<T, B>(on, (ray, limit))
         } else {
             let mut each = [(0, false); WIDTH];
             for (lane, own) in each[..B::LANES].iter_mut().enumerate() {
@@ -299,7 +271,7 @@ where
     ) {
         let Self { tree, probe: (probe, limit) } = self;
         if const { B::RECORDS } {
-            tree.0.walk::<T, 2, B>(on, (probe, limit), true, |on, shape| {
+            tree.0.walk::<T, 2, B>(on, (probe, limit), Order::Fixed, |on, shape| {
                 let is_met = probe.cost(shape.corners).0.cmple(limit);
                 let goes_on = body.only(on, is_met, |on| {
                     run(Iteration { on, may_be_last: true }, &mut Owned(shape.index))

@@ -23,6 +23,12 @@ pub trait Probe<R: Real>: Copy {
         Vector::splat(R::Mask::FALSE)
     }
 
+    /// Returns the point from which its costs are squared distances, if they are.
+    #[inline(always)]
+    fn centre(&self) -> Option<Point<R>> {
+        None
+    }
+
     /// Returns a cost, from +0 up, that nothing in a box is below, and whether anything in it may be within
     /// `limit`. The box's `min` and `max` are swapped along the axes that are [`backwards`](Self::backwards).
     fn entry(&self, first: Point<R>, last: Point<R>, limit: R) -> (R, R::Mask);
@@ -144,6 +150,10 @@ impl<R: Real> Probe<R> for Slabs<R> {
         let exit = (last - self.origins[1]) * self.inverses[1];
         // Along a face a product is NaN, which limits nothing as the first operand.
         let enter = enter.x.max_fast(enter.y.max_fast(enter.z.max_fast(R::ZERO)));
+        if const { R::Mask::IS_RECORDED } {
+            // On a GPU each minimum would be a comparison and a selection.
+            return (enter, !exit.cmplt(enter).any() & enter.cmple(limit));
+        }
         let exit = exit.x.min_fast(exit.y.min_fast(exit.z.min_fast(limit)));
         (enter, enter.cmple(exit))
     }
@@ -234,6 +244,11 @@ impl<R: Real> Around<R> {
 }
 
 impl<R: Real> Probe<R> for Around<R> {
+    #[inline(always)]
+    fn centre(&self) -> Option<Point<R>> {
+        Some(self.0)
+    }
+
     #[inline(always)]
     fn entry(&self, min: Point<R>, max: Point<R>, limit: R) -> (R, R::Mask) {
         // Rounding keeps order, so no point within the box comes out nearer. An empty box is at infinity.

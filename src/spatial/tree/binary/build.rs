@@ -1,19 +1,22 @@
 //! Building a GPU's tree from a sort along a Z-order curve, and fitting its boxes to the shapes. Nothing waits.
 
 use super::ranges::{Pyramid, furthest, radix_range, range_bounds};
-use super::walk::{COUNT_BITS, LEAF, LINKS};
+use super::slab::Slab;
+use super::walk::{COUNT_BITS, LEAF, LINKS, SLABS, leaf_len};
 use crate::batch::{self, Aos, InLanes, Numeric, Storage as Arrangement, View};
 use crate::device::{DeviceView, Error};
 use crate::formula::{Access, On, Uniformity};
 use crate::fuse::table::{Entries, IndexKind};
-use crate::number::{Float, LaneMask, Mask, Number, Real, Scalar};
+use crate::number::{Float, LaneMask, Mask, Number, Real, Scalar, repeat_while};
+use crate::geometry::Aabb;
+use crate::spatial::tree::probe::Point;
 use crate::runtime::operand::GpuTable;
 use crate::runtime::sort::Sorter;
 use crate::runtime::{OnGpu, Runtime, Temporary, copy};
 use crate::spatial::tree::shapes::{
     Bounds, Corner, KEY_BITS, bounds, curve_key, half_centre, is_valid, point,
 };
-use crate::spatial::tree::storage::{Storage, invalid};
+use crate::spatial::tree::storage::{Record, Storage, invalid};
 use crate::trace::{Traced, Tracer};
 use crate::vector::{Vector, build_vector};
 use crate::{Layout, Matrix, UVec4, fuse};
@@ -24,12 +27,11 @@ type Bits<T> = Traced<<T as Real>::Bits>;
 type OnlyGpu<'a, E> = View<'a, E, Aos, OnGpu<'a>>;
 
 const HIGHEST_KEY: u32 = (1 << KEY_BITS) - 1;
+/// Larger patches are seldom flat, and would take long to measure.
+const MOST_IN_SLAB: u32 = 32;
+/// So many of a patch's triangles give it its normal.
+const SAMPLES: u32 = 4;
 const ALL: On<Tracer> = On { mask: LaneMask::TRUE, first: 0 };
-
-/// Returns the most shapes in a leaf. A triangle's test costs more than a box's.
-const fn leaf_len(corners: usize) -> u32 {
-    if corners == 3 { 1 } else { 4 }
-}
 
 impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
     /// Checks the elements, and copies them to the scratch memory.
@@ -82,9 +84,10 @@ impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
         })?;
         let (mut line, range) = (self.nodes.view_mut().into_gpu(), self.ranges.view().into_gpu());
         let (len, pyramid) = (source.len() as u32, pyramid.raised()?);
+        let leaves = self.leaves.view().into_gpu();
         // With no shapes, only this table passes on a failure of the copy.
-        fuse!(|mut line, range, len, table pyramid, table _elements = elements| {
-            line = node::<T, K>(range, pyramid, len);
+        fuse!(|mut line, range, len, table pyramid, table leaves, table _elements = elements| {
+            line = node::<T, K>(range, pyramid, leaves, len);
         })
     }
 }
@@ -192,6 +195,7 @@ fn leaf<T: Float, const K: usize, const V: usize>(
 fn node<T: Float, const K: usize>(
     range: Vector<Index, 4>,
     pyramid: GpuTable<Bounds<T>>,
+    leaves: GpuTable<Record<T, K>>,
     len: Index,
 ) -> Vector<Bits<T>, 16> {
     let mut line = Vector::ZERO;
@@ -204,6 +208,38 @@ fn node<T: Float, const K: usize>(
         }
         let (leaf, node) = (start << COUNT_BITS | (end - start) | LEAF, range.y + child as u32 - 1);
         line[LINKS + child] = (end - start).cmple(leaf_len(K)).select(leaf, node).cast_into();
+        if K == 3 {
+            let own = Aabb::new(own.min.xyz(), own.max.xyz());
+            line[SLABS + child] = slab(leaves, [start, end], own).0.cast_into();
+        }
     }
     line
+}
+
+/// Returns the slab around a range of triangles, or one with no normal if they are many.
+fn slab<T: Float, const K: usize>(
+    leaves: GpuTable<Record<T, K>>,
+    [start, end]: [Index; 2],
+    bounds: Aabb<Traced<T>>,
+) -> Slab<Traced<T>> {
+    let end = (end - start).cmple(MOST_IN_SLAB).select(end, start);
+    let corners = |slot: Index| -> [Point<Traced<T>>; 3] {
+        let record = leaves.entries.read(slot, IndexKind::Varying);
+        core::array::from_fn(|k| record[k % K].xyz().map(Real::from_bits) - bounds.min)
+    };
+    let add = |(slot, sum): (Index, Point<Traced<T>>)| {
+        let [a, b, c] = corners(slot);
+        let (own, stride) = ((b - a).cross(c - a), (end - start + (SAMPLES - 1)) / SAMPLES);
+        (slot + stride, own.dot(sum).cmplt(T::ZERO).select(sum - own, sum + own))
+    };
+    let (_, sum) = repeat_while(SAMPLES, (start, Point::ZERO), |(slot, _)| slot.cmplt(end), add);
+    let slab = Slab::across(sum.normalize_or_zero());
+    let height = |corner: Point<Traced<T>>| corner.dot(slab.normal());
+    let widen = |(slot, heights)| {
+        let add = |[low, high]: [Traced<T>; 2], own| [low.min_fast(own), high.max_fast(own)];
+        (slot + 1, corners(slot).map(height).into_iter().fold(heights, add))
+    };
+    let first = (start, [height(corners(start)[0]); 2]);
+    let (_, heights) = repeat_while(MOST_IN_SLAB, first, |(slot, _)| slot.cmplt(end), widen);
+    slab.narrowed(bounds, heights)
 }

@@ -1,5 +1,7 @@
 //! A GPU's tree. It is binary, and each thread walks it alone.
 
+mod search;
+mod slab;
 pub mod walk;
 
 cfg_select! {

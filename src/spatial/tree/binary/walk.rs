@@ -1,11 +1,13 @@
 //! One thread's way through a GPU's tree.
 //!
-//! A node is a line with the boxes of its two children and their links. A leaf is a short run of records.
+//! A node is a line with the boxes of its two children and their links, and in a mesh their slabs. A leaf
+//! is a short run of records.
 
+use super::slab::Slab;
 use crate::formula::{FormulaBackend, On, Subscript};
 use crate::fuse::table::{Entries, IndexKind};
 use crate::geometry::Aabb;
-use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Plan, Real, Value, unrolled};
+use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Plan, Real, Scalar, unrolled};
 use crate::spatial::tree::probe::{Point, Probe};
 use crate::spatial::tree::storage::{Line, Record};
 use crate::vector::build_vector;
@@ -15,18 +17,39 @@ pub const LEAF: u32 = 1 << 31;
 pub const COUNT_BITS: u32 = 3;
 /// Where a node has its links, after the `min` and `max` of each child.
 pub const LINKS: usize = 12;
+/// Where the node of a mesh has the [`Slab`] of each child.
+pub const SLABS: usize = 14;
 /// The link that ends a walk: a leaf with no shapes, in a slot that no tree has.
 const DONE: u32 = u32::MAX << COUNT_BITS;
 /// Each level is a bit of the two keys or of the slot, and the stack starts with `DONE`.
 const STACK: usize = 2 * 31 + 28 + 2;
+/// The most nodes for which the threads of a warp that have come to a leaf wait for the others.
+const STRIDE: u32 = 4;
 
 type Index<B> = Lanes<u32, B>;
+
+/// Returns the most shapes in a leaf: the fewer, the more their test costs.
+pub const fn leaf_len(corners: usize) -> u32 {
+    [7, 4, 1][corners - 1]
+}
 
 /// A shape that a walk has come to.
 pub struct Shape<T: Float, const K: usize, B: FormulaBackend> {
     pub corners: [Point<Lanes<T, B>>; K],
     pub index: Index<B>,
     pub slot: Index<B>,
+}
+
+/// The order of a walk's visits.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    /// That of the leaves.
+    Fixed,
+    /// The cheaper child of each node first.
+    Cheapest,
+    /// The same, after one leaf that is likely to be cheap, and may come again. With its limit, little
+    /// goes on the stack.
+    GuessFirst,
 }
 
 #[derive(Clone, Copy)]
@@ -61,9 +84,9 @@ impl<B: FormulaBackend> On<B> {
     }
 }
 
+/// The stack holds only links. To load a node again costs less than to store the cost of each.
 struct Walk<T: Float, B: FormulaBackend> {
-    /// What comes next, and the least that it can cost.
-    next: (Index<B>, Lanes<T, B>),
+    next: Index<B>,
     limit: Lanes<T, B>,
     depth: Index<B>,
     stack: B::Memory,
@@ -74,7 +97,7 @@ impl<T: Float, B: FormulaBackend> Walk<T, B> {
         Subscript { index: self.depth, mask: on.mask, is_uniform: false, memory: Some(self.stack) }
     }
 
-    fn push(&mut self, on: On<B>, later: (Index<B>, Lanes<T, B>)) {
+    fn push(&mut self, on: On<B>, later: Index<B>) {
         B::write(self.top(on), &mut [later], on.mask, later);
         let deeper = self.depth + 1;
         on.assign(&mut self.depth, deeper);
@@ -83,9 +106,17 @@ impl<T: Float, B: FormulaBackend> Walk<T, B> {
     fn pop(&mut self, on: On<B>) {
         let above = self.depth - 1;
         on.assign(&mut self.depth, above);
-        let next = B::read(self.top(on), STACK, |_| Value::BLANK);
+        let next = B::read(self.top(on), STACK, |_| Scalar::ZERO);
         on.assign(&mut self.next, next);
     }
+}
+
+/// The links of a node's children in the order of their visits, and how many of them a probe meets.
+struct Fork<B: FormulaBackend> {
+    sooner: Index<B>,
+    later: Index<B>,
+    meets_any: LaneMask<B>,
+    meets_both: LaneMask<B>,
 }
 
 impl<N: Copy, L: Copy> Binary<N, L> {
@@ -102,75 +133,128 @@ impl<N: Copy, L: Copy> Binary<N, L> {
         Shape { corners, index: record[0].w.cast_into(), slot }
     }
 
-    /// Visits the shapes that may be within the limit: `in_order`, or else the cheaper child of each node first.
-    /// `visit` returns the new limit, and a negative one ends the walk.
+    /// Visits the shapes that may be within the limit. `visit` returns the new limit, and a negative one ends
+    /// the walk.
     pub fn walk<T: Float, const K: usize, B: FormulaBackend>(
         self,
         on: On<B>,
         (probe, limit): (impl Probe<Lanes<T, B>>, Lanes<T, B>),
-        in_order: bool,
+        order: Order,
         mut visit: impl FnMut(On<B>, Shape<T, K, B>) -> Lanes<T, B>,
     ) where
         N: Entries<B, Element = Line<T>>,
         L: Entries<B, Element = Record<T, K>>,
     {
-        let (root, done) = ((0.into(), T::ZERO.into()), (DONE.into(), T::NEG_INFINITY.into()));
-        let stack = B::reserve::<(Index<B>, Lanes<T, B>)>(STACK);
+        let (root, stack) = (Index::<B>::ZERO, B::reserve::<Index<B>>(STACK));
         let mut walk = Walk { next: root, limit, depth: 0.into(), stack };
-        walk.push(on.within(LaneMask::TRUE), done);
+        walk.push(on.within(LaneMask::TRUE), DONE.into());
+        if order == Order::GuessFirst {
+            walk.push(on.within(LaneMask::TRUE), root);
+            on.repeat(
+                &mut walk.next,
+                |link| link.cmplt(LEAF),
+                |on, link| {
+                    let fork = self.fork::<T, K, B>(*link, (probe, limit), order);
+                    on.assign(link, fork.meets_any.select(fork.sooner, LEAF));
+                },
+            );
+        }
         on.repeat(
             &mut walk,
-            |walk| walk.next.0.cmpne(DONE) & walk.limit.cmpge(T::ZERO),
+            |walk| walk.next.cmpne(DONE) & walk.limit.cmpge(T::ZERO),
             |on, walk| {
-                // The threads of a warp wait for each other here, and then test their leaves together.
-                on.repeat(
-                    walk,
-                    |walk| walk.next.0.cmplt(LEAF) | walk.next.1.cmpgt(walk.limit),
-                    |on, walk| self.descend(on, &probe, in_order, walk),
-                );
-                let link = walk.next.0;
-                let first = (link & !LEAF).shr_by(COUNT_BITS);
-                let end = first + (link & ((1 << COUNT_BITS) - 1));
-                on.repeat(
-                    &mut (first, &mut walk.limit),
-                    |(slot, limit)| slot.cmplt(end) & limit.cmpge(T::ZERO),
-                    |on, (slot, limit)| {
-                        let (lower, next) = (visit(on, self.shape(*slot)), *slot + 1);
-                        on.assign(*limit, lower);
-                        on.assign(slot, next);
-                    },
-                );
-                on.when(link.cmpne(DONE), |on| walk.pop(on));
+                self.descend::<T, K, B>(on, probe, order, walk);
+                on.when(walk.next.cmpge(LEAF) & walk.next.cmpne(DONE), |on| {
+                    self.visit_leaf(on, walk, &mut visit);
+                    walk.pop(on);
+                });
             },
         );
     }
 
-    /// Goes from a node to a child, or else to what waits on the stack.
-    fn descend<T: Float, B: FormulaBackend>(
+    fn visit_leaf<T: Float, const K: usize, B: FormulaBackend>(
         self,
         on: On<B>,
-        probe: &impl Probe<Lanes<T, B>>,
-        in_order: bool,
+        walk: &mut Walk<T, B>,
+        mut visit: impl FnMut(On<B>, Shape<T, K, B>) -> Lanes<T, B>,
+    ) where
+        L: Entries<B, Element = Record<T, K>>,
+    {
+        let first = (walk.next & !LEAF).shr_by(COUNT_BITS);
+        let end = first + (walk.next & ((1 << COUNT_BITS) - 1));
+        if leaf_len(K) == 1 {
+            // Without a loop, the test has the registers to itself.
+            on.when(first.cmplt(end), |on| {
+                let lower = visit(on, self.shape(first));
+                on.assign(&mut walk.limit, lower);
+            });
+        } else {
+            on.repeat(
+                &mut (first, &mut walk.limit),
+                |(slot, limit)| slot.cmplt(end) & limit.cmpge(T::ZERO),
+                |on, (slot, limit)| {
+                    let (lower, next) = (visit(on, self.shape(*slot)), *slot + 1);
+                    on.assign(*limit, lower);
+                    on.assign(slot, next);
+                },
+            );
+        }
+    }
+
+    /// Goes through a few nodes, or up to a leaf: from each to a child, or else to what waits on the stack.
+    fn descend<T: Float, const K: usize, B: FormulaBackend>(
+        self,
+        on: On<B>,
+        probe: impl Probe<Lanes<T, B>>,
+        order: Order,
         walk: &mut Walk<T, B>,
     ) where
         N: Entries<B, Element = Line<T>>,
     {
-        let mut goes_down = LaneMask::FALSE;
-        on.when(walk.next.1.cmple(walk.limit), |on| {
-            let node = self.nodes.read_direct(walk.next.0, IndexKind::Varying);
-            let corner = |first: usize| build_vector!(|axis| Real::from_bits(node[first + axis]));
-            let [(left, meets_left), (right, meets_right)] = [0, 1].map(|child| {
-                let bounds = Aabb::new(corner(6 * child), corner(6 * child + 3));
-                let (cost, is_met) = probe.entry_of(bounds, walk.limit);
-                ((node[LINKS + child].cast_into::<Index<B>>(), cost), is_met)
-            });
-            let is_right_cheaper = if in_order { LaneMask::FALSE } else { right.1.cmplt(left.1) };
-            let starts_right = meets_right & (!meets_left | is_right_cheaper);
-            let (sooner, later) = starts_right.select((right, left), (left, right));
-            on.when(meets_left & meets_right, |on| walk.push(on, later));
-            on.assign(&mut walk.next, sooner);
-            on.assign(&mut goes_down, meets_left | meets_right);
+        on.repeat(
+            &mut (walk, Index::<B>::ZERO),
+            |(walk, steps)| walk.next.cmplt(LEAF) & steps.cmplt(STRIDE),
+            |on, (walk, steps)| {
+                let (fork, more) =
+                    (self.fork::<T, K, B>(walk.next, (probe, walk.limit), order), *steps + 1);
+                on.when(fork.meets_both, |on| walk.push(on, fork.later));
+                on.assign(&mut walk.next, fork.sooner);
+                on.when(!fork.meets_any, |on| walk.pop(on));
+                on.assign(steps, more);
+            },
+        );
+    }
+
+    fn fork<T: Float, const K: usize, B: FormulaBackend>(
+        self,
+        link: Index<B>,
+        (probe, limit): (impl Probe<Lanes<T, B>>, Lanes<T, B>),
+        order: Order,
+    ) -> Fork<B>
+    where
+        N: Entries<B, Element = Line<T>>,
+    {
+        let node = self.nodes.read_direct(link, IndexKind::Varying);
+        let corner = |first: usize| build_vector!(|axis| Real::from_bits(node[first + axis]));
+        let [(left_cost, meets_left), (right_cost, meets_right)] = [0, 1].map(|child| {
+            let bounds = Aabb::new(corner(6 * child), corner(6 * child + 3));
+            match probe.centre() {
+                Some(point) if K == 3 => {
+                    let cost = Slab(node[SLABS + child].cast_into()).least_cost(bounds, point);
+                    (cost, cost.cmple(limit))
+                }
+                _ => probe.entry_of(bounds, limit),
+            }
         });
-        on.when(!goes_down, |on| walk.pop(on));
+        let prefers_right = right_cost.cmplt(left_cost) & (order != Order::Fixed).into();
+        let starts_right = meets_right & (!meets_left | prefers_right);
+        let [left, right] = [0, 1].map(|child| node[LINKS + child].cast_into::<Index<B>>());
+        let (sooner, later) = starts_right.select((right, left), (left, right));
+        Fork {
+            sooner,
+            later,
+            meets_any: meets_left | meets_right,
+            meets_both: meets_left & meets_right,
+        }
     }
 }
