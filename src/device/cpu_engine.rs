@@ -5,7 +5,7 @@
 use std::vec::Vec;
 
 use super::engine::{Engine, Words, padded, resized_groups};
-use super::ranking::{Ranking, rank};
+use super::ranking::{flipped_bits, rank};
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::view::zeroed_vec;
 use crate::batch::{self, Aos, Element, Storage, View};
@@ -125,18 +125,40 @@ impl Engine for CpuEngine {
 
     fn order<K: Primitive, S: Storage>(
         keys: DeviceView<'_, K, S>,
-        ranking: Ranking,
+        descends: bool,
         order: &mut DeviceBatch<u32, Aos>,
         scratch: &mut Vec<u64>,
     ) -> Result<(), Error> {
-        let (keys, [flipped, kept]) = (keys.into_host(), ranking.masks());
+        let (keys, flipped) = (keys.into_host(), flipped_bits::<K>(descends));
         if scratch.len() < 2 * keys.len() {
             // A number of keys that creeps up then allocates only now and then.
             *scratch = zeroed_vec((2 * keys.len()).max(scratch.len() + scratch.len() / 2))?;
         }
         order_by_rank(order.resized(keys.len())?.into_host().into_slice(), scratch, |position| {
-            (rank(keys.get(position).expect("the order is as long")) ^ flipped) & kept
+            rank(keys.get(position).expect("the order is as long")) ^ flipped
         });
+        Ok(())
+    }
+
+    fn find_runs<K: Primitive, S: Storage>(
+        keys: DeviceView<'_, K, S>,
+        order: DeviceView<'_, u32, Aos>,
+        starts: &mut DeviceBatch<u32, Aos>,
+        distinct: &mut DeviceBatch<K, Aos>,
+    ) -> Result<(), Error> {
+        let (keys, len, mut count) = (keys.into_host(), keys.len(), 0);
+        let own_starts = starts.resized(len + 1)?.into_host().into_slice();
+        let (mut own_keys, mut last) = (distinct.resized(len)?.into_host(), None);
+        for (position, index) in (0..).zip(order.into_host()) {
+            // Each key is written and only a new one is kept, so that no branch waits for the key.
+            let key = keys.get(index as usize).expect("the order is that of these keys");
+            own_starts[count] = position;
+            own_keys.set(count, key);
+            count += usize::from(last.replace(rank(key)) != last);
+        }
+        own_starts[count] = len as u32;
+        starts.truncate(count + 1);
+        distinct.truncate(count);
         Ok(())
     }
 }

@@ -2,7 +2,6 @@
 
 use std::vec::Vec;
 
-use super::ranking::Ranking;
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
 use crate::batch::{Aos, Element, Storage};
 use crate::number::{Float, Primitive, Scalar};
@@ -72,9 +71,18 @@ pub trait Engine {
     /// Gives `order` the positions of the keys, by rank. Only the CPU uses `scratch`.
     fn order<K: Primitive, S: Storage>(
         keys: DeviceView<'_, K, S>,
-        ranking: Ranking,
+        descends: bool,
         order: &mut DeviceBatch<u32, Aos>,
         scratch: &mut Vec<u64>,
+    ) -> Result<(), Error>;
+
+    /// Gives `starts` the start in `order` of each run of equal keys and the end of the last, and
+    /// `distinct` each run's key. Both have room for a run for each key.
+    fn find_runs<K: Primitive, S: Storage>(
+        keys: DeviceView<'_, K, S>,
+        order: DeviceView<'_, u32, Aos>,
+        starts: &mut DeviceBatch<u32, Aos>,
+        distinct: &mut DeviceBatch<K, Aos>,
     ) -> Result<(), Error>;
 }
 

@@ -14,6 +14,8 @@ mod grid;
 mod inside;
 mod lanes;
 mod mesh;
+mod neighbours;
+mod periodic;
 mod point_tree;
 mod queries_in_lanes;
 mod tree;

@@ -113,12 +113,13 @@ impl<T: Real> Ray<T, 3> {
             || self.surely_misses_triangle(triangle),
             no_hit(),
             #[inline(always)]
-            || self.hit_on_triangle(triangle),
+            || self.hit_where(T::Mask::TRUE, triangle),
         )
     }
 
+    /// Lanes that are not wanted give anything, and never take the long way.
     #[cfg_attr(optimized, inline(always))]
-    fn hit_on_triangle(&self, triangle: Triangle<T>) -> Hit<T> {
+    pub(crate) fn hit_where(&self, is_wanted: T::Mask, triangle: Triangle<T>) -> Hit<T> {
         let (ray, Triangle { a, b, c }, miss) = (*self, triangle, no_hit());
         if const { T::Mask::IS_SINGLE } && ray.passes_far_from(triangle).is_surely_set() {
             return miss;
@@ -128,7 +129,7 @@ impl<T: Real> Ray<T, 3> {
         let (left, right) = (edges.value.cmpgt(errors), edges.value.cmplt(-errors));
         let size = ((b - a).abs() + (c - a).abs()) + ((a - ray.origin).abs() + ray.direction.abs());
         let in_range = size.element_sum().cmplt(midrange_limit::<T>());
-        let missed = in_range & left.any() & right.any();
+        let missed = in_range & left.any() & right.any() | !is_wanted;
         missed.branch(
             #[inline(always)]
             || miss,

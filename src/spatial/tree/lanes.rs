@@ -8,8 +8,10 @@ use super::probe::{Along, Around, Found, NOTHING, Point, Search, Within};
 use super::storage::{Line, Record, Storage};
 use super::wide::layout::{WIDTH, Wide};
 use super::wide::listing::Listing;
-use super::wide::search::Measures;
+use super::wide::rays::{Cast, Wanted};
+use super::wide::search::{Least, Measures};
 use crate::batch::{Aos, Element};
+use crate::cpu::dispatch::on_best_lanes;
 use crate::device::input::Home;
 use crate::formula::{Caller, Cursor, FormulaBackend, Iteration, LoopBody, On, Owned, Stream};
 use crate::fuse::bundle::{Bundle, Joined, Member, member};
@@ -115,6 +117,101 @@ fn found_of_lanes<T: Float, B: FormulaBackend>(
     }
 }
 
+/// How a CPU finds the least cost for each lane's probe.
+pub trait LeastOnCpu<T: Float, const K: usize, B: FormulaBackend> {
+    fn least_on_cpu(
+        self,
+        tree: Wide<'_, T, K>,
+        limit: Lanes<T, B>,
+        is_any_enough: bool,
+    ) -> Found<Lanes<T, B>>;
+}
+
+impl<T: Float, const K: usize, B: FormulaBackend> LeastOnCpu<T, K, B> for Around<Lanes<T, B>>
+where
+    Around<T>: Measures<T, K>,
+{
+    #[inline(always)]
+    fn least_on_cpu(
+        self,
+        tree: Wide<'_, T, K>,
+        limit: Lanes<T, B>,
+        is_any_enough: bool,
+    ) -> Found<Lanes<T, B>> {
+        let (mut probes, mut found) =
+            ([Around(Point::ZERO); WIDTH], [Found::nothing_within(T::ZERO); WIDTH]);
+        for lane in 0..B::LANES {
+            (probes[lane], found[lane].cost) = (self.in_lane(lane), B::lane(&limit, lane));
+        }
+        on_best_lanes(Least {
+            tree,
+            probes: &probes[..B::LANES],
+            is_any_enough,
+            found: &mut found,
+        });
+        found_of_lanes(
+            #[inline(always)]
+            |lane| found[lane],
+        )
+    }
+}
+
+impl<T: Float, B: FormulaBackend> LeastOnCpu<T, 3, B> for Along<Lanes<T, B>> {
+    #[inline(always)]
+    fn least_on_cpu(
+        self,
+        tree: Wide<'_, T, 3>,
+        limit: Lanes<T, B>,
+        is_any_enough: bool,
+    ) -> Found<Lanes<T, B>> {
+        cast_on_cpu(tree, self.ray, limit, if is_any_enough { Wanted::Any } else { Wanted::First })
+            .0
+    }
+}
+
+/// Also returns the sum of the crossings, if all hits are wanted.
+#[inline(always)]
+fn cast_on_cpu<T: Float, B: FormulaBackend>(
+    tree: Wide<'_, T, 3>,
+    Ray { origin, direction }: Ray<Lanes<T, B>>,
+    limit: Lanes<T, B>,
+    wanted: Wanted,
+) -> (Found<Lanes<T, B>>, Lanes<i32, B>) {
+    // A spare lane has a negative limit.
+    let row = {
+        #[inline(always)]
+        |numbers: Lanes<T, B>| {
+            let mut row = [T::NEG_ONE; WIDTH];
+            for (lane, number) in row[..B::LANES].iter_mut().enumerate() {
+                *number = B::lane(&numbers, lane);
+            }
+            Lanes::from_array(row)
+        }
+    };
+    let rays = Ray::new(
+        build_vector!(|axis| row(origin[axis])),
+        build_vector!(|axis| row(direction[axis])),
+    );
+    let (mut found, mut crossings) = (Found::nothing_within(row(limit)), [0; WIDTH]);
+    on_best_lanes(Cast { tree, rays: &rays, wanted, found: &mut found, crossings: &mut crossings });
+    let found = found_of_lanes(
+        #[inline(always)]
+        |lane| Found {
+            cost: found.cost.0[lane],
+            index: found.index.0[lane],
+            slot: found.slot.0[lane],
+            detail: build_vector!(|axis| found.detail[axis].0[lane]),
+        },
+    );
+    (
+        found,
+        B::from_lanes(
+            #[inline(always)]
+            |lane| crossings[lane],
+        ),
+    )
+}
+
 #[inline(always)]
 fn on_host<E: Element, B: FormulaBackend>(entries: &impl Entries<B, Element = E>) -> &[E] {
     let view = entries.as_any().and_then(|view| view.downcast::<E>());
@@ -140,28 +237,18 @@ where
         Wide::new(on_host(&self.0.nodes), on_host(&self.0.leaves))
     }
 
-    /// Finds the shape with the least cost, or any. `on_cpu` does that for several probes.
+    /// Finds the shape with the least cost, or any.
     #[inline(always)]
-    pub fn least<P: Search<Lanes<T, B>, K> + Separable<T, B>>(
+    pub fn least<P: Search<Lanes<T, B>, K> + LeastOnCpu<T, K, B>>(
         self,
         on: On<B>,
         (probe, limit): (P, Lanes<T, B>),
         is_any_enough: bool,
-        on_cpu: impl FnOnce(Wide<'_, T, K>, &[P::Single], &mut [Found<T>]),
     ) -> Found<Lanes<T, B>> {
         if const { B::RECORDS } {
             self.0.least::<T, K, B>(on, (probe, limit), is_any_enough)
         } else {
-            let mut probes = [probe.in_lane(0); WIDTH];
-            let mut found = [Found::nothing_within(T::ZERO); WIDTH];
-            for lane in 0..B::LANES {
-                (probes[lane], found[lane].cost) = (probe.in_lane(lane), B::lane(&limit, lane));
-            }
-            on_cpu(self.wide(), &probes[..B::LANES], &mut found[..B::LANES]);
-            found_of_lanes(
-                #[inline(always)]
-                |lane| found[lane],
-            )
+            probe.least_on_cpu(self.wide(), limit, is_any_enough)
         }
     }
 
@@ -172,11 +259,9 @@ where
             self.0.shape::<T, K, B>(found.slot).corners
         } else {
             let (tree, mut corners) = (self.wide(), [Point::ZERO; K]);
-            if !tree.is_empty() {
-                unrolled!(few k in 0..K => {
-                    corners[k] = point_of_lanes(#[inline(always)] |lane| tree.corners(B::lane(&found.slot, lane))[k]);
-                });
-            }
+            unrolled!(few k in 0..K => {
+                corners[k] = point_of_lanes(#[inline(always)] |lane| tree.corners(B::lane(&found.slot, lane))[k]);
+            });
             corners
         }
     }
@@ -227,21 +312,8 @@ where
         if const { B::RECORDS } {
             self.0.crossings::<T, B>(on, (ray, limit))
         } else {
-            let mut each = [(0, false); WIDTH];
-            for (lane, own) in each[..B::LANES].iter_mut().enumerate() {
-                *own = self.wide().crossings((ray.in_lane(lane), B::lane(&limit, lane)));
-            }
-            let touches = B::from_lanes(
-                #[inline(always)]
-                |lane| u32::from(each[lane].1),
-            );
-            (
-                B::from_lanes(
-                    #[inline(always)]
-                    |lane| each[lane].0,
-                ),
-                touches.cmpne(0),
-            )
+            let (first, total) = cast_on_cpu(self.wide(), ray.ray, limit, Wanted::All);
+            (total, first.exists() & first.cost.cmpeq(T::ZERO))
         }
     }
 }

@@ -16,18 +16,24 @@ pub fn families<K: Primitive>(len: usize, special: &[K]) -> Vec<Vec<K>> {
     let mut family = |key: &dyn Fn(usize, u64) -> K| -> Vec<K> {
         (0..len).map(|i| key(i, random.u64(..))).collect()
     };
-    vec![
+    let mut all = vec![
         family(&|_, x| of_bits(x)),
         family(&|_, x| special[x as usize % special.len()]),
         family(&|_, x| of_bits(x >> (x % 64))),
         // Few upper halves, each with many lower ones.
         family(&|_, x| of_bits(x & 0x8000_0001_c000_0fff)),
+        // Two fields, with bits between them that never change.
+        family(&|_, x| of_bits(x & 0x7f00_0000_3fff_ffff | 0x0055_0000_0000_0000)),
+        family(&|_, x| of_bits(x & 0xc000_0000_0000_000f | 0x1234_5678_0000)),
         family(&|i, x| if i == 5 { K::MAX } else { of_bits(x % 1000) }),
         family(&|_, x| K::from_f64((x % 2001) as f64 / 8.0 - 100.0)),
         family(&|i, _| K::from_f64((len - i) as f64)),
         family(&|i, _| K::from_f64((i / 3) as f64)),
         family(&|_, _| K::MAX),
-    ]
+    ];
+    // The plain sorts of a real GPU's longest lists take seconds.
+    all.truncate(if len > 100_000 { 4 } else { usize::MAX });
+    all
 }
 
 pub fn plain_order<K>(keys: &[K], compare: impl Fn(&K, &K) -> Ordering) -> Vec<u32> {
@@ -42,13 +48,16 @@ macro_rules! for_every_key {
         $crate::order::for_every_key!($check($device), [f32 f64], [u8 i16 u32 i32 u64 i64])
     };
     ($check:ident($device:expr), [$($F:ident)+], [$($I:ident)+]) => {{
-        $(
+        $({
             // The last is a signalling NaN.
             let special = [
                 0.0, 1.0, $F::from_bits(1), $F::MAX, $F::INFINITY, $F::NAN, $F::from_bits($F::INFINITY.to_bits() + 1),
             ];
-            $check($device, &[special, special.map(|key| -key)].concat(), $F::total_cmp)?;
-        )+
+            fn plain(key: &$F) -> $F {
+                if key.is_nan() { $F::NAN.abs() } else { *key }
+            }
+            $check($device, &[special, special.map(|key| -key)].concat(), |a, b| plain(a).total_cmp(&plain(b)))?;
+        })+
         $($check($device, &[0, 1, !0, $I::MIN, $I::MAX, $I::MAX / 2, $I::MAX / 2 + 1], $I::cmp)?;)+
         Ok(())
     }};

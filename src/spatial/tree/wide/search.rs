@@ -1,30 +1,27 @@
 //! The searches of the CPU's tree. Each takes several probes, so that one call chooses the instruction set for all.
 
+use core::hint::select_unpredictable;
+
 use super::layout::{WIDTH, Wide, least_lane, parts};
 use super::walk::{Crossing, Path, walk};
 use crate::cpu::dispatch::OnLanes;
-use crate::number::lanes::isa::{Isa, any};
-use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number};
-use crate::spatial::tree::probe::{Along, Around, Found, NOTHING, Point, Search, Spread};
+use crate::number::lanes::isa::{Isa, all, any};
+use crate::number::{Backend, Float, LaneMask, Lanes, Mask, Number, Primitive};
+use crate::spatial::tree::probe::{Along, Around, Found, NOTHING, Search, Spread, Within};
 use crate::vector::build_vector;
 
 /// A probe of single numbers that measures shapes of `K` corners in the lanes.
 pub trait Measures<T: Float, const K: usize>: Spread<T> {
-    fn costs<B: Backend>(
-        lanes: &Self::In<B>,
-        corners: [Point<Lanes<T, B>>; K],
-    ) -> (Lanes<T, B>, Point<Lanes<T, B>>);
+    /// Returns the same lanes, as a search.
+    fn search<B: Backend>(lanes: &Self::In<B>) -> &impl Search<Lanes<T, B>, K>;
 }
 
 macro_rules! measures {
     ($($Probe:ident $K:literal),+) => {$(
-        impl<T: Float> Measures<T, $K> for crate::spatial::tree::probe::$Probe<T> {
+        impl<T: Float> Measures<T, $K> for $Probe<T> {
             #[inline(always)]
-            fn costs<B: Backend>(
-                lanes: &Self::In<B>,
-                corners: [Point<Lanes<T, B>>; $K],
-            ) -> (Lanes<T, B>, Point<Lanes<T, B>>) {
-                lanes.cost(corners)
+            fn search<B: Backend>(lanes: &Self::In<B>) -> &impl Search<Lanes<T, B>, $K> {
+                lanes
             }
         }
     )+};
@@ -54,10 +51,10 @@ impl Iterator for SetLanes {
 
 /// Replaces `best` if a shape of the leaf beats it.
 #[inline(always)]
-pub fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
+fn improve<T: Float, const K: usize, I: Isa>(
     tree: Wide<'_, T, K>,
     number: u32,
-    probe: &P::In<I>,
+    probe: &impl Search<Lanes<T, I>, K>,
     best: &mut Found<T>,
 ) {
     let leaf = tree.leaf(number);
@@ -65,7 +62,10 @@ pub fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
         if part > 0 && leaf.index(part * I::WIDTH) == NOTHING {
             break;
         }
-        let (costs, details) = P::costs::<I>(probe, leaf.corners(part));
+        if all(probe.surely_exceeds(leaf.corners(part), best.cost.into())) {
+            continue;
+        }
+        let (costs, details) = probe.cost(leaf.corners(part));
         let is_within = costs.cmple(best.cost);
         if any(is_within) {
             let least = least_lane(is_within.select(costs, T::INFINITY));
@@ -81,71 +81,60 @@ pub fn improve<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
     }
 }
 
-/// Returns the limit to go on with. A search for any shape ends at the first.
-#[inline(always)]
-pub fn limit_after<T: Float>(best: &Found<T>, is_any_enough: bool) -> T {
-    if is_any_enough && best.exists() { T::NEG_ONE } else { best.cost }
-}
-
-#[inline(always)]
-pub fn find_least<T: Float, const K: usize, P: Measures<T, K>, I: Isa>(
-    tree: Wide<'_, T, K>,
-    probe: &P,
-    is_any_enough: bool,
-    path: &mut Path,
-    best: &mut Found<T>,
-) {
-    let probe = Crossing::<T, P, I>::new(probe);
-    walk(
-        tree.nodes,
-        &probe,
-        limit_after(best, is_any_enough),
-        path,
-        #[inline(always)]
-        |visit| {
-            improve::<T, K, P, I>(tree, visit.leaf, &probe.lanes, best);
-            limit_after(best, is_any_enough)
-        },
-    );
-}
-
-/// Finds the nearest shape to each point. `found` starts with the limits.
-pub struct Nearest<'a, T: Float, const K: usize> {
+/// Finds the shape with the least cost for each probe in turn, or any. `found` starts with the limits.
+pub struct Least<'a, T: Float, const K: usize, P> {
     pub tree: Wide<'a, T, K>,
-    pub points: &'a [Around<T>],
+    pub probes: &'a [P],
+    pub is_any_enough: bool,
     pub found: &'a mut [Found<T>],
 }
 
-impl<T: Float, const K: usize> OnLanes for Nearest<'_, T, K>
-where
-    Around<T>: Measures<T, K>,
-{
+impl<T: Float, const K: usize, P: Measures<T, K>> OnLanes for Least<'_, T, K, P> {
     #[inline(always)]
     fn run<I: Isa>(self) {
-        let mut path = Path::NEW;
-        for (point, best) in self.points.iter().zip(self.found) {
-            find_least::<T, K, _, I>(self.tree, point, false, &mut path, best);
+        let (Self { tree, probes, is_any_enough, found }, mut path) = (self, Path::NEW);
+        for (probe, best) in probes.iter().zip(found) {
+            let probe = Crossing::<T, P, I>::new(probe);
+            walk(
+                tree.nodes,
+                &probe,
+                best.cost,
+                &mut path,
+                #[inline(always)]
+                |visit| {
+                    improve::<T, K, I>(tree, visit.leaf, P::search(&probe.lanes), best);
+                    best.next_limit(is_any_enough)
+                },
+            );
         }
     }
 }
 
-/// Finds as many of the nearest points as `found` has, in order. Those start with the limit.
-pub struct SeveralNearest<'a, T: Float> {
+/// Finds the `COUNT` nearest points, in order. `found` starts with the limit.
+pub struct SeveralNearest<'a, T: Float, const COUNT: usize> {
     pub tree: Wide<'a, T, 1>,
     pub point: Around<T>,
-    pub found: &'a mut [Found<T>],
+    pub found: &'a mut [Found<T>; COUNT],
 }
 
-impl<T: Float> OnLanes for SeveralNearest<'_, T> {
+/// Returns a cost, an index and a slot as one number, in whose order they rank.
+#[inline(always)]
+fn packed<T: Float>(cost: T, index: u32, slot: u32) -> u128 {
+    u128::from(cost.to_bits().convert::<u64>()) << 64 | u128::from(index) << 32 | u128::from(slot)
+}
+
+impl<T: Float, const COUNT: usize> OnLanes for SeveralNearest<'_, T, COUNT> {
     #[inline(always)]
     fn run<I: Isa>(self) {
         let Self { tree, point, found } = self;
-        let Some(last) = found.len().checked_sub(1) else { return };
-        let probe = Crossing::<T, _, I>::new(&point);
+        let Some(&Found { cost: limit, .. }) = found.first() else { return };
+        let cost_of = |packed: u128| T::from_bits(((packed >> 64) as u64).convert());
+        let (probe, mut least) =
+            (Crossing::<T, _, I>::new(&point), [packed(limit, NOTHING, 0); COUNT]);
         walk(
             tree.nodes,
             &probe,
-            found[last].cost,
+            limit,
             &mut { Path::NEW },
             #[inline(always)]
             |visit| {
@@ -153,26 +142,23 @@ impl<T: Float> OnLanes for SeveralNearest<'_, T> {
                 for part in 0..parts::<I>() {
                     let (costs, _) = probe.lanes.cost(leaf.corners(part));
                     let is_real = leaf.indices::<I>(part).cmpne(NOTHING);
-                    for lane in SetLanes::of(costs.cmple(found[last].cost) & is_real) {
+                    for lane in SetLanes::of(costs.cmple(cost_of(least[COUNT - 1])) & is_real) {
                         let place = part * I::WIDTH + lane;
-                        let (cost, index) = (costs.0[lane], leaf.index(place));
-                        let mut rank = found.len();
-                        while rank > 0 && found[rank - 1].loses_to(cost, index) {
-                            if rank <= last {
-                                found[rank] = found[rank - 1];
-                            }
-                            rank -= 1;
-                        }
-                        if rank <= last {
-                            let slot = visit.leaf * WIDTH as u32 + place as u32;
-                            found[rank] =
-                                Found { cost, index, slot, detail: tree.corners(slot)[0] };
+                        let slot = visit.leaf * WIDTH as u32 + place as u32;
+                        let mut new = packed(costs.0[lane % I::WIDTH], leaf.index(place), slot);
+                        for kept in &mut least {
+                            (*kept, new) =
+                                select_unpredictable(new < *kept, (new, *kept), (*kept, new));
                         }
                     }
                 }
-                found[last].cost
+                cost_of(least[COUNT - 1])
             },
         );
+        for (found, least) in found.iter_mut().zip(least) {
+            let (index, slot) = ((least >> 32) as u32, least as u32);
+            *found = Found { cost: cost_of(least), index, slot, detail: tree.corners(slot)[0] };
+        }
     }
 }
 

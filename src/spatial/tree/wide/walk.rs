@@ -8,29 +8,49 @@ use crate::cpu::shuffle::lane_numbers;
 use crate::number::lanes::isa::{Isa, any};
 use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Real, unrolled};
 use crate::spatial::tree::probe::{Probe, Spread};
+use crate::{UVec3, Vector};
 
 /// The low bits of a rank, which name the child.
 const CHILD: u32 = WIDTH as u32 - 1;
+pub const ALL_CHILDREN: u32 = (1 << WIDTH) - 1;
 
 /// A probe, ready for nodes.
 #[derive(Clone, Copy)]
 pub struct Crossing<T: Float, P: Spread<T>, I: Isa> {
     pub lanes: P::In<I>,
-    backwards: [bool; 3],
+    /// For each axis, how far the row that it comes to first is from the `min`.
+    pub swaps: [u32; 3],
 }
 
 impl<T: Float, P: Spread<T>, I: Isa> Crossing<T, P, I> {
     #[inline(always)]
     pub fn new(probe: &P) -> Self {
-        Self { lanes: probe.spread(), backwards: probe.backwards().to_array() }
+        Self {
+            lanes: probe.spread(),
+            swaps: Vector::select(probe.backwards(), UVec3::splat(3), UVec3::ZERO).to_array(),
+        }
     }
 
     #[inline(always)]
     pub fn entries(&self, node: &Node<T>, part: usize, limit: T) -> (Lanes<T, I>, LaneMask<I>) {
-        let [x, y, z] = self.backwards;
-        let [x, y, z] = [3 * usize::from(x), 3 * usize::from(y), 3 * usize::from(z)];
+        let [x, y, z] = self.swaps;
+        // The compiler then sees that each row exists.
+        let [x, y, z] = [x as usize % 4, y as usize % 4, z as usize % 4];
         let first = load_point(node, [x, 1 + y, 2 + z], part);
         self.lanes.entry(first, load_point(node, [3 - x, 4 - y, 5 - z], part), limit.into())
+    }
+
+    /// Ranks those `children` that it meets.
+    #[inline(always)]
+    pub fn ranks(&self, node: &Node<T>, children: u32, limit: T) -> Ranks<I> {
+        let mut ranks = Ranks([Lanes::MAX; 4]);
+        unrolled!(few part in 0..parts::<I>() => {
+            let (first, (cost, is_met)) = (part * I::WIDTH, self.entries(node, part, limit));
+            let is_met = is_met & LaneMask(I::flags_from_bits((children >> first) as u16));
+            let child = lane_numbers::<I>() + first as u32;
+            ranks.0[part] = is_met.select(rank::<_, Lanes<u32, I>>(cost) & !CHILD | child, u32::MAX);
+        });
+        ranks
     }
 }
 
@@ -60,14 +80,30 @@ fn rank<R: Real, U: Integer<Mask = R::Mask>>(cost: R) -> U {
 
 /// The children of one node by their cost, with the child in the low bits. One that is done with has all ones.
 #[derive(Clone, Copy)]
-struct Ranks<I: Isa>([Lanes<u32, I>; 4]);
+pub struct Ranks<I: Isa>([Lanes<u32, I>; 4]);
 
 impl<I: Isa> Ranks<I> {
     #[inline(always)]
-    fn new(part: impl Fn(usize) -> Lanes<u32, I>) -> Self {
-        let mut ranks = [Lanes::MAX; 4];
-        unrolled!(few p in 0..parts::<I>() => { ranks[p] = part(p) });
-        Self(ranks)
+    pub fn load(row: &Row<u32>) -> Self {
+        let mut ranks = Self([Lanes::MAX; 4]);
+        unrolled!(few part in 0..parts::<I>() => { ranks.0[part] = load(row, part) });
+        ranks
+    }
+
+    #[inline(always)]
+    pub fn store(&self, row: &mut Row<u32>) {
+        unrolled!(few part in 0..parts::<I>() => { store(row, part, self.0[part]) });
+    }
+
+    /// Returns a bit for each child that may hold something within `limit`.
+    #[inline(always)]
+    pub fn within<T: Float>(&self, limit: T) -> u32 {
+        let (bound, mut children) =
+            (rank::<_, Lanes<u32, I>>(Lanes::<T, I>::from(limit)) | CHILD, 0);
+        unrolled!(few part in 0..parts::<I>() => {
+            children |= u32::from(I::flags_to_bits(self.0[part].cmple(bound).0)) << (part * I::WIDTH);
+        });
+        children
     }
 
     #[inline(always)]
@@ -83,7 +119,7 @@ impl<I: Isa> Ranks<I> {
     }
 
     #[inline(always)]
-    fn take_least(&mut self) -> usize {
+    pub fn take_least(&mut self) -> usize {
         let least = least_lane(self.least_of_parts());
         unrolled!(few p in 0..parts::<I>() => {
             self.0[p] = self.0[p].cmpeq(least).select(Lanes::MAX, self.0[p]);
@@ -109,30 +145,18 @@ pub fn walk<T: Float, P: Spread<T>, I: Isa>(
     let mut bound = rank::<T, u32>(limit) | CHILD;
     loop {
         let mut node = &nodes[number as usize];
-        let mut ranks = Ranks::<I>::new(
-            #[inline(always)]
-            |part| {
-                let (cost, is_met) = probe.entries(node, part, limit);
-                let child = lane_numbers::<I>() + (part * I::WIDTH) as u32;
-                is_met.select(rank::<_, Lanes<u32, I>>(cost) & !CHILD | child, u32::MAX)
-            },
-        );
+        let mut ranks = probe.ranks(node, ALL_CHILDREN, limit);
         loop {
             while !ranks.any_within(bound) {
                 let Some(above) = depth.checked_sub(1) else { return };
                 (depth, number) = (above, path.nodes[above % MOST_LEVELS]);
                 node = &nodes[number as usize];
-                ranks = Ranks::new(
-                    #[inline(always)]
-                    |part| load(&path.ranks[above % MOST_LEVELS], part),
-                );
+                ranks = Ranks::load(&path.ranks[above % MOST_LEVELS]);
             }
             let child = ranks.take_least();
             let link = as_index(node[LINKS][child]);
             if link < LEAF {
-                unrolled!(few part in 0..parts::<I>() => {
-                    store(&mut path.ranks[depth % MOST_LEVELS], part, ranks.0[part]);
-                });
+                ranks.store(&mut path.ranks[depth % MOST_LEVELS]);
                 path.nodes[depth % MOST_LEVELS] = number;
                 depth += usize::from(ranks.any_within(bound));
                 number = link;
