@@ -7,15 +7,14 @@ use core::cmp::Reverse;
 use std::vec::Vec;
 
 use super::access::Direction;
-use super::listing::{Listing, emit};
-use super::statements::Registers;
+use super::listing::{Listing, Register, emit};
 use crate::ir::{Input, Op, Program, Statement, Type, Value};
 
 /// The guards that make a call, each with the values to save, the widest first.
 pub struct Saved<'a>(Vec<(&'a Statement, Vec<Value>)>);
 
-fn bytes(value: &Value) -> usize {
-    value.ty().size().max(4)
+fn bytes(ty: Type) -> usize {
+    ty.size().max(4)
 }
 
 impl<'a> Saved<'a> {
@@ -34,32 +33,35 @@ impl<'a> Saved<'a> {
         };
         for (_, values) in &mut guards {
             values.retain(|&value| value.ty() != Type::Truth && !is_argument(value));
-            values.sort_by_key(|value| (Reverse(bytes(value)), value.local()));
+            values.sort_by_key(|value| (Reverse(bytes(value.ty())), value.local()));
         }
-        let sizes = guards.iter().map(|(_, values)| values.iter().map(bytes).sum::<usize>());
+        let sizes = guards
+            .iter()
+            .map(|(_, values)| values.iter().map(|value| bytes(value.ty())).sum::<usize>());
         if let Some(size @ 1..) = sizes.max() {
             emit!(listing, ".local .align 8 .b8 saved[{size}]");
         }
         Self(guards)
     }
 
-    /// Stores the values that outlive an arm, if it is such a guard's, or loads them again.
-    pub fn transfer(
-        &self,
-        listing: &mut Listing,
-        direction: Direction,
-        guard: &Statement,
-        registers: &Registers,
-    ) {
-        let own = self.0.iter().filter(|(other, _)| core::ptr::eq(*other, guard));
+    /// Lists the values to save around an arm. Most have none.
+    pub fn around(&self, arm: &Statement) -> &[Value] {
+        let own = self.0.iter().find(|(guard, _)| core::ptr::eq(*guard, arm));
+        own.map_or(&[], |(_, values)| values)
+    }
+}
+
+impl Listing {
+    /// Stores the registers of those values, or loads them again.
+    pub fn transfer_saved(&mut self, direction: Direction, registers: &[Register]) {
         let mut offset = 0;
-        for value in own.flat_map(|(_, values)| values) {
-            let (register, at) = (registers.get(listing, *value), std::format!("[saved+{offset}]"));
+        for &register in registers {
+            let at = format_args!("[saved+{offset}]");
             match direction {
-                Direction::Store => listing.store("local", at, register),
-                Direction::Load => listing.load_stored("local", register, at),
+                Direction::Store => self.store("local", at, register),
+                Direction::Load => self.load_stored("local", register, at),
             }
-            offset += bytes(value);
+            offset += bytes(register.ty);
         }
     }
 }

@@ -162,9 +162,11 @@ impl Printer<'_, '_> {
                 let label = self.listing.new_label();
                 self.listing.copy_all(Guard(None), &results, &inputs[1..]);
                 emit!(self.listing, "@!{} bra end_if_{label}", inputs[0]);
-                self.transfer_saved(Direction::Store, statement);
+                let saved = self.effects.as_ref().map(|own| own.context.saved.around(statement));
+                let saved = self.registers.all(self.listing, saved.unwrap_or_default());
+                self.listing.transfer_saved(Direction::Store, &saved);
                 self.region(arm, None);
-                self.transfer_saved(Direction::Load, statement);
+                self.listing.transfer_saved(Direction::Load, &saved);
                 let taken = self.registers.all(self.listing, &arm.results);
                 self.listing.copy_all(Guard(None), &results, &taken);
                 self.listing.label("end_if", label);
@@ -192,12 +194,6 @@ impl Printer<'_, '_> {
                     self.effects.as_deref_mut().expect("only a main function has effects");
                 effects.emit(self.listing, statement, (&inputs, &results), looped);
             }
-        }
-    }
-
-    fn transfer_saved(&mut self, direction: Direction, guard: &Statement) {
-        if let Some(effects) = &self.effects {
-            effects.context.saved.transfer(self.listing, direction, guard, self.registers);
         }
     }
 

@@ -4,7 +4,9 @@
 //! Between the planes, few are.
 
 use crate::geometry::Aabb;
-use crate::number::{FloatFormat, Integer, Number, Real};
+#[cfg(feature = "cuda")]
+use crate::number::Integer;
+use crate::number::{FloatFormat, Number, Real};
 use crate::spatial::tree::probe::{Beside, Point};
 use crate::vector::build_vector;
 
