@@ -1,15 +1,14 @@
 //! Building a GPU's tree from a sort along a Z-order curve, and fitting its boxes to the shapes. Nothing waits.
 
+use super::patches::slab;
 use super::ranges::{Pyramid, furthest, radix_range, range_bounds};
-use super::slab::Slab;
 use super::walk::{COUNT_BITS, LEAF, LINKS, SLABS, leaf_len};
 use crate::batch::{self, Aos, InLanes, Numeric, Storage as Arrangement, View};
 use crate::device::{DeviceView, Error};
 use crate::formula::{Access, On, Uniformity};
 use crate::fuse::table::{Entries, IndexKind};
-use crate::number::{Float, LaneMask, Mask, Number, Real, Scalar, repeat_while};
 use crate::geometry::Aabb;
-use crate::spatial::tree::probe::Point;
+use crate::number::{Float, LaneMask, Mask, Number, Real, Scalar};
 use crate::runtime::operand::GpuTable;
 use crate::runtime::sort::Sorter;
 use crate::runtime::{OnGpu, Runtime, Temporary, copy};
@@ -27,10 +26,6 @@ type Bits<T> = Traced<<T as Real>::Bits>;
 type OnlyGpu<'a, E> = View<'a, E, Aos, OnGpu<'a>>;
 
 const HIGHEST_KEY: u32 = (1 << KEY_BITS) - 1;
-/// Larger patches are seldom flat, and would take long to measure.
-const MOST_IN_SLAB: u32 = 32;
-/// So many of a patch's triangles give it its normal.
-const SAMPLES: u32 = 4;
 const ALL: On<Tracer> = On { mask: LaneMask::TRUE, first: 0 };
 
 impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
@@ -101,8 +96,10 @@ fn sort_along_curve<'a, T: Float, const K: usize, const V: usize>(
 ) -> Result<(Temporary<'a, UVec4>, Temporary<'a, u64>), Error> {
     let len = sources.view().len();
     let (mut sorter, mut centres) = (Sorter::new(runtime, len)?, Pyramid::<T>::new(runtime, len)?);
-    let (mut order, mut keys) = (Temporary::new(runtime, len)?, Temporary::<u64>::new(runtime, len)?);
-    let (mut spare_sources, mut spare_keys) = (Temporary::new(runtime, len)?, Temporary::new(runtime, len)?);
+    let (mut order, mut keys) =
+        (Temporary::new(runtime, len)?, Temporary::<u64>::new(runtime, len)?);
+    let (mut spare_sources, mut spare_keys) =
+        (Temporary::new(runtime, len)?, Temporary::new(runtime, len)?);
     copy::fill(keys.all(), 0)?;
     // The second key is sorted first, and the stable sort by the first key then keeps that order.
     for shifts in [&[0_u32][..], &[0, 32]] {
@@ -133,7 +130,11 @@ fn checked<T: Float, E: Numeric<Scalar = T>, const K: usize, const V: usize>(
     mut given: E::In<Tracer>,
 ) -> Matrix<Traced<T>, V, 4> {
     let corners: [Corner<Traced<T>>; V] = core::array::from_fn(|v| {
-        build_vector!(|axis| if axis < E::ROWS { *given.component(v * E::ROWS + axis) } else { Scalar::ZERO })
+        build_vector!(|axis| if axis < E::ROWS {
+            *given.component(v * E::ROWS + axis)
+        } else {
+            Scalar::ZERO
+        })
     });
     ALL.fail(!is_valid(corners), const { &invalid::<K>(0) });
     Matrix::from_columns(corners)
@@ -146,7 +147,8 @@ fn checked_triangle<T: Float, const V: usize>(
 ) -> Source {
     for index in corners.to_array() {
         let site = Some(&batch::Error::NoSuchVertex { triangle: 0, index: 0, len: 0 });
-        Access { on: ALL, index, uniformity: Uniformity::Varying, site }.exists(vertices.entries.count(), site);
+        Access { on: ALL, index, uniformity: Uniformity::Varying, site }
+            .exists(vertices.entries.count(), site);
     }
     corners.extend(index)
 }
@@ -214,32 +216,4 @@ fn node<T: Float, const K: usize>(
         }
     }
     line
-}
-
-/// Returns the slab around a range of triangles, or one with no normal if they are many.
-fn slab<T: Float, const K: usize>(
-    leaves: GpuTable<Record<T, K>>,
-    [start, end]: [Index; 2],
-    bounds: Aabb<Traced<T>>,
-) -> Slab<Traced<T>> {
-    let end = (end - start).cmple(MOST_IN_SLAB).select(end, start);
-    let corners = |slot: Index| -> [Point<Traced<T>>; 3] {
-        let record = leaves.entries.read(slot, IndexKind::Varying);
-        core::array::from_fn(|k| record[k % K].xyz().map(Real::from_bits) - bounds.min)
-    };
-    let add = |(slot, sum): (Index, Point<Traced<T>>)| {
-        let [a, b, c] = corners(slot);
-        let (own, stride) = ((b - a).cross(c - a), (end - start + (SAMPLES - 1)) / SAMPLES);
-        (slot + stride, own.dot(sum).cmplt(T::ZERO).select(sum - own, sum + own))
-    };
-    let (_, sum) = repeat_while(SAMPLES, (start, Point::ZERO), |(slot, _)| slot.cmplt(end), add);
-    let slab = Slab::across(sum.normalize_or_zero());
-    let height = |corner: Point<Traced<T>>| corner.dot(slab.normal());
-    let widen = |(slot, heights)| {
-        let add = |[low, high]: [Traced<T>; 2], own| [low.min_fast(own), high.max_fast(own)];
-        (slot + 1, corners(slot).map(height).into_iter().fold(heights, add))
-    };
-    let first = (start, [height(corners(start)[0]); 2]);
-    let (_, heights) = repeat_while(MOST_IN_SLAB, first, |(slot, _)| slot.cmplt(end), widen);
-    slab.narrowed(bounds, heights)
 }

@@ -7,6 +7,7 @@ pub mod walk;
 cfg_select! {
     feature = "cuda" => {
         mod build;
+        mod patches;
         mod ranges;
     }
     _ => {
