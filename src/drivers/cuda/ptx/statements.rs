@@ -11,6 +11,7 @@ use super::call;
 use super::coalesced::Coalesced;
 use super::fault::Fault;
 use super::listing::{Guard, Listing, Register, compute, emit};
+use super::saved::Saved;
 use super::staging::Stage;
 use super::window;
 use crate::ir::{
@@ -27,6 +28,7 @@ pub struct Context<'a> {
     pub accessors: Vec<Accessor<'a>>,
     pub arrays: Vec<Array>,
     pub coalesced: &'a Coalesced,
+    pub saved: Saved<'a>,
 }
 
 /// The register of each local.
@@ -160,7 +162,11 @@ impl Printer<'_, '_> {
                 let label = self.listing.new_label();
                 self.listing.copy_all(Guard(None), &results, &inputs[1..]);
                 emit!(self.listing, "@!{} bra end_if_{label}", inputs[0]);
+                let saved = self.effects.as_ref().map(|own| own.context.saved.around(statement));
+                let saved = self.registers.all(self.listing, saved.unwrap_or_default());
+                self.listing.transfer_saved(Direction::Store, &saved);
                 self.region(arm, None);
+                self.listing.transfer_saved(Direction::Load, &saved);
                 let taken = self.registers.all(self.listing, &arm.results);
                 self.listing.copy_all(Guard(None), &results, &taken);
                 self.listing.label("end_if", label);

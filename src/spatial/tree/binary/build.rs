@@ -1,11 +1,13 @@
 //! Building a GPU's tree from a sort along a Z-order curve, and fitting its boxes to the shapes. Nothing waits.
 
+use super::patches::slab;
 use super::ranges::{Pyramid, furthest, radix_range, range_bounds};
-use super::walk::{COUNT_BITS, LEAF, LINKS};
+use super::walk::{COUNT_BITS, LEAF, LINKS, SLABS, leaf_len};
 use crate::batch::{self, Aos, InLanes, Numeric, Storage as Arrangement, View};
 use crate::device::{DeviceView, Error};
 use crate::formula::{Access, On, Uniformity};
 use crate::fuse::table::{Entries, IndexKind};
+use crate::geometry::Aabb;
 use crate::number::{Float, LaneMask, Mask, Number, Real, Scalar};
 use crate::runtime::operand::GpuTable;
 use crate::runtime::sort::Sorter;
@@ -13,7 +15,7 @@ use crate::runtime::{OnGpu, Runtime, Temporary, copy};
 use crate::spatial::tree::shapes::{
     Bounds, Corner, KEY_BITS, bounds, curve_key, half_centre, is_valid, point,
 };
-use crate::spatial::tree::storage::{Storage, invalid};
+use crate::spatial::tree::storage::{Record, Storage, invalid};
 use crate::trace::{Traced, Tracer};
 use crate::vector::{Vector, build_vector};
 use crate::{Layout, Matrix, UVec4, fuse};
@@ -25,11 +27,6 @@ type OnlyGpu<'a, E> = View<'a, E, Aos, OnGpu<'a>>;
 
 const HIGHEST_KEY: u32 = (1 << KEY_BITS) - 1;
 const ALL: On<Tracer> = On { mask: LaneMask::TRUE, first: 0 };
-
-/// Returns the most shapes in a leaf. A triangle's test costs more than a box's.
-const fn leaf_len(corners: usize) -> u32 {
-    if corners == 3 { 1 } else { 4 }
-}
 
 impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
     /// Checks the elements, and copies them to the scratch memory.
@@ -82,9 +79,10 @@ impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
         })?;
         let (mut line, range) = (self.nodes.view_mut().into_gpu(), self.ranges.view().into_gpu());
         let (len, pyramid) = (source.len() as u32, pyramid.raised()?);
+        let leaves = self.leaves.view().into_gpu();
         // With no shapes, only this table passes on a failure of the copy.
-        fuse!(|mut line, range, len, table pyramid, table _elements = elements| {
-            line = node::<T, K>(range, pyramid, len);
+        fuse!(|mut line, range, len, table pyramid, table leaves, table _elements = elements| {
+            line = node::<T, K>(range, pyramid, leaves, len);
         })
     }
 }
@@ -98,8 +96,10 @@ fn sort_along_curve<'a, T: Float, const K: usize, const V: usize>(
 ) -> Result<(Temporary<'a, UVec4>, Temporary<'a, u64>), Error> {
     let len = sources.view().len();
     let (mut sorter, mut centres) = (Sorter::new(runtime, len)?, Pyramid::<T>::new(runtime, len)?);
-    let (mut order, mut keys) = (Temporary::new(runtime, len)?, Temporary::<u64>::new(runtime, len)?);
-    let (mut spare_sources, mut spare_keys) = (Temporary::new(runtime, len)?, Temporary::new(runtime, len)?);
+    let (mut order, mut keys) =
+        (Temporary::new(runtime, len)?, Temporary::<u64>::new(runtime, len)?);
+    let (mut spare_sources, mut spare_keys) =
+        (Temporary::new(runtime, len)?, Temporary::new(runtime, len)?);
     copy::fill(keys.all(), 0)?;
     // The second key is sorted first, and the stable sort by the first key then keeps that order.
     for shifts in [&[0_u32][..], &[0, 32]] {
@@ -130,7 +130,11 @@ fn checked<T: Float, E: Numeric<Scalar = T>, const K: usize, const V: usize>(
     mut given: E::In<Tracer>,
 ) -> Matrix<Traced<T>, V, 4> {
     let corners: [Corner<Traced<T>>; V] = core::array::from_fn(|v| {
-        build_vector!(|axis| if axis < E::ROWS { *given.component(v * E::ROWS + axis) } else { Scalar::ZERO })
+        build_vector!(|axis| if axis < E::ROWS {
+            *given.component(v * E::ROWS + axis)
+        } else {
+            Scalar::ZERO
+        })
     });
     ALL.fail(!is_valid(corners), const { &invalid::<K>(0) });
     Matrix::from_columns(corners)
@@ -143,7 +147,8 @@ fn checked_triangle<T: Float, const V: usize>(
 ) -> Source {
     for index in corners.to_array() {
         let site = Some(&batch::Error::NoSuchVertex { triangle: 0, index: 0, len: 0 });
-        Access { on: ALL, index, uniformity: Uniformity::Varying, site }.exists(vertices.entries.count(), site);
+        Access { on: ALL, index, uniformity: Uniformity::Varying, site }
+            .exists(vertices.entries.count(), site);
     }
     corners.extend(index)
 }
@@ -192,6 +197,7 @@ fn leaf<T: Float, const K: usize, const V: usize>(
 fn node<T: Float, const K: usize>(
     range: Vector<Index, 4>,
     pyramid: GpuTable<Bounds<T>>,
+    leaves: GpuTable<Record<T, K>>,
     len: Index,
 ) -> Vector<Bits<T>, 16> {
     let mut line = Vector::ZERO;
@@ -204,6 +210,10 @@ fn node<T: Float, const K: usize>(
         }
         let (leaf, node) = (start << COUNT_BITS | (end - start) | LEAF, range.y + child as u32 - 1);
         line[LINKS + child] = (end - start).cmple(leaf_len(K)).select(leaf, node).cast_into();
+        if K == 3 {
+            let own = Aabb::new(own.min.xyz(), own.max.xyz());
+            line[SLABS + child] = slab(leaves, [start, end], own).0.cast_into();
+        }
     }
     line
 }

@@ -1,10 +1,13 @@
 //! A GPU's tree. It is binary, and each thread walks it alone.
 
+mod search;
+mod slab;
 pub mod walk;
 
 cfg_select! {
     feature = "cuda" => {
         mod build;
+        mod patches;
         mod ranges;
     }
     _ => {
