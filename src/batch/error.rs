@@ -178,7 +178,7 @@ impl Display for Error {
             Self::TooManyForTree { len } => {
                 write!(
                     f,
-                    "a tree cannot hold {len} triangles, points or boxes: there must be fewer than 2^28"
+                    "a tree cannot hold {len} triangles, points or boxes: there must be fewer than 2^27"
                 )
             }
             Self::VertexNotFinite { index } => write!(f, "vertex {index} is not finite"),

@@ -51,7 +51,7 @@ pub type DeviceBvh<T = f32, const N: usize = 3> = Bvh<T, N, Device>;
 impl<T: Float, const N: usize, H: Home> Bvh<T, N, H> {
     /// Builds a tree over a copy of `boxes`, which may be empty or endless. On a GPU it waits, to check them.
     ///
-    /// It is an error if a box has a NaN, and from 2^28 boxes on.
+    /// It is an error if a box has a NaN, and from 2^27 boxes on.
     pub fn new(boxes: impl Input<Element = Aabb<T, N>, Home = H>) -> Result<Self, H::Error> {
         const { assert!(N == 2 || N == 3, "a tree has 2 or 3 dimensions") };
         let tree = Storage::built(boxes.device_view(), NO_TRIANGLES);

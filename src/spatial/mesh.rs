@@ -54,7 +54,7 @@ impl<T: Float, H: Home> Mesh<T, H> {
     /// Builds a tree over a copy of the triangles, each of which is three indices into `vertices`. On a GPU it
     /// waits, to check them.
     ///
-    /// It is an error if a vertex is not finite, if an index is out of range, and from 2^28 triangles on.
+    /// It is an error if a vertex is not finite, if an index is out of range, and from 2^27 triangles on.
     pub fn new<L: Layout<T, 3>, M: Layout<u32, 3>>(
         vertices: impl Input<Element = Vector<T, 3, L>, Home = H>,
         triangles: impl Input<Element = Vector<u32, 3, M>, Home = H>,

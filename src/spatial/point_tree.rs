@@ -48,7 +48,7 @@ pub type DevicePointTree<T = f32, const N: usize = 3> = PointTree<T, N, Device>;
 impl<T: Float, const N: usize, H: Home> PointTree<T, N, H> {
     /// Builds a tree over a copy of `points`. On a GPU it waits, to check them.
     ///
-    /// It is an error if a point is not finite, and from 2^28 points on.
+    /// It is an error if a point is not finite, and from 2^27 points on.
     pub fn new<L: Layout<T, N>>(
         points: impl Input<Element = Vector<T, N, L>, Home = H>,
     ) -> Result<Self, H::Error> {

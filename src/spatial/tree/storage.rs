@@ -5,8 +5,13 @@ use crate::device::{Device, DeviceBatch, Error};
 use crate::number::{Float, Real};
 use crate::{Matrix, UVec4, Vector};
 
-/// A link to a leaf keeps 28 bits for its place.
-const MOST_SHAPES: usize = (1 << 28) - 1;
+/// A link to a leaf keeps 27 bits for its place.
+const MOST_SHAPES: usize = (1 << 27) - 1;
+/// Set in a link to a leaf.
+pub const LEAF: u32 = 1 << 31;
+/// Set in a link if each shape below it repeats one with a lower index, and so can be no search's best. Without
+/// this, a search that comes to many shapes in one spot would test them all.
+pub const REPEATED: u32 = 1 << 30;
 
 /// Sixteen floats or indices, by their bits.
 pub type Line<T> = Vector<<T as Real>::Bits, 16>;

@@ -2,7 +2,7 @@
 
 use super::patches::slab;
 use super::ranges::{Pyramid, furthest, radix_range, range_bounds};
-use super::walk::{COUNT_BITS, LEAF, LINKS, SLABS, leaf_len};
+use super::walk::{COUNT_BITS, LINKS, SLABS, leaf_len};
 use crate::batch::{self, Aos, InLanes, Numeric, Storage as Arrangement, View};
 use crate::device::{DeviceView, Error};
 use crate::formula::{Access, On, Uniformity};
@@ -15,7 +15,7 @@ use crate::runtime::{OnGpu, Runtime, Temporary, copy};
 use crate::spatial::tree::shapes::{
     Bounds, Corner, KEY_BITS, bounds, curve_key, half_centre, is_valid, point,
 };
-use crate::spatial::tree::storage::{Record, Storage, invalid};
+use crate::spatial::tree::storage::{LEAF, REPEATED, Record, Storage, invalid};
 use crate::trace::{Traced, Tracer};
 use crate::vector::{Vector, build_vector};
 use crate::{Layout, Matrix, UVec4, fuse};
@@ -26,6 +26,8 @@ type Bits<T> = Traced<<T as Real>::Bits>;
 type OnlyGpu<'a, E> = View<'a, E, Aos, OnGpu<'a>>;
 
 const HIGHEST_KEY: u32 = (1 << KEY_BITS) - 1;
+/// A shape is compared with the one so many slots before, which also finds a few shapes that repeat in turn.
+const PERIOD: u32 = 16;
 const ALL: On<Tracer> = On { mask: LaneMask::TRUE, first: 0 };
 
 impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
@@ -71,14 +73,14 @@ impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
 
     /// Writes the leaves and the boxes from the copied elements.
     pub fn fit_on_gpu(&mut self) -> Result<(), Error> {
-        let (elements, source) = (self.elements.view().into_gpu(), self.sources.view().into_gpu());
-        let mut pyramid = Pyramid::<T>::new(elements.place().runtime, source.len())?;
+        let (elements, sources) = (self.elements.view().into_gpu(), self.sources.view().into_gpu());
+        let mut pyramid = Pyramid::<T>::new(elements.place().runtime, sources.len())?;
         let mut record = self.leaves.view_mut().into_gpu();
-        fuse!(|mut record, mut own = pyramid.base(), source, table elements| {
-            (record, own) = leaf::<T, K, V>(source, elements);
+        fuse!(|mut record, mut own = pyramid.base(), index slot, table sources, table elements| {
+            (record, own) = leaf::<T, K, V>(slot, sources, elements);
         })?;
         let (mut line, range) = (self.nodes.view_mut().into_gpu(), self.ranges.view().into_gpu());
-        let (len, pyramid) = (source.len() as u32, pyramid.raised()?);
+        let (len, pyramid) = (sources.len() as u32, pyramid.raised()?);
         let leaves = self.leaves.view().into_gpu();
         // With no shapes, only this table passes on a failure of the copy.
         fuse!(|mut line, range, len, table pyramid, table leaves, table _elements = elements| {
@@ -183,15 +185,23 @@ fn finer_key<T: Float, const K: usize, const V: usize>(
     key << 32 | curve_key(own, range_bounds(centres, len, [start, end])).cast::<u64>()
 }
 
+/// The last number of the bounds' `max` is 1 unless the shape is [`REPEATED`], and so that of a range's.
 fn leaf<T: Float, const K: usize, const V: usize>(
-    source: Source,
+    slot: Index,
+    sources: GpuTable<UVec4>,
     elements: GpuTable<Matrix<T, V, 4>>,
 ) -> (Matrix<Bits<T>, K, 4>, Bounds<Traced<T>>) {
-    let corners = corners_of::<T, K, V>(source, elements);
+    let [source, earlier] =
+        [slot, slot.max(PERIOD) - PERIOD].map(|at| sources.entries.read(at, IndexKind::Varying));
+    let [corners, before] = [source, earlier].map(|source| corners_of::<T, K, V>(source, elements));
+    let repeats =
+        (0..K).fold(earlier.w.cmplt(source.w), |all, k| all & corners[k].cmpeq(before[k]).all());
+    let mut own = bounds(corners);
+    own.max.w = (!repeats).into();
     let record = corners.map(|corner| {
         build_vector!(|axis| if axis < 3 { corner[axis].to_bits() } else { source.w.cast_into() })
     });
-    (Matrix::from_columns(record), bounds(corners))
+    (Matrix::from_columns(record), own)
 }
 
 fn node<T: Float, const K: usize>(
@@ -209,7 +219,8 @@ fn node<T: Float, const K: usize>(
             line[6 * child + 3 + axis] = own.max[axis].to_bits();
         }
         let (leaf, node) = (start << COUNT_BITS | (end - start) | LEAF, range.y + child as u32 - 1);
-        line[LINKS + child] = (end - start).cmple(leaf_len(K)).select(leaf, node).cast_into();
+        let link = (end - start).cmple(leaf_len(K)).select(leaf, node);
+        line[LINKS + child] = own.max.w.cmpeq(T::ZERO).select(link | REPEATED, link).cast_into();
         if K == 3 {
             let own = Aabb::new(own.min.xyz(), own.max.xyz());
             line[SLABS + child] = slab(leaves, [start, end], own).0.cast_into();

@@ -64,9 +64,13 @@ pub fn range_bounds<T: Float>(
         let tail = (end & !(FAN - 1)).max(head);
         let past_head = |at: Index| at.cmpeq(head).select(tail, at);
         let add = |(whole, at): (Bounds<Traced<T>>, Index)| {
-            (joined(whole, pyramid.entries.read(offset + at, IndexKind::Varying)), past_head(at + 1))
+            (
+                joined(whole, pyramid.entries.read(offset + at, IndexKind::Varying)),
+                past_head(at + 1),
+            )
         };
-        let (whole, _) = repeat_while(2 * FAN, (whole, past_head(start)), |(_, at)| at.cmplt(end), add);
+        let (whole, _) =
+            repeat_while(2 * FAN, (whole, past_head(start)), |(_, at)| at.cmplt(end), add);
         (whole, [head / FAN, tail / FAN, offset + len, len / FAN])
     };
     let first = (Aabb::EMPTY, [start, end, 0.into(), len]);
@@ -93,7 +97,8 @@ pub fn radix_range(keys: GpuTable<u64>, node: Index) -> Vector<Index, 4> {
     let shared = |other: Index| {
         let difference = own ^ keys.entries.read(other, IndexKind::Varying);
         let of_slots = (node ^ other).leading_zero_count() + 64;
-        let bits = difference.cmpeq(0).select(of_slots, difference.leading_zero_count().cast::<u32>());
+        let bits =
+            difference.cmpeq(0).select(of_slots, difference.leading_zero_count().cast::<u32>());
         other.cmplt(len).select(bits + 1, 0)
     };
     let (before, after) = (shared(node - 1), shared(node + 1));

@@ -20,12 +20,12 @@ impl<N: Copy, L: Copy> Binary<N, L> {
         L: Entries<B, Element = Record<T, K>>,
     {
         let mut best = Found::nothing_within(limit);
-        let order = if probe.centre().is_some() { Order::GuessFirst } else { Order::Cheapest };
+        let order = if probe.centre().is_some() { Order::GuessFirst } else { Order::Best };
         self.walk::<T, K, B>(on, (probe, limit), order, |on, shape| {
             let (cost, detail) = probe.cost(shape.corners);
             let found = Found { cost, index: shape.index, slot: shape.slot, detail };
             on.within(on.mask & best.loses_to(cost, shape.index)).assign(&mut best, found);
-            (best.exists() & is_any_enough.into()).select(T::NEG_ONE.into(), best.cost)
+            best.next_limit(is_any_enough)
         });
         best
     }

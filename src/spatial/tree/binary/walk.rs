@@ -9,11 +9,10 @@ use crate::fuse::table::{Entries, IndexKind};
 use crate::geometry::Aabb;
 use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Plan, Real, Scalar, unrolled};
 use crate::spatial::tree::probe::{Point, Probe};
-use crate::spatial::tree::storage::{Line, Record};
+use crate::spatial::tree::storage::{LEAF, Line, REPEATED, Record};
 use crate::vector::build_vector;
 
-/// Set in the link to a leaf. Below it are the leaf's first slot, and then its number of shapes.
-pub const LEAF: u32 = 1 << 31;
+/// The link to a leaf has its first slot, and then its number of shapes in so many bits.
 pub const COUNT_BITS: u32 = 3;
 /// Where a node has its links, after the `min` and `max` of each child.
 pub const LINKS: usize = 12;
@@ -22,7 +21,7 @@ pub const SLABS: usize = 14;
 /// The link that ends a walk: a leaf with no shapes, in a slot that no tree has.
 const DONE: u32 = u32::MAX << COUNT_BITS;
 /// Each level is a bit of the two keys or of the slot, and the stack starts with `DONE`.
-const STACK: usize = 2 * 31 + 28 + 2;
+const STACK: usize = 2 * 31 + 27 + 2;
 /// The most nodes for which the threads of a warp that have come to a leaf wait for the others.
 const STRIDE: u32 = 4;
 
@@ -47,7 +46,9 @@ pub enum Order {
     Fixed,
     /// The cheaper child of each node first.
     Cheapest,
-    /// The same, after one leaf that is likely to be cheap, and may come again. With its limit, little
+    /// The same for a search of the best shape, which leaves out those that are [`REPEATED`].
+    Best,
+    /// The same again, after one leaf that is likely to be cheap, and may come again. With its limit, little
     /// goes on the stack.
     GuessFirst,
 }
@@ -246,9 +247,18 @@ impl<N: Copy, L: Copy> Binary<N, L> {
                 _ => probe.entry_of(bounds, limit),
             }
         });
+        let [left, right] = [0, 1].map(|child| node[LINKS + child].cast_into::<Index<B>>());
+        let [meets_left, meets_right] =
+            [(meets_left, left), (meets_right, right)].map(|(is_met, link)| {
+                if matches!(order, Order::Best | Order::GuessFirst) {
+                    is_met & (link & REPEATED).cmpeq(0)
+                } else {
+                    is_met
+                }
+            });
         let prefers_right = right_cost.cmplt(left_cost) & (order != Order::Fixed).into();
         let starts_right = meets_right & (!meets_left | prefers_right);
-        let [left, right] = [0, 1].map(|child| node[LINKS + child].cast_into::<Index<B>>());
+        let (left, right) = (left & !REPEATED, right & !REPEATED);
         let (sooner, later) = starts_right.select((right, left), (left, right));
         Fork {
             sooner,

@@ -4,8 +4,8 @@ use core::ops::Range;
 use std::vec::Vec;
 
 use super::layout::{
-    ABSENT, LEAF, LINKS, MOST_LEVELS, NODE_ROWS, Node, REPEATED, Row, WIDTH, as_index, from_index,
-    leaf_rows, link, rows_mut,
+    ABSENT, LINKS, MOST_LEVELS, NODE_ROWS, Node, Row, WIDTH, as_index, from_index, leaf_rows, link,
+    rows_mut,
 };
 use super::split::{self, Item, Split};
 use crate::batch::owned::reserve_for;
@@ -15,7 +15,7 @@ use crate::geometry::Aabb;
 use crate::number::{Float, unrolled};
 use crate::spatial::tree::probe::NOTHING;
 use crate::spatial::tree::shapes::{Bounds, Corner, bounds, is_valid, joined};
-use crate::spatial::tree::storage::{Storage, invalid};
+use crate::spatial::tree::storage::{LEAF, REPEATED, Storage, invalid};
 use crate::vector::build_vector;
 use crate::{Matrix, UVec3, UVec4};
 

@@ -7,16 +7,12 @@ use crate::cpu::memory::{LINE, prefetch};
 use crate::number::lanes::isa::{Isa, each_lane};
 use crate::number::{Float, Lanes, Number, Primitive, Real, unrolled};
 use crate::spatial::tree::probe::Point;
-use crate::spatial::tree::storage::{Line, Record};
+use crate::spatial::tree::storage::{LEAF, Line, REPEATED, Record};
 use crate::vector::build_vector;
 
 pub const WIDTH: usize = 16;
 /// No path from the root has more nodes.
 pub const MOST_LEVELS: usize = 16;
-/// Set in the link to a leaf.
-pub const LEAF: u32 = 1 << 31;
-/// Set in a link if each shape below it repeats one with a lower index, and so can be no search's best.
-pub const REPEATED: u32 = 1 << 30;
 /// The link of a child that is not there. Its box is empty.
 pub const ABSENT: u32 = !REPEATED;
 

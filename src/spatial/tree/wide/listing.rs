@@ -1,12 +1,13 @@
 //! The boxes of the CPU's tree that a probe meets, in the order of the leaves.
 
-use super::layout::{LEAF, MOST_LEVELS, Wide, link, parts};
+use super::layout::{MOST_LEVELS, Wide, link, parts};
 use super::search::{Measures, SetLanes};
 use super::walk::Crossing;
 use crate::cpu::dispatch::{OnLanes, on_best_lanes};
 use crate::number::lanes::isa::Isa;
 use crate::number::{Float, Number};
 use crate::spatial::tree::probe::{NOTHING, Search};
+use crate::spatial::tree::storage::LEAF;
 
 /// A node or a leaf, and the lanes of it that are still to come.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@
 use core::hint::select_unpredictable;
 
 use super::layout::{
-    LEAF, Leaf, MOST_LEVELS, Row, WIDTH, Wide, leaf_rows, least_lane, link, load, parts, store,
+    Leaf, MOST_LEVELS, Row, WIDTH, Wide, leaf_rows, least_lane, link, load, parts, store,
 };
 use super::search::SetLanes;
 use super::shadow::Shadow;
@@ -17,6 +17,7 @@ use crate::geometry::{Ray, Triangle};
 use crate::number::lanes::isa::{Isa, all, any};
 use crate::number::{Float, LaneMask, Lanes, Mask, Number, unrolled};
 use crate::spatial::tree::probe::{Along, Found, NOTHING, Point, Probe, Slabs, spread};
+use crate::spatial::tree::storage::LEAF;
 use crate::vector::{Vector, build_vector};
 
 /// A bundle that has come to so many more leaves in vain than not is too wide, and its rays go on alone.

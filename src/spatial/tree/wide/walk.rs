@@ -1,13 +1,13 @@
 //! One probe's way through the CPU's tree, with a node's children in the lanes.
 
 use super::layout::{
-    LEAF, LINKS, MOST_LEVELS, Node, REPEATED, Row, WIDTH, least_lane, link, load, load_point,
-    parts, store,
+    LINKS, MOST_LEVELS, Node, Row, WIDTH, least_lane, link, load, load_point, parts, store,
 };
 use crate::cpu::shuffle::lane_numbers;
 use crate::number::lanes::isa::{Isa, any};
 use crate::number::{Float, Integer, LaneMask, Lanes, Mask, Number, Real, unrolled};
 use crate::spatial::tree::probe::{Probe, Spread};
+use crate::spatial::tree::storage::{LEAF, REPEATED};
 use crate::{UVec3, Vector};
 
 /// The low bits of a rank, which name the child.
