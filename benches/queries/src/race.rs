@@ -108,6 +108,8 @@ impl<'a> Entry<'a> {
 const MOST_ROUNDS: usize = 30;
 /// An entry sits out once it has taken this long.
 const BUDGET: Duration = Duration::from_millis(700);
+/// A run this short follows one that is not timed. Otherwise it would pay for a GPU's switch from the process before.
+const SHORT: Duration = Duration::from_millis(20);
 
 pub fn run(entries: &mut [Entry]) {
     for round in 0..MOST_ROUNDS {
@@ -119,6 +121,9 @@ pub fn run(entries: &mut [Entry]) {
             });
             let entry = &mut entries[at];
             if round < 2 || entry.spent < BUDGET && !is_beaten {
+                if entry.best < SHORT {
+                    entry.runner.run();
+                }
                 let time = entry.runner.run();
                 entry.best = entry.best.min(time);
                 // The first run may compile a kernel.
