@@ -6,6 +6,8 @@
 
 mod arguments;
 mod built_in;
+#[path = "../stage/checksum.rs"]
+mod checksum;
 #[path = "../files/mod.rs"]
 mod files;
 mod import;
@@ -109,8 +111,5 @@ fn show_progress(done: u32, samples: u32) {
 }
 
 fn checksum(pixels: &[Vec3]) -> u64 {
-    let mix = |hash: u64, bits: &u32| {
-        (hash ^ u64::from(*bits)).wrapping_mul(0x100_0000_01b3).rotate_left(23)
-    };
-    bytemuck::cast_slice(pixels).iter().fold(0, mix)
+    checksum::extend(0, bytemuck::cast_slice(pixels))
 }

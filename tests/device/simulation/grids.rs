@@ -112,7 +112,7 @@ fn formulas_meet_the_neighbours_in_the_plain_order() {
 }
 
 #[formula]
-fn push_apart(p: DVec2, grid: &Grid<f64, 2>, pushes: &mut [DVec2]) {
+pub fn push_apart(p: DVec2, grid: &Grid<f64, 2>, pushes: &mut [DVec2]) {
     for (index, q) in grid.near(p) {
         pushes[index as usize] += (q - p) / 3.0;
     }

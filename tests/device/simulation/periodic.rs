@@ -5,6 +5,7 @@ use alinea::number::Float;
 use alinea::spatial::Grid;
 use alinea::{DVec2, UVec3, Vec3, Vector, formula, fuse, vec3};
 
+use crate::grids::push_apart;
 use crate::{assert_same_bits, failure, lengths, on_every_device};
 
 /// The loop of the documentation: the way from `p` to the nearest image of `q`, and that image.
@@ -181,13 +182,6 @@ fn formulas_meet_the_images_in_the_plain_order() {
         }
         Ok(())
     });
-}
-
-#[formula]
-fn push_apart(p: DVec2, grid: &Grid<f64, 2>, pushes: &mut [DVec2]) {
-    for (index, q) in grid.near(p) {
-        pushes[index as usize] += (q - p) / 3.0;
-    }
 }
 
 #[test]

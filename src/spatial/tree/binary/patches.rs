@@ -85,7 +85,7 @@ mod tests {
 
     fn least_cost<T: Float>(triangle: Triangle<T>, normal: Point<T>, point: Point<T>) -> T {
         let (Triangle { a, b, c }, slab) = (triangle, Slab::across(normal));
-        let bounds = Aabb::new(a.min(b).min(c), a.max(b).max(c));
+        let bounds = triangle.bounds();
         let heights = Point::from_array([a, b, c].map(|own| (own - bounds.min).dot(slab.normal())));
         let heights = [heights.min_element_fast(), heights.max_element_fast()];
         slab.narrowed(bounds, heights).least_cost(bounds, point)

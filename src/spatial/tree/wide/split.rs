@@ -63,9 +63,7 @@ pub fn along_curve<T: Float>(items: &mut [Item<T>]) -> Split {
 /// Cuts at the median along the longest axis, which bounds the depth.
 pub fn at_median<T: Float>(items: &mut [Item<T>]) -> Split {
     let (frame, split) = (frame_of(items), Split::in_half(items.len()));
-    let size = frame.max - frame.min;
-    let axis =
-        (0..3).fold(0, |longest, axis| if size[axis] > size[longest] { axis } else { longest });
+    let axis: usize = (frame.max - frame.min).xyz().max_position();
     let place = |item: &Item<T>| half_centre(item.bounds)[axis].convert::<f64>();
     items.select_nth_unstable_by(split.middle, |a, b| {
         place(a).total_cmp(&place(b)).then(a.index.cmp(&b.index))
