@@ -92,16 +92,16 @@ mod formula;
 #[cfg(feature = "batch")]
 mod cpu;
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "__gpu")]
 mod ir;
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "__gpu")]
 mod trace;
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "__gpu")]
 mod runtime;
 
-#[cfg(feature = "cuda")]
+#[cfg(feature = "__gpu")]
 mod drivers;
 
 #[cfg(feature = "batch")]

@@ -3,6 +3,7 @@
 use std::vec::Vec;
 
 use super::{DeviceBatch, DeviceView, DeviceViewMut, Error};
+use crate::batch::view::zeroed_vec;
 use crate::batch::{Aos, Element, Storage};
 use crate::number::{Float, Primitive, Scalar};
 use crate::{Layout, Vector};
@@ -54,6 +55,18 @@ pub trait Engine {
         source: DeviceView<'_, E, S>,
         words: Words<'_>,
     ) -> Result<(), Error>;
+
+    /// Like `filter`, and adds zeros up to the length of `source`. A GPU need not be waited for.
+    fn filter_padded<E: Element, S: Storage, T: Storage>(
+        target: &mut DeviceBatch<E, T>,
+        source: DeviceView<'_, E, S>,
+        words: Words<'_>,
+    ) -> Result<(), Error> {
+        let zero = zeroed_vec(1)?[0];
+        target.reserve_for(source.len())?;
+        Self::filter(target, source, words)?;
+        target.resize(source.len(), zero)
+    }
 
     /// Moves the elements whose bit is set to the front, and returns their number.
     fn retain<E: Element, S: Storage>(

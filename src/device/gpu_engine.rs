@@ -74,12 +74,21 @@ impl Engine for GpuEngine {
         source: DeviceView<'_, E, S>,
         words: Words<'_>,
     ) -> Result<(), Error> {
-        let (mut ranked, count) = Ranked::new(words.into_gpu())?;
-        ranked.filter(target.resized(count)?.into_gpu(), source.into_gpu())
+        let mut ranked = Ranked::new(words.into_gpu())?;
+        ranked.filter(target.resized(ranked.count()?)?.into_gpu(), source.into_gpu())
+    }
+
+    fn filter_padded<E: Element, S: Storage, T: Storage>(
+        target: &mut DeviceBatch<E, T>,
+        source: DeviceView<'_, E, S>,
+        words: Words<'_>,
+    ) -> Result<(), Error> {
+        Ranked::new(words.into_gpu())?.filter(target.resized(source.len())?.into_gpu(), source.into_gpu())
     }
 
     fn retain<E: Element, S: Storage>(all: DeviceViewMut<'_, E, S>, words: Words<'_>) -> Result<usize, Error> {
-        let (all, (mut ranked, count)) = (all.into_gpu(), Ranked::new(words.into_gpu())?);
+        let (all, mut ranked) = (all.into_gpu(), Ranked::new(words.into_gpu())?);
+        let count = ranked.count()?;
         let mut kept = Temporary::<E>::new(all.place().runtime, count)?;
         ranked.filter(kept.all(), all.view())?;
         copy::copy(all.slice(..count)?, kept.view()).map(|()| count)
@@ -125,6 +134,7 @@ impl Engine for GpuEngine {
     ) -> Result<(), Error> {
         let (keys, order) = (keys.into_gpu(), order.into_gpu());
         let (runtime, len) = (keys.place().runtime, keys.len());
+        runtime.may_wait("`Groups::new`, which is told their number")?;
         let (mut is_first, mut before) = (Temporary::<u32>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
         fuse!(|mut is_first = is_first.all(), index at, table keys, table order| {
             let is_new = rank(key_at(keys, order, at)) != rank(key_at(keys, order, at.max(1) - 1));

@@ -56,7 +56,7 @@ impl<H: Home> Groups<H> {
         let device = keys.device_view().device().clone();
         let mut groups = Self::empty(&device).map_err(H::error)?;
         groups.rebuild(keys, count)?;
-        groups.starts.check().map_err(H::error)?;
+        groups.starts.check_if_able().map_err(H::error)?;
         Ok(groups)
     }
 

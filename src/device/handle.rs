@@ -4,7 +4,7 @@ use core::fmt::{self, Debug, Formatter};
 use std::string::String;
 use std::sync::Arc;
 
-use super::{Error, Runtime, open_cuda};
+use super::{Error, Runtime};
 
 /// Where batches live and `fuse!` runs: the CPU, or a GPU with the kernels compiled for it so far.
 /// Clones are the same device, and may go to other threads.
@@ -32,11 +32,10 @@ impl Device {
     /// It is an error without the feature `cuda`, a driver or such a GPU, if its compute
     /// capability is below 7.0, and if the driver cannot compile PTX.
     pub fn cuda(ordinal: usize) -> Result<Self, Error> {
-        open_cuda(ordinal).map(Self::of)
-    }
-
-    pub(crate) fn of(runtime: Runtime) -> Self {
-        Self { runtime: Some(runtime.into_shared()) }
+        cfg_select! {
+            feature = "cuda" => crate::drivers::cuda::open::by_ordinal(ordinal).map(Self::of),
+            _ => Err((Error::WithoutCuda, ordinal).0),
+        }
     }
 
     /// Returns GPU 0 if it can be opened, and else the CPU.

@@ -11,7 +11,7 @@ use crate::batch::span::Span;
 use crate::batch::strides::Arranged;
 use crate::batch::view::{Host, Place, settle};
 use crate::batch::{
-    Arrangement, BLOCK, Batch, Element, Padding, Soa, Storage, Strides, View, ViewMut,
+    self, Arrangement, BLOCK, Batch, Element, Padding, Soa, Storage, Strides, View, ViewMut,
 };
 
 /// Zeroed memory of the CPU, which starts on a cache line.
@@ -160,6 +160,36 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         };
         // SAFETY: as in `view`; the borrow is exclusive, and planned strides never overlap.
         unsafe { ViewMut::from_span(self.span, OnDevice { device: &self.device, gpu }) }
+    }
+}
+
+#[allow(dead_code, reason = "a build may have no GPU")]
+impl<E: Element, S: Storage> DeviceBatch<E, S> {
+    /// Returns a batch on the CPU with the bytes of a GPU's. Panics unless it has as many.
+    pub(super) fn from_bytes(bytes: &[u8], len: usize, padding: Padding) -> Result<Self, Error> {
+        assert_eq!(Strides::plan::<E, S>(len, padding)?.1, bytes.len());
+        let batch = Device::cpu().zeros_with_padding::<E, S>(len, padding)?;
+        // SAFETY: the new allocation has that many bytes, and a device's batch takes any bits.
+        unsafe { batch.span.base().copy_from(bytes.as_ptr(), bytes.len()) };
+        Ok(batch)
+    }
+}
+
+#[allow(dead_code, reason = "a build may have no GPU")]
+impl<'a> OnDevice<'a> {
+    /// Views the start of a GPU's buffer that other code owns. Its address and its size are given.
+    pub(crate) fn view_of<E: Element, S: Storage>(
+        self,
+        (address, available): (usize, usize),
+        len: usize,
+    ) -> Result<DeviceViewMut<'a, E, S>, Error> {
+        assert!(self.gpu.is_some());
+        let (strides, needed) = Strides::plan::<E, S>(len, Padding::NONE)?;
+        if available < needed {
+            return Err(batch::Error::OutOfBounds { needed, available }.into());
+        }
+        // SAFETY: the span lies in a GPU's buffer, which is borrowed, and which only its driver reaches.
+        Ok(unsafe { ViewMut::from_span(span_at(address, len, strides), self) })
     }
 }
 

@@ -18,7 +18,7 @@
 //! ```
 //!
 //! With the feature `cuda`, [`Device::best`] is an NVIDIA GPU if there is one; that needs only its
-//! driver. The feature `rayon` gives the CPU threads. Longer bodies go in a [`macro@crate::formula`].
+//! driver. The feature `wgpu` adds `Device::wgpu`, for any GPU. The feature `rayon` gives the CPU threads. Longer bodies go in a [`macro@crate::formula`].
 
 mod cpu_engine;
 pub(crate) mod dispatch;
@@ -42,11 +42,11 @@ mod view;
 
 // A build with no GPU has types in the runtime's place that have no values, so no other file has to ask.
 cfg_select! {
-    feature = "cuda" => {
+    feature = "__gpu" => {
+        mod awaited;
         mod gpu_engine;
         mod with_gpu;
 
-        use crate::drivers::cuda::open::by_ordinal as open_cuda;
         use crate::runtime::{GpuMemory, GpuValue, OnGpu, Runtime};
         pub(crate) use gpu_engine::GpuEngine;
         pub use crate::runtime::Kernel;
@@ -55,7 +55,7 @@ cfg_select! {
         mod no_runtime;
         mod without_gpu;
 
-        use no_runtime::{GpuMemory, GpuValue, OnGpu, Runtime, open_cuda};
+        use no_runtime::{GpuMemory, GpuValue, OnGpu, Runtime};
         pub(crate) use cpu_engine::CpuEngine as GpuEngine;
     }
 }
@@ -72,4 +72,6 @@ pub use order::{DeviceOrder, Order};
 pub use range::DeviceRange;
 pub use transfer::Upload;
 
+#[cfg(feature = "__wgpu")]
+pub use crate::drivers::wgpu::{Subnormals, WgpuBuffer, WgpuDevice};
 pub use crate::fuse::error::{DriverError, Error};

@@ -2,7 +2,6 @@
 
 use core::convert::Infallible;
 use std::string::String;
-use std::sync::Arc;
 
 use super::Error;
 use crate::batch::Strides;
@@ -10,18 +9,10 @@ use crate::batch::span::Span;
 use crate::batch::view::Place;
 use crate::fuse::columns::Reducible;
 
-pub fn open_cuda(_: usize) -> Result<Runtime, Error> {
-    Err(Error::WithoutCuda)
-}
-
 #[derive(Debug)]
 pub enum Runtime {}
 
 impl Runtime {
-    pub fn into_shared(self) -> Arc<Self> {
-        match self {}
-    }
-
     pub fn name(&self) -> Result<String, Error> {
         match *self {}
     }

@@ -2,11 +2,12 @@
 
 use super::dispatch::on;
 use super::input::Input;
-use super::{Device, DeviceBatch, DeviceMask, DeviceView, Error};
+use super::{Device, DeviceBatch, DeviceMask, DeviceView, Error, Later};
 use crate::batch::error::{equal_lengths, indexable};
 use crate::batch::view::Host;
 use crate::batch::{self, Arrangement, Batch, BitMask, Element, Padding, Storage, View, ViewMut};
 use crate::cpu::{scan, select};
+use crate::fuse;
 use crate::number::Primitive;
 
 impl<E: Element, S: Storage> Batch<E, S> {
@@ -86,6 +87,16 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         self.truncate(count);
         Ok(())
     }
+
+    /// Filters with no wait. See [`DeviceView::filter_later`].
+    #[doc(alias("indirect", "draw_indirect"))]
+    pub fn filter_later<T: Storage>(
+        &self,
+        mask: &DeviceMask,
+        target: &mut DeviceBatch<E, T>,
+    ) -> Result<Later<u32>, Error> {
+        self.view().filter_later(mask, target)
+    }
 }
 
 impl<E: Element, S: Storage> DeviceView<'_, E, S> {
@@ -135,6 +146,21 @@ impl<E: Element, S: Storage> DeviceView<'_, E, S> {
         self.check_mask(mask)?;
         self.device().check_same_device(target.device())?;
         on!(self.device(), filter(target, *self, mask.words.view()))
+    }
+
+    /// Like [`filter_into`](Self::filter_into), with no wait: the number of kept elements stays on the device.
+    ///
+    /// `target` gets the length of `self`, and is zero after the kept elements. The count is an operand of
+    /// `fuse!`, which can write it into the arguments of an indirect draw.
+    pub fn filter_later<T: Storage>(
+        &self,
+        mask: &DeviceMask,
+        target: &mut DeviceBatch<E, T>,
+    ) -> Result<Later<u32>, Error> {
+        self.check_mask(mask)?;
+        self.device().check_same_device(target.device())?;
+        let count = fuse! { later sum |words = mask.words| words.bit_count() as u32 }?;
+        on!(self.device(), filter_padded(target, *self, mask.words.view())).map(|()| count)
     }
 }
 

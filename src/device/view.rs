@@ -39,6 +39,14 @@ impl<E: Element, S: Storage> DeviceBatch<E, S> {
         self.view().check()
     }
 
+    /// Like [`check`](Self::check), but leaves a failure for later reads where nothing may wait.
+    pub(crate) fn check_if_able(&self) -> Result<(), Error> {
+        match self.check() {
+            Err(Error::WouldWait { .. }) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Copies the elements, on the device, into a batch of any storage with the default padding.
     pub fn to_batch<T: Storage>(&self) -> Result<DeviceBatch<E, T>, Error> {
         self.view().to_batch()

@@ -5,30 +5,32 @@ use std::vec::Vec;
 use super::later::{Held, Later};
 use super::memory::OnDevice;
 use super::operand::IfAvailable;
-use super::{Device, DeviceRange, Error};
+use super::{Device, DeviceRange, DeviceViewMut, Error};
 use crate::batch::view::Host;
 use crate::batch::{Element, Storage, ViewMut};
 use crate::cpu::dispatch::BackEnds;
 use crate::cpu::operand::CpuOperand;
-use crate::drivers::cuda;
-use crate::drivers::interpreter::Interpreter;
 use crate::fuse::columns::{Reduced, Reducible};
 use crate::fuse::range::Counting;
 use crate::fuse::reduce::Reduction;
 use crate::fuse::{Bodies, Defers, Executes, Target, Threads};
 use crate::number::Int;
-use crate::runtime::journal::Journal;
-use crate::runtime::{Call, Declarations, GpuOperand, GpuPlace, GpuValue, Kernel, OnGpu, Runtime, run};
+use crate::runtime::{Buffer, Call, Declarations, GpuOperand, GpuPlace, GpuValue, Kernel, OnGpu, Runtime, run};
 use crate::trace::Tracer;
 
 impl Device {
-    /// Returns a stand-in for a GPU that needs no driver, for reading kernels and for tests.
-    ///
-    /// It records each body and prints its kernel as an NVIDIA GPU would, then interprets the
-    /// program on the CPU: with the same bits, and very slowly. Each is a device of its own.
-    #[must_use]
-    pub fn simulated() -> Self {
-        Self::of(Runtime::new(Journal::new(Interpreter::new(cuda::lower))))
+    pub(crate) fn of(runtime: Runtime) -> Self {
+        Self { runtime: Some(runtime.into_shared()) }
+    }
+
+    /// Views the start of a buffer that other code owns, and that this GPU's driver takes.
+    pub(crate) fn view_of_foreign<'a, E: Element, S: Storage>(
+        &'a self,
+        buffer: &'a dyn Buffer,
+        len: usize,
+    ) -> Result<DeviceViewMut<'a, E, S>, Error> {
+        let gpu = self.runtime.as_deref().map(|runtime| OnGpu::foreign(runtime, buffer));
+        OnDevice { device: self, gpu }.view_of((buffer.address(), buffer.bytes()), len)
     }
 
     /// Returns a device of the same GPU that splits each call into launches of at most so many

@@ -14,7 +14,7 @@ cfg_select! {
     }
 }
 
-/// Why a call was refused. Except after `Driver`, the device still
+/// Why a call was refused. Except after `Driver` and `Wgpu`, the device still
 /// works, and nothing has changed unless a body failed or its `sum` overflowed: it has run by then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -63,8 +63,35 @@ pub enum Error {
     Simulated,
     /// The CPU was asked to be a `cuda::Gpu`.
     OnCpu,
-    /// The driver reported something else.
+    /// CUDA's driver reported something else.
     Driver(DriverError),
+    /// A device was asked for something of CUDA's or of wgpu's, and is not that driver's.
+    OtherDriver,
+    /// wgpu found no adapter.
+    NoAdapter,
+    /// The GPU failed its self-test: no method gives the CPU's bits there.
+    Inexact {
+        /// What it gets wrong.
+        operation: &'static str,
+    },
+    /// A batch, or a call's operands together, are beyond a limit of the wgpu device.
+    TooLarge {
+        /// The size asked for.
+        bytes: usize,
+        /// The name of the limit, as in `wgpu::Limits`.
+        limit: &'static str,
+        /// The bytes that it allows.
+        most: usize,
+    },
+    /// A `wgpu::Buffer` cannot serve as it was asked to, for this reason.
+    Buffer(&'static str),
+    /// The call would block, which a browser does not allow.
+    WouldWait {
+        /// What serves there.
+        instead: &'static str,
+    },
+    /// wgpu reported an error, or the device was lost. If work was lost too, every later call gives it again.
+    Wgpu(&'static str),
 }
 
 impl From<batch::Error> for Error {
@@ -114,6 +141,13 @@ impl Display for Error {
                 f.write_str("the device is the CPU, which has no cudarc context or memory")
             }
             Self::Driver(error) => write!(f, "the NVIDIA driver failed: {error}"),
+            Self::OtherDriver => f.write_str("the device is not of the driver, or of the version of wgpu, that this call is for"),
+            Self::NoAdapter => f.write_str("wgpu found no adapter"),
+            Self::Inexact { operation } => write!(f, "this GPU cannot give the CPU's bits for {operation}"),
+            Self::TooLarge { bytes, limit, most } => write!(f, "{bytes} bytes are beyond the device's limit of {most}: {limit}"),
+            Self::Buffer(reason) => write!(f, "the buffer does not serve: {reason}"),
+            Self::WouldWait { instead } => write!(f, "this call waits for the GPU, which a browser does not allow: use {instead}"),
+            Self::Wgpu(message) => write!(f, "wgpu failed: {message}"),
         }
     }
 }

@@ -216,7 +216,7 @@ macro_rules! __fuse {
 }
 
 cfg_select! {
-    feature = "cuda" => {
+    feature = "__gpu" => {
         /// Writes the third copy of a body, and a fourth, which a device may need for a GPU.
         #[doc(hidden)]
         #[macro_export]

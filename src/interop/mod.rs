@@ -25,3 +25,5 @@ mod rand;
 mod rkyv;
 #[cfg(feature = "serde")]
 mod serde;
+#[cfg(feature = "__wgpu")]
+mod wgpu;

@@ -158,12 +158,20 @@ impl<'a> Call<'a> {
         self.bound.push(bound);
     }
 
+    /// See [`Runtime::may_wait`].
+    pub(super) fn may_wait(&self, instead: &'static str) -> Result<(), Error> {
+        self.accesses.first().map_or(Ok(()), |access| access.runtime.may_wait(instead))
+    }
+
     /// Finds the body's kernel, or else records and compiles it.
     pub(super) fn prepare(self, mut body: Body<'_>) -> Result<Prepared<'a>, Error> {
         // A watchdog may split the launch.
-        let is_watched =
-            self.accesses.first().is_some_and(|access| access.runtime.watchdog.is_some());
-        body.reduction.iter_mut().for_each(|reduction| reduction.merges &= !is_watched);
+        if let Some((reduction, Access { runtime, .. })) =
+            body.reduction.as_mut().zip(self.accesses.first())
+        {
+            reduction.merges &=
+                runtime.watchdog.is_none() && runtime.driver().capabilities().merges_totals;
+        }
         self.prepare_with(Origin::Body(body.address, body.reduction), &|site| record(body, site))
     }
 

@@ -2,17 +2,22 @@
 
 use core::any::Any;
 use core::fmt::Debug;
+use core::future::ready;
 use core::ops::Range;
+use core::pin::Pin;
 use std::boxed::Box;
 use std::string::String;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::vec::Vec;
 
+use crate::batch::view::zeroed_vec;
 use crate::fuse::error::Error;
 use crate::ir::{Binding, Extent, Program, Report};
 
-/// The launches that can fail, and have not been asked about, are never more than this.
+/// If a driver can wait, the launches that can fail and have not been asked about are never more than this.
 pub const FAILURE_SLOTS: usize = 4096;
+
+pub type Awaited<T> = Pin<Box<dyn Future<Output = Result<T, Error>> + Send>>;
 
 /// No lock of the runtime or a driver guards data that a panic can leave half changed.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -32,6 +37,12 @@ pub trait Driver: Any + Debug + Send + Sync {
     fn free_memory(&self) -> Option<usize>;
     /// Waits for the work so far, and copies bytes from this offset on.
     fn read(&self, buffer: &dyn Buffer, offset: usize, target: &mut [u8]) -> Result<(), Error>;
+    /// Starts to copy a buffer's first bytes, as the work so far leaves them. It may wait.
+    fn fetch(&self, buffer: &dyn Buffer, bytes: usize) -> Result<Awaited<Vec<u8>>, Error> {
+        let mut target = zeroed_vec(bytes)?;
+        self.read(buffer, 0, &mut target)?;
+        Ok(Box::pin(ready(Ok(target))))
+    }
     /// `source` is free again on return.
     fn write(&self, buffer: &dyn Buffer, offset: usize, source: &[u8]) -> Result<(), Error>;
 
@@ -50,6 +61,10 @@ pub trait Driver: Any + Debug + Send + Sync {
     fn wait_for_all(&self) -> Result<(), Error> {
         self.wait()
     }
+    /// Like [`wait_for_all`](Self::wait_for_all), but need not block.
+    fn finished(&self) -> Result<Awaited<()>, Error> {
+        Ok(Box::pin(ready(self.wait_for_all())))
+    }
 
     /// Returns the `u32`s of state that a sort of up to so many keys needs.
     fn sort_state_len(&self, keys: usize) -> usize;
@@ -67,6 +82,10 @@ pub struct Capabilities {
     pub watched_threads: Option<usize>,
     /// The scratch memory that a scatter-add keeps to, by taking some elements at a time.
     pub scatter_bytes: usize,
+    /// Whether a reduction's kernel can merge its own blocks' totals.
+    pub merges_totals: bool,
+    /// False in a browser.
+    pub can_wait: bool,
 }
 
 /// A piece of a GPU's memory.
@@ -74,6 +93,10 @@ pub trait Buffer: Any + Send + Sync {
     /// Returns the number from which views count their bytes. It need be no real address.
     fn address(&self) -> usize;
     fn bytes(&self) -> usize;
+    /// Whether other code may write it at any time.
+    fn is_lent(&self) -> bool {
+        false
+    }
     /// For a driver with more queues than one: has a `queue` of its own wait for the latest use. With
     /// `is_done`, the queue's work so far becomes that use.
     fn order(&self, _queue: &dyn Any, _is_done: bool) {}
@@ -134,7 +157,7 @@ pub struct Launch<'a> {
     pub uniforms: &'a [u64],
     /// For a reduction: a row of totals for each block, counted from element 0. Each has the low bits of a `u64`.
     pub totals: Bound<'a>,
-    /// Where a kernel that can fail reports.
+    /// Where a kernel that can fail reports. Each call has the next number.
     pub failure_slot: usize,
 }
 

@@ -73,6 +73,11 @@ impl Runtime {
         self.journal.synchronize()
     }
 
+    /// It is an error in a browser. `instead` names what serves there.
+    pub fn may_wait(&self, instead: &'static str) -> Result<(), Error> {
+        self.journal.can_wait().then_some(()).ok_or(Error::WouldWait { instead })
+    }
+
     /// Gives back the idle scratch memory if need be.
     pub(super) fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>, Error> {
         self.driver().allocate(bytes).or_else(|_| {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::vec::Vec;
 
-use super::driver::{Driver, FAILURE_SLOTS, Fence, lock};
+use super::driver::{Awaited, Driver, FAILURE_SLOTS, Fence, lock};
 use super::kernel::Kernel;
 use crate::batch;
 use crate::fuse::error::Error;
@@ -140,6 +140,10 @@ impl Journal {
         &*self.driver
     }
 
+    pub fn can_wait(&self) -> bool {
+        self.driver.capabilities().can_wait
+    }
+
     /// Has `queue` launch a kernel that can fail, with the slot in which it reports.
     pub fn launch(
         &self,
@@ -151,7 +155,7 @@ impl Journal {
         let mut state = lock(&self.state);
         self.pass_checkpoint(&mut state)?;
         let number = state.launches + 1;
-        queue(slot(number))?;
+        queue(number as usize)?;
         state.launches = number;
         let launch = Launched { kernel: kernel.clone(), thread: this_thread() };
         Ok(state.push(number, dependencies, Some(launch)))
@@ -170,8 +174,10 @@ impl Journal {
     /// Keeps the journal short in a loop that never waits.
     fn pass_checkpoint(&self, state: &mut State) -> Result<(), Error> {
         if state.entries_made % INTERVAL == INTERVAL - 1 {
-            let is_full = state.checkpoints.len() == CHECKPOINTS;
-            let fence = match state.checkpoints.pop_front_if(|_| is_full) {
+            let (is_full, can_wait) = (state.checkpoints.len() >= CHECKPOINTS, self.can_wait());
+            let is_due =
+                |(fence, _): &mut (Box<dyn Fence>, _)| is_full && (can_wait || fence.is_passed());
+            let fence = match state.checkpoints.pop_front_if(is_due) {
                 Some((fence, launches)) => {
                     fence.wait()?;
                     state.settle(self.driver(), launches)?;
@@ -195,8 +201,10 @@ impl Journal {
         let Some(failure) = dependencies.first_failure() else { return Ok(()) };
         let Failure { launch, error } = *failure;
         // Calls that were queued behind it may fail on its garbage, which is no news to this thread.
-        self.driver.wait()?;
-        state.settle(self.driver(), u64::MAX)?;
+        if self.can_wait() {
+            self.driver.wait()?;
+            state.settle(self.driver(), u64::MAX)?;
+        }
         let thread = this_thread();
         state.unreported.retain(|known| !(known.origin == launch && known.thread.ptr_eq(&thread)));
         Err(error.into())
@@ -215,15 +223,25 @@ impl Journal {
     pub fn synchronize(&self) -> Result<(), Error> {
         let launches = lock(&self.state).launches;
         self.driver.wait_for_all()?;
-        let (mut state, thread) = (lock(&self.state), this_thread());
+        self.first_unreported(launches, &this_thread())
+    }
+
+    /// Like [`synchronize`](Self::synchronize), for the thread that calls, whichever awaits it.
+    pub fn synchronize_async(self: Arc<Self>) -> Result<Awaited<()>, Error> {
+        let (launches, thread) = (lock(&self.state).launches, this_thread());
+        let finished = self.driver.finished()?;
+        Ok(Box::pin(async move {
+            finished.await.and_then(|()| self.first_unreported(launches, &thread))
+        }))
+    }
+
+    /// So many launches must have finished.
+    fn first_unreported(&self, launches: u64, thread: &Weak<()>) -> Result<(), Error> {
+        let mut state = lock(&self.state);
         state.settle(self.driver(), launches)?;
-        let own = state.unreported.extract_if(.., |known| known.thread.ptr_eq(&thread));
+        let own = state.unreported.extract_if(.., |known| known.thread.ptr_eq(thread));
         own.reduce(|first, _| first).map_or(Ok(()), |first| Err(first.error.into()))
     }
-}
-
-const fn slot(launch: u64) -> usize {
-    (launch % FAILURE_SLOTS as u64) as usize
 }
 
 impl State {
@@ -249,7 +267,7 @@ impl State {
         {
             let (number, mut failure) = (*last_launch, dependencies.first_failure());
             if let Some(Launched { kernel, thread }) = launch
-                && let Some(report) = driver.take_failure(slot(number))?
+                && let Some(report) = driver.take_failure(number as usize)?
             {
                 let error = kernel.0.program.failures[report.failure].error(&report);
                 let origin =

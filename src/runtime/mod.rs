@@ -27,8 +27,8 @@ mod watchdog;
 
 pub(crate) use call::{Call, Declarations};
 pub(crate) use driver::{
-    Bound, Buffer, Capabilities, Compiled, Driver, FAILURE_SLOTS, Fence, Launch, Resources,
-    SegmentSums, SortJob, lock,
+    Awaited, Bound, Buffer, Capabilities, Compiled, Driver, FAILURE_SLOTS, Fence, Launch,
+    Resources, SegmentSums, SortJob, lock,
 };
 pub(crate) use gpu::Runtime;
 pub use kernel::Kernel;

@@ -7,7 +7,7 @@ use std::boxed::Box;
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::driver::{Bound, Buffer};
+use super::driver::{Awaited, Bound, Buffer};
 use super::gpu::Runtime;
 use super::journal::{Dependencies, Outcome};
 use super::status::{Part, Status};
@@ -111,7 +111,21 @@ impl<'a> OnGpu<'a> {
 
     /// Waits for the kernels so far, and copies the bytes from an address on.
     pub fn read(self, address: usize, target: &mut [u8]) -> Result<(), Error> {
+        self.runtime.may_wait("`to_vec_async` or `download_async`")?;
         self.runtime.driver().read(self.buffer, address - self.buffer.address(), target)
+    }
+
+    /// Starts to copy the first bytes of the buffer, which hold these elements. It is an error if they are spoiled.
+    pub fn fetch<E: Element, S: Storage>(
+        self,
+        span: Span<E, S>,
+        bytes: usize,
+    ) -> Result<Awaited<Vec<u8>>, Error> {
+        let (journal, dependencies) = (self.runtime.journal.clone(), self.dependencies(span));
+        let fetched = journal.driver().fetch(self.buffer, bytes)?;
+        Ok(Box::pin(async move {
+            fetched.await.and_then(|bytes| journal.check(&dependencies).map(|()| bytes))
+        }))
     }
 
     pub fn write(self, address: usize, source: &[u8]) -> Result<(), Error> {
@@ -192,7 +206,7 @@ pub(super) fn bind<'a, E: Element, S: Storage>(
         Bound {
             buffer: Some(buffer),
             extent,
-            version: version.map(|version| version.load(Relaxed)),
+            version: version.filter(|_| !buffer.is_lent()).map(|version| version.load(Relaxed)),
         },
     )
 }

@@ -145,9 +145,9 @@ impl<'a> Prepared<'a> {
     }
 
     /// Ends a call. Memory that other code owns cannot keep a failure, so a call that may spoil
-    /// any waits, and returns the failure itself.
+    /// any waits, and returns the failure itself. In a browser, `synchronize_async` gives it.
     pub fn finish(self) -> Result<(), Error> {
-        if self.outputs().any(|access| access.status.is_none()) {
+        if self.outputs().any(|access| access.status.is_none()) && self.runtime.journal.can_wait() {
             self.runtime.journal.wait_and_check(&self.dependencies())?;
         }
         Ok(())

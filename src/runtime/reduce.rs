@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::vec::Vec;
 
 use super::call::{Body, Call, Declarations};
+use super::driver::Awaited;
 use super::gpu::Runtime;
 use super::operand::GpuTable;
 use super::queue::Role;
@@ -60,6 +61,7 @@ pub fn now<R: Reducible>(
     body: Body<'_>,
     fold: Fold,
 ) -> Result<R::Plain, Error> {
+    call.may_wait("`fuse!(later ..)` and `wait_async`")?;
     let types = total_types::<R>(fold);
     let rows = queue(call, len, body, types.len())?.0.download()?;
     let total = |(column, &ty): (usize, &Type)| ty.merge_rows(fold, &rows, column, types.len());
@@ -90,7 +92,18 @@ impl GpuValue {
     }
 
     pub fn wait<R: Reducible>(&self) -> Result<R::Plain, Error> {
-        Ok(columns::from_components::<R>(&self.0.download()?, &mut std::vec![0; R::WORDS]))
+        self.0.runtime().may_wait("`wait_async`")?;
+        Ok(Self::value::<R>(&self.0.download()?))
+    }
+
+    /// Starts to copy the bytes of what [`value`](Self::value) takes.
+    pub fn fetch(&self) -> Result<Awaited<Vec<u8>>, Error> {
+        let words = self.0.view();
+        words.place().fetch(words.span(), size_of::<u64>() * words.len())
+    }
+
+    pub fn value<R: Reducible>(words: &[u64]) -> R::Plain {
+        columns::from_components::<R>(words, &mut std::vec![0; R::WORDS])
     }
 }
 

@@ -82,19 +82,24 @@ pub struct Ranked<'a> {
 }
 
 impl<'a> Ranked<'a> {
-    /// Waits for the GPU, and also returns the number of set bits. The mask has fewer than 2^32.
-    pub fn new(words: View<'a, u64, Aos, OnGpu<'a>>) -> Result<(Self, usize), Error> {
+    /// The mask has fewer than 2^32 bits.
+    pub fn new(words: View<'a, u64, Aos, OnGpu<'a>>) -> Result<Self, Error> {
         let (runtime, len) = (words.place().runtime, words.len());
         let (mut counts, mut before) =
             (Temporary::<u32>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
         let mut counts = counts.all();
         fuse!(|mut counts, words| counts = words.bit_count() as u32)?;
         prefix_sums(before.all(), counts.view())?;
-        let total = entry(before.all().view(), len)?;
-        Ok((Self { words, before }, total as usize))
+        Ok(Self { words, before })
     }
 
-    /// Copies the elements whose bit is set to `kept`, which has as many.
+    /// Waits for the GPU, and returns the number of set bits.
+    pub fn count(&self) -> Result<usize, Error> {
+        self.words.place().runtime.may_wait("`filter_later`")?;
+        Ok(entry(self.before.view(), self.words.len())? as usize)
+    }
+
+    /// Copies the elements whose bit is set to `kept`. If that has more, those become zero.
     pub fn filter<E: Element, S: Storage, T: Storage>(
         &mut self,
         mut kept: ViewMut<'_, E, T, OnGpu<'_>>,

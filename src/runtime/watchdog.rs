@@ -90,6 +90,12 @@ impl Splitter {
         if waves <= self.short_waves {
             return queue(self.most_blocks);
         }
+        // There is no clock to learn from.
+        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            return queue(
+                self.short_waves.saturating_mul(self.blocks_per_wave).min(self.most_blocks),
+            );
+        }
         // The call may have ended long ago, so this errs on the side of short launches.
         if let Some(Timed { start, waves, sizes }) = self.timed.take_if(|_| self.fence.is_passed())
         {

@@ -125,7 +125,7 @@ impl<T: Float, const N: usize, H: Home> Grid<T, N, H> {
                 keys: device.zeros(0)?,
             };
             grid.sort(points, period.to_layout())?;
-            grid.points.check().map(|()| grid)
+            grid.points.check_if_able().map(|()| grid)
         };
         build(points.device()).map_err(H::error)
     }

@@ -40,7 +40,12 @@ impl Cuda {
                 attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
                     * attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)
             });
-        let capabilities = Capabilities { watched_threads, scatter_bytes: 1 << 30 };
+        let capabilities = Capabilities {
+            watched_threads,
+            scatter_bytes: 1 << 30,
+            merges_totals: true,
+            can_wait: true,
+        };
         Self {
             stream,
             capabilities,
@@ -153,8 +158,10 @@ impl Driver for Cuda {
         let totals = code
             .row_bytes
             .map(|row| (launch.totals.address() + elements.start / per_block * row) as u64);
-        let failure =
-            code.can_fail.then(|| self.failure_addresses(launch.failure_slot)).transpose()?;
+        let failure = code
+            .can_fail
+            .then(|| self.failure_addresses(launch.failure_slot % FAILURE_SLOTS))
+            .transpose()?;
         let count = code.merges.then(|| self.count_address()).transpose()?;
         let own = totals.into_iter().chain(count).chain(failure.into_iter().flatten());
         let words = code.arguments.pack(launch, own);
@@ -166,7 +173,10 @@ impl Driver for Cuda {
     }
 
     fn take_failure(&self, slot: usize) -> Result<Option<Report>, Error> {
-        let record = lock(&self.mailbox).as_mut().map(|mailbox| mailbox.take(slot)).transpose()?;
+        let record = lock(&self.mailbox)
+            .as_mut()
+            .map(|mailbox| mailbox.take(slot % FAILURE_SLOTS))
+            .transpose()?;
         Ok(record.flatten().as_ref().map(decode))
     }
 

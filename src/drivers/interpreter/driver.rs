@@ -59,7 +59,12 @@ impl Driver for Interpreter {
 
     fn capabilities(&self) -> Capabilities {
         // It gets few elements, and should still take a scatter-add in chunks.
-        Capabilities { watched_threads: None, scatter_bytes: 1 << 16 }
+        Capabilities {
+            watched_threads: None,
+            scatter_bytes: 1 << 16,
+            merges_totals: true,
+            can_wait: true,
+        }
     }
 
     fn allocate(&self, bytes: usize) -> Result<Box<dyn Buffer>, Error> {

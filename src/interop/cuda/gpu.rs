@@ -1,5 +1,6 @@
 //! The handle of an NVIDIA GPU.
 
+use core::any::Any;
 use core::fmt::{self, Debug, Formatter};
 use core::ops::Deref;
 use std::sync::Arc;
@@ -7,8 +8,21 @@ use std::sync::Arc;
 use cudarc::driver::{CudaContext, CudaStream};
 
 use crate::device::{Device, Error, Kernel};
-use crate::drivers::cuda::open;
+use crate::drivers::cuda::{self, open};
+use crate::drivers::interpreter::Interpreter;
 use crate::runtime::Runtime;
+use crate::runtime::journal::Journal;
+
+impl Device {
+    /// Returns a stand-in for a GPU that needs no driver, for reading kernels and for tests.
+    ///
+    /// It records each body and prints its kernel as an NVIDIA GPU would, then interprets the
+    /// program on the CPU: with the same bits, and very slowly. Each is a device of its own.
+    #[must_use]
+    pub fn simulated() -> Self {
+        Self::of(Runtime::new(Journal::new(Interpreter::new(cuda::lower))))
+    }
+}
 
 /// A [`Device`] that is an NVIDIA GPU, real or simulated, with what only CUDA has.
 ///
@@ -72,7 +86,9 @@ impl Gpu {
 }
 
 pub(super) fn stream_of(device: &Device) -> Result<&Arc<CudaStream>, Error> {
-    open::stream_of(device.runtime.as_ref().ok_or(Error::OnCpu)?.driver()).ok_or(Error::Simulated)
+    let driver = device.runtime.as_ref().ok_or(Error::OnCpu)?.driver();
+    let is_simulated = (driver as &dyn Any).is::<Interpreter>();
+    open::stream_of(driver).ok_or(if is_simulated { Error::Simulated } else { Error::OtherDriver })
 }
 
 impl Deref for Gpu {
@@ -92,9 +108,12 @@ impl From<Gpu> for Device {
 impl TryFrom<Device> for Gpu {
     type Error = Error;
 
-    /// It is an error if the device is the CPU.
+    /// It is an error if the device is the CPU, or wgpu's.
     fn try_from(device: Device) -> Result<Self, Error> {
-        if device.is_cpu() { Err(Error::OnCpu) } else { Ok(Self(device)) }
+        match stream_of(&device) {
+            Ok(_) | Err(Error::Simulated) => Ok(Self(device)),
+            Err(error) => Err(error),
+        }
     }
 }
 

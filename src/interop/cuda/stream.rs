@@ -11,12 +11,12 @@ use super::Gpu;
 use crate::batch::error::equal_lengths;
 use crate::batch::span::Span;
 use crate::batch::view::Host;
-use crate::batch::{self, Arrangement, Element, Padding, Soa, Storage, Strides, View, ViewMut};
+use crate::batch::{Arrangement, Element, Padding, Soa, Storage, Strides, View, ViewMut};
 use crate::device::memory::{HostMemory, span_at};
-use crate::device::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error, OnDevice, Upload};
+use crate::device::{Device, DeviceBatch, DeviceView, DeviceViewMut, Error, Upload};
 use crate::drivers::cuda::ffi::{Exclusive, allocation_error, in_order};
 use crate::runtime::journal::{Dependencies, Outcome};
-use crate::runtime::{Buffer, OnGpu, lock};
+use crate::runtime::lock;
 
 /// A fixed number of elements in the CPU's memory, which a [`Stream`] can copy on its own.
 ///
@@ -105,9 +105,8 @@ impl Gpu {
         slice: &'a CudaSlice<impl Pod>,
         len: usize,
     ) -> Result<DeviceView<'a, E, S>, Error> {
-        let span = self.span_in(slice, len)?;
-        // SAFETY: the span lies in the slice, which is borrowed.
-        Ok(unsafe { View::from_span(span, self.place_of(slice)) })
+        self.check_context(slice)?;
+        Ok(self.view_of_foreign(slice, len)?.into_view())
     }
 
     /// Like [`borrow`](Self::borrow), for writing too.
@@ -119,30 +118,12 @@ impl Gpu {
         slice: &'a mut CudaSlice<impl Pod>,
         len: usize,
     ) -> Result<DeviceViewMut<'a, E, S>, Error> {
-        let span = self.span_in(slice, len)?;
-        // SAFETY: the span lies in the slice, which is borrowed mutably.
-        Ok(unsafe { ViewMut::from_span(span, self.place_of(Exclusive::from_mut(slice))) })
+        self.check_context(slice)?;
+        self.view_of_foreign(Exclusive::from_mut(slice), len)
     }
 
-    fn place_of<'a>(&'a self, buffer: &'a dyn Buffer) -> OnDevice<'a> {
-        OnDevice { device: self, gpu: Some(OnGpu::foreign(self.runtime(), buffer)) }
-    }
-
-    fn span_in<E: Element, S: Storage>(
-        &self,
-        slice: &CudaSlice<impl Pod>,
-        len: usize,
-    ) -> Result<Span<E, S>, Error> {
-        if !Arc::ptr_eq(slice.context(), self.context()?) {
-            return Err(Error::TwoDevices);
-        }
-        let (strides, needed) = Strides::plan::<E, S>(len, Padding::NONE)?;
-        match slice.num_bytes() {
-            available if available < needed => {
-                Err(batch::Error::OutOfBounds { needed, available }.into())
-            }
-            _ => Ok(span_at(slice.address(), len, strides)),
-        }
+    fn check_context(&self, slice: &CudaSlice<impl Pod>) -> Result<(), Error> {
+        Arc::ptr_eq(slice.context(), self.context()?).then_some(()).ok_or(Error::TwoDevices)
     }
 }
 

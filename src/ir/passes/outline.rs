@@ -1,8 +1,10 @@
-//! Turning the slow paths of guards into calls, so that each is compiled once and out of line.
+//! Turning the slow paths of guards, or long runs, into calls, so that each is compiled once and out of line.
 
 use std::vec::Vec;
 
-use crate::ir::{Builder, Function, Op, Program, Region, Renaming, Values};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Builder, Function, Op, Program, Region, Renaming, Statement, Value, Values};
 
 /// A shorter path costs less in line than a call does.
 const FEWEST_STATEMENTS: usize = 24;
@@ -14,6 +16,69 @@ impl Program {
         outline(&mut self.main.body, &mut builder, &mut renaming, &mut self.functions);
         self.main.locals = builder.locals;
     }
+
+    /// Turns into calls the longest runs of statements that only compute, where they are `worth` it.
+    pub fn outline_runs(&mut self, is_worth: &dyn Fn(&[Statement]) -> bool) {
+        let (uses, mut renaming) = (count_uses(&self.main.body), Renaming::new(self.main.locals));
+        let mut call = |statements| {
+            let mut run = Region { statements, ..Region::default() };
+            let (own_uses, defined) =
+                (count_uses(&run), run.statements.iter().flat_map(|own| &own.results));
+            let is_needed =
+                |value: &&Value| value.local().is_some() && uses.get(value) != own_uses.get(value);
+            let results: Values = defined.filter(is_needed).copied().collect();
+            run.results = results.clone();
+            let (callee, inputs) = function_of(&run, &mut renaming, &mut self.functions);
+            Statement { op: Op::Call(callee), inputs, results, region: None }
+        };
+        replace_runs(&mut self.main.body, is_worth, &mut call);
+    }
+}
+
+fn count_uses(region: &Region) -> FxHashMap<Value, usize> {
+    let nested =
+        region.walk().flat_map(|statement| &statement.region).flat_map(|nested| &nested.results);
+    let mut uses = FxHashMap::default();
+    for &value in
+        region.walk().flat_map(|statement| &statement.inputs).chain(nested).chain(&region.results)
+    {
+        *uses.entry(value).or_default() += 1;
+    }
+    uses
+}
+
+fn replace_runs(
+    region: &mut Region,
+    is_worth: &dyn Fn(&[Statement]) -> bool,
+    call: &mut dyn FnMut(Vec<Statement>) -> Statement,
+) {
+    let computes = |own: &Statement| match &own.region {
+        Some(nested) => only_computes(nested),
+        None => matches!(own.op, Op::Arithmetic(_) | Op::Call(_)),
+    };
+    for run in core::mem::take(&mut region.statements).chunk_by(|a, b| computes(a) && computes(b)) {
+        if computes(&run[0]) && is_worth(run) {
+            region.statements.push(call(run.into()));
+            continue;
+        }
+        for statement in run {
+            let own = region.statements.push_mut(statement.clone());
+            own.region.iter_mut().for_each(|nested| replace_runs(nested, is_worth, call));
+        }
+    }
+}
+
+/// Returns a function that does what a region does, and its arguments.
+fn function_of(
+    region: &Region,
+    renaming: &mut Renaming,
+    functions: &mut Vec<Function>,
+) -> (u32, Values) {
+    // Locals are numbered in order of their first use, so equal paths give equal functions.
+    let (arguments, mut callee) = (region.free_values(), Builder::default());
+    let closed = Region { parameters: arguments.clone(), ..region.clone() };
+    let body = callee.copy_region(&closed, renaming);
+    (intern(functions, Function { body, locals: callee.locals }), arguments)
 }
 
 /// Returns the number of a function, which is added unless an equal one is there.
@@ -37,19 +102,18 @@ fn outline(
             outline(arm, builder, renaming, functions);
             continue;
         }
-        // Locals are numbered in order of their first use, so equal paths give equal functions.
-        let (arguments, mut callee) = (arm.free_values(), Builder::default());
-        let closed = Region { parameters: arguments.clone(), ..(**arm).clone() };
-        let body = callee.copy_region(&closed, renaming);
-        let callee = intern(functions, Function { body, locals: callee.locals });
+        let (callee, arguments) = function_of(arm, renaming, functions);
         let results =
             builder.push(Op::Call(callee), &arguments, arm.results.iter().map(|v| v.ty()));
         **arm = builder.close(Vec::new(), Values::new(), results);
     }
 }
 
-fn is_worth_a_call(arm: &Region) -> bool {
+fn only_computes(region: &Region) -> bool {
     use Op::{Arithmetic, Call, If, Loop, While};
-    !arm.has(|op| !matches!(op, Arithmetic(_) | Call(_) | If { .. } | Loop { .. } | While))
-        && arm.walk().nth(FEWEST_STATEMENTS - 1).is_some()
+    !region.has(|op| !matches!(op, Arithmetic(_) | Call(_) | If { .. } | Loop { .. } | While))
+}
+
+fn is_worth_a_call(arm: &Region) -> bool {
+    only_computes(arm) && arm.walk().nth(FEWEST_STATEMENTS - 1).is_some()
 }

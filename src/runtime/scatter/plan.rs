@@ -50,6 +50,7 @@ impl<'a> Positions<'a> {
             let in_rows = count > 1 && !kernel.0.compiled.coalesced.contains(&bindings);
             return Ok(Self::Even { each: count, is_exact, in_rows });
         }
+        runtime.may_wait("additions outside loops, or of integers, which need no count")?;
         let (counts, mut starts) =
             (Temporary::<u64>::new(runtime, len)?, Temporary::new(runtime, len + 1)?);
         let mut counting = call.rehearsal(&[bindings + COUNTS])?;

@@ -19,7 +19,7 @@ impl<T: Float, const K: usize, const V: usize> Storage<T, K, V> {
     ) -> Result<Self, Error> {
         let mut tree = Self::new(elements.device())?;
         tree.rebuild(elements, triangles)?;
-        tree.nodes.check().map(|()| tree)
+        tree.nodes.check_if_able().map(|()| tree)
     }
 
     pub fn rebuild<E: Numeric<Scalar = T>, L: Layout<u32, 3>>(

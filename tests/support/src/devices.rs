@@ -11,14 +11,17 @@ pub fn on_every_device(test: impl Fn(&Device) -> Outcome) {
 }
 
 /// Runs `test` on each driver. A new driver is added here, and so meets every suite.
-#[cfg_attr(not(feature = "cuda"), expect(unused_variables))]
+#[cfg_attr(not(any(feature = "cuda", feature = "wgpu")), expect(unused_variables))]
 pub fn on_every_driver(test: impl Fn(&Device) -> Outcome) {
     #[cfg(feature = "cuda")]
     crate::gpus::on_both_gpus(|gpu| test(gpu));
+    #[cfg(feature = "wgpu")]
+    crate::adapters::on_wgpu(test);
 }
 
 /// Tests for a device that is fast enough for millions of elements, and has many threads.
 #[inline]
 pub fn is_real_gpu(device: &Device) -> bool {
-    !device.is_cpu() && device.name().unwrap() != "simulated GPU"
+    let name = device.name().unwrap();
+    !device.is_cpu() && name != "simulated GPU" && !name.contains("llvmpipe")
 }

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "full")]
 pub mod accuracy;
+#[cfg(feature = "wgpu")]
+pub mod adapters;
 pub mod any_layout;
 pub mod catalog;
 #[cfg(feature = "batch")]

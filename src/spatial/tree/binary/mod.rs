@@ -5,7 +5,7 @@ mod slab;
 pub mod walk;
 
 cfg_select! {
-    feature = "cuda" => {
+    feature = "__gpu" => {
         mod build;
         mod patches;
         mod ranges;

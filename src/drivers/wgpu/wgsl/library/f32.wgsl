@@ -1,0 +1,119 @@
+// An `f32` is its bits. Shader compilers reorder and fuse what they can see, so each result is hidden from them.
+
+// The entry point sets it to zero, from the arguments.
+var<private> hidden_zero: u32;
+
+const MAGNITUDE = 0x7fffffffu;
+
+const F32_INFINITY = 0x7f800000u;
+
+const F32_NAN = 0x7fc00000u;
+
+const F32_LEAST_NORMAL = 0x00800000u;
+
+fn hide(bits: u32) -> u32 {
+    return bits ^ hidden_zero;
+}
+
+fn float(bits: u32) -> f32 {
+    return bitcast<f32>(bits);
+}
+
+fn hidden(value: f32) -> u32 {
+    return hide(bitcast<u32>(value));
+}
+
+// Orders floats as signed integers, with both zeros equal.
+fn f32_key(a: u32) -> i32 {
+    return bitcast<i32>(select(a, SIGN - a, a >= SIGN));
+}
+
+fn f32_less(a: u32, b: u32) -> bool {
+    return (f32_key(a) < f32_key(b)) & (f32_key(a) >= -i32(F32_INFINITY)) & (f32_key(b) <= i32(F32_INFINITY));
+}
+
+fn f32_at_most(a: u32, b: u32) -> bool {
+    return (f32_key(a) <= f32_key(b)) & (f32_key(a) >= -i32(F32_INFINITY)) & (f32_key(b) <= i32(F32_INFINITY));
+}
+
+fn f32_equal(a: u32, b: u32) -> bool {
+    return ((a == b) & ((b & MAGNITUDE) <= F32_INFINITY)) | (((a | b) & MAGNITUDE) == 0u);
+}
+
+// Tests for one of the floats from `least` to `most`, which are not negative.
+fn f32_is_within(a: u32, least: u32, most: u32) -> bool {
+    return a - least <= most - least;
+}
+
+// Tests for a float below a `bound` that is positive.
+fn f32_is_below(a: u32, bound: u32) -> bool {
+    return i32_less(a, bound) & (a <= (SIGN | F32_INFINITY));
+}
+
+fn f32_add_native(a: u32, b: u32) -> u32 {
+    return hidden(float(a) + float(b));
+}
+
+fn f32_sub_native(a: u32, b: u32) -> u32 {
+    return hidden(float(a) - float(b));
+}
+
+fn f32_mul_native(a: u32, b: u32) -> u32 {
+    return hidden(float(a) * float(b));
+}
+
+fn f32_fma_native(a: u32, b: u32, c: u32) -> u32 {
+    return hidden(fma(float(a), float(b), float(c)));
+}
+
+// Between 2^-62 and 2^62, where no quotient or remainder is subnormal.
+fn f32_is_moderate(a: u32) -> bool {
+    return f32_is_within(a & MAGNITUDE, 0x20800000u, 0x5e800000u);
+}
+
+// A refined estimate is next to the quotient. Of it and its other neighbour, the one with less remainder is nearer.
+fn f32_div_fused(a: u32, b: u32) -> u32 {
+    let divisor = float(b);
+    let reciprocal = 1.0 / divisor;
+    let estimate = float(hidden(float(a) * reciprocal));
+    let refined = hidden(fma(fma(-divisor, estimate, float(a)), reciprocal, estimate));
+    let rest = hidden(fma(-divisor, float(refined), float(a)));
+    let neighbour = refined + (i32_shr(rest ^ a, 31u) | 1u);
+    let other_rest = hidden(fma(-divisor, float(neighbour), float(a)));
+    var quotient = select(refined, neighbour, (other_rest & MAGNITUDE) < (rest & MAGNITUDE));
+    if !(f32_is_moderate(a) & f32_is_moderate(b)) {
+        quotient = f32_div_soft(a, b);
+    }
+    return quotient;
+}
+
+// Tuckerman's test: the root is rounded right if `a` lies between its products with its two neighbours.
+fn f32_sqrt_fused(a: u32) -> u32 {
+    let reciprocal = inverseSqrt(float(a));
+    let estimate = float(hidden(float(a) * reciprocal));
+    let refined = hidden(fma(fma(-estimate, estimate, float(a)), 0.5 * reciprocal, estimate));
+    let is_low = i32_less(0u, hidden(fma(-float(refined), float(refined + 1u), float(a))));
+    let is_high = i32_less(hidden(fma(-float(refined), float(refined - 1u), float(a))), 1u);
+    var root = refined + u32(is_low) - u32(is_high);
+    if !f32_is_within(a, 0x20000000u, 0x7e000000u) {
+        root = f32_sqrt_soft(a);
+    }
+    return root;
+}
+
+// A conversion may round either way, but each half is exact.
+fn f32_from_u32(a: u32) -> u32 {
+    return f32_add_native(hidden(f32(a & 0xffff0000u)), hidden(f32(a & 0xffffu)));
+}
+
+fn f32_from_i32(a: u32) -> u32 {
+    return f32_add_native(hidden(f32(bitcast<i32>(a & 0xffff0000u))), hidden(f32(a & 0xffffu)));
+}
+
+// Saturates at `most`, and at minus `least`.
+fn f32_truncate(a: u32, most: u32, least: u32) -> u32 {
+    let magnitude = a & MAGNITUDE;
+    let beyond = select(0xffffffffu, 0u, magnitude > F32_INFINITY);
+    let whole = select(u32(float(min(magnitude, 0x4f7fffffu))), beyond, magnitude > 0x4f7fffffu);
+    return select(min(whole, most), 0u - min(whole, least), a >= SIGN);
+}

@@ -1,0 +1,58 @@
+// `f32` on a GPU that flushes subnormal numbers: an operation that may have met one is done again.
+
+// Multiplies a number below 2^-63 by 2^64. The constant is 2^-62, whose last digit is then that of a subnormal number.
+fn f32_magnify(a: u32) -> u32 {
+    let subnormal = f32_sub_native((a & MAGNITUDE) | 0x20800000u, 0x20800000u) | (a & SIGN);
+    return select(a + (64u << 23u), subnormal, (a & F32_INFINITY) == 0u);
+}
+
+fn f32_add_tiny(a: u32, b: u32) -> u32 {
+    let sum = f32_add_native(f32_magnify(a), f32_magnify(b));
+    let subnormal = (f32_add_native(sum & MAGNITUDE, 0x20800000u) - 0x20800000u) | (sum & SIGN);
+    return select(sum - (64u << 23u), subnormal, (sum & MAGNITUDE) < 0x20800000u);
+}
+
+// Beside a number from 2^-63 on, a subnormal one changes nothing, and no sum is subnormal.
+fn f32_are_tiny(a: u32, b: u32) -> bool {
+    return f32_is_within((a | b) & MAGNITUDE, 1u, 0x1fffffffu);
+}
+
+fn f32_add_kept(a: u32, b: u32) -> u32 {
+    var sum = f32_add_native(a, b);
+    if f32_are_tiny(a, b) {
+        sum = f32_add_tiny(a, b);
+    }
+    return sum;
+}
+
+fn f32_sub_kept(a: u32, b: u32) -> u32 {
+    var difference = f32_sub_native(a, b);
+    if f32_are_tiny(a, b) {
+        difference = f32_add_tiny(a, b ^ SIGN);
+    }
+    return difference;
+}
+
+// A factor that was flushed leaves zero, or NaN beside an infinite one.
+fn f32_mul_kept(a: u32, b: u32) -> u32 {
+    var product = f32_mul_native(a, b);
+    if !f32_is_within(product & MAGNITUDE, F32_LEAST_NORMAL, F32_INFINITY) {
+        if min(a << 1u, b << 1u) != 0u {
+            product = f32_mul_soft(a, b);
+        }
+    }
+    return product;
+}
+
+fn f32_fma_kept(a: u32, b: u32, c: u32) -> u32 {
+    var sum = f32_fma_native(a, b, c);
+    // Zero wraps around, and so is not the least.
+    let least = min(min((a << 1u) - 1u, (b << 1u) - 1u), (c << 1u) - 1u);
+    // With larger operands, a sum of zero is exact.
+    if least < (0x2f800000u << 1u) {
+        if (least < (F32_LEAST_NORMAL << 1u) - 1u) | ((sum & F32_INFINITY) == 0u) {
+            sum = f32_fma_soft(a, b, c);
+        }
+    }
+    return sum;
+}

@@ -1,0 +1,26 @@
+//! From a program to the text of a shader, which is *hardened*: no compiler's liberties change a bit.
+//!
+//! - Every number is its bits. Comparisons and casts work on those.
+//! - Each float result is xored with a zero that the compiler cannot know, so nothing is fused or reordered.
+//! - What the hardware may round badly or flush is corrected, or done in integers (`methods`).
+
+mod access;
+pub mod arguments;
+mod arithmetic;
+mod byte_code;
+mod element;
+pub mod failure;
+pub mod library;
+mod methods;
+mod printer;
+mod reduction;
+pub mod slots;
+mod statements;
+mod text;
+mod weights;
+
+pub use access::Half;
+pub use arithmetic::{packed, unpacked};
+pub use methods::Methods;
+pub use printer::Printer;
+pub use weights::Weights;

@@ -1,0 +1,189 @@
+//! A whole shader: its buffers, its functions and its entry point.
+
+use std::collections::BTreeSet;
+use std::format;
+use std::string::String;
+use std::vec::Vec;
+
+use super::access::{Accessor, Half};
+use super::arguments::{self, COUNT, ZERO};
+use super::arithmetic::{name, type_name};
+use super::byte_code::{ByteCode, Instruction};
+use super::element::{self, declare_results};
+use super::slots::{self, Access, Assignment};
+use super::statements::Context;
+use super::text::{Text, emit, list};
+use super::{Methods, Weights, failure, library, reduction};
+use crate::fuse::reduce::{ACCUMULATORS, TILE};
+use crate::ir::{Op, Program, Region};
+
+/// The most that WebGPU promises.
+const MOST_THREADS: usize = 256;
+/// A program with more statements is likely to need many registers, of which small workgroups waste the least.
+const LIGHT_SIZE: usize = 256;
+
+/// A program that is ready to be printed, for any assignment of its bindings to slots.
+///
+/// The shader's bindings are the arguments, the slots, and then the records and the constants if it has those.
+pub struct Printer {
+    pub program: Program,
+    /// That of each binding, and of the totals.
+    pub accesses: Vec<Option<Access>>,
+    pub threads: usize,
+    pub has_records: bool,
+    methods: Methods,
+    half: Half,
+    checks_loops: bool,
+    /// The functions that compiled code calls, and whether each is interpreted.
+    called: BTreeSet<(u32, bool)>,
+    byte_code: ByteCode,
+    array_starts: Vec<usize>,
+}
+
+impl Printer {
+    /// With `checks_loops`, the shader reports if the driver has cut one short.
+    pub fn new(program: Program, methods: Methods, half: Half, checks_loops: bool) -> Self {
+        let (weights, mut byte_code) =
+            (Weights::new(methods, &program.functions), ByteCode::default());
+        let (mut called, mut compiled) = (BTreeSet::new(), std::vec![&program.main.body]);
+        while let Some(caller) = compiled.pop() {
+            for statement in caller.walk() {
+                let Op::Call(callee) = statement.op else { continue };
+                match weights.interprets(callee) {
+                    is_interpreted if !called.insert((callee, is_interpreted)) => {}
+                    true => byte_code.add(&program.functions, callee),
+                    false => compiled.push(&program.functions[callee as usize].body),
+                }
+            }
+        }
+        let mut array_starts = Vec::new();
+        for array in &program.arrays {
+            array_starts.push(byte_code.instructions.len());
+            let rows = array
+                .contents
+                .iter()
+                .flatten()
+                .map(|&bits| [bits as u32, (bits >> 32) as u32, 0, 0]);
+            byte_code.instructions.extend(rows);
+        }
+        // A body with a loop waits for arithmetic, not memory, and wants many threads on a tile.
+        let has_loop =
+            program.main.body.usual_path().any(|inner| matches!(inner.op, Op::Loop { .. }));
+        let threads = match (program.reduction.is_some(), has_loop || program.size() > LIGHT_SIZE) {
+            (true, false) => ACCUMULATORS,
+            (false, true) => MOST_THREADS / 2,
+            _ => MOST_THREADS,
+        };
+        let (accesses, has_records) = (Access::all(&program), program.can_fail() || checks_loops);
+        Self {
+            program,
+            accesses,
+            threads,
+            has_records,
+            methods,
+            half,
+            checks_loops,
+            called,
+            byte_code,
+            array_starts,
+        }
+    }
+
+    pub fn elements_per_block(&self) -> usize {
+        self.program.reduction.map_or(self.threads, |_| TILE)
+    }
+
+    pub fn shared_bytes(&self) -> usize {
+        self.program.reduction.map_or(0, |_| 8 * self.threads)
+    }
+
+    /// Returns the byte code and the constant arrays.
+    pub fn constants(&self) -> &[Instruction] {
+        &self.byte_code.instructions
+    }
+
+    /// Returns the shader, and for each of its storage buffers whether it is written.
+    pub fn print(&self, assignment: &Assignment) -> (String, Vec<bool>) {
+        let Self { program, methods, half, threads, array_starts, .. } = self;
+        let (slots, text) = (slots::merged(&self.accesses, assignment), &mut Text::default());
+        let are_written = self.declare_buffers(text, &slots);
+        let accessor = |(number, (binding, slot)): (usize, (_, &Option<u8>))| {
+            slot.map(|slot| Accessor { binding, number, slot, access: slots[usize::from(slot)] })
+        };
+        let accessors = program.bindings.iter().zip(assignment).enumerate().map(accessor).collect();
+        let context = Context { program, methods: *methods, half: *half, accessors, array_starts };
+        for &(number, is_interpreted) in &self.called {
+            self.function(text, &context, number, is_interpreted);
+        }
+        element::print(text, &context);
+
+        program.reduction.iter().for_each(|_| reduction::declare(text, *threads));
+        emit!(text, "@compute @workgroup_size({threads})");
+        emit!(
+            text,
+            "fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {{"
+        );
+        emit!(text, "hidden_zero = {ZERO};");
+        match program.reduction.zip(assignment[program.bindings.len()]) {
+            Some((reduction, totals)) => {
+                reduction::tile(text, &context, reduction.fold, *threads, totals)
+            }
+            None => {
+                emit!(text, "let position = group.x * {threads}u + thread;");
+                emit!(text, "if position < {COUNT} {{ element(position); }}");
+            }
+        }
+        if self.checks_loops {
+            failure::report_if_cut_short(text);
+        }
+        emit!(text, "}}");
+        (library::complete(core::mem::take(&mut text.lines)), are_written)
+    }
+
+    fn declare_buffers(&self, text: &mut Text, slots: &[Access]) -> Vec<bool> {
+        let rows = arguments::rows(&self.program);
+        emit!(text, "@group(0) @binding(0) var<uniform> arguments: array<vec4<u32>, {rows}>;");
+        let mut buffers: Vec<_> =
+            (0..).map(|number| format!("slot{number}")).zip(slots.iter().copied()).collect();
+        if self.has_records {
+            buffers
+                .push(("records".into(), Access { is_written: true, width: 1, is_atomic: true }));
+        }
+        if !self.constants().is_empty() {
+            buffers.push((
+                "constants".into(),
+                Access { is_written: false, width: 4, is_atomic: false },
+            ));
+        }
+        for (binding, (name, Access { is_written, width, is_atomic })) in (1..).zip(&buffers) {
+            let item = match width {
+                _ if *is_atomic => "atomic<u32>".into(),
+                1 => "u32".into(),
+                _ => format!("vec{width}<u32>"),
+            };
+            let mode = if *is_written { "read_write" } else { "read" };
+            emit!(
+                text,
+                "@group(0) @binding({binding}) var<storage, {mode}> {name}: array<{item}>;"
+            );
+        }
+        buffers.iter().map(|(_, access)| access.is_written).collect()
+    }
+
+    fn function(&self, text: &mut Text, context: &Context<'_>, number: u32, is_interpreted: bool) {
+        let body @ Region { parameters, results, .. } =
+            &self.program.functions[number as usize].body;
+        declare_results(text, &format!("Results{number}"), results.iter().copied());
+        let parameters =
+            parameters.iter().map(|&own| format!("{}: {}", name(own), type_name(own.ty())));
+        emit!(text, "fn function{number}({}) -> Results{number} {{", list(parameters));
+        let results = if is_interpreted {
+            self.byte_code.interpret(text, self.methods, number, body)
+        } else {
+            context.region(text, body, &[]);
+            results.iter().copied().map(name).collect()
+        };
+        emit!(text, "return Results{number}({});", list(results));
+        emit!(text, "}}");
+    }
+}

@@ -1,0 +1,80 @@
+//! Running a test through wgpu, and translating its shaders for the APIs that this machine lacks.
+
+use std::collections::HashSet;
+use std::sync::{LazyLock, Mutex};
+
+use alinea::device::{Device, Error, Subnormals};
+use alinea::fuse;
+use naga::back::{hlsl, msl};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+pub use {pollster, wgpu};
+
+use crate::devices::{Outcome, is_real_gpu};
+
+static ADAPTER: LazyLock<Result<wgpu::Adapter, String>> = LazyLock::new(|| {
+    let flags = wgpu::InstanceFlags::empty();
+    let options = wgpu::InstanceDescriptor {
+        flags,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let instance = wgpu::Instance::new(options.with_env());
+    let power_preference = wgpu::PowerPreference::HighPerformance;
+    let wanted = wgpu::RequestAdapterOptions { power_preference, ..<_>::default() };
+    let adapter =
+        pollster::block_on(instance.request_adapter(&wanted)).map_err(|error| error.to_string())?;
+    let (gpu, queue) = pollster::block_on(adapter.request_device(&<_>::default())).unwrap();
+    match long_loop(&Device::from_wgpu(&gpu, &queue, Subnormals::Keep).unwrap()) {
+        Err(error @ Error::Wgpu(_)) if error.to_string().contains("loops") => {
+            Err(error.to_string())
+        }
+        rounds => Ok((adapter, rounds.unwrap()).0),
+    }
+});
+
+fn long_loop(device: &Device) -> Result<u32, Error> {
+    let mut number = device.upload(&[100_000_u32])?;
+    fuse!(|mut number| {
+        let mut sum = 1_u32;
+        while number > 0 {
+            (sum, number) = (sum.wrapping_mul(3) ^ number, number - 1);
+        }
+        number = sum;
+    })?;
+    Ok(number.to_vec()?[0])
+}
+
+/// Returns a new device with WebGPU's default limits and no `f64`, or says that the test's part on it was skipped.
+pub fn portable_gpu() -> Option<(wgpu::Device, wgpu::Queue)> {
+    let adapter =
+        ADAPTER.as_ref().inspect_err(|reason| crate::skip(&format!("wgpu: {reason}"))).ok()?;
+    Some(pollster::block_on(adapter.request_device(&<_>::default())).unwrap())
+}
+
+/// Runs `test` within WebGPU's defaults, and on a real GPU also with all that the adapter has.
+pub fn on_wgpu(test: impl Fn(&Device) -> Outcome) {
+    let Some((gpu, queue)) = portable_gpu() else { return };
+    let run = |device: &Device| test(device).and_then(|()| device.synchronize()).unwrap();
+    let portable = Device::from_wgpu(&gpu, &queue, Subnormals::Keep).unwrap();
+    run(&portable);
+    portable.kernels().iter().for_each(|kernel| translate(kernel.wgsl()));
+    if is_real_gpu(&portable) {
+        run(&Device::wgpu(Subnormals::Keep).unwrap());
+    }
+}
+
+/// Fails unless naga can write a shader for Metal and for Direct3D.
+pub fn translate(shader: &str) {
+    static DONE: LazyLock<Mutex<HashSet<String>>> = LazyLock::new(Mutex::default);
+    if !DONE.lock().unwrap().insert(shader.into()) {
+        return;
+    }
+    let module = naga::front::wgsl::parse_str(shader).unwrap();
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+    let options = msl::Options { lang_version: (2, 0), ..<_>::default() };
+    msl::write_string(&module, &info, &options, &<_>::default()).unwrap();
+    let (mut text, options, pipeline) = (String::new(), hlsl::Options::default(), <_>::default());
+    let written =
+        hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
+    assert!(written.entry_point_names.iter().all(Result::is_ok));
+}
