@@ -16,4 +16,5 @@ pub mod catalog;
 pub mod fused;
 pub mod gravity;
 pub mod long_bodies;
+pub mod through_wgpu;
 pub mod views;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use alinea_gpu::device::Device;
 use alinea_gpu::settings::Settings;
-use alinea_gpu::{alignment, catalog, fused, gravity, long_bodies, report, views};
+use alinea_gpu::{alignment, catalog, fused, gravity, long_bodies, report, through_wgpu, views};
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, ValueEnum};
 
@@ -32,6 +32,8 @@ enum Section {
     Gravity,
     /// A robot arm, a lidar, and the first calls of long formulas
     LongBodies,
+    /// The same calls through wgpu, beside CUDA on the same GPU
+    Wgpu,
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
@@ -55,6 +57,7 @@ fn run(arguments: &Arguments) -> Result<()> {
             (Section::Fused, Ok(device)) => pages.push(fused::run(device, settings)?),
             (Section::Gravity, Ok(device)) => pages.push(gravity::run(device, settings)?),
             (Section::LongBodies, Ok(device)) => long_bodies::run(device, settings)?,
+            (Section::Wgpu, Ok(device)) => pages.push(through_wgpu::run(device, settings)?),
         }
     }
     if let Err(reason) = device {

@@ -27,9 +27,10 @@ mod watchdog;
 
 pub(crate) use call::{Call, Declarations};
 pub(crate) use driver::{
-    Awaited, Bound, Buffer, Capabilities, Compiled, Driver, FAILURE_SLOTS, Fence, Launch,
-    Resources, SegmentSums, SortJob, lock,
+    Awaited, Bound, Buffer, Capabilities, Compiled, Driver, Fence, Launch, Resources, SortJob, lock,
 };
+#[cfg(feature = "cuda")]
+pub(crate) use driver::{FAILURE_SLOTS, SegmentSums};
 pub(crate) use gpu::Runtime;
 pub use kernel::Kernel;
 pub(crate) use operand::GpuOperand;

@@ -7,7 +7,7 @@ use alinea::{Element, Vec3, formula, fuse};
 
 use crate::{Outcome, points};
 use support::devices::{is_real_gpu, on_every_driver};
-use support::gpus::count;
+use support::gpus::{as_cuda, count};
 
 pub const fn out_of_range(table: &'static str, element: usize, index: usize, len: usize) -> Error {
     Error::Batch(batch::Error::IndexOutOfRange { table, element, index, len })
@@ -133,7 +133,7 @@ fn a_warp_gives_up_its_window_when_an_element_fails() {
         let mut ramp = device.zeros::<f32, Aos>(1000)?;
         fuse!(|mut ramp, numbers| ramp = 1.0 + numbers.x)?;
         fuse!(|mut x, table ramp| x = sum_below(x, ramp))?;
-        assert!(device.is_cpu() || count(device, "vote.sync.any") == 1);
+        assert!(as_cuda(device).is_none_or(|gpu| count(&gpu, "vote.sync.any") == 1));
         Ok(())
     });
     assert!(message.starts_with("element 3 failed: 901."), "{message}");
@@ -207,7 +207,8 @@ fn iterations_that_are_rolled_back_report_only_what_plain_code_would() {
         let (numbers, scale) = (gpu.upload(&all)?, gpu.upload(&[1.0_f32; 3])?);
         let roots = |count: u32| fuse!(max |scale, count, table numbers| checked_roots(scale, count, numbers));
         assert_eq!(roots(19), Ok(checked_roots(1.0, 19, &all)));
-        assert!(count(gpu, ".pragma") >= 3, "loops take the runs, a run again, and the rest");
+        let has_runs = as_cuda(gpu).is_none_or(|gpu| count(&gpu, ".pragma") >= 3);
+        assert!(has_runs, "loops take the runs, a run again, and the rest");
         let message = roots(u32::MAX).unwrap_err().to_string();
         assert_eq!(message, "element 0 failed: number 19 is negative");
         Ok(())

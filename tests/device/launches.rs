@@ -5,7 +5,7 @@ use alinea::device::{Device, Error};
 use alinea::{Vec3, fuse};
 
 use crate::points;
-use support::gpus::on_both_gpus;
+use support::devices::on_every_driver;
 
 const LEN: usize = 20_011;
 
@@ -49,7 +49,7 @@ fn results(device: &Device) -> Result<Vec<Vec<u32>>, Error> {
 #[test]
 fn splitting_changes_no_bit() {
     let expected = results(&Device::cpu().with_launch_limit(1)).unwrap();
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         for limit in [1, 3000] {
             let split = gpu.with_launch_limit(limit);
             assert!(results(&split)? == expected, "at most {limit}");

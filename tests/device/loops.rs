@@ -11,7 +11,7 @@ use crate::{on_every_device, points};
 #[cfg_attr(not(feature = "cuda"), expect(unused_variables))]
 fn assert_unrolled(device: &Device, is_expected: bool) {
     #[cfg(feature = "cuda")]
-    if let Some(kernel) = device.last_kernel() {
+    if let Some(kernel) = support::gpus::as_cuda(device).and_then(|gpu| gpu.last_kernel()) {
         let written = kernel.program().to_string().matches("loop").count();
         assert_eq!(support::gpus::count(device, ".pragma") > written, is_expected);
     }
@@ -54,7 +54,10 @@ fn a_walk_stops_at_its_count_and_at_the_end_of_its_table() {
             assert_unrolled(device, true);
             // The rare path is only in iterations that are done again, and in those left over.
             #[cfg(feature = "cuda")]
-            assert!(device.is_cpu() || support::gpus::count(device, "sqrt") == 3);
+            assert!(
+                support::gpus::as_cuda(device)
+                    .is_none_or(|gpu| support::gpus::count(&gpu, "sqrt") == 3)
+            );
             let body = |j| all.get(j as usize).copied().unwrap_or(Vec4::ONE);
             let plain = |&p| (0..count).fold(Vec3::ZERO, |sum, j| pulled(sum, p, body(j)));
             assert_eq!(pull.to_vec()?, places.iter().map(plain).collect::<Vec<_>>());

@@ -69,7 +69,7 @@ fn masks_reductions_ranges_and_copies_work_on_every_device() {
         let refusal = y.view_mut().copy_from(device.zeros::<f32, Aos>(1)?.view()).unwrap_err();
         assert_eq!(refusal.to_string(), "`target` has 5000 elements, but `source` has 1");
         let too_much = device.zeros::<u8, Aos>(isize::MAX as usize / 2).unwrap_err();
-        assert!(matches!(too_much, Error::OutOfMemory { .. }));
+        assert!(matches!(too_much, Error::OutOfMemory { .. } | Error::TooLarge { .. }));
         Ok(())
     });
 }

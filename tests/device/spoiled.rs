@@ -10,13 +10,14 @@ use alinea::{DVec2, Element, Vec3, fuse};
 
 use crate::faults::{look_up, out_of_range};
 use crate::{Outcome, on_every_device};
-use support::gpus::{on_both_gpus, real_gpu};
+use support::devices::on_every_driver;
+use support::gpus::{as_cuda, on_both_gpus, real_gpu};
 
 const LEN: usize = 100;
 const FAILURE: Error = out_of_range("list", 77, 3, 3);
 
 type Numbers = DeviceBatch<u32, Aos>;
-type Use = fn(&Gpu, &Numbers) -> Outcome;
+type Use<D = Device> = fn(&D, &Numbers) -> Outcome;
 
 /// Returns a batch whose kernel fails at the element 77. All its numbers are below 4.
 fn spoiled(gpu: &Device) -> Result<Numbers, Error> {
@@ -30,16 +31,18 @@ fn ones(gpu: &Device) -> Result<Numbers, Error> {
 }
 
 /// Runs each named use on a batch that was just spoiled, and on one whose failure is known.
+fn each_fails_on<D>(handle: &D, gpu: &Device, uses: &[(&str, Use<D>)]) -> Outcome {
+    for (name, using) in uses {
+        let bad = spoiled(gpu)?;
+        assert_eq!([using(handle, &bad), using(handle, &bad)], [Err(FAILURE); 2], "{name}");
+        assert_eq!(using(handle, &ones(gpu)?), Ok(()), "{name}");
+        gpu.synchronize()?;
+    }
+    Ok(())
+}
+
 fn each_fails(uses: &[(&str, Use)]) {
-    on_both_gpus(|gpu| {
-        for (name, using) in uses {
-            let bad = spoiled(gpu)?;
-            assert_eq!([using(gpu, &bad), using(gpu, &bad)], [Err(FAILURE); 2], "{name}");
-            assert_eq!(using(gpu, &ones(gpu)?), Ok(()), "{name}");
-            gpu.synchronize()?;
-        }
-        Ok(())
-    });
+    on_every_driver(|gpu| each_fails_on(gpu, gpu, uses));
 }
 
 #[test]
@@ -53,17 +56,6 @@ fn every_read_of_a_spoiled_batch_fails() {
         ("sum", |_, x| fuse!(sum | x | x).map(drop)),
         ("argmax", |_, x| fuse!(argmax | x | x).map(drop)),
         ("groups", |_, x| Groups::new(x, 4).map(drop)),
-        ("stream", |gpu, x| {
-            let (stream, mut pinned) = (gpu.new_stream()?, gpu.pinned_zeros(LEN)?);
-            stream.download(x, &mut pinned).unwrap();
-            stream.synchronize()
-        }),
-        ("pinned", |gpu, x| {
-            let mut pinned = gpu.pinned_zeros(LEN)?;
-            gpu.new_stream()?.download(x, &mut pinned).unwrap();
-            assert_eq!(pinned.view_mut().map(drop), gpu.upload(&pinned).map(drop));
-            pinned.view().map(drop)
-        }),
     ]);
 }
 
@@ -130,18 +122,45 @@ fn what_is_computed_from_a_spoiled_batch_is_spoiled() {
             assert_eq!(Grid::new(&p, 1.0).map(drop), near.check());
             near.check()
         }),
+    ]);
+}
+
+#[test]
+fn a_stream_carries_a_failure_and_mends_a_batch() {
+    let uses: [(&str, Use<Gpu>); 3] = [
+        ("stream", |gpu, x| {
+            let (stream, mut pinned) = (gpu.new_stream()?, gpu.pinned_zeros(LEN)?);
+            stream.download(x, &mut pinned).unwrap();
+            stream.synchronize()
+        }),
+        ("pinned", |gpu, x| {
+            let mut pinned = gpu.pinned_zeros(LEN)?;
+            gpu.new_stream()?.download(x, &mut pinned).unwrap();
+            assert_eq!(pinned.view_mut().map(drop), gpu.upload(&pinned).map(drop));
+            pinned.view().map(drop)
+        }),
         ("through the host", |gpu, x| {
             let (stream, mut pinned, mut y) =
                 (gpu.new_stream()?, gpu.pinned_zeros(LEN)?, ones(gpu)?);
             stream.download(x, &mut pinned).and(stream.upload(&pinned, &mut y)).unwrap();
             y.check()
         }),
-    ]);
+    ];
+    on_both_gpus(|gpu| {
+        each_fails_on(gpu, gpu, &uses)?;
+        let (mut x, mut pinned, stream) =
+            (spoiled(gpu)?, gpu.pinned_zeros(LEN)?, gpu.new_stream()?);
+        stream.download(&x, &mut pinned)?;
+        pinned.copy_from::<Aos>([1; LEN][..].into())?;
+        assert_eq!(stream.upload(&pinned, &mut x).and(x.to_vec()), Ok(vec![1; LEN]));
+        assert_eq!(gpu.synchronize(), Err(FAILURE));
+        Ok(())
+    });
 }
 
 #[test]
 fn only_overwriting_mends_a_batch() {
-    let mending: [fn(&Gpu, &mut Numbers) -> Outcome; 11] = [
+    let mending: [fn(&Device, &mut Numbers) -> Outcome; 10] = [
         |_, x| fuse!(|mut x| x = 1),
         |_, x| fuse!(sum |mut x| { x = 1; x }).map(drop),
         |_, x| x.view_mut().fill(1),
@@ -150,13 +169,6 @@ fn only_overwriting_mends_a_batch() {
         |gpu, x| ones(gpu)?.take_into(&ones(gpu)?, x),
         |_, x| x.slice_mut(40..)?.fill(1).and(x.slice_mut(..40)?.fill(1)),
         |_, x| x.resize(0, 0).and(x.resize(LEN, 1)),
-        |gpu, x| {
-            let mut pinned = gpu.pinned_zeros(LEN)?;
-            let stream = gpu.new_stream()?;
-            stream.download(x, &mut pinned)?;
-            pinned.copy_from::<Aos>([1; LEN][..].into())?;
-            stream.upload(&pinned, x)
-        },
         |gpu, x| {
             fuse!(|mut x, index i, table list = gpu.upload(&[1_u32; 9])?| {
                 if i < 9 { x = list[i as usize] } else { x = list[0] }
@@ -179,7 +191,7 @@ fn only_overwriting_mends_a_batch() {
         |x| x.slice_mut(1..)?.fill(1),
         |x| x.resize(LEN - 1, 0).and(x.resize(2 * LEN, 1)),
     ];
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         for (number, mend) in mending.iter().enumerate() {
             let mut x = spoiled(gpu)?;
             assert_eq!(mend(gpu, &mut x).and(x.to_vec()), Ok(vec![1; LEN]), "{number}");
@@ -196,7 +208,7 @@ fn only_overwriting_mends_a_batch() {
 
 #[test]
 fn a_rebuild_mends_groups_and_grids() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let (keys, good) = (ones(gpu)?, gpu.upload(&[Vec3::ONE; 9])?);
         let (mut groups, mut grid) = (Groups::new(&keys, 2)?, Grid::new(&good, 1.0)?);
         groups.rebuild(&keys, 1)?;
@@ -245,7 +257,7 @@ fn ranges_and_fields_are_spoiled_and_mended_on_their_own() {
         assert_eq!(all.slice(31..32)?.check(), Err(out_of_range("list", 0, 1, 1)));
         all.slice(270..)?.check()
     }
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         spoils_one_field!(gpu, Soa);
         spoils_one_field!(gpu, Blocked);
         spoils_one_range::<Aos>(gpu).and(spoils_one_range::<Blocked>(gpu))
@@ -254,16 +266,20 @@ fn ranges_and_fields_are_spoiled_and_mended_on_their_own() {
 
 #[test]
 fn other_batches_and_threads_are_never_given_the_failure() {
-    let unrelated = |gpu: &Gpu| {
-        let (mut x, stream, mut pinned) = (ones(gpu)?, gpu.new_stream()?, gpu.pinned_zeros(LEN)?);
+    let unrelated = |gpu: &Device| {
+        let mut x = ones(gpu)?;
         look_up(&mut x, &ones(gpu)?)?;
-        stream.download(&x, &mut pinned).and(stream.synchronize())?;
-        assert_eq!((pinned.view()?.get(0), fuse!(sum | x | x)?), (Some(1), LEN as u32));
+        if let Some(gpu) = as_cuda(gpu) {
+            let (stream, mut pinned) = (gpu.new_stream()?, gpu.pinned_zeros(LEN)?);
+            stream.download(&x, &mut pinned).and(stream.synchronize())?;
+            assert_eq!(pinned.view()?.get(0), Some(1));
+        }
+        assert_eq!(fuse!(sum | x | x)?, LEN as u32);
         Groups::new(&x, 2)?;
         Grid::new(&gpu.upload(&[Vec3::ONE])?, 1.0)?;
         x.to_vec().map(drop)
     };
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let bad = spoiled(gpu)?;
         let other = || (unrelated(gpu), gpu.synchronize(), bad.check());
         assert_eq!(scope(|s| s.spawn(other).join().unwrap()), (Ok(()), Ok(()), Err(FAILURE)));
@@ -296,7 +312,7 @@ fn threads_that_fail_at_once_each_get_their_own_error() {
 
 #[test]
 fn each_of_two_failures_stays_with_its_batch() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let source = gpu.upload(&[1.0_f32; 2])?;
         let (a, b) = (source.take(&gpu.upload(&[5])?)?, source.take(&gpu.upload(&[0, 6])?)?);
         let mut sum = gpu.upload(&[0.0_f32])?;
@@ -310,7 +326,7 @@ fn each_of_two_failures_stays_with_its_batch() {
 
 #[test]
 fn a_failure_outlasts_many_launches_without_a_wait() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let (list, mut good) = (gpu.upload(&[0_u32])?, gpu.upload(&[0_u32])?);
         let (mut bad, mut both, mut late) =
             (gpu.upload(&[4])?, gpu.upload(&[0])?, gpu.upload(&[9])?);

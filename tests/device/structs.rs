@@ -66,6 +66,7 @@ fn soa_moves_only_the_fields_that_a_body_uses() {
     on_every_driver(|gpu| {
         let mut p = gpu.upload(&Batch::<_, Soa>::from_slice(&Particle::many(4)))?;
         fuse!(|mut p| p.mass = p.position.x + p.bounces.cast::<f32>())?;
+        let Some(gpu) = &support::gpus::as_cuda(gpu) else { return Ok(()) };
         let stores = count(gpu, "st.global");
         assert_eq!((count(gpu, "st.global.f32"), count(gpu, "ld.global")), (stores, 2 * stores));
         Ok(())

@@ -207,7 +207,7 @@ fn a_gpu_finds_the_same_hits<T: Width + alinea::Element<Scalar = T>>(cast: Cast<
         let hits = expected.iter().filter(|t| t[shape].is_finite()).count();
         assert!((rays.len() / 8..rays.len() * 7 / 8).contains(&hits), "{hits} hit shape {shape}");
     }
-    support::gpus::on_both_gpus(|gpu| {
+    support::devices::on_every_driver(|gpu| {
         for (case, found) in cast(gpu, &rays, &faces, &radii)?.into_iter().enumerate() {
             assert_eq!(found, expected[case], "case {case}");
         }

@@ -9,6 +9,7 @@ use std::string::ToString;
 use std::sync::Arc;
 use std::vec::Vec;
 
+use super::F64_DIRECTIVES;
 use super::wgpu::{self, BufferUsages, Features};
 use crate::drivers::wgpu::api::{
     Api, Check, Command, Description, Foreign, Handle, Refusal, Source, Usage,
@@ -177,7 +178,8 @@ impl Api for Layer {
             bind_group_layouts: &[Some(&layout)],
             immediate_size: 0,
         };
-        let source = wgpu::ShaderSource::Wgsl(text.into());
+        let directives = if self.device.features().contains(F64) { F64_DIRECTIVES } else { "" };
+        let source = wgpu::ShaderSource::Wgsl([directives, text].concat().into());
         let compiled = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&self.device.create_pipeline_layout(&layouts)),

@@ -54,8 +54,6 @@ impl Wake for Signal {
 
 #[derive(Default)]
 struct State {
-    /// Those since the latest submission that have no answer yet.
-    checks: Vec<Check>,
     in_flight: VecDeque<InFlight>,
     /// The submissions before those. They are numbered from 1.
     finished: u64,
@@ -67,6 +65,8 @@ pub struct Progress {
     pub api: Box<dyn Api>,
     pub description: Description,
     state: Mutex<State>,
+    /// Those since the latest submission that have no answer yet.
+    checks: Mutex<Vec<Check>>,
     signal: Arc<Signal>,
     /// After this, no buffer can be trusted.
     fault: OnceLock<Error>,
@@ -74,8 +74,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(api: Box<dyn Api>) -> Self {
-        let (state, signal, fault) = <_>::default();
-        Self { description: api.describe(), api, state, signal, fault }
+        let (state, checks, signal, fault) = <_>::default();
+        Self { description: api.describe(), api, state, checks, signal, fault }
     }
 
     pub fn check_fault(&self) -> Result<(), Error> {
@@ -94,7 +94,7 @@ impl Progress {
         match check.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(Some(refusal)) => return Err(refusal),
             Poll::Ready(None) => {}
-            Poll::Pending => lock(&self.state).checks.push(check),
+            Poll::Pending => lock(&self.checks).push(check),
         }
         Ok(made.expect("the work has run"))
     }
@@ -125,7 +125,7 @@ impl Progress {
         let are_mapped = self
             .checked(|api| submission.readbacks.iter().map(|buffer| map(api, buffer)).collect())?;
         let mut state = lock(&self.state);
-        let checks = core::mem::take(&mut state.checks);
+        let checks = core::mem::take(&mut *lock(&self.checks));
         state.in_flight.push_back(InFlight { submission, are_mapped, checks });
         let number = state.finished + state.in_flight.len() as u64;
         self.collect(&mut state).map(|()| number)

@@ -239,7 +239,7 @@ pub async fn run(queue: &Queue, subnormals: Subnormals) -> Result<Habits, Error>
             .map(|pair| pair.0)
             .collect();
         let (tried, Some(first)) = (methods, failed.first()) else {
-            let cuts_loops = found[PROBES.len() * ROWS] <= ROUNDS.into();
+            let cuts_loops = found[PROBES.len() * ROWS] <= u64::from(ROUNDS);
             return Ok(Habits { methods, cuts_loops, is_cpu: description.is_cpu });
         };
         for probe in &failed {

@@ -5,3 +5,6 @@ use ::wgpu_30 as wgpu;
 #[path = "layer.rs"]
 #[allow(clippy::duplicate_mod, reason = "each version has its own types")]
 pub mod layer;
+
+/// This version needs none.
+const F64_DIRECTIVES: &str = "";

@@ -28,7 +28,7 @@ impl<'a> Items<'a> {
 
     /// An index out of range stands for some other item.
     fn is_exact(&self, (array, _): Column, index: Value) -> bool {
-        index.literal().is_some_and(|index| index < self.arrays[array as usize].len.into())
+        index.literal().is_some_and(|index| index < u64::from(self.arrays[array as usize].len))
     }
 
     /// Returns a name that stays the same until a write may change that item by another index.

@@ -1,28 +1,20 @@
-//! `fuse!` on the GPU, against the plain loop.
+//! What only CUDA has: its kernels, streams and contexts.
 //!
 //! Most tests run twice. On a simulated GPU they check the recorded program, and ptxas assembles
 //! each kernel. On a real one, if there is any, they check the kernels themselves.
 #![cfg(feature = "cuda")]
 
-mod arrays;
-mod bodies;
 mod by_hand;
 #[cfg(target_os = "linux")]
 mod drivers;
 mod huge;
 mod kernels;
-mod layouts;
-mod primitives;
-mod reductions;
 mod refusals;
 mod streams;
 
 use std::process::Command;
 
-use alinea::batch::{Batch, Element, Numeric, Storage};
-use alinea::cuda::{DeviceBatch, Error, Gpu};
-use support::gpus::{Outcome, count, on_both_gpus, real_gpu};
-use support::{elements, integer_sums};
+use support::gpus::{Outcome, count, on_both_gpus, random, real_gpu, upload};
 
 /// Tests whether [`run_alone`] started this process.
 fn is_alone() -> bool {
@@ -36,12 +28,4 @@ fn run_alone(variables: &[(&str, &str)]) {
     let ran = again.env("ALINEA_TEST_ALONE", "1").envs(variables.iter().copied()).output().unwrap();
     let report = String::from_utf8_lossy(&ran.stdout);
     assert!(report.contains("ok. 1 passed"), "{report}");
-}
-
-fn upload<S: Storage, E: Element>(gpu: &Gpu, elements: &[E]) -> Result<DeviceBatch<E, S>, Error> {
-    gpu.upload(&Batch::from_slice(elements))
-}
-
-fn random<E: Numeric>(seed: u64, len: usize) -> Vec<E> {
-    elements::random_elements(&mut fastrand::Rng::with_seed(seed), len)
 }

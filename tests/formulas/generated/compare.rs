@@ -14,7 +14,7 @@ use std::sync::Once;
 use alinea::Vec3;
 use alinea::batch::{self, Aos};
 use alinea::device::{Device, DeviceBatch, Error};
-use support::{gpus, instruction_sets};
+use support::{devices, instruction_sets};
 
 /// What the formulas may name beside their own items.
 mod prelude {
@@ -112,7 +112,7 @@ fn compare(plain: Work, formula: Work, call: Call) {
         let check =
             |device: &Device| assert_eq!(on_device(call, device, keys), expected, "on {device:?}");
         instruction_sets::on_every_instruction_set(|| check(&Device::cpu()));
-        gpus::on_both_gpus(|gpu| {
+        devices::on_every_driver(|gpu| {
             check(gpu);
             Ok(())
         });

@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
+use alinea::batch::{Batch, Element, Numeric, Storage};
 use alinea::cuda::{Error, Gpu};
-use alinea::device::Device;
+use alinea::device::{Device, DeviceBatch};
 
 pub use crate::devices::Outcome;
 
@@ -16,6 +17,11 @@ pub fn real_gpu() -> Option<Gpu> {
         }
         gpu => Some(gpu.unwrap()),
     }
+}
+
+/// Gives `None` for a device of another driver, which has no PTX and no streams.
+pub fn as_cuda(device: &Device) -> Option<Gpu> {
+    device.clone().try_into().ok()
 }
 
 pub fn on_both_gpus(test: impl Fn(&Gpu) -> Outcome) {
@@ -62,4 +68,15 @@ pub fn count(gpu: &Device, opcode: &str) -> usize {
         .lines()
         .filter_map(|line| line.split_whitespace().find(|word| !word.starts_with('@')));
     opcodes.filter(|found| found.starts_with(opcode)).count()
+}
+
+pub fn upload<S: Storage, E: Element>(
+    gpu: &Device,
+    elements: &[E],
+) -> Result<DeviceBatch<E, S>, Error> {
+    gpu.upload(&Batch::from_slice(elements))
+}
+
+pub fn random<E: Numeric>(seed: u64, len: usize) -> Vec<E> {
+    crate::elements::random_elements(&mut fastrand::Rng::with_seed(seed), len)
 }

@@ -1,13 +1,13 @@
 //! What a formula's arrays cost in a kernel.
 
 use alinea::batch::Aos;
-use alinea::cuda::Gpu;
+use alinea::device::Device;
 use alinea::{formula, fuse};
 
-use crate::{count, on_both_gpus};
+use crate::{as_cuda, count, on_every_driver};
 
 /// Returns the bytes that the latest kernel declares for its threads' arrays.
-fn declared_bytes(gpu: &Gpu) -> usize {
+fn declared_bytes(gpu: &Device) -> usize {
     let bytes = |line: &str| {
         let (size, rest) = line.trim().strip_prefix(".local .align ")?.split_once(' ')?;
         let len = rest.split_once("array_")?.1.split(['[', ']']).nth(1)?;
@@ -35,10 +35,11 @@ fn mixed(seed: u32) -> f64 {
 
 #[test]
 fn each_number_takes_its_own_size() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let mut x = gpu.zeros::<f64, Aos>(300)?;
         fuse!(|mut x, index i| x = mixed(i))?;
         assert_eq!(x.to_vec()?, (0..300).map(mixed).collect::<Vec<_>>());
+        let Some(gpu) = &as_cuda(gpu) else { return Ok(()) };
         let bytes = 101 * (1 + 8 + 1 + 4 + 2 + 1);
         assert_eq!(declared_bytes(gpu), bytes);
         assert!(gpu.last_kernel().unwrap().local_memory().is_none_or(|local| local < bytes + 128));
@@ -57,10 +58,11 @@ fn tally(seed: u32) -> u32 {
 
 #[test]
 fn equal_items_are_written_by_a_loop() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let mut x = gpu.zeros::<u32, Aos>(13)?;
         fuse!(|mut x, index i| x = tally(i))?;
         assert_eq!(x.to_vec()?, (0..13).map(tally).collect::<Vec<_>>());
+        let Some(gpu) = &as_cuda(gpu) else { return Ok(()) };
         assert!(count(gpu, "st.local") < 50 && count(gpu, "") < 1000);
         Ok(())
     });

@@ -1,11 +1,11 @@
 //! Reductions follow the CPU's tree.
 
 use alinea::batch::{Aos, Blocked, Soa};
-use alinea::cuda::Gpu;
+use alinea::device::Device;
 use alinea::number::Int;
 use alinea::*;
 
-use crate::{Outcome, integer_sums, on_both_gpus, random, upload};
+use crate::{Outcome, integer_sums, on_every_driver, random, upload};
 use support::elements::assert_same;
 
 /// Checks each reduction of `$elements`, stored as `$S`.
@@ -22,7 +22,7 @@ macro_rules! totals {
 
 #[test]
 fn every_length_gives_the_bits_of_the_cpu() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         for len in [0, 1, 33, 64, 97, 1024, 1025, 5 * 1024 + 7, 11_000, 43_000] {
             totals!(gpu, Soa, random::<f32>(len as u64, len));
         }
@@ -32,7 +32,7 @@ fn every_length_gives_the_bits_of_the_cpu() {
 
 #[test]
 fn every_shape_gives_the_bits_of_the_cpu() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         totals!(gpu, Aos, random::<DVec3>(1, 2100));
         totals!(gpu, Aos, random::<Mat4>(2, 1100));
         let bytes = random::<I8Vec2>(3, 1050);
@@ -42,8 +42,8 @@ fn every_shape_gives_the_bits_of_the_cpu() {
     });
 }
 
-fn check_integer_sums<I: Int>(gpu: &Gpu) -> Outcome {
-    let longest = if gpu.context().is_ok() { 70_000 } else { 1100 };
+fn check_integer_sums<I: Int>(gpu: &Device) -> Outcome {
+    let longest = if support::devices::is_real_gpu(gpu) { 70_000 } else { 1100 };
     for (pairs, expected) in integer_sums::cases::<I>(&[1, 2, 37, longest]) {
         let pairs = gpu.upload(&pairs)?;
         assert_eq!(fuse!(sum | pairs | pairs), expected.map_err(Into::into));
@@ -53,7 +53,7 @@ fn check_integer_sums<I: Int>(gpu: &Gpu) -> Outcome {
 
 #[test]
 fn an_integer_sum_is_exact_or_an_error() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         check_integer_sums::<u8>(gpu).and(check_integer_sums::<i8>(gpu))?;
         check_integer_sums::<u16>(gpu).and(check_integer_sums::<i16>(gpu))?;
         check_integer_sums::<u32>(gpu).and(check_integer_sums::<i32>(gpu))?;
@@ -63,7 +63,7 @@ fn an_integer_sum_is_exact_or_an_error() {
 
 #[test]
 fn ties_between_zeros_fall_as_on_the_cpu_and_nan_is_ignored() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let mut random = fastrand::Rng::with_seed(5);
         for len in [20, 33, 40, 70, 100, 1100, 2100] {
             let mut pick = |_| [0.0, -0.0, f32::NAN, f32::NAN][random.usize(..4)];
@@ -76,7 +76,7 @@ fn ties_between_zeros_fall_as_on_the_cpu_and_nan_is_ignored() {
 
 #[test]
 fn a_reduction_can_write_too() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let mut host = random::<Vec3>(6, 2500);
         let (mut device, mut mask) = (gpu.upload(&host)?, gpu.zero_mask(host.len())?);
         let expected: f32 = fuse!(sum |mut v = host| { v *= 0.3; v.length() })?;

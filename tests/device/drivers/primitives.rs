@@ -1,11 +1,11 @@
 //! Each operation on each number type, on every pair of edge values.
 
 use alinea::batch::{BitMask, Soa};
-use alinea::cuda::Gpu;
+use alinea::device::Device;
 use alinea::number::{Float, Int, Integer, Number, Primitive, Real, Signed};
 use alinea::{Vector, fuse};
 
-use crate::{Outcome, on_both_gpus};
+use crate::{Outcome, on_every_driver};
 use support::elements::{assert_same, edge_pairs};
 
 /// Checks that an expression in `a` and `b` gives on the GPU what it gives in the CPU's lanes.
@@ -21,7 +21,7 @@ macro_rules! check {
     }};
 }
 
-fn comparisons_and_casts<P: Primitive>(gpu: &Gpu) -> Outcome {
+fn comparisons_and_casts<P: Primitive>(gpu: &Device) -> Outcome {
     let (a, b) = edge_pairs::<P>();
     let expect =
         |test: fn(&P, &P) -> bool| a.iter().zip(&b).map(|(a, b)| test(a, b)).collect::<BitMask>();
@@ -76,7 +76,7 @@ fn float_operations<T: Real>(a: T, b: T) -> Vector<T, 12> {
     .into()
 }
 
-fn floats<F: Float>(gpu: &Gpu) -> Outcome {
+fn floats<F: Float>(gpu: &Device) -> Outcome {
     let (a, b) = edge_pairs::<F>();
     let expected: Vec<_> = a.iter().zip(&b).map(|(&a, &b)| float_operations(a, b)).collect();
     let (mut out, a, b) = (gpu.zeros::<_, Soa>(a.len())?, gpu.upload(&a)?, gpu.upload(&b)?);
@@ -87,7 +87,7 @@ fn floats<F: Float>(gpu: &Gpu) -> Outcome {
 
 #[test]
 fn floats_give_the_scalar_bits() {
-    on_both_gpus(|gpu| floats::<f32>(gpu).and(floats::<f64>(gpu)));
+    on_every_driver(|gpu| floats::<f32>(gpu).and(floats::<f64>(gpu)));
 }
 
 #[inline(always)]
@@ -118,26 +118,26 @@ fn integer_operations<T: Integer>(a: T, b: T) -> Vector<T, 15> {
 }
 
 /// Rust's own operators panic where lanes wrap, so the CPU's lanes are the reference here.
-fn integers<I: Int>(gpu: &Gpu) -> Outcome {
+fn integers<I: Int>(gpu: &Device) -> Outcome {
     check!(gpu, I => Vector<I, 15>, |a, b| integer_operations(a, b));
     comparisons_and_casts::<I>(gpu)
 }
 
-fn signed<I: Int + Signed>(gpu: &Gpu) -> Outcome {
+fn signed<I: Int + Signed>(gpu: &Device) -> Outcome {
     check!(gpu, I => Vector<I, 2>, |a, b| [(-a) >> I::ONE, b.abs() >> I::ONE].into());
     integers::<I>(gpu)
 }
 
 #[test]
 fn signed_integers_wrap_as_lanes_do() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         signed::<i8>(gpu).and(signed::<i16>(gpu)).and(signed::<i32>(gpu)).and(signed::<i64>(gpu))
     });
 }
 
 #[test]
 fn unsigned_integers_wrap_as_lanes_do() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         integers::<u8>(gpu).and(integers::<u16>(gpu))?;
         integers::<u32>(gpu).and(integers::<u64>(gpu))
     });

@@ -1,14 +1,14 @@
 //! Every shape of element, in every storage, whole and in ranges.
 
 use alinea::batch::{Aos, Batch, Blocked, Numeric, Padding, Soa, Storage};
-use alinea::cuda::Gpu;
+use alinea::device::Device;
 use alinea::*;
 
-use crate::{Outcome, on_both_gpus, random, upload};
+use crate::{Outcome, on_every_driver, random, upload};
 use support::elements::assert_same;
 
 /// Copies ranges from `S` to `T`, and checks the elements in and around them.
-fn copy_ranges<E: Numeric, S: Storage, T: Storage>(gpu: &Gpu) -> Outcome {
+fn copy_ranges<E: Numeric, S: Storage, T: Storage>(gpu: &Device) -> Outcome {
     let len = (20_000 / size_of::<E>()).clamp(75, 600);
     let (source, before) = (random::<E>(1, len), random::<E>(2, len));
     let on_device = upload::<S, E>(gpu, &source)?;
@@ -23,7 +23,7 @@ fn copy_ranges<E: Numeric, S: Storage, T: Storage>(gpu: &Gpu) -> Outcome {
     Ok(())
 }
 
-fn through_every_storage<E: Numeric>(gpu: &Gpu) -> Outcome {
+fn through_every_storage<E: Numeric>(gpu: &Device) -> Outcome {
     copy_ranges::<E, Aos, Soa>(gpu)?;
     copy_ranges::<E, Soa, Blocked>(gpu)?;
     copy_ranges::<E, Blocked, Aos>(gpu)
@@ -31,7 +31,7 @@ fn through_every_storage<E: Numeric>(gpu: &Gpu) -> Outcome {
 
 #[test]
 fn small_elements_convert_between_storages() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         through_every_storage::<f32>(gpu)?;
         through_every_storage::<Vec3>(gpu)?;
         through_every_storage::<AlignedVec3>(gpu)?;
@@ -44,7 +44,7 @@ fn small_elements_convert_between_storages() {
 
 #[test]
 fn wide_elements_convert_between_storages() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         through_every_storage::<AlignedMat3>(gpu)?;
         copy_ranges::<Mat4, Aos, Aos>(gpu)?;
         copy_ranges::<AlignTo<Vec3, 32>, Aos, Aos>(gpu)?;
@@ -56,7 +56,7 @@ fn wide_elements_convert_between_storages() {
 
 #[test]
 fn an_element_too_large_for_shared_memory_is_read_in_place() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let elements = random::<Vector<f64, 200>>(3, 70);
         assert_same(&gpu.upload(&elements)?.to_batch::<Aos>()?.to_vec()?, &elements);
         assert_eq!(gpu.last_kernel().unwrap().shared_memory(), 0);
@@ -64,7 +64,7 @@ fn an_element_too_large_for_shared_memory_is_read_in_place() {
     });
 }
 
-fn products<S: Storage>(gpu: &Gpu) -> Outcome {
+fn products<S: Storage>(gpu: &Device) -> Outcome {
     let (m, v) = (random::<Matrix<f64, 9, 9>>(4, 101), random::<Vector<f64, 9>>(5, 101));
     let expected: Vec<_> = m.iter().zip(&v).map(|(&m, &v)| m * v).collect();
     let (m, mut v) = (upload::<S, _>(gpu, &m)?, upload::<S, _>(gpu, &v)?);
@@ -75,12 +75,12 @@ fn products<S: Storage>(gpu: &Gpu) -> Outcome {
 
 #[test]
 fn a_9x9_product_has_the_same_bits_in_every_storage() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         products::<Aos>(gpu).and(products::<Soa>(gpu)).and(products::<Blocked>(gpu))
     });
 }
 
-fn padded<S: Storage>(gpu: &Gpu, padding: Padding) -> Outcome {
+fn padded<S: Storage>(gpu: &Device, padding: Padding) -> Outcome {
     let elements = random::<Vec3>(6, 77);
     let mut host = Batch::<Vec3, S>::with_padding(elements.len(), padding)?;
     host.extend_from_slice(&elements);
@@ -100,7 +100,7 @@ fn padded<S: Storage>(gpu: &Gpu, padding: Padding) -> Outcome {
 
 #[test]
 fn padding_and_ranges_survive_the_trip() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         padded::<Aos>(gpu, Padding::NONE)?;
         padded::<Soa>(gpu, Padding::columns(300))?;
         padded::<Blocked>(gpu, Padding::default())?;
@@ -110,7 +110,7 @@ fn padding_and_ranges_survive_the_trip() {
 
 #[test]
 fn a_store_puts_zero_in_aligned_padding() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let dirty: Vec<AlignedMat3> = bytemuck::pod_collect_to_vec(&[1.0_f32; 12 * 70]);
         let mut m = gpu.upload(&dirty)?;
         fuse!(|mut m| m[1].y += 1.0)?;
@@ -122,7 +122,7 @@ fn a_store_puts_zero_in_aligned_padding() {
 
 #[test]
 fn new_batches_are_zero_and_halves_can_meet_in_one_body() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let mut batch = gpu.zeros::<Vec2, Blocked>(42)?;
         assert_eq!(batch.to_vec()?, [Vec2::ZERO; 42]);
         let (mut low, mut high) = batch.view_mut().split_at(21)?;

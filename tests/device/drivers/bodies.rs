@@ -1,11 +1,11 @@
 //! What a body can do, against the same formula on one value.
 
 use alinea::batch::{Aos, BitMask, Blocked, Soa, Storage};
-use alinea::cuda::Gpu;
+use alinea::device::Device;
 use alinea::number::{Mask, Number, Real, repeat_while};
 use alinea::*;
 
-use crate::{Outcome, count, on_both_gpus, random, upload};
+use crate::{Outcome, as_cuda, count, on_every_driver, random, upload};
 use support::elements::assert_same;
 
 const LEN: usize = 333;
@@ -26,7 +26,7 @@ macro_rules! check {
 
 #[test]
 fn the_library_formulas_keep_their_bits() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         check!(gpu, |a: Mat4, b: Mat4| -> Mat4 { a.inverse() * b });
         check!(gpu, |a: Vec3, b: Vec3| -> Vec3 { (a * 1e-30).normalize().cross(b) });
         check!(gpu, |a: DQuat, b: DQuat| -> DQuat {
@@ -43,7 +43,7 @@ fn elementary<T: Real>(a: T, b: T) -> Vector<T, 6> {
 
 #[test]
 fn the_elementary_functions_keep_their_bits() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         check!(gpu, |a: f32, b: f32| -> Vector<f32, 6> { elementary(a, b) });
         check!(gpu, |a: f64, b: f64| -> Vector<f64, 6> { elementary(a, b) });
         Ok(())
@@ -73,7 +73,7 @@ fn tangled<T: Real>(a: T, b: T) -> Vector<T, 3> {
 
 #[test]
 fn branches_and_loops_nest() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         check!(gpu, |a: f32, b: f32| -> Vec3 { tangled(a, b) });
         check!(gpu, |a: f64, b: f64| -> f64 { repeat_while(0, a, |x| x.cmplt(b), |_| b) });
         Ok(())
@@ -82,10 +82,11 @@ fn branches_and_loops_nest() {
 
 #[test]
 fn a_loop_stays_a_loop_whatever_its_limit() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         check!(gpu, |a: Vec4, b: Vec4| -> f32 {
             repeat_while(u32::MAX, a.x, |x| x.cmplt(b.y), |x| x + 0.75)
         });
+        let Some(gpu) = &as_cuda(gpu) else { return Ok(()) };
         assert!(gpu.last_kernel().unwrap().ptx().lines().count() < 500);
         // One loop takes eight iterations at a time, and another the rest.
         assert_eq!((count(gpu, ".pragma"), count(gpu, "add.rn.f32")), (2, 9));
@@ -95,7 +96,7 @@ fn a_loop_stays_a_loop_whatever_its_limit() {
 
 #[test]
 fn broadcasts_indices_masks_and_several_outputs() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         let points = random::<Vec3>(3, LEN);
         let (m, scale, shift) = (random::<Mat4>(4, 1)[0], 0.3_f64, -7_i8);
         let chosen: BitMask = (0..LEN).map(|i| i % 3 == 0).collect();
@@ -121,7 +122,7 @@ fn broadcasts_indices_masks_and_several_outputs() {
 
 #[test]
 fn a_mask_keeps_its_spare_bits_clear() {
-    on_both_gpus(|gpu| {
+    on_every_driver(|gpu| {
         for len in [0, 1, 31, 32, 33, 64, 257] {
             let mut mask = gpu.zero_mask(len)?;
             fuse!(|mut mask| mask = true.into())?;
@@ -131,7 +132,7 @@ fn a_mask_keeps_its_spare_bits_clear() {
     });
 }
 
-fn gathers<S: Storage>(gpu: &Gpu) -> Outcome {
+fn gathers<S: Storage>(gpu: &Device) -> Outcome {
     let (poses, indices) = (random::<Mat4>(5, 60), random::<i8>(6, LEN));
     let (all, index) = (upload::<S, _>(gpu, &poses)?, gpu.upload(&indices)?);
     let mut out = gpu.zeros::<Mat4, Aos>(LEN)?;
@@ -147,5 +148,7 @@ fn gathers<S: Storage>(gpu: &Gpu) -> Outcome {
 
 #[test]
 fn a_gather_never_leaves_its_table() {
-    on_both_gpus(|gpu| gathers::<Aos>(gpu).and(gathers::<Soa>(gpu)).and(gathers::<Blocked>(gpu)));
+    on_every_driver(|gpu| {
+        gathers::<Aos>(gpu).and(gathers::<Soa>(gpu)).and(gathers::<Blocked>(gpu))
+    });
 }
