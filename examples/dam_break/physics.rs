@@ -1,30 +1,25 @@
-//! A column of water collapses in a tank: weakly compressible SPH in two dimensions, on a grid.
-//!
-//! `cargo run --release --features cuda,rayon --example dam_break -- [--cpu]`
+//! The water's formulas, its first state and its step, which `examples/wgpu` runs too.
 //!
 //! The column is 1 wide and 2 high, gravity is 1, and so is the density of water at rest.
 
-mod stage;
-
 use alinea::batch::{Aos, Soa};
-use alinea::device::{Device, DeviceBatch};
+use alinea::device::{Device, DeviceBatch, Error};
 use alinea::spatial::{DeviceGrid, Grid};
-use alinea::{Element, Real, Vec2, Vec4, formula, fuse, vec2, vec3};
-use stage::{Dot, Error, Look, Scene};
+use alinea::{Element, Vec2, Vec4, formula, fuse, vec2};
 
-const TANK: f32 = 5.5;
+pub const TANK: f32 = 5.5;
 /// Ten times the water's greatest speed keeps its density within about 1%.
 const SOUND: f32 = 20.0;
 const VISCOSITY: f32 = 0.02;
 
 #[derive(Clone, Copy, Element)]
-struct Water {
+pub struct Water {
     /// The distance between particles at the start.
-    spacing: f32,
+    pub spacing: f32,
     radius: f32,
     /// Makes the kernel's sum over the first lattice 1.
     weight: f32,
-    dt: f32,
+    pub dt: f32,
 }
 
 /// Wendland's kernel, of the distance as a share of the radius.
@@ -66,43 +61,20 @@ fn acceleration(p: Vec2, own: Vec4, all: &[Vec4], grid: &Grid<f32, 2>, water: Wa
     push * (20.0 * water.weight * per_radius * per_radius) + (inside - p) * stiffness - Vec2::Y
 }
 
-/// The front of a column twice as high as wide (2.25 inches), as `t * sqrt(2 * g / width)` and
-/// `x / width`: J. C. Martin and W. J. Moyce, "An experimental study of the collapse of liquid
-/// columns on a rigid horizontal plane", 1952, figure 3, as read off by the PySPH project.
-const MEASURED: [(f32, f32); 5] =
-    [(0.832, 1.217), (1.219, 1.474), (1.997, 2.292), (2.547, 2.995), (3.345, 4.134)];
-/// Their gate took time to open, and their floor had friction, so a simulation runs ahead.
-const MOST_DIFFERENCE: f32 = 0.2;
-
-struct DamBreak {
-    water: Water,
-    positions: DeviceBatch<Vec2>,
-    velocities: DeviceBatch<Vec2>,
+pub struct Tank {
+    pub water: Water,
+    pub positions: DeviceBatch<Vec2>,
+    pub velocities: DeviceBatch<Vec2>,
+    /// What `measure` gave in the last step.
+    pub measures: DeviceBatch<Vec4, Aos>,
+    pub steps: usize,
     spare: DeviceBatch<Vec2>,
-    measures: DeviceBatch<Vec4, Aos>,
     grid: DeviceGrid<f32, 2>,
-    steps: u32,
-    /// The front at each time of `MEASURED` so far.
-    fronts: Vec<f32>,
 }
 
-impl DamBreak {
-    fn time(&self) -> f32 {
-        self.steps as f32 * self.water.dt
-    }
-}
-
-impl Scene for DamBreak {
-    const NAME: &str = "dam_break";
-    const PARTICLES: usize = 8192;
-    const STEPS: usize = 15_000;
-    const LOOK: Look = Look {
-        pixels: [286, 156],
-        frames_in_a_row: 3,
-        colours: [vec3(30.0, 100.0, 220.0), vec3(235.0, 250.0, 255.0)],
-    };
-
-    fn new(device: &Device, particles: usize) -> Result<Self, Error> {
+impl Tank {
+    /// Starts with about so many particles.
+    pub fn new(device: &Device, particles: usize) -> Result<Self, Error> {
         let across = (particles / 2).isqrt();
         let spacing = 1.0 / across as f32;
         let lattice = (0..49).map(|i| vec2((i % 7 - 3) as f32, (i / 7 - 3) as f32).length() / 3.0);
@@ -115,19 +87,10 @@ impl Scene for DamBreak {
         let (velocities, spare, measures) =
             (device.zeros(len)?, device.zeros(len)?, device.zeros(len)?);
         let grid = Grid::new(&positions, water.radius)?;
-        Ok(Self {
-            water,
-            positions,
-            velocities,
-            spare,
-            measures,
-            grid,
-            steps: 0,
-            fronts: Vec::new(),
-        })
+        Ok(Self { water, positions, velocities, measures, steps: 0, spare, grid })
     }
 
-    fn step(&mut self) -> Result<(), Error> {
+    pub fn step(&mut self) -> Result<(), Error> {
         let Self { water, positions: p, velocities: v, spare, measures, grid, .. } = self;
         grid.rebuild(&*p)?;
         for batch in [&mut *p, &mut *v] {
@@ -142,43 +105,10 @@ impl Scene for DamBreak {
         })?;
 
         self.steps += 1;
-        if MEASURED
-            .get(self.fronts.len())
-            .is_some_and(|&(due, _)| self.time() * Real::sqrt(2.0) >= due)
-        {
-            self.fronts.push(fuse!(max | p = self.positions | p.x)? + 0.5 * self.water.spacing);
-        }
         Ok(())
     }
 
-    fn frame(&mut self) -> Result<(f32, Vec<Dot>), Error> {
-        let dot = |(p, v): (Vec2, Vec2)| (p / vec2(TANK, 3.0), v.length() / 2.5);
-        Ok((
-            self.time(),
-            self.positions.to_vec()?.into_iter().zip(self.velocities.to_vec()?).map(dot).collect(),
-        ))
+    pub fn time(&self) -> f32 {
+        self.steps as f32 * self.water.dt
     }
-
-    fn state(&self) -> Result<Vec<f32>, Error> {
-        Ok(bytemuck::cast_slice(&[self.positions.to_vec()?, self.velocities.to_vec()?].concat())
-            .to_vec())
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        for (&front, (time, measured)) in self.fronts.iter().zip(MEASURED) {
-            let difference = front / measured - 1.0;
-            println!(
-                "front at {time:.2}: {front:.2}; Martin and Moyce measured {measured:.2} ({:+.0}%)",
-                100.0 * difference
-            );
-            if difference.is_nan() || difference.abs() > MOST_DIFFERENCE {
-                return Err("the front is not where it was measured".into());
-            }
-        }
-        Ok(())
-    }
-}
-
-fn main() -> std::process::ExitCode {
-    stage::main::<DamBreak>()
 }
