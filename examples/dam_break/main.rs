@@ -1,6 +1,8 @@
 //! A column of water collapses in a tank: weakly compressible SPH in two dimensions, on a grid.
 //!
 //! `cargo run --release --features cuda,rayon --example dam_break -- [--cpu]`
+//!
+//! With the feature `wgpu`, `--wgpu` runs it on any GPU.
 
 mod physics;
 #[path = "../stage/mod.rs"]

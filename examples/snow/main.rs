@@ -2,6 +2,8 @@
 //! others (2013), in three dimensions.
 //!
 //! `cargo run --release --features cuda,rayon --example snow -- [--cpu]`
+//!
+//! With the feature `wgpu`, `--wgpu` runs it on any GPU.
 
 mod physics;
 #[path = "../stage/mod.rs"]

@@ -1,6 +1,7 @@
 //! What `dam_break` and `snow` share: the command line, the loop of steps, and the report.
 
 mod checksum;
+mod choice;
 mod picture;
 
 use std::io::{IsTerminal, stderr};
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use alinea::batch::{InstructionSet, cap_instruction_set, instruction_set};
 use alinea::device::Device;
+use choice::Choice;
 pub use picture::{Dot, Look};
 
 pub type Error = Box<dyn std::error::Error>;
@@ -32,11 +34,10 @@ pub trait Scene: Sized {
 }
 
 const FRAMES: usize = 6;
-const OPTIONS: &str =
-    "[--cpu] [--lanes sse2|avx2] [--particles N] [--steps N] [--picture FILE.svg]";
+const OPTIONS: &str = "[--cpu] [--wgpu] [--wgpu-flush] [--lanes sse2|avx2] [--particles N] [--steps N] [--picture FILE.svg]";
 
 struct Options {
-    on_cpu: bool,
+    device: Choice,
     particles: usize,
     steps: usize,
     picture: PathBuf,
@@ -45,7 +46,8 @@ struct Options {
 impl Options {
     fn read<S: Scene>() -> Result<Self, Error> {
         let picture = format!("target/{}.svg", S::NAME).into();
-        let mut options = Self { on_cpu: false, particles: S::PARTICLES, steps: S::STEPS, picture };
+        let mut options =
+            Self { device: Choice::Best, particles: S::PARTICLES, steps: S::STEPS, picture };
         let (mut words, usage) =
             (std::env::args_os().skip(1), format!("usage: {} {OPTIONS}", S::NAME));
         while let Some(option) = words.next() {
@@ -57,12 +59,14 @@ impl Options {
                 number.ok_or(format!("`{option}` takes a number from {least} to 100000000"))
             };
             match &*option {
-                "--cpu" => options.on_cpu = true,
+                "--cpu" => options.device = Choice::Cpu,
+                "--wgpu" => options.device = Choice::Wgpu,
+                "--wgpu-flush" => options.device = Choice::WgpuFlush,
                 "--particles" => options.particles = number(200)?,
                 "--steps" => options.steps = number(2)?,
                 "--picture" => options.picture = value()?.into(),
                 "--lanes" => {
-                    options.on_cpu = true;
+                    options.device = Choice::Cpu;
                     cap_instruction_set(match value()?.to_str() {
                         Some("sse2") => InstructionSet::Sse2,
                         Some("avx2") => InstructionSet::Avx2,
@@ -84,10 +88,10 @@ impl Options {
 }
 
 fn run<S: Scene>() -> Result<(), Error> {
-    let Options { on_cpu, particles, steps, picture } = Options::read::<S>()?;
+    let Options { device, particles, steps, picture } = Options::read::<S>()?;
     let cannot_write = |error| format!("cannot write {}: {error}", picture.display());
     picture.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(cannot_write)?;
-    let device = if on_cpu { Device::cpu() } else { Device::best() };
+    let device = device.open()?;
     let mut scene = S::new(&device, particles)?;
     let (time, dots) = scene.frame()?;
     let lanes =

@@ -6,17 +6,20 @@ use std::path::PathBuf;
 use alinea::batch::{InstructionSet, cap_instruction_set};
 use alinea::{UVec2, uvec2};
 
+use crate::choice::Choice;
 use crate::files::Result;
 
 pub const HELP: &str = "\
-usage: trace [MODEL] [--size WIDTHxHEIGHT] [--samples N] [--picture FILE.png] [--cpu] [--lanes SET]
+usage: trace [MODEL] [--size WIDTHxHEIGHT] [--samples N] [--picture FILE.png] [--cpu] [--lanes SET] [--wgpu]
 
   MODEL                 a .glb or .gltf file; without one, a built-in scene
   --size WIDTHxHEIGHT   in pixels (default: 640x400)
   --samples N           paths for each pixel (default: 64); four times as many halve the noise
   --picture FILE.png    where to draw (default: target/trace.png)
   --cpu                 stay on the CPU, even if there is a GPU
-  --lanes sse2|avx2     the same, with nothing above that instruction set";
+  --lanes sse2|avx2     the same, with nothing above that instruction set
+  --wgpu                run on any GPU through wgpu, with the same bits (needs the feature `wgpu`)
+  --wgpu-flush          the same but faster, where subnormals may become zero";
 
 const MOST_PIXELS_ACROSS: u32 = 8192;
 const MOST_SAMPLES: u32 = 1_000_000;
@@ -26,14 +29,19 @@ pub struct Arguments {
     pub size: UVec2,
     pub samples: u32,
     pub picture: Option<PathBuf>,
-    pub on_cpu: bool,
+    pub device: Choice,
 }
 
 impl Arguments {
     /// Returns `None` if the user asked for help.
     pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Option<Self>> {
-        let mut arguments =
-            Self { model: None, size: uvec2(640, 400), samples: 64, picture: None, on_cpu: false };
+        let mut arguments = Self {
+            model: None,
+            size: uvec2(640, 400),
+            samples: 64,
+            picture: None,
+            device: Choice::Best,
+        };
         while let Some(word) = words.next() {
             let option = &*word.to_string_lossy();
             let mut value = || words.next().ok_or(format!("{option} needs a value"));
@@ -41,7 +49,9 @@ impl Arguments {
                 |wanted: &str, value: &OsString| format!("{option} needs {wanted}, not {value:?}");
             match option {
                 "-h" | "--help" => return Ok(None),
-                "--cpu" => arguments.on_cpu = true,
+                "--cpu" => arguments.device = Choice::Cpu,
+                "--wgpu" => arguments.device = Choice::Wgpu,
+                "--wgpu-flush" => arguments.device = Choice::WgpuFlush,
                 "--size" => {
                     let value = value()?;
                     let side = |text| count(text, MOST_PIXELS_ACROSS);
@@ -65,7 +75,7 @@ impl Arguments {
                 }
                 "--lanes" => {
                     let value = value()?;
-                    arguments.on_cpu = true;
+                    arguments.device = Choice::Cpu;
                     cap_instruction_set(match value.to_str() {
                         Some("sse2") => InstructionSet::Sse2,
                         Some("avx2") => InstructionSet::Avx2,

@@ -8,6 +8,8 @@ mod arguments;
 mod built_in;
 #[path = "../stage/checksum.rs"]
 mod checksum;
+#[path = "../stage/choice.rs"]
+mod choice;
 #[path = "../files/mod.rs"]
 mod files;
 mod import;
@@ -45,7 +47,7 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: impl Iterator<Item = OsString>, terminal: &mut impl Write) -> Result<(), Error> {
-    let Some(Arguments { model, size, samples, picture, on_cpu }) = Arguments::parse(arguments)?
+    let Some(Arguments { model, size, samples, picture, device }) = Arguments::parse(arguments)?
     else {
         return Ok(writeln!(terminal, "{}", arguments::HELP)?);
     };
@@ -59,7 +61,7 @@ fn run(arguments: impl Iterator<Item = OsString>, terminal: &mut impl Write) -> 
     // This is undone at once. A picture that cannot be written fails now, not after the long wait.
     drop(output::write_all(&[(&picture, Vec::new())], &inputs)?);
 
-    let device = if on_cpu { Device::cpu() } else { Device::best() };
+    let device = device.open()?;
     let lanes =
         if device.is_cpu() { format!(" with {}", instruction_set()) } else { String::new() };
     let work = format!("{} triangles, {} by {} pixels", scene.triangles.len(), size.x, size.y);
