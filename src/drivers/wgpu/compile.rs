@@ -5,12 +5,14 @@ use std::vec::Vec;
 use super::self_test::Habits;
 use super::wgsl::{Half, Printer, Weights};
 use crate::fuse::reduce::Fold;
-use crate::ir::{Op, Program, Statement};
+use crate::ir::{Op, Program, Region, Statement};
 
-/// The instructions that a GPU's driver compiles in some seconds, and that a software one does.
-const MOST_COMPILED: [usize; 2] = [120_000, 6_000];
-/// Loops are unrolled only if an operation has at most so many instructions on average.
-const MOST_UNROLLED_WEIGHT: usize = 10;
+/// The most instructions that a GPU's driver is given for the usual path, and that a software one is.
+const MOST_COMPILED: [usize; 2] = [60_000, 6_000];
+/// The slow paths of guards are compiled while a shader has fewer, which takes a second or so.
+const QUICKLY_COMPILED: usize = 8_000;
+/// The same where each operation has a branch, and a first call may take longer.
+const QUICKLY_COMPILED_WITH_SUBNORMALS: usize = 24_000;
 
 /// Returns the shaders that run in turn for each launch. The last is the program itself.
 pub fn lower(program: &Program, habits: Habits) -> Vec<Printer> {
@@ -28,31 +30,54 @@ pub fn lower(program: &Program, habits: Habits) -> Vec<Printer> {
         rehearsal.simplify();
         (rehearsal, Half::High)
     });
-    let printer = |(program, half)| {
-        Printer::new(optimized(program, habits), habits.methods, half, habits.cuts_loops)
-    };
-    high_words.into_iter().chain([(program.clone(), Half::Low)]).map(printer).collect()
+    let programs = high_words.into_iter().chain([(program.clone(), Half::Low)]);
+    programs.map(|(program, half)| printer(program, half, habits)).collect()
 }
 
-fn optimized(mut program: Program, Habits { methods, is_cpu, .. }: Habits) -> Program {
+fn printer(
+    mut program: Program,
+    half: Half,
+    Habits { methods, is_cpu, cuts_loops }: Habits,
+) -> Printer {
     program.stop_after_failure();
-    program.outline_rare_paths();
+    program.outline_nested_rare_paths();
     program.flatten_short_arms();
     program.hoist_invariants();
     let (weights, body) = (Weights::new(methods, &program.functions), &program.main.body);
-    let weight = weights.own(&body.statements);
-    if weight > MOST_COMPILED[usize::from(is_cpu)] {
+    let (weight, most) = (weights.own(&body.statements), MOST_COMPILED[usize::from(is_cpu)]);
+    if weight > most {
         program.outline_runs(&|run| {
             weights
                 .interpreted(&weights.load(run))
                 .is_some_and(|interpreter| weights.own(run) > 2 * interpreter)
         });
-    } else if !is_cpu && weight <= MOST_UNROLLED_WEIGHT * body.walk().count() {
+    } else if !is_cpu
+        && !methods.redoes_subnormals()
+        && gathers_in_a_loop(body)
+        && weight < QUICKLY_COMPILED
+        && std::env::var("NOUNROLL").is_err()
+    {
+        // EXPERIMENT
         program.unroll(None);
     }
     program.simplify();
     program
         .verify()
         .unwrap_or_else(|fault| panic!("a pass has broken a program: {fault}\n{program}"));
-    program
+    let quick = if methods.redoes_subnormals() {
+        QUICKLY_COMPILED_WITH_SUBNORMALS
+    } else {
+        QUICKLY_COMPILED
+    };
+    let quick = std::env::var("QUICK").map_or(quick, |n| n.parse().unwrap()); // EXPERIMENT
+    Printer::new(program, methods, half, quick.min(most).saturating_sub(weight), cuts_loops)
+}
+
+/// Only such a loop gains from unrolling, by loading ahead.
+fn gathers_in_a_loop(body: &Region) -> bool {
+    let mut loops = body
+        .usual_path()
+        .filter(|inner| matches!(inner.op, Op::Loop { .. }))
+        .flat_map(|inner| &inner.region);
+    loops.any(|looped| looped.has(|op| matches!(op, Op::Gather { .. })))
 }

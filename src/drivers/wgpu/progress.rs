@@ -193,6 +193,12 @@ impl Progress {
         Ok(position.map(|position| state.in_flight[position as usize].submission.index.clone()))
     }
 
+    /// Returns how many submissions have not finished.
+    pub fn in_flight(&self) -> u32 {
+        self.has_finished(0);
+        lock(&self.state).in_flight.len() as u32
+    }
+
     pub fn has_finished(&self, count: u64) -> bool {
         self.api.poll(None) && matches!(self.unfinished(count), Ok(None))
     }

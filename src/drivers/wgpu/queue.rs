@@ -15,8 +15,8 @@ use crate::runtime::{Buffer, lock};
 
 /// The dispatches of one submission.
 const MOST_DISPATCHES: usize = 64;
-/// So many elements keep a GPU busy for longer than a submission takes.
-const MOST_ELEMENTS: usize = 1 << 23;
+/// So many elements are worth a submission to an idle GPU.
+const MOST_ELEMENTS: usize = 1 << 20;
 /// A loop that never waits runs no further ahead of the GPU.
 const MOST_IN_FLIGHT: u64 = 16;
 /// The bytes of one launch's arguments, which every device allows.
@@ -137,7 +137,10 @@ impl Queue {
         self.progress.check_fault()?;
         let mut recorder = Recorder { queue: self, pending: &mut lock(&self.pending) };
         let made = work(&mut recorder)?;
-        if recorder.pending.is_shared || recorder.pending.elements >= MOST_ELEMENTS {
+        // A GPU pauses between submissions, so the busier it is, the longer they get.
+        let work = recorder.pending.elements / MOST_ELEMENTS;
+        if recorder.pending.is_shared || (work > 0 && work.ilog2() >= 3 * self.progress.in_flight())
+        {
             recorder.flush()?;
         }
         Ok(made)

@@ -13,7 +13,9 @@ pub const SOURCE: &str = include_str!("sort.wgsl");
 pub const ARE_WRITTEN: [bool; 5] = [false, false, true, true, true];
 const DIGIT_BITS: u32 = 8;
 const DIGITS: usize = 1 << DIGIT_BITS;
-const TILE: usize = 15 * DIGITS;
+const EACH: usize = 15;
+const TEAM: usize = 16;
+const TILE: usize = EACH * DIGITS;
 const ARGUMENT_WORDS: usize = 12;
 
 pub fn state_len(keys: usize) -> usize {
@@ -71,7 +73,9 @@ impl Sorter {
 }
 
 fn compile(queue: &Queue) -> Result<[Pipeline; 3], Error> {
-    let text: &String = &SOURCE.into();
+    let own = std::env::var("LIB")
+        .map(|dir| std::fs::read_to_string(std::format!("{dir}/sort.wgsl")).unwrap()); // EXPERIMENT
+    let text = &unrolled(own.as_deref().unwrap_or(SOURCE));
     let pipeline = |entry| {
         queue.pipeline(Source {
             text,
@@ -81,4 +85,24 @@ fn compile(queue: &Queue) -> Result<[Pipeline; 3], Error> {
         })
     };
     Ok([pipeline("count")?, pipeline("scan")?, pipeline("scatter")?])
+}
+
+/// Writes out each loop over `k`. wgpu adds a counter to every loop, with which drivers keep its arrays in memory.
+fn unrolled(source: &str) -> String {
+    let mut parts = source.split("    for (var k = 0u; k < ");
+    let mut text = String::from_iter(parts.next());
+    for part in parts {
+        let pieces = part
+            .split_once("; k++) {")
+            .and_then(|(bound, rest)| Some((bound, rest.split_once("\n    }")?)));
+        let (bound, (body, rest)) = pieces.expect("such a loop stands directly in a function");
+        let rounds = match bound {
+            "EACH" => EACH,
+            "TEAM" => TEAM,
+            _ => DIGIT_BITS as usize / 2,
+        };
+        text.extend((0..rounds).map(|k| std::format!("    {{ const k = {k}u;{body}\n    }}\n")));
+        text += rest;
+    }
+    text
 }

@@ -11,15 +11,23 @@ const FEWEST_STATEMENTS: usize = 24;
 
 impl Program {
     pub fn outline_rare_paths(&mut self) {
+        self.outline(false);
+    }
+
+    /// Gives a slow path within a slow path a function of its own too.
+    pub fn outline_nested_rare_paths(&mut self) {
+        self.outline(true);
+    }
+
+    fn outline(&mut self, nests: bool) {
         let mut builder = Builder::within(&self.main);
-        let mut renaming = Renaming::new(self.main.locals);
-        outline(&mut self.main.body, &mut builder, &mut renaming, &mut self.functions);
+        outline(&mut self.main.body, &mut builder, &mut self.functions, nests);
         self.main.locals = builder.locals;
     }
 
     /// Turns into calls the longest runs of statements that only compute, where they are `worth` it.
     pub fn outline_runs(&mut self, is_worth: &dyn Fn(&[Statement]) -> bool) {
-        let (uses, mut renaming) = (count_uses(&self.main.body), Renaming::new(self.main.locals));
+        let uses = count_uses(&self.main.body);
         let mut call = |statements| {
             let mut run = Region { statements, ..Region::default() };
             let (own_uses, defined) =
@@ -28,7 +36,7 @@ impl Program {
                 |value: &&Value| value.local().is_some() && uses.get(value) != own_uses.get(value);
             let results: Values = defined.filter(is_needed).copied().collect();
             run.results = results.clone();
-            let (callee, inputs) = function_of(&run, &mut renaming, &mut self.functions);
+            let (callee, inputs) = function_of(&run, self.main.locals, &mut self.functions);
             Statement { op: Op::Call(callee), inputs, results, region: None }
         };
         replace_runs(&mut self.main.body, is_worth, &mut call);
@@ -68,16 +76,12 @@ fn replace_runs(
     }
 }
 
-/// Returns a function that does what a region does, and its arguments.
-fn function_of(
-    region: &Region,
-    renaming: &mut Renaming,
-    functions: &mut Vec<Function>,
-) -> (u32, Values) {
+/// Returns a function that does what a region does, and its arguments. The region's own function has so many `locals`.
+fn function_of(region: &Region, locals: u32, functions: &mut Vec<Function>) -> (u32, Values) {
     // Locals are numbered in order of their first use, so equal paths give equal functions.
     let (arguments, mut callee) = (region.free_values(), Builder::default());
     let closed = Region { parameters: arguments.clone(), ..region.clone() };
-    let body = callee.copy_region(&closed, renaming);
+    let body = callee.copy_region(&closed, &mut Renaming::new(locals));
     (intern(functions, Function { body, locals: callee.locals }), arguments)
 }
 
@@ -90,19 +94,17 @@ pub fn intern(functions: &mut Vec<Function>, function: Function) -> u32 {
     }) as u32
 }
 
-fn outline(
-    region: &mut Region,
-    builder: &mut Builder,
-    renaming: &mut Renaming,
-    functions: &mut Vec<Function>,
-) {
+fn outline(region: &mut Region, builder: &mut Builder, functions: &mut Vec<Function>, nests: bool) {
     for statement in &mut region.statements {
         let Some(arm) = &mut statement.region else { continue };
-        if statement.op != (Op::If { is_rare: true }) || !is_worth_a_call(arm) {
-            outline(arm, builder, renaming, functions);
+        let is_outlined = statement.op == (Op::If { is_rare: true }) && is_worth_a_call(arm);
+        if nests || !is_outlined {
+            outline(arm, builder, functions, nests);
+        }
+        if !is_outlined {
             continue;
         }
-        let (callee, arguments) = function_of(arm, renaming, functions);
+        let (callee, arguments) = function_of(arm, builder.locals, functions);
         let results =
             builder.push(Op::Call(callee), &arguments, arm.results.iter().map(|v| v.ty()));
         **arm = builder.close(Vec::new(), Values::new(), results);

@@ -7,7 +7,7 @@ use crate::number::operation::{Binary, Unary};
 const CANDIDATES: [&[&str]; 11] = [
     &["f32_add_native", "f32_add_kept"],
     &["f32_sub_native", "f32_sub_kept"],
-    &["f32_mul_native", "f32_mul_kept"],
+    &["f32_mul_native", "f32_mul_rescaled", "f32_mul_kept"],
     &["f32_fma_native", "f32_fma_kept", "f32_fma_soft"],
     &["f32_div_fused", "f32_div_soft"],
     &["f32_sqrt_fused", "f32_sqrt_soft"],
@@ -44,6 +44,11 @@ impl Methods {
     /// Returns the function for an operation, if it rounds.
     pub fn function(self, op: Arithmetic, ty: Type) -> Option<&'static str> {
         row(op, ty).map(|row| CANDIDATES[row][self.0[row] as usize])
+    }
+
+    /// Whether each `f32` operation has a branch for subnormal numbers.
+    pub const fn redoes_subnormals(self) -> bool {
+        self.0[0] > 0
     }
 
     /// Takes the method after the one that `tried` has for an operation. Gives `None` if there is none.

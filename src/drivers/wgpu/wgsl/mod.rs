@@ -1,7 +1,7 @@
 //! From a program to the text of a shader, which is *hardened*: no compiler's liberties change a bit.
 //!
 //! - Every number is its bits. Comparisons and casts work on those.
-//! - Each float result is xored with a zero that the compiler cannot know, so nothing is fused or reordered.
+//! - A zero that the compiler cannot know is added to the bits of each float result, so nothing is fused or reordered.
 //! - What the hardware may round badly or flush is corrected, or done in integers (`methods`).
 
 mod access;

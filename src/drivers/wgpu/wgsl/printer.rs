@@ -1,6 +1,6 @@
 //! A whole shader: its buffers, its functions and its entry point.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::format;
 use std::string::String;
 use std::vec::Vec;
@@ -35,27 +35,24 @@ pub struct Printer {
     half: Half,
     checks_loops: bool,
     /// The functions that compiled code calls, and whether each is interpreted.
-    called: BTreeSet<(u32, bool)>,
+    called: BTreeMap<u32, bool>,
     byte_code: ByteCode,
     array_starts: Vec<usize>,
 }
 
 impl Printer {
-    /// With `checks_loops`, the shader reports if the driver has cut one short.
-    pub fn new(program: Program, methods: Methods, half: Half, checks_loops: bool) -> Self {
-        let (weights, mut byte_code) =
-            (Weights::new(methods, &program.functions), ByteCode::default());
-        let (mut called, mut compiled) = (BTreeSet::new(), std::vec![&program.main.body]);
-        while let Some(caller) = compiled.pop() {
-            for statement in caller.walk() {
-                let Op::Call(callee) = statement.op else { continue };
-                match weights.interprets(callee) {
-                    is_interpreted if !called.insert((callee, is_interpreted)) => {}
-                    true => byte_code.add(&program.functions, callee),
-                    false => compiled.push(&program.functions[callee as usize].body),
-                }
-            }
-        }
+    /// `budget` is for the slow paths of guards. With `checks_loops`, the shader reports if the driver has cut one short.
+    pub fn new(
+        program: Program,
+        methods: Methods,
+        half: Half,
+        budget: usize,
+        checks_loops: bool,
+    ) -> Self {
+        let called = Weights::new(methods, &program.functions).plan(&program, budget);
+        let (interpreted, mut byte_code) =
+            (called.iter().filter(|(_, is_interpreted)| **is_interpreted), ByteCode::default());
+        interpreted.for_each(|(&number, _)| byte_code.add(&program.functions, number));
         let mut array_starts = Vec::new();
         for array in &program.arrays {
             array_starts.push(byte_code.instructions.len());
@@ -74,6 +71,10 @@ impl Printer {
             (false, true) => MOST_THREADS / 2,
             _ => MOST_THREADS,
         };
+        let threads = std::env::var("THREADS")
+            .ok()
+            .filter(|_| program.reduction.is_none())
+            .map_or(threads, |n| n.parse().unwrap()); // EXPERIMENT
         let (accesses, has_records) = (Access::all(&program), program.can_fail() || checks_loops);
         Self {
             program,
@@ -112,7 +113,7 @@ impl Printer {
         };
         let accessors = program.bindings.iter().zip(assignment).enumerate().map(accessor).collect();
         let context = Context { program, methods: *methods, half: *half, accessors, array_starts };
-        for &(number, is_interpreted) in &self.called {
+        for (&number, &is_interpreted) in &self.called {
             self.function(text, &context, number, is_interpreted);
         }
         element::print(text, &context);

@@ -1,13 +1,14 @@
 //! How much code a driver has to compile, and which functions it is spared by byte code.
 
 use core::cell::RefCell;
+use std::collections::BTreeMap;
 use std::vec::Vec;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::byte_code::Operation;
 use super::{Methods, library};
-use crate::ir::{Function, Op, Statement};
+use crate::ir::{Function, Op, Program, Statement};
 
 /// An interpreter's own instructions.
 const INTERPRETER: usize = 100;
@@ -69,8 +70,48 @@ impl Weights {
         Some(INTERPRETER + cases.sum::<usize>()).filter(|&own| load.compiled > LIGHT.max(2 * own))
     }
 
-    pub fn interprets(&self, function: u32) -> bool {
-        self.interpreted(&self.of_functions[function as usize]).is_some()
+    /// Returns the functions that compiled code calls, and whether each is interpreted.
+    ///
+    /// A light one is compiled, and so are the cheapest others while the `budget` lasts.
+    pub fn plan(&self, program: &Program, mut budget: usize) -> BTreeMap<u32, bool> {
+        // A function's cost is that of its usual path, since its own slow paths are decided apart.
+        let mut costs = Vec::new();
+        for Function { body, .. } in &program.functions {
+            let called = callees(body.usual_path()).map(|callee| costs[callee as usize]);
+            costs.push(called.fold(self.own(&body.statements), usize::saturating_add));
+        }
+        // The calls that a driver would inline, of each function that is not decided yet.
+        let (mut plan, mut sites) = (BTreeMap::new(), BTreeMap::<u32, usize>::new());
+        callees(program.main.body.walk()).for_each(|callee| *sites.entry(callee).or_default() += 1);
+        let cost = |(&callee, &count): (&u32, &usize)| {
+            (costs[callee as usize].saturating_mul(count), callee, count)
+        };
+        while let Some((cost, callee, count)) = sites.iter().map(cost).min() {
+            sites.remove(&callee);
+            let is_light = self.interpreted(&self.of_functions[callee as usize]).is_none();
+            if !is_light && cost > budget {
+                plan.entry(callee).or_insert(true);
+                continue;
+            }
+            budget -= if is_light { 0 } else { cost };
+            let mut compiled = std::vec![callee];
+            while let Some(number) = compiled.pop() {
+                if plan.insert(number, false) != Some(false) {
+                    let body = &program.functions[number as usize].body;
+                    compiled.extend(callees(body.usual_path()));
+                    callees(body.walk())
+                        .for_each(|inner| *sites.entry(inner).or_default() += count);
+                }
+            }
+            sites.retain(|number, _| plan.get(number) != Some(&false));
+        }
+        if std::env::var("SAY").is_ok() {
+            std::eprintln!(
+                "own {} costs {costs:?} {plan:?}",
+                self.own(&program.main.body.statements)
+            );
+        } // EXPERIMENT
+        plan
     }
 
     /// Returns the instructions of the statements without their calls.
@@ -88,4 +129,10 @@ impl Weights {
 fn everything_in(statements: &[Statement]) -> impl Iterator<Item = &Statement> {
     let nested = statements.iter().flat_map(|statement| &statement.region);
     statements.iter().chain(nested.flat_map(|region| region.walk()))
+}
+
+fn callees<'a>(statements: impl Iterator<Item = &'a Statement>) -> impl Iterator<Item = u32> {
+    statements.filter_map(
+        |statement| if let Op::Call(callee) = statement.op { Some(callee) } else { None },
+    )
 }

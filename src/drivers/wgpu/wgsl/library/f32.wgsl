@@ -12,7 +12,7 @@ const F32_NAN = 0x7fc00000u;
 const F32_LEAST_NORMAL = 0x00800000u;
 
 fn hide(bits: u32) -> u32 {
-    return bits ^ hidden_zero;
+    return bits + hidden_zero;
 }
 
 fn float(bits: u32) -> f32 {
@@ -67,36 +67,42 @@ fn f32_fma_native(a: u32, b: u32, c: u32) -> u32 {
 }
 
 // Between 2^-62 and 2^62, where no quotient or remainder is subnormal.
-fn f32_is_moderate(a: u32) -> bool {
-    return f32_is_within(a & MAGNITUDE, 0x20800000u, 0x5e800000u);
+fn f32_are_moderate(a: u32, b: u32) -> bool {
+    return max(2u * a - 0x41000000u, 2u * b - 0x41000000u) <= 0x7c000000u;
 }
 
-// A refined estimate is next to the quotient. Of it and its other neighbour, the one with less remainder is nearer.
+// A refined estimate is right, or a hair over half a digit off. Twice its error then leads to the right neighbour.
+// The result may come from integers, which hides it well enough.
 fn f32_div_fused(a: u32, b: u32) -> u32 {
     let divisor = float(b);
     let reciprocal = 1.0 / divisor;
     let estimate = float(hidden(float(a) * reciprocal));
-    let refined = hidden(fma(fma(-divisor, estimate, float(a)), reciprocal, estimate));
-    let rest = hidden(fma(-divisor, float(refined), float(a)));
-    let neighbour = refined + (i32_shr(rest ^ a, 31u) | 1u);
-    let other_rest = hidden(fma(-divisor, float(neighbour), float(a)));
-    var quotient = select(refined, neighbour, (other_rest & MAGNITUDE) < (rest & MAGNITUDE));
-    if !(f32_is_moderate(a) & f32_is_moderate(b)) {
-        quotient = f32_div_soft(a, b);
+    let refined = fma(fma(-divisor, estimate, float(a)), reciprocal, estimate);
+    let rest = fma(-divisor, refined, float(a));
+    let other = fma(rest, 2.0 * reciprocal, refined);
+    var quotient = bitcast<u32>(select(refined, other, abs(fma(-divisor, other, float(a))) < abs(rest)));
+    if !f32_are_moderate(a, b) {
+        quotient = (a ^ b) & SIGN;
+        if (2u * a != 0u) | !f32_are_moderate(b, b) {
+            quotient = f32_div_soft(a, b);
+        }
     }
     return quotient;
 }
 
-// Tuckerman's test: the root is rounded right if `a` lies between its products with its two neighbours.
+// The same, with Tuckerman's test: the product of two neighbours parts the numbers whose roots round to each.
 fn f32_sqrt_fused(a: u32) -> u32 {
     let reciprocal = inverseSqrt(float(a));
     let estimate = float(hidden(float(a) * reciprocal));
-    let refined = hidden(fma(fma(-estimate, estimate, float(a)), 0.5 * reciprocal, estimate));
-    let is_low = i32_less(0u, hidden(fma(-float(refined), float(refined + 1u), float(a))));
-    let is_high = i32_less(hidden(fma(-float(refined), float(refined - 1u), float(a))), 1u);
-    var root = refined + u32(is_low) - u32(is_high);
+    let refined = fma(fma(-estimate, estimate, float(a)), 0.5 * reciprocal, estimate);
+    let rest = fma(-refined, refined, float(a));
+    let other = fma(rest, reciprocal, refined);
+    var root = bitcast<u32>(select(refined, other, (fma(-refined, other, float(a)) > 0.0) == (rest > 0.0)));
     if !f32_is_within(a, 0x20000000u, 0x7e000000u) {
-        root = f32_sqrt_soft(a);
+        root = a;
+        if a != 0u {
+            root = f32_sqrt_soft(a);
+        }
     }
     return root;
 }

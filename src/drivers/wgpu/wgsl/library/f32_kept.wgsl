@@ -34,9 +34,26 @@ fn f32_sub_kept(a: u32, b: u32) -> u32 {
 }
 
 // A factor that was flushed leaves zero, or NaN beside an infinite one.
+fn f32_may_be_flushed(product: u32) -> bool {
+    return 2u * product - 2u * F32_LEAST_NORMAL > 2u * (F32_INFINITY - F32_LEAST_NORMAL);
+}
+
+// The smaller factor is then below 2^-63. A fused addition rounds the magnified product to a subnormal number's digits.
+fn f32_mul_rescaled(a: u32, b: u32) -> u32 {
+    var product = f32_mul_native(a, b);
+    if f32_may_be_flushed(product) {
+        let least = f32_magnify(min(a & MAGNITUDE, b & MAGNITUDE));
+        let most = max(a & MAGNITUDE, b & MAGNITUDE);
+        let magnified = f32_mul_native(least, most);
+        let subnormal = f32_fma_native(least, most, 0x20800000u) - 0x20800000u;
+        product = select(f32_mul_native(magnified, 0x1f800000u), subnormal, magnified <= 0x20800000u) | ((a ^ b) & SIGN);
+    }
+    return product;
+}
+
 fn f32_mul_kept(a: u32, b: u32) -> u32 {
     var product = f32_mul_native(a, b);
-    if !f32_is_within(product & MAGNITUDE, F32_LEAST_NORMAL, F32_INFINITY) {
+    if f32_may_be_flushed(product) {
         if min(a << 1u, b << 1u) != 0u {
             product = f32_mul_soft(a, b);
         }
