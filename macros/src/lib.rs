@@ -52,3 +52,9 @@ pub fn lower_body(input: TokenStream) -> TokenStream {
         .unwrap_or_else(Error::into_compile_error)
         .into()
 }
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn method_name(input: TokenStream) -> TokenStream {
+    formula::hiding::name_type(&parse_macro_input!(input)).into()
+}

@@ -77,9 +77,15 @@ impl<B: FormulaBackend> On<B> {
         StructLiteral(Witness::NEW)
     }
 
-    /// Sees the call of a method of `R`.
+    /// Sees the call of a method of `R`. The last argument holds the test that nothing hides it.
     #[inline(always)]
-    pub fn method_of<R: ?Sized, M: Masking>(self, _: &R, method: &str, _: Witness<M>) -> Self {
+    pub fn method_of<R: ?Sized, M: Masking>(
+        self,
+        _: &R,
+        method: &str,
+        _: Witness<M>,
+        _: Witness<*const R>,
+    ) -> Self {
         if const { B::RECORDS && !M::IS_MASKED } && !is_own_method(type_name::<R>(), method) {
             B::record_each_call();
         }
@@ -94,9 +100,15 @@ impl<B: FormulaBackend> On<B> {
 
     /// Like `method_of`, for a receiver that is no place.
     #[inline(always)]
-    pub fn receiver<R, M: Masking>(self, receiver: R, method: &str, masking: Witness<M>) -> R {
+    pub fn receiver<R, M: Masking>(
+        self,
+        receiver: R,
+        method: &str,
+        masking: Witness<M>,
+        tested: Witness<*const R>,
+    ) -> R {
         if const { B::RECORDS } {
-            self.method_of(&receiver, method, masking);
+            self.method_of(&receiver, method, masking, tested);
         }
         receiver
     }

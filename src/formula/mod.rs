@@ -28,6 +28,7 @@ mod floats;
 mod foreign;
 mod held;
 pub mod held_table;
+pub mod hiding;
 mod hints;
 pub mod index;
 mod integers;
@@ -51,6 +52,7 @@ mod shown;
 pub mod stages;
 mod table;
 mod tries;
+pub mod unlift;
 mod weighted;
 pub mod witness;
 pub mod work;
@@ -72,6 +74,8 @@ pub(crate) use work::{Finished, Pending};
 
 /// What the macros expand to. None of this is for calling by hand.
 pub mod expansion {
+    pub use alinea_macros::method_name;
+
     pub use super::argument::{Wanted, expected};
     pub use super::array::{Array, Local, inline_len};
     pub use super::backend::{FormulaBackend, Uniformity};
@@ -85,6 +89,7 @@ pub mod expansion {
     pub use super::foreign::Twin;
     pub use super::held::Held;
     pub use super::held_table::{Brackets, NoRows, Rows};
+    pub use super::hiding::{self, Has, Name};
     pub use super::index::{Access, Indexed, Part, Slice};
     pub use super::lend::{Lend, Lent, Nameable};
     pub use super::lift::{In, Same, assert_lifted, narrow_discriminant};
@@ -97,6 +102,7 @@ pub mod expansion {
     pub use super::scatter::{Kind, Passed, Takes};
     pub use super::shown::{Shown, Text};
     pub use super::table::Summand;
+    pub use super::unlift::{ByPath, Direct, Unlift};
     pub use super::witness::{Masked, Witness, unreachable};
     pub use super::work::{Calling, Finished, Pending};
     pub use crate::batch::Element;
@@ -118,7 +124,7 @@ pub mod expansion {
         pub use crate::formula::{
             adaptors, argument, backend, borrow, borrowed, callee, constant, control, convert,
             cursor, divide, held_table, index, lend, lift, lookup, operator, ordering, overrides,
-            plain, refused, returned, scatter, search, sequence, stages, witness, work,
+            plain, refused, returned, scatter, search, sequence, stages, unlift, witness, work,
         };
     }
 

@@ -1,19 +1,65 @@
-//! Telling this library's methods from those that a user's trait adds to its types.
+//! This library's methods for each type, and where Rust finds them.
 //!
 //! rustc names the function that a path calls, but not that of a method call. So this goes by the receiver's
-//! type and the method's name: where the type has such a method of ours, Rust finds no other. A method that is
-//! missing here costs a recording at each call. Those that take the mask need no entry.
+//! type and the method's name. Where the type has such a method of ours, `hiding.rs` sees to it that Rust finds no
+//! other. A method that is missing here can be hidden, and costs a recording at each call unless it takes the mask.
+
+use alinea_macros::method_name;
+
+use super::hiding::{
+    Absent, AbsentBehind, AbsentFromSlice, Added, ByMut, ByRef, ByValue, Has, Name, Standard, Tried,
+};
+use super::unlift::{Methods, Size, family};
+use super::witness::Witness;
+use crate::random::draws::for_each_draw;
 
 /// The kinds of number in a type, as bits.
-type Numbers = u8;
+type Kinds = u8;
 
-const FLOAT: Numbers = 1;
-const SIGNED: Numbers = 2;
-const UNSIGNED: Numbers = 4;
-const TRUTH: Numbers = 8;
-const INTEGER: Numbers = SIGNED | UNSIGNED;
-const NUMBER: Numbers = FLOAT | INTEGER;
-const ANY: Numbers = NUMBER | TRUTH;
+const FLOAT: Kinds = 1;
+const SIGNED: Kinds = 2;
+const UNSIGNED: Kinds = 4;
+const TRUTH: Kinds = 8;
+const ANY: Kinds = FLOAT | SIGNED | UNSIGNED | TRUTH;
+
+/// The groups of numbers that a row can be for, each as a bound and as bits.
+mod numbers {
+    #![allow(non_upper_case_globals, reason = "a row names both with one word")]
+    use super::{ANY, FLOAT, Kinds, SIGNED, TRUTH, UNSIGNED};
+    use crate::number::{Float, Int, Mask, Primitive, Scalar, Signed};
+
+    macro_rules! groups {
+        ($($Group:ident = $kinds:expr, [$($bounds:tt)+];)+) => {$(
+            pub trait $Group: $($bounds)+ {}
+            impl<P: $($bounds)+> $Group for P {}
+            pub const $Group: Kinds = $kinds;
+        )+};
+    }
+    groups! {
+        Floats = FLOAT, [Float];
+        Integers = SIGNED | UNSIGNED, [Int];
+        SignedIntegers = SIGNED, [Int + Signed];
+        SignedNumbers = FLOAT | SIGNED, [Primitive + Signed];
+        Numbers = FLOAT | SIGNED | UNSIGNED, [Primitive];
+        Truths = TRUTH, [Mask];
+        Any = ANY, [Scalar];
+    }
+
+    /// Lanes of any integer have the methods that `std` gives to one sign.
+    pub trait Signs {
+        type IfSigned<Signed, Unsigned>;
+    }
+    pub const Signs: Kinds = Integers;
+
+    macro_rules! signs {
+        ($($Chosen:ident: $($I:ty)+;)+) => {$($(
+            impl Signs for $I {
+                type IfSigned<Signed, Unsigned> = $Chosen;
+            }
+        )+)+};
+    }
+    signs!(Signed: i8 i16 i32 i64 isize; Unsigned: u8 u16 u32 u64 usize;);
+}
 
 /// `receiver` is what `type_name` gives.
 #[must_use]
@@ -24,7 +70,7 @@ pub fn is_own_method(receiver: &str, method: &str) -> bool {
     }
     let (path, arguments) = receiver.split_once('<').unwrap_or((receiver, ""));
     let name = match path.rsplit_once("::") {
-        _ if receiver.starts_with('[') => "[",
+        _ if receiver.starts_with('[') => "Array",
         Some((module, name)) if module.starts_with("alinea::") => name,
         _ => return false,
     };
@@ -41,7 +87,7 @@ pub fn is_own_method(receiver: &str, method: &str) -> bool {
     name == "Vector" && is_swizzle(method, size[0]) || METHODS.iter().any(has_it)
 }
 
-fn numbers_of(word: &str) -> Option<Numbers> {
+fn numbers_of(word: &str) -> Option<Kinds> {
     match word.split_at_checked(1)? {
         ("L", "aneMask") => Some(TRUTH),
         (_, width) if width != "size" && width.parse::<u8>().is_err() => None,
@@ -53,9 +99,10 @@ fn numbers_of(word: &str) -> Option<Numbers> {
 }
 
 fn is_among([columns, rows]: [usize; 2], sizes: &str) -> bool {
-    let own = if rows == 0 { std::format!("{columns}") } else { std::format!("{columns}x{rows}") };
+    let own =
+        if rows == 0 { std::format!("{columns}") } else { std::format!("{columns} x {rows}") };
     sizes.is_empty()
-        || sizes.split(' ').any(|size| size == own || size == "square" && columns == rows)
+        || sizes.split(", ").any(|size| size == own || size == "square" && columns == rows)
 }
 
 /// Tests for the likes of `zyx`, `with_x` and `with_zx`.
@@ -71,146 +118,241 @@ fn is_swizzle(method: &str, len: usize) -> bool {
 }
 
 /// A type, its numbers, its sizes unless it may have any, and methods that all those have.
-type Row = (&'static str, Numbers, &'static str, &'static str);
+type Row = (&'static str, Kinds, &'static str, &'static str);
 
-/// Tests in `tests/package` have rustc confirm each entry, and find what is missing.
-#[rustfmt::skip]
-pub const METHODS: &[Row] = &[
-    ("*", ANY, "", "clone into"),
-    ("Lanes", FLOAT, "", "powi"),
-    ("Vector", FLOAT, "", "powi"),
-    ("[", ANY, "", "is_empty len map"),
-    ("Table", ANY, "", "gather gather_weighted is_empty len"),
-    ("Rows", ANY, "", "is_empty len"),
-    ("Part", ANY, "", "is_empty len"),
-    ("Constant", ANY, "", "is_empty len"),
-    ("Group", ANY, "", "is_empty len"),
-    ("Local", ANY, "", "len"),
-    ("Joined", ANY, "", "len"),
-    ("Adder", ANY, "", "is_empty len"),
-    ("Range", ANY, "", "contains"),
-    ("Maybe", ANY, "", "cloned copied flatten"),
-    ("Lanes", FLOAT, "", "
-        acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh exp exp2 exp_m1 exponent floor fract
-        fract_gl hypot is_finite is_infinite is_nan is_normal is_sign_negative is_sign_positive ldexp lerp
-        lerp_monotonic ln ln_1p log log10 log2 modulo move_towards mul_add next_down next_up powf recip remap round
-        round_ties_even rsqrt saturate sin sin_cos sinh smoothstep sqrt step tan tanh to_bits to_degrees to_radians
-        total_cmp trunc"),
-    ("Lanes", INTEGER, "", "
-        abs_diff bit_count cast_signed cast_unsigned checked_add checked_div checked_mul checked_neg checked_rem
-        checked_shl checked_shr checked_sub cmp count_ones count_zeros is_multiple_of is_negative is_positive
-        is_power_of_two leading_ones leading_zero_count leading_zeros next_power_of_two overflowing_add
-        overflowing_mul overflowing_sub pow reverse_bits reversed_bits rotate_left rotate_right saturating_abs
-        saturating_add saturating_add_signed saturating_add_unsigned saturating_mul saturating_neg saturating_pow
-        saturating_sub shl_by shr_by swap_bytes trailing_ones trailing_zeros unsigned_abs wrapping_abs wrapping_add
-        wrapping_add_signed wrapping_add_unsigned wrapping_mul wrapping_neg wrapping_pow wrapping_shl wrapping_shr
-        wrapping_sub"),
-    ("Lanes", NUMBER, "", "
-        cast cast_into cmpeq cmpge cmpgt cmple cmplt cmpne max max_fast max_num midpoint min min_fast min_num
-        partial_cmp to_array"),
-    ("Lanes", FLOAT | SIGNED, "", "abs signum"),
-    ("LaneMask", TRUTH, "", "convert select then_some to_array"),
-    ("Vector", FLOAT, "", "
+/// Says where the methods of each row are found. `P` is the number.
+macro_rules! found {
+    ($($Family:ident $Numbers:ident $sizes:tt $Found:ty: $($method:ident)+;)+) => {$(
+        const _: () = {
+            trait Sizes {}
+            found!(@sizes $sizes);
+            $(impl<P: numbers::$Numbers, S: Sizes> Has<method_name!($method)> for Methods<family::$Family, P, S> {
+                type Found = $Found;
+            })+
+        };
+    )+};
+    (@sizes []) => { impl<S> Sizes for S {} };
+    (@sizes [square]) => { impl<const N: usize> Sizes for Size<N, N> {} };
+    (@sizes [$($columns:literal $(x $rows:literal)?),+]) => { $(impl Sizes for Size<$columns $(, $rows)?> {})+ };
+}
+
+macro_rules! methods {
+    ([$($row:expr,)+] $($Family:ident $Numbers:ident [$($sizes:tt)*] $Found:ty: $($method:ident)+;)+) => {
+        /// Tests in `tests/package` have rustc confirm each entry, and find what is missing.
+        pub const METHODS: &[Row] = &[
+            $($row,)+
+            $((stringify!($Family), numbers::$Numbers, stringify!($($sizes)*), stringify!($($method)+)),)+
+        ];
+        found!($($Family $Numbers [$($sizes)*] $Found: $($method)+;)+);
+    };
+}
+
+methods! {
+    [
+        ("*", ANY, "", "clone into"),
+        ("Lanes", SIGNED | UNSIGNED, "", "max min"),
+        ("Table", ANY, "", "gather gather_weighted is_empty len"),
+        ("Rows", ANY, "", "is_empty len"),
+        ("Part", ANY, "", "is_empty len"),
+        ("Constant", ANY, "", "is_empty len"),
+        ("Group", ANY, "", "is_empty len"),
+        ("Local", ANY, "", "len"),
+        ("Joined", ANY, "", "len"),
+        ("Adder", ANY, "", "is_empty len"),
+    ]
+    Array Any [] Absent: is_empty len;
+    Array Any [] ByValue: map;
+    Range Any [] ByRef: contains;
+    Maybe Any [] ByValue: and cloned copied flatten or unwrap_or unwrap_or_default xor zip;
+    Maybe Any [] ByRef: is_none is_some;
+    OrderingInLanes Any [] ByValue: is_eq is_ge is_gt is_le is_lt is_ne reverse then;
+    LaneMask Truths [] ByValue: then_some;
+    LaneMask Truths [] Added<bool>: select;
+    LaneMask Truths [] Absent: convert to_array;
+    Lanes Floats [] ByValue:
+        acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh exp exp2 exp_m1 floor fract hypot is_finite
+        is_infinite is_nan is_normal is_sign_negative is_sign_positive ln ln_1p log log10 log2 max min mul_add
+        next_down next_up powf powi recip round round_ties_even sin sin_cos sinh sqrt tan tanh to_bits to_degrees
+        to_radians trunc;
+    Lanes Floats [] ByRef: total_cmp;
+    Lanes Floats [] Added<P>:
+        exponent fract_gl lerp lerp_monotonic modulo move_towards remap rsqrt saturate smoothstep step;
+    Lanes Floats [] Added<P::Int>: ldexp;
+    Lanes Integers [] ByValue:
+        abs_diff checked_add checked_div checked_mul checked_neg checked_rem checked_shl checked_shr checked_sub
+        count_ones count_zeros leading_ones leading_zeros overflowing_add overflowing_mul overflowing_sub pow
+        reverse_bits rotate_left rotate_right saturating_add saturating_mul saturating_pow saturating_sub swap_bytes
+        trailing_ones trailing_zeros wrapping_add wrapping_mul wrapping_neg wrapping_pow wrapping_shl wrapping_shr
+        wrapping_sub;
+    Lanes Signs [] P::IfSigned<ByValue, Absent>:
+        cast_unsigned is_negative is_positive saturating_abs saturating_add_unsigned saturating_neg unsigned_abs
+        wrapping_abs wrapping_add_unsigned;
+    Lanes Signs [] P::IfSigned<Absent, ByValue>:
+        cast_signed is_multiple_of is_power_of_two next_power_of_two saturating_add_signed wrapping_add_signed;
+    Lanes Integers [] Standard: cmp;
+    Lanes Integers [] Added<P>: bit_count leading_zero_count reversed_bits;
+    Lanes Integers [] Added<u32>: shl_by shr_by;
+    Lanes Numbers [] ByValue: midpoint;
+    Lanes Numbers [] Standard: partial_cmp;
+    Lanes Numbers [] Added<P>: cmpeq cmpge cmpgt cmple cmplt cmpne max_fast max_num min_fast min_num;
+    Lanes Numbers [] Added<(), Witness<P>>: cast cast_into;
+    Lanes Numbers [] Absent: to_array;
+    Lanes SignedNumbers [] ByValue: abs signum;
+    Vector Floats [] ByValue:
         abs_diff_eq angle_between ceil checked_normalize clamp_length clamp_length_max clamp_length_min copysign cos
         distance exp exp2 floor fract fract_gl is_finite is_finite_mask is_nan is_nan_mask is_normalized length
         length_fast length_recip lerp lerp_monotonic ln log2 midpoint move_towards mul_add normalize
-        normalize_and_length normalize_fast normalize_or normalize_or_zero orthonormalize powf project_onto
+        normalize_and_length normalize_fast normalize_or normalize_or_zero orthonormalize powf powi project_onto
         project_onto_normalized recip reflect refract reject_from reject_from_normalized round saturate sin sin_cos
-        smoothstep sqrt step trunc try_normalize"),
-    ("Vector", NUMBER, "", "
-        cast clamp_fast cmpeq cmpge cmpgt cmple cmplt cmpne distance_squared dot dot_into_vec element_product
-        element_sum length_squared max max_element max_element_fast max_fast max_position min min_element
-        min_element_fast min_fast min_position outer_product"),
-    ("Vector", INTEGER, "", "
+        smoothstep sqrt step trunc;
+    Vector Numbers [] ByValue:
+        cast clamp clamp_fast cmpeq cmpge cmpgt cmple cmplt cmpne distance_squared div_euclid dot dot_into_vec
+        element_product element_sum length_squared max max_element max_element_fast max_fast max_position min
+        min_element min_element_fast min_fast min_position outer_product rem_euclid;
+    Vector Integers [] ByValue:
         chebyshev_distance checked_add checked_div checked_manhattan_distance checked_mul checked_sub
-        manhattan_distance saturating_add saturating_add_signed saturating_mul saturating_sub wrapping_add
-        wrapping_add_signed wrapping_mul wrapping_sub"),
-    ("Vector", ANY, "", "as_array as_mut_array map resize select swizzle to_array to_layout write_to_slice"),
-    ("Vector", TRUTH, "", "all any bitmask set test"),
-    ("Vector", FLOAT | SIGNED, "", "abs is_negative_bitmask is_negative_mask signum"),
-    ("Vector", SIGNED, "", "
-        saturating_add_unsigned saturating_sub_unsigned wrapping_add_unsigned wrapping_sub_unsigned"),
-    ("Vector", NUMBER, "2", "
+        manhattan_distance saturating_add saturating_add_signed saturating_div saturating_mul saturating_sub
+        wrapping_add wrapping_add_signed wrapping_div wrapping_mul wrapping_sub;
+    Vector Floats [] Tried: try_normalize;
+    Vector Any [] ByRef: as_array;
+    Vector Any [] ByMut: as_mut_array;
+    Vector Any [] ByValue: map resize swizzle to_array to_layout write_to_slice;
+    Vector Truths [] ByValue: all any bitmask select test;
+    Vector Truths [] ByMut: set;
+    Vector SignedNumbers [] ByValue: abs is_negative_bitmask is_negative_mask signum;
+    Vector SignedIntegers [] ByValue:
+        saturating_add_unsigned saturating_sub_unsigned wrapping_add_unsigned wrapping_sub_unsigned;
+    Vector Numbers [2] ByValue:
         as_dvec2 as_i16vec2 as_i64vec2 as_i8vec2 as_isizevec2 as_ivec2 as_u16vec2 as_u64vec2 as_u8vec2 as_usizevec2
-        as_uvec2 as_vec2"),
-    ("Vector", FLOAT | SIGNED, "2", "perp perp_dot rotate"),
-    ("Vector", FLOAT, "2", "rotate_angle to_angle to_polar"),
-    ("Vector", FLOAT, "2 3", "angle_to rotate_towards"),
-    ("Vector", ANY, "2 3", "extend"),
-    ("Vector", NUMBER, "3", "
+        as_uvec2 as_vec2;
+    Vector SignedNumbers [2] ByValue: perp perp_dot rotate;
+    Vector Floats [2] ByValue: rotate_angle to_angle to_polar;
+    Vector Floats [2, 3] ByValue: angle_to rotate_towards;
+    Vector Any [2, 3] ByValue: extend;
+    Vector Numbers [3] ByValue:
         as_dvec3 as_i16vec3 as_i64vec3 as_i8vec3 as_isizevec3 as_ivec3 as_u16vec3 as_u64vec3 as_u8vec3 as_usizevec3
-        as_uvec3 as_vec3 cross"),
-    ("Vector", FLOAT, "3", "
+        as_uvec3 as_vec3 cross;
+    Vector Floats [3] ByValue:
         any_orthogonal_vector any_orthonormal_pair any_orthonormal_vector rotate_axis rotate_x rotate_y rotate_z slerp
-        to_homogeneous to_octahedral to_spherical"),
-    ("Vector", ANY, "3 4", "truncate"),
-    ("Vector", NUMBER, "4", "
+        to_homogeneous to_octahedral to_spherical;
+    Vector Any [3, 4] ByValue: truncate;
+    Vector Numbers [4] ByValue:
         as_dvec4 as_i16vec4 as_i64vec4 as_i8vec4 as_isizevec4 as_ivec4 as_u16vec4 as_u64vec4 as_u8vec4 as_usizevec4
-        as_uvec4 as_vec4"),
-    ("Vector", FLOAT, "4", "project"),
-    ("Matrix", FLOAT, "", "
-        abs abs_diff_eq cast columns div_scalar is_finite is_nan map mul_scalar orthonormalize qr recip resize
-        to_cols_array_2d to_layout transpose write_cols_to_slice"),
-    ("Matrix", FLOAT, "2x2", "
-        add_mat2 as_dmat2 as_mat2 mul_mat2 mul_transpose_vec2 mul_vec2 sub_mat2 transpose_mul_vec2"),
-    ("Matrix", FLOAT, "2x2 2x3 3x3 4x3 4x4", "to_cols_array"),
-    ("Matrix", FLOAT, "2x2 3x3 4x4", "to_rows_array"),
-    ("Matrix", FLOAT, "3x3", "
-        add_mat3 as_dmat3 as_mat3 mul_mat3 mul_transpose_vec3 mul_vec3 sub_mat3 transform_point2 transform_vector2
-        transpose_mul_vec3"),
-    ("Matrix", FLOAT, "3x3 4x4", "to_euler"),
-    ("Matrix", FLOAT, "4x4", "
-        add_mat4 as_dmat4 as_mat4 checked_to_scale_rotation_translation mul_mat4 mul_transpose_vec4 mul_vec4
-        project_point3 sub_mat4 to_scale_rotation_translation transform_point3 transform_vector3 transpose_mul_vec4
-        try_to_scale_rotation_translation"),
-    ("Matrix", FLOAT, "square", "
+        as_uvec4 as_vec4;
+    Vector Floats [4] ByValue: project;
+    Matrix Floats [] ByRef:
+        abs abs_diff_eq col columns div_scalar is_finite is_nan mul_scalar orthonormalize qr recip row
+        to_cols_array_2d transpose write_cols_to_slice;
+    Matrix Floats [] ByValue: cast map resize to_layout;
+    Matrix Floats [2 x 2] ByRef: add_mat2 mul_mat2 mul_transpose_vec2 mul_vec2 sub_mat2 transpose_mul_vec2;
+    Matrix Floats [2 x 2] ByValue: as_dmat2 as_mat2;
+    Matrix Floats [2 x 2, 2 x 3, 3 x 3, 4 x 3, 4 x 4] ByRef: to_cols_array;
+    Matrix Floats [2 x 2, 3 x 3, 4 x 4] ByRef: to_rows_array;
+    Matrix Floats [3 x 3] ByRef:
+        add_mat3 mul_mat3 mul_transpose_vec3 mul_vec3 sub_mat3 transform_point2 transform_vector2 transpose_mul_vec3;
+    Matrix Floats [3 x 3] ByValue: as_dmat3 as_mat3;
+    Matrix Floats [3 x 3, 4 x 4] ByRef: to_euler;
+    Matrix Floats [4 x 4] ByRef:
+        add_mat4 checked_to_scale_rotation_translation mul_mat4 mul_transpose_vec4 mul_vec4 project_point3 sub_mat4
+        to_scale_rotation_translation transform_point3 transform_vector3 transpose_mul_vec4
+        try_to_scale_rotation_translation;
+    Matrix Floats [4 x 4] ByValue: as_dmat4 as_mat4;
+    Matrix Floats [square] ByRef:
         adjugate checked_inverse checked_solve determinant determinant_fast diagonal inverse inverse_fast
-        inverse_or_zero mul_diagonal_scale polar signed_svd solve svd symmetric_eigen try_inverse try_solve"),
-    ("Quaternion", FLOAT, "", "
+        inverse_or_zero mul_diagonal_scale polar signed_svd solve svd symmetric_eigen try_inverse try_solve;
+    Matrix Floats [] ByMut: col_mut set_row;
+    Quaternion Floats [] ByValue:
         abs_diff_eq angle_between as_dquat as_quat cast checked_inverse checked_normalize conjugate dot exp integrate
         integrate_local inverse is_finite is_nan is_near_identity is_normalized length length_recip length_squared
         lerp ln mul_quat mul_vec3 normalize normalize_fast powf rotate_towards slerp slerp_long to_array to_axis_angle
-        to_euler to_layout to_scaled_axis to_swing_twist to_vec4 try_inverse try_normalize write_to_slice"),
-    ("DualQuaternion", FLOAT, "", "
+        to_euler to_layout to_scaled_axis to_swing_twist to_vec4 write_to_slice xyz;
+    Quaternion Floats [] Tried: try_inverse try_normalize;
+    DualQuaternion Floats [] ByValue:
         aligned_with inverse lerp normalize sclerp to_layout to_rotation_translation transform_point3
-        transform_vector3"),
-    ("Affine", FLOAT, "", "
-        abs_diff_eq cast checked_inverse inverse inverse_fast is_finite is_nan to_layout transform_point
-        transform_vector try_inverse"),
-    ("Affine", FLOAT, "2", "as_affine2 as_daffine2 to_scale_angle_translation transform_point2 transform_vector2"),
-    ("Affine", FLOAT, "2 3", "to_cols_array to_cols_array_2d write_cols_to_slice"),
-    ("Affine", FLOAT, "3", "
-        as_affine3 as_daffine3 checked_to_scale_rotation_translation to_scale_rotation_translation transform_point3
-        transform_vector3 try_to_scale_rotation_translation"),
-    ("Aabb", FLOAT, "", "
-        center closest_point contains_point including intersection intersects_aabb is_empty size surface_area transformed union"),
-    ("Capsule", FLOAT, "", "
+        transform_vector3;
+    Affine Floats [] ByRef:
+        abs_diff_eq checked_inverse inverse inverse_fast is_finite is_nan transform_point transform_vector
+        try_inverse;
+    Affine Floats [] ByValue: cast to_layout;
+    Affine Floats [2] ByValue: as_affine2 as_daffine2;
+    Affine Floats [2] ByRef: to_scale_angle_translation transform_point2 transform_vector2;
+    Affine Floats [2, 3] ByRef: to_cols_array to_cols_array_2d write_cols_to_slice;
+    Affine Floats [3] ByValue: as_affine3 as_daffine3;
+    Affine Floats [3] ByRef:
+        checked_to_scale_rotation_translation to_scale_rotation_translation transform_point3 transform_vector3
+        try_to_scale_rotation_translation;
+    Aabb Floats [] ByRef:
+        center closest_point contains_point including intersection intersects_aabb is_empty size surface_area
+        transformed union;
+    Capsule Floats [] ByRef:
         aabb closest_point contains_point intersects_aabb intersects_capsule intersects_obb intersects_sphere segment
-        signed_distance"),
-    ("Cubic", FLOAT, "", "length position split t_at_length velocity"),
-    ("Frustum", FLOAT, "", "contains_point intersects_aabb intersects_capsule intersects_obb intersects_sphere"),
-    ("Isometry2", FLOAT, "", "
+        signed_distance;
+    Cubic Floats [] ByRef: length position split t_at_length velocity;
+    Frustum Floats [] ByRef: contains_point intersects_aabb intersects_capsule intersects_obb intersects_sphere;
+    Isometry2 Floats [] ByRef:
         inv_mul inverse inverse_transform_point inverse_transform_vector lerp normalize slerp transform_point
-        transform_vector"),
-    ("Isometry3", FLOAT, "", "
+        transform_vector;
+    Isometry3 Floats [] ByRef:
         inv_mul inverse inverse_transform_point inverse_transform_vector lerp normalize slerp transform_point
-        transform_vector"),
-    ("Maybe", ANY, "", "and is_none is_some or unwrap_or unwrap_or_default xor zip"),
-    ("Obb", FLOAT, "", "
-        aabb closest_point contains_point intersects_aabb intersects_obb intersects_sphere signed_distance
-        surface_area transformed"),
-    ("OrderingInLanes", ANY, "", "is_eq is_ge is_gt is_le is_lt is_ne reverse"),
-    ("Plane", FLOAT, "", "closest_point signed_distance"),
-    ("Ray", FLOAT, "", "
+        transform_vector;
+    Obb Floats [] ByRef:
+        aabb closest_point contains_point intersects_aabb intersects_obb intersects_sphere is_empty signed_distance
+        surface_area transformed;
+    Plane Floats [] ByRef: closest_point signed_distance;
+    Ray Floats [] ByRef:
         at checked_intersect_aabb checked_intersect_capsule checked_intersect_obb checked_intersect_sphere
-        closest_point try_intersect_aabb try_intersect_capsule try_intersect_obb try_intersect_sphere"),
-    ("Ray", FLOAT, "3", "
-        checked_intersect_plane checked_intersect_triangle try_intersect_plane try_intersect_triangle"),
-    ("Rotation2", FLOAT, "", "angle angle_to direction inv_mul inverse lerp normalize slerp"),
-    ("ScaleRotationTranslation", FLOAT, "", "
+        closest_point try_intersect_aabb try_intersect_capsule try_intersect_obb try_intersect_sphere;
+    Ray Floats [3] ByRef:
+        checked_intersect_plane checked_intersect_triangle try_intersect_plane try_intersect_triangle;
+    Rotation2 Floats [] ByValue: angle angle_to direction inv_mul inverse lerp normalize slerp;
+    ScaleRotationTranslation Floats [] ByRef:
         inv_mul inverse inverse_transform_point inverse_transform_vector lerp pose slerp transform_point
-        transform_vector"),
-    ("Segment", FLOAT, "", "closest_point closest_points"),
-    ("Sphere", FLOAT, "", "aabb closest_point contains_point intersects_aabb intersects_sphere signed_distance"),
-    ("Triangle", FLOAT, "", "area barycentric checked_barycentric closest_point normal try_barycentric"),
-];
+        transform_vector;
+    Segment Floats [] ByRef: closest_point closest_points;
+    Sphere Floats [] ByRef: aabb closest_point contains_point intersects_aabb intersects_sphere signed_distance;
+    Triangle Floats [] ByRef: area barycentric checked_barycentric closest_point normal try_barycentric;
+}
+
+// A GPU need not know these: they take the mask, or no plain type has them.
+found! {
+    Array Any [] Absent: chunks chunks_exact contains first get iter iter_mut last partition_point swap windows;
+    Array Any [] Absent: weighted_sum;
+    Array Any [] AbsentFromSlice: gather gather_weighted;
+    Vector Any [] Absent: is_empty iter len;
+    Matrix Any [] Absent: is_empty iter len;
+    Vector Any [] AbsentBehind: chunks chunks_exact contains first get last partition_point windows;
+    Matrix Any [] AbsentBehind: chunks chunks_exact contains first get last partition_point windows;
+    Cursor Any [] ByMut: all any find find_map next nth position;
+    Range Any [] ByMut: all any find find_map next nth position;
+    Maybe Any [] ByValue:
+        and_then expect filter is_none_or is_some_and map map_or map_or_else or_else unwrap unwrap_or_else;
+    Maybe Any [] ByMut: replace take;
+    OrderingInLanes Any [] ByValue: then_with;
+    LaneMask Truths [] ByValue: then;
+    LaneMask Truths [] Added<fn() -> bool>: branch;
+    Lanes Floats [] ByValue: clamp;
+    Lanes Numbers [] ByValue: div_euclid rem_euclid;
+    Lanes Integers [] ByValue: ilog10 ilog2 isqrt saturating_div wrapping_div wrapping_rem;
+    Lanes Signs [] P::IfSigned<Absent, ByValue>: div_ceil next_multiple_of;
+    Rng Any [] ByMut: range;
+}
+
+macro_rules! draws {
+    ($($(#[$doc:meta])* $name:ident -> $Plain:ty = $draw:ident $(::<$F:ty>)?;)+) => {
+        found!(Rng Any [] ByMut: $($name)+;);
+    };
+}
+for_each_draw!(draws);
+
+impl<F, P, S> Has<method_name!(clone)> for Methods<F, P, S> {
+    type Found = Standard;
+}
+
+macro_rules! swizzles {
+    ($($least:literal: $($len:literal)+;)+) => {$($(
+        impl<P, const HASH: u64> Has<Name<HASH, $least>> for Methods<family::Vector, P, Size<$len>> {
+            type Found = ByValue;
+        }
+    )+)+};
+}
+swizzles!(2: 2 3 4; 3: 3 4; 4: 4;);

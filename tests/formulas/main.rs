@@ -65,6 +65,7 @@ mod generics;
 mod iterators;
 mod loops;
 mod names;
+mod namesakes;
 mod numbers;
 mod random;
 mod runs;

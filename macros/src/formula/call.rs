@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprCall, ExprPath, Ident, Member};
+use syn::{Expr, ExprCall, ExprPath, GenericArgument, Ident, Member, Path, PathArguments, Type};
 
 use super::argument::{Argument, Call, Callee};
 use super::hints::prefixed;
@@ -62,8 +62,8 @@ impl Lowering<'_> {
             Some(path) => {
                 let (callee, masking) =
                     (self.associated(path, has_constants_only), self.masking_witness(&mut call));
-                let on = &self.on;
-                quote_spanned!(whole.span()=> #on.called(#callee, #masking)(#(#codes),*))
+                let (unhidden, on) = (self.unhidden_path(path, arguments.len()), &self.on);
+                quote_spanned!(whole.span()=> #on.called(#callee, { #unhidden #masking })(#(#codes),*))
             }
         };
         self.finish_call(call, &code, whole.span())
@@ -81,10 +81,29 @@ impl Lowering<'_> {
         match &path.qself {
             Some(qualified) if qualified.as_token.is_some() => {
                 let ty = self.lower_type(&qualified.ty, &quote!(__f));
-                quote!(<#ty>::#item)
+                let mut named = path.path.clone();
+                named.segments = named.segments.into_iter().take(qualified.position).collect();
+                // Lanes have the methods of these in other traits.
+                if ["Ord", "PartialOrd", "Default"].iter().any(|name| is_standard(&named, name)) {
+                    return quote!(<#ty>::#item);
+                }
+                let (named, item) = (self.lower_trait(named), path.path.segments.last());
+                quote!(<#ty as #named>::#item)
             }
             _ => self.named(&owner, quote!(::#item), has_constants_only),
         }
+    }
+
+    fn lower_trait(&mut self, mut named: Path) -> Path {
+        for part in &mut named.segments {
+            let PathArguments::AngleBracketed(list) = &mut part.arguments else { continue };
+            for argument in &mut list.args {
+                if let GenericArgument::Type(ty) = argument {
+                    *ty = Type::Verbatim(self.lower_type(ty, &quote!(__f)));
+                }
+            }
+        }
+        named
     }
 
     /// Lowers `Some(x)` and a tuple struct.

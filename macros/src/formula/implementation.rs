@@ -10,6 +10,7 @@ use syn::{
 
 use super::function::Lowered;
 use super::generics::{Parameters, Unbounded, parameter_types};
+use super::hiding::found;
 use super::hints::prefixed;
 use super::item::{Formula, quiet};
 use super::tokens::{is_punct, last, mentions, replace_word, rewrite};
@@ -133,12 +134,13 @@ impl Formula {
             };
             let generics = quote!(#lifetimes __B: #hidden::FormulaBackend, #(#declared),*);
             code.extend([conditions(&block.attrs), conditions(&method.attrs)]);
-            code.extend(
-                self.in_a_scope(
-                    &enums,
-                    &quote!(impl<#generics> #head where #(#bounds,)* { #items }),
-                ),
-            );
+            let mut on_lanes = quote!(impl<#generics> #head where #(#bounds,)* { #items });
+            if let (Some(this), None) = (method.sig.receiver(), &block.trait_) {
+                let [has, items] = found(&method.sig.ident, this, &hidden);
+                on_lanes
+                    .extend(quote!(impl<#generics> #has for #head where #(#bounds,)* { #items }));
+            }
+            code.extend(self.in_a_scope(&enums, &on_lanes));
         }
         Ok(code)
     }

@@ -147,9 +147,10 @@ impl Lowering<'_> {
         }
         let (method, arguments, span) =
             (self.method_name(whole), self.method_arguments(whole, &mut call), whole.method.span());
+        let unhidden = self.unhidden(whole);
         let (masking, name, on) =
             (self.masking_witness(&mut call), whole.method.to_string(), &self.on);
-        let code = quote_spanned!(span=> #on.receiver(#receiver, #name, #masking).#method(#(#arguments),*));
+        let code = quote_spanned!(span=> #on.receiver(#receiver, #name, #masking, #unhidden).#method(#(#arguments),*));
         self.finish_call(call, &code, span)
     }
 
@@ -163,8 +164,9 @@ impl Lowering<'_> {
     ) -> TokenStream {
         let (masking, name, span) =
             (self.masking_witness(&mut call), whole.method.to_string(), whole.method.span());
-        let on = &self.on;
-        let seen = quote_spanned!(span=> #on.method_of(&#place, #name, #masking).then(#code));
+        let (unhidden, on) = (self.unhidden(whole), &self.on);
+        let seen =
+            quote_spanned!(span=> #on.method_of(&#place, #name, #masking, #unhidden).then(#code));
         self.finish_call(call, &seen, span)
     }
 

@@ -18,6 +18,7 @@ mod failure;
 mod function;
 pub mod fused;
 mod generics;
+pub mod hiding;
 mod hints;
 mod implementation;
 pub mod item;
@@ -39,6 +40,7 @@ use quote::{ToTokens, quote};
 use syn::{Error, Ident, Result};
 
 use generics::Parameters;
+use hiding::Decoys;
 use hints::Hints;
 use looping::{PlainNeed, Speculation};
 use region::Target;
@@ -110,6 +112,7 @@ struct Lowering<'h> {
     witnesses: TokenStream,
     /// The names of the functions that are called, each with the variable of its namesake.
     namesakes: Vec<(Ident, Ident)>,
+    decoys: Decoys,
     /// Statements that have rustc confirm a guess.
     proofs: TokenStream,
     /// For each open block that declares items, the types whose form on lanes rustc chooses.
@@ -161,6 +164,7 @@ impl<'h> Lowering<'h> {
             own_name: None,
             witnesses: TokenStream::new(),
             namesakes: Vec::new(),
+            decoys: Decoys::new(),
             proofs: TokenStream::new(),
             choosers: vec![Vec::new()],
             error: None,
@@ -193,12 +197,13 @@ impl<'h> Lowering<'h> {
         code: &TokenStream,
     ) -> Result<TokenStream> {
         let (namesakes, code) = (self.declare_namesakes(), self.with_choosers(code));
-        let proofs = &self.proofs;
+        let (proofs, decoys) = (&self.proofs, self.declare_decoys());
         let Self { on, start, closures, takes_closures, witnesses, error, .. } = self;
         let cell = (!takes_closures).then(|| quote!(let #closures = &#on.for_closures();));
         let block = quote!({
             use #library::__private::formula as __f;
             use __f::lanes::*;
+            #decoys
             let #start = #outer;
             let mut #on = #start;
             #cell

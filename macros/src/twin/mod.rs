@@ -8,7 +8,7 @@ pub mod shape;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{DeriveInput, Generics, Ident, Member, Type, parse_quote};
+use syn::{DeriveInput, GenericParam, Generics, Ident, Member, Type, parse_quote};
 
 use crate::formula::tokens::replace_word;
 use shape::{Shape, Slot, Variant, variant_maker, variant_test};
@@ -133,6 +133,30 @@ impl Twin<'_> {
         }
     }
 
+    /// Returns the way back to the plain type, in which a trait's method may hide a formula.
+    fn unlift(&self) -> TokenStream {
+        let (hidden, name, ty) = (self.hidden(), &self.input.ident, self.ty());
+        let arguments = self.input.generics.params.iter().map(|parameter| match parameter {
+            GenericParam::Lifetime(_) => quote!('static),
+            GenericParam::Type(parameter) => parameter.ident.to_token_stream(),
+            GenericParam::Const(parameter) => parameter.ident.to_token_stream(),
+        });
+        let mut generics = self.generics.clone();
+        generics.params.push(parse_quote!(__Layout));
+        let (parameters, _, bounds) = generics.split_for_impl();
+        quote! {
+            #[doc(hidden)]
+            #[allow(private_bounds, non_snake_case)]
+            impl #parameters #hidden::Unlift<__Layout> for #ty #bounds {
+                type Plain = #name<#(#arguments),*>;
+                type Depth = #hidden::Direct;
+                type Base = <Self as #hidden::Unlift<__Layout>>::Plain;
+                type Lanes = <Self as #hidden::Unlift<__Layout>>::Plain;
+                type Methods = Self;
+            }
+        }
+    }
+
     /// Returns the `impl`s that every twin has.
     pub fn common(&self) -> TokenStream {
         let hidden = self.hidden();
@@ -146,6 +170,7 @@ impl Twin<'_> {
             self.implement(quote!(::core::clone::Clone for), quote!(), clone),
             self.implement(quote!(::core::marker::Copy for), quote!(), quote!()),
             self.implement(quote!(#hidden::Twin for), quote!(), quote!()),
+            self.unlift(),
             if self.derived.has("PartialEq") { self.equality() } else { quote!() },
             if self.derived.has("PartialOrd") { self.order() } else { quote!() },
             if let Shape::Enum(variants) = self.shape { self.variants(variants) } else { quote!() },

@@ -25,6 +25,17 @@ mod prelude {
     pub const PRIMES: [u32; 4] = [2, 3, 5, 7];
     pub static TABLE: [u32; 11] = [8, 0, 41, 3, 19, 1000, 5, 77, 2, 6, 30];
 
+    /// Rust finds its method after ours, so only a path calls it.
+    pub trait Namesake {
+        fn transpose(&mut self) -> Self;
+    }
+
+    impl<T: alinea::Real> Namesake for alinea::Matrix<T, 3, 3> {
+        fn transpose(&mut self) -> Self {
+            *self + *self
+        }
+    }
+
     /// Generic code, which knows no mask.
     #[inline(always)]
     pub fn bump<T: Number>(count: &mut T) -> T {

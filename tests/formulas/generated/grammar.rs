@@ -177,7 +177,11 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
             "std::array::from_fn::<_, 4, _>(|at| $closure:U at as u32 ^ $U)",
         ],
         'L' => &["[$U; 9]"],
-        'M' => &["Mat3::from_cols($V, $V, Vec3::Z)"],
+        'M' => &[
+            "Mat3::from_cols($V, $V, Vec3::Z)",
+            "($M).transpose()",
+            "<Mat3 as Namesake>::transpose(&mut { $M })",
+        ],
         'E' => &["Plane::Line($U)", "(Plane::Box { inner: $O, size: $F })"],
         'S' => &[
             "($S).filter(|&$new:U| $in $closure:B $B)",

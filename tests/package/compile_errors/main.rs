@@ -107,6 +107,11 @@ fn what_a_formula_cannot_hold_gets_one_error() {
 }
 
 #[test]
+fn a_method_that_hides_the_one_on_lanes_is_refused() {
+    check("hiding.rs", USUAL, ignore_output_conflict);
+}
+
+#[test]
 fn a_write_that_does_not_fit_its_operand_gets_one_error() {
     check("operands.rs", USUAL, ignore_output_conflict);
 }

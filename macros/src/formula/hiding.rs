@@ -1,0 +1,120 @@
+//! The test that no trait of the user's hides the method that lanes call. The library's `formula/hiding.rs` explains it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{ExprMethodCall, ExprPath, Ident, Receiver, ReceiverKind};
+
+use super::Lowering;
+use super::tokens::last;
+use super::types::owner;
+
+/// The names of the methods that are called, for each number of arguments.
+pub type Decoys = BTreeMap<usize, BTreeSet<Ident>>;
+
+/// Returns the type that stands for a method's name, without its path.
+pub fn name_type(method: &Ident) -> TokenStream {
+    let name = method.unraw().to_string();
+    // FNV-1a.
+    let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    let len = Literal::usize_unsuffixed(least_len(&name).unwrap_or(0));
+    quote!(Name::<#hash, #len>)
+}
+
+/// Returns the length of the shortest vector that has a swizzle such as `zyx` or `with_zx`.
+fn least_len(name: &str) -> Option<usize> {
+    let letters = name.strip_prefix("with_").unwrap_or(name);
+    let axes: BTreeSet<_> = letters.chars().map(|axis| "xyzw".find(axis)).collect::<Option<_>>()?;
+    let len = (axes.last()? + 1).max(2);
+    match letters == name {
+        true => (2..=4).contains(&letters.len()).then_some(len),
+        false => (axes.len() == letters.len() && axes.len() < 4).then(|| len.max(axes.len() + 1)),
+    }
+}
+
+/// Returns the `impl`'s trait and items that say where Rust finds a method which is a formula.
+pub fn found(method: &Ident, this: &Receiver, hidden: &TokenStream) -> [TokenStream; 2] {
+    let found = match this.kind {
+        ReceiverKind::Reference(_, _, None) => quote!(ByRef),
+        ReceiverKind::Reference(..) => quote!(ByMut),
+        _ => quote!(ByValue),
+    };
+    let name = name_type(method);
+    [quote!(#hidden::Has<#hidden::#name>), quote!(type Found = #hidden::hiding::#found;)]
+}
+
+fn module(arity: usize) -> Ident {
+    format_ident!("__decoys{arity}")
+}
+
+impl Lowering<'_> {
+    /// Returns a witness of a receiver's type, with the test in an arm that never runs.
+    pub(super) fn unhidden(&mut self, whole: &ExprMethodCall) -> TokenStream {
+        let ends = [whole.receiver.span(), whole.paren_token.span.join()];
+        self.tested(&whole.method, whole.args.len(), ends)
+    }
+
+    /// `ends` are those of the user's call, which rustc quotes in its advice.
+    fn tested(&mut self, method: &Ident, arity: usize, ends: [Span; 2]) -> TokenStream {
+        self.decoys.entry(arity).or_default().insert(method.clone());
+        let (module, name, on) = (module(arity), name_type(method), &self.on);
+        let [first, last] = ends.map(|end| Span::mixed_site().located_at(end));
+        let [receiver, call, own, argument, result] =
+            ["__receiver", "__call", "__own", "__argument", "__result"]
+                .map(|name| Ident::new(name, first));
+        let steps @ [a, b, c, d, e] =
+            &[0, 1, 2, 3, 4].map(|step| format_ident!("__step{step}", span = first));
+        let (units, arguments) = (vec![quote_spanned!(last=> ()); arity], vec![&argument; arity]);
+        let decoy = quote_spanned!(last=> .#method(#(#units),*));
+        let called = quote_spanned!(last=> #own.#method(#(#arguments),*));
+        quote!({
+            let #receiver = __f::Witness::NEW;
+            if true { #receiver } else {
+                __f::unreachable();
+                use __f::hiding::traits::*;
+                let #call = __f::hiding::Call::new(#on, #receiver, __f::#name, #module::StandIn);
+                let ((#a, #b, #c), (#d, #e, _), (#own, #argument, #result)) = #call.steps();
+                #result.see(#called);
+                #[allow(unstable_name_collisions)]
+                {
+                    use #module::YourTraitHidesAMethodSoRenameYours as _;
+                    #(#steps #decoy;)*
+                }
+                #call.close();
+                #receiver
+            }
+        })
+    }
+
+    /// The same as a statement, for a path such as `f32::saturate`, which may be no inherent function.
+    pub(super) fn unhidden_path(&mut self, path: &ExprPath, inputs: usize) -> Option<TokenStream> {
+        let has_trait = path.qself.as_ref().is_some_and(|qualified| qualified.as_token.is_some());
+        let owner = owner(path).filter(|owner| {
+            !has_trait && self.is_surely_plain(owner) && !self.hints.is_concrete(last(owner))
+        })?;
+        let unhidden = self.tested(last(&path.path), inputs.checked_sub(1)?, [path.span(); 2]);
+        Some(quote!(let _: __f::Witness<*const __f::ByPath<#owner>> = #unhidden;))
+    }
+
+    pub(super) fn declare_decoys(&self) -> TokenStream {
+        let modules = self.decoys.iter().map(|(&arity, names)| {
+            let (module, units) = (module(arity), vec![quote!(_: ()); arity]);
+            let methods: Vec<_> = names.iter().map(|name| quote!(fn #name(self, #(#units),*) {})).collect();
+            quote! {
+                #[allow(warnings, clippy::all, clippy::pedantic, clippy::nursery)]
+                mod #module {
+                    pub trait YourTraitHidesAMethodSoRenameYours: ::core::marker::Sized { #(#methods)* }
+                    impl<T> YourTraitHidesAMethodSoRenameYours for T {}
+                    pub struct StandIn;
+                    impl StandIn { #(pub #methods)* }
+                }
+            }
+        });
+        modules.collect()
+    }
+}
