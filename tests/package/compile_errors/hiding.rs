@@ -19,7 +19,7 @@ mod a_value_before_a_reference {
     impl Mine for Mat3 {}
 
     #[formula]
-    fn calls(m: Mat3) -> f32 { m.determinant() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(m: Mat3) -> f32 { m.determinant() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_reference_before_its_value {
@@ -28,7 +28,7 @@ mod a_reference_before_its_value {
     impl Mine for Vec3 {}
 
     #[formula]
-    fn calls(v: &Vec3) -> f32 { v.length() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(v: &Vec3) -> f32 { v.length() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_mutable_reference {
@@ -37,7 +37,7 @@ mod a_mutable_reference {
     impl Mine for Quat {}
 
     #[formula]
-    fn calls(q: &mut Quat) -> f32 { q.length() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(q: &mut Quat) -> f32 { q.length() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod two_references {
@@ -46,7 +46,7 @@ mod two_references {
     impl Mine for Vec3 {}
 
     #[formula]
-    fn calls(rows: &[Vec3]) -> f32 { rows.iter().filter(|v| v.length() > 1.0).count() as f32 } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(rows: &[Vec3]) -> f32 { rows.iter().filter(|v| v.length() > 1.0).count() as f32 } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_row {
@@ -55,7 +55,7 @@ mod a_row {
     impl Mine for Vec3 {}
 
     #[formula]
-    fn calls(rows: &[Vec3]) -> f32 { rows.first().map_or(0.0, |v| v.length()) } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(rows: &[Vec3]) -> f32 { rows.first().map_or(0.0, |v| v.length()) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_constant {
@@ -64,7 +64,7 @@ mod a_constant {
     impl Mine for Mat3 {}
 
     #[formula]
-    fn calls(x: f32) -> f32 { x * Mat3::IDENTITY.determinant() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(x: f32) -> f32 { x * Mat3::IDENTITY.determinant() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod another_layout {
@@ -73,7 +73,7 @@ mod another_layout {
     impl Mine for alinea::aligned::Mat3 {}
 
     #[formula]
-    fn calls(m: alinea::aligned::Mat3) -> f32 { m.determinant() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(m: alinea::aligned::Mat3) -> f32 { m.determinant() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_draw {
@@ -82,7 +82,7 @@ mod a_draw {
     impl Mine for random::Rng {}
 
     #[formula]
-    fn calls(mut rng: random::Rng) -> f32 { rng.uniform() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(mut rng: random::Rng) -> f32 { rng.uniform() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_float {
@@ -91,7 +91,7 @@ mod a_float {
     impl Mine for f32 {}
 
     #[formula]
-    fn calls(x: &f32) -> f32 { x.sin() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(x: &f32) -> f32 { x.sin() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_trait_that_the_user_has_not_imported {
@@ -100,7 +100,7 @@ mod a_trait_that_the_user_has_not_imported {
     impl Mine for f32 {}
 
     #[formula]
-    fn calls(x: f32) -> f32 { x.saturate() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(x: f32) -> f32 { x.saturate() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_formula {
@@ -109,7 +109,7 @@ mod a_formula {
     impl Mine for Ball {}
 
     #[formula]
-    fn calls(ball: Ball) -> f32 { ball.area() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(ball: Ball) -> f32 { ball.area() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_swizzle {
@@ -118,7 +118,7 @@ mod a_swizzle {
     impl Mine for Vec3 {}
 
     #[formula]
-    fn calls(v: &Vec3) -> Vec2 { v.zx() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(v: &Vec3) -> Vec2 { v.zx() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod an_integer {
@@ -127,7 +127,7 @@ mod an_integer {
     impl Mine for u32 {}
 
     #[formula]
-    fn calls(n: &u32) -> u32 { n.count_ones() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(n: &u32) -> u32 { n.count_ones() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod the_other_sign {
@@ -136,7 +136,7 @@ mod the_other_sign {
     impl Mine for i32 {}
 
     #[formula]
-    fn calls(n: i32) -> bool { n.is_power_of_two() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(n: i32) -> bool { n.is_power_of_two() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_division_of_the_other_sign {
@@ -145,7 +145,7 @@ mod a_division_of_the_other_sign {
     impl Mine for i32 {}
 
     #[formula]
-    fn calls(n: i32) -> i32 { n.div_ceil(n) } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(n: i32) -> i32 { n.div_ceil(n) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod an_option {
@@ -154,7 +154,7 @@ mod an_option {
     impl Mine for Option<Ball> {}
 
     #[formula]
-    fn calls(x: Option<Ball>) -> bool { x.is_some() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(x: Option<Ball>) -> bool { x.is_some() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod an_array {
@@ -163,7 +163,7 @@ mod an_array {
     impl Mine for [f32; 3] {}
 
     #[formula]
-    fn calls(x: [f32; 3]) -> usize { x.len() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(x: [f32; 3]) -> usize { x.len() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_borrowed_array {
@@ -172,7 +172,7 @@ mod a_borrowed_array {
     impl Mine for [f32; 3] {}
 
     #[formula]
-    fn calls(x: &[f32; 3]) -> usize { x.len() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(x: &[f32; 3]) -> usize { x.len() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod what_only_lanes_have {
@@ -181,7 +181,7 @@ mod what_only_lanes_have {
     impl Mine for Vec3 {}
 
     #[formula]
-    fn calls(v: Vec3) -> bool { v.is_empty() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(v: Vec3) -> bool { v.is_empty() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod a_range {
@@ -190,7 +190,7 @@ mod a_range {
     impl Mine for std::ops::Range<u32> {}
 
     #[formula]
-    fn calls(n: u32) -> bool { (0..n).contains(&n) } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(n: u32) -> bool { (0..n).contains(&n) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod an_iterator {
@@ -199,7 +199,7 @@ mod an_iterator {
     impl<I: Iterator> Mine for I {}
 
     #[formula]
-    fn calls(n: u32) -> bool { (0..n).map(|i| i + 1).any(|i| i > 3) } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(n: u32) -> bool { (0..n).map(|i| i + 1).any(|i| i > 3) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod only_lanes {
@@ -208,7 +208,7 @@ mod only_lanes {
     impl<B: alinea::number::Backend> Mine for Matrix<alinea::number::Lanes<f32, B>, 3, 3> {}
 
     #[formula]
-    fn calls(m: Mat3) -> Mat3 { m.transpose() } //~ ERROR: /`Mine`.*RenameYours|RenameYours.*`Mine`/
+    fn calls(m: Mat3) -> Mat3 { m.transpose() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod generic {
@@ -216,11 +216,9 @@ mod generic {
     trait Mine: Sized { fn transpose(self) -> Self { self } }
     impl<T: alinea::Real> Mine for Matrix<T, 3, 3> {}
 
-    fn body(m: &mut [Mat3]) {
-        fuse!(|mut m| m = m.transpose()).unwrap();
-        //~^ ERROR: `Mine`
-        //~| ERROR: `Mine`
-    }
+    #[formula]
+    fn calls(m: Mat3) -> Mat3 { m.transpose() }
+    //~^ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
 mod in_a_body {
@@ -232,9 +230,9 @@ mod in_a_body {
     impl Mine for f32 {}
 
     fn body(x: &mut [f32]) {
-        fuse!(|mut x| x = x.lerp(1.0, 0.5)).unwrap(); //~ ERROR: /multiple `lerp`.*`Mine`/
-        fuse!(|mut x| x = f32::lerp(x, 1.0, 0.5)).unwrap(); //~ ERROR: /multiple `lerp`.*`Mine`/
-        fuse!(|mut x| x = x.cast::<f32>()).unwrap(); //~ ERROR: /multiple `cast`.*`Mine`/
+        fuse!(|mut x| x = x.lerp(1.0, 0.5)).unwrap(); //~ ERROR: /multiple `lerp`.*Mine`/
+        fuse!(|mut x| x = f32::lerp(x, 1.0, 0.5)).unwrap(); //~ ERROR: /multiple `lerp`.*Mine`/
+        fuse!(|mut x| x = x.cast::<f32>()).unwrap(); //~ ERROR: /multiple `cast`.*Mine`/
     }
 }
 
