@@ -182,13 +182,13 @@ where
     R: Unlift<L, Methods: Has<N, Found = F>, Base: 'a, Lanes: 'a>,
     F: Found<OnLanes: Before<'a, R::Depth, R::Lanes, S>> + Before<'a, R::Depth, R::Base, S>,
 {
-    pub fn steps(self) -> Steps<'a, F, R::Depth, R::Base, R::Lanes, S> {
+    pub fn __steps(self) -> Steps<'a, F, R::Depth, R::Base, R::Lanes, S> {
         unreachable()
     }
 }
 
 pub trait StepsOfTable<Steps>: Sized {
-    fn steps(self) -> Steps {
+    fn __steps(self) -> Steps {
         unreachable()
     }
 }
@@ -203,7 +203,7 @@ where
 }
 
 pub trait StepsOfCursor<Steps> {
-    fn steps(&self) -> Steps {
+    fn __steps(&self) -> Steps {
         unreachable()
     }
 }
@@ -217,7 +217,7 @@ where
 }
 
 pub trait StepsOfOther<S> {
-    fn steps(&mut self) -> OnlyPlain<'static, First, (), S> {
+    fn __steps(&mut self) -> OnlyPlain<'static, First, (), S> {
         unreachable()
     }
 }

@@ -195,7 +195,8 @@ methods! {
     Lanes Numbers [] ByValue: midpoint;
     Lanes Numbers [] Standard: partial_cmp;
     Lanes Numbers [] Added<P>: cmpeq cmpge cmpgt cmple cmplt cmpne max_fast max_num min_fast min_num;
-    Lanes Numbers [] Added<(), Witness<P>>: cast cast_into;
+    Lanes Numbers [] Added<()>: cast;
+    Lanes Numbers [] Added<(), Witness<P>>: cast_into;
     Lanes Numbers [] Absent: to_array;
     Lanes SignedNumbers [] ByValue: abs signum;
     Vector Floats [] ByValue:

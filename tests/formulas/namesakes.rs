@@ -6,7 +6,7 @@ use alinea::{Element, IVec3, Mat3, Quat, Vec3, Vec4, formula, fuse, vec4};
 
 use crate::{Input, on_every_device};
 
-agree!(found_first through_every_reference by_paths);
+agree!(found_first through_every_reference of_our_traits by_paths);
 
 #[derive(Clone, Copy, Element)]
 struct Ball {
@@ -77,6 +77,25 @@ fn through_every_reference(Input { v, k, n }: Input, table: &[Vec4]) -> Vec4 {
     let rows = table.iter().filter(|row| row.clamp(-v.abs(), v.abs()).try_normalize().is_some());
     let inverse = rotation.try_inverse().map_or(0.0, |q| q.w) + x.clamp(0.0, 1.0);
     vec4(taken as f32, found.then_some(1.0).unwrap_or(0.0), rows.count() as f32, inverse)
+}
+
+/// Each of these is tested by a call of its own, whose arguments must fit.
+#[formula]
+fn of_our_traits(Input { v, k, n }: Input, _: &[Vec4]) -> Vec4 {
+    use alinea::number::{Integer, Mask, Number};
+
+    let (x, y) = (v.x, v.y);
+    let blends = x.lerp(y, 0.5)
+        + x.lerp_monotonic(y, 0.5)
+        + x.move_towards(y, 0.5)
+        + x.remap(0.0, 1.0, y, 3.0);
+    let edges = x.step(y) + x.smoothstep(0.0, 1.0) + x.saturate() + x.fract_gl() + x.modulo(3.0);
+    let scaled =
+        x.abs().max_num(1.0).rsqrt().ldexp(3.0_f32.exponent()).min_num(y).max_fast(x).min_fast(y);
+    let bits = k.bit_count() + k.leading_zero_count() + k.reversed_bits().shr_by(28).shl_by(1);
+    let is_less = x.cmplt(y) & x.cmple(y) & y.cmpgt(x) & y.cmpge(x) & x.cmpne(y) & !k.cmpeq(3);
+    let whole: f32 = n.cast_into();
+    vec4(blends, edges, scaled, is_less.select(bits.cast::<f32>(), is_less.branch(|| x, || whole)))
 }
 
 static IS_KEPT: AtomicBool = AtomicBool::new(true);

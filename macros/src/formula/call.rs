@@ -88,7 +88,7 @@ impl Lowering<'_> {
                     return quote!(<#ty>::#item);
                 }
                 let (named, item) = (self.lower_trait(named), path.path.segments.last());
-                quote_spanned!(qualified.ty.span()=> <#ty as #named>::#item)
+                quote!(<#ty as #named>::#item)
             }
             _ => self.named(&owner, quote!(::#item), has_constants_only),
         }

@@ -48,6 +48,11 @@ pub fn found(method: &Ident, this: &Receiver, hidden: &TokenStream) -> [TokenStr
     [quote!(#hidden::Has<#hidden::#name>), quote!(type Found = #hidden::hiding::#found;)]
 }
 
+/// The result of `cast` does not tell its parameter, so its decoy has one too.
+fn needs_turbofish(method: &Ident) -> bool {
+    method == "cast"
+}
+
 fn module(arity: usize) -> Ident {
     format_ident!("__decoys{arity}")
 }
@@ -70,15 +75,16 @@ impl Lowering<'_> {
         let steps @ [a, b, c, d, e] =
             &[0, 1, 2, 3, 4].map(|step| format_ident!("__step{step}", span = first));
         let (units, arguments) = (vec![quote_spanned!(last=> ()); arity], vec![&argument; arity]);
-        let decoy = quote_spanned!(last=> .#method(#(#units),*));
-        let called = quote_spanned!(last=> #own.#method(#(#arguments),*));
+        let turbofish = needs_turbofish(method).then(|| quote!(::<::core::primitive::u8>));
+        let decoy = quote_spanned!(last=> .#method #turbofish(#(#units),*));
+        let called = quote_spanned!(last=> #own.#method #turbofish(#(#arguments),*));
         quote!({
             let #receiver = __f::Witness::NEW;
             if true { #receiver } else {
                 __f::unreachable();
                 use __f::hiding::traits::*;
                 let #call = __f::hiding::Call::new(#on, #receiver, __f::#name, #module::StandIn);
-                let ((#a, #b, #c), (#d, #e, _), (#own, #argument, #result)) = #call.steps();
+                let ((#a, #b, #c), (#d, #e, _), (#own, #argument, #result)) = #call.__steps();
                 #result.see(#called);
                 #[allow(unstable_name_collisions)]
                 {
@@ -104,7 +110,11 @@ impl Lowering<'_> {
     pub(super) fn declare_decoys(&self) -> TokenStream {
         let modules = self.decoys.iter().map(|(&arity, names)| {
             let (module, units) = (module(arity), vec![quote!(_: ()); arity]);
-            let methods: Vec<_> = names.iter().map(|name| quote!(fn #name(self, #(#units),*) {})).collect();
+            let declare = |name: &Ident| {
+let generics = needs_turbofish(name).then(|| quote!(<P>));
+quote!(fn #name #generics(self, #(#units),*) {})
+};
+let methods: Vec<_> = names.iter().map(declare).collect();
             quote! {
                 #[allow(warnings, clippy::all, clippy::pedantic, clippy::nursery)]
                 mod #module {

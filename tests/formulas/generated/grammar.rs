@@ -180,7 +180,7 @@ pub fn expressions(ty: char) -> &'static [&'static str] {
         'M' => &[
             "Mat3::from_cols($V, $V, Vec3::Z)",
             "($M).transpose()",
-            "<Mat3 as Namesake>::transpose(&mut { $M })",
+            "({ let mut m = $M; <Mat3 as Namesake>::transpose(&mut m) })",
         ],
         'E' => &["Plane::Line($U)", "(Plane::Box { inner: $O, size: $F })"],
         'S' => &[

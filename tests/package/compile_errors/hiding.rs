@@ -1,5 +1,5 @@
 //! A trait's method that Rust finds before the one that lanes would call.
-#![allow(dead_code, unstable_name_collisions)]
+#![allow(dead_code, unused_mut, unstable_name_collisions)]
 
 use alinea::{Element, Mat3, Matrix, Quat, Vec2, Vec3, formula, fuse, random};
 
@@ -242,7 +242,9 @@ mod by_its_path {
     impl Mine for f32 {}
 
     #[formula]
-    fn calls(x: f32) -> f32 { <f32 as Mine>::sqrt(x) } //~ ERROR: /`Lanes<f32, __B>: .*Mine` is not satisfied/
+    //~^ ERROR: /Mine` is not implemented for `Lanes<f32/
+    //~| ERROR: /Mine` is not implemented for `Lanes<f32/
+    fn calls(x: f32) -> f32 { <f32 as Mine>::sqrt(x) }
 }
 
 fn main() {}

@@ -84,6 +84,7 @@ fn a_type_has_every_method_that_is_listed_for_it() {
     assert!(
         claims > 5000 && is_own_method(type_name::<&Maybe<Lanes<f32>, Portable>>(), "unwrap_or")
     );
+    assert!(is_own_method(type_name::<Matrix<Lanes<f32>, 4, 3>>(), "to_cols_array"));
     source += "fn control() { let _ = <Lanes<f32>>::normalize; }";
 
     // Other errors say only that a generic method's parameters are unknown.
@@ -103,7 +104,7 @@ const STEPS: &str = "
         impl<T> Decoys for T {}
         fn test(on: On<Portable>) {$(
             let call = Call::new(on, Witness::<*const $R>::NEW, Witness::<method_name!($name)>::NEW.stand_in(), Decoy);
-            let ((a, b, c), (d, e, _), _) = call.steps();
+            let ((a, b, c), (d, e, _), _) = call.__steps();
             let [Decoy, Decoy, Decoy, Decoy, Decoy] = [a.$name(), b.$name(), c.$name(), d.$name(), e.$name()];
             call.close();
         )+}
