@@ -77,7 +77,7 @@ impl<B: FormulaBackend> On<B> {
         StructLiteral(Witness::NEW)
     }
 
-    /// Sees the call of a method of `R`. The last argument holds the test that nothing hides it.
+    /// Sees the call of a method of `R`. The last argument tells `R` to the test that nothing hides that method.
     #[inline(always)]
     pub fn method_of<R: ?Sized, M: Masking>(
         self,

@@ -1,7 +1,7 @@
 //! Refusing a call in which a method of the user's trait hides the one that lanes would call.
 //!
 //! Rust tries a receiver `R` as `R`, `&R` and `&mut R`, and then the same for what it points to. At each *step* an
-//! inherent method comes first, but a trait's at an earlier step wins. So beside each method call, in code that never
+//! inherent method comes first, but a trait's at an earlier step wins. So for each method call, in code that never
 //! runs, the macros call a decoy of the same name on the steps that come before the method that lanes call. A
 //! trait that has a method there makes that call ambiguous. Where a call has fewer steps, an `S` of the macros' own
 //! stands in, whose inherent method nothing can hide.

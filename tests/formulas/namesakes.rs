@@ -76,7 +76,7 @@ fn through_every_reference(Input { v, k, n }: Input, table: &[Vec4]) -> Vec4 {
     let (x, rotation) = (&v.x, &Quat::from_vec4(v));
     let rows = table.iter().filter(|row| row.clamp(-v.abs(), v.abs()).try_normalize().is_some());
     let inverse = rotation.try_inverse().map_or(0.0, |q| q.w) + x.clamp(0.0, 1.0);
-    vec4(taken as f32, found.then_some(1.0).unwrap_or(0.0), rows.count() as f32, inverse)
+    vec4(taken as f32, found as u32 as f32, rows.count() as f32, inverse)
 }
 
 /// Each of these is tested by a call of its own, whose arguments must fit.

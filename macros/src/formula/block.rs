@@ -96,10 +96,12 @@ impl Lowering<'_> {
             block.stmts.iter().filter(|statement| matches!(statement, Stmt::Item(_))).collect();
         if !items.is_empty() {
             self.choosers.push(Vec::new());
+            self.hiding_tests.push(TokenStream::new());
         }
         let (mark, mut code) = (self.mark(), statements(self));
         self.forget(mark);
         if !items.is_empty() {
+            code = self.with_hiding_tests(&code);
             code = self.with_choosers(&code);
         }
         quote!({ #(#items)* #code })

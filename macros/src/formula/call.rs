@@ -62,8 +62,9 @@ impl Lowering<'_> {
             Some(path) => {
                 let (callee, masking) =
                     (self.associated(path, has_constants_only), self.masking_witness(&mut call));
-                let (unhidden, on) = (self.unhidden_path(path, arguments.len()), &self.on);
-                quote_spanned!(whole.span()=> #on.called(#callee, { #unhidden #masking })(#(#codes),*))
+                self.test_path(path, arguments.len());
+                let on = &self.on;
+                quote_spanned!(whole.span()=> #on.called(#callee, #masking)(#(#codes),*))
             }
         };
         self.finish_call(call, &code, whole.span())

@@ -58,73 +58,86 @@ fn module(arity: usize) -> Ident {
 }
 
 impl Lowering<'_> {
-    /// Returns a witness of a receiver's type, with the test in an arm that never runs.
-    pub(super) fn unhidden(&mut self, whole: &ExprMethodCall) -> TokenStream {
+    /// Tests a call, and returns the argument from which the test learns the receiver's type.
+    pub(super) fn test_call(&mut self, whole: &ExprMethodCall) -> TokenStream {
+        let receiver = self.witness(quote!(Witness));
         let ends = [whole.receiver.span(), whole.paren_token.span.join()];
-        self.tested(&whole.method, whole.args.len(), ends)
+        self.test(&quote!(#receiver), &whole.method, whole.args.len(), ends);
+        // If it were used in earnest, it would keep what the receiver borrows.
+        quote!(if true { __f::Witness::NEW } else { __f::unreachable(); #receiver })
+    }
+
+    /// Tests a path such as `f32::saturate`, which may be no inherent function.
+    pub(super) fn test_path(&mut self, path: &ExprPath, inputs: usize) {
+        if let (Some(owner), Some(arity)) = (owner(path), inputs.checked_sub(1))
+            && path.qself.as_ref().is_none_or(|qualified| qualified.as_token.is_none())
+            && self.is_surely_plain(&owner)
+            && !self.hints.is_concrete(last(&owner))
+        {
+            let receiver = quote!(__f::Witness::<*const __f::ByPath<#owner>>::NEW);
+            self.test(&receiver, last(&path.path), arity, [path.span(); 2]);
+        }
     }
 
     /// `ends` are those of the user's call, which rustc quotes in its advice.
-    fn tested(&mut self, method: &Ident, arity: usize, ends: [Span; 2]) -> TokenStream {
+    fn test(&mut self, receiver: &TokenStream, method: &Ident, arity: usize, ends: [Span; 2]) {
         self.decoys.entry(arity).or_default().insert(method.clone());
-        let (module, name, on) = (module(arity), name_type(method), &self.on);
+        let (module, name, on) = (module(arity), name_type(method), &self.start);
         let [first, last] = ends.map(|end| Span::mixed_site().located_at(end));
-        let [receiver, call, own, argument, result] =
-            ["__receiver", "__call", "__own", "__argument", "__result"]
-                .map(|name| Ident::new(name, first));
+        let [call, own, argument, result] =
+            ["__call", "__own", "__argument", "__result"].map(|name| Ident::new(name, first));
         let steps @ [a, b, c, d, e] =
             &[0, 1, 2, 3, 4].map(|step| format_ident!("__step{step}", span = first));
         let (units, arguments) = (vec![quote_spanned!(last=> ()); arity], vec![&argument; arity]);
         let turbofish = needs_turbofish(method).then(|| quote!(::<::core::primitive::u8>));
         let decoy = quote_spanned!(last=> .#method #turbofish(#(#units),*));
         let called = quote_spanned!(last=> #own.#method #turbofish(#(#arguments),*));
-        quote!({
-            let #receiver = __f::Witness::NEW;
-            if true { #receiver } else {
-                __f::unreachable();
-                use __f::hiding::traits::*;
-                let #call = __f::hiding::Call::new(#on, #receiver, __f::#name, #module::StandIn);
-                let ((#a, #b, #c), (#d, #e, _), (#own, #argument, #result)) = #call.__steps();
-                #result.see(#called);
-                #[allow(unstable_name_collisions)]
-                {
-                    use #module::YourTraitHidesAMethodSoRenameYours as _;
-                    #(#steps #decoy;)*
-                }
-                #call.close();
-                #receiver
+        self.hiding_tests.last_mut().expect("the function has a list").extend(quote! {
+            let #call = __f::hiding::Call::new(#on, #receiver, __f::#name, #module::StandIn);
+            let ((#a, #b, #c), (#d, #e, _), (#own, #argument, #result)) = #call.__steps();
+            #result.see(#called);
+            {
+                use #module::YourTraitHidesAMethodSoRenameYours as _;
+                #(#steps #decoy;)*
             }
+            #call.close();
+        });
+    }
+
+    /// Puts the innermost list of tests after their code, which settles the receivers' types.
+    pub(super) fn with_hiding_tests(&mut self, code: &TokenStream) -> TokenStream {
+        let tests = self.hiding_tests.pop().expect("a list was started");
+        if tests.is_empty() {
+            return code.clone();
+        }
+        quote!(if true { #code } else {
+            __f::unreachable();
+            use __f::hiding::traits::*;
+            #[allow(unstable_name_collisions)]
+            { #tests }
+            __f::unreachable()
         })
     }
 
-    /// The same as a statement, for a path such as `f32::saturate`, which may be no inherent function.
-    pub(super) fn unhidden_path(&mut self, path: &ExprPath, inputs: usize) -> Option<TokenStream> {
-        let has_trait = path.qself.as_ref().is_some_and(|qualified| qualified.as_token.is_some());
-        let owner = owner(path).filter(|owner| {
-            !has_trait && self.is_surely_plain(owner) && !self.hints.is_concrete(last(owner))
-        })?;
-        let unhidden = self.tested(last(&path.path), inputs.checked_sub(1)?, [path.span(); 2]);
-        Some(quote!(let _: __f::Witness<*const __f::ByPath<#owner>> = #unhidden;))
-    }
-
     pub(super) fn declare_decoys(&self) -> TokenStream {
-        let modules = self.decoys.iter().map(|(&arity, names)| {
-            let (module, units) = (module(arity), vec![quote!(_: ()); arity]);
-            let declare = |name: &Ident| {
-let generics = needs_turbofish(name).then(|| quote!(<P>));
-quote!(fn #name #generics(self, #(#units),*) {})
-};
-let methods: Vec<_> = names.iter().map(declare).collect();
-            quote! {
-                #[allow(warnings, clippy::all, clippy::pedantic, clippy::nursery)]
-                mod #module {
-                    pub trait YourTraitHidesAMethodSoRenameYours: ::core::marker::Sized { #(#methods)* }
-                    impl<T> YourTraitHidesAMethodSoRenameYours for T {}
-                    pub struct StandIn;
-                    impl StandIn { #(pub #methods)* }
-                }
-            }
-        });
-        modules.collect()
+        self.decoys.iter().map(|(&arity, names)| decoys(arity, names)).collect()
+    }
+}
+
+fn decoys(arity: usize, names: &BTreeSet<Ident>) -> TokenStream {
+    let (module, units) = (module(arity), vec![quote!(_: ()); arity]);
+    let declare = |name: &Ident| {
+        let generics = needs_turbofish(name).then(|| quote!(<P>));
+        quote!(fn #name #generics(self, #(#units),*) {})
+    };
+    let methods: Vec<_> = names.iter().map(declare).collect();
+    quote! {
+        #[allow(warnings, clippy::all, clippy::pedantic, clippy::nursery)]
+        mod #module {
+            pub trait YourTraitHidesAMethodSoRenameYours: ::core::marker::Sized { #(#methods)* }
+            impl<T> YourTraitHidesAMethodSoRenameYours for T {}
+            pub struct StandIn;
+            impl StandIn { #(pub #methods)* }
+        }
     }
 }

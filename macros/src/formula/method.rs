@@ -147,10 +147,10 @@ impl Lowering<'_> {
         }
         let (method, arguments, span) =
             (self.method_name(whole), self.method_arguments(whole, &mut call), whole.method.span());
-        let unhidden = self.unhidden(whole);
+        let tested = self.test_call(whole);
         let (masking, name, on) =
             (self.masking_witness(&mut call), whole.method.to_string(), &self.on);
-        let code = quote_spanned!(span=> #on.receiver(#receiver, #name, #masking, #unhidden).#method(#(#arguments),*));
+        let code = quote_spanned!(span=> #on.receiver(#receiver, #name, #masking, #tested).#method(#(#arguments),*));
         self.finish_call(call, &code, span)
     }
 
@@ -164,9 +164,9 @@ impl Lowering<'_> {
     ) -> TokenStream {
         let (masking, name, span) =
             (self.masking_witness(&mut call), whole.method.to_string(), whole.method.span());
-        let (unhidden, on) = (self.unhidden(whole), &self.on);
+        let (tested, on) = (self.test_call(whole), &self.on);
         let seen =
-            quote_spanned!(span=> #on.method_of(&#place, #name, #masking, #unhidden).then(#code));
+            quote_spanned!(span=> #on.method_of(&#place, #name, #masking, #tested).then(#code));
         self.finish_call(call, &seen, span)
     }
 

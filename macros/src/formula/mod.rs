@@ -113,6 +113,8 @@ struct Lowering<'h> {
     /// The names of the functions that are called, each with the variable of its namesake.
     namesakes: Vec<(Ident, Ident)>,
     decoys: Decoys,
+    /// For each open block that declares items, and so may have other traits in scope, the tests of its calls.
+    hiding_tests: Vec<TokenStream>,
     /// Statements that have rustc confirm a guess.
     proofs: TokenStream,
     /// For each open block that declares items, the types whose form on lanes rustc chooses.
@@ -165,6 +167,7 @@ impl<'h> Lowering<'h> {
             witnesses: TokenStream::new(),
             namesakes: Vec::new(),
             decoys: Decoys::new(),
+            hiding_tests: vec![TokenStream::new()],
             proofs: TokenStream::new(),
             choosers: vec![Vec::new()],
             error: None,
@@ -196,7 +199,8 @@ impl<'h> Lowering<'h> {
         outer: &Ident,
         code: &TokenStream,
     ) -> Result<TokenStream> {
-        let (namesakes, code) = (self.declare_namesakes(), self.with_choosers(code));
+        let code = self.with_hiding_tests(code);
+        let (namesakes, code) = (self.declare_namesakes(), self.with_choosers(&code));
         let (proofs, decoys) = (&self.proofs, self.declare_decoys());
         let Self { on, start, closures, takes_closures, witnesses, error, .. } = self;
         let cell = (!takes_closures).then(|| quote!(let #closures = &#on.for_closures();));

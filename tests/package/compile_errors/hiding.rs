@@ -221,6 +221,23 @@ mod generic {
     //~^ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
+mod imported_in_a_block {
+    use super::*;
+    mod inner {
+        pub trait Mine: Sized { fn determinant(self) -> f32 { 42.0 } }
+        impl Mine for alinea::Mat3 {}
+    }
+
+    #[formula]
+    fn calls(m: Mat3) -> f32 {
+        let hidden = {
+            use inner::Mine;
+            m.determinant() //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+        };
+        hidden + m.determinant()
+    }
+}
+
 mod in_a_body {
     use super::*;
     trait Mine: Sized {
