@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use alinea::batch::{Aos, Batch, Element, Numeric, Soa, Storage};
 use alinea::device::{Device, DeviceBatch, Error, Groups, Subnormals};
-use alinea::{DMat4, DVec3, Mat3, Mat4, Quat, Vec3, Vec4, fuse};
+use alinea::{DMat4, DVec3, Mat3, Mat4, Matrix, Quat, Vec3, Vec4, fuse};
 use alinea_gravity::{gravity, gravity_tuned};
 use anyhow::{Result, ensure};
 
@@ -73,6 +73,14 @@ fn transform<S: Storage>(device: &Device, len: usize) -> Result<Measured, Error>
     measure::<Vec4, S>(device, len, |out| fuse!(|mut out, m, v| out = m * v))
 }
 
+fn product<const N: usize, S: Storage>(device: &Device, len: usize) -> Result<Measured, Error> {
+    let (a, b) = (
+        random::<Matrix<f32, N, N>, S>(device, len)?,
+        random::<Matrix<f32, N, N>, S>(device, len)?,
+    );
+    measure::<Matrix<f32, N, N>, S>(device, len, |out| fuse!(|mut out, a, b| out = a * b))
+}
+
 fn dot<S: Storage>(device: &Device, len: usize) -> Result<Measured, Error> {
     let (a, b) = (random::<DVec3, S>(device, len)?, random::<DVec3, S>(device, len)?);
     measure::<f64, S>(device, len, |out| fuse!(|mut out, a, b| out = a.dot(b)))
@@ -123,13 +131,16 @@ fn sort(device: &Device, _: usize) -> Result<Measured, Error> {
     Ok(Measured { bytes: bytemuck::cast_slice(&groups.order().to_vec()?).into(), ..measured })
 }
 
-const JOBS: [(&str, Job); 16] = [
+const JOBS: [(&str, Job); 19] = [
     ("particle step, `Soa`", step::<Soa>),
     ("particle step, `Aos`", step::<Aos>),
     ("quat * vec3, `Soa`", rotate::<Soa>),
     ("quat * vec3, `Aos`", rotate::<Aos>),
     ("mat4 * vec4, `Soa`", transform::<Soa>),
     ("mat4 * vec4, `Aos`", transform::<Aos>),
+    ("mat3 * mat3, `Aos`", product::<3, Aos>),
+    ("mat4 * mat4, `Soa`", product::<4, Soa>),
+    ("mat4 * mat4, `Aos`", product::<4, Aos>),
     ("f64 dot 3, `Soa`", dot::<Soa>),
     ("f64 dot 3, `Aos`", dot::<Aos>),
     ("sum of vec3", sum),

@@ -11,7 +11,7 @@ use super::index::{InBlock, Indices, Run};
 use super::memory::prefetch;
 use super::register_table::{Column, MOST_ROWS, RegisterTable};
 use super::shuffle::Shuffles;
-use super::transfer::Method;
+use super::transfer::method;
 use super::weighted::{Weights, add_whole};
 use crate::batch::component::Position;
 use crate::batch::element::{Anatomy, ComponentVisitor, LeafVisitor, Slots};
@@ -266,7 +266,7 @@ impl<E: Numeric, S: Arrangement> View<'_, E, S> {
 
 /// Whether [`add_whole`] can take the elements.
 const fn adds_whole<E: Numeric, S: Arrangement, I: Shuffles>() -> bool {
-    matches!(Span::<E, S>::method::<I, IndexSet<'_, u32, I>>(), Method::Registers | Method::Fours)
+    matches!(Span::<E, S>::method::<I, IndexSet<'_, u32, I>>(), method::REGISTERS | method::FOURS)
         && E::SLOTS <= 16
 }
 

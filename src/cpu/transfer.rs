@@ -103,49 +103,50 @@ pub(super) fn from_words<P: Primitive, I: Shuffles>(
 }
 
 /// The ways to move one set of lanes, fastest first.
-#[derive(Clone, Copy)]
-pub(super) enum Method {
+///
+/// They are numbers, since the compiler instantiates every arm of a `match` on a constant enum.
+pub(super) mod method {
     /// Each component's lanes lie side by side.
-    Columns,
+    pub const COLUMNS: u8 = 0;
     /// Consecutive whole elements of two to four 32-bit slots, which one instruction takes apart.
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-    Interleaved,
+    pub const INTERLEAVED: u8 = 1;
     /// Consecutive whole elements of two 32-bit slots.
-    Pairs,
+    pub const PAIRS: u8 = 2;
     /// Consecutive whole elements of three 32-bit slots.
-    Triples,
+    pub const TRIPLES: u8 = 3;
     /// Whole elements anywhere, each most of a register of 16 lanes.
-    Registers,
+    pub const REGISTERS: u8 = 4;
     /// Whole elements anywhere, moved four 32-bit slots at a time.
-    Fours,
+    pub const FOURS: u8 = 5;
     /// Whole elements of narrow numbers, loaded 32 bits at a time, and stored as scalars.
-    Words,
-    Scalars,
+    pub const WORDS: u8 = 6;
+    pub const SCALARS: u8 = 7;
 }
 
 impl<E: Numeric, S: Arrangement> Span<E, S> {
-    pub(super) const fn method<I: Shuffles, X: Indices>() -> Method {
+    pub(super) const fn method<I: Shuffles, X: Indices>() -> u8 {
         let shuffles = I::IS_FAST && E::SCALAR == 4 && S::ARRANGED.keeps_elements_whole();
         match (S::ARRANGED, E::SLOTS) {
-            (Arranged::Aos, _) if X::UNSORTED => Method::Columns,
+            (Arranged::Aos, _) if X::UNSORTED => method::COLUMNS,
             (Arranged::Soa | Arranged::Blocked, _) | (Arranged::Aos, 1) if X::CONSECUTIVE => {
-                Method::Columns
+                method::COLUMNS
             }
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             (Arranged::Aos, slots) if shuffles && X::CONSECUTIVE && slots <= 4 => {
-                Method::Interleaved
+                method::INTERLEAVED
             }
-            (Arranged::Aos, 2) if shuffles && X::CONSECUTIVE => Method::Pairs,
-            (Arranged::Aos, 3) if shuffles && X::CONSECUTIVE => Method::Triples,
-            (_, 12..=16) if shuffles && I::WIDTH == 16 => Method::Registers,
-            (_, 4..) if shuffles => Method::Fours,
+            (Arranged::Aos, 2) if shuffles && X::CONSECUTIVE => method::PAIRS,
+            (Arranged::Aos, 3) if shuffles && X::CONSECUTIVE => method::TRIPLES,
+            (_, 12..=16) if shuffles && I::WIDTH == 16 => method::REGISTERS,
+            (_, 4..) if shuffles => method::FOURS,
             _ if E::SCALAR < 4
                 && S::ARRANGED.keeps_elements_whole()
                 && has_words::<I>(size_of::<E>()) =>
             {
-                Method::Words
+                method::WORDS
             }
-            _ => Method::Scalars,
+            _ => method::SCALARS,
         }
     }
 
@@ -183,41 +184,41 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         // SAFETY: every read below lies within the elements `at`, and numbers take any bits.
         unsafe {
             match const { Self::method::<I, X>() } {
-                Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
+                method::COLUMNS => unrolled!(for c in 0..E::COMPONENTS => {
                     let column = start.add(self.column_offset::<I, X>(c));
                     *value.component(c) = Lanes(read(column)).into_register();
                 }),
                 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-                Method::Interleaved => {
+                method::INTERLEAVED => {
                     set_slots::<E, I, 4>(&mut value, 0, cast(neon::load(start, E::SLOTS)))
                 }
-                Method::Pairs => {
+                method::PAIRS => {
                     let a = load_fours::<I>(|q| start.add(32 * q));
                     let b = load_fours::<I>(|q| start.add(32 * q + 16));
                     set_slots::<E, I, 2>(&mut value, 0, shuffle::split_pairs::<I>([a, b]));
                 }
-                Method::Triples => {
+                method::TRIPLES => {
                     let merged = read(start);
                     set_slots::<E, I, 3>(&mut value, 0, shuffle::split_triples::<I>(merged));
                 }
-                Method::Registers => {
+                method::REGISTERS => {
                     let mut elements = [zeros::<I, f32>(); 16];
                     unrolled!(for lane in 0..16 => { elements[lane] = self.load_register::<I>(at, lane) });
                     value = from_registers::<E, I>(elements);
                 }
-                Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
+                method::FOURS => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
                     let first = first_slot::<E>(group);
                     let mut rows = [zeros::<I, f32>(); 4];
                     unrolled!(few row in 0..4 => { rows[row] = self.load_row::<I>(at, row, first) });
                     set_slots::<E, I, 4>(&mut value, first, shuffle::transpose::<I>(rows));
                 }),
-                Method::Words => {
+                method::WORDS => {
                     let words = self.load_words::<I, X>(at);
                     unrolled!(for c in 0..E::COMPONENTS => {
                         *value.component(c) = from_words(&words, E::slot_of(c));
                     });
                 }
-                Method::Scalars => unrolled!(for c in 0..E::COMPONENTS => {
+                _ => unrolled!(for c in 0..E::COMPONENTS => {
                     *value.component(c) = Lanes(self.load_scalars::<I>(at, self.component_offset(c))).into_register();
                 }),
             }
@@ -233,38 +234,38 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
         // SAFETY: every write below lies within the elements `at`.
         unsafe {
             match const { Self::method::<I, X>() } {
-                Method::Columns => unrolled!(for c in 0..E::COMPONENTS => {
+                method::COLUMNS => unrolled!(for c in 0..E::COMPONENTS => {
                     let column = start.add(self.column_offset::<I, X>(c));
                     write(column, value.component(c).0);
                 }),
                 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-                Method::Interleaved => {
+                method::INTERLEAVED => {
                     neon::store(start, E::SLOTS, cast(slots::<E, I, 4>(value, 0)))
                 }
-                Method::Pairs => {
+                method::PAIRS => {
                     let [a, b] = shuffle::merge_pairs::<I>(slots::<E, I, 2>(value, 0));
                     store_fours::<I>(a, |q| start.add(32 * q));
                     store_fours::<I>(b, |q| start.add(32 * q + 16));
                 }
-                Method::Triples => {
+                method::TRIPLES => {
                     let merged = shuffle::merge_triples::<I>(slots::<E, I, 3>(value, 0));
                     write(start, merged);
                 }
-                Method::Registers => {
+                method::REGISTERS => {
                     let elements = shuffle::transpose_whole::<I>(slots::<E, I, 16>(value, 0));
                     unrolled!(for lane in 0..16 => {
                         let element = slice::from_raw_parts_mut(self.locate(at, lane), size_of::<E>());
                         I::write_lanes(elements[lane / 4][lane % 4], element);
                     });
                 }
-                Method::Fours => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
+                method::FOURS => unrolled!(few group in 0..E::SLOTS.div_ceil(4) => {
                     let first = first_slot::<E>(group);
                     let rows = shuffle::transpose::<I>(slots::<E, I, 4>(value, first));
                     unrolled!(few k in 0..4 => {
                         store_fours::<I>(rows[k], |q| self.locate(at, 4 * q + k).add(4 * first));
                     });
                 }),
-                Method::Words | Method::Scalars if S::ARRANGED.keeps_elements_whole() => {
+                method::WORDS | method::SCALARS if const { S::ARRANGED.keeps_elements_whole() } => {
                     unrolled!(for k in 0..E::SLOTS => {
                         self.store_scalars::<I>(at, k * E::SCALAR, slot::<E, I>(value, k));
                     })
@@ -277,7 +278,7 @@ impl<E: Numeric, S: Arrangement> Span<E, S> {
     }
 
     pub(super) const fn lie_in_columns<I: Shuffles, X: Indices>() -> bool {
-        matches!(Self::method::<I, X>(), Method::Columns)
+        matches!(Self::method::<I, X>(), method::COLUMNS)
     }
 
     /// Flips the bits in which `value` differs from what was `loaded`.

@@ -55,9 +55,7 @@ fn printer(
         && !methods.redoes_subnormals()
         && gathers_in_a_loop(body)
         && weight < QUICKLY_COMPILED
-        && std::env::var("NOUNROLL").is_err()
     {
-        // EXPERIMENT
         program.unroll(None);
     }
     program.simplify();
@@ -69,7 +67,6 @@ fn printer(
     } else {
         QUICKLY_COMPILED
     };
-    let quick = std::env::var("QUICK").map_or(quick, |n| n.parse().unwrap()); // EXPERIMENT
     Printer::new(program, methods, half, quick.min(most).saturating_sub(weight), cuts_loops)
 }
 

@@ -156,25 +156,12 @@ impl Driver for Wgpu {
             kernel.code.downcast_ref().expect("the kernel is this driver's");
         let step =
             shaders.iter().map(Shader::most_elements).min().expect("the program has a shader");
-        let timer = std::env::var("TIME").is_ok().then(|| {
-            self.wait().unwrap();
-            std::time::Instant::now()
-        }); // EXPERIMENT
         for start in launch.elements.clone().step_by(step) {
             let elements = start..start + step.min(launch.elements.end - start);
             shaders.iter().try_for_each(|shader| {
                 shader.launch(&self.queue, &self.spares, launch, elements.clone())
             })?;
         }
-        if let Some(timer) = timer {
-            self.wait().unwrap();
-            std::eprintln!(
-                "K {} {} {}",
-                kernel.source.lines().count(),
-                launch.elements.len(),
-                timer.elapsed().as_micros()
-            );
-        } // EXPERIMENT
         Ok(())
     }
 

@@ -122,9 +122,6 @@ impl Queue {
     }
 
     pub fn pipeline(&self, source: Source<'_>) -> Result<Pipeline, Error> {
-        if let Ok(folder) = std::env::var("DUMP") {
-            std::fs::write(std::format!("{folder}/{}.wgsl", new_id()), source.text).unwrap();
-        } // EXPERIMENT
         self.progress.check_fault()?;
         Ok(Pipeline { handle: self.progress.checked(|api| api.pipeline(source))?, id: new_id() })
     }

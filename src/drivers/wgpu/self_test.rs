@@ -240,11 +240,7 @@ pub async fn run(queue: &Queue, subnormals: Subnormals) -> Result<Habits, Error>
             .collect();
         let (tried, Some(first)) = (methods, failed.first()) else {
             let cuts_loops = found[PROBES.len() * ROWS] <= u64::from(ROUNDS);
-            return Ok(Habits {
-                methods,
-                cuts_loops,
-                is_cpu: description.is_cpu && std::env::var("GPU").is_err(),
-            }); // EXPERIMENT
+            return Ok(Habits { methods, cuts_loops, is_cpu: description.is_cpu });
         };
         for probe in &failed {
             if let &[(op, ty)] = probe.steps {

@@ -9,13 +9,15 @@ use super::queue::{Dispatch, Pipeline, Queue};
 use crate::fuse::error::Error;
 use crate::runtime::{Bound, SortJob};
 
-pub const SOURCE: &str = include_str!("sort.wgsl");
+const SOURCE: &str = include_str!("sort.wgsl");
 pub const ARE_WRITTEN: [bool; 5] = [false, false, true, true, true];
 const DIGIT_BITS: u32 = 8;
 const DIGITS: usize = 1 << DIGIT_BITS;
 const EACH: usize = 15;
 const TEAM: usize = 16;
 const TILE: usize = EACH * DIGITS;
+/// So few are scanned by one workgroup.
+const FEW_TILES: usize = 16;
 const ARGUMENT_WORDS: usize = 12;
 
 pub fn state_len(keys: usize) -> usize {
@@ -23,15 +25,19 @@ pub fn state_len(keys: usize) -> usize {
 }
 
 #[derive(Default)]
-pub struct Sorter(OnceLock<Result<[Pipeline; 3], Error>>);
+pub struct Sorter(OnceLock<Result<[Pipeline; 4], Error>>);
 
 impl Sorter {
     pub fn sort(&self, queue: &Queue, job: &SortJob<'_>) -> Result<usize, Error> {
-        let pipelines = self.0.get_or_init(|| compile(queue)).as_ref().map_err(|&error| error)?;
+        let [count, short_scan, scan, scatter] =
+            self.0.get_or_init(|| compile(queue)).as_ref().map_err(|&error| error)?;
         let (len, passes) = (job.keys[0].extent.len, job.key_bits.div_ceil(DIGIT_BITS) as usize);
         let tiles = len.div_ceil(TILE);
         let layers = tiles.div_ceil(MOST_WORKGROUPS);
         let for_tiles = [tiles.div_ceil(layers), layers].map(|count| count as u32);
+        let (scan, for_scan) =
+            if tiles <= FEW_TILES { (short_scan, 1) } else { (scan, DIGITS as u32) };
+        let steps = [(count, for_tiles, len), (scan, [for_scan, 1], 0), (scatter, for_tiles, len)];
         for pass in 0..passes {
             // The last pass leaves the positions in their place.
             let ([keys_in, keys_out], [positions_in, positions_out]) = (
@@ -53,10 +59,8 @@ impl Sorter {
                     .into_iter()
                     .chain(starts);
             let arguments = &[(); ARGUMENT_WORDS].map(|()| words.next().unwrap_or(0) as u32);
-            let mut steps =
-                pipelines.iter().zip([(for_tiles, len), ([DIGITS as u32, 1], 0), (for_tiles, len)]);
             queue.record(|recorder| {
-                steps.try_for_each(|(pipeline, (workgroups, elements))| {
+                steps.into_iter().try_for_each(|(pipeline, workgroups, elements)| {
                     recorder.dispatch(Dispatch {
                         pipeline,
                         buffers,
@@ -72,10 +76,8 @@ impl Sorter {
     }
 }
 
-fn compile(queue: &Queue) -> Result<[Pipeline; 3], Error> {
-    let own = std::env::var("LIB")
-        .map(|dir| std::fs::read_to_string(std::format!("{dir}/sort.wgsl")).unwrap()); // EXPERIMENT
-    let text = &unrolled(own.as_deref().unwrap_or(SOURCE));
+fn compile(queue: &Queue) -> Result<[Pipeline; 4], Error> {
+    let text = &unrolled(SOURCE);
     let pipeline = |entry| {
         queue.pipeline(Source {
             text,
@@ -84,7 +86,7 @@ fn compile(queue: &Queue) -> Result<[Pipeline; 3], Error> {
             are_written: &ARE_WRITTEN,
         })
     };
-    Ok([pipeline("count")?, pipeline("scan")?, pipeline("scatter")?])
+    Ok([pipeline("count")?, pipeline("short_scan")?, pipeline("scan")?, pipeline("scatter")?])
 }
 
 /// Writes out each loop over `k`. wgpu adds a counter to every loop, with which drivers keep its arrays in memory.

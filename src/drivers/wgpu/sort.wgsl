@@ -78,6 +78,19 @@ fn count(@builtin(workgroup_id) group: vec3<u32>, @builtin(num_workgroups) group
     }
 }
 
+// With few tiles, a thread takes one digit.
+@compute @workgroup_size(DIGITS)
+fn short_scan(@builtin(local_invocation_index) digit: u32) {
+    let row = job.state + digit * job.tiles;
+    var sum = 0u;
+    for (var at = row; at < row + job.tiles; at++) {
+        let next = state[at];
+        state[at] = sum;
+        sum += next;
+    }
+    state[job.state + DIGITS * job.tiles + digit] = sum;
+}
+
 // A workgroup takes one digit.
 @compute @workgroup_size(DIGITS)
 fn scan(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) thread: u32) {

@@ -70,7 +70,8 @@ impl Accessor<'_> {
     /// Declares where the element `at` starts, in the slot's items.
     fn declare_start(&self, text: &mut Text) {
         let ([offset, ..], bytes) = (arguments::extent(self.number), 4 * self.access.width);
-        emit!(text, "let start = {offset} / {bytes}u + at * {}u;", self.binding.size / bytes);
+        // A compiler would undo the division by a mask at each access.
+        emit!(text, "let start = hide({offset} / {bytes}u) + at * {}u;", self.binding.size / bytes);
     }
 
     /// Declares `word` and `shift`, which find a component that is shorter than a word.
@@ -177,6 +178,22 @@ impl Accessor<'_> {
     }
 
     fn store_whole(&self, text: &mut Text, values: &[(StoredComponent, String)]) {
+        self.declare_start(text);
+        for (item, words) in self.words(values).chunks(self.access.width).enumerate() {
+            self.write_words(text, &format!("start + {item}u"), words.into());
+        }
+    }
+
+    /// Writes one item of the slot.
+    pub fn write_words(&self, text: &mut Text, position: &str, words: Vec<String>) {
+        match self.access.width {
+            1 => self.write(text, position, &words[0]),
+            width => self.write(text, position, &format!("vec{width}({})", list(words))),
+        }
+    }
+
+    /// Returns the words of a whole element, with zero for its padding.
+    pub fn words(&self, values: &[(StoredComponent, String)]) -> Vec<String> {
         let mut words = std::vec![Vec::new(); self.binding.size / 4];
         for (part, value) in values {
             let (word, shift) = (part.offset as usize / 4, part.offset % 4 * 8);
@@ -188,16 +205,10 @@ impl Accessor<'_> {
                 }
             }
         }
-        let joined =
-            |pieces: &Vec<String>| if pieces.is_empty() { "0u".into() } else { pieces.join(" | ") };
-        self.declare_start(text);
-        for (item, words) in words.chunks(self.access.width).enumerate() {
-            let value = match (words.len(), list(words.iter().map(joined))) {
-                (1, word) => word,
-                (width, words) => format!("vec{width}({words})"),
-            };
-            self.write(text, &format!("start + {item}u"), &value);
-        }
+        words
+            .iter()
+            .map(|pieces| if pieces.is_empty() { "0u".into() } else { pieces.join(" | ") })
+            .collect()
     }
 
     /// Folds an integer into a component of the element `at`, atomically.

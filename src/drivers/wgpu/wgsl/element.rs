@@ -77,9 +77,17 @@ fn store(text: &mut Text, context: &Context<'_>) {
         }
     }
     for (binding, values) in (0..).zip(stores).filter(|(_, values)| !values.is_empty()) {
+        let own = context.accessor(binding);
         emit!(text, "{{");
-        emit!(text, "let at = index.x;");
-        context.accessor(binding).store(text, &values);
+        if let Some(start) = context.staging.start(binding, context.threads) {
+            emit!(text, "let start = {start};");
+            (0..)
+                .zip(own.words(&values))
+                .for_each(|(at, word)| emit!(text, "staged[start + {at}u] = {word};"));
+        } else {
+            emit!(text, "let at = index.x;");
+            own.store(text, &values);
+        }
         emit!(text, "}}");
     }
 }

@@ -31,13 +31,7 @@ static DECLARATIONS: LazyLock<FxHashMap<&str, Declaration>> = LazyLock::new(|| {
         let name = words(code.first()?).filter(|&word| word != "private").nth(1)?;
         Some((name, Declaration { name, text: code.join("\n") }))
     };
-    let files: Vec<&'static str> = match std::env::var("LIB") {
-        Ok(dir) => std::vec![
-            std::fs::read_to_string(std::format!("{dir}/all.wgsl")).unwrap().leak() as &str
-        ],
-        _ => FILES.into(),
-    }; // EXPERIMENT
-    let lines: Vec<_> = files.iter().flat_map(|file| file.lines().chain([""])).collect();
+    let lines: Vec<_> = FILES.iter().flat_map(|file| file.lines().chain([""])).collect();
     lines.split(|line| line.is_empty()).filter_map(declaration).collect()
 });
 

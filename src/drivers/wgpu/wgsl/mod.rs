@@ -15,6 +15,7 @@ mod methods;
 mod printer;
 mod reduction;
 pub mod slots;
+mod staging;
 mod statements;
 mod text;
 mod weights;

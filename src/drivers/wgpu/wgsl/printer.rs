@@ -11,6 +11,7 @@ use super::arithmetic::{name, type_name};
 use super::byte_code::{ByteCode, Instruction};
 use super::element::{self, declare_results};
 use super::slots::{self, Access, Assignment};
+use super::staging::Staging;
 use super::statements::Context;
 use super::text::{Text, emit, list};
 use super::{Methods, Weights, failure, library, reduction};
@@ -19,7 +20,7 @@ use crate::ir::{Op, Program, Region};
 
 /// The most that WebGPU promises.
 const MOST_THREADS: usize = 256;
-/// A program with more statements is likely to need many registers, of which small workgroups waste the least.
+/// A program with more statements waits for arithmetic, not memory.
 const LIGHT_SIZE: usize = 256;
 
 /// A program that is ready to be printed, for any assignment of its bindings to slots.
@@ -31,6 +32,7 @@ pub struct Printer {
     pub accesses: Vec<Option<Access>>,
     pub threads: usize,
     pub has_records: bool,
+    staging: Staging,
     methods: Methods,
     half: Half,
     checks_loops: bool,
@@ -63,24 +65,22 @@ impl Printer {
                 .map(|&bits| [bits as u32, (bits >> 32) as u32, 0, 0]);
             byte_code.instructions.extend(rows);
         }
-        // A body with a loop waits for arithmetic, not memory, and wants many threads on a tile.
+        // Arithmetic wants many threads on a reduction's tile.
         let has_loop =
             program.main.body.usual_path().any(|inner| matches!(inner.op, Op::Loop { .. }));
-        let threads = match (program.reduction.is_some(), has_loop || program.size() > LIGHT_SIZE) {
-            (true, false) => ACCUMULATORS,
-            (false, true) => MOST_THREADS / 2,
-            _ => MOST_THREADS,
-        };
-        let threads = std::env::var("THREADS")
-            .ok()
-            .filter(|_| program.reduction.is_none())
-            .map_or(threads, |n| n.parse().unwrap()); // EXPERIMENT
+        let is_light = !has_loop && program.size() <= LIGHT_SIZE;
+        let (staging, most) = (
+            Staging::new(&program),
+            if program.reduction.is_some() && is_light { ACCUMULATORS } else { MOST_THREADS },
+        );
+        let threads = most.min(staging.most_threads());
         let (accesses, has_records) = (Access::all(&program), program.can_fail() || checks_loops);
         Self {
             program,
             accesses,
             threads,
             has_records,
+            staging,
             methods,
             half,
             checks_loops,
@@ -95,7 +95,7 @@ impl Printer {
     }
 
     pub fn shared_bytes(&self) -> usize {
-        self.program.reduction.map_or(0, |_| 8 * self.threads)
+        self.program.reduction.map_or(self.staging.bytes(self.threads), |_| 8 * self.threads)
     }
 
     /// Returns the byte code and the constant arrays.
@@ -105,20 +105,29 @@ impl Printer {
 
     /// Returns the shader, and for each of its storage buffers whether it is written.
     pub fn print(&self, assignment: &Assignment) -> (String, Vec<bool>) {
-        let Self { program, methods, half, threads, array_starts, .. } = self;
+        let Self { program, methods, half, threads, staging, array_starts, .. } = self;
         let (slots, text) = (slots::merged(&self.accesses, assignment), &mut Text::default());
         let are_written = self.declare_buffers(text, &slots);
         let accessor = |(number, (binding, slot)): (usize, (_, &Option<u8>))| {
             slot.map(|slot| Accessor { binding, number, slot, access: slots[usize::from(slot)] })
         };
         let accessors = program.bindings.iter().zip(assignment).enumerate().map(accessor).collect();
-        let context = Context { program, methods: *methods, half: *half, accessors, array_starts };
+        let context = Context {
+            program,
+            methods: *methods,
+            half: *half,
+            threads: *threads,
+            staging,
+            accessors,
+            array_starts,
+        };
         for (&number, &is_interpreted) in &self.called {
             self.function(text, &context, number, is_interpreted);
         }
         element::print(text, &context);
 
         program.reduction.iter().for_each(|_| reduction::declare(text, *threads));
+        staging.declare(text, *threads);
         emit!(text, "@compute @workgroup_size({threads})");
         emit!(
             text,
@@ -126,12 +135,11 @@ impl Printer {
         );
         emit!(text, "hidden_zero = {ZERO};");
         match program.reduction.zip(assignment[program.bindings.len()]) {
-            Some((reduction, totals)) => {
-                reduction::tile(text, &context, reduction.fold, *threads, totals)
-            }
+            Some((reduction, totals)) => reduction::tile(text, &context, reduction.fold, totals),
             None => {
                 emit!(text, "let position = group.x * {threads}u + thread;");
                 emit!(text, "if position < {COUNT} {{ element(position); }}");
+                staging.flush(text, *threads, |binding| context.accessor(binding));
             }
         }
         if self.checks_loops {

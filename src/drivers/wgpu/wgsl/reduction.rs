@@ -16,7 +16,8 @@ pub fn declare(text: &mut Text, threads: usize) {
 }
 
 /// Prints the entry point's statements. Each of the first threads has one accumulator, and any others hand them terms.
-pub fn tile(text: &mut Text, context: &Context<'_>, fold: Fold, threads: usize, totals_slot: u8) {
+pub fn tile(text: &mut Text, context: &Context<'_>, fold: Fold, totals_slot: u8) {
+    let threads = context.threads;
     let columns = || context.program.terms().map(Value::ty).enumerate();
     let identity = |ty: Type| name(Value::Literal(ty, ty.identity(fold)));
     let take = |text: &mut Text, column: usize, ty: Type, term: &str| {

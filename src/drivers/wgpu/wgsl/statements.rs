@@ -6,6 +6,7 @@ use std::vec::Vec;
 
 use super::access::{Accessor, Half};
 use super::arithmetic::{name, type_name, unpacked};
+use super::staging::Staging;
 use super::text::{Text, emit, list};
 use super::{Methods, arguments, failure};
 use crate::ir::{Op, Program, Region, Statement, Value};
@@ -14,6 +15,8 @@ pub struct Context<'a> {
     pub program: &'a Program,
     pub methods: Methods,
     pub half: Half,
+    pub threads: usize,
+    pub staging: &'a Staging,
     /// A binding that is never reached has none.
     pub accessors: Vec<Option<Accessor<'a>>>,
     /// Where each constant array starts among the shader's constants.
@@ -103,7 +106,6 @@ impl Context<'_> {
         emit!(text, "}}");
     }
 
-    /// WebGPU keeps every access within its buffer, so a load needs no jump.
     fn gather(
         &self,
         text: &mut Text,
@@ -119,13 +121,11 @@ impl Context<'_> {
         if !checked {
             return table.load(text, &format!("{index}.x"), &wanted);
         }
-        emit!(text, "{{");
-        emit!(text, "let exists = {};", exists(binding, index));
-        table.load(text, &format!("select(0u, {index}.x, exists)"), &wanted);
         for (_, &result) in used {
-            let zero = name(Value::Literal(result.ty(), 0));
-            emit!(text, "{0} = select({zero}, {0}, exists);", name(result));
+            assign(text, &[result], &[Value::Literal(result.ty(), 0)]);
         }
+        emit!(text, "if {} {{", exists(binding, index));
+        table.load(text, &format!("{index}.x"), &wanted);
         emit!(text, "}}");
     }
 

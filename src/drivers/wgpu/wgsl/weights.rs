@@ -105,12 +105,6 @@ impl Weights {
             }
             sites.retain(|number, _| plan.get(number) != Some(&false));
         }
-        if std::env::var("SAY").is_ok() {
-            std::eprintln!(
-                "own {} costs {costs:?} {plan:?}",
-                self.own(&program.main.body.statements)
-            );
-        } // EXPERIMENT
         plan
     }
 
