@@ -44,7 +44,7 @@ fn hard_triple<F: Float>(rng: &mut Rng) -> Vector<F, 3> {
 }
 
 #[inline(always)]
-fn operations<T: Real>(v: Vector<T, 3>) -> Vector<T, 16> {
+fn operations<T: Real>(v: Vector<T, 3>) -> Vector<T, 19> {
     let [a, b, c] = v.to_array();
     let test = |mask: T::Mask| alinea::number::Mask::select(mask, T::ONE, T::ZERO);
     let (wide, narrow): (Cast<T, i64>, Cast<T, u32>) = (a.cast::<i64>(), b.cast::<u32>());
@@ -60,6 +60,9 @@ fn operations<T: Real>(v: Vector<T, 3>) -> Vector<T, 16> {
         (a + b) - b,
         a * T::ZERO + (c - c),
         a / T::from_f64(3.0),
+        T::from_f64(0.7) / b,
+        c / c,
+        a.mul_add(T::from_f64(0.1), a),
         a.cast_into::<<T::Mask as alinea::number::Mask>::Real<f32>>().cast_into(),
         wide.cast_into(),
         whole.cast_into(),
@@ -79,11 +82,11 @@ fn compare<F: Float>(device: &Device, is_wanted: fn(&Vector<F, 3>) -> bool) -> O
         (Rng::with_seed(size_of::<F>() as u64), 1 << if is_real_gpu(device) { 19 } else { 15 });
     let inputs: Vec<_> =
         std::iter::repeat_with(|| hard_triple::<F>(&mut rng)).filter(is_wanted).take(len).collect();
-    let (mut out, v) = (device.zeros::<Vector<F, 16>, Soa>(len)?, device.upload(&inputs)?);
+    let (mut out, v) = (device.zeros::<Vector<F, 19>, Soa>(len)?, device.upload(&inputs)?);
     fuse!(|mut out, v| out = operations(v))?;
     for (found, v) in out.to_vec()?.into_iter().zip(inputs) {
         let [found, expected] = [found, operations(v)].map(|all| all.to_array().map(support::bits));
-        let wrong = (0..16).find(|&at| found[at] != expected[at]);
+        let wrong = (0..19).find(|&at| found[at] != expected[at]);
         assert_eq!(wrong, None, "of {v:?}: {found:x?}, and not {expected:x?}");
     }
     Ok(())

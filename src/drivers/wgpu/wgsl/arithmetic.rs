@@ -91,25 +91,23 @@ impl Methods {
     /// Like [`expression`](Self::expression), and makes use of what is known of the inputs.
     pub fn expression_of(self, op: Arithmetic, to: Type, inputs: &[Value]) -> String {
         let (from, mut names) = (inputs[0].ty(), [const { String::new() }; 3]);
-        for (text, &input) in names.iter_mut().zip(inputs) {
-            *text = match (op, input) {
+        if let (Arithmetic::Compare(test), &[a, b]) = (op, inputs)
+            && from == Type::of::<f32>()
+            && let Some(short) = against_constant(test, a, b)
+        {
+            return short;
+        }
+        for (position, &input) in inputs.iter().enumerate() {
+            // `x - x` is not always zero, and `x * y + x` is not `x * (y + 1)`.
+            let is_repeated = inputs[..position].contains(&input);
+            names[position] = match (op, input) {
                 (Arithmetic::Compare(_), Value::Literal(ty, bits)) => literal(ty, bits),
+                // A compiler could fold the steps of a division by a number that it knows.
+                (Arithmetic::Binary(Binary::Div), Value::Literal(..)) => hidden(from, &name(input)),
+                (Arithmetic::Binary(Binary::Sub | Binary::Div), _) if is_repeated => hidden(from, &name(input)),
+                (Arithmetic::Fused, _) if is_repeated && position == 2 => hidden(from, &name(input)),
                 _ => name(input),
             };
-        }
-        match (op, inputs) {
-            // `x - x` is not always zero.
-            (Arithmetic::Binary(Binary::Sub), &[a, b]) if a == b && from.is_float() => {
-                let one = name(Value::Literal(from, from.bits_of(1.0)));
-                let times = Arithmetic::Binary(Binary::Mul);
-                names[1] = self.expression(times, from, to, [&names[1], &hidden(from, &one), ""]);
-            }
-            (Arithmetic::Compare(test), &[a, b]) if from == Type::of::<f32>() => {
-                if let Some(short) = against_constant(test, a, b) {
-                    return short;
-                }
-            }
-            _ => {}
         }
         self.expression(op, from, to, names.each_ref().map(String::as_str))
     }

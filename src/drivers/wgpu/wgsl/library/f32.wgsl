@@ -93,7 +93,7 @@ fn f32_div_fused(a: u32, b: u32) -> u32 {
 // The same, with Tuckerman's test: the product of two neighbours parts the numbers whose roots round to each.
 fn f32_sqrt_fused(a: u32) -> u32 {
     let reciprocal = inverseSqrt(float(a));
-    let estimate = float(a) * reciprocal;
+    let estimate = float(hidden(float(a) * reciprocal));
     let refined = fma(fma(-estimate, estimate, float(a)), 0.5 * reciprocal, estimate);
     let rest = fma(-refined, refined, float(a));
     let other = fma(rest, reciprocal, refined);

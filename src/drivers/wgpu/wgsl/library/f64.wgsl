@@ -68,9 +68,8 @@ fn f64_fma_native(a: vec2<u32>, b: vec2<u32>, c: vec2<u32>) -> vec2<u32> {
     return hidden_double(fma(as_double(a), as_double(b), as_double(c)));
 }
 
-// A compiler would multiply by the reciprocal of a divisor that it knows.
 fn f64_div_native(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
-    return hidden_double(as_double(hide_pair(a)) / as_double(hide_pair(b)));
+    return hidden_double(as_double(a) / as_double(b));
 }
 
 fn f64_sqrt_native(a: vec2<u32>) -> vec2<u32> {
