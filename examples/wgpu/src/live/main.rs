@@ -2,6 +2,7 @@
 //!
 //!     cargo run --release --manifest-path examples/wgpu/Cargo.toml --bin live
 
+mod adapter;
 #[path = "../../../stage/checksum.rs"]
 mod checksum;
 mod options;

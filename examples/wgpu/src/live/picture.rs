@@ -8,7 +8,7 @@ use alinea::{UVec2, uvec2};
 use crate::options::Options;
 use crate::renderer::{self, Renderer};
 use crate::simulation::Simulation;
-use crate::{Error, say};
+use crate::{Error, adapter, say};
 
 /// A row is a multiple of 256 bytes, as a copy needs.
 const PIXELS: UVec2 = uvec2(896, 504);
@@ -17,9 +17,7 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const BEST_TIME: f32 = 7.8;
 
 pub async fn draw(options: &Options, path: &Path) -> Result<(), Error> {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = wgpu::util::initialize_adapter_from_env_or_default(&instance, None).await?;
+    let adapter = adapter::choose(&adapter::instance(), None).await?;
     let mut simulation = Simulation::new(&adapter, options).await?;
     let cannot_write =
         |error: &dyn std::error::Error| format!("cannot write {}: {error}", path.display());

@@ -3,10 +3,10 @@
 use alinea::UVec2;
 use wgpu::CurrentSurfaceTexture;
 
-use crate::Error;
 use crate::options::Options;
 use crate::renderer::Renderer;
 use crate::simulation::Simulation;
+use crate::{Error, adapter};
 
 pub struct Screen {
     pub simulation: Simulation,
@@ -21,11 +21,9 @@ impl Screen {
         target: wgpu::SurfaceTarget<'static>,
         options: &Options,
     ) -> Result<Self, Error> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let instance = adapter::instance();
         let surface = instance.create_surface(target)?;
-        let adapter =
-            wgpu::util::initialize_adapter_from_env_or_default(&instance, Some(&surface)).await?;
+        let adapter = adapter::choose(&instance, Some(&surface)).await?;
         let mut settings =
             surface.get_default_config(&adapter, 1, 1).ok_or("the GPU cannot draw here")?;
         let formats = surface.get_capabilities(&adapter).formats;
