@@ -12,7 +12,7 @@ web=examples/wgpu/web
 mkdir -p "$out"
 # Clippy is the compiler here, since `cargo clippy` would go through every dependency a second time.
 build=(env RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings
-    cargo build --quiet --locked --manifest-path examples/wgpu/Cargo.toml --target-dir target)
+    cargo build --quiet --manifest-path examples/wgpu/Cargo.toml --target-dir target)
 "${build[@]}" -p bindgen
 RUSTC_BOOTSTRAP=1 "${build[@]}" --bin live --bin waiting --features browser-test \
     --target wasm32-unknown-unknown -Zbuild-std=std,panic_abort -Zbuild-std-features=

@@ -27,7 +27,7 @@ agrees trace --size 24x16 --samples 2 --picture "$out/trace.png"
 package=(--manifest-path examples/wgpu/Cargo.toml)
 cargo fmt "${package[@]}" --check -p alinea-wgpu-example -p bindgen
 # Clippy is the compiler here, since `cargo clippy` would go through wgpu a second time.
-RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo build --quiet --locked "${package[@]}" --target-dir target
+RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo build --quiet "${package[@]}" --target-dir target
 target/debug/alinea-wgpu-example
 # By then the front is fast enough to froth.
 water=(--particles 200 --steps 500)
