@@ -154,8 +154,11 @@ impl Driver for Wgpu {
     fn launch(&self, kernel: &Compiled, launch: &Launch<'_>) -> Result<(), Error> {
         let shaders: &Vec<Shader> =
             kernel.code.downcast_ref().expect("the kernel is this driver's");
-        let step =
-            shaders.iter().map(Shader::most_elements).min().expect("the program has a shader");
+        let step = shaders
+            .iter()
+            .map(|shader| shader.most_elements(&self.queue))
+            .min()
+            .expect("the program has a shader");
         for start in launch.elements.clone().step_by(step) {
             let elements = start..start + step.min(launch.elements.end - start);
             shaders.iter().try_for_each(|shader| {

@@ -22,14 +22,17 @@ use crate::runtime::{Bound, Buffer, Launch, lock};
 pub const MOST_WORKGROUPS: usize = 65_535;
 /// Slots are numbered by a byte.
 const MOST_SLOTS: usize = u8::MAX as usize;
+/// What the long arrays of a dispatch take, unless one workgroup needs more.
+const MOST_SCRATCH_BYTES: usize = 1 << 27;
 const ROW_BYTES: usize = 16;
 
-/// One buffer for each slot, to pack operands in, or to bind where a table is empty.
+/// One buffer for each slot, to pack operands in, for long arrays, or to bind where a table is empty.
 #[derive(Default)]
 pub struct Spares(Mutex<Vec<Option<Allocation>>>);
 
 impl Spares {
     fn storage(&self, queue: &Queue, slot: usize, bytes: usize) -> Result<Storage, Error> {
+        queue.check_size(bytes)?;
         let mut all = lock(&self.0);
         if all.len() <= slot {
             all.resize_with(slot + 1, || None);
@@ -87,7 +90,9 @@ impl Shader {
 
     fn free_slots(&self, queue: &Queue) -> usize {
         let own = usize::from(self.printer.has_records) + usize::from(self.constants.is_some());
-        queue.progress.description.storage_buffers - own
+        queue.progress.description.storage_buffers
+            - own
+            - usize::from(self.printer.scratch_bytes() > 0)
     }
 
     fn pipeline(&self, queue: &Queue, assignment: &Assignment) -> Result<Arc<Pipeline>, Error> {
@@ -102,9 +107,11 @@ impl Shader {
     }
 
     /// Returns the most elements of one dispatch.
-    pub fn most_elements(&self) -> usize {
-        let per_block = self.printer.elements_per_block();
-        MOST_WORKGROUPS.min(failure::MOST_ELEMENTS / per_block) * per_block
+    pub fn most_elements(&self, queue: &Queue) -> usize {
+        let (per_block, room) =
+            (self.printer.elements_per_block(), MOST_SCRATCH_BYTES.min(queue.size_limit().0));
+        let fitting = (room / self.printer.scratch_bytes().max(1)).max(1);
+        MOST_WORKGROUPS.min(fitting).min(failure::MOST_ELEMENTS / per_block) * per_block
     }
 
     /// Returns where each binding and the totals lie, and the bytes that they use.
@@ -159,6 +166,10 @@ impl Shader {
             slots.iter().enumerate().map(storage).collect::<Result<_, _>>()?;
         let records = self.printer.has_records.then_some(&queue.records);
         buffers.extend(records.into_iter().chain(&self.constants).map(Allocation::storage));
+        let workgroups = elements.len().div_ceil(self.printer.elements_per_block());
+        if let bytes @ 1.. = workgroups * self.printer.scratch_bytes() {
+            buffers.push(spares.storage(queue, slots.len(), bytes)?);
+        }
         let dispatch = Dispatch {
             pipeline: &*self.pipeline(queue, &assignment)?,
             buffers: &buffers,
@@ -168,7 +179,7 @@ impl Shader {
                 &extents,
                 launch.uniforms,
             ),
-            workgroups: [elements.len().div_ceil(self.printer.elements_per_block()) as u32, 1],
+            workgroups: [workgroups as u32, 1],
             elements: elements.len(),
             reporter: records.map(|_| (launch.failure_slot, elements.start)),
         };

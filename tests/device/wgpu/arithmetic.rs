@@ -54,7 +54,7 @@ fn operations<T: Real>(v: Vector<T, 3>) -> Vector<T, 19> {
         a - b,
         a * b,
         a / b,
-        a.abs().sqrt(),
+        a.sqrt(),
         a.mul_add(b, c),
         a * b + c,
         (a + b) - b,

@@ -116,3 +116,27 @@ fn a_batch_that_is_too_large_names_the_limit() {
         Ok(())
     });
 }
+
+#[alinea::formula]
+fn tally(seed: u32) -> u64 {
+    let mut bins = [(false, u64::from(seed) << 31, -1_i8); 1500];
+    for k in 0..seed % 5 {
+        bins[((seed * 683 + k) % 1500) as usize] = (true, u64::from(k) << 40, k as i8 - 2);
+    }
+    let (is_set, wide, narrow) = bins[((seed * 683 + 1) % 1500) as usize];
+    wide ^ (narrow as u64) ^ is_set as u64
+}
+
+#[test]
+fn long_arrays_take_several_dispatches() {
+    on_wgpu(|device| {
+        let mut x = device.zeros::<u64, Soa>(6000)?;
+        fuse!(|mut x, index i| x = tally(i))?;
+        assert!(x.to_vec()?.into_iter().eq((0..6000).map(tally)));
+        assert_eq!(
+            fuse!(min |x, index i| tally(i) / 2 + x / 2)?,
+            (0..6000).map(|i| tally(i) / 2 * 2).min().unwrap()
+        );
+        Ok(())
+    });
+}

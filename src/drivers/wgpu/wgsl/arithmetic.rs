@@ -104,8 +104,12 @@ impl Methods {
                 (Arithmetic::Compare(_), Value::Literal(ty, bits)) => literal(ty, bits),
                 // A compiler could fold the steps of a division by a number that it knows.
                 (Arithmetic::Binary(Binary::Div), Value::Literal(..)) => hidden(from, &name(input)),
-                (Arithmetic::Binary(Binary::Sub | Binary::Div), _) if is_repeated => hidden(from, &name(input)),
-                (Arithmetic::Fused, _) if is_repeated && position == 2 => hidden(from, &name(input)),
+                (Arithmetic::Binary(Binary::Sub | Binary::Div), _) if is_repeated => {
+                    hidden(from, &name(input))
+                }
+                (Arithmetic::Fused, _) if is_repeated && position == 2 => {
+                    hidden(from, &name(input))
+                }
                 _ => name(input),
             };
         }
@@ -144,6 +148,10 @@ fn against_constant(test: Comparison, a: Value, b: Value) -> Option<String> {
     const INFINITY: u64 = f32::INFINITY.to_bits() as u64;
     let is_strict = u64::from(test == Comparison::Less);
     match (test, a.literal(), b.literal()) {
+        (Comparison::Equal, _, Some(0)) => Some(format!("f32_magnitude({}) == 0u", name(a))),
+        (Comparison::Equal, _, Some(bits @ ..=INFINITY)) => {
+            Some(format!("{} == {bits:#x}u", name(a)))
+        }
         (Comparison::Equal, ..) => None,
         (_, Some(least @ ..INFINITY), _) if least + is_strict > 0 => {
             Some(format!("f32_is_within({}, {:#x}u, F32_INFINITY)", name(b), least + is_strict))

@@ -26,12 +26,7 @@ pub fn print(text: &mut Text, context: &Context<'_>) {
     emit!(text, "fn element(position: u32) {}{{", program.reduction.map_or("", |_| "-> Terms "));
     emit!(text, "let index = u64_add({START}, vec2(position, 0u));");
     failure::declare(text, program);
-    for (array, own) in program.arrays.iter().enumerate().filter(|(_, own)| own.contents.is_none())
-    {
-        for (number, &ty) in own.types.iter().enumerate() {
-            emit!(text, "var array{array}_{number}: array<{}, {}>;", type_name(ty), own.len);
-        }
-    }
+    context.arrays.declare(text, program, context.threads, context.elements_per_block);
     load(text, context);
     context.region(text, &program.main.body, &[]);
     store(text, context);

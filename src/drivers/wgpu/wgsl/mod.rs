@@ -7,6 +7,7 @@
 mod access;
 pub mod arguments;
 mod arithmetic;
+mod arrays;
 mod byte_code;
 mod element;
 pub mod failure;

@@ -8,6 +8,7 @@ use std::vec::Vec;
 use super::access::{Accessor, Half};
 use super::arguments::{self, COUNT, ZERO};
 use super::arithmetic::{name, type_name};
+use super::arrays::Arrays;
 use super::byte_code::{ByteCode, Instruction};
 use super::element::{self, declare_results};
 use super::slots::{self, Access, Assignment};
@@ -25,7 +26,8 @@ const LIGHT_SIZE: usize = 256;
 
 /// A program that is ready to be printed, for any assignment of its bindings to slots.
 ///
-/// The shader's bindings are the arguments, the slots, and then the records and the constants if it has those.
+/// The shader's bindings are the arguments, the slots, and then those that it has of the records, the constants
+/// and the scratch memory.
 pub struct Printer {
     pub program: Program,
     /// That of each binding, and of the totals.
@@ -39,7 +41,7 @@ pub struct Printer {
     /// The functions that compiled code calls, and whether each is interpreted.
     called: BTreeMap<u32, bool>,
     byte_code: ByteCode,
-    array_starts: Vec<usize>,
+    arrays: Arrays,
 }
 
 impl Printer {
@@ -55,16 +57,7 @@ impl Printer {
         let (interpreted, mut byte_code) =
             (called.iter().filter(|(_, is_interpreted)| **is_interpreted), ByteCode::default());
         interpreted.for_each(|(&number, _)| byte_code.add(&program.functions, number));
-        let mut array_starts = Vec::new();
-        for array in &program.arrays {
-            array_starts.push(byte_code.instructions.len());
-            let rows = array
-                .contents
-                .iter()
-                .flatten()
-                .map(|&bits| [bits as u32, (bits >> 32) as u32, 0, 0]);
-            byte_code.instructions.extend(rows);
-        }
+        let arrays = Arrays::new(&program, &mut byte_code.instructions);
         // Arithmetic wants many threads on a reduction's tile.
         let has_loop =
             program.main.body.usual_path().any(|inner| matches!(inner.op, Op::Loop { .. }));
@@ -86,7 +79,7 @@ impl Printer {
             checks_loops,
             called,
             byte_code,
-            array_starts,
+            arrays,
         }
     }
 
@@ -98,6 +91,11 @@ impl Printer {
         self.program.reduction.map_or(self.staging.bytes(self.threads), |_| 8 * self.threads)
     }
 
+    /// Returns the bytes of scratch memory that each workgroup needs.
+    pub fn scratch_bytes(&self) -> usize {
+        4 * self.arrays.scratch_words * self.threads
+    }
+
     /// Returns the byte code and the constant arrays.
     pub fn constants(&self) -> &[Instruction] {
         &self.byte_code.instructions
@@ -105,7 +103,7 @@ impl Printer {
 
     /// Returns the shader, and for each of its storage buffers whether it is written.
     pub fn print(&self, assignment: &Assignment) -> (String, Vec<bool>) {
-        let Self { program, methods, half, threads, staging, array_starts, .. } = self;
+        let Self { program, methods, half, threads, staging, arrays, .. } = self;
         let (slots, text) = (slots::merged(&self.accesses, assignment), &mut Text::default());
         let are_written = self.declare_buffers(text, &slots);
         let accessor = |(number, (binding, slot)): (usize, (_, &Option<u8>))| {
@@ -117,9 +115,10 @@ impl Printer {
             methods: *methods,
             half: *half,
             threads: *threads,
+            elements_per_block: self.elements_per_block(),
             staging,
             accessors,
-            array_starts,
+            arrays,
         };
         for (&number, &is_interpreted) in &self.called {
             self.function(text, &context, number, is_interpreted);
@@ -163,6 +162,10 @@ impl Printer {
                 "constants".into(),
                 Access { is_written: false, width: 4, is_atomic: false },
             ));
+        }
+        if self.scratch_bytes() > 0 {
+            buffers
+                .push(("scratch".into(), Access { is_written: true, width: 1, is_atomic: false }));
         }
         for (binding, (name, Access { is_written, width, is_atomic })) in (1..).zip(&buffers) {
             let item = match width {

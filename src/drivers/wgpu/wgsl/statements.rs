@@ -5,7 +5,8 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::access::{Accessor, Half};
-use super::arithmetic::{name, type_name, unpacked};
+use super::arithmetic::{name, type_name};
+use super::arrays::Arrays;
 use super::staging::Staging;
 use super::text::{Text, emit, list};
 use super::{Methods, arguments, failure};
@@ -16,11 +17,11 @@ pub struct Context<'a> {
     pub methods: Methods,
     pub half: Half,
     pub threads: usize,
+    pub elements_per_block: usize,
     pub staging: &'a Staging,
     /// A binding that is never reached has none.
     pub accessors: Vec<Option<Accessor<'a>>>,
-    /// Where each constant array starts among the shader's constants.
-    pub array_starts: &'a [usize],
+    pub arrays: &'a Arrays,
 }
 
 pub fn declare(text: &mut Text, variables: &[Value]) {
@@ -58,15 +59,16 @@ impl Context<'_> {
             }
             (Op::Put { .. }, _) => self.put(text, statement),
             (Op::Read { array, number }, _) => {
-                emit!(
-                    text,
-                    "let {} = {};",
-                    name(results[0]),
-                    self.array_item(array, number, inputs[0])
-                );
+                let item = self.arrays.read(self.program, [array, number], &name(inputs[0]));
+                emit!(text, "let {} = {item};", name(results[0]));
             }
             (Op::Write { array, number }, _) => {
-                emit!(text, "{} = {};", self.array_item(array, number, inputs[0]), name(inputs[1]));
+                self.arrays.write(
+                    text,
+                    self.program,
+                    [array, number],
+                    [&name(inputs[0]), &name(inputs[1])],
+                );
             }
             (Op::Fail(number), _) => failure::check(text, number, inputs),
             (Op::If { .. }, Some(arm)) => {
@@ -148,17 +150,6 @@ impl Context<'_> {
             }
         }
         emit!(text, "}}");
-    }
-
-    fn array_item(&self, array: u32, number: u32, index: Value) -> String {
-        let own = &self.program.arrays[array as usize];
-        let item = format!("min({}, {}u)", name(index), own.len - 1);
-        if own.contents.is_none() {
-            return format!("array{array}_{number}[{item}]");
-        }
-        let start = self.array_starts[array as usize] + number as usize;
-        let words = format!("constants[{start}u + {item} * {}u].xy", own.types.len());
-        unpacked(own.types[number as usize], &words)
     }
 }
 

@@ -23,6 +23,11 @@ fn hidden(value: f32) -> u32 {
     return hide(bitcast<u32>(value));
 }
 
+// With a mask that it knows, a compiler would test for zero as a float, and take a subnormal number for one.
+fn f32_magnitude(a: u32) -> u32 {
+    return a & hide(MAGNITUDE);
+}
+
 // Orders floats as signed integers, with both zeros equal.
 fn f32_key(a: u32) -> i32 {
     return bitcast<i32>(select(a, SIGN - a, a >= SIGN));
@@ -37,7 +42,7 @@ fn f32_at_most(a: u32, b: u32) -> bool {
 }
 
 fn f32_equal(a: u32, b: u32) -> bool {
-    return ((a == b) & ((b & MAGNITUDE) <= F32_INFINITY)) | (((a | b) & MAGNITUDE) == 0u);
+    return ((a == b) & (f32_magnitude(b) <= F32_INFINITY)) | (f32_magnitude(a | b) == 0u);
 }
 
 // Tests for one of the floats from `least` to `most`, which are not negative.
@@ -83,7 +88,7 @@ fn f32_div_fused(a: u32, b: u32) -> u32 {
     var quotient = bitcast<u32>(select(refined, other, abs(fma(-divisor, other, float(a))) < abs(rest)));
     if !f32_are_moderate(a, b) {
         quotient = (a ^ b) & SIGN;
-        if (2u * a != 0u) | !f32_are_moderate(b, b) {
+        if (f32_magnitude(a) != 0u) | !f32_are_moderate(b, b) {
             quotient = f32_div_soft(a, b);
         }
     }
@@ -118,7 +123,7 @@ fn f32_from_i32(a: u32) -> u32 {
 
 // Saturates at `most`, and at minus `least`.
 fn f32_truncate(a: u32, most: u32, least: u32) -> u32 {
-    let magnitude = a & MAGNITUDE;
+    let magnitude = f32_magnitude(a);
     let beyond = select(0xffffffffu, 0u, magnitude > F32_INFINITY);
     let whole = select(u32(float(min(magnitude, 0x4f7fffffu))), beyond, magnitude > 0x4f7fffffu);
     return select(min(whole, most), 0u - min(whole, least), a >= SIGN);

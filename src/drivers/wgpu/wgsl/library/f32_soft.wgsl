@@ -28,8 +28,8 @@ fn f32_mul_soft(a: u32, b: u32) -> u32 {
     let product = u32_mul_wide(x.digits << 8u, y.digits << 7u);
     let is_short = 1u - (product.y >> 30u);
     let rounded = f32_round(sign, x.exponent + y.exponent - 126 - i32(is_short), (product.y << is_short) | min(product.x, 1u));
-    let least = min(a & MAGNITUDE, b & MAGNITUDE);
-    let most = max(a & MAGNITUDE, b & MAGNITUDE);
+    let least = min(f32_magnitude(a), f32_magnitude(b));
+    let most = max(f32_magnitude(a), f32_magnitude(b));
     return select(select(rounded, sign, least == 0u), select(most | sign, F32_NAN, least == 0u), most >= F32_INFINITY);
 }
 
@@ -39,10 +39,10 @@ fn f32_fma_soft(a: u32, b: u32, c: u32) -> u32 {
     let digits = u32_mul_wide(x.digits << 7u, y.digits << 7u);
     let exponent = select(x.exponent + y.exponent - 253, NO_EXPONENT, digits.y == 0u);
     let sum = f32_from_wide(wide_sum(Wide((a ^ b) & SIGN, exponent, digits), f32_wide(c)));
-    let most = max(a & MAGNITUDE, b & MAGNITUDE);
-    let is_undefined = (digits.y == 0u) | ((c & MAGNITUDE) > F32_INFINITY) | ((c ^ ((a ^ b) & SIGN)) == (SIGN | F32_INFINITY));
+    let most = max(f32_magnitude(a), f32_magnitude(b));
+    let is_undefined = (digits.y == 0u) | (f32_magnitude(c) > F32_INFINITY) | ((c ^ ((a ^ b) & SIGN)) == (SIGN | F32_INFINITY));
     let endless = select(most | ((a ^ b) & SIGN), F32_NAN, is_undefined);
-    return select(select(sum, c, (c & MAGNITUDE) >= F32_INFINITY), endless, most >= F32_INFINITY);
+    return select(select(sum, c, f32_magnitude(c) >= F32_INFINITY), endless, most >= F32_INFINITY);
 }
 
 // Returns the integer that is nearest to an estimate.
@@ -61,8 +61,8 @@ fn f32_div_soft(a: u32, b: u32) -> u32 {
     quotient += nearest(f32(bitcast<i32>((dividend << 25u) - quotient * y.digits)) * reciprocal);
     let rest = (dividend << 25u) - quotient * y.digits;
     let rounded = f32_round(sign, x.exponent - y.exponent + 127 - i32(is_short), ((quotient - (rest >> 31u)) << 5u) | min(rest, 1u));
-    let above = a & MAGNITUDE;
-    let below = b & MAGNITUDE;
+    let above = f32_magnitude(a);
+    let below = f32_magnitude(b);
     let is_zero = (above == 0u) | (below == F32_INFINITY);
     let is_infinite = (above == F32_INFINITY) | (below == 0u);
     let is_undefined = (is_zero & is_infinite) | (max(above, below) > F32_INFINITY);
@@ -78,5 +78,5 @@ fn f32_sqrt_soft(a: u32) -> u32 {
     let rest = (digits << 25u) - root * root;
     // No root is halfway between two floats, or subnormal.
     let rounded = (u32((x.exponent + 125) >> 1u) << 23u) + ((root - (rest >> 31u) + 1u) >> 1u);
-    return select(select(rounded, F32_NAN, a > F32_INFINITY), a, ((a & MAGNITUDE) == 0u) | (a == F32_INFINITY));
+    return select(select(rounded, F32_NAN, a > F32_INFINITY), a, (f32_magnitude(a) == 0u) | (a == F32_INFINITY));
 }

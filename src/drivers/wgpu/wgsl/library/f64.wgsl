@@ -37,7 +37,7 @@ fn f64_equal(a: vec2<u32>, b: vec2<u32>) -> bool {
 fn f64_from_f32(a: u32) -> vec2<u32> {
     let x = f32_parts(a);
     let finite = select((u32(x.exponent + 895) << 20u) + (x.digits >> 3u), 0u, x.digits == 0u);
-    let high = select(finite, F64_INFINITY | (x.digits >> 3u), (a & MAGNITUDE) >= F32_INFINITY);
+    let high = select(finite, F64_INFINITY | (x.digits >> 3u), f32_magnitude(a) >= F32_INFINITY);
     return vec2(x.digits << 29u, high | (a & SIGN));
 }
 

@@ -75,7 +75,7 @@ fn wide_truncate(a: Wide, is_nan: bool, most: vec2<u32>, least: vec2<u32>) -> ve
 }
 
 fn f32_truncate_wide(a: u32, most: vec2<u32>, least: vec2<u32>) -> vec2<u32> {
-    return wide_truncate(f32_wide(a), (a & MAGNITUDE) > F32_INFINITY, most, least);
+    return wide_truncate(f32_wide(a), f32_magnitude(a) > F32_INFINITY, most, least);
 }
 
 fn f64_truncate_wide(a: vec2<u32>, most: vec2<u32>, least: vec2<u32>) -> vec2<u32> {
