@@ -171,4 +171,10 @@ mod manual {
     #[cfg(feature = "cuda")]
     #[doc = include_str!("../docs/gpu.md")]
     struct Gpu;
+    #[cfg(feature = "cuda")]
+    #[doc = include_str!("../docs/cuda.md")]
+    struct Cuda;
+    #[cfg(all(feature = "wgpu", feature = "derive", feature = "naga"))]
+    #[doc = include_str!("../docs/wgpu.md")]
+    struct Wgpu;
 }

@@ -23,3 +23,15 @@ for source in "$ALINEA_SHARED"/{cases/{wrong-results,geometry,formulas/*},progra
         exit 1
     fi
 done
+
+# Two of them once more, with nothing changed but their device. The tests have built this library.
+source .ci/lavapipe.sh
+built=$(cargo build --quiet --workspace --all-features --example conformance --message-format json)
+library=$(grep -o '[^"]*/libalinea-[^"]*\.rlib' <<<"$built")
+for program in formulas language; do
+    echo "programs/$program.rs through wgpu"
+    sed 's/Device::best()/Device::wgpu(alinea::device::Subnormals::Keep).unwrap()/' "$ALINEA_SHARED/programs/$program.rs" >"$out/program.rs"
+    grep --quiet Device::wgpu "$out/program.rs"
+    rustc --edition 2024 --extern alinea="$library" -L target/debug/deps "$out/program.rs" -o "$out/program"
+    "$out/program"
+done

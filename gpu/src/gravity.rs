@@ -62,7 +62,7 @@ pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
     }
     let text = format!("{}\n\n{table}", device.describe(count)?);
     println!("{text}");
-    Ok(Page { file: "gpu.md", parts: vec![("gravity", text)], charts: vec![] })
+    Ok(Page { file: "cuda.md", parts: vec![("gravity", text)], charts: vec![] })
 }
 
 type Formula = fn(Vec3, &[Vec4]) -> Vec3;

@@ -16,7 +16,7 @@ pub struct Settings {
     #[arg(long, value_name = "FOLDER", default_value = "target/charts")]
     pub out: PathBuf,
 
-    /// Rewrite the tables and charts of alignment.md and gpu.md in this folder
+    /// Rewrite the tables and charts of alignment.md, cuda.md and wgpu.md in this folder
     #[arg(long, value_name = "FOLDER")]
     pub docs: Option<PathBuf>,
 

@@ -49,7 +49,7 @@ pub fn run(device: &Device, settings: &Settings) -> Result<Page> {
         ("fused", speeds.to_string()),
         ("host time", host.to_string()),
     ];
-    Ok(Page { file: "gpu.md", parts, charts: vec![("fused.svg", chart)] })
+    Ok(Page { file: "cuda.md", parts, charts: vec![("fused.svg", chart)] })
 }
 
 fn percent_of_copy(row: &Row, ms: f64) -> f64 {

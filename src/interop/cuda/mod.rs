@@ -19,7 +19,7 @@
 //! A [`Gpu`] dereferences to its [`Device`](crate::device::Device), whose batches are here too.
 //!
 //! The first call runs the body on [`Traced`] numbers, which record it. The recording is printed
-//! as PTX for the driver, and later calls find that [`Kernel`]. `docs/gpu.md` is the manual.
+//! as PTX for the driver, and later calls find that [`Kernel`]. `docs/cuda.md` is the manual.
 //!
 //! Batches on the two sides do not mix in one body:
 //!

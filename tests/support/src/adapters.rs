@@ -1,7 +1,7 @@
 //! Running a test through wgpu, and translating its shaders for the APIs that this machine lacks.
 
 use std::collections::HashSet;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use alinea::device::{Device, Error, Subnormals};
 use alinea::fuse;
@@ -22,14 +22,21 @@ static ADAPTER: LazyLock<Result<wgpu::Adapter, String>> = LazyLock::new(|| {
     let wanted = wgpu::RequestAdapterOptions { power_preference, ..<_>::default() };
     let adapter =
         pollster::block_on(instance.request_adapter(&wanted)).map_err(|error| error.to_string())?;
-    let (gpu, queue) = pollster::block_on(adapter.request_device(&<_>::default())).unwrap();
-    match long_loop(&Device::from_wgpu(&gpu, &queue, Subnormals::Keep).unwrap()) {
-        Err(error @ Error::Wgpu(_)) if error.to_string().contains("loops") => {
-            Err(error.to_string())
-        }
-        rounds => Ok((adapter, rounds.unwrap()).0),
+    match long_loop(&portable_device(&adapter)) {
+        Ok(_) => Ok(adapter),
+        Err(error) if error.to_string().contains("loops") => Err(error.to_string()),
+        Err(error) => panic!("{error}"),
     }
 });
+
+fn adapter() -> Option<&'static wgpu::Adapter> {
+    ADAPTER.as_ref().inspect_err(|reason| crate::skip(&format!("wgpu: {reason}"))).ok()
+}
+
+fn portable_device(adapter: &wgpu::Adapter) -> Device {
+    let (gpu, queue) = pollster::block_on(adapter.request_device(&<_>::default())).unwrap();
+    Device::from_wgpu(&gpu, &queue, Subnormals::Keep).unwrap()
+}
 
 fn long_loop(device: &Device) -> Result<u32, Error> {
     let mut number = device.upload(&[100_000_u32])?;
@@ -45,20 +52,24 @@ fn long_loop(device: &Device) -> Result<u32, Error> {
 
 /// Returns a new device with WebGPU's default limits and no `f64`, or says that the test's part on it was skipped.
 pub fn portable_gpu() -> Option<(wgpu::Device, wgpu::Queue)> {
-    let adapter =
-        ADAPTER.as_ref().inspect_err(|reason| crate::skip(&format!("wgpu: {reason}"))).ok()?;
-    Some(pollster::block_on(adapter.request_device(&<_>::default())).unwrap())
+    Some(pollster::block_on(adapter()?.request_device(&<_>::default())).unwrap())
 }
 
 /// Runs `test` within WebGPU's defaults, and on a real GPU also with all that the adapter has.
 pub fn on_wgpu(test: impl Fn(&Device) -> Outcome) {
-    let Some((gpu, queue)) = portable_gpu() else { return };
-    let run = |device: &Device| test(device).and_then(|()| device.synchronize()).unwrap();
-    let portable = Device::from_wgpu(&gpu, &queue, Subnormals::Keep).unwrap();
-    run(&portable);
-    portable.kernels().iter().for_each(|kernel| translate(kernel.wgsl()));
-    if is_real_gpu(&portable) {
-        run(&Device::wgpu(Subnormals::Keep).unwrap());
+    // A self-test and a sort's shaders for each test would take longer than the tests.
+    static DEVICES: OnceLock<Vec<Device>> = OnceLock::new();
+    let Some(adapter) = adapter() else { return };
+    let devices = DEVICES.get_or_init(|| {
+        let portable = portable_device(adapter);
+        let whole = is_real_gpu(&portable).then(|| Device::wgpu(Subnormals::Keep).unwrap());
+        [portable].into_iter().chain(whole).collect()
+    });
+    for (number, shared) in devices.iter().enumerate() {
+        // This has no kernels yet.
+        let device = shared.with_launch_limit(usize::MAX);
+        test(&device).and_then(|()| device.synchronize()).unwrap();
+        device.kernels().iter().filter(|_| number == 0).for_each(|kernel| translate(kernel.wgsl()));
     }
 }
 
