@@ -12,12 +12,13 @@ web=examples/wgpu/web
 mkdir -p "$out"
 # Clippy is the compiler here, since `cargo clippy` would go through every dependency a second time.
 build=(env RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings
-    cargo build --quiet --manifest-path examples/wgpu/Cargo.toml --target-dir target)
-"${build[@]}" -p bindgen
-RUSTC_BOOTSTRAP=1 "${build[@]}" --bin live --bin waiting --features browser-test \
+    cargo build --quiet --manifest-path examples/wgpu/Cargo.toml)
+"${build[@]}" -p bindgen --target-dir target
+# In the shared folder, `RUSTC_BOOTSTRAP` would outdate proc-macro2 and all that was built with it.
+RUSTC_BOOTSTRAP=1 "${build[@]}" --bin live --bin waiting --features browser-test --target-dir "$out" \
     --target wasm32-unknown-unknown -Zbuild-std=std,panic_abort -Zbuild-std-features=
 for program in live waiting; do
-    target/debug/bindgen "target/wasm32-unknown-unknown/debug/$program.wasm" "$web/build"
+    target/debug/bindgen "$out/wasm32-unknown-unknown/debug/$program.wasm" "$web/build"
 done
 
 node "$web/run.mjs" waiting.html '^passed$'
