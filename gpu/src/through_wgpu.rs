@@ -168,9 +168,6 @@ pub fn run(cuda: &crate::device::Device, settings: &Settings) -> Result<Page> {
         "first call s: CUDA, `MayFlush`, `Keep`",
     ]);
     for (name, job) in JOBS {
-        if std::env::var("ONLY").is_ok_and(|only| !only.split(',').any(|own| name.contains(own))) {
-            continue;
-        } // EXPERIMENT
         let [ours, flushed, kept] =
             devices.each_ref().map(|device| job(device, settings.elements as usize));
         let all @ [ours, flushed, kept] = &[ours?, flushed?, kept?];
