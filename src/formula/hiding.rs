@@ -6,12 +6,10 @@
 //! trait that has a method there makes that call ambiguous. Where a call has fewer steps, an `S` of the macros' own
 //! stands in, whose inherent method nothing can hide.
 
-use core::iter::Empty;
 use core::marker::PhantomData;
 use core::ops::{Index, RangeFull};
 
 use super::backend::FormulaBackend;
-use super::cursor::Cursor;
 use super::index::Slice;
 use super::unlift::{Deep, Direct, Methods, Named, Shared, Unique, Unlift, family};
 use super::witness::{Witness, unreachable};
@@ -19,7 +17,8 @@ use crate::Packed;
 use crate::fuse::On;
 
 pub mod traits {
-    pub use super::{StepsOfCursor as _, StepsOfOther as _, StepsOfTable as _};
+    pub use super::{StepsOfOther as _, StepsOfTable as _};
+    pub use crate::formula::hiding_iterators::{OfIterator as _, OfOther as _};
 }
 
 /// A method's name. If it is a swizzle, `LEAST_LEN` is the shortest vector that has it.
@@ -199,20 +198,6 @@ where
     R: Slice<B, Item: Unlift<L, Plain = E>>,
     Methods<family::Array>: Has<N, Found = F>,
     F: Before<'a, Direct, [E; LEN], S>,
-{
-}
-
-pub trait StepsOfCursor<Steps> {
-    fn __steps(&self) -> Steps {
-        unreachable()
-    }
-}
-
-/// A trait that extends iterators is for all of them, so any will do.
-impl<R: Cursor, N, S, B, L, const LEN: usize> StepsOfCursor<OnlyPlain<'static, ByMut, Empty<()>, S>>
-    for Call<R, N, S, B, L, LEN>
-where
-    Methods<family::Cursor>: Has<N>,
 {
 }
 

@@ -29,6 +29,7 @@ mod foreign;
 mod held;
 pub mod held_table;
 pub mod hiding;
+mod hiding_iterators;
 mod hints;
 pub mod index;
 mod integers;

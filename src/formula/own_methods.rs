@@ -323,7 +323,6 @@ found! {
     Matrix Any [] Absent: is_empty iter len;
     Vector Any [] AbsentBehind: chunks chunks_exact contains first get last partition_point windows;
     Matrix Any [] AbsentBehind: chunks chunks_exact contains first get last partition_point windows;
-    Cursor Any [] ByMut: all any find find_map next nth position;
     Range Any [] ByMut: all any find find_map next nth position;
     Maybe Any [] ByValue:
         and_then expect filter is_none_or is_some_and map map_or map_or_else or_else unwrap unwrap_or_else;

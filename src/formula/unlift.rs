@@ -41,7 +41,7 @@ pub mod family {
     families! {
         Lanes LaneMask Vector Matrix Quaternion DualQuaternion Affine Isometry2 Isometry3 Rotation2
         ScaleRotationTranslation Aabb Capsule Cubic Frustum Obb Plane Ray Segment Sphere Triangle
-        Rng Maybe OrderingInLanes Range Array Cursor Tuple
+        Rng Maybe OrderingInLanes Range Array Tuple
     }
 }
 

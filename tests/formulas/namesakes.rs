@@ -6,7 +6,7 @@ use alinea::{Element, IVec3, Mat3, Quat, Vec3, Vec4, formula, fuse, vec4};
 
 use crate::{Input, on_every_device};
 
-agree!(found_first through_every_reference of_our_traits by_paths);
+agree!(found_first of_iterators through_every_reference of_our_traits by_paths);
 
 #[derive(Clone, Copy, Element)]
 struct Ball {
@@ -62,6 +62,30 @@ fn found_first(Input { v, n, .. }: Input, _: &[Vec4]) -> Vec4 {
     let (borrowed, sign) = (&(p + 3.0), if n.is_negative() { -1.0 } else { 1.0 });
     let x = borrowed.normalize().x.piped(|x| x * sign);
     vec4(p.length(), Mat3::from_diagonal(p).determinant(), ball.length(), x)
+}
+
+/// Rust finds these after those of iterators, or on no iterator.
+#[allow(dead_code)]
+trait NoIterator: Sized {
+    fn any(self, _: fn(u32) -> bool) -> bool {
+        true
+    }
+
+    fn contains(&self, _: &f32) -> bool {
+        true
+    }
+}
+
+impl NoIterator for Ball {}
+
+#[formula]
+fn of_iterators(Input { v, k, .. }: Input, table: &[Vec4]) -> Vec4 {
+    let (rows, odd) = (table.iter(), (1..=k % 16).step_by(2));
+    let has_long = rows.clone().any(|row| row.x > v.x) && odd.clone().all(|i| i < 9);
+    let place = rows.rev().position(|row| row.y > v.y).unwrap_or(9);
+    let next = odd.map(|i| i + 1).find(|i| *i > 4).unwrap_or(0);
+    let is_within = (0.0..=1.0).contains(&v.z) || (0..k % 4).any(|i| i > 1);
+    vec4(has_long as u32 as f32, place as f32, next as f32, is_within as u32 as f32)
 }
 
 /// No trait of `std`'s or of the lowering's may count as one that hides.

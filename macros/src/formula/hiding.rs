@@ -6,7 +6,7 @@ use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{ExprMethodCall, ExprPath, Ident, Receiver, ReceiverKind};
+use syn::{ExprMethodCall, ExprPath, Ident, Index, Receiver, ReceiverKind};
 
 use super::Lowering;
 use super::tokens::last;
@@ -53,6 +53,35 @@ fn needs_turbofish(method: &Ident) -> bool {
     method == "cast"
 }
 
+/// How many types the library's `formula/hiding_iterators.rs` lists.
+const PLAIN_ITERATORS: usize = 34;
+
+/// Returns how many steps come before a method of `std`'s iterators or ranges. Most take `self`, and have none.
+fn steps_on_iterators(method: &Ident, arity: usize) -> usize {
+    match (method.unraw().to_string().as_str(), arity) {
+        ("all" | "any" | "find" | "find_map" | "nth" | "position", 1) | ("next", 0) => 2,
+        ("contains", 1) | ("clone", 0) => 1,
+        _ => 0,
+    }
+}
+
+/// Calls the decoy on the first `steps` of each type that an iterator or a range may stand for.
+fn test_iterators(call: &Ident, decoy: &TokenStream, steps: usize) -> TokenStream {
+    if steps == 0 {
+        return TokenStream::new();
+    }
+    let [values, references, open] =
+        ["__values", "__references", "__open"].map(|name| Ident::new(name, call.span()));
+    let calls = [&values, &references].into_iter().take(steps).flat_map(|receivers| {
+        (0..PLAIN_ITERATORS).map(Index::from).map(move |index| quote!(#receivers.#index #decoy;))
+    });
+    quote! {
+        let (#values, #references, #open) = #call.__iterators();
+        #(#calls)*
+        #open.close();
+    }
+}
+
 fn module(arity: usize) -> Ident {
     format_ident!("__decoys{arity}")
 }
@@ -92,6 +121,7 @@ impl Lowering<'_> {
         let turbofish = needs_turbofish(method).then(|| quote!(::<::core::primitive::u8>));
         let decoy = quote_spanned!(last=> .#method #turbofish(#(#units),*));
         let called = quote_spanned!(last=> #own.#method #turbofish(#(#arguments),*));
+        let iterators = test_iterators(&call, &decoy, steps_on_iterators(method, arity));
         self.hiding_tests.last_mut().expect("the function has a list").extend(quote! {
             let #call = __f::hiding::Call::new(#on, #receiver, __f::#name, #module::StandIn);
             let ((#a, #b, #c), (#d, #e, _), (#own, #argument, #result)) = #call.__steps();
@@ -99,6 +129,7 @@ impl Lowering<'_> {
             {
                 use #module::YourTraitHidesAMethodSoRenameYours as _;
                 #(#steps #decoy;)*
+                #iterators
             }
             #call.close();
         });

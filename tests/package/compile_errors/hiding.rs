@@ -202,6 +202,78 @@ mod an_iterator {
     fn calls(n: u32) -> bool { (0..n).map(|i| i + 1).any(|i| i > 3) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
+mod a_slices_iterator {
+    use super::*;
+    trait Mine: Sized { fn any(self, _: fn(&f32) -> bool) -> bool { true } }
+    impl Mine for std::slice::Iter<'_, f32> {}
+
+    #[formula]
+    fn calls(t: &[f32]) -> bool { t.iter().any(|x| *x > 1.0) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
+mod an_inclusive_range {
+    use super::*;
+    trait Mine: Sized { fn all(&self, _: fn(u32) -> bool) -> bool { true } }
+    impl Mine for std::ops::RangeInclusive<u32> {}
+
+    #[formula]
+    fn calls(n: u32) -> bool { (0..=n).all(|i| i > 3) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
+mod an_inclusive_range_of_floats {
+    use super::*;
+    trait Mine: Sized { fn contains(self, _: &f32) -> bool { true } }
+    impl Mine for std::ops::RangeInclusive<f32> {}
+
+    #[formula]
+    fn calls(x: f32) -> bool { (0.0..=x).contains(&x) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
+mod steps {
+    use super::*;
+    trait Mine: Sized { fn nth(self, _: usize) -> Option<u32> { None } }
+    impl Mine for std::iter::StepBy<std::ops::Range<u32>> {}
+
+    #[formula]
+    fn calls(n: u32) -> Option<u32> { (0..n).step_by(2).nth(1) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
+mod a_reversed_filter {
+    use super::*;
+    trait Mine: Sized { fn next(self) -> Option<u32> { None } }
+    impl<I> Mine for std::iter::Rev<I> {}
+
+    #[formula]
+    fn calls(n: u32) -> Option<u32> { (0..n).filter(|i| *i > 3).rev().next() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
+mod a_map {
+    use super::*;
+    trait Mine: Sized { fn position(&self, _: fn(u32) -> bool) -> Option<usize> { None } }
+    impl<F> Mine for std::iter::Map<std::ops::Range<u32>, F> {}
+
+    #[formula]
+    fn calls(n: u32) -> Option<usize> { (0..n).map(|i| i + 1).position(|i| i > 3) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
+mod iterators_of_one_item {
+    use super::*;
+    trait Mine: Sized { fn find(self, _: fn(&u32) -> bool) -> Option<u32> { None } }
+    impl<I: Iterator<Item = u32>> Mine for I {}
+
+    #[formula]
+    fn calls(n: u32) -> Option<u32> { (0..n).take_while(|i| *i < 9).find(|i| *i > 3) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
+mod the_clone_of_an_iterator {
+    use super::*;
+    trait Mine: Sized { fn clone(self) -> Self { self } }
+    impl Mine for std::slice::Iter<'_, f32> {}
+
+    #[formula]
+    fn calls(t: &[f32]) -> usize { t.iter().clone().count() } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+}
+
 mod only_lanes {
     use super::*;
     trait Mine: Sized { fn transpose(self) -> Self { self } }

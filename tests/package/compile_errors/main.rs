@@ -109,6 +109,7 @@ fn what_a_formula_cannot_hold_gets_one_error() {
 #[test]
 fn a_method_that_hides_the_one_on_lanes_is_refused() {
     check("hiding.rs", USUAL, ignore_output_conflict);
+    check("hiding_in_a_body.rs", USUAL, ignore_output_conflict);
 }
 
 #[test]

@@ -1,0 +1,79 @@
+//! The same test as in `hiding.rs`, for a receiver that is an iterator or a range.
+//!
+//! A cursor does not tell which of `std`'s types it stands for, and the body of `fuse!` has no plain form to
+//! ask. So the decoy is called on all of them, with their parameters left open.
+
+use core::iter::{
+    Chain, Cloned, Copied, Empty, Enumerate, Filter, FilterMap, FlatMap, Flatten, Map, MapWhile,
+    Once, Repeat, RepeatN, Rev, Scan, Skip, SkipWhile, StepBy, Take, TakeWhile, Zip,
+};
+use core::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+use core::{array, option, slice};
+
+use super::backend::FormulaBackend;
+use super::cursor::Cursor;
+use super::hiding::Call;
+use super::range;
+use super::witness::{Witness, unreachable};
+use crate::number::Primitive;
+
+/// The parameters of the plain types. They stay open until those have been tried.
+pub struct Open<A, B, C>(Witness<(A, B, C)>);
+
+/// It meets the bounds of every parameter.
+type Anything = Empty<Empty<()>>;
+
+impl Open<Anything, Anything, Anything> {
+    pub fn close(self) {}
+}
+
+macro_rules! plain_types {
+    ($($Type:ty),+ $(,)?) => {
+        /// The receivers to try as values and behind `&`.
+        type Plain<'a, A, B, C, const LEN: usize> = (($($Type,)+), ($(&'a $Type,)+), Open<A, B, C>);
+        type StandIns<S> = ($(plain_types!(@stand_in $Type, S),)+);
+    };
+    (@stand_in $Type:ty, $S:ty) => { $S };
+}
+// The macros know how many these are.
+plain_types! {
+    Range<A>, RangeFrom<A>, RangeInclusive<A>, RangeTo<A>, RangeToInclusive<A>,
+    slice::Iter<'a, A>, slice::IterMut<'a, A>, slice::Chunks<'a, A>, slice::ChunksExact<'a, A>, slice::Windows<'a, A>,
+    array::IntoIter<A, LEN>, option::IntoIter<A>, Empty<A>, Once<A>, Repeat<A>, RepeatN<A>,
+    Chain<A, B>, Cloned<A>, Copied<A>, Enumerate<A>, Filter<A, B>, FilterMap<A, B>, FlatMap<A, B, C>, Flatten<A>,
+    Map<A, B>, MapWhile<A, B>, Rev<A>, Scan<A, B, C>, Skip<A>, SkipWhile<A, B>, StepBy<A>, Take<A>, TakeWhile<A, B>,
+    Zip<A, B>,
+}
+
+/// Gives the plain types. `How` only keeps the impls apart.
+pub trait OfIterator<How, const LEN: usize>: Sized {
+    fn __iterators<'a, A: Iterator<Item: IntoIterator>, B: IntoIterator, C>(
+        self,
+    ) -> Plain<'a, A, B, C, LEN> {
+        unreachable()
+    }
+}
+
+impl<R: Cursor, N, S, B, L, const LEN: usize> OfIterator<[(); 0], LEN>
+    for Call<R, N, S, B, L, LEN>
+{
+}
+
+impl<R: Iterator, N, S, B, L, const LEN: usize> OfIterator<[(); 1], LEN>
+    for Call<R, N, S, B, L, LEN>
+{
+}
+
+/// A range of floats is no cursor.
+impl<P: Primitive, N, S, B: FormulaBackend, L, const LEN: usize> OfIterator<[(); 2], LEN>
+    for &Call<range::Range<P, B>, N, S, B, L, LEN>
+{
+}
+
+pub trait OfOther<S> {
+    fn __iterators(&mut self) -> (StandIns<S>, StandIns<S>, Open<Anything, Anything, Anything>) {
+        unreachable()
+    }
+}
+
+impl<R: ?Sized, N, S, B, L, const LEN: usize> OfOther<S> for Call<R, N, S, B, L, LEN> {}
