@@ -46,7 +46,7 @@ pub fn read<I: Shuffles, V: Value<I>>(
         return value;
     }
     for group in 0..len.div_ceil(GROUP) {
-        let wanted = (at.index >> GROUP.ilog2()).cmpeq(group as u32);
+        let wanted = in_group(at.index, group);
         if group == 0 || any(wanted & at.mask) {
             let mut items = [V::BLANK; GROUP];
             for (place, copy) in items.iter_mut().enumerate() {
@@ -107,13 +107,63 @@ fn first_among<I: Shuffles>(index: Lanes<u32, I>, lanes: u16) -> u32 {
     GatherIndices::one_of(index, lanes.trailing_zeros() as usize % I::WIDTH)
 }
 
+// Every read of an array has a copy of the code around these, even if its index is a loop's counter.
+// So that copy is kept small: the compiler simplifies each of these once.
+
+#[inline(always)]
+fn equal_to<I: Shuffles>(index: Lanes<u32, I>, number: u32) -> LaneMask<I> {
+    I::simplified(
+        #[inline(always)]
+        move || index.cmpeq(number),
+    )
+}
+
+#[inline(always)]
+fn below<I: Shuffles>(index: Lanes<u32, I>, len: usize) -> LaneMask<I> {
+    I::simplified(
+        #[inline(always)]
+        move || index.cmplt(len as u32),
+    )
+}
+
+#[inline(always)]
+fn in_group<I: Shuffles>(index: Lanes<u32, I>, group: usize) -> LaneMask<I> {
+    I::simplified(
+        #[inline(always)]
+        move || (index >> GROUP.ilog2()).cmpeq(group as u32),
+    )
+}
+
+#[inline(always)]
+fn or_greatest<I: Shuffles>(mask: LaneMask<I>, index: Lanes<u32, I>) -> Lanes<u32, I> {
+    I::simplified(
+        #[inline(always)]
+        move || mask.select(index, u32::MAX),
+    )
+}
+
+#[inline(always)]
+fn low_bits<I: Shuffles>(index: Lanes<u32, I>) -> [LaneMask<I>; GROUP.ilog2() as usize] {
+    I::simplified(
+        #[inline(always)]
+        move || {
+            [
+                (index << 31).cast::<i32>().cmplt(0),
+                (index << 30).cast::<i32>().cmplt(0),
+                (index << 29).cast::<i32>().cmplt(0),
+            ]
+        },
+    )
+}
+
 /// Chooses by the low bits of `index`, as a tree: in a chain each choice would wait for the last.
 #[cfg_attr(optimized, inline(always))]
 fn choose_by_bits<I: Shuffles, V: Value<I>>(index: Lanes<u32, I>, mut items: [V; GROUP]) -> V {
+    let bits = low_bits(index);
+    // The remainder is for the copies that `unrolled!` makes beyond the end, which never run.
     unrolled!(few bit in 0..GROUP.ilog2() as usize => {
-        let is_set = (index << (31 - bit as u32)).cast::<i32>().cmplt(0);
         for pair in 0..GROUP >> (bit + 1) {
-            items[pair] = V::choose(is_set, items[2 * pair + 1], items[2 * pair]);
+            items[pair] = V::choose(bits[bit % bits.len()], items[2 * pair + 1], items[2 * pair]);
         }
     });
     items[0]
@@ -131,12 +181,15 @@ fn for_each_index<I: Shuffles, V>(
             visit(index, mask & at.index.cmpeq(index as u32));
         }
     } else if is_searched::<I, V>(len) {
-        let indices = mask.select(at.index, u32::MAX);
+        let indices = or_greatest(mask, at.index);
         for group in 0..len.div_ceil(GROUP) {
-            if any((indices >> GROUP.ilog2()).cmpeq(group as u32)) {
-                let places = indices - (GROUP * group) as u32;
+            if any(in_group(indices, group)) {
+                let places = I::simplified(
+                    #[inline(always)]
+                    move || indices - (GROUP * group) as u32,
+                );
                 for place in 0..GROUP.min(len - GROUP * group) {
-                    visit(GROUP * group + place, places.cmpeq(place as u32));
+                    visit(GROUP * group + place, equal_to(places, place as u32));
                 }
             }
         }
@@ -144,15 +197,15 @@ fn for_each_index<I: Shuffles, V>(
         // These steps do not wait for each other, and their number is known.
         let mut memory = GatherIndices::new();
         let indices = memory.up_to(len - 1, [at.index])(0);
-        let lanes = (mask & at.index.cmplt(len as u32)).select(lane_numbers::<I>(), u32::MAX);
+        let lanes = or_greatest(mask & below(at.index, len), lane_numbers::<I>());
         for lane in 0..I::WIDTH {
-            visit(indices.index(lane).min(len - 1), lanes.cmpeq(lane as u32));
+            visit(indices.index(lane).min(len - 1), equal_to(lanes, lane as u32));
         }
     } else {
-        let mut waiting = I::flags_to_bits((mask & at.index.cmplt(len as u32)).0);
+        let mut waiting = I::flags_to_bits((mask & below(at.index, len)).0);
         while waiting != 0 {
             let index = first_among(at.index, waiting);
-            let alike = mask & at.index.cmpeq(index);
+            let alike = mask & equal_to(at.index, index);
             visit(index as usize, alike);
             waiting &= !I::flags_to_bits(alike.0);
         }
