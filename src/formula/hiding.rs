@@ -18,7 +18,6 @@ use crate::fuse::On;
 
 pub mod traits {
     pub use super::{StepsOfOther as _, StepsOfTable as _};
-    pub use crate::formula::hiding_iterators::{OfIterator as _, OfOther as _};
 }
 
 /// A method's name. If it is a swizzle, `LEAST_LEN` is the shortest vector that has it.

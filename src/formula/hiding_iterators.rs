@@ -17,6 +17,10 @@ use super::range;
 use super::witness::{Witness, unreachable};
 use crate::number::Primitive;
 
+pub mod traits {
+    pub use super::{OfIterator as _, OfOther as _};
+}
+
 /// The parameters of the plain types. They stay open until those have been tried.
 pub struct Open<A, B, C>(Witness<(A, B, C)>);
 

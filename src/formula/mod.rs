@@ -29,7 +29,7 @@ mod foreign;
 mod held;
 pub mod held_table;
 pub mod hiding;
-mod hiding_iterators;
+pub mod hiding_iterators;
 mod hints;
 pub mod index;
 mod integers;
@@ -91,6 +91,7 @@ pub mod expansion {
     pub use super::held::Held;
     pub use super::held_table::{Brackets, NoRows, Rows};
     pub use super::hiding::{self, Has, Name};
+    pub use super::hiding_iterators::traits as iterator_tests;
     pub use super::index::{Access, Indexed, Part, Slice};
     pub use super::lend::{Lend, Lent, Nameable};
     pub use super::lift::{In, Same, assert_lifted, narrow_discriminant};

@@ -143,7 +143,7 @@ impl Lowering<'_> {
         }
         quote!(if true { #code } else {
             __f::unreachable();
-            use __f::hiding::traits::*;
+            use __f::{hiding::traits::*, iterator_tests::*};
             #[allow(unstable_name_collisions)]
             { #tests }
             __f::unreachable()
