@@ -26,8 +26,8 @@ fn assert_host_bits<T: Float>(new_gpu: impl Fn() -> Device, count: usize) {
         CHOSEN.set(index);
         let gpu = new_gpu();
         let mut x = gpu.upload(&Batch::<_>::from_slice(arguments)).unwrap();
-        fuse!(|mut x| x = run_chosen(x)).unwrap();
-        x.to_vec().unwrap()
+        let results = fuse!(|mut x| x = run_chosen(x)).and_then(|()| x.to_vec());
+        results.unwrap_or_else(|error| panic!("operation {index} on {gpu:?}: {error}"))
     });
 }
 
