@@ -18,7 +18,7 @@ use super::witness::{Witness, unreachable};
 use crate::number::Primitive;
 
 pub mod traits {
-    pub use super::{OfIterator as _, OfOther as _};
+    pub use super::{OfBorrowed as _, OfIterator as _, OfOther as _};
 }
 
 /// The parameters of the plain types. They stay open until those have been tried.
@@ -35,6 +35,12 @@ macro_rules! plain_types {
     ($($Type:ty),+ $(,)?) => {
         /// The receivers to try as values and behind `&`.
         type Plain<'a, A, B, C, const LEN: usize> = (($($Type,)+), ($(&'a $Type,)+), Open<A, B, C>);
+        /// Those to try for a receiver that is behind the references `W`.
+        type Behind<'a, W, A, B, C, const LEN: usize> = (
+            ($(<W as References>::First<'a, $Type>,)+),
+            ($(<W as References>::Second<'a, $Type>,)+),
+            Open<A, B, C>,
+        );
         type StandIns<S> = ($(plain_types!(@stand_in $Type, S),)+);
     };
     (@stand_in $Type:ty, $S:ty) => { $S };
@@ -74,8 +80,59 @@ impl<P: Primitive, N, S, B: FormulaBackend, L, const LEN: usize> OfIterator<[();
 {
 }
 
+/// The steps between a receiver with references around it and `&T`.
+pub trait References {
+    type Base;
+    type First<'a, T: 'a>;
+    type Second<'a, T: 'a>;
+}
+
+macro_rules! references {
+    ($($Receiver:ty => $First:ty, $Second:ty;)+) => {$(
+        impl<R> References for $Receiver {
+            type Base = R;
+            type First<'a, T: 'a> = $First;
+            type Second<'a, T: 'a> = $Second;
+        }
+    )+};
+}
+references! {
+    &mut R => &'a mut T, &'a &'a mut T;
+    &&mut R => &'a mut T, &'a &'a mut T;
+    &&R => T, &'a &'a T;
+}
+
+/// Gives the plain types behind the references `W`, for a method that takes `&self`.
+pub trait OfBorrowed<W: References, How, const LEN: usize>: Sized {
+    fn __borrowed<'a, A: Iterator<Item: IntoIterator>, B: IntoIterator, C>(
+        self,
+    ) -> Behind<'a, W, A, B, C, LEN> {
+        unreachable()
+    }
+}
+
+impl<W: References, How, N, S, B, L, const LEN: usize> OfBorrowed<W, How, LEN>
+    for Call<W, N, S, B, L, LEN>
+where
+    Call<W::Base, N, S, B, L, LEN>: OfIterator<How, LEN>,
+{
+}
+
+impl<W, P: Primitive, N, S, B: FormulaBackend, L, const LEN: usize> OfBorrowed<W, (), LEN>
+    for &Call<W, N, S, B, L, LEN>
+where
+    W: References<Base = range::Range<P, B>>,
+{
+}
+
+type Nothing<S> = (StandIns<S>, StandIns<S>, Open<Anything, Anything, Anything>);
+
 pub trait OfOther<S> {
-    fn __iterators(&mut self) -> (StandIns<S>, StandIns<S>, Open<Anything, Anything, Anything>) {
+    fn __borrowed(&mut self) -> Nothing<S> {
+        unreachable()
+    }
+
+    fn __iterators(&mut self) -> Nothing<S> {
         unreachable()
     }
 }

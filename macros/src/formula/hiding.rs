@@ -56,17 +56,24 @@ fn needs_turbofish(method: &Ident) -> bool {
 /// How many types the library's `formula/hiding_iterators.rs` lists.
 const PLAIN_ITERATORS: usize = 34;
 
-/// Returns how many steps come before a method of `std`'s iterators or ranges. Most take `self`, and have none.
-fn steps_on_iterators(method: &Ident, arity: usize) -> usize {
+/// Returns how many steps come before a method of `std`'s iterators or ranges, and how many more behind
+/// references. Most take `self`, and have none.
+fn steps_on_iterators(method: &Ident, arity: usize) -> [usize; 2] {
     match (method.unraw().to_string().as_str(), arity) {
-        ("all" | "any" | "find" | "find_map" | "nth" | "position", 1) | ("next", 0) => 2,
-        ("contains", 1) | ("clone", 0) => 1,
-        _ => 0,
+        ("all" | "any" | "find" | "find_map" | "nth" | "position", 1) | ("next", 0) => [2, 0],
+        ("contains", 1) => [1, 2],
+        ("clone", 0) => [1, 1],
+        _ => [0, 0],
     }
 }
 
-/// Calls the decoy on the first `steps` of each type that an iterator or a range may stand for.
-fn test_iterators(call: &Ident, decoy: &TokenStream, steps: usize) -> TokenStream {
+/// Calls the decoy on the first `steps` of each type that an iterator or a range may stand for. `list` gives those.
+fn test_iterators(
+    call: &Ident,
+    list: &TokenStream,
+    decoy: &TokenStream,
+    steps: usize,
+) -> TokenStream {
     if steps == 0 {
         return TokenStream::new();
     }
@@ -76,7 +83,7 @@ fn test_iterators(call: &Ident, decoy: &TokenStream, steps: usize) -> TokenStrea
         (0..PLAIN_ITERATORS).map(Index::from).map(move |index| quote!(#receivers.#index #decoy;))
     });
     quote! {
-        let (#values, #references, #open) = #call.__iterators();
+        let (#values, #references, #open) = #call.#list();
         #(#calls)*
         #open.close();
     }
@@ -121,7 +128,11 @@ impl Lowering<'_> {
         let turbofish = needs_turbofish(method).then(|| quote!(::<::core::primitive::u8>));
         let decoy = quote_spanned!(last=> .#method #turbofish(#(#units),*));
         let called = quote_spanned!(last=> #own.#method #turbofish(#(#arguments),*));
-        let iterators = test_iterators(&call, &decoy, steps_on_iterators(method, arity));
+        let lists = [quote!(__iterators), quote!(__borrowed)]
+            .into_iter()
+            .zip(steps_on_iterators(method, arity));
+        let iterators: TokenStream =
+            lists.map(|(list, steps)| test_iterators(&call, &list, &decoy, steps)).collect();
         self.hiding_tests.last_mut().expect("the function has a list").extend(quote! {
             let #call = __f::hiding::Call::new(#on, #receiver, __f::#name, #module::StandIn);
             let ((#a, #b, #c), (#d, #e, _), (#own, #argument, #result)) = #call.__steps();

@@ -229,6 +229,18 @@ mod an_inclusive_range_of_floats {
     fn calls(x: f32) -> bool { (0.0..=x).contains(&x) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
 }
 
+mod a_borrowed_inclusive_range {
+    use super::*;
+    trait Mine { fn contains(&mut self, _: &u32) -> bool { true } }
+    impl Mine for std::ops::RangeInclusive<u32> {}
+
+    #[formula]
+    fn calls(n: u32) -> bool { (&mut (0..=n)).contains(&9) } //~ ERROR: /Mine`.*RenameYours|RenameYours.*Mine`/
+
+    #[formula]
+    fn finds_stds_first(n: u32) -> bool { (0..=n).contains(&9) }
+}
+
 mod steps {
     use super::*;
     trait Mine: Sized { fn nth(self, _: usize) -> Option<u32> { None } }
