@@ -44,6 +44,7 @@ fn hard_triple<F: Float>(rng: &mut Rng) -> Vector<F, 3> {
 }
 
 #[inline(always)]
+#[allow(clippy::eq_op, reason = "a shader compiler would fold these")]
 fn operations<T: Real>(v: Vector<T, 3>) -> Vector<T, 19> {
     let [a, b, c] = v.to_array();
     let test = |mask: T::Mask| alinea::number::Mask::select(mask, T::ONE, T::ZERO);
